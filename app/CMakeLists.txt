@@ -1,0 +1,34 @@
+lockstep_folder(app/io
+  SOURCES bodies_csv.cpp files.cpp input_file.cpp pictures.cpp process.cpp scene_file.cpp table.cpp
+          table_text.cpp tipsy.cpp
+  USES sim_core)
+target_link_libraries(app_io PRIVATE PkgConfig::stb PkgConfig::toml)
+
+lockstep_folder(app/control
+  SOURCES appearance.cpp batch_run.cpp console.cpp live_run.cpp option_values.cpp options.cpp plan.cpp
+          results.cpp scenes.cpp simulation.cpp timing_history.cpp viewer.cpp
+  USES app_io gpu_backend render sim_cpu sim_scene Threads::Threads)
+
+lockstep_folder(app/bench SOURCES gravity_suite.cpp USES app_control)
+
+lockstep_folder(app/gui
+  SOURCES application.cpp controls_panel.cpp instruments_panel.cpp keys.cpp overlays.cpp plot.cpp
+          recorder.cpp theme.cpp window.cpp
+  USES app_control)
+target_link_libraries(app_gui PRIVATE PkgConfig::imgui PkgConfig::stb glfw ${CMAKE_DL_LIBS})
+lockstep_embed(app_gui lockstep::gui ${LOCKSTEP_FONT})
+
+lockstep_folder(app/cli
+  SOURCES bench.cpp doctor.cpp info.cpp list.cpp run.cpp
+  USES app_bench app_gui nlohmann_json::nlohmann_json)
+
+add_executable(lockstep cli/main.cpp)
+target_link_libraries(lockstep PRIVATE app_cli CLI11::CLI11)
+target_compile_definitions(lockstep PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
+
+# The yardstick for `simd`. It is built for this processor alone, so it stays out of the app.
+add_executable(plain-loop EXCLUDE_FROM_ALL bench/plain_loop.cpp)
+target_compile_options(plain-loop PRIVATE -O3 -ffast-math -march=native)
+target_link_libraries(plain-loop PRIVATE sim_scene)
+
+set_target_properties(lockstep plain-loop PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,27 @@
+// The subcommands, a file each. They throw InputError for bad input, and anything else if they
+// fail.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "app/io/input_file.hpp"
+
+namespace lockstep::cli {
+
+struct Request {
+  std::string input;
+  Assignments options;
+  bool json = false;
+  std::vector<std::string> suites;
+  bool quick = false;
+};
+
+void openWindow(const Request& request);
+void run(const Request& request);
+void info(const Request& request);
+void bench(const Request& request);
+void list(const Request& request);
+void doctor(const Request& request);
+
+}  // namespace lockstep::cli

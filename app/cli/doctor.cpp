@@ -1,0 +1,80 @@
+// Tries each thing that Lockstep can use, and says how to mend what is missing.
+#include <functional>
+#include <optional>
+
+#include "app/cli/commands.hpp"
+#include "app/cli/json.hpp"
+#include "app/control/plan.hpp"
+#include "app/gui/application.hpp"
+#include "render/gl.hpp"
+#include "render/offscreen_context.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+// The attempt returns what it found, or throws what is wrong.
+Json examine(const std::function<std::string()>& attempt) {
+  try {
+    return {{"ok", true}, {"detail", attempt()}};
+  } catch (const std::exception& error) {
+    return {{"ok", false}, {"detail", error.what()}};
+  }
+}
+
+std::string tryInterop(const Platform& cuda) {
+  if (!cuda.obstacle().empty())
+    throw std::runtime_error("it needs CUDA; until then, positions are copied");
+  const render::Buffer buffer = render::makeBuffer(1024);
+  try {
+    static_cast<void>(cuda.share(buffer.id()));
+  } catch (const std::exception& error) {
+    throw std::runtime_error(
+        fmt::format("{}; positions are copied instead. On a laptop with two GPUs, set "
+                    "__NV_PRIME_RENDER_OFFLOAD=1 and __GLX_VENDOR_LIBRARY_NAME=nvidia",
+                    error.what()));
+  }
+  return "CUDA writes straight into OpenGL's buffers";
+}
+
+std::string tryFfmpeg() {
+  const Process::Result result = Process({"ffmpeg", "-version"}).finish();
+  if (!result.succeeded)
+    throw std::runtime_error("it does not start; install it again: " + result.output);
+  return result.output.substr(0,
+                              std::min(result.output.find(" Copyright"), result.output.find('\n')));
+}
+
+}  // namespace
+
+void doctor(const Request& request) {
+  Platforms platforms;
+  const int device = optionsFrom(request.options).device;
+  const Platform& cuda = platforms.cuda(device);
+  Json checks;
+  checks["cpu"] = examine([&] { return platforms.cpu().hardware(); });
+  checks["cuda"] = examine([&] {
+    return cuda.obstacle().empty() ? cuda.hardware() : throw std::runtime_error(cuda.obstacle());
+  });
+
+  // Interop is judged in the window's context where there is one, since that may be another GPU's.
+  Json interop = {{"ok", false}, {"detail", "it needs OpenGL"}};
+  const auto inContext = [&] {
+    interop = examine([&] { return tryInterop(cuda); });
+    return render::describeOpenGl();
+  };
+  checks["opengl"] = examine([&] {
+    const render::OffscreenContext context(device);
+    return inContext();
+  });
+  checks["window"] = examine([&] { return gui::inHiddenWindow(inContext); });
+  checks["interop"] = interop;
+  checks["ffmpeg"] = examine(tryFfmpeg);
+
+  if (request.json) return printJson(checks);
+  for (const auto& [name, check] : checks.items()) {
+    fmt::print("{:<9}{:<5}{}\n", name, check["ok"].get<bool>() ? "ok" : "NO",
+               check["detail"].get<std::string>());
+  }
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,59 @@
+#include "app/cli/commands.hpp"
+#include "app/cli/json.hpp"
+#include "app/control/scenes.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+Json entry(const Variant& variant, const std::string& obstacle = {}) {
+  Json json{{"name", variant.name}, {"summary", variant.summary}, {"available", obstacle.empty()}};
+  if (!obstacle.empty()) json["reason"] = obstacle;
+  return json;
+}
+
+Json valuesOf(const Option& option, Platforms& platforms, const Options& options) {
+  Json entries = Json::array();
+  if (!option.axis) {
+    for (const Choice& choice : choicesFor(option, platforms, options, {}))
+      entries.push_back(entry(choice.variant, choice.obstacle));
+    return entries;
+  }
+  for (const Platform* platform : platforms.all(options.device)) {
+    for (const Variant& variant : platform->variants(*option.axis)) {
+      entries.push_back(entry(variant, platform->obstacle()));
+      entries.back()["backend"] = platform->name();
+    }
+  }
+  return entries;
+}
+
+void printGroup(std::string_view title, const Json& entries) {
+  fmt::print("{}\n", title);
+  std::string reason;
+  for (const Json& each : entries) {
+    if (each.contains("reason")) reason = each["reason"];
+    fmt::print("  {} {:<11}{:<5}{}\n", each.contains("reason") ? '*' : ' ',
+               each["name"].get<std::string>(), each.value("backend", ""),
+               each["summary"].get<std::string>());
+  }
+  if (!reason.empty()) fmt::print("  * Unavailable here: {}.\n", reason);
+  fmt::print("\n");
+}
+
+}  // namespace
+
+void list(const Request& request) {
+  Platforms platforms;
+  const Options options = optionsFrom(request.options);
+  Json groups;
+  for (const SceneRow& scene : builtInScenes()) groups["scene"].push_back(entry(scene.variant));
+  for (const Option& option : optionTable()) {
+    if (option.axis || !option.values.empty())
+      groups[std::string(option.name)] = valuesOf(option, platforms, options);
+  }
+  if (request.json) return printJson(groups);
+  for (const auto& [name, entries] : groups.items())
+    printGroup(name == "scene" ? "Scenes" : "--" + name, entries);
+}
+
+}  // namespace lockstep::cli

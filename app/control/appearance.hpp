@@ -1,0 +1,14 @@
+#pragma once
+
+#include "render/scenery.hpp"
+#include "sim/core/backend.hpp"
+
+namespace lockstep {
+
+// Puts the bulk of the bodies in the unit ball.
+DisplayMapping frameWorld(const World& world);
+
+// Colours by component and starting place, and the walls.
+render::Scenery sceneryOf(const World& world, const DisplayMapping& mapping);
+
+}  // namespace lockstep

@@ -1,0 +1,40 @@
+#include "app/control/console.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <csignal>
+
+namespace lockstep {
+namespace {
+
+// A signal handler can reach nothing else.
+std::atomic<bool>& interruptFlag() {
+  static constinit std::atomic<bool> flag{false};
+  return flag;
+}
+
+}  // namespace
+
+void tell(std::string_view note) { fmt::print(stderr, "lockstep: {}\n", note); }
+
+std::vector<std::string> openingNotes(Simulation& simulation, Platforms& platforms) {
+  std::vector<std::string> notes = simulation.takeNotes();
+  const Options& options = simulation.options();
+  if (options.backend == automatic) {
+    const std::string obstacle = platforms.cuda(options.device).obstacle();
+    if (!obstacle.empty()) notes.push_back("running on the CPU, because " + obstacle);
+  }
+  return notes;
+}
+
+void catchInterrupts() {
+  struct sigaction action {};
+  action.sa_handler = [](int) { interruptFlag() = true; };
+  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+bool interrupted() { return interruptFlag(); }
+
+}  // namespace lockstep

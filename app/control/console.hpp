@@ -1,0 +1,22 @@
+// The terminal's side of a run: notes on standard error, and Ctrl-C.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/control/simulation.hpp"
+
+namespace lockstep {
+
+void tell(std::string_view note);
+
+// What a run should say as it starts: how its input was read, and why it is on the CPU if `auto`
+// would have had it on a GPU.
+std::vector<std::string> openingNotes(Simulation& simulation, Platforms& platforms);
+
+// From this call on, the first Ctrl-C or SIGTERM only sets a flag, so that files can be finished.
+void catchInterrupts();
+bool interrupted();
+
+}  // namespace lockstep

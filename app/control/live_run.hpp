@@ -1,0 +1,108 @@
+// The simulation behind a window. Commands and steps run on a worker thread, so that the window
+// never hangs on them. The two threads take turns with the simulation, and so need no locks on it.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <variant>
+
+#include "app/control/simulation.hpp"
+#include "app/control/worker.hpp"
+
+namespace lockstep {
+
+namespace command {
+struct Open {
+  std::string input;
+};
+struct Restart {};
+struct Change {
+  std::string option;
+  std::string value;
+};
+// To the next value of an option that can run, or with −1 the previous.
+struct Cycle {
+  std::string option;
+  int direction;
+};
+struct TogglePause {};
+struct StepOnce {};
+}  // namespace command
+
+using Command = std::variant<command::Open, command::Restart, command::Change, command::Cycle,
+                             command::TogglePause, command::StepOnce>;
+
+struct Notice {
+  std::string text;
+  bool isError = false;
+};
+
+// A copy of what the panels show, which they may read while the worker runs.
+struct Status {
+  std::string input;
+  Workload workload;
+  std::int64_t step = 0;
+  double time = 0;
+  bool paused = false;
+  Options options;
+  Plan plan;
+  std::map<std::string_view, std::vector<Choice>> choices;  // by option
+  ContactReport contact;
+  std::vector<double> energyErrors;  // the recent samples, oldest first
+
+  // What the option's value stands for in this run, which for `auto` is the variant picked.
+  [[nodiscard]] std::string inUse(const Option& option) const;
+};
+
+// What one turn of the worker did.
+struct Turn {
+  bool advanced = false;
+  bool replacedScene = false;  // with another, or with another size or seed
+  std::vector<Notice> notices;
+};
+
+class LiveRun {
+ public:
+  LiveRun(Platforms& platforms, Scene scene, Assignments user);
+
+  void post(Command command) { queue_.push_back(std::move(command)); }
+
+  // Has the worker run the posted commands and then frame number `frame`, unless it is still at an
+  // earlier turn. Returns what it did if it ends in time, and nothing otherwise or if idle.
+  std::optional<Turn> takeTurn(std::int64_t frame, std::chrono::milliseconds patience);
+  [[nodiscard]] bool busy() const { return worker_.busy(); }
+
+  [[nodiscard]] const Status& status() const { return status_; }
+  // Only while not busy.
+  [[nodiscard]] Simulation& simulation() const { return *simulation_; }
+
+ private:
+  // On the worker's thread.
+  void work(const std::vector<Command>& commands, std::int64_t frame);
+  void obey(const command::Open& open);
+  void obey(const command::Restart& restart);
+  void obey(const command::Change& change);
+  void obey(const command::Cycle& cycle);
+  void obey(const command::TogglePause& toggle);
+  void obey(const command::StepOnce& step);
+  void load(const std::string& input, Assignments user);
+  void advance(std::int64_t frame);
+  void refreshChoices();
+
+  void refreshStatus();
+
+  Platforms& platforms_;
+  Assignments user_;  // the command line and the panel, which outlast a restart
+  std::unique_ptr<Simulation> simulation_;
+  bool paused_ = false;
+  int singleSteps_ = 0;
+  bool restarted_ = false;
+  Turn turn_;
+  std::map<std::string_view, std::vector<Choice>> choices_;
+
+  std::vector<Command> queue_;
+  Status status_;
+  Worker worker_;  // last, so that it ends before what it works on
+};
+
+}  // namespace lockstep

@@ -1,0 +1,81 @@
+#include "app/control/option_values.hpp"
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "app/io/files.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+[[noreturn]] void refuse(std::string_view text, std::string_view wanted) {
+  throw InputError(fmt::format("must be {}, not '{}'", wanted, text));
+}
+
+template <class Number>
+std::optional<Number> toNumber(std::string_view text) {
+  if (text.starts_with('+')) text.remove_prefix(1);
+  Number value{};
+  const char* const end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, value);
+  return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+}
+
+}  // namespace
+
+std::int64_t parseLong(std::string_view text, std::int64_t least, std::int64_t most) {
+  std::optional<std::int64_t> value = toNumber<std::int64_t>(text);
+  const std::optional<double> real = toNumber<double>(text);
+  // "100.000" is left out: where the dot groups thousands, it does not mean 100.
+  const bool hasExponent = text.find_first_of("eE") != std::string_view::npos;
+  if (!value && hasExponent && real && *real == std::floor(*real) && std::abs(*real) < 0x1p53)
+    value = static_cast<std::int64_t>(*real);
+  if (value && *value >= least && *value <= most) return *value;
+  refuse(text, most == INT64_MAX ? fmt::format("a whole number, {} or more", least)
+                                 : fmt::format("a whole number from {} to {}", least, most));
+}
+
+int parseInt(std::string_view text, int least, int most) {
+  return static_cast<int>(parseLong(text, least, most));
+}
+
+double parseReal(std::string_view text, Sign sign) {
+  const std::optional<double> value = toNumber<double>(text);
+  if (!value || !std::isfinite(*value)) refuse(text, "a number, such as 0.25 or 1e-3");
+  if (sign == Sign::notZero && *value == 0) refuse(text, "other than 0");
+  if (sign == Sign::notNegative && *value < 0) refuse(text, "0 or more");
+  if (sign == Sign::positive && *value <= 0) refuse(text, "above 0");
+  return *value;
+}
+
+std::size_t parseChoice(std::string_view text, std::span<const Variant> values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (values[i].name == text) return i;
+  }
+  refuse(text, "one of " + listNames(values));
+}
+
+std::filesystem::path parseOutputName(std::string_view text,
+                                      std::initializer_list<std::string_view> extensions) {
+  if (std::find(extensions.begin(), extensions.end(), extensionOf(text)) != extensions.end())
+    return text;
+  refuse(text, fmt::format("a name that ends in {}", fmt::join(extensions, " or ")));
+}
+
+PictureSize parsePictureSize(std::string_view text) {
+  constexpr int smallest = 16;
+  constexpr int largest = 8192;
+  const std::size_t cross = text.find_first_of("xX");
+  const int width = toNumber<int>(text.substr(0, cross)).value_or(0);
+  const int height =
+      cross == std::string_view::npos ? 0 : toNumber<int>(text.substr(cross + 1)).value_or(0);
+  if (std::min(width, height) >= smallest && std::max(width, height) <= largest)
+    return {width, height};
+  refuse(text, fmt::format("like 1280x720, with sides from {} to {}", smallest, largest));
+}
+
+}  // namespace lockstep

@@ -1,0 +1,29 @@
+// Reads the text of an option's value. Each function throws an InputError that says what it takes.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <initializer_list>
+#include <span>
+#include <string_view>
+
+#include "app/io/pictures.hpp"
+#include "sim/core/variant.hpp"
+
+namespace lockstep {
+
+// Also takes a whole number written as 1e6.
+std::int64_t parseLong(std::string_view text, std::int64_t least, std::int64_t most = INT64_MAX);
+int parseInt(std::string_view text, int least, int most);
+
+enum class Sign { any, notZero, notNegative, positive };
+double parseReal(std::string_view text, Sign sign);
+
+// The place of `text` among the values.
+std::size_t parseChoice(std::string_view text, std::span<const Variant> values);
+
+std::filesystem::path parseOutputName(std::string_view text,
+                                      std::initializer_list<std::string_view> extensions);
+PictureSize parsePictureSize(std::string_view text);
+
+}  // namespace lockstep

@@ -1,0 +1,191 @@
+#include "app/control/options.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/control/option_values.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+using Text = std::string_view;
+
+constexpr std::array<Variant, 3> backends{{
+    {automatic, "The GPU where there is one, or else the CPU."},
+    {"cuda", "An NVIDIA GPU."},
+    {"cpu", "The processor's cores, through OpenMP."},
+}};
+constexpr std::array<Variant, 3> transfers{{
+    {automatic, "Interop where it works, or else a copy."},
+    {"interop", "A CUDA kernel writes positions straight into the mapped OpenGL buffer."},
+    {"copy", "Positions go to OpenGL through host memory."},
+}};
+// These two are in the order of their enumerations.
+constexpr std::array<Variant, 2> precisions{{
+    {"single", "32-bit floats: about 7 digits, and the fastest."},
+    {"double", "64-bit floats: about 16 digits. Most desktop GPUs are far slower at them."},
+}};
+constexpr std::array<Variant, 2> integrators{{
+    {"leapfrog", "Kick, drift, kick: second order, and reversible."},
+    {"euler", "Semi-implicit Euler: first order, for the same one force pass a step."},
+}};
+
+void schedule(Options& options, Text text) {
+  const std::size_t colon = text.find(':');
+  const std::size_t equals = text.find('=', colon);
+  if (equals == Text::npos)
+    throw InputError(fmt::format("must be like 100:kernel=tiled, not '{}'", text));
+  const ScheduledChange change{parseLong(text.substr(0, colon), 0),
+                               std::string(text.substr(colon + 1, equals - colon - 1)),
+                               std::string(text.substr(equals + 1))};
+  try {
+    if (optionNamed(change.name).effect != Effect::live)
+      throw InputError(change.name + " cannot change during a run");
+    optionsFrom({{change.name, change.value}});
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", text, error.what()));
+  }
+  const auto later =
+      std::find_if(options.schedule.begin(), options.schedule.end(),
+                   [&](const ScheduledChange& other) { return other.step > change.step; });
+  options.schedule.insert(later, change);
+}
+
+// The length of a run is given in one way, so the command line's replaces a scene file's.
+Options& withoutLength(Options& options) {
+  options.steps.reset();
+  options.until.reset();
+  return options;
+}
+
+constexpr bool ofScene = true;
+constexpr bool ofUser = false;
+
+// clang-format off
+constexpr auto table = std::to_array<Option>({
+  {"backend", "NAME", "Where the simulation runs", Effect::live, ofUser,
+   [](Options& o, Text t) { o.backend = backends.at(parseChoice(t, backends)).name; },
+   [](const Options& o) { return o.backend; }, backends},
+  {"kernel", "NAME", "How gravity is summed; see `lockstep list`", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.kernel = t; },
+   [](const Options& o) { return o.settings.kernel; }, {}, Axis::kernel},
+  {"sync", "NAME", "Who waits for whom on the GPU; see `lockstep list`", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.sync = t; },
+   [](const Options& o) { return o.settings.sync; }, {}, Axis::sync},
+  {"solver", "NAME", "How contacts are solved; see `lockstep list`", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.solver = t; },
+   [](const Options& o) { return o.settings.solver; }, {}, Axis::solver},
+  {"transfer", "NAME", "How positions reach OpenGL", Effect::live, ofUser,
+   [](Options& o, Text t) { o.transfer = transfers.at(parseChoice(t, transfers)).name; },
+   [](const Options& o) { return o.transfer; }, transfers},
+  {"precision", "NAME", "The numbers that the simulation computes in", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.precision = Precision(parseChoice(t, precisions)); },
+   [](const Options& o) { return std::string(nameOf(o.settings.precision)); }, precisions},
+  {"integrator", "NAME", "How point masses are advanced", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.integrator = Integrator(parseChoice(t, integrators)); },
+   [](const Options& o) { return std::string(integrators.at(int(o.settings.integrator)).name); },
+   integrators},
+  {"device", "N", "Which GPU, as CUDA numbers them", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.device = parseInt(t, 0, 255); }},
+  {"threads", "N", "CPU threads; 0 takes OpenMP's default", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.threads = parseInt(t, 0, 1024); },
+   [](const Options& o) { return fmt::to_string(o.settings.threads); }},
+  {"streams", "N", "CUDA streams that share the force blocks", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.streams = parseInt(t, 1, 32); },
+   [](const Options& o) { return fmt::to_string(o.settings.streams); }},
+  {"substeps", "N", "Steps in a frame", Effect::live, ofScene,
+   [](Options& o, Text t) { o.settings.substeps = parseInt(t, 1, 10000); },
+   [](const Options& o) { return fmt::to_string(o.settings.substeps); }},
+
+  {"iterations", "N", "The most iterations that the contact solver takes in a step", Effect::live, ofScene,
+   [](Options& o, Text t) { o.settings.limits.iterations = parseInt(t, 1, 10000000); },
+   [](const Options& o) { return fmt::to_string(o.settings.limits.iterations); }},
+  {"tol", "X", "The residual at which the contact solver stops", Effect::live, ofScene,
+   [](Options& o, Text t) { o.settings.limits.tolerance = parseReal(t, Sign::notNegative); },
+   [](const Options& o) { return fmt::to_string(o.settings.limits.tolerance); }},
+  {"relaxation", "X", "Scales the contact solver's step sizes; 1 is safe", Effect::live, ofScene,
+   [](Options& o, Text t) { o.settings.limits.relaxation = parseReal(t, Sign::positive); },
+   [](const Options& o) { return fmt::to_string(o.settings.limits.relaxation); }},
+
+  {"bodies", "N", "How many bodies a built-in scene has", Effect::restart, ofScene,
+   [](Options& o, Text t) { o.bodies = parseInt(t, 0, maxBodies); },
+   [](const Options& o) { return o.bodies ? fmt::to_string(*o.bodies) : ""; }},
+  {"seed", "N", "The random seed of a built-in scene", Effect::restart, ofScene,
+   [](Options& o, Text t) { o.seed = parseLong(t, 0); },
+   [](const Options& o) { return fmt::to_string(o.seed); }},
+  {"dt", "X", "The time step; a negative one runs gravity backwards", Effect::live, ofScene,
+   [](Options& o, Text t) { o.settings.dt = parseReal(t, Sign::notZero); },
+   [](const Options& o) { return fmt::to_string(o.settings.dt); }},
+  {"G", "X", "The gravitational constant; 0 turns mutual gravity off", Effect::live, ofScene,
+   [](Options& o, Text t) { o.settings.gravitationalConstant = parseReal(t, Sign::notNegative); },
+   [](const Options& o) { return fmt::to_string(o.settings.gravitationalConstant); }},
+  {"softening", "X", "The Plummer length within which gravity is smoothed", Effect::live, ofScene,
+   [](Options& o, Text t) { o.settings.softening = parseReal(t, Sign::notNegative); },
+   [](const Options& o) { return fmt::to_string(o.settings.softening); }},
+
+  {"steps", "N", "Stop after this many steps", Effect::launch, ofScene,
+   [](Options& o, Text t) { withoutLength(o).steps = parseLong(t, 0); }},
+  {"until", "T", "Stop at exactly this time", Effect::launch, ofScene,
+   [](Options& o, Text t) { withoutLength(o).until = parseReal(t, Sign::any); }},
+  {"frames", "N", "End the run, or close the window, after this many frames", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.frames = parseLong(t, 0); }},
+  {"at", "STEP:OPTION=VALUE", "Change an option after that many steps; repeatable", Effect::launch, ofScene,
+   schedule},
+
+  {"out", "FILE.csv", "Write the bodies at the end", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.out = parseOutputName(t, {".csv"}); }},
+  {"screenshot", "FILE.png", "Write the last picture", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.screenshot = parseOutputName(t, {".png"}); }},
+  {"video", "FILE", "Record a picture a frame, as .mp4, .webm or .gif", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.video = parseOutputName(t, {".mp4", ".webm", ".gif"}); }},
+  {"timings", "FILE.csv", "Write each frame's time, stage by stage", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.timings = parseOutputName(t, {".csv"}); }},
+  {"size", "WxH", "The size of the window or the picture", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.size = parsePictureSize(t); }},
+  {"fps", "N", "The frame rate of a video", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.framesPerSecond = parseInt(t, 1, 1000); }},
+});
+// clang-format on
+
+}  // namespace
+
+std::span<const Option> optionTable() { return table; }
+
+const Option& optionNamed(std::string_view name) {
+  std::vector<Variant> known;
+  for (const Option& option : table) {
+    if (option.name == name) return option;
+    known.push_back({option.name, option.help});
+  }
+  throw InputError(fmt::format("no option is named '{}'; there are {}", name, listNames(known)));
+}
+
+void assign(Options& options, const Assignment& assignment) {
+  std::string subject = assignment.origin.empty() ? "" : assignment.origin + ": ";
+  try {
+    const Option& option = optionNamed(assignment.name);
+    subject += assignment.name + " ";
+    option.set(options, assignment.value);
+  } catch (const InputError& error) {
+    throw InputError(subject + error.what());
+  }
+}
+
+Options optionsFrom(const Assignments& assignments, Options base) {
+  for (const Assignment& assignment : assignments) assign(base, assignment);
+  return base;
+}
+
+bool assigns(const Assignments& assignments, std::string_view name) {
+  return std::any_of(assignments.begin(), assignments.end(),
+                     [&](const Assignment& each) { return each.name == name; });
+}
+
+std::string_view nameOf(Precision precision) {
+  return precisions.at(static_cast<std::size_t>(precision)).name;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,74 @@
+// One table gives the flags, the scene-file keys, the panel's widgets and their validation.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "app/io/input_file.hpp"
+#include "app/io/pictures.hpp"
+#include "sim/core/backend.hpp"
+
+namespace lockstep {
+
+struct ScheduledChange {
+  std::int64_t step;
+  std::string name;
+  std::string value;
+};
+
+struct Options {
+  Settings settings;
+  std::string backend{automatic};
+  std::string transfer{automatic};
+  int device = 0;
+
+  std::optional<int> bodies;
+  std::uint64_t seed = 1;
+
+  std::optional<std::int64_t> steps;
+  std::optional<double> until;
+  std::optional<std::int64_t> frames;
+  std::vector<ScheduledChange> schedule;  // in order of step
+
+  std::filesystem::path out;
+  std::filesystem::path screenshot;
+  std::filesystem::path video;
+  std::filesystem::path timings;
+  PictureSize size{1280, 720};
+  int framesPerSecond = 60;
+};
+
+enum class Effect {
+  live,     // applies between two steps
+  restart,  // makes the scene anew
+  launch    // read once, when the program starts
+};
+
+struct Option {
+  std::string_view name;
+  std::string_view placeholder;
+  std::string_view help;
+  Effect effect;
+  bool belongsToScene;  // so it is forgotten when another scene is opened
+  void (*set)(Options& options, std::string_view text);
+  std::string (*get)(const Options& options) = nullptr;
+  std::span<const Variant> values = {};  // where they are the same on every platform
+  std::optional<Axis> axis = {};         // where each platform has its own
+};
+
+std::span<const Option> optionTable();
+
+// Each throws an InputError that says what would be right.
+const Option& optionNamed(std::string_view name);
+void assign(Options& options, const Assignment& assignment);
+Options optionsFrom(const Assignments& assignments, Options base = {});
+
+bool assigns(const Assignments& assignments, std::string_view name);
+
+std::string_view nameOf(Precision precision);
+
+}  // namespace lockstep

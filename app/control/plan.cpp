@@ -1,0 +1,120 @@
+#include "app/control/plan.hpp"
+
+#include <fmt/core.h>
+
+#include "gpu/backend/cuda_platform.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/cpu/cpu_backend.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr Variant automaticVariant{automatic,
+                                   "The fastest for this scene and this machine, by fixed rules."};
+
+// Whether the platform has the value that the options give this option.
+bool offers(const Platform& platform, const Option& option, const Options& options) {
+  if (option.name == "transfer") return options.transfer != "interop" || platform.sharesBuffers();
+  if (!option.axis) return true;
+  const std::string value = option.get(options);
+  return value == automatic || contains(platform.variants(*option.axis), value);
+}
+
+const Option* firstLacking(const Platform& platform, const Options& options) {
+  for (const Option& option : optionTable()) {
+    if (!offers(platform, option, options)) return &option;
+  }
+  return nullptr;
+}
+
+void requireKnownNames(const std::vector<const Platform*>& platforms, const Options& options) {
+  for (const Option& option : optionTable()) {
+    if (!option.axis) continue;
+    std::vector<Variant> known{automaticVariant};
+    for (const Platform* platform : platforms) {
+      for (const Variant& variant : platform->variants(*option.axis)) {
+        if (!contains(known, variant.name)) known.push_back(variant);
+      }
+    }
+    if (contains(known, option.get(options))) continue;
+    throw InputError(fmt::format("{} must be one of {}, not '{}'", option.name, listNames(known),
+                                 option.get(options)));
+  }
+}
+
+}  // namespace
+
+Platforms::Platforms() : cpu_(makeCpuPlatform()) {}
+
+const Platform& Platforms::cuda(int device) {
+  std::unique_ptr<Platform>& platform = cuda_[device];
+  if (!platform) platform = gpu::makeCudaPlatform(device);
+  return *platform;
+}
+
+const Platform& choosePlatform(Platforms& platforms, const Options& options) {
+  const Platform& cpu = platforms.cpu();
+  const Option* const beyondCpu = firstLacking(cpu, options);
+  if (options.backend == cpu.name() && beyondCpu == nullptr) return cpu;
+
+  requireKnownNames(platforms.all(options.device), options);
+  const Platform& cuda = platforms.cuda(options.device);
+  const Option* const beyondCuda = firstLacking(cuda, options);
+  const auto named = [&](const Option* option) {
+    return fmt::format("{} {}", option->name, option->get(options));
+  };
+  if (options.backend == cpu.name())
+    throw InputError(named(beyondCpu) + " needs the cuda back end, not cpu");
+  if (beyondCuda == nullptr && cuda.obstacle().empty()) return cuda;
+  if (options.backend == automatic && beyondCpu == nullptr) return cpu;
+
+  if (beyondCuda != nullptr) {
+    throw InputError(
+        fmt::format("{} needs the cpu back end, {}", named(beyondCuda),
+                    beyondCpu != nullptr ? "but " + named(beyondCpu) + " needs cuda" : "not cuda"));
+  }
+  throw InputError(fmt::format("{} cannot run: {}",
+                               beyondCpu != nullptr ? named(beyondCpu) : "the cuda back end",
+                               cuda.obstacle()));
+}
+
+Plan makePlan(Platforms& platforms, const Options& options, const Workload& workload) {
+  const Platform& platform = choosePlatform(platforms, options);
+  return {&platform, platform.resolve(options.settings, workload)};
+}
+
+Options afterChange(Platforms& platforms, Options options, const Assignment& change) {
+  assign(options, change);
+  if (change.name != "backend" || options.backend == automatic) return options;
+  const Platform& platform =
+      options.backend == platforms.cpu().name() ? platforms.cpu() : platforms.cuda(options.device);
+  while (const Option* lacking = firstLacking(platform, options)) lacking->set(options, automatic);
+  return options;
+}
+
+std::vector<Choice> choicesFor(const Option& option, Platforms& platforms, const Options& options,
+                               const Workload& workload) {
+  std::vector<Variant> variants(option.values.begin(), option.values.end());
+  if (option.axis) {
+    variants = choosePlatform(platforms, options).variants(*option.axis);
+    // With none here, the other platform's show what it would offer.
+    if (variants.empty()) variants = platforms.cuda(options.device).variants(*option.axis);
+    variants.insert(variants.begin(), automaticVariant);
+  }
+
+  std::vector<Choice> choices;
+  for (const Variant& variant : variants) {
+    choices.push_back({variant, {}});
+    try {
+      makePlan(
+          platforms,
+          afterChange(platforms, options, {std::string(option.name), std::string(variant.name)}),
+          workload);
+    } catch (const InputError& error) {
+      choices.back().obstacle = error.what();
+    }
+  }
+  return choices;
+}
+
+}  // namespace lockstep

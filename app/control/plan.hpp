@@ -1,0 +1,47 @@
+// Turns what the user asked for into what will run, or into the reason why it cannot.
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "app/control/options.hpp"
+
+namespace lockstep {
+
+class Platforms {
+ public:
+  Platforms();
+
+  [[nodiscard]] const Platform& cpu() const { return *cpu_; }
+  // Probed at first use, since starting CUDA takes a while.
+  const Platform& cuda(int device);
+  // The GPU first.
+  std::vector<const Platform*> all(int device) { return {&cuda(device), &cpu()}; }
+
+ private:
+  std::unique_ptr<Platform> cpu_;
+  std::map<int, std::unique_ptr<Platform>> cuda_;
+};
+
+struct Plan {
+  const Platform* platform = nullptr;
+  Settings settings;  // with no `auto` left
+};
+
+// Only `auto` falls back: a variant that was named and cannot run is an InputError.
+const Platform& choosePlatform(Platforms& platforms, const Options& options);
+Plan makePlan(Platforms& platforms, const Options& options, const Workload& workload);
+
+// The options after a live change. Naming a back end returns the variants that it lacks to `auto`.
+Options afterChange(Platforms& platforms, Options options, const Assignment& change);
+
+struct Choice {
+  Variant variant;
+  std::string obstacle;  // empty if it can be chosen now
+};
+
+// The values that an option could be changed to, from the running plan.
+std::vector<Choice> choicesFor(const Option& option, Platforms& platforms, const Options& options,
+                               const Workload& workload);
+
+}  // namespace lockstep

@@ -1,0 +1,42 @@
+// What a run leaves behind, with or without a window.
+#pragma once
+
+#include <exception>
+#include <functional>
+
+#include "app/control/timing_history.hpp"
+
+namespace lockstep {
+
+// Before the run, so that none of its time is lost to a wrong folder.
+void requireWritableOutputs(const Options& options);
+
+// Does every part of a run's ending even if some fail, and then throws the first failure.
+class Ending {
+ public:
+  void attempt(const std::function<void()>& part);
+  // --out and --timings.
+  void writeTables(const Options& options, Simulation& simulation, TimingHistory& history);
+  void throwIfFailed() const;
+
+ private:
+  std::exception_ptr failure_;
+};
+
+struct Summary {
+  int bodies;
+  std::int64_t steps;
+  double time;
+  std::string backend;
+  Settings settings;
+  double msPerStep;
+  Energy energy;
+  double energyError;
+  std::optional<ContactReport> contact;
+  std::optional<std::string> transfer;  // if it drew
+};
+
+Summary summarize(Simulation& simulation, const TimingHistory& history,
+                  std::optional<std::string> transfer);
+
+}  // namespace lockstep

@@ -1,0 +1,30 @@
+// Finds an input by name or path, and settles the options that it runs with.
+#pragma once
+
+#include "app/control/plan.hpp"
+
+namespace lockstep {
+
+inline constexpr std::string_view defaultScene = "galaxies";
+
+struct SceneRow {
+  Variant variant;
+  World (*make)(int bodies, std::uint64_t seed);
+  bool rigid;
+  int (*defaultBodies)(const Platform& platform);
+  Assignments options;
+};
+
+std::span<const SceneRow> builtInScenes();
+
+struct Scene {
+  std::string input;
+  World world;
+  Options options;
+  std::vector<std::string> notes;  // what the user should know about how it was read
+};
+
+// The user's options win over the scene's own.
+Scene loadScene(const std::string& input, const Assignments& user, Platforms& platforms);
+
+}  // namespace lockstep

@@ -1,0 +1,205 @@
+#include "app/control/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+// The energy costs about as much as a step, so this keeps it near 1% of the run.
+constexpr int stepsPerEnergySample = 128;
+
+// As a share of a step: an end time this close to a whole step counts as that step.
+constexpr double endTimeSlack = 1e-7;
+
+bool sameLaw(const Settings& a, const Settings& b) {
+  return a.gravitationalConstant == b.gravitationalConstant && a.softening == b.softening;
+}
+
+}  // namespace
+
+Simulation::Simulation(Platforms& platforms, Scene scene)
+    : platforms_(platforms),
+      scene_(std::move(scene)), clockTime_(scene_.world.time) {
+ plan_ = makePlan(platforms, options(), workload());
+  requireFeasibleSchedule();
+  requireReachableEnd(options());
+  try {
+    backend_ = plan_.platform->load(scene_.world, plan_.settings);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", input(), error.what()));
+  }
+  baseline_ = backend_->measureEnergy();
+}
+
+void Simulation::requireFeasibleSchedule() const {
+  Options later = options();
+  for (const ScheduledChange& change : options().schedule) {
+    try {
+      later = afterChange(platforms_, later, {change.name, change.value});
+      makePlan(platforms_, later, workload());
+    } catch (const InputError& error) {
+      throw InputError(
+          fmt::format("at {}:{}={}: {}", change.step, change.name, change.value, error.what()));
+    }
+  }
+}
+
+void Simulation::requireReachableEnd(const Options& options) const {
+  if (!options.until || (*options.until - time()) / options.settings.dt > -endTimeSlack) return;
+  throw InputError(fmt::format("until {} cannot be reached from time {} with dt {}", *options.until,
+                               time(), options.settings.dt));
+}
+
+template <class Work>
+void Simulation::rewindOnFailure(Work work) {
+  try {
+    work();
+  } catch (const StepError& error) {
+    step_ = stepAtLoad_ + error.goodSteps;
+    stepAtSample_ = std::min(stepAtSample_, step_);
+    throw std::runtime_error(fmt::format("step {} failed: {}. The state after step {} is kept",
+                                         step_ + 1, error.what(), step_));
+  }
+}
+
+void Simulation::change(const Assignment& change) {
+  finish();
+  Options next = afterChange(platforms_, options(), change);
+  requireReachableEnd(next);
+  const double now = time();
+  const bool sameStep = next.settings.dt == options().settings.dt;
+  switchTo(makePlan(platforms_, next, workload()));
+  scene_.options = std::move(next);
+  if (!sameStep) restartClock(now);
+}
+
+void Simulation::switchTo(const Plan& plan) {
+  const bool lawHolds = sameLaw(plan.settings, plan_.settings);
+  if (lawHolds && plan.platform == plan_.platform &&
+      plan.settings.precision == plan_.settings.precision) {
+    backend_->configure(plan.settings);
+  } else {
+    std::unique_ptr<Backend> next = plan.platform->load(currentWorld(), plan.settings);
+    if (!lawHolds) baseline_ = next->measureEnergy();
+    earlierReports_ = takeTimeReports();
+    backend_ = std::move(next);
+    stepAtLoad_ = step_;
+  }
+  plan_ = plan;
+}
+
+void Simulation::advance(int steps, std::int64_t frame) {
+  for (const std::int64_t end = step_ + steps; step_ < end && !atEnd();) {
+    makeScheduledChanges();
+    std::int64_t count = std::min(end - step_, wholeStepsLeft());
+    if (changesMade_ < options().schedule.size())
+      count = std::min(count, options().schedule[changesMade_].step - step_);
+    if (count > 0) {
+      step_ += count;
+      rewindOnFailure([&] { backend_->advance(static_cast<int>(count), frame); });
+    } else if (!atEnd()) {
+      stepToEndTime(frame);
+    }
+  }
+  if (step_ - stepAtSample_ >= stepsPerEnergySample) {
+    stepAtSample_ = step_;
+    backend_->sampleEnergy();
+  }
+}
+
+void Simulation::makeScheduledChanges() {
+  while (changesMade_ < options().schedule.size() &&
+         options().schedule[changesMade_].step <= step_) {
+    finish();  // first, so that a failed step does not use the change up
+    const ScheduledChange due = options().schedule[changesMade_++];
+    change({due.name, due.value});
+  }
+}
+
+std::int64_t Simulation::wholeStepsLeft() const {
+  if (options().steps) return *options().steps - step_;
+  if (!options().until) return INT64_MAX;
+  const double fromClock = (*options().until - clockTime_) / options().settings.dt + endTimeSlack;
+  return static_cast<std::int64_t>(std::min(fromClock, 0x1p62)) - (step_ - clockStep_);
+}
+
+// One shorter step.
+void Simulation::stepToEndTime(std::int64_t frame) {
+  finish();
+  Settings shorter = plan_.settings;
+  shorter.dt = *options().until - time();
+  backend_->configure(shorter);
+  try {
+    rewindOnFailure([&] {
+      backend_->advance(1, frame);
+      backend_->finish();
+    });
+  } catch (...) {
+    backend_->configure(plan_.settings);
+    throw;
+  }
+  backend_->configure(plan_.settings);
+  ++step_;
+  restartClock(*options().until);
+}
+
+void Simulation::restartClock(double time) {
+  clockTime_ = time;
+  clockStep_ = step_;
+}
+
+double Simulation::time() const {
+  const double dt = options().settings.dt;
+  const double counted = clockTime_ + static_cast<double>(step_ - clockStep_) * dt;
+  const std::optional<double>& until = options().until;
+  return until && std::abs(*until - counted) < endTimeSlack * std::abs(dt) ? *until : counted;
+}
+
+bool Simulation::atEnd() const {
+  return options().steps ? step_ >= *options().steps : options().until == time();
+}
+
+void Simulation::finish() {
+  rewindOnFailure([&] { backend_->finish(); });
+}
+
+const World& Simulation::currentWorld() {
+  finish();
+  backend_->download(scene_.world);
+  scene_.world.time = time();
+  return scene_.world;
+}
+
+Energy Simulation::measureEnergy() {
+  finish();
+  return backend_->measureEnergy();
+}
+
+Workload Simulation::workload() const {
+  return {world().count(), world().isRigid(), backend_ ? backend_->contactReport().contacts : 0};
+}
+
+double Simulation::energyError(Energy energy) const {
+  // A total of zero gives no scale, so the kinetic energy stands in.
+  const double scale = baseline_.total() != 0 ? std::abs(baseline_.total())
+                                              : std::max(baseline_.kinetic, energy.kinetic);
+  return scale > 0 ? (energy.total() - baseline_.total()) / scale : 0;
+}
+
+std::optional<double> Simulation::takeEnergyError() {
+  const std::optional<Energy> energy = backend_->takeEnergySample();
+  return energy ? std::optional(energyError(*energy)) : std::nullopt;
+}
+
+std::vector<TimeReport> Simulation::takeTimeReports() {
+  const std::vector<TimeReport> recent = backend_->takeTimeReports();
+  earlierReports_.insert(earlierReports_.end(), recent.begin(), recent.end());
+  return std::exchange(earlierReports_, {});
+}
+
+}  // namespace lockstep

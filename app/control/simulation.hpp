@@ -1,0 +1,75 @@
+#pragma once
+
+#include <utility>
+
+#include "app/control/scenes.hpp"
+
+namespace lockstep {
+
+// One scene, running. Options change between steps, on the state as it is. A call that throws
+// leaves the last good state and the options that it had.
+class Simulation {
+ public:
+  Simulation(Platforms& platforms, Scene scene);
+
+  // What a click in the panel and --at both do.
+  void change(const Assignment& change);
+
+  // Takes a frame's steps, or fewer at the end of the run, and makes the changes scheduled among
+  // them. The back end may still be working when this returns.
+  void advanceFrame(std::int64_t frame) { advance(options().settings.substeps, frame); }
+  void advance(int steps, std::int64_t frame);
+  void finish();
+  [[nodiscard]] bool atEnd() const;
+
+  // These two wait for the queued steps.
+  const World& currentWorld();
+  Energy measureEnergy();
+
+  [[nodiscard]] const std::string& input() const { return scene_.input; }
+  // Its bodies are as of the start, or of the last call to currentWorld.
+  [[nodiscard]] const World& world() const { return scene_.world; }
+  [[nodiscard]] const Options& options() const { return scene_.options; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] Backend& backend() const { return *backend_; }
+  [[nodiscard]] Workload workload() const;
+  [[nodiscard]] std::int64_t step() const { return step_; }
+  [[nodiscard]] double time() const;
+  [[nodiscard]] std::size_t scheduledChangesMade() const { return changesMade_; }
+
+  // Relative to the start, or to the last change of G or softening.
+  [[nodiscard]] double energyError(Energy energy) const;
+  // Of a sample that has come in since the last call.
+  std::optional<double> takeEnergyError();
+  std::vector<TimeReport> takeTimeReports();
+  std::vector<std::string> takeNotes() { return std::exchange(scene_.notes, {}); }
+
+ private:
+  void requireFeasibleSchedule() const;
+  void requireReachableEnd(const Options& options) const;
+  void switchTo(const Plan& plan);
+  void makeScheduledChanges();
+  [[nodiscard]] std::int64_t wholeStepsLeft() const;
+  void stepToEndTime(std::int64_t frame);
+  void restartClock(double time);
+  template <class Work>
+  void rewindOnFailure(Work work);
+
+  Platforms& platforms_;
+  Scene scene_;
+  Plan plan_;
+  std::unique_ptr<Backend> backend_;
+  std::size_t changesMade_ = 0;
+
+  std::int64_t step_ = 0;
+  std::int64_t stepAtLoad_ = 0;
+  // Time is counted in steps since dt last changed, so that rounding does not add up.
+  std::int64_t clockStep_ = 0;
+  double clockTime_ = 0;
+
+  Energy baseline_;
+  std::int64_t stepAtSample_ = 0;
+  std::vector<TimeReport> earlierReports_;  // from back ends that have been replaced
+};
+
+}  // namespace lockstep

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "app/gui/actions.hpp"
+#include "app/gui/window.hpp"
+
+namespace lockstep::gui {
+
+struct KeyBinding {
+  int key;
+  std::string_view label;
+  std::string_view help;
+  Action action;
+  bool repeats = false;
+};
+
+std::span<const KeyBinding> keyBindings();
+std::optional<Action> actionFor(KeyPress press);
+
+}  // namespace lockstep::gui

@@ -1,0 +1,27 @@
+# lockstep_folder(sim/core SOURCES a.cpp b.cu USES other_target ...) makes the library sim_core.
+#
+# Headers are included by their path from the root, but the root is not on the include path. Each
+# library brings a link to its own folder alone, so an include against the arrows fails to compile.
+# Without CUDA, the .cu sources are left out.
+function(lockstep_folder folder)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  string(REPLACE "/" "_" target ${folder})
+  set(include_root ${PROJECT_BINARY_DIR}/include/${target})
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY ${include_root}/${parent})
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${include_root}/${folder} SYMBOLIC)
+
+  if(NOT LOCKSTEP_WITH_CUDA)
+    list(FILTER arg_SOURCES EXCLUDE REGEX "\\.cu$")
+  endif()
+  list(TRANSFORM arg_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
+  if(arg_SOURCES)
+    add_library(${target} STATIC ${arg_SOURCES})
+    set(scope PUBLIC)
+  else()
+    add_library(${target} INTERFACE)
+    set(scope INTERFACE)
+  endif()
+  target_include_directories(${target} ${scope} ${include_root})
+  target_link_libraries(${target} ${scope} ${arg_USES})
+endfunction()

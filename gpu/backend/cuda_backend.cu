@@ -1,0 +1,198 @@
+// The CUDA back end: keeps up to two frames in flight, and looks at each one's status as it ends.
+#include <array>
+#include <deque>
+#include <utility>
+
+#include "gpu/backend/cuda_backend.hpp"
+#include "gpu/backend/energy_meter.cuh"
+#include "gpu/backend/step_launcher.cuh"
+
+namespace lockstep::gpu {
+namespace {
+
+// Drawing waits on the GPU for the frame that it shows. Past this, the wait would stall the window,
+// so the host waits here instead, on the thread that advances.
+constexpr double longestFrameToRunAheadMs = 50;
+
+template <class Real>
+class CudaBackend final : public Backend {
+ public:
+  CudaBackend(const Device& device, const World& world, const Settings& settings)
+      : executor_(device),
+        model_(executor_, world, settings),
+        launcher_(executor_, model_),
+        meter_(model_.state(), model_.forceProblem(), model_.field(),
+               device.interactionsPerLaunch(settings.precision)),
+        displayLength_(displayLength(world)) {
+    configure(settings);
+    if (model_.gravitates()) launcher_.computeForces();
+    executor_.wait();
+  }
+
+  // Queued work still points into this object.
+  ~CudaBackend() override {
+    cudaSetDevice(executor_.device().index);
+    cudaDeviceSynchronize();
+  }
+
+  void configure(const Settings& settings) override {
+    finish();
+    launcher_.configure(settings);
+    lastFrameMs_ = HUGE_VAL;
+  }
+
+  void advance(int steps, std::int64_t frame) override {
+    executor_.makeCurrent();
+    lastFrame_ = frame;
+    if (model_.state().count == 0) return;
+    stepsQueued_ += steps;
+    enqueue({frame, steps, stepsQueued_, 0});
+    const bool ahead = launcher_.runsAhead() && lastFrameMs_ < longestFrameToRunAheadMs;
+    while (inFlight_.size() > (ahead ? 1 : 0)) retireOldest();
+  }
+
+  void finish() override {
+    executor_.makeCurrent();
+    while (!inFlight_.empty()) retireOldest();
+    executor_.wait();
+  }
+
+  std::vector<TimeReport> takeTimeReports() override {
+    spans_.collectFinished(reports_);
+    return std::exchange(reports_, {});
+  }
+
+  [[nodiscard]] ContactReport contactReport() const override { return contact_; }
+
+  void sampleEnergy() override {
+    executor_.makeCurrent();
+    if (!meter_.busy()) meter_.start(executor_.stream(), spans_, lastFrame_);
+  }
+
+  std::optional<Energy> takeEnergySample() override {
+    const std::optional<Energy> energy = meter_.takeIfDone();
+    return energy ? std::optional(model_.inWorldUnits(*energy)) : std::nullopt;
+  }
+
+  Energy measureEnergy() override {
+    finish();
+    discardEnergySample();
+    sampleEnergy();
+    meter_.wait();
+    return takeEnergySample().value();
+  }
+
+  void download(World& world) override {
+    finish();
+    // Moreau's step leaves the accelerations of its midpoint.
+    if (model_.isRigid() && model_.gravitates()) launcher_.computeForces();
+    model_.download(world);
+  }
+
+  std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) override {
+    executor_.makeCurrent();
+    if (!hostDisplay_) {
+      deviceDisplay_ = DeviceBuffer<Vec4f>(displayLength_);
+      hostDisplay_ = makePinned<Vec4f>(displayLength_);
+    }
+    spans_.time(Stage::publish, lastFrame_, executor_.stream(), [&] {
+      model_.publish(mapping, deviceDisplay_.data());
+      copyAsync(hostDisplay_.get(), deviceDisplay_.data(), displayLength_, executor_.stream());
+    });
+    executor_.wait();
+    return {hostDisplay_.get(), displayLength_};
+  }
+
+  void publishInPlace(const DisplayMapping& mapping, SharedBuffer& target) override {
+    executor_.makeCurrent();
+    spans_.time(Stage::publish, lastFrame_, executor_.stream(), [&] {
+      model_.publish(mapping, target.map(executor_.stream()));
+      target.unmap(executor_.stream());
+    });
+  }
+
+ private:
+  struct Frame {
+    std::int64_t label;
+    int steps;
+    std::int64_t endStep;
+    int slot;
+  };
+
+  struct Slot {
+    FrameTimer timer;
+    Pinned<StepStatus> status = makePinned<StepStatus>(1);
+  };
+
+  void enqueue(Frame frame) {
+    frame.slot = inFlight_.empty() ? 0 : (inFlight_.back().slot + 1) % frameSlots;
+    Slot& slot = slots_.at(frame.slot);
+    slot.timer.start(executor_.stream());
+    launcher_.enqueueFrame(frame.steps, frame.slot, slot.timer);
+    copyAsync(slot.status.get(), model_.state().status, 1, executor_.stream());
+    slot.timer.stop(executor_.stream());
+    inFlight_.push_back(frame);
+  }
+
+  void retireOldest() {
+    const Frame frame = inFlight_.front();
+    const Slot& slot = slots_.at(frame.slot);
+    slot.timer.waitUntilStopped();
+    const StepStatus status = *slot.status;
+    if (status.faulted()) return recover(status);
+
+    inFlight_.pop_front();
+    contact_ = status.contact;
+    reports_.push_back({frame.label, frame.steps, slot.timer.read()});
+    lastFrameMs_ = reports_.back().stages.total();
+  }
+
+  // The steps behind the fault did nothing. If the model can mend it, they are queued again.
+  void recover(const StepStatus& status) {
+    executor_.wait();
+    discardEnergySample();
+    std::deque<Frame> unfinished = std::exchange(inFlight_, {});
+    stepsQueued_ = status.stepsBegun - 1;
+    const std::int64_t goodSteps = model_.recover(status);
+
+    launcher_.renewStrategy();
+    stepsQueued_ = unfinished.back().endStep;
+    unfinished.front().steps = static_cast<int>(unfinished.front().endStep - goodSteps);
+    for (const Frame& frame : unfinished) enqueue(frame);
+  }
+
+  void discardEnergySample() {
+    meter_.wait();
+    meter_.takeIfDone();
+  }
+
+  DeviceExecutor executor_;
+  Model<Real, DeviceExecutor> model_;
+  StepLauncher<Real> launcher_;
+  EnergyMeter<Real> meter_;
+
+  std::array<Slot, frameSlots> slots_;
+  std::deque<Frame> inFlight_;
+  std::int64_t stepsQueued_ = 0;
+  std::int64_t lastFrame_ = 0;
+  double lastFrameMs_ = HUGE_VAL;
+
+  SpanTimer spans_;
+  std::vector<TimeReport> reports_;
+  ContactReport contact_;
+
+  std::size_t displayLength_;
+  DeviceBuffer<Vec4f> deviceDisplay_;
+  Pinned<Vec4f> hostDisplay_;
+};
+
+}  // namespace
+
+std::unique_ptr<Backend> makeCudaBackend(const Device& device, const World& world,
+                                         const Settings& resolved) {
+  if (resolved.precision == Precision::float32)
+    return std::make_unique<CudaBackend<float>>(device, world, resolved);
+  return std::make_unique<CudaBackend<double>>(device, world, resolved);
+}
+
+}  // namespace lockstep::gpu

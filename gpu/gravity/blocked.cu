@@ -1,0 +1,79 @@
+// `blocked`: from `unrolled`, two changes. A thread keeps four targets in registers, so each source
+// that it reads serves four interactions. That leaves a quarter as many threads, too few for a
+// large GPU, so the sources are also split across blocks. Each block stores a partial sum, and
+// collect() adds those in a fixed order: atomics would be shorter, but would not repeat bit for
+// bit.
+#include "gpu/gravity/rung.cuh"
+
+namespace lockstep::gpu {
+
+template <class Real>
+struct Blocked {
+  static constexpr int threads = 64;
+  static constexpr int targetsPerThread = 4;
+  static constexpr int targetsPerBlock = threads * targetsPerThread;
+
+  ForceProblem<Real> problem;
+  int targetBlocks;
+  int sourcesPerSplit;
+  int splits;
+  int blocks;
+  Vec4<Real>* partialSums;  // [split][body]
+
+  Blocked(const ForceSetup<Real>& setup, DeviceArena& arena)
+      : problem(setup.problem), targetBlocks(divideRoundingUp(problem.count, targetsPerBlock)) {
+    const int wantedSplits = divideRoundingUp(16 * setup.multiprocessors, targetBlocks);
+    sourcesPerSplit = roundUp(divideRoundingUp(problem.count, wantedSplits), threads);
+    splits = divideRoundingUp(problem.count, sourcesPerSplit);
+    blocks = targetBlocks * splits;
+    arena.allocate(static_cast<std::size_t>(splits) * problem.count, partialSums);
+  }
+
+  __device__ void run(int block) const {
+    __shared__ Vec4<Real> tile[threads];
+    const int split = block / targetBlocks;
+    const int firstTarget = block % targetBlocks * targetsPerBlock + threadIdx.x;
+
+    Vec3<Real> target[targetsPerThread];
+    Vec3<Real> total[targetsPerThread]{};
+#pragma unroll
+    for (int k = 0; k < targetsPerThread; ++k)
+      target[k] = problem.load(firstTarget + k * threads).xyz();
+
+    const int end = min((split + 1) * sourcesPerSplit, problem.count);
+    for (int first = split * sourcesPerSplit; first < end; first += threads) {
+      tile[threadIdx.x] = problem.load(first + threadIdx.x);
+      __syncthreads();
+
+      Vec3<Real> sum[targetsPerThread]{};
+#pragma unroll 8
+      for (int j = 0; j < threads; ++j) {
+        const Vec4<Real> source = tile[j];
+#pragma unroll
+        for (int k = 0; k < targetsPerThread; ++k)
+          addPull(sum[k], target[k], source, problem.softening2);
+      }
+#pragma unroll
+      for (int k = 0; k < targetsPerThread; ++k) total[k] += sum[k];
+      __syncthreads();
+    }
+
+#pragma unroll
+    for (int k = 0; k < targetsPerThread; ++k) {
+      const int body = firstTarget + k * threads;
+      if (body < problem.count) partialSums[split * problem.count + body] = extend(total[k]);
+    }
+  }
+
+  __device__ void collect(int body) const {
+    Vec3<Real> total{};
+#pragma unroll 8
+    for (int split = 0; split < splits; ++split)
+      total += partialSums[split * problem.count + body].xyz();
+    problem.store(body, total);
+  }
+};
+
+LOCKSTEP_INSTANTIATE_RUNG(Blocked);
+
+}  // namespace lockstep::gpu

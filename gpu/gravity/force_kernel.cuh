@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "gpu/gravity/kernel_table.hpp"
+#include "sim/gravity/integrator.hpp"
+#include "sim/gravity/pair_law.hpp"
+
+namespace lockstep::gpu {
+
+template <class Real>
+struct ForceSetup {
+  ForceProblem<Real> problem;
+  const StepStatus* status;
+  int multiprocessors;
+  cudaStream_t stream;  // the main one
+};
+
+// A force computation is prepare, then blocks that may run in any order on any streams, then
+// collect. How the blocks are shared out never changes a bit of the result.
+template <class Real>
+class ForceKernel {
+ public:
+  virtual ~ForceKernel() = default;
+
+  [[nodiscard]] virtual int blocks() const = 0;
+  virtual void prepare() = 0;
+  virtual void launchBlocks(int first, int count, cudaStream_t stream) = 0;
+  virtual void collect() = 0;
+
+  // Whole steps in one cooperative kernel.
+  virtual void launchFusedSteps(const ParticleStep<Real>& step, int steps) = 0;
+};
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,61 @@
+#include "gpu/gravity/kernel_table.hpp"
+
+#include <array>
+
+namespace lockstep::gpu {
+
+// clang-format off
+template <class> struct Naive;
+template <class> struct Soa;
+template <class> struct Tiled;
+template <class> struct Unrolled;
+template <class> struct Blocked;
+template <class> struct Symmetric;
+// clang-format on
+
+namespace {
+
+template <template <class> class Rung>
+constexpr PerPrecision<KernelFactory> rung{ifBuilt<&makeForceKernel<Rung, float>>(),
+                                           ifBuilt<&makeForceKernel<Rung, double>>()};
+
+constexpr std::array<KernelRow, 7> table{{
+    {.variant =
+         {"roundtrip",
+          "Forces on the GPU, positions moved on the host, and copies both ways every step."},
+     .make = rung<Naive>,
+     .driftsOnHost = true},
+    {.variant = {"naive", "A thread a body, reading an array of structs from global memory."},
+     .make = rung<Naive>},
+    {.variant = {"soa",
+                 "An array for each coordinate, so that one load fetches four sources' values."},
+     .make = rung<Soa>,
+     .scratchBytesPerBody = 32},
+    {.variant = {"tiled",
+                 "A block loads a tile of sources into shared memory once, for all its threads."},
+     .make = rung<Tiled>},
+    {.variant = {"unrolled", "The tile's loop unrolled, so that few instructions go to counting."},
+     .make = rung<Unrolled>},
+    {.variant = {"blocked",
+                 "Four targets a thread, and the sources split across blocks to fill the chip."},
+     .make = rung<Blocked>,
+     .scratchBytesPerBody = 32},
+    {.variant = {"symmetric",
+                 "Each pair once, for both bodies, summed with integers so that results repeat."},
+     .make = rung<Symmetric>,
+     .scratchBytesPerBody = 384},
+}};
+
+}  // namespace
+
+std::span<const KernelRow> cudaKernels() { return table; }
+
+// Thresholds, not timings, so that a run repeats. They are where `lockstep bench gravity` shows the
+// kernels crossing.
+std::string_view fastestKernel(const Device& device, int bodies) {
+  if (bodies <= 256) return "unrolled";
+  const double pairsPerMultiprocessor = 0.5 * bodies * bodies / device.multiprocessors;
+  return pairsPerMultiprocessor < 3e4 ? "blocked" : "symmetric";
+}
+
+}  // namespace lockstep::gpu

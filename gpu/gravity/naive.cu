@@ -1,0 +1,47 @@
+// `naive`: the serial loop, with a thread for each target. Every thread reads every source from
+// global memory, a field at a time. The caches save it from being bound by bandwidth, but four
+// loads and a loop counter stand beside every thirteen instructions of arithmetic.
+#include "gpu/gravity/rung.cuh"
+
+namespace lockstep::gpu {
+
+template <class Real>
+struct Naive {
+  static constexpr int threads = 128;
+
+  // The struct as one would first write it. Nothing promises that it is aligned, so the compiler
+  // cannot fetch it with one load.
+  struct Source {
+    Real x, y, z, mass;
+  };
+
+  ForceProblem<Real> problem;
+  const Source* sources;
+  int blocks;
+
+  Naive(const ForceSetup<Real>& setup, DeviceArena&)
+      : problem(setup.problem),
+        sources(reinterpret_cast<const Source*>(problem.bodies)),
+        blocks(divideRoundingUp(problem.count, threads)) {}
+
+  __device__ void run(int block) const {
+    const int body = block * threads + threadIdx.x;
+    const Vec3<Real> target = problem.load(body).xyz();
+    Vec3<Real> total{};
+    for (int first = 0; first < problem.count; first += sourcesPerSum) {
+      const int end = min(first + sourcesPerSum, problem.count);
+      Vec3<Real> sum{};
+#pragma unroll 1
+      for (int j = first; j < end; ++j) {
+        const Source& source = sources[j];
+        addPull(sum, target, {source.x, source.y, source.z, source.mass}, problem.softening2);
+      }
+      total += sum;
+    }
+    problem.store(body, total);
+  }
+};
+
+LOCKSTEP_INSTANTIATE_RUNG(Naive);
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,61 @@
+// `soa`: from `naive`, the sources move into one array for each field. Four neighbours' x then lie
+// side by side, and one wide load fetches them, so four loads feed four interactions instead of
+// one.
+#include "gpu/gravity/rung.cuh"
+
+namespace lockstep::gpu {
+
+template <class Real>
+struct Soa {
+  static constexpr int threads = 128;
+
+  ForceProblem<Real> problem;
+  int blocks;
+  int quads;  // of sources; massless bodies fill the last
+  Real *xs, *ys, *zs, *masses;
+
+  Soa(const ForceSetup<Real>& setup, DeviceArena& arena)
+      : problem(setup.problem),
+        blocks(divideRoundingUp(problem.count, threads)),
+        quads(divideRoundingUp(problem.count, 4)) {
+    arena.allocate(4 * quads, xs, ys, zs, masses);
+    for (Real* field : {xs, ys, zs, masses}) {
+      check(cudaMemsetAsync(field, 0, quads * sizeof(Vec4<Real>), setup.stream));
+    }
+  }
+
+  __device__ void prepare(int body) const {
+    const Vec4<Real> source = problem.bodies[body];
+    xs[body] = source.x;
+    ys[body] = source.y;
+    zs[body] = source.z;
+    masses[body] = source.w;
+  }
+
+  __device__ void run(int block) const {
+    const int body = block * threads + threadIdx.x;
+    const Vec3<Real> target = problem.load(body).xyz();
+    Vec3<Real> total{};
+    for (int first = 0; first < quads; first += sourcesPerSum / 4) {
+      const int end = min(first + sourcesPerSum / 4, quads);
+      Vec3<Real> sum{};
+#pragma unroll 1
+      for (int quad = first; quad < end; ++quad) {
+        const auto four = [&](const Real* field) {
+          return reinterpret_cast<const Vec4<Real>*>(field)[quad];
+        };
+        const Vec4<Real> x = four(xs), y = four(ys), z = four(zs), mass = four(masses);
+        addPull(sum, target, {x.x, y.x, z.x, mass.x}, problem.softening2);
+        addPull(sum, target, {x.y, y.y, z.y, mass.y}, problem.softening2);
+        addPull(sum, target, {x.z, y.z, z.z, mass.z}, problem.softening2);
+        addPull(sum, target, {x.w, y.w, z.w, mass.w}, problem.softening2);
+      }
+      total += sum;
+    }
+    problem.store(body, total);
+  }
+};
+
+LOCKSTEP_INSTANTIATE_RUNG(Soa);
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,117 @@
+// `symmetric`: from `blocked`, Newton's third law. A pair's distance and inverse cube are computed
+// once and used for both bodies: 17 instructions a pair, where the other kernels spend 26.
+//
+// The difficulty is the reaction, since many threads push on the same source.
+//  - A block is one warp. It holds a group of 256 targets in registers, eight a lane, and meets 32
+//    sources at a time. Each lane starts at its own source and moves on by one each turn, so no two
+//    lanes are ever at the same one. The running reaction follows its source by shuffles.
+//  - Of M groups, group I meets groups I to I + M/2, cyclically, so all have equal work. That range
+//    is cut into runs of tiles, a block each.
+//  - Blocks add their sums with integer atomics (exact_sum.cuh), so their order does not matter.
+#include <bit>
+
+#include "gpu/gravity/exact_sum.cuh"
+#include "gpu/gravity/rung.cuh"
+
+namespace lockstep::gpu {
+
+template <class Real>
+struct Symmetric {
+  static constexpr int threads = lanesPerWarp;
+  static constexpr int tilesPerGroup = 8;  // which is also the targets a lane
+
+  // A wide load fills consecutive registers, and registers alternate between two banks. With the
+  // mass first, a source's x lies in the other bank from a target's x, and likewise y and z, so the
+  // three subtractions read both operands in one cycle.
+  struct alignas(16) Source {
+    Real mass;
+    Vec3<Real> position;
+  };
+
+  ForceProblem<Real> problem;
+  int groups;
+  int tilesToMeet;  // by each group
+  int tilesPerRun;
+  int blocks;
+  ExactSums sums;
+
+  Symmetric(const ForceSetup<Real>& setup, DeviceArena& arena)
+      : problem(setup.problem),
+        groups(divideRoundingUp(problem.count, tilesPerGroup * threads)),
+        tilesToMeet((groups / 2 + 1) * tilesPerGroup) {
+    // Long runs load and add their targets less often; short ones leave less idle time at the end.
+    // The two losses balance near the square root of the tiles that fall to each resident warp.
+    const double meetings = 1.0 * groups * tilesToMeet;
+    const double balanced = std::sqrt(meetings / (8.0 * setup.multiprocessors));
+    tilesPerRun =
+        static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(balanced, 1.0, 64.0))));
+    while (meetings / tilesPerRun > 0x1p30) tilesPerRun *= 2;
+    blocks = groups * divideRoundingUp(tilesToMeet, tilesPerRun);
+
+    sums.stride = roundUp(problem.count, threads);
+    const std::size_t words = ExactSums::wordsFor(sums.stride);
+    arena.allocate(words, sums.words);
+    check(cudaMemsetAsync(sums.words, 0, words * sizeof(*sums.words), setup.stream));
+  }
+
+  __device__ void run(int block) const {
+    // The tile is stored twice in a row, so that lane + turn needs no wrapping.
+    __shared__ Source ring[2 * threads];
+    const int lane = threadIdx.x;
+    const int ownTile = block % groups * tilesPerGroup;
+    const int firstStep = block / groups * tilesPerRun;
+    const int endStep = min(firstStep + tilesPerRun, tilesToMeet);
+
+    Vec4<Real> target[tilesPerGroup];
+    Vec3<Real> pull[tilesPerGroup]{};
+#pragma unroll
+    for (int k = 0; k < tilesPerGroup; ++k)
+      target[k] = problem.load((ownTile + k) * threads + lane);
+
+    for (int step = firstStep; step < endStep; ++step) {
+      int tile = ownTile + step;
+      if (tile >= groups * tilesPerGroup) tile -= groups * tilesPerGroup;
+      const int mine = tile * threads + lane;
+      const Vec4<Real> loaded = problem.load(mine);
+      __syncwarp();
+      ring[lane] = ring[lane + threads] = {loaded.w, loaded.xyz()};
+      __syncwarp();
+
+      Vec3<Real> reaction{};
+#pragma unroll 1
+      for (int turn = 0; turn < threads; ++turn) {
+        const Source source = ring[lane + turn];
+#pragma unroll
+        for (int k = 0; k < tilesPerGroup; ++k) {
+          const Vec3<Real> d = source.position - target[k].xyz();
+          const Real cube = inverseCube(softenedDistance2(d, problem.softening2));
+          pull[k] = addScaled(pull[k], source.mass * cube, d);
+          reaction = addScaled(reaction, target[k].w * cube, d);
+        }
+        reaction = {__shfl_sync(allLanes, reaction.x, lane + 1),
+                    __shfl_sync(allLanes, reaction.y, lane + 1),
+                    __shfl_sync(allLanes, reaction.z, lane + 1)};
+      }
+
+      // After 32 turns each reaction is back in the lane that loaded its source. A group's meetings
+      // with itself, and with the group opposite, also happen the other way round.
+      const int groupsAhead = step / tilesPerGroup;
+      const bool meetsBothWays = groupsAhead == 0 || 2 * groupsAhead == groups;
+      if (!meetsBothWays && mine < problem.count) sums.add(mine, -reaction);
+    }
+
+#pragma unroll
+    for (int k = 0; k < tilesPerGroup; ++k) {
+      const int body = (ownTile + k) * threads + lane;
+      if (body < problem.count) sums.add(body, pull[k]);
+    }
+  }
+
+  __device__ void collect(int body) const {
+    problem.store(body, sums.take(body).template as<Real>());
+  }
+};
+
+LOCKSTEP_INSTANTIATE_RUNG(Symmetric);
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,43 @@
+// What is known about a CUDA device. Code that is built without CUDA may include this.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "sim/core/backend.hpp"
+
+namespace lockstep::gpu {
+
+inline constexpr bool builtWithCuda = LOCKSTEP_WITH_CUDA != 0;
+
+// The variant tables list their rows in every build, but hold functions only when CUDA is there.
+template <auto function>
+constexpr decltype(function) ifBuilt() {
+  if constexpr (builtWithCuda) {
+    return function;
+  } else {
+    return nullptr;
+  }
+}
+
+struct Device {
+  int index = 0;
+  std::string obstacle;  // why it cannot be used and how to mend that, or empty
+  std::string description;
+  int multiprocessors = 0;
+  int singleToDoubleRate = 1;
+  double freeBytes = 0;  // before anything was loaded
+  bool hasWatchdog = false;
+
+  // About a fifth of a second's work on a slow GPU, well inside a display watchdog's patience.
+  [[nodiscard]] double interactionsPerLaunch(Precision precision) const {
+    return 1e9 * multiprocessors / (precision == Precision::float32 ? 1 : singleToDoubleRate);
+  }
+};
+
+Device probeDevice(int index);
+
+// Registers an OpenGL buffer of the current context with the device, or throws InputError.
+std::unique_ptr<SharedBuffer> shareGlBuffer(const Device& device, unsigned glBuffer);
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,41 @@
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_scan.cuh>
+
+#include "gpu/runtime/device_executor.cuh"
+
+namespace lockstep::gpu {
+
+DeviceExecutor::DeviceExecutor(const Device& device) : device_(device) {
+  makeCurrent();
+  stream_ = makeStream();
+}
+
+void DeviceExecutor::reserve(int count) {
+  std::uint32_t* const keys = nullptr;
+  int* const order = nullptr;
+  std::int64_t* const sums = nullptr;
+  std::size_t toSort = 0;
+  std::size_t toScan = 0;
+  check(cub::DeviceRadixSort::SortPairs(nullptr, toSort, keys, keys, order, order, count));
+  check(cub::DeviceScan::ExclusiveSum(nullptr, toScan, sums, sums, count));
+
+  scratch_ = DeviceBuffer<std::byte>(std::max(toSort, toScan));
+  partials_ = DeviceBuffer<double>(2 * divideRoundingUp(count, lanesPerWarp));
+  ascending_ = DeviceBuffer<int>(count);
+  int* const ascending = ascending_.data();
+  forEach(count, [=] __device__(int i) { ascending[i] = i; });
+}
+
+void DeviceExecutor::sort(const std::uint32_t* keys, std::uint32_t* sortedKeys, int* order,
+                          int count, int keyBits) const {
+  std::size_t bytes = scratch_.size();
+  check(cub::DeviceRadixSort::SortPairs(scratch_.data(), bytes, keys, sortedKeys, ascending_.data(),
+                                        order, count, 0, keyBits, stream()));
+}
+
+void DeviceExecutor::exclusiveScan(std::int64_t* values, int count) const {
+  std::size_t bytes = scratch_.size();
+  check(cub::DeviceScan::ExclusiveSum(scratch_.data(), bytes, values, values, count, stream()));
+}
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,90 @@
+// The CUDA counterpart of HostExecutor, which documents the operations. All but upload, download
+// and reserve only enqueue, so a step can run ahead of the host and be captured in a graph.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "gpu/runtime/device.hpp"
+#include "gpu/runtime/handles.cuh"
+#include "gpu/runtime/team.cuh"
+
+namespace lockstep::gpu {
+
+template <class Task>
+__global__ void forEachKernel(int count, Task task) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) task(i);
+}
+
+template <class Task>
+void launchForEach(cudaStream_t stream, int count, Task task) {
+  constexpr int threads = 128;
+  if (count == 0) return;
+  forEachKernel<<<divideRoundingUp(count, threads), threads, 0, stream>>>(count, task);
+  check(cudaGetLastError());
+}
+
+template <class Program>
+__global__ void __launch_bounds__(Team::threadsPerBlock)
+    teamKernel(Program program, double* partials, int capacity) {
+  Team team(partials, capacity);
+  program(team);
+}
+
+class DeviceExecutor {
+ public:
+  template <class T>
+  using Buffer = DeviceBuffer<T>;
+
+  explicit DeviceExecutor(const Device& device);
+
+  [[nodiscard]] const Device& device() const { return device_; }
+  [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
+  [[nodiscard]] static double availableMemory() { return freeDeviceMemory(); }
+
+  // CUDA's current device belongs to a thread, and more than one thread takes turns here.
+  void makeCurrent() const { check(cudaSetDevice(device_.index)); }
+  void wait() const { check(cudaStreamSynchronize(stream())); }
+  void reserve(int count);
+
+  template <class T>
+  void upload(T* target, const std::vector<T>& source) const {
+    copyAsync(target, source.data(), source.size(), stream());
+    wait();
+  }
+
+  template <class T>
+  std::vector<T> download(const T* source, std::size_t count) const {
+    std::vector<T> values(count);
+    copyAsync(values.data(), source, count, stream());
+    wait();
+    return values;
+  }
+
+  template <class Task>
+  void forEach(int count, Task task) const {
+    launchForEach(stream(), count, task);
+  }
+
+  void sort(const std::uint32_t* keys, std::uint32_t* sortedKeys, int* order, int count,
+            int keyBits) const;
+  void exclusiveScan(std::int64_t* values, int count) const;
+
+  template <class Program>
+  void runAsTeam(std::int64_t width, Program program) const {
+    launchCooperative(teamKernel<Program>,
+                      divideRoundingUp<std::int64_t>(width, Team::threadsPerBlock),
+                      Team::threadsPerBlock, device_.multiprocessors, stream(), program,
+                      partials_.data(), static_cast<int>(partials_.size() / 2));
+  }
+
+ private:
+  Device device_;
+  Stream stream_;
+  DeviceBuffer<std::byte> scratch_;
+  DeviceBuffer<int> ascending_;  // 0, 1, 2, ...
+  DeviceBuffer<double> partials_;
+};
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,60 @@
+#include "render/canvas.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace lockstep::render {
+
+Canvas::Canvas(glm::ivec2 size)
+    : size_(size),
+      color_(makeTexture(size, GL_RGBA8)),
+      depth_(makeTexture(size, GL_DEPTH_COMPONENT32F)) {
+  GLuint id = 0;
+  glCreateFramebuffers(1, &id);
+  framebuffer_ = Framebuffer(id);
+  glNamedFramebufferTexture(id, GL_COLOR_ATTACHMENT0, color_.id(), 0);
+  glNamedFramebufferTexture(id, GL_DEPTH_ATTACHMENT, depth_.id(), 0);
+  checkOpenGl("making room for the picture");
+}
+
+void Canvas::bind(Viewport viewport) const {
+  glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
+  glViewport(viewport.origin.x, viewport.origin.y, viewport.size.x, viewport.size.y);
+}
+
+void Canvas::copyToWindow() const {
+  glBindFramebuffer(GL_FRAMEBUFFER, 0);
+  glBlitNamedFramebuffer(framebuffer_.id(), 0, 0, 0, size_.x, size_.y, 0, 0, size_.x, size_.y,
+                         GL_COLOR_BUFFER_BIT, GL_NEAREST);
+}
+
+void Canvas::copyScaledTo(const Canvas& target) const {
+  const glm::vec2 ratio = glm::vec2(target.size_) / glm::vec2(size_);
+  const glm::ivec2 fitted = glm::round(glm::vec2(size_) * std::min(ratio.x, ratio.y));
+  const glm::ivec2 from = (target.size_ - fitted) / 2;
+  const glm::ivec2 to = from + fitted;
+  std::array<float, 4> black{0, 0, 0, 1};
+  glClearNamedFramebufferfv(target.framebuffer_.id(), GL_COLOR, 0, black.data());
+  glBlitNamedFramebuffer(framebuffer_.id(), target.framebuffer_.id(), 0, 0, size_.x, size_.y,
+                         from.x, from.y, to.x, to.y, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+}
+
+std::vector<std::uint8_t> Canvas::readPixels() const {
+  // Drivers are quick only when asked for the format that they hold.
+  const std::size_t width = size_.x;
+  const std::size_t height = size_.y;
+  std::vector<std::uint8_t> rgba(4 * width * height);
+  glGetTextureImage(color_.id(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(rgba.size()),
+                    rgba.data());
+  checkOpenGl("reading the picture");
+
+  std::vector<std::uint8_t> rgb(3 * width * height);
+  for (std::size_t y = 0; y < height; ++y) {
+    for (std::size_t x = 0; x < width; ++x) {
+      std::copy_n(&rgba[4 * ((height - 1 - y) * width + x)], 3, &rgb[3 * (y * width + x)]);
+    }
+  }
+  return rgb;
+}
+
+}  // namespace lockstep::render

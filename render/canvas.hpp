@@ -1,0 +1,40 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "render/gl.hpp"
+
+namespace lockstep::render {
+
+// In pixels from the bottom left, as OpenGL counts.
+struct Viewport {
+  glm::ivec2 origin;
+  glm::ivec2 size;
+};
+
+// An off-screen picture with depth. Everything is drawn into one, so that a screenshot is the same
+// with or without a window, and whatever covers that window.
+class Canvas {
+ public:
+  explicit Canvas(glm::ivec2 size);
+
+  [[nodiscard]] glm::ivec2 size() const { return size_; }
+  [[nodiscard]] Viewport whole() const { return {{0, 0}, size_}; }
+  [[nodiscard]] GLuint colorTexture() const { return color_.id(); }
+
+  void bind(Viewport viewport) const;
+  void copyToWindow() const;
+  // As large as fits, keeping its shape, on black.
+  void copyScaledTo(const Canvas& target) const;
+  // Red, green and blue bytes, top row first.
+  [[nodiscard]] std::vector<std::uint8_t> readPixels() const;
+
+ private:
+  glm::ivec2 size_;
+  Texture color_;
+  Texture depth_;
+  Framebuffer framebuffer_;
+};
+
+}  // namespace lockstep::render

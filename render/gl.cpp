@@ -1,0 +1,117 @@
+#include "render/gl.hpp"
+
+#include <fmt/core.h>
+#include <glm/gtc/type_ptr.hpp>
+
+#include <array>
+#include <stdexcept>
+
+namespace lockstep::render {
+namespace {
+
+void releaseShader(GLuint id) { glDeleteShader(id); }
+
+GLenum stageOf(std::string_view file) {
+  if (file.ends_with(".vert")) return GL_VERTEX_SHADER;
+  return file.ends_with(".frag") ? GL_FRAGMENT_SHADER : GL_COMPUTE_SHADER;
+}
+
+const char* text(GLenum name) { return reinterpret_cast<const char*>(glGetString(name)); }
+
+}  // namespace
+
+void loadOpenGl() {
+  glewExperimental = GL_TRUE;
+  const GLenum result = glewInit();
+  // Under EGL and Wayland, GLEW misses GLX only after it has found all that we use.
+  if (result != GLEW_OK && result != GLEW_ERROR_NO_GLX_DISPLAY) {
+    throw std::runtime_error(fmt::format(
+        "cannot load OpenGL: {}", reinterpret_cast<const char*>(glewGetErrorString(result))));
+  }
+}
+
+std::string describeOpenGl() {
+  return fmt::format("{}, OpenGL {}", text(GL_RENDERER), text(GL_VERSION));
+}
+
+void checkOpenGl(std::string_view during) {
+  const GLenum error = glGetError();
+  if (error == GL_NO_ERROR) return;
+  throw std::runtime_error(error == GL_OUT_OF_MEMORY
+                               ? fmt::format("OpenGL ran out of memory while {}", during)
+                               : fmt::format("OpenGL gave error {:#x} while {}", error, during));
+}
+
+Buffer makeBuffer(std::size_t bytes, const void* data) {
+  GLuint id = 0;
+  glCreateBuffers(1, &id);
+  // An empty buffer could not be bound or shared.
+  glNamedBufferData(id, static_cast<GLsizeiptr>(bytes > 0 ? bytes : 16), bytes > 0 ? data : nullptr,
+                    GL_DYNAMIC_DRAW);
+  if (data == nullptr)
+    glClearNamedBufferData(id, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+  return Buffer(id);
+}
+
+Texture makeTexture(glm::ivec2 size, GLenum format) {
+  GLuint id = 0;
+  glCreateTextures(GL_TEXTURE_2D, 1, &id);
+  glTextureStorage2D(id, 1, format, size.x, size.y);
+  glTextureParameteri(id, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+  glTextureParameteri(id, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  glTextureParameteri(id, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  return Texture(id);
+}
+
+Program::Program(std::initializer_list<std::string_view> files) : program_(glCreateProgram()) {
+  std::array<char, 4096> log{};
+  GLint succeeded = 0;
+  for (const std::string_view file : files) {
+    const Object<releaseShader> shader(glCreateShader(stageOf(file)));
+    const std::string source =
+        fmt::format("{}\n#line 1\n{}", embeddedFile("common.glsl"), embeddedFile(file));
+    const char* start = source.c_str();
+    glShaderSource(shader.id(), 1, &start, nullptr);
+    glCompileShader(shader.id());
+    glGetShaderiv(shader.id(), GL_COMPILE_STATUS, &succeeded);
+    glGetShaderInfoLog(shader.id(), log.size(), nullptr, log.data());
+    if (succeeded == 0)
+      throw std::runtime_error(fmt::format("cannot compile {}: {}", file, log.data()));
+    glAttachShader(program_.id(), shader.id());
+  }
+  glLinkProgram(program_.id());
+  glGetProgramiv(program_.id(), GL_LINK_STATUS, &succeeded);
+  glGetProgramInfoLog(program_.id(), log.size(), nullptr, log.data());
+  if (succeeded == 0)
+    throw std::runtime_error(fmt::format("cannot link {}: {}", *files.begin(), log.data()));
+}
+
+void Program::set(const char* name, int value) const {
+  glProgramUniform1i(program_.id(), locate(name), value);
+}
+
+void Program::set(const char* name, float value) const {
+  glProgramUniform1f(program_.id(), locate(name), value);
+}
+
+void Program::set(const char* name, glm::ivec2 value) const {
+  glProgramUniform2iv(program_.id(), locate(name), 1, glm::value_ptr(value));
+}
+
+void Program::set(const char* name, glm::vec3 value) const {
+  glProgramUniform3fv(program_.id(), locate(name), 1, glm::value_ptr(value));
+}
+
+void Program::set(const char* name, const glm::mat4& value) const {
+  glProgramUniformMatrix4fv(program_.id(), locate(name), 1, GL_FALSE, glm::value_ptr(value));
+}
+
+void Program::dispatch(glm::ivec2 size) const {
+  std::array<GLint, 3> group{};
+  glGetProgramiv(program_.id(), GL_COMPUTE_WORK_GROUP_SIZE, group.data());
+  use();
+  glDispatchCompute((size.x + group[0] - 1) / group[0], (size.y + group[1] - 1) / group[1], 1);
+  glMemoryBarrier(GL_ALL_BARRIER_BITS);
+}
+
+}  // namespace lockstep::render

@@ -1,0 +1,83 @@
+// Owners for OpenGL objects. All need a current OpenGL 4.5 context, on one thread.
+#pragma once
+
+#include <GL/glew.h>
+
+#include <glm/glm.hpp>
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace lockstep::render {
+
+// Finds OpenGL's functions for the current context.
+void loadOpenGl();
+std::string describeOpenGl();
+// Throws if any OpenGL call since the last check has failed.
+void checkOpenGl(std::string_view during);
+
+template <void (*release)(GLuint)>
+class Object {
+ public:
+  Object() = default;
+  explicit Object(GLuint id) : id_(id) {}
+  Object(Object&& other) noexcept : id_(std::exchange(other.id_, 0)) {}
+  Object& operator=(Object&& other) noexcept {
+    std::swap(id_, other.id_);
+    return *this;
+  }
+  ~Object() {
+    if (id_ != 0) release(id_);
+  }
+  [[nodiscard]] GLuint id() const { return id_; }
+
+ private:
+  GLuint id_ = 0;
+};
+
+inline void releaseBuffer(GLuint id) { glDeleteBuffers(1, &id); }
+inline void releaseTexture(GLuint id) { glDeleteTextures(1, &id); }
+inline void releaseFramebuffer(GLuint id) { glDeleteFramebuffers(1, &id); }
+inline void releaseVertexArray(GLuint id) { glDeleteVertexArrays(1, &id); }
+inline void releaseQuery(GLuint id) { glDeleteQueries(1, &id); }
+inline void releaseProgram(GLuint id) { glDeleteProgram(id); }
+
+using Buffer = Object<releaseBuffer>;
+using Texture = Object<releaseTexture>;
+using Framebuffer = Object<releaseFramebuffer>;
+using VertexArray = Object<releaseVertexArray>;
+using Query = Object<releaseQuery>;
+
+// Filled with zeros if there is no data.
+Buffer makeBuffer(std::size_t bytes, const void* data = nullptr);
+Texture makeTexture(glm::ivec2 size, GLenum format);
+
+class Program {
+ public:
+  // Names of files in shaders/, whose endings give their stages.
+  Program(std::initializer_list<std::string_view> files);
+
+  void use() const { glUseProgram(program_.id()); }
+  void set(const char* name, int value) const;
+  void set(const char* name, float value) const;
+  void set(const char* name, glm::ivec2 value) const;
+  void set(const char* name, glm::vec3 value) const;
+  void set(const char* name, const glm::mat4& value) const;
+
+  // Runs a compute shader over at least `size` invocations, and makes its writes visible.
+  void dispatch(glm::ivec2 size) const;
+
+ private:
+  [[nodiscard]] GLint locate(const char* name) const {
+    return glGetUniformLocation(program_.id(), name);
+  }
+
+  Object<releaseProgram> program_;
+};
+
+// The files of shaders/, compiled in by cmake/embed.cmake.
+std::string_view embeddedFile(std::string_view name);
+
+}  // namespace lockstep::render

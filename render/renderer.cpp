@@ -1,0 +1,31 @@
+#include "render/renderer.hpp"
+
+namespace lockstep::render {
+namespace {
+
+std::variant<StarPass, SolidPass> makePass(const Scenery& scenery) {
+  if (scenery.solid) return SolidPass(scenery);
+  return StarPass(scenery);
+}
+
+}  // namespace
+
+Renderer::Renderer(const Scenery& scenery)
+    : bodies_(makeBuffer(scenery.colors.size() * sizeof(glm::vec4) * (scenery.solid ? 2 : 1))),
+      colors_(makeBuffer(std::span(scenery.colors).size_bytes(), scenery.colors.data())),
+      pass_(makePass(scenery)) {
+  checkOpenGl("making room for the bodies");
+}
+
+void Renderer::upload(std::span<const std::byte> bodies) {
+  glNamedBufferSubData(bodies_.id(), 0, static_cast<GLsizeiptr>(bodies.size()), bodies.data());
+}
+
+void Renderer::draw(const Camera& camera, const Canvas& canvas, Viewport viewport) {
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, bodies_.id());
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, colors_.id());
+  std::visit([&](auto& pass) { pass.draw(camera, canvas, viewport); }, pass_);
+  checkOpenGl("drawing");
+}
+
+}  // namespace lockstep::render

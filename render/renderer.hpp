@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <variant>
+
+#include "render/solid_pass.hpp"
+#include "render/star_pass.hpp"
+
+namespace lockstep::render {
+
+// Draws one scene's bodies from a buffer that someone else fills: a position and radius for each
+// body, and then for solids an orientation quaternion each, all as four floats.
+class Renderer {
+ public:
+  explicit Renderer(const Scenery& scenery);
+
+  [[nodiscard]] GLuint bodyBuffer() const { return bodies_.id(); }
+  void upload(std::span<const std::byte> bodies);
+  void draw(const Camera& camera, const Canvas& canvas, Viewport viewport);
+
+ private:
+  Buffer bodies_;
+  Buffer colors_;
+  std::variant<StarPass, SolidPass> pass_;
+};
+
+}  // namespace lockstep::render

@@ -1,0 +1,36 @@
+# shellcheck shell=bash disable=SC2034
+# The Debian and Ubuntu packages that Lockstep needs, for ./run and CI to source.
+
+app_packages=(
+  g++ cmake ninja-build pkg-config
+  libglfw3-dev libglew-dev libegl-dev libopengl-dev libglm-dev libimgui-dev libstb-dev fonts-inter
+  libhwy-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev
+  libgl1-mesa-dri libegl-mesa0 libglx-mesa0 ffmpeg
+)
+test_packages=(libgtest-dev libgmock-dev xvfb xauth xdotool)
+lint_packages=(git clang-format clang-tidy libomp-dev shellcheck)
+
+install_missing() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian or Ubuntu. If the build fails, install the equivalents of: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package; do
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null) =~ (^|$'\n')installed ]] ||
+      missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  echo "Installing ${missing[*]}"
+  if ((EUID != 0)); then
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}"
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  # One unreachable third-party source should not stop the install.
+  "${as_root[@]}" apt-get update -q || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "${missing[@]}"
+} >&2

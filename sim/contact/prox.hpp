@@ -1,0 +1,76 @@
+// Coulomb's law for one contact, as projections. Vectors are in the contact's frame: x is normal,
+// y and z are tangential. With percussion P and relative velocity ξ, the law
+//
+//   0 ≤ P_N ⟂ ξ_N ≥ 0      |P_T| ≤ μ P_N      ξ_T ≠ 0 ⇒ P_T = −μ P_N ξ_T / |ξ_T|
+//
+// holds exactly when P = prox(P − R ξ), for any positive step sizes R = diag(r_N, r_T, r_T).
+#pragma once
+
+#include "sim/core/vector.hpp"
+
+namespace lockstep {
+
+// Both tangents share one step size, or friction would depend on direction.
+template <class Real>
+struct StepSizes {
+  Real normal;
+  Real tangent;
+};
+
+template <class Real>
+LOCKSTEP_HD Real tangentialLength(Vec3<Real> v) {
+  return std::sqrt(v.y * v.y + v.z * v.z);
+}
+
+// Written so that a NaN passes through, and is caught.
+template <class Real>
+LOCKSTEP_HD Real clampToPositive(Real value) {
+  return value < 0 ? 0 : value;
+}
+
+// Clamps the normal part at 0, then projects the tangential part on the disk that friction allows.
+template <class Real>
+LOCKSTEP_HD Vec3<Real> prox(Vec3<Real> p, Real friction) {
+  const Real normal = clampToPositive(p.x);
+  const Real limit = friction * normal;
+  const Real tangential = tangentialLength(p);
+  const Real scale = tangential > limit ? limit / tangential : 1;
+  return {normal, scale * p.y, scale * p.z};
+}
+
+template <class Real>
+LOCKSTEP_HD Vec3<Real> jacobiUpdate(Vec3<Real> p, Vec3<Real> xi, StepSizes<Real> r, Real friction) {
+  return prox<Real>({p.x - r.normal * xi.x, p.y - r.tangent * xi.y, p.z - r.tangent * xi.z},
+                    friction);
+}
+
+// As jacobiUpdate, but the tangents already feel the new normal percussion. `normalColumn` is the
+// change of this contact's ξ for a unit change of its P_N.
+template <class Real>
+LOCKSTEP_HD Vec3<Real> gaussSeidelUpdate(Vec3<Real> p, Vec3<Real> xi, Vec3<Real> normalColumn,
+                                         StepSizes<Real> r, Real friction) {
+  const Real normal = clampToPositive(p.x - r.normal * xi.x);
+  xi = addScaled(xi, normal - p.x, normalColumn);
+  return prox<Real>({normal, p.y - r.tangent * xi.y, p.z - r.tangent * xi.z}, friction);
+}
+
+// The nearest point of the cone |z_T| ≤ μ z_N.
+template <class Real>
+LOCKSTEP_HD Vec3<Real> projectOnCone(Vec3<Real> z, Real friction) {
+  const Real tangential = tangentialLength(z);
+  if (friction * tangential <= -z.x) return {};
+  if (tangential <= friction * z.x) return z;
+  const Real normal = (z.x + friction * tangential) / (1 + friction * friction);
+  const Real scale = friction * normal / tangential;
+  return {normal, scale * z.y, scale * z.z};
+}
+
+// P − Π(P − û), with û = ξ + (μ |ξ_T|, 0, 0). It is zero exactly when the law holds, and unlike
+// the change between two iterates it does not depend on a solver's step sizes.
+template <class Real>
+LOCKSTEP_HD Vec3<Real> lawViolation(Vec3<Real> p, Vec3<Real> xi, Real friction) {
+  xi.x += friction * tangentialLength(xi);
+  return p - projectOnCone(p - xi, friction);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,40 @@
+#include "sim/contact/sizing.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/contact/dense.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/core/memory.hpp"
+
+namespace lockstep {
+
+int contactCapacityFor(int bodies, std::int64_t contacts) {
+  // Three rows a contact must be counted in an int.
+  constexpr std::int64_t maxContacts = 1 << 29;
+  if (contacts > maxContacts) {
+    throw InputError(fmt::format("{} contacts are past the limit of {}", contacts, maxContacts));
+  }
+  const std::int64_t wanted = std::max(contacts + contacts / 4, std::int64_t{3} * bodies);
+  return static_cast<int>(std::min(wanted + 4, maxContacts));
+}
+
+void requireContactMemory(int capacity, Precision precision, double available) {
+  constexpr double realsPerContact = 48;
+  const double realSize = precision == Precision::float32 ? sizeof(float) : sizeof(double);
+  requireMemory(fmt::format("room for {} contacts", capacity),
+                capacity * realsPerContact * realSize, "this back end", available);
+}
+
+void requireMatrixMemory(int capacity, Precision precision, double available) {
+  requireMemory(fmt::format("a dense solver's matrix for up to {} contacts", capacity),
+                precision == Precision::float32 ? DenseMatrix<float>::bytesFor(capacity)
+                                                : DenseMatrix<double>::bytesFor(capacity),
+                "this back end", available);
+}
+
+// Gauss-Seidel needs fewer iterations, which wins while its matrix is tiny.
+std::string_view chooseSolver(const Workload& workload) {
+  return workload.bodies <= 16 ? "sor" : "jor-sparse";
+}
+
+}  // namespace lockstep

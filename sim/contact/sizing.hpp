@@ -1,0 +1,21 @@
+// How much room the contact problem takes, and whether it fits.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "sim/core/backend.hpp"
+
+namespace lockstep {
+
+// Room for the contacts that a world has, and for those of a settled pile if it has fewer so far.
+int contactCapacityFor(int bodies, std::int64_t contacts);
+
+// Each throws InputError, with both sizes, if that many contacts need more than `available` bytes.
+void requireContactMemory(int capacity, Precision precision, double available);
+void requireMatrixMemory(int capacity, Precision precision, double available);
+
+// What `auto` stands for.
+std::string_view chooseSolver(const Workload& workload);
+
+}  // namespace lockstep

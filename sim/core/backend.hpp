@@ -1,0 +1,97 @@
+// A Backend owns one world's state and advances it. A Platform is the hardware that it runs on.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/core/reports.hpp"
+#include "sim/core/settings.hpp"
+#include "sim/core/variant.hpp"
+#include "sim/core/world.hpp"
+
+namespace lockstep {
+
+// Published positions are (x − origin) × scale, so that any units fit a float.
+struct DisplayMapping {
+  Vec3d origin{};
+  double scale = 1;
+};
+
+// A display buffer holds a position and radius for each body, then an orientation for each sphere.
+inline std::size_t displayLength(const World& world) {
+  return world.bodies.size() + world.spheres.size();
+}
+
+// A graphics buffer that a device can write in place. `stream` is the device's queue.
+class SharedBuffer {
+ public:
+  virtual ~SharedBuffer() = default;
+  virtual Vec4f* map(void* stream) = 0;
+  virtual void unmap(void* stream) = 0;
+};
+
+// One thread at a time may use a back end. Calls that wait for steps throw StepError if one failed.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  // Takes settings that Platform::resolve returned. Precision, G and softening are fixed at load.
+  virtual void configure(const Settings& settings) = 0;
+
+  // Takes `steps` steps, or queues them. `frame` labels their time report.
+  virtual void advance(int steps, std::int64_t frame) = 0;
+  virtual void finish() = 0;
+  virtual std::vector<TimeReport> takeTimeReports() = 0;
+  [[nodiscard]] virtual ContactReport contactReport() const = 0;
+
+  // Starts measuring the energy that the queued steps lead to, unless a measurement is under way.
+  virtual void sampleEnergy() = 0;
+  virtual std::optional<Energy> takeEnergySample() = 0;
+  virtual Energy measureEnergy() = 0;
+
+  // Updates the world that was loaded, apart from its time.
+  virtual void download(World& world) = 0;
+
+  // The span lasts until the next call.
+  virtual std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) = 0;
+  // `target` comes from the same platform's share().
+  virtual void publishInPlace(const DisplayMapping& mapping, SharedBuffer& target) = 0;
+};
+
+enum class Axis { kernel, sync, solver };
+
+// The sizes that decide what can run, and what `auto` picks.
+struct Workload {
+  int bodies = 0;
+  bool rigid = false;
+  int contacts = 0;
+};
+
+class Platform {
+ public:
+  virtual ~Platform() = default;
+
+  [[nodiscard]] virtual std::string_view name() const = 0;
+  [[nodiscard]] virtual std::string hardware() const = 0;
+  // Why nothing can run here and how to mend that, or empty.
+  [[nodiscard]] virtual std::string obstacle() const = 0;
+  [[nodiscard]] virtual std::vector<Variant> variants(Axis axis) const = 0;
+  // About how many gravitating bodies run at a display's frame rate, by a fixed formula.
+  [[nodiscard]] virtual int smoothBodyCount() const = 0;
+
+  // Replaces each `auto` with a choice. Throws InputError, with the reason, if the settings cannot
+  // run this workload.
+  [[nodiscard]] virtual Settings resolve(Settings settings, const Workload& workload) const = 0;
+  [[nodiscard]] virtual std::unique_ptr<Backend> load(const World& world,
+                                                      const Settings& resolved) const = 0;
+
+  [[nodiscard]] virtual bool sharesBuffers() const = 0;
+  // Opens an OpenGL buffer of the current context for publishInPlace, or throws InputError.
+  [[nodiscard]] virtual std::unique_ptr<SharedBuffer> share(unsigned glBuffer) const = 0;
+};
+
+}  // namespace lockstep

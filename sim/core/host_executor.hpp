@@ -1,0 +1,101 @@
+// An executor is the little that shared physics asks of a machine: buffers, for-each, sort, scan,
+// and a team that loops with barriers. This one is OpenMP; gpu/runtime holds the CUDA one.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#include "sim/core/portable.hpp"
+
+namespace lockstep {
+
+class HostExecutor {
+ public:
+  // Uninitialised, so that pages which are never touched cost nothing.
+  template <class T>
+  class Buffer {
+   public:
+    Buffer() = default;
+    explicit Buffer(std::size_t size) : data_(size > 0 ? new T[size] : nullptr), size_(size) {}
+    [[nodiscard]] T* data() const { return data_.get(); }
+    [[nodiscard]] std::size_t size() const { return size_; }
+
+   private:
+    std::unique_ptr<T[]> data_;
+    std::size_t size_ = 0;
+  };
+
+  // 0 takes OpenMP's default.
+  explicit HostExecutor(int threads = 0);
+  [[nodiscard]] int threads() const { return threads_; }
+  [[nodiscard]] static double availableMemory();
+
+  // Makes room to sort, scan and reduce `count` elements, since a GPU must not allocate in a step.
+  static void reserve(int /*count*/) {}
+
+  template <class T>
+  void upload(T* target, const std::vector<T>& source) const {
+    std::copy(source.begin(), source.end(), target);
+  }
+
+  template <class T>
+  std::vector<T> download(const T* source, std::size_t count) const {
+    return {source, source + count};
+  }
+
+  // Calls task(i) for each i below count, in any order.
+  template <class Index, class Task>
+  void forEach(Index count, Task task) const {
+#pragma omp parallel for num_threads(threads_) if (count >= smallestSharedLoop)
+    for (Index i = 0; i < count; ++i) task(i);
+  }
+
+  // Stable, by keys below 2^keyBits. `order` receives the original place of each sorted key.
+  static void sort(const std::uint32_t* keys, std::uint32_t* sortedKeys, int* order, int count,
+                   int keyBits);
+
+  static void exclusiveScan(std::int64_t* values, int count) {
+    std::exclusive_scan(values, values + count, values, std::int64_t{0});
+  }
+
+  // Runs program(team), where the team has forEach, once and reduce, each ending in a barrier.
+  // The program may branch on what reduce returns, so a loop can stop without asking the host.
+  // `width` says how many threads it could keep busy.
+  template <class Program>
+  void runAsTeam(std::int64_t /*width*/, Program program) {
+    program(*this);
+  }
+
+  template <class Task>
+  void once(Task task) const {
+    task();
+  }
+
+  // Folds term(i) from 0 with `combine`, in an order that the thread count does not change.
+  template <class Term, class Combine>
+  double reduce(int count, Term term, Combine combine) const {
+    constexpr int chunk = 64;
+    std::vector<double> partial(divideRoundingUp(count, chunk));
+    const int chunks = static_cast<int>(partial.size());
+#pragma omp parallel for num_threads(threads_) if (count >= smallestSharedLoop)
+    for (int c = 0; c < chunks; ++c) {
+      double value = 0;
+      for (int i = c * chunk; i < std::min(count, (c + 1) * chunk); ++i)
+        value = combine(value, term(i));
+      partial[c] = value;
+    }
+    return std::accumulate(partial.begin(), partial.end(), 0.0, combine);
+  }
+
+ private:
+  // Waking the threads costs more than a shorter loop does.
+  static constexpr int smallestSharedLoop = 256;
+
+  int threads_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,74 @@
+// The physics is written once. g++ compiles it for the OpenMP back end and nvcc for the CUDA one.
+#pragma once
+
+#include <atomic>
+#include <cmath>
+#include <cstdint>
+
+#ifdef __CUDACC__
+// A small function that either side may call.
+#define LOCKSTEP_HD __host__ __device__ __forceinline__
+// Code that runs wherever its executor does.
+#define LOCKSTEP_TASK __device__
+#else
+#define LOCKSTEP_HD inline
+#define LOCKSTEP_TASK
+#endif
+
+namespace lockstep {
+
+// a * b + c. CUDA is built without automatic contraction, so that a function gives the same bits
+// in every kernel that inlines it; this is the one way to ask for a fused multiply-add.
+template <class Real>
+LOCKSTEP_HD Real multiplyAdd(Real a, Real b, Real c) {
+#ifdef __CUDA_ARCH__
+  return fma(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
+// Lowers `target` to `value`, safely among the threads of an executor.
+LOCKSTEP_HD void lowerAtomically(std::uint64_t& target, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  atomicMin(reinterpret_cast<unsigned long long*>(&target), value);
+#else
+  const std::atomic_ref shared(target);
+  for (std::uint64_t seen = shared; value < seen && !shared.compare_exchange_weak(seen, value);) {
+  }
+#endif
+}
+
+template <class Integer>
+LOCKSTEP_HD constexpr Integer divideRoundingUp(Integer value, Integer divisor) {
+  return (value + divisor - 1) / divisor;
+}
+
+template <class Integer>
+LOCKSTEP_HD constexpr Integer roundUp(Integer value, Integer multiple) {
+  return divideRoundingUp(value, multiple) * multiple;
+}
+
+// Ways to combine the terms of a team's reduce.
+struct Plus {
+  LOCKSTEP_HD double operator()(double a, double b) const { return a + b; }
+};
+struct Larger {
+  LOCKSTEP_HD double operator()(double a, double b) const { return a < b ? b : a; }
+};
+
+// The first place in the ascending values[begin, end) that holds `value` or more.
+template <class T>
+LOCKSTEP_HD int lowerBound(const T* values, int begin, int end, T value) {
+  while (begin < end) {
+    const int middle = begin + (end - begin) / 2;
+    if (values[middle] < value) {
+      begin = middle + 1;
+    } else {
+      end = middle;
+    }
+  }
+  return begin;
+}
+
+}  // namespace lockstep

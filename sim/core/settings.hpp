@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace lockstep {
+
+enum class Precision { float32, float64 };
+enum class Integrator { leapfrog, euler };
+
+inline constexpr std::string_view automatic = "auto";
+// Stands for a variant that has no part in a run, such as the solver of a scene without contact.
+inline constexpr std::string_view notUsed = "none";
+
+struct SolverLimits {
+  int iterations = 200;     // the cap
+  double tolerance = 1e-6;  // on the residual
+  double relaxation = 1;    // scales each solver's own safe step size
+};
+
+// How a back end advances a world. Quantities are in the world's units.
+struct Settings {
+  std::string kernel{automatic};
+  std::string sync{automatic};
+  std::string solver{automatic};
+  Precision precision = Precision::float32;
+  Integrator integrator = Integrator::leapfrog;
+  int threads = 0;  // 0 takes OpenMP's default
+  int streams = 2;  // that share the force blocks
+  int substeps = 1;
+  double dt = 0.001;
+  double gravitationalConstant = 1;  // 0 turns mutual gravity off
+  double softening = 0;
+  SolverLimits limits;
+};
+
+}  // namespace lockstep

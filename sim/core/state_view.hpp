@@ -1,0 +1,83 @@
+// The state of a running world, as tasks see it: plain pointers into the executor's memory.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/core/reports.hpp"
+#include "sim/core/vector.hpp"
+
+namespace lockstep {
+
+// When a step raises several faults, the earliest kind and then the lowest body is reported.
+enum class Fault : std::uint32_t { contactsOverflow, solverDiverged, badPosition, badVelocity };
+
+// Steps are queued without the host looking at their results, so a failure is noted here, and
+// turns the steps behind it into no-ops. `fault` is read only by a step's first stage and written
+// only by later ones; `halted` is written by a task that none of its readers runs beside.
+struct StepStatus {
+  static constexpr std::uint64_t noFault = ~std::uint64_t{0};
+
+  std::uint64_t fault = noFault;
+  std::int64_t stepsBegun = 0;
+  int halted = 0;
+  std::int64_t contactsFound = 0;  // may exceed what the buffers hold
+  ContactReport contact;
+
+  [[nodiscard]] LOCKSTEP_HD bool faulted() const { return fault != noFault; }
+  [[nodiscard]] Fault faultKind() const { return static_cast<Fault>(fault >> 32U); }
+  [[nodiscard]] int faultBody() const { return static_cast<int>(fault & 0xffffffffU); }
+
+  LOCKSTEP_HD void raise(Fault kind, int body = 0) {
+    lowerAtomically(fault, static_cast<std::uint64_t>(kind) << 32U | static_cast<unsigned>(body));
+  }
+};
+
+template <class Real>
+struct BodyArrays {
+  Vec4<Real>* position;  // mass in w
+  Vec4<Real>* velocity;
+  Vec4<Real>* acceleration;
+  Vec4<Real>* spin;  // this and the orientation are null for point masses
+  Quaternion<Real>* orientation;
+
+  LOCKSTEP_HD void copyBody(int body, const BodyArrays& from) const {
+    position[body] = from.position[body];
+    velocity[body] = from.velocity[body];
+    acceleration[body] = from.acceleration[body];
+    if (spin == nullptr) return;
+    spin[body] = from.spin[body];
+    orientation[body] = from.orientation[body];
+  }
+};
+
+template <class Real>
+struct StateView {
+  int count;
+  BodyArrays<Real> now;
+  BodyArrays<Real> lastGood;  // as the current step found it
+  const Real* radius;         // null for point masses
+  StepStatus* status;
+
+  // Every step starts with this, for each body. False means that an earlier step failed.
+  [[nodiscard]] LOCKSTEP_HD bool beginStep(int body) const {
+    const bool failed = status->faulted();
+    if (body == 0) {
+      status->halted = failed ? 1 : 0;
+      status->stepsBegun += failed ? 0 : 1;
+    }
+    if (!failed) lastGood.copyBody(body, now);
+    return !failed;
+  }
+
+  // Every step ends with this, for each body.
+  LOCKSTEP_HD void checkFinite(int body) const {
+    if (!isFinite(now.position[body].xyz())) {
+      status->raise(Fault::badPosition, body);
+    } else if (!isFinite(now.velocity[body].xyz()) ||
+               (now.spin != nullptr && !isFinite(now.spin[body].xyz()))) {
+      status->raise(Fault::badVelocity, body);
+    }
+  }
+};
+
+}  // namespace lockstep

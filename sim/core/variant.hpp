@@ -1,0 +1,64 @@
+// A variant is a row in a table: a name, one sentence on what it does, and its function. The panel,
+// the command line, the tests and the benchmarks all walk the tables.
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace lockstep {
+
+struct Variant {
+  std::string_view name;
+  std::string_view summary;
+};
+
+// One function, instantiated for both precisions.
+template <template <class> class Function>
+struct PerPrecision {
+  Function<float> forSingle;
+  Function<double> forDouble;
+
+  template <class Real>
+  [[nodiscard]] Function<Real> get() const {
+    if constexpr (std::is_same_v<Real, float>) {
+      return forSingle;
+    } else {
+      return forDouble;
+    }
+  }
+};
+
+template <class Row>
+std::vector<Variant> variantsOf(std::span<const Row> table) {
+  std::vector<Variant> variants;
+  for (const Row& row : table) variants.push_back(row.variant);
+  return variants;
+}
+
+template <class Row>
+const Row& rowNamed(std::span<const Row> table, std::string_view name) {
+  const auto row = std::find_if(table.begin(), table.end(),
+                                [&](const Row& each) { return each.variant.name == name; });
+  if (row == table.end()) throw std::logic_error("no variant is named " + std::string(name));
+  return *row;
+}
+
+inline bool contains(std::span<const Variant> variants, std::string_view name) {
+  return std::any_of(variants.begin(), variants.end(),
+                     [&](const Variant& variant) { return variant.name == name; });
+}
+
+// "a, b, c", for a message that lists the right names.
+inline std::string listNames(std::span<const Variant> variants) {
+  std::string names;
+  for (const Variant& variant : variants)
+    names.append(names.empty() ? "" : ", ").append(variant.name);
+  return names;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,70 @@
+#include <fmt/core.h>
+
+#include <fstream>
+
+#include "sim/contact/cpu_solvers.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/cpu/cpu_backend.hpp"
+#include "sim/gravity/cpu_kernels.hpp"
+#include "sim/step/checks.hpp"
+
+namespace lockstep {
+namespace {
+
+std::string processorName() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    const std::size_t colon = line.find(": ");
+    if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
+  }
+  return "CPU";
+}
+
+class CpuPlatform final : public Platform {
+ public:
+  [[nodiscard]] std::string_view name() const override { return "cpu"; }
+  [[nodiscard]] bool sharesBuffers() const override { return false; }
+
+  [[nodiscard]] std::string hardware() const override {
+    return fmt::format("{}, {} threads, {}", name_, threads_, simdInstructionSet());
+  }
+
+  [[nodiscard]] std::string obstacle() const override { return {}; }
+
+  [[nodiscard]] std::vector<Variant> variants(Axis axis) const override {
+    if (axis == Axis::kernel) return variantsOf(cpuKernels());
+    if (axis == Axis::solver) return variantsOf(cpuSolvers());
+    return {};
+  }
+
+  [[nodiscard]] int smoothBodyCount() const override {
+    return 1024 * static_cast<int>(3 * std::sqrt(threads_));
+  }
+
+  [[nodiscard]] Settings resolve(Settings settings, const Workload& workload) const override {
+    settings = resolveKernelAndSolver(settings, workload, workload.bodies < 16 ? "serial" : "simd");
+    settings.sync = notUsed;
+    const bool dense = workload.rigid && rowNamed(cpuSolvers(), settings.solver).dense;
+    requireRoom(settings, workload, 0, dense, HostExecutor::availableMemory());
+    return settings;
+  }
+
+  [[nodiscard]] std::unique_ptr<Backend> load(const World& world,
+                                              const Settings& resolved) const override {
+    return makeCpuBackend(world, resolved);
+  }
+
+  [[nodiscard]] std::unique_ptr<SharedBuffer> share(unsigned /*glBuffer*/) const override {
+    throw InputError("interop needs the cuda back end");
+  }
+
+ private:
+  std::string name_ = processorName();
+  int threads_ = HostExecutor().threads();
+};
+
+}  // namespace
+
+std::unique_ptr<Platform> makeCpuPlatform() { return std::make_unique<CpuPlatform>(); }
+
+}  // namespace lockstep

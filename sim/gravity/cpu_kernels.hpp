@@ -1,0 +1,30 @@
+// Direct summation on the CPU.
+#pragma once
+
+#include <span>
+
+#include "sim/core/variant.hpp"
+#include "sim/gravity/pair_law.hpp"
+
+namespace lockstep {
+
+template <class Real>
+using CpuKernel = void (*)(const ForceProblem<Real>& problem, int threads);
+
+struct CpuKernelRow {
+  Variant variant;
+  PerPrecision<CpuKernel> run;
+};
+
+std::span<const CpuKernelRow> cpuKernels();
+
+void simdForces(const ForceProblem<float>& problem, int threads);
+void simdForces(const ForceProblem<double>& problem, int threads);
+// The instruction set that simdForces picks on this processor.
+const char* simdInstructionSet();
+
+// −G Σ_{i<j} m_i m_j / (|d|² + ε²)^(1/2)
+template <class Real>
+double cpuPotentialEnergy(const ForceProblem<Real>& problem, int threads);
+
+}  // namespace lockstep

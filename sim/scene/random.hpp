@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <numbers>
+#include <random>
+
+#include "sim/core/vector.hpp"
+
+namespace lockstep {
+
+class Random {
+ public:
+  explicit Random(std::uint64_t seed) : engine_(seed) {}
+
+  double uniform(double low = 0, double high = 1) {
+    return std::uniform_real_distribution(low, high)(engine_);
+  }
+  double normal() { return normal_(engine_); }
+  double angle() { return uniform(0, 2 * std::numbers::pi); }
+  Vec3d normalVector() { return {normal(), normal(), normal()}; }
+  Vec3d direction() { return normalized(normalVector()); }
+
+  // A radius of Plummer's profile with unit scale, from the inner `share` of its mass.
+  double plummerRadius(double share) {
+    return 1 / std::sqrt(std::pow(uniform(1e-9, share), -2.0 / 3) - 1);
+  }
+
+ private:
+  std::mt19937_64 engine_;
+  std::normal_distribution<double> normal_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,81 @@
+// Owns the arrays behind a StateView, and converts between them and a World.
+#pragma once
+
+#include <vector>
+
+#include "sim/core/arena.hpp"
+#include "sim/core/state_view.hpp"
+#include "sim/core/world.hpp"
+#include "sim/step/units.hpp"
+
+namespace lockstep {
+
+template <class Real, class Executor>
+class BodyStore {
+ public:
+  BodyStore(Executor& executor, const World& world, const Units& units)
+      : executor_(executor), units_(units) {
+    state_.count = world.count();
+    for (BodyArrays<Real>* arrays : {&state_.now, &state_.lastGood}) {
+      arena_.allocate(world.bodies.size(), arrays->position, arrays->velocity,
+                      arrays->acceleration);
+      arena_.allocate(world.spheres.size(), arrays->spin, arrays->orientation);
+    }
+    Real* radius = nullptr;
+    arena_.allocate(world.spheres.size(), radius);
+    arena_.allocate(1, state_.status);
+    state_.radius = radius;
+
+    const BodyArrays<Real>& now = state_.now;
+    upload(now.position, world.bodies, [&](const Body& body) {
+      return extend((1 / units.length) * body.position, body.mass / units.mass).as<Real>();
+    });
+    upload(now.velocity, world.bodies, [&](const Body& body) {
+      return extend((1 / units.velocity()) * body.velocity).as<Real>();
+    });
+    upload(now.acceleration, world.bodies, [](const Body&) { return Vec4<Real>{}; });
+    upload(now.spin, world.spheres, [](const Sphere& s) { return extend(s.spin).as<Real>(); });
+    upload(now.orientation, world.spheres,
+           [](const Sphere& s) { return s.orientation.as<Real>(); });
+    upload(radius, world.spheres, [](const Sphere& s) { return static_cast<Real>(s.radius); });
+    setStatus({});
+  }
+
+  [[nodiscard]] const StateView<Real>& state() const { return state_; }
+
+  void setStatus(const StepStatus& status) { executor_.upload(state_.status, std::vector{status}); }
+
+  void download(World& world) const {
+    const BodyArrays<Real>& now = state_.now;
+    download(now.position, world.bodies,
+             [&](Body& body, Vec4<double> v) { body.position = units_.length * v.xyz(); });
+    download(now.velocity, world.bodies,
+             [&](Body& body, Vec4<double> v) { body.velocity = units_.velocity() * v.xyz(); });
+    download(now.acceleration, world.bodies, [&](Body& body, Vec4<double> v) {
+      body.acceleration = units_.acceleration() * v.xyz();
+    });
+    download(now.spin, world.spheres, [](Sphere& s, Vec4<double> v) { s.spin = v.xyz(); });
+    download(now.orientation, world.spheres, [](Sphere& s, Vec4<double> v) { s.orientation = v; });
+  }
+
+ private:
+  template <class T, class Item, class Get>
+  void upload(T* target, const std::vector<Item>& items, Get get) {
+    std::vector<T> values(items.size());
+    std::transform(items.begin(), items.end(), values.begin(), get);
+    executor_.upload(target, values);
+  }
+
+  template <class Item, class Set>
+  void download(const Vec4<Real>* source, std::vector<Item>& items, Set set) const {
+    const std::vector<Vec4<Real>> values = executor_.download(source, items.size());
+    for (std::size_t i = 0; i < items.size(); ++i) set(items[i], values[i].template as<double>());
+  }
+
+  Executor& executor_;
+  Units units_;
+  Arena<Executor> arena_;
+  StateView<Real> state_{};
+};
+
+}  // namespace lockstep

@@ -1,0 +1,75 @@
+#include "sim/step/checks.hpp"
+
+#include <fmt/core.h>
+
+#include "sim/contact/sizing.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/core/memory.hpp"
+
+namespace lockstep {
+namespace {
+
+// A float's 24 bits without its limits of range, which the back end's units lift.
+double roundToSingle(double value) {
+  int exponent = 0;
+  const double fraction = std::frexp(value, &exponent);
+  return std::ldexp(static_cast<double>(static_cast<float>(fraction)), exponent);
+}
+
+}  // namespace
+
+void requireWellPosed(const World& world, const Settings& settings) {
+  if (settings.gravitationalConstant == 0 || settings.softening > 0) return;
+  const auto refuse = [&](std::pair<int, int> pair, std::string_view when, std::string_view cure) {
+    throw InputError(fmt::format(
+        "bodies {} and {} are at the same point{}, where unsoftened gravity is infinite; {}",
+        world.bodies[pair.first].id, world.bodies[pair.second].id, when, cure));
+  };
+  if (const auto pair = findCoincidentBodies(world, [](Vec3d v) { return v; })) {
+    refuse(*pair, "", "give a softening above 0");
+  }
+  if (settings.precision == Precision::float64) return;
+  const auto rounded = [](Vec3d v) {
+    return Vec3d{roundToSingle(v.x), roundToSingle(v.y), roundToSingle(v.z)};
+  };
+  if (const auto pair = findCoincidentBodies(world, rounded)) {
+    refuse(*pair, " in single precision", "use double precision or a softening above 0");
+  }
+}
+
+Settings resolveKernelAndSolver(Settings settings, const Workload& workload,
+                                std::string_view bestKernel) {
+  if (settings.kernel == automatic) settings.kernel = bestKernel;
+  if (settings.solver == automatic) settings.solver = chooseSolver(workload);
+  if (settings.gravitationalConstant == 0) settings.kernel = notUsed;
+  if (!workload.rigid) settings.solver = notUsed;
+  if (workload.rigid && settings.dt < 0) {
+    throw InputError("dt must be positive with contact, because friction cannot be run backwards");
+  }
+  return settings;
+}
+
+void requireRoom(const Settings& resolved, const Workload& workload, double scratchPerBody,
+                 bool denseSolver, double available) {
+  const double realSize = resolved.precision == Precision::float32 ? sizeof(float) : sizeof(double);
+  const double realsPerBody = workload.rigid ? 90 : 40;
+  const double forBodies = workload.bodies * (realsPerBody * realSize + scratchPerBody);
+  requireMemory(fmt::format("{} bodies", workload.bodies), forBodies, "this back end", available);
+  if (!workload.rigid) return;
+  const int capacity = contactCapacityFor(workload.bodies, workload.contacts);
+  requireContactMemory(capacity, resolved.precision, available - forBodies);
+  if (denseSolver) requireMatrixMemory(capacity, resolved.precision, available - forBodies);
+}
+
+std::string describeFault(const StepStatus& status, const SolverLimits& limits,
+                          std::span<const std::int64_t> bodyIds) {
+  if (status.faultKind() == Fault::solverDiverged) {
+    return fmt::format("the contact solver diverged at relaxation {}; 1 is safe",
+                       limits.relaxation);
+  }
+  return fmt::format("the {} of body {} is no longer finite; try a smaller dt or more softening",
+                     status.faultKind() == Fault::badPosition ? "position" : "velocity",
+                     bodyIds[status.faultBody()]);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,27 @@
+// Checks and messages that both back ends share.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "sim/core/backend.hpp"
+#include "sim/core/state_view.hpp"
+
+namespace lockstep {
+
+// Throws InputError if the world has no finite forces under these settings.
+void requireWellPosed(const World& world, const Settings& settings);
+
+// Replaces `auto` for the kernel and the solver, and marks them unused where the scene has no
+// gravity or no contact.
+Settings resolveKernelAndSolver(Settings settings, const Workload& workload,
+                                std::string_view bestKernel);
+
+// Throws InputError, with both sizes, unless the run fits in `available` bytes.
+void requireRoom(const Settings& resolved, const Workload& workload, double scratchPerBody,
+                 bool denseSolver, double available);
+
+std::string describeFault(const StepStatus& status, const SolverLimits& limits,
+                          std::span<const std::int64_t> bodyIds);
+
+}  // namespace lockstep

@@ -1,0 +1,160 @@
+// A world in an executor's memory, and the order of a step's stages. Both back ends are this class
+// plus their own force kernels, solvers and ways of waiting.
+#pragma once
+
+#include <optional>
+
+#include "sim/contact/contact_store.hpp"
+#include "sim/contact/detection.hpp"
+#include "sim/contact/moreau.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/gravity/integrator.hpp"
+#include "sim/gravity/pair_law.hpp"
+#include "sim/step/body_store.hpp"
+#include "sim/step/checks.hpp"
+#include "sim/step/observe.hpp"
+
+namespace lockstep {
+
+// The parts of a step that a back end supplies.
+template <class Real>
+class StepParts {
+ public:
+  virtual ~StepParts() = default;
+  virtual void computeForces() = 0;
+  virtual void solveContacts(const ContactSystem<Real>& system) = 0;
+  // Returns false to leave the first kick and the drift to the executor.
+  virtual bool driftElsewhere() { return false; }
+  // The place to time the work since the last call, or to wait for it.
+  virtual void endStage(Stage stage) = 0;
+};
+
+template <class Real, class Executor>
+class Model {
+ public:
+  Model(Executor& executor, const World& world, const Settings& settings)
+      : executor_(executor),
+        settings_(settings),
+        units_(unitsFor(world, settings)),
+        field_(world.field),
+        bodies_(executor, world, units_) {
+    requireWellPosed(world, settings);
+    double largestMass = 0;
+    for (const Body& body : world.bodies) {
+      largestMass = std::max(largestMass, body.mass);
+      ids_.push_back(body.id);
+    }
+    forces_ = {
+        state().now.position, state().now.acceleration, world.count(),
+        static_cast<Real>(settings.gravitationalConstant / units_.gravitationalConstant()),
+        softeningSquared<Real>(settings.softening / units_.length, largestMass / units_.mass)};
+    if (world.isRigid()) contact_.emplace(executor, world, state());
+  }
+
+  void configure(const Settings& settings, bool denseSolver) {
+    if (contact_) contact_->configure(settings, denseSolver);
+    settings_ = settings;
+  }
+
+  [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const StateView<Real>& state() const { return bodies_.state(); }
+  [[nodiscard]] const ForceProblem<Real>& forceProblem() const { return forces_; }
+  [[nodiscard]] bool gravitates() const {
+    return settings_.gravitationalConstant != 0 && state().count > 0;
+  }
+  [[nodiscard]] bool isRigid() const { return contact_.has_value(); }
+  [[nodiscard]] Vec3d field() const { return field_; }
+
+  [[nodiscard]] ParticleStep<Real> particleStep() const {
+    return {state(), settings_.integrator, static_cast<Real>(settings_.dt / units_.time)};
+  }
+
+  // Only enqueues: nothing here waits, allocates or reads back.
+  void step(StepParts<Real>& parts) {
+    if (contact_) {
+      stepRigidBodies(parts);
+    } else {
+      stepPointMasses(parts);
+    }
+  }
+
+  void stepPointMasses(StepParts<Real>& parts) {
+    const ParticleStep<Real> step = particleStep();
+    if (!parts.driftElsewhere()) {
+      executor_.forEach(state().count, [=] LOCKSTEP_TASK(int body) { step.beforeForces(body); });
+      parts.endStage(Stage::integrate);
+    }
+    applyGravity(parts);
+    executor_.forEach(state().count, [=] LOCKSTEP_TASK(int body) { step.afterForces(body); });
+    parts.endStage(Stage::integrate);
+  }
+
+  void stepRigidBodies(StepParts<Real>& parts) {
+    const ContactSystem<Real>& system = contact_->system();
+    driftToMidpoint(executor_, system);
+    parts.endStage(Stage::integrate);
+    applyGravity(parts);
+    findContacts(executor_, system, contact_->grid());
+    parts.endStage(Stage::collide);
+    poseProblem(executor_, system);
+    parts.solveContacts(system);
+    applyPercussions(executor_, system);
+    parts.endStage(Stage::solve);
+    driftToEnd(executor_, system);
+    parts.endStage(Stage::integrate);
+  }
+
+  // Puts back the state from before the step that failed, once nothing is running. If more room
+  // mends the fault, returns the number of good steps, to go on from. Otherwise throws StepError.
+  std::int64_t recover(const StepStatus& failed) {
+    const StateView<Real> view = state();
+    executor_.forEach(view.count,
+                      [=] LOCKSTEP_TASK(int body) { view.now.copyBody(body, view.lastGood); });
+    if (contact_) contact_->restore();
+    StepStatus status;
+    status.stepsBegun = failed.stepsBegun - 1;
+    bodies_.setStatus(status);
+
+    if (failed.faultKind() != Fault::contactsOverflow) {
+      throw StepError(describeFault(failed, settings_.limits, ids_), status.stepsBegun);
+    }
+    try {
+      contact_->grow(failed.contactsFound);
+    } catch (const InputError& tooLarge) {
+      throw StepError(tooLarge.what(), status.stepsBegun);
+    }
+    return status.stepsBegun;
+  }
+
+  void download(World& world) const {
+    bodies_.download(world);
+    if (contact_) world.contacts = contact_->download();
+  }
+
+  [[nodiscard]] Energy inWorldUnits(Energy energy) const {
+    return {energy.kinetic * units_.energy(), energy.potential * units_.energy()};
+  }
+
+  void publish(const DisplayMapping& mapping, Vec4f* display) {
+    writeDisplay(executor_, state(),
+                 {(1 / units_.length) * mapping.origin, mapping.scale * units_.length}, display);
+  }
+
+ private:
+  void applyGravity(StepParts<Real>& parts) {
+    if (!gravitates()) return;
+    parts.computeForces();
+    parts.endStage(Stage::forces);
+  }
+
+  Executor& executor_;
+  Settings settings_;
+  Units units_;
+  Vec3d field_;
+  std::vector<std::int64_t> ids_;
+  BodyStore<Real, Executor> bodies_;
+  ForceProblem<Real> forces_{};
+  std::optional<ContactStore<Real, Executor>> contact_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,25 @@
+#include "sim/step/units.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lockstep {
+namespace {
+
+double powerOfTwoNear(double value) {
+  return std::isnormal(value) ? std::ldexp(1.0, std::ilogb(value)) : 1;
+}
+
+}  // namespace
+
+Units unitsFor(const World& world, const Settings& settings) {
+  // The contact residual adds percussions to velocities, so it has meaning only in given units.
+  if (world.isRigid()) return {};
+  const double length = powerOfTwoNear(std::max(bulkOf(world, 0.5).radius, settings.softening));
+  const double mass = powerOfTwoNear(totalMass(world));
+  const double fallTime =
+      length * std::sqrt(length / std::abs(settings.gravitationalConstant * mass));
+  return {length, mass, powerOfTwoNear(fallTime)};
+}
+
+}  // namespace lockstep

@@ -1,0 +1,25 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+lockstep_folder(tests/support SOURCES fixtures.cpp reference.cpp USES app_control GTest::gtest GTest::gmock)
+
+add_executable(lockstep-tests
+  sim/contact_test.cpp sim/gravity_test.cpp sim/prox_test.cpp sim/scene_test.cpp
+  gpu/sync_test.cpp
+  app/cli_test.cpp app/control_test.cpp app/files_test.cpp app/picture_test.cpp)
+target_link_libraries(lockstep-tests PRIVATE tests_support nlohmann_json::nlohmann_json GTest::gtest_main)
+add_dependencies(lockstep-tests lockstep)
+
+# A suite's name gives its label: Cuda... needs a GPU, and Gl... needs OpenGL.
+function(discover label filter)
+  gtest_discover_tests(lockstep-tests TEST_FILTER "${filter}" TEST_LIST ${label}_tests NO_PRETTY_VALUES
+    DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label} TIMEOUT 300 ENVIRONMENT "LOCKSTEP_PROGRAM=$<TARGET_FILE:lockstep>")
+endfunction()
+discover(cpu "-Cuda*:Gl*")
+discover(gl "Gl*")
+discover(cuda "Cuda*")
+
+add_test(NAME Window.IsDrivenByKeysAndMouse
+  COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24"
+          ${CMAKE_CURRENT_SOURCE_DIR}/app/window_test.sh $<TARGET_FILE:lockstep>)
+set_tests_properties(Window.IsDrivenByKeysAndMouse PROPERTIES LABELS gl TIMEOUT 300)

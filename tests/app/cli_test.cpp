@@ -1,0 +1,149 @@
+#include <nlohmann/json.hpp>
+
+#include "app/io/files.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using Json = nlohmann::json;
+
+class CommandLine : public InScratchFolder {
+ protected:
+  // Fails if standard output holds anything but one object.
+  static Json json(const std::string& command) {
+    const Outcome outcome = shell(command + " --json");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    return Json::parse(outcome.out);
+  }
+
+  static std::string firstLine(const char* path) {
+    const std::string text = readFile(path);
+    return text.substr(0, text.find('\n'));
+  }
+};
+
+TEST_F(CommandLine, RunReportsTheKeysThatScriptsUse) {
+  const Json stars =
+      json("$L run plummer --bodies 300 --steps 20 --dt -0.005 --backend cpu --out stars.csv");
+  EXPECT_EQ(stars.at("bodies"), 300);
+  EXPECT_EQ(stars.at("steps"), 20);
+  EXPECT_EQ(stars.at("time"), -0.1);
+  EXPECT_EQ(stars.at("backend"), "cpu");
+  EXPECT_EQ(stars.at("kernel"), "simd");
+  EXPECT_EQ(stars.at("sync"), "none");
+  EXPECT_EQ(stars.at("solver"), "none");
+  EXPECT_EQ(stars.at("precision"), "single");
+  EXPECT_GT(stars.at("ms_per_step"), 0);
+  EXPECT_GT(stars.at("kinetic_energy"), 0);
+  EXPECT_LT(stars.at("potential_energy"), 0);
+  EXPECT_LT(stars.at("energy_error"), 1e-4);
+  EXPECT_FALSE(stars.contains("transfer") || stars.contains("contacts"));
+  EXPECT_EQ(firstLine("stars.csv"), "id,mass,x,y,z,vx,vy,vz,ax,ay,az");
+
+  const Json pile = json(
+      "$L run pile --bodies 30 --steps 6 --at 4:solver=sor --out pile.csv --timings times.csv");
+  EXPECT_EQ(pile.at("solver"), "sor");
+  EXPECT_GE(pile.at("contacts"), 30);
+  for (const char* key : {"iterations", "residual", "max_penetration"})
+    EXPECT_TRUE(pile.at(key).is_number()) << key;
+  EXPECT_EQ(firstLine("pile.csv"), "id,mass,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,shape,radius");
+  EXPECT_EQ(shell("cut -d, -f1,6 times.csv").out,
+            "frame,solver\n0,jor-sparse\n1,jor-sparse\n2,sor\n");
+}
+
+TEST_F(CommandLine, InfoSaysWhatAFileHoldsWhateverItsName) {
+  write("-a 'b\" c.csv", "1,0,0,0,2,0,0\n3,4,0,0,0,0,0\n");
+  const Outcome outcome = shell(R"($L info --json -- "-a 'b\" c.csv")");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(
+      Json::parse(outcome.out),
+      Json::parse(
+          R"({"format": "table", "bodies": 2, "mass": 4, "center_of_mass": [3, 0, 0], "kinetic_energy": 2, "time": 0})"));
+}
+
+TEST_F(CommandLine, BadInputExitsWithTwoAndPrintsNoResult) {
+  write("short.csv", "1,2,3,4\n");
+  for (const auto& [arguments, message] :
+       std::initializer_list<std::pair<std::string, const char*>>{
+           {"run short.csv", "short.csv: line 1"},
+           {"short.csv", "short.csv: line 1"},
+           {"info absent.bin", "absent.bin: No such file"},
+           {"run galaxy", "the scenes are galaxies, plummer"},
+           {"run", "INPUT is required"},
+           {"run cube --colour red", "--colour"},
+           {"run cube --steps 1 --until 1", "not both"},
+           {"run cube --out nowhere/bodies.csv", "cannot write nowhere/bodies.csv"},
+           {"run cube --backend cuda --device 99", "the cuda back end cannot run: "},
+           {"bench everything", "no suite is named"},
+       }) {
+    const Outcome outcome = shell("$L " + arguments + " --json");
+    EXPECT_EQ(outcome.status, 2) << arguments;
+    EXPECT_EQ(outcome.out, "") << arguments;
+    EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+}
+
+TEST_F(CommandLine, AFailedRunExitsWithOneAndSavesTheLastGoodState) {
+  write("runaway.csv", "1,0,0,0,0,0,0\n1,1,0,0,1e37,0,0\n");
+  const Outcome outcome = shell("$L run runaway.csv --dt 1e3 --steps 5 --out last.csv");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("the position of body 1"));
+  EXPECT_EQ(readInputFile("last.csv").world.bodies.at(1).position.x, 1);
+}
+
+TEST_F(CommandLine, WithNoGpuItRunsOnTheCpuAndSaysWhyOnce) {
+  const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= $L run cube --bodies 20 --steps 3");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err, testing::MatchesRegex("lockstep: running on the CPU, because [^\n]+\n"));
+}
+
+TEST_F(CommandLine, WithNoDisplayItNamesRun) {
+  const Outcome outcome = shell("env -u DISPLAY -u WAYLAND_DISPLAY $L --bodies 10");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("no display"), HasSubstr("lockstep run")));
+}
+
+TEST_F(CommandLine, RunNeedsOpenGlOnlyToDraw) {
+  const std::string withoutGl =
+      "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent $L run cube --bodies 20 --steps 3";
+  EXPECT_EQ(shell(withoutGl).status, 0);
+  const Outcome drawing = shell(withoutGl + " --screenshot a.png");
+  EXPECT_EQ(drawing.status, 1);
+  EXPECT_THAT(drawing.err, HasSubstr("no EGL device offers OpenGL"));
+}
+
+TEST_F(CommandLine, ListAndDoctorGiveReasons) {
+  const Json list = json("CUDA_VISIBLE_DEVICES= $L list");
+  EXPECT_EQ(list.at("scene").at(0).at("name"), "galaxies");
+  EXPECT_EQ(list.at("kernel").size(), 10);
+  for (const Json& kernel : list.at("kernel")) {
+    EXPECT_EQ(kernel.at("available"), kernel.at("backend") == "cpu");
+    EXPECT_EQ(kernel.contains("reason"), kernel.at("backend") == "cuda");
+  }
+  const Json doctor =
+      json("program=$(command -v $L); CUDA_VISIBLE_DEVICES= PATH=/nonexistent $program doctor");
+  EXPECT_EQ(doctor.at("cpu").at("ok"), true);
+  EXPECT_EQ(doctor.at("cuda").at("ok"), false);
+  EXPECT_THAT(doctor.at("ffmpeg").at("detail"), HasSubstr("apt install ffmpeg"));
+}
+
+TEST_F(CommandLine, BenchChecksEveryKernelThatItTimes) {
+  const Json report = json("CUDA_VISIBLE_DEVICES= $L bench gravity --quick --bodies 300");
+  EXPECT_EQ(report.at("version"), 1);
+  const Json& results = report.at("results");
+  ASSERT_EQ(results.size(), 4);
+  EXPECT_TRUE(results[0].contains("skipped"));
+  for (std::size_t i = 1; i < results.size(); ++i) {
+    EXPECT_EQ(results[i].at("suite"), "gravity");
+    EXPECT_EQ(results[i].at("size"), 300);
+    EXPECT_EQ(results[i].at("precision"), "single");
+    EXPECT_EQ(results[i].at("correct"), true);
+    EXPECT_GT(results[i].at("force_error"), 0);
+    EXPECT_GT(results[i].at("median_ms"), 0);
+  }
+  EXPECT_EQ(results[3].at("variant"), "simd");
+}
+
+}  // namespace
+}  // namespace lockstep::test

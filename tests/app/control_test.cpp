@@ -1,0 +1,169 @@
+#include "app/control/live_run.hpp"
+#include "app/control/timing_history.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace lockstep::test {
+namespace {
+
+class Control : public InScratchFolder {
+ protected:
+  Scene load(const std::string& input, const std::string& options) {
+    return loadScene(input, parse("backend=cpu " + options), platforms_);
+  }
+  Simulation start(const std::string& input, const std::string& options) {
+    return {platforms_, load(input, options)};
+  }
+  LiveRun live(const std::string& input, const std::string& options) {
+    return {platforms_, load(input, options), parse("backend=cpu " + options)};
+  }
+
+  static Turn turnAfter(LiveRun& run, std::initializer_list<Command> commands) {
+    for (const Command& command : commands) run.post(command);
+    return run.takeTurn(0, std::chrono::minutes(5)).value_or(Turn{});
+  }
+
+ private:
+  Platforms platforms_;
+};
+
+TEST_F(Control, WrongOptionsSayWhatWouldBeRight) {
+  for (const auto& [options, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"precision=half", "precision must be one of single, double, not 'half'"},
+           {"kernel=fast", "kernel must be one of auto, roundtrip, naive"},
+           {"kernel=tiled", "kernel tiled needs the cuda back end"},
+           {"sync=graph", "sync graph needs the cuda back end"},
+           {"transfer=interop", "transfer interop needs the cuda back end"},
+           {"bodies=-1", "bodies must be a whole number from 0"},
+           {"bodies=1.5", "bodies must be a whole number"},
+           {"dt=0,1", "dt must be a number"},
+           {"softening=nan", "softening must be a number"},
+           {"size=100", "size must be like 1280x720"},
+           {"out=bodies.xyz", "out must be a name that ends in .csv"},
+           {"at=5", "at must be like 100:kernel=tiled"},
+           {"at=5:seed=2", "seed cannot change during a run"},
+           {"at=5:kernel=tiled", "at 5:kernel=tiled: kernel tiled needs"},
+           {"until=-1", "until -1 cannot be reached"},
+       }) {
+    EXPECT_THAT(
+        failureOf([&, given = options] { start("cube", std::string("bodies=10 ") + given); }),
+        HasSubstr(message));
+  }
+}
+
+TEST_F(Control, TheUsersOptionsWinOverTheScenes) {
+  write("scene.toml", "[options]\ndt = 0.5\nsteps = 9\niterations = 3");
+  const Options options = load("scene.toml", "dt=0.25 until=1").options;
+  EXPECT_EQ(options.settings.dt, 0.25);
+  EXPECT_EQ(options.settings.limits.iterations, 3);
+  EXPECT_EQ(options.until, 1);
+  EXPECT_FALSE(options.steps);
+}
+
+TEST_F(Control, AScheduledChangeAppliesAtItsStepEvenInsideAFrame) {
+  Simulation scheduled =
+      start("cube", "bodies=100 substeps=4 at=6:dt=0.01 at=3:precision=double at=3:kernel=serial");
+  Simulation clicked = start("cube", "bodies=100");
+  advanced(clicked, 3);
+  clicked.change({"precision", "double"});
+  clicked.change({"kernel", "serial"});
+  advanced(clicked, 3);
+  clicked.change({"dt", "0.01"});
+  EXPECT_TRUE(sameBits(advanced(scheduled, 10), advanced(clicked, 4)));
+  EXPECT_DOUBLE_EQ(scheduled.time(), 6 * 0.002 + 4 * 0.01);
+}
+
+TEST_F(Control, UntilLandsExactlyWithNoSliverOfAStep) {
+  for (const auto& [options, steps] : {std::pair{"dt=0.1 until=0.3", 3},
+                                       {"dt=0.1 until=0.35", 4},
+                                       {"dt=-0.1 until=-0.7", 7},
+                                       {"until=0", 0},
+                                       {"dt=0.1 until=1 at=2:dt=0.25", 6}}) {
+    Simulation simulation = start("cube", std::string("bodies=5 substeps=3 ") + options);
+    advanced(simulation, 100);
+    EXPECT_EQ(simulation.step(), steps) << options;
+    EXPECT_EQ(simulation.time(), simulation.options().until) << options;
+  }
+}
+
+TEST_F(Control, LateTimesGoToTheFrameThatMadeThem) {
+  Simulation simulation = start("cube", "bodies=20");
+  TimingHistory history(2);
+  for (const char* kernel : {"serial", "openmp", "simd"}) {
+    simulation.change({"kernel", kernel});
+    history.beginRecord(simulation);
+  }
+  StageTimes times;
+  times[Stage::forces] = 6;
+  history.credit({{0, 1, times}, {1, 2, times}});
+  ASSERT_EQ(history.records().size(), 2);
+  EXPECT_EQ(history.records()[0].kernel, "openmp");
+  EXPECT_EQ(history.records()[0].stages[Stage::forces], 6);
+  EXPECT_EQ(history.records()[1].stages[Stage::forces], 0);
+  EXPECT_EQ(history.medianMsPerStep(), 3);
+}
+
+TEST_F(Control, ABadFileIsReportedAndTheRunningSceneGoesOn) {
+  write("bad.csv", "1,2,3,4,5,6,7\n1,2,3\n");
+  LiveRun run = live("plummer", "bodies=50");
+  const Turn turn = turnAfter(run, {command::Open{"bad.csv"}, command::Change{"dt", "fast"}});
+  ASSERT_EQ(turn.notices.size(), 2);
+  EXPECT_THAT(turn.notices[0].text, HasSubstr("bad.csv: line 2"));
+  EXPECT_TRUE(turn.notices[0].isError);
+  EXPECT_FALSE(turn.replacedScene);
+  EXPECT_EQ(run.status().input, "plummer");
+  EXPECT_EQ(run.status().step, 1);
+}
+
+TEST_F(Control, OpeningAFileKeepsTheVariantsButNotTheOldScenesPhysics) {
+  write("pair.csv", "1,0,0,0,0,0,0\n1,1,0,0,0,1,0\n");
+  LiveRun run = live("plummer", "bodies=50 dt=0.123 kernel=openmp");
+  EXPECT_TRUE(turnAfter(run, {command::Open{"pair.csv"}}).replacedScene);
+  EXPECT_EQ(run.status().workload.bodies, 2);
+  EXPECT_EQ(run.status().plan.settings.kernel, "openmp");
+  EXPECT_EQ(run.status().plan.settings.dt, 0.007);
+}
+
+TEST_F(Control, PauseStepCycleAndRestart) {
+  LiveRun run = live("plummer", "bodies=50 substeps=5");
+  turnAfter(run, {});
+  turnAfter(run, {command::TogglePause{}});
+  EXPECT_FALSE(turnAfter(run, {}).advanced);
+  turnAfter(run, {command::StepOnce{}, command::StepOnce{}});
+  EXPECT_EQ(run.status().step, 7);
+
+  turnAfter(run, {command::Cycle{"kernel", 1}, command::Cycle{"kernel", 1}});
+  EXPECT_EQ(run.status().plan.settings.kernel, "openmp");
+  turnAfter(run, {command::Cycle{"kernel", -1}});
+  EXPECT_EQ(run.status().step, 7);
+  EXPECT_THAT(turnAfter(run, {command::Cycle{"sync", 1}}).notices.at(0).text,
+              HasSubstr("no sync to switch"));
+
+  turnAfter(run, {command::Restart{}});
+  EXPECT_EQ(run.status().step, 0);
+  EXPECT_EQ(run.status().plan.settings.kernel, "serial");
+}
+
+TEST_F(Control, ATurnThatIsNotDoneHandsTheWindowBack) {
+  // Opening a pipe blocks until it is written to, which holds the worker for as long as we like.
+  ASSERT_EQ(shell("mkfifo slow.csv").status, 0);
+  LiveRun run = live("plummer", "bodies=50");
+  run.post(command::Open{"slow.csv"});
+  EXPECT_FALSE(run.takeTurn(0, std::chrono::milliseconds(1)));
+  EXPECT_TRUE(run.busy());
+  EXPECT_EQ(run.status().input, "plummer");
+  write("slow.csv", "1,0,0,0,0,0,0\n");
+  EXPECT_TRUE(turnAfter(run, {}).replacedScene);
+}
+
+TEST_F(Control, UnavailableChoicesCarryTheirReason) {
+  LiveRun run = live("pile", "bodies=20000 iterations=1 precision=double");
+  const auto obstacle = [&](std::string_view option, std::string_view value) {
+    return rowNamed(std::span<const Choice>(run.status().choices.at(option)), value).obstacle;
+  };
+  EXPECT_THAT(obstacle("solver", "sor"), HasSubstr("would take 259 GB"));
+  EXPECT_EQ(obstacle("solver", "jor-sparse"), "");
+  EXPECT_THAT(obstacle("sync", "graph"), HasSubstr("needs the cuda back end"));
+}
+
+}  // namespace
+}  // namespace lockstep::test

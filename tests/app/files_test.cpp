@@ -1,0 +1,234 @@
+#include "app/io/files.hpp"
+
+#include <array>
+#include <bit>
+
+#include "app/io/bodies_csv.hpp"
+#include "sim/scene/generators.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace lockstep::test {
+namespace {
+
+using Files = InScratchFolder;
+
+World twoBodies() {
+  World world;
+  world.add({.mass = 2, .position = {1.5, -2, 3}, .velocity = {0.25, 0, -1}});
+  world.add({.mass = 0.125, .position = {4, 5, 6}, .velocity = {7, 8, 9}});
+  return world;
+}
+
+TEST(Tables, AsPeopleSaveThemGiveTheCleanResult) {
+  for (const char* text : {
+           "2 1.5 -2 3 0.25 0 -1\n0.125 4 5 6 7 8 9\n",
+           "2,1.5,-2,3,0.25,0,-1\r\n0.125,4,5,6,7,8,9",
+           "2\t1.5\t-2\t3\t0.25\t0\t-1\r0.125\t4\t5\t6\t7\t8\t9\r",
+           "  2   1.5 \t-2 3 0.25 0 -1  99 # the sun\n\n  0.125 4 5 6 7 8 9 99\n",
+           "2 0.0\n2.0D0 +1.5 -2 3 2.5d-1 0 -1\n1.25E-1 4 5 6 7 8 9\n",
+           "\xEF\xBB\xBFMass;X;Y;Z;VX;VY;VZ\r\n2;1,5;-2;3;0,25;0;-1\r\n;;;;;;\r\n0,125;4;5;6;7;8;"
+           "9\r\n",
+           "Run 3 of 10, on 2024 05 01\n\nname,vz,vy,vx,z,y,x,m\n\"Sun, "
+           "the\",-1,0,0.25,3,-2,1.5,2\nEarth,9,8,7,6,5,4,0.125\n",
+           "# two bodies\n# columns: x y z vx vy vz mass\n1.5 -2 3 0.25 0 -1 2\n4 5 6 7 8 9 "
+           "0.125\n",
+           "mass [kg], x (m), y (m), z (m), v_x, v_y, v_z,\nkg,m,m,m,m/s,m/s,m/s,\n2, 1.5, "
+           "\xE2\x88\x92"
+           "2, 3, 0.25, 0, -1,\n0.125, 4, 5, 6, 7, 8, 9,\n",
+           "\"m\",\"x\",\"y\",\"z\",\"vx\",\"vy\",\"vz\"\n\"2\",\"1,5\",\"-2\",\"3\",\"0,25\","
+           "\"0\",\"-1\"\n\"0,125\",4,5,6,7,8,9\n",
+           ",mass,x,y,z,vx,vy,vz\n0,2,1.5,-2,3,0.25,0,-1\n,mass,x,y,z,vx,vy,vz\n1,0.125,4,5,6,7,8,"
+           "9\n",
+           "My bodies,,,,,,\n2,1.5,-2,3,0.25,0,-1\n0.125,4,5,6,7,8,9\n",
+           "2 1,5 -2 3 0,25 0 -1\n0,125 4 5 6 7 8 9\n",
+       }) {
+    World world;
+    EXPECT_EQ(failureOf([&] { world = parseTable(text).world; }), "nothing was thrown") << text;
+    EXPECT_TRUE(sameBits(world, twoBodies())) << text;
+  }
+}
+
+TEST(Tables, ThatAreWrongOrAmbiguousAreRefusedWithTheLine) {
+  for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"1 2 3 4 5 6 7\n1 2 3 4 5\n", "line 2: it has 5 columns, where the table has 7"},
+           {"1 2 3 oops 5 6 7\n1 2 3 4 5 6 7\n", "line 1: z is 'oops'"},
+           {"1 2 3\n1 2 3 4 5 6 7\n", "line 1: it has 3 numbers"},
+           {"1,2,,4,5,6,7\n", "line 1: y is ''"},
+           {"1 2 3 4 5 6 nan\n", "line 1: vz is 'nan'"},
+           {"1 2 3 4 5 6 7\n1 1e999 3 4 5 6 7\n", "line 2: x is '1e999'"},
+           {"-1 2 3 4 5 6 7\n", "line 1: the mass is negative"},
+           {"1 2 3 4 5 6\n", "line 1: it has 6 columns"},
+           {"3 0\n1 2 3 4 5 6 7\n", "announces 3 bodies but holds 1"},
+           {"a,b,c,d,e,f,g\n1,2,3,4,5,6,7\n", "line 1: this looks like a header"},
+           {"m,x,x,z,vx,vy,vz\n1,2,3,4,5,6,7\n", "line 1: two columns are named x"},
+           {"m,x,y,z,vx\n1,2,3,4,5\n", "line 1: it names only some"},
+           {"1\t1,234\t3\t4\t5\t6\t7\n", "line 1: the comma in '1,234' could be"},
+           {"1;1,234;3;4;5;6;7\n1;2.5;3;4;5;6;7\n", "line 1 has '1,234' but line 2 has '2.5'"},
+           {"Dear reader,\nthis is a letter.\n", "no rows of numbers"},
+       }) {
+    EXPECT_THAT(failureOf([content = text] { parseTable(content); }), HasSubstr(message));
+  }
+}
+
+struct TipsyStyle {
+  bool bigEndian = false;
+  bool padded = true;
+  bool doubles = false;
+};
+
+// twoBodies, as one body of each of two families: 0 gas, 1 dark, 2 star.
+std::string tipsyBytes(TipsyStyle style, std::array<int, 2> families) {
+  std::string bytes;
+  const auto put = [&](auto value) {
+    auto raw = std::bit_cast<std::array<char, sizeof(value)>>(value);
+    if (style.bigEndian != (std::endian::native == std::endian::big))
+      std::reverse(raw.begin(), raw.end());
+    bytes.append(raw.data(), raw.size());
+  };
+  put(2.5);
+  put(2);
+  put(3);
+  for (const int family : {0, 1, 2})
+    put(static_cast<int>(std::count(families.begin(), families.end(), family)));
+  if (style.padded) put(0x7ff61234);
+
+  const std::array<std::vector<float>, 3> extras{{{9, 9, 0.7F, 9, 9}, {0.7F, 9}, {9, 9, 0.7F, 9}}};
+  for (const Body& body : twoBodies().bodies) {
+    put(static_cast<float>(body.mass));
+    for (const Vec3d v : {body.position, body.velocity}) {
+      for (const double value : {v.x, v.y, v.z})
+        style.doubles ? put(value) : put(static_cast<float>(value));
+    }
+    for (const float extra : extras.at(families.at(body.id))) put(extra);
+  }
+  return bytes;
+}
+
+TEST_F(Files, TipsyIsReadInEveryStyleWhateverItsName) {
+  for (const TipsyStyle style : {TipsyStyle{},
+                                 {.bigEndian = true},
+                                 {.padded = false},
+                                 {.bigEndian = true, .doubles = true}}) {
+    for (const std::array<int, 2> families : {std::array{0, 1}, {1, 2}, {2, 2}}) {
+      write("bodies.txt", tipsyBytes(style, families));
+      const InputFile file = readInputFile("bodies.txt");
+      EXPECT_EQ(file.format, "tipsy");
+      EXPECT_TRUE(sameBits(file.world, twoBodies()));
+      EXPECT_EQ(file.world.time, 2.5);
+      EXPECT_NEAR(file.softening.value_or(0), 0.5, 1e-7);
+      EXPECT_EQ(file.warnings.size(), families[0] == 0 ? 1 : 0);
+    }
+  }
+}
+
+TEST_F(Files, BadFilesAreRefusedWithTheirNameAndTheCause) {
+  const std::string good = tipsyBytes({}, {1, 2});
+  const auto patched = [&](std::size_t at, std::string_view with) {
+    return std::string(good).replace(at, with.size(), with);
+  };
+  for (const auto& [bytes, cause] : std::initializer_list<std::pair<std::string, std::string>>{
+           {good.substr(0, 70),
+            "it is cut short: its Tipsy header counts 2 bodies, which take 112 bytes, but it has "
+            "70"},
+           {good.substr(0, 20), "it is cut short within"},
+           {good + "x", "its size is wrong"},
+           {patched(8, "\xff\xff\xff\x7f"),
+            "its Tipsy header counts 0 gas, 1 dark and 1 star bodies, but 2147483647 in all"},
+           {patched(36, "\xff\xff\xff\x7f"), "body 0 has"},
+           {std::string(100, '\0'), "it is neither a Tipsy file nor a table"},
+           {"", "it is empty"},
+       }) {
+    write("bad.bin", bytes);
+    EXPECT_THAT(failureOf([] { readInputFile("bad.bin"); }), HasSubstr("bad.bin: " + cause));
+  }
+  EXPECT_EQ(failureOf([] { readInputFile("absent.csv"); }),
+            "absent.csv: No such file or directory");
+  EXPECT_THAT(failureOf([] { readInputFile("."); }), HasSubstr("folder"));
+}
+
+TEST_F(Files, CsvReadsBackExactlyWithItsIds) {
+  for (const int bodies : {0, 40}) {
+    World world = makePlummerSphere(bodies, 1);
+    for (Body& body : world.bodies) body.id = (std::int64_t{1} << 60) + 3 * body.id;
+    writeBodiesCsv("out.csv", world, true);
+    EXPECT_TRUE(sameBits(readInputFile("out.csv").world, world));
+  }
+}
+
+TEST_F(Files, AFailedSaveLeavesTheEarlierFileAndNothingElse) {
+  write("kept.csv", "earlier");
+  const auto failMidway = [](std::ostream& out) {
+    out << "half";
+    out.setstate(std::ios::badbit);
+  };
+  EXPECT_THAT(failureOf([&] { replaceFile("kept.csv", failMidway); }),
+              HasSubstr("cannot write kept.csv"));
+  EXPECT_EQ(readFile("kept.csv"), "earlier");
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator("."), {}), 1);
+}
+
+TEST(SceneFiles, HoldOptionsAWorldSpheresAndPlanes) {
+  const InputFile file = parseSceneFile(R"(
+    version = 1
+    options = { dt = 0.1, precision = "double", steps = 7, at = ["3:solver=jor", "1:solver=sor"] }
+    world = { gravity = [0, 0, -2], friction = 0.25 }
+    plane = [{ point = [0, 0, 1], normal = [0, 0, 5] }]
+    sphere = [{ position = [1, 2, 3], radius = 0.5, mass = 2, orientation = [0, 2, 0, 0] }])");
+  const Options options = optionsFrom(file.options);
+  EXPECT_EQ(options.settings.dt, 0.1);
+  EXPECT_EQ(options.settings.gravitationalConstant, 0);
+  EXPECT_EQ(options.settings.precision, Precision::float64);
+  EXPECT_EQ(options.schedule.at(0).value, "sor");
+  EXPECT_EQ(file.world.field, (Vec3d{0, 0, -2}));
+  EXPECT_EQ(file.world.friction, 0.25);
+  EXPECT_EQ(file.world.planes.at(0).normal, (Vec3d{0, 0, 1}));
+  EXPECT_EQ(file.world.spheres.at(0).orientation, (Quaternion<double>{1, 0, 0, 0}));
+}
+
+TEST(SceneFiles, MistakesAreRefusedWithTheirLine) {
+  for (const auto& [text, message] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"[world]\n\nfricton = 1",
+            "line 3: [world] has no key 'fricton'; it takes gravity, friction"},
+           {"[options]\ndtt = 1", "line 2: no option is named 'dtt'"},
+           {"[options]\ndt = 0", "line 2: dt must be other than 0"},
+           {"\n[[sphere]]\nposition = [0, 0, 0]\nmass = 1", "line 2: [[sphere]] needs a radius"},
+           {"[[sphere]]\nposition = [0, 0]\nmass = 1",
+            "line 2: position must be a list of 3 numbers"},
+           {"[[plane]]\npoint = [0, 0, 0]\nnormal = [0, 0, 0]", "line 3: normal must not be zero"},
+           {"[sphere]\nmass = 1", "line 1: sphere must be written [[sphere]]"},
+           {"version = 2", "line 1: this Lockstep reads scene files of version 1"},
+           {"\nx = = 1", "line 2: "},
+       }) {
+    EXPECT_THAT(failureOf([content = text] { optionsFrom(parseSceneFile(content).options); }),
+                HasSubstr(message));
+  }
+}
+
+TEST(RealFiles, HaveTheirKnownMassAndEnergy) {
+  const char* const folder = std::getenv("LOCKSTEP_TEST_DATA");
+  if (folder == nullptr)
+    GTEST_SKIP() << "LOCKSTEP_TEST_DATA does not name a folder of outside data";
+  struct Known {
+    const char* name;
+    int bodies;
+    double mass, kinetic, potential;
+  };
+  Platforms platforms;
+  for (const Known& known : {Known{"galaxy_20K.bin", 20000, 130.9173816, 97.63939039, -195.6071791},
+                             {"king_soft.bin", 36000, 25.05406388, 32.65580441, -64.93468633},
+                             {"dubinski4.tab", 10241, 4.434926615, 3.579084187, -0.7611724262},
+                             {"figure8.mpv", 3, 3, 1.212858001, -2.499999993},
+                             {"pleiades_t0.csv", 7, 28, 22.6875, -68.6399695}}) {
+    const std::string path = std::filesystem::path(folder) / "bodies" / known.name;
+    Simulation simulation(platforms,
+                          loadScene(path, parse("softening=0 precision=double"), platforms));
+    const Energy energy = simulation.measureEnergy();
+    EXPECT_EQ(simulation.world().count(), known.bodies) << known.name;
+    EXPECT_NEAR(totalMass(simulation.world()) / known.mass, 1, 1e-9) << known.name;
+    EXPECT_NEAR(energy.kinetic / known.kinetic, 1, 1e-9) << known.name;
+    EXPECT_NEAR(energy.potential / known.potential, 1, 1e-9) << known.name;
+  }
+}
+
+}  // namespace
+}  // namespace lockstep::test

@@ -1,0 +1,129 @@
+#include "app/control/viewer.hpp"
+#include "app/io/files.hpp"
+#include "render/offscreen_context.hpp"
+#include "sim/scene/generators.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace lockstep::test {
+namespace {
+
+constexpr glm::ivec2 size{321, 241};
+
+class Picture : public OnBackend {
+ protected:
+  std::vector<std::uint8_t> draw(Simulation& simulation, Viewer& viewer) {
+    viewer.update(simulation, nullptr);
+    viewer.draw(canvas_, canvas_.whole());
+    return canvas_.readPixels();
+  }
+
+  // Of the pixel at which the default camera sees a point of the unit ball.
+  static int brightnessAt(const std::vector<std::uint8_t>& pixels, glm::vec3 point) {
+    const render::Camera camera;
+    const glm::vec4 clip = camera.projection(size) * camera.view() * glm::vec4(point, 1);
+    const glm::ivec2 pixel = (0.5F + 0.5F * glm::vec2(clip.x, -clip.y) / clip.w) * glm::vec2(size);
+    const auto first = pixels.begin() + std::ptrdiff_t{3} * (pixel.y * size.x + pixel.x);
+    return *std::max_element(first, first + 3);
+  }
+
+ private:
+  render::OffscreenContext context_{0};
+  render::Canvas canvas_{size};
+};
+
+TEST_P(Picture, BodiesAreDrawnWhereTheyAreAndFollowTheSimulation) {
+  for (const bool solid : {false, true}) {
+    World world;
+    for (const double x : {-1.0, 0.0, 1.0}) {
+      const Body body{.mass = 1e-9, .position = {x, 0, 0}, .velocity = {0, 0, x / 2}};
+      solid ? world.add(body, {.radius = 0.1}) : world.add(body);
+    }
+    Simulation simulation = start(world, "dt=0.1");
+    Viewer viewer(world);
+    const std::vector<std::uint8_t> before = draw(simulation, viewer);
+    advanced(simulation, 10);
+    const std::vector<std::uint8_t> later = draw(simulation, viewer);
+    EXPECT_GT(brightnessAt(before, {0.8, 0, 0}), 100) << solid;
+    EXPECT_LT(brightnessAt(before, {0.8, 0, 0.4}), 40) << solid;
+    EXPECT_LT(brightnessAt(later, {0.8, 0, 0}), 40) << solid;
+    EXPECT_GT(brightnessAt(later, {0.8, 0, 0.4}), 100) << solid;
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Gl, Picture, testing::Values("cpu"));
+INSTANTIATE_TEST_SUITE_P(Cuda, Picture, testing::Values("cuda"));
+
+using Transfer = Picture;
+
+TEST_P(Transfer, InteropAndCopyGiveTheSamePictureUnderEveryStrategy) {
+  for (const World& world : {makeGalaxyCollision(20001, 1), makeAvalanche(300, 1)}) {
+    Simulation simulation = start(world, "softening=0.1 dt=0.004 substeps=3");
+    Viewer viewer(world);
+    std::vector<std::uint8_t> last = draw(simulation, viewer);
+    if (!viewer.interopObstacle().empty()) GTEST_SKIP() << viewer.interopObstacle();
+    for (const std::string& sync : variants(Axis::sync)) {
+      if (world.isRigid() && sync == "grid") continue;
+      simulation.change({"sync", sync});
+      simulation.change({"transfer", "interop"});
+      // Drawn while frames are still queued, which only the order of map and unmap makes right.
+      for (int frame = 0; frame < 3; ++frame) simulation.advanceFrame(frame);
+      const std::vector<std::uint8_t> shared = draw(simulation, viewer);
+      EXPECT_EQ(viewer.transfer(), "interop");
+      EXPECT_TRUE(shared != last) << sync;
+
+      simulation.change({"transfer", "copy"});
+      last = draw(simulation, viewer);
+      EXPECT_EQ(viewer.transfer(), "copy");
+      EXPECT_TRUE(shared == last) << sync;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cuda, Transfer, testing::Values("cuda"));
+
+class GlRecording : public InScratchFolder {
+ protected:
+  static std::string probe(const std::string& file) {
+    return shell(
+               "ffprobe -v error -count_frames -show_entries "
+               "stream=codec_name,width,height,nb_read_frames -of csv=p=0 " +
+               file)
+        .out;
+  }
+};
+
+TEST_F(GlRecording, AVideoHasOnePictureAFrameAtAnySizeAndName) {
+  const std::string run =
+      "env -u DISPLAY $L run cube --bodies 99 --steps 10 --substeps 2 --size 641x481 ";
+  const Outcome outcome = shell(run + "--json --screenshot shot.png --video='-a: b.mp4'");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_THAT(outcome.out, HasSubstr("\"transfer\""));
+  EXPECT_EQ(probe("shot.png"), "png,641,481,1\n");
+  EXPECT_EQ(probe("'./-a: b.mp4'"), "h264,642,482,5\n");
+  shell(run + "--video a.webm; " + run + "--video a.gif --fps 20");
+  EXPECT_EQ(probe("a.webm"), "vp9,642,482,5\n");
+  EXPECT_EQ(probe("a.gif"), "gif,641,481,5\n");
+}
+
+TEST_F(GlRecording, AnEncoderThatDiesIsReportedAndTheOtherOutputsAreSaved) {
+  write("ffmpeg",
+        "#!/bin/sh\nhead -c 200000 >/dev/null\necho 'No space left on device' >&2\nexit 1\n");
+  const Outcome outcome = shell(
+      "chmod +x ffmpeg; PATH=$PWD:$PATH $L run cube --bodies 9 --size 200x200 --video a.mp4 --out "
+      "a.csv");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("ffmpeg failed on a.mp4: No space left on device"));
+  EXPECT_EQ(readInputFile("a.csv").world.count(), 9);
+}
+
+TEST_F(GlRecording, CtrlCLeavesAVideoThatPlays) {
+  const Outcome outcome = shell(
+      "$L run cube --bodies 99 --steps 1e9 --size 64x64 --video a.mp4 & "
+      "while [ ! -s a.mp4 ] && kill -0 $!; do sleep 0.1; done; kill -INT $!; wait $!");
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("interrupted after step"));
+  EXPECT_THAT(probe("a.mp4"), testing::MatchesRegex("h264,64,64,[1-9][0-9]*\n"));
+}
+
+}  // namespace
+}  // namespace lockstep::test

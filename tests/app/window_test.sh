@@ -1,0 +1,132 @@
+#!/usr/bin/env bash
+# Drives the real window with xdotool, on whichever back end it picks. It waits on the window's
+# title, which names the running variants, and never on the clock.
+#
+#   usage: window_test.sh PROGRAM      with DISPLAY set
+set -euo pipefail
+
+program=$(realpath "$(command -v "$1")")
+folder=$(mktemp -d)
+cd "$folder"
+app=
+trap '[[ -z $app ]] || kill -KILL "$app" 2>/dev/null; rm -rf "$folder"' EXIT
+
+fail() {
+  echo "FAILED: $*"
+  cat log
+  exit 1
+}
+
+await() {
+  for _ in {1..600}; do
+    "$@" && return
+    kill -0 "$app" 2>/dev/null || fail "the program ended while waiting for: $*"
+    sleep 0.1
+  done
+  fail "timed out on: $* (the title is '$(title)')"
+}
+
+title() { xdotool getwindowname "$window"; }
+title_matches() { [[ $(title) =~ $1 ]]; }
+find_window() { window=$(xdotool search --onlyvisible --name '^Lockstep: '); }
+press() { xdotool key "$@"; }
+
+# The panels sample the pointer once a frame, so a press has to outlast one.
+click() { xdotool mousemove --window "$window" "$1" "$2" sleep 0.5 mousedown 1 sleep 0.5 mouseup 1 sleep 0.5; }
+
+# Presses the key once for each name, and each name must then come up.
+cycle() {
+  local key=$1 name
+  shift
+  for name; do
+    press "$key"
+    await title_matches ", $name(,| |\$)"
+  done
+}
+
+screenshot() {
+  press F12
+  await test -s "$1"
+}
+
+# The brightest and the mean grey of a region, W:H:X:Y, in the last picture of a file.
+greys() {
+  ffmpeg -v error -i "$1" -vf "crop=$2,format=gray,reverse" -frames:v 1 -f rawvideo - | od -An -v -tu1 |
+    awk '{ for (i = 1; i <= NF; ++i) { if ($i > top) top = $i; sum += $i; ++n } } END { print top, int(sum / n) }'
+}
+
+expect_greys() {
+  local top mean
+  read -r top mean < <(greys "$1" "$2")
+  (($3)) || fail "$1 at $2 has a brightest grey of $top and a mean of $mean, which is not $3"
+}
+
+probe() { ffprobe -v error -count_frames -show_entries "stream=$1" -of csv=p=0 "$2"; }
+
+"$program" galaxies --bodies 2000 --size 1000x640 --timings times.csv --json >summary.json 2>log &
+app=$!
+await find_window
+xdotool windowfocus --sync "$window" mousemove --window "$window" 600 200
+
+press F10
+if title_matches 'on cuda'; then
+  until title_matches symmetric; do
+    before=$(title)
+    press k
+    await eval "[[ \$(title) != '$before' ]]"
+  done
+  cycle k roundtrip naive soa tiled unrolled blocked symmetric
+  cycle y grid device stream event graph
+  cycle shift+k blocked
+  kernels="blocked naive roundtrip soa symmetric tiled unrolled"
+else
+  cycle k serial openmp simd
+  cycle shift+k openmp
+  press y
+  await grep -q 'no sync to switch' log
+  kernels="openmp serial simd"
+fi
+press F10
+await grep -q 'saved lockstep-0001.mp4' log
+
+press space
+await title_matches paused
+screenshot lockstep-0001.png
+press Tab
+screenshot lockstep-0002.png
+screenshot lockstep-0003.png
+xdotool mousedown 1 sleep 0.5 mousemove_relative 120 40 sleep 0.5 mouseup 1
+screenshot lockstep-0004.png
+press Tab space
+
+# The scene picker, and its fourth entry.
+click 190 21
+click 150 112
+await title_matches 'pile on'
+cycle l jor sor jor-sparse
+screenshot lockstep-0005.png
+
+kill -TERM "$app"
+wait "$app" || fail "the program exited with status $?"
+app=
+
+[[ $(probe width,height lockstep-0001.png) == 1000,640 ]] || fail "the screenshot is not the window's size"
+scene=600:300:340:120
+expect_greys lockstep-0001.png $scene 'top > 200 && mean < 60'
+expect_greys lockstep-0001.png 280:300:0:0 'top > 180 && mean > 22'
+expect_greys lockstep-0002.png 100:100:0:0 'mean < 15'
+expect_greys lockstep-0005.png 160:120:560:180 'mean > 70'
+cmp -s lockstep-0002.png lockstep-0003.png || fail "the picture changed while paused"
+! cmp -s lockstep-0003.png lockstep-0004.png || fail "dragging did not move the camera"
+
+frames=$(sed -n 's/.*saved lockstep-0001.mp4, \([0-9]*\) frames/\1/p' log)
+((frames >= 4)) || fail "only $frames frames were recorded"
+[[ $(probe codec_name,width,height,nb_read_frames lockstep-0001.mp4) == "h264,1000,640,$frames" ]] ||
+  fail "the video does not hold its $frames frames"
+expect_greys lockstep-0001.mp4 $scene 'top > 180 && mean < 60'
+
+timed() { tail -n +2 times.csv | cut -d, -f"$1" | grep -vx none | LC_ALL=C sort -u | xargs; }
+[[ $(timed 4) == "$kernels" ]] || fail "frames were timed for the kernels $(timed 4)"
+[[ $(timed 6) == "jor jor-sparse sor" ]] || fail "frames were timed for the solvers $(timed 6)"
+grep -q '"solver": "jor-sparse"' summary.json || fail "the summary is $(cat summary.json)"
+echo "The window passed."

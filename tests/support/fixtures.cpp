@@ -1,0 +1,111 @@
+#include "tests/support/fixtures.hpp"
+
+#include <sys/wait.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <sstream>
+
+#include "app/io/files.hpp"
+
+namespace lockstep::test {
+
+Assignments parse(const std::string& options) {
+  Assignments assignments;
+  std::istringstream words(options);
+  for (std::string word; words >> word;) {
+    const std::size_t equals = word.find('=');
+    assignments.push_back({word.substr(0, equals), word.substr(equals + 1)});
+  }
+  return assignments;
+}
+
+std::string failureOf(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "nothing was thrown";
+}
+
+bool sameBits(const World& a, const World& b) {
+  const auto sameBody = [](const Body& p, const Body& q) {
+    return p.id == q.id && p.mass == q.mass && p.position == q.position &&
+           p.velocity == q.velocity && p.acceleration == q.acceleration;
+  };
+  const auto sameSphere = [](const Sphere& p, const Sphere& q) {
+    return p.spin == q.spin && p.orientation == q.orientation;
+  };
+  return std::equal(a.bodies.begin(), a.bodies.end(), b.bodies.begin(), b.bodies.end(), sameBody) &&
+         std::equal(a.spheres.begin(), a.spheres.end(), b.spheres.begin(), b.spheres.end(),
+                    sameSphere);
+}
+
+double largestDistance(const World& a, const World& b, Vec3d Body::*quantity) {
+  double largest = 0;
+  for (int i = 0; i < a.count(); ++i) {
+    const double distance = length(a.bodies.at(i).*quantity - b.bodies.at(i).*quantity);
+    largest = std::isnan(distance) ? HUGE_VAL : std::max(largest, distance);
+  }
+  return largest;
+}
+
+void OnBackend::SetUp() {
+  if (!platform().obstacle().empty()) GTEST_SKIP() << platform().obstacle();
+}
+
+const Platform& OnBackend::platform() {
+  return GetParam() == "cpu" ? platforms_.cpu() : platforms_.cuda(0);
+}
+
+std::vector<std::string> OnBackend::variants(Axis axis) {
+  std::vector<std::string> names;
+  for (const Variant& variant : platform().variants(axis)) names.emplace_back(variant.name);
+  return names;
+}
+
+Simulation OnBackend::start(World world, const std::string& options) {
+  const std::string defaults = "backend=" + GetParam() + (world.isRigid() ? " G=0 " : " ");
+  return {platforms_, Scene{"test", std::move(world), optionsFrom(parse(defaults + options))}};
+}
+
+World OnBackend::after(std::int64_t steps, World world, const std::string& options) {
+  Simulation simulation = start(std::move(world), options);
+  return advanced(simulation, steps);
+}
+
+World advanced(Simulation& simulation, std::int64_t steps) {
+  const std::int64_t end = simulation.step() + steps;
+  while (simulation.step() < end && !simulation.atEnd()) {
+    simulation.advance(static_cast<int>(std::min<std::int64_t>(
+                           simulation.options().settings.substeps, end - simulation.step())),
+                       0);
+  }
+  return simulation.currentWorld();
+}
+
+void InScratchFolder::SetUp() {
+  std::string name = std::filesystem::temp_directory_path() / "lockstep-test-XXXXXX";
+  ASSERT_NE(mkdtemp(name.data()), nullptr);
+  folder_ = name;
+  std::filesystem::current_path(folder_);
+}
+
+void InScratchFolder::TearDown() {
+  std::filesystem::current_path(home_);
+  if (!folder_.empty()) std::filesystem::remove_all(folder_);
+}
+
+void InScratchFolder::write(const std::filesystem::path& path, std::string_view content) {
+  std::ofstream(path, std::ios::binary) << content;
+}
+
+InScratchFolder::Outcome InScratchFolder::shell(const std::string& command) {
+  const std::string line =
+      "L=${LOCKSTEP_PROGRAM:-lockstep}; { " + command + "\n} >stdout.txt 2>stderr.txt";
+  const int status = std::system(line.c_str());
+  return {WEXITSTATUS(status), readFile("stdout.txt"), readFile("stderr.txt")};
+}
+
+}  // namespace lockstep::test

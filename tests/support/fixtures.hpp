@@ -1,0 +1,67 @@
+#pragma once
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <filesystem>
+#include <functional>
+#include <string>
+
+#include "app/control/simulation.hpp"
+
+namespace lockstep::test {
+
+using testing::HasSubstr;
+
+// Options as on a command line, without dashes: "dt=0.1 kernel=tiled".
+Assignments parse(const std::string& options);
+
+// The message of what `action` throws, or "nothing was thrown".
+std::string failureOf(const std::function<void()>& action);
+
+bool sameBits(const World& a, const World& b);
+double largestDistance(const World& a, const World& b, Vec3d Body::*quantity);
+
+// Runs its tests on the back end that its parameter names, or skips them with the reason.
+class OnBackend : public testing::TestWithParam<std::string> {
+ protected:
+  void SetUp() override;
+
+  const Platform& platform();
+  std::vector<std::string> variants(Axis axis);
+  Simulation start(World world, const std::string& options);
+  World after(std::int64_t steps, World world, const std::string& options);
+
+ private:
+  Platforms platforms_;
+};
+
+// Takes whole frames of the run's substeps, and a shorter last one.
+World advanced(Simulation& simulation, std::int64_t steps);
+
+#define LOCKSTEP_ON_BOTH_BACKENDS(Suite)                        \
+  INSTANTIATE_TEST_SUITE_P(Cpu, Suite, testing::Values("cpu")); \
+  INSTANTIATE_TEST_SUITE_P(Cuda, Suite, testing::Values("cuda"))
+
+// Works in a folder of its own, which is removed afterwards.
+class InScratchFolder : public testing::Test {
+ protected:
+  void SetUp() override;
+  void TearDown() override;
+
+  static void write(const std::filesystem::path& path, std::string_view content);
+
+  struct Outcome {
+    int status;
+    std::string out;
+    std::string err;
+  };
+  // Through the shell, in which $L is the program under test.
+  static Outcome shell(const std::string& command);
+
+ private:
+  std::filesystem::path home_ = std::filesystem::current_path();
+  std::filesystem::path folder_;
+};
+
+}  // namespace lockstep::test
