@@ -22,7 +22,7 @@ class Camera {
   glm::vec3 target_{0};
   float distance_ = 3.2F;
   float azimuth_ = -1.2F;
-  float elevation_ = 0.62F;
+  float elevation_ = 0.6F;
 };
 
 }  // namespace lockstep::render

@@ -9,6 +9,8 @@
 namespace lockstep {
 namespace {
 
+constexpr int fewBodies = 100;
+
 glm::vec3 toGlm(Vec3d v) { return glm::dvec3(v.x, v.y, v.z); }
 
 // Two systems get two hues, so that the eye can follow where each one's stars end up. Stars vary a
@@ -42,12 +44,21 @@ glm::vec4 grainColor(float height, float shade) {
 }  // namespace
 
 DisplayMapping frameWorld(const World& world) {
-  // Stars have stragglers, and a few need room to move.
-  const bool crowd = world.count() > 100;
-  const Bulk bulk = bulkOf(world, crowd && !world.isRigid() ? 0.8 : 1);
-  double radius = bulk.radius * (crowd && world.isRigid() ? 1.12 : 1.25);
-  for (const Sphere& sphere : world.spheres) radius = std::max(radius, 5 * sphere.radius);
-  return {bulk.center, radius > 0 ? 1 / radius : 1};
+  Bulk view = bulkOf(world, 1);
+  // A crowd's stragglers may leave the picture, and a few bodies need room to move.
+  const double crowdRadius = world.count() > fewBodies ? bulkOf(world, 0.8).radius : view.radius;
+  view.radius =
+      view.radius > 1.6 * crowdRadius && !world.isRigid() ? 0.85 * crowdRadius : 1.25 * view.radius;
+
+  for (const Sphere& sphere : world.spheres) view.radius = std::max(view.radius, 5 * sphere.radius);
+  const double nearby = 2 * view.radius;
+  for (const auto& [point, normal] : world.planes) {
+    const double distance = std::abs(dot(view.center - point, normal));
+    if (distance < nearby) view.radius = std::max(view.radius, 1.5 * distance);
+  }
+  // What is in a field will fall.
+  if (length(world.field) > 0) view.center += (0.2 * view.radius) * normalized(world.field);
+  return {view.center, view.radius > 0 ? 1 / view.radius : 1};
 }
 
 render::Scenery sceneryOf(const World& world, const DisplayMapping& mapping) {
@@ -67,7 +78,7 @@ render::Scenery sceneryOf(const World& world, const DisplayMapping& mapping) {
   for (const Body& body : world.bodies) {
     const float shade = random(engine);
     // Among a few bodies, none should be faint.
-    const float luck = world.count() > 100 ? random(engine) : 1;
+    const float luck = world.count() > fewBodies ? random(engine) : 1;
     const float height = (shown(body.position).z - lowest) / (highest - lowest);
     scenery.colors.push_back(glm::packUnorm4x8(world.isRigid() ? grainColor(height, shade)
                                                                : starColor(body, shade, luck)));

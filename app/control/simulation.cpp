@@ -23,9 +23,8 @@ bool sameLaw(const Settings& a, const Settings& b) {
 }  // namespace
 
 Simulation::Simulation(Platforms& platforms, Scene scene)
-    : platforms_(platforms),
-      scene_(std::move(scene)), clockTime_(scene_.world.time) {
- plan_ = makePlan(platforms, options(), workload());
+    : platforms_(platforms), scene_(std::move(scene)), clockTime_(scene_.world.time) {
+  plan_ = makePlan(platforms, options(), workload());
   requireFeasibleSchedule();
   requireReachableEnd(options());
   try {

@@ -13,6 +13,7 @@ namespace lockstep {
 struct FrameRecord {
   std::int64_t frame = 0;
   std::int64_t step = 0;  // the last one
+  int bodies = 0;
   std::string backend;
   std::string kernel;
   std::string sync;
@@ -51,8 +52,9 @@ class TimingHistory {
   void credit(const std::vector<TimeReport>& reports);
 
   [[nodiscard]] const std::deque<FrameRecord>& records() const { return records_; }
-  // Over the last `frames` frames that have been timed; 0 if none has.
-  [[nodiscard]] double medianMsPerStep(std::size_t frames = SIZE_MAX) const;
+  // Both are 0 if no frame counts. The second takes the last few, back to the last switch.
+  [[nodiscard]] double medianMsPerStep() const;
+  [[nodiscard]] double recentMsPerStep(std::size_t frames, const Plan& plan, int bodies) const;
   void writeCsv(const std::filesystem::path& path) const;
 
  private:

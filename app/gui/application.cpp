@@ -70,10 +70,8 @@ class Application {
     FrameRecord* const advanced = takeTurn();
     FrameRecord& record = advanced != nullptr ? *advanced : unrecorded;
     draw(record);
-    if (!run_.busy()) {
-      capture(record);
-      record.frameMs = frameClock_.lap();
-    }
+    capture(record);
+    if (!run_.busy()) record.frameMs = frameClock_.lap();
   }
 
   // Returns the frame's record, if the simulation has advanced.
@@ -171,7 +169,8 @@ class Application {
       });
       record.captureMs += stopwatch.lap();
     }
-    if (!recorder_) return;
+    // A video has one picture a frame, however many redraws a slow step sees.
+    if (!recorder_ || run_.busy()) return;
     if (!reportingErrors([&] { recorder_->add(canvas_); })) recorder_.reset();
     record.captureMs += stopwatch.lap();
   }

@@ -25,8 +25,11 @@ constexpr std::array<ImU32, 13> stageColors{
 template <class Measure>
 std::vector<double> recent(const TimingHistory& history, std::size_t frames, Measure measure) {
   const auto& records = history.records();
-  std::vector<double> values(std::min(frames, records.size()));
-  std::transform(records.end() - std::ssize(values), records.end(), values.begin(), measure);
+  // The frame that is being drawn has no times yet.
+  const bool drawing = !records.empty() && records.back().frameMs == 0;
+  const auto end = records.end() - (drawing ? 1 : 0);
+  std::vector<double> values(std::min<std::size_t>(frames, end - records.begin()));
+  std::transform(end - std::ssize(values), end, values.begin(), measure);
   return values;
 }
 
@@ -86,7 +89,8 @@ void figure(std::string_view name, const std::string& value, std::string_view he
 }
 
 void drawFigures(const Status& status, const TimingHistory& history) {
-  const double stepMs = history.medianMsPerStep(framesAveraged);
+  const double stepMs =
+      history.recentMsPerStep(framesAveraged, status.plan, status.workload.bodies);
   figure("step", stepMs > 0 ? fmt::format("{:.4g} ms", stepMs) : "-",
          "One whole step: the median of recent frames.");
   if (status.plan.settings.kernel != notUsed) {

@@ -45,6 +45,7 @@ void Plot::gridLine(double value, std::string_view text) const {
   ImDrawList& list = *ImGui::GetWindowDrawList();
   const ImVec2 left = at(0, value);
   list.AddLine(left, at(slots_, value), IM_COL32(255, 255, 255, 28));
+  if (text.empty()) return;
   const ImVec2 extent = ImGui::CalcTextSize(text.data(), text.data() + text.size());
   const ImVec2 place{left.x + em(0.25F), std::min(left.y + 1, corner_.y + size_.y - extent.y)};
   list.AddRectFilled({left.x, place.y}, {place.x + extent.x + em(0.25F), place.y + extent.y},

@@ -27,7 +27,7 @@ void applyTheme(float contentScale, float pixelsPerUnit) {
 
   ImGuiStyle& style = ImGui::GetStyle();
   style.WindowPadding = {14, 10};
-  style.FramePadding = {8, 3};
+  style.FramePadding = {6, 3};
   style.ItemSpacing = {6, 5};
   style.WindowBorderSize = 0;
   style.FrameRounding = 4;

@@ -27,6 +27,7 @@ struct Layout {
   std::array<std::optional<std::size_t>, columnNames.size()> place;
   std::size_t width = 0;
   bool hasRadius = false;
+  std::string_view repeatedName;
 };
 
 [[noreturn]] void fail(const TableLine& line, std::string_view cause) {
@@ -46,12 +47,16 @@ char likeliestSeparator(std::string_view line) {
   });
 }
 
+bool holdsNumber(const TableLine& line) {
+  return countNumbers(splitFields(line.text, likeliestSeparator(line.text))) > 0;
+}
+
 // Mostly numbers, so that a row with one slip in it is reported and not skipped as a title.
 bool looksLikeRow(const TableLine& line) {
   Fields fields = splitFields(line.text, likeliestSeparator(line.text));
   std::erase(fields, "");
   const std::size_t numbers = countNumbers(fields);
-  return !line.isComment && numbers >= 4 && 5 * numbers >= 3 * fields.size();
+  return numbers >= 4 && 4 * numbers >= 3 * fields.size();
 }
 
 // In lower case, without what stands in brackets, such as units, or before a colon.
@@ -101,7 +106,7 @@ Layout readHeader(const TableLine& line) {
       const auto* const column = std::find(columnNames.begin(), columnNames.end(), name);
       if (column != columnNames.end()) {
         std::optional<std::size_t>& place = layout.place.at(column - columnNames.begin());
-        if (place && !line.isComment) fail(line, fmt::format("two columns are named {}", name));
+        if (place) layout.repeatedName = *column;
         place = layout.width;
       }
       layout.hasRadius = layout.hasRadius || name == "radius";
@@ -122,7 +127,7 @@ class TableReader {
   explicit TableReader(std::string_view text) : lines_(splitLines(text)) {}
 
   InputFile read() {
-    const auto firstRow = std::find_if(lines_.begin(), lines_.end(), looksLikeRow);
+    const auto firstRow = findFirstRow();
     const std::span<const TableLine> preamble(lines_.begin(), firstRow);
     if (firstRow != lines_.end()) separator_ = likeliestSeparator(firstRow->text);
     const Fields sample =
@@ -149,6 +154,17 @@ class TableReader {
   }
 
  private:
+  // Under a header, a row may hold any amount of text beside its numbers.
+  std::vector<TableLine>::iterator findFirstRow() {
+    bool underHeader = false;
+    return std::find_if(lines_.begin(), lines_.end(), [&](const TableLine& line) {
+      if (line.isComment) return false;
+      if (underHeader) return holdsNumber(line);
+      underHeader = namesMassAndPosition(readHeader(line));
+      return !underHeader && looksLikeRow(line);
+    });
+  }
+
   void readPreamble(std::span<const TableLine> preamble, const Fields& sample) {
     const TableLine* unreadHeader = nullptr;
     for (const TableLine& line : preamble) {
@@ -186,6 +202,8 @@ class TableReader {
   }
 
   void checkHeader() {
+    if (!layout_.repeatedName.empty())
+      fail(*header_, fmt::format("two columns are named {}", layout_.repeatedName));
     const auto velocities = std::count_if(&layout_.place[firstVelocity], &layout_.place[idColumn],
                                           [](auto place) { return place.has_value(); });
     if (velocities == 0)
@@ -214,8 +232,7 @@ class TableReader {
     if (line.text.find_first_not_of(" \t,;|\"") == std::string_view::npos || &line == countLine_)
       return true;
     if (header_ != nullptr && line.text == header_->text) return true;
-    return aboveFirstRow &&
-           countNumbers(splitFields(line.text, likeliestSeparator(line.text))) == 0;
+    return aboveFirstRow && !holdsNumber(line);
   }
 
   void readRow(const TableLine& line) {

@@ -22,7 +22,9 @@ struct Blocked {
 
   Blocked(const ForceSetup<Real>& setup, DeviceArena& arena)
       : problem(setup.problem), targetBlocks(divideRoundingUp(problem.count, targetsPerBlock)) {
-    const int wantedSplits = divideRoundingUp(16 * setup.multiprocessors, targetBlocks);
+    // Several splits even for many bodies, since a long computation is cut into many launches.
+    const int wantedSplits =
+        std::max(4, divideRoundingUp(16 * setup.multiprocessors, targetBlocks));
     sourcesPerSplit = roundUp(divideRoundingUp(problem.count, wantedSplits), threads);
     splits = divideRoundingUp(problem.count, sourcesPerSplit);
     blocks = targetBlocks * splits;

@@ -39,7 +39,7 @@ constexpr std::array<KernelRow, 7> table{{
     {.variant = {"blocked",
                  "Four targets a thread, and the sources split across blocks to fill the chip."},
      .make = rung<Blocked>,
-     .scratchBytesPerBody = 32},
+     .scratchBytesPerBody = 128},
     {.variant = {"symmetric",
                  "Each pair once, for both bodies, summed with integers so that results repeat."},
      .make = rung<Symmetric>,
@@ -55,7 +55,7 @@ std::span<const KernelRow> cudaKernels() { return table; }
 std::string_view fastestKernel(const Device& device, int bodies) {
   if (bodies <= 256) return "unrolled";
   const double pairsPerMultiprocessor = 0.5 * bodies * bodies / device.multiprocessors;
-  return pairsPerMultiprocessor < 3e4 ? "blocked" : "symmetric";
+  return pairsPerMultiprocessor < 6e4 ? "blocked" : "symmetric";
 }
 
 }  // namespace lockstep::gpu

@@ -1,6 +1,7 @@
 // Turns one rung of the ladder into a ForceKernel. A Rung is a struct, passed to kernels by value:
 //
 //   static constexpr int threads         a block's size
+//   static constexpr int residentThreads optional: how many must fit on a multiprocessor
 //   Rung(setup, arena)                   plans the work and takes scratch space from the arena
 //   int blocks
 //   __device__ void run(int block)       the work of one block
@@ -29,11 +30,20 @@ concept Collects = requires {
 };
 
 // Room for 512 threads on a multiprocessor lets each have up to 128 registers.
+template <class Real>
+inline constexpr int usualResidentThreads = sizeof(Real) == 4 ? 512 : 256;
+
 template <class Rung, class Real>
-inline constexpr int residentBlocks = (sizeof(Real) == 4 ? 512 : 256) / Rung::threads;
+constexpr int residentBlocks() {
+  if constexpr (requires { Rung::residentThreads; }) {
+    return Rung::residentThreads / Rung::threads;
+  } else {
+    return usualResidentThreads<Real> / Rung::threads;
+  }
+}
 
 template <class Real, class Rung>
-__global__ void __launch_bounds__(Rung::threads, residentBlocks<Rung, Real>)
+__global__ void __launch_bounds__(Rung::threads, residentBlocks<Rung, Real>())
     forceBlocks(Rung rung, int firstBlock, const StepStatus* status) {
   if (status->halted == 0) rung.run(firstBlock + blockIdx.x);
 }
@@ -41,7 +51,7 @@ __global__ void __launch_bounds__(Rung::threads, residentBlocks<Rung, Real>)
 // The `grid` strategy. Each barrier stands where the other strategies have a kernel boundary: no
 // position is written while another block may still be reading it.
 template <class Real, class Rung>
-__global__ void __launch_bounds__(Rung::threads, residentBlocks<Rung, Real>)
+__global__ void __launch_bounds__(Rung::threads, usualResidentThreads<Real> / Rung::threads)
     fusedSteps(Rung rung, ParticleStep<Real> step, int steps) {
   const auto grid = cooperative_groups::this_grid();
   const int firstBody = blockIdx.x * Rung::threads + threadIdx.x;

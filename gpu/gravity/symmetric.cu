@@ -18,6 +18,7 @@ namespace lockstep::gpu {
 template <class Real>
 struct Symmetric {
   static constexpr int threads = lanesPerWarp;
+  static constexpr int residentThreads = sizeof(Real) == 4 ? 640 : 256;
   static constexpr int tilesPerGroup = 8;  // which is also the targets a lane
 
   // A wide load fills consecutive registers, and registers alternate between two banks. With the
@@ -54,6 +55,24 @@ struct Symmetric {
     check(cudaMemsetAsync(sums.words, 0, words * sizeof(*sums.words), setup.stream));
   }
 
+  // Two targets at a time hides the square root's latency in few registers. The order of these
+  // lines steers the compiler's choice of register banks, and is worth 3%: measure after changing
+  // it.
+  __device__ __forceinline__ void meetTwo(const Source& source, const Vec4<Real>* target,
+                                          Vec3<Real>* pull, Vec3<Real>& reaction) const {
+    Vec3<Real> d[2];
+    Real cube[2];
+#pragma unroll
+    for (int k = 0; k < 2; ++k) {
+      d[k] = source.position - target[k].xyz();
+      cube[k] = inverseCube(softenedDistance2(d[k], problem.softening2));
+    }
+#pragma unroll
+    for (int k = 0; k < 2; ++k) reaction = addScaled(reaction, target[k].w * cube[k], d[k]);
+#pragma unroll
+    for (int k = 0; k < 2; ++k) pull[k] = addScaled(pull[k], source.mass * cube[k], d[k]);
+  }
+
   __device__ void run(int block) const {
     // The tile is stored twice in a row, so that lane + turn needs no wrapping.
     __shared__ Source ring[2 * threads];
@@ -78,16 +97,11 @@ struct Symmetric {
       __syncwarp();
 
       Vec3<Real> reaction{};
-#pragma unroll 1
+#pragma unroll 2
       for (int turn = 0; turn < threads; ++turn) {
         const Source source = ring[lane + turn];
 #pragma unroll
-        for (int k = 0; k < tilesPerGroup; ++k) {
-          const Vec3<Real> d = source.position - target[k].xyz();
-          const Real cube = inverseCube(softenedDistance2(d, problem.softening2));
-          pull[k] = addScaled(pull[k], source.mass * cube, d);
-          reaction = addScaled(reaction, target[k].w * cube, d);
-        }
+        for (int k = 0; k < tilesPerGroup; k += 2) meetTwo(source, &target[k], &pull[k], reaction);
         reaction = {__shfl_sync(allLanes, reaction.x, lane + 1),
                     __shfl_sync(allLanes, reaction.y, lane + 1),
                     __shfl_sync(allLanes, reaction.z, lane + 1)};

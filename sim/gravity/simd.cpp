@@ -5,12 +5,16 @@
 // block (I + d) mod B. Within a round every block is a target once and a source once, and the two
 // roles add to separate arrays, so no two threads share a sum and the order of additions is fixed.
 
+// Vectors of ARM's SVE and of RISC-V have no fixed size, and so cannot be members of a struct.
+#define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
+
 // Highway includes this file again for each instruction set.
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/gravity/simd.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include <array>
 #include <type_traits>
 
 #include "sim/gravity/body_columns.hpp"
@@ -41,70 +45,103 @@ namespace lockstep::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-template <class Tag, class Vector>
-HWY_INLINE Vector inverseCubes(Tag tag, Vector r2) {
-  // Only x86 has an estimate y good enough for one correction: y³ (5/2 − 3/2 r2 y²).
-  if constexpr (HWY_ARCH_X86 && HWY_TARGET <= HWY_SSSE3 && std::is_same_v<hn::TFromD<Tag>, float>) {
-    const Vector y = hn::ApproximateReciprocalSqrt(r2);
-    const Vector y2 = hn::Mul(y, y);
-    return hn::Mul(hn::Mul(y2, y),
-                   hn::MulAdd(hn::Mul(r2, y2), hn::Set(tag, -1.5F), hn::Set(tag, 2.5F)));
-  } else {
-    return hn::Div(hn::Set(tag, 1), hn::Mul(r2, hn::Sqrt(r2)));
-  }
-}
+// Only x86 has an estimate y of the inverse root that one correction makes good enough.
+template <class Real>
+constexpr bool usesEstimate = HWY_ARCH_X86&& HWY_TARGET <= HWY_SSSE3&& std::is_same_v<Real, float>;
+
+// The corrected cube is (3/2) y³ (5/3 − r2 y²). Its constant factor waits until the sums are done.
+template <class Real>
+constexpr Real deferredFactor = usesEstimate<Real> ? 1.5 : 1;
 
 template <class Real>
-HWY_INLINE void meetBlocks(const BlockMeeting<Real>& meeting) {
-  const hn::CappedTag<Real, 16> tag;
-  const int lanes = static_cast<int>(hn::Lanes(tag));
-  const int size = meeting.blockSize;
-  const BodyColumns<Real>& bodies = *meeting.bodies;
-  const Real* HWY_RESTRICT sourceX = &bodies.x[meeting.firstSource];
-  const Real* HWY_RESTRICT sourceY = &bodies.y[meeting.firstSource];
-  const Real* HWY_RESTRICT sourceZ = &bodies.z[meeting.firstSource];
-  const Real* HWY_RESTRICT sourceMass = &bodies.mass[meeting.firstSource];
-  const auto softening2 = hn::Set(tag, meeting.softening2);
+struct Lanes {
+  using Tag = hn::CappedTag<Real, 16>;
+  using Vector = hn::Vec<Tag>;
 
-  HWY_ALIGN Real reaction[3][largestBlock];
-  for (Real* axis : reaction) std::fill_n(axis, size, Real{0});
+  struct Triple {
+    Vector x, y, z;
+  };
 
-  for (int i = meeting.firstTarget; i < meeting.firstTarget + size; ++i) {
-    const auto x = hn::Set(tag, bodies.x[i]);
-    const auto y = hn::Set(tag, bodies.y[i]);
-    const auto z = hn::Set(tag, bodies.z[i]);
-    const auto mass = hn::Set(tag, bodies.mass[i]);
-    auto sumX = hn::Zero(tag);
-    auto sumY = hn::Zero(tag);
-    auto sumZ = hn::Zero(tag);
-    for (int j = 0; j < size; j += lanes) {
-      const auto dx = hn::Sub(hn::LoadU(tag, sourceX + j), x);
-      const auto dy = hn::Sub(hn::LoadU(tag, sourceY + j), y);
-      const auto dz = hn::Sub(hn::LoadU(tag, sourceZ + j), z);
-      const auto cube =
-          inverseCubes(tag, hn::MulAdd(dz, dz, hn::MulAdd(dy, dy, hn::MulAdd(dx, dx, softening2))));
-      const auto pull = hn::Mul(hn::LoadU(tag, sourceMass + j), cube);
-      sumX = hn::MulAdd(pull, dx, sumX);
-      sumY = hn::MulAdd(pull, dy, sumY);
-      sumZ = hn::MulAdd(pull, dz, sumZ);
-      const auto push = hn::Mul(mass, cube);
-      hn::Store(hn::NegMulAdd(push, dx, hn::Load(tag, reaction[0] + j)), tag, reaction[0] + j);
-      hn::Store(hn::NegMulAdd(push, dy, hn::Load(tag, reaction[1] + j)), tag, reaction[1] + j);
-      hn::Store(hn::NegMulAdd(push, dz, hn::Load(tag, reaction[2] + j)), tag, reaction[2] + j);
+  static HWY_INLINE Triple addScaled(const Triple& base, Vector scale, const Triple& v) {
+    return {hn::MulAdd(scale, v.x, base.x), hn::MulAdd(scale, v.y, base.y),
+            hn::MulAdd(scale, v.z, base.z)};
+  }
+
+  static HWY_INLINE Vector inverseCubes(const Triple& d, Vector softening2) {
+    const Vector r2 = hn::MulAdd(d.z, d.z, hn::MulAdd(d.y, d.y, hn::MulAdd(d.x, d.x, softening2)));
+    if constexpr (usesEstimate<Real>) {
+      const Vector y = hn::ApproximateReciprocalSqrt(r2);
+      const Vector y2 = y * y;
+      return y2 * y * hn::NegMulAdd(r2, y2, hn::Set(Tag(), 5.0F / 3));
+    } else {
+      return hn::Set(Tag(), 1) / (r2 * hn::Sqrt(r2));
     }
-    meeting.pulls[i] +=
-        {hn::GetLane(hn::SumOfLanes(tag, sumX)), hn::GetLane(hn::SumOfLanes(tag, sumY)),
-         hn::GetLane(hn::SumOfLanes(tag, sumZ))};
   }
 
-  if (meeting.reactions == nullptr) return;
-  for (int j = 0; j < size; ++j) {
-    meeting.reactions[meeting.firstSource + j] += {reaction[0][j], reaction[1][j], reaction[2][j]};
-  }
-}
+  static HWY_INLINE Real total(Vector v) { return hn::GetLane(hn::SumOfLanes(Tag(), v)); }
 
-void meetSingle(const BlockMeeting<float>& meeting) { meetBlocks(meeting); }
-void meetDouble(const BlockMeeting<double>& meeting) { meetBlocks(meeting); }
+  // Two targets at a time: one alone is a single long chain of dependent instructions.
+  static HWY_INLINE void meetBlocks(const BlockMeeting<Real>& meeting) {
+    const Tag tag;
+    const int lanes = static_cast<int>(hn::Lanes(tag));
+    const int size = meeting.blockSize;
+    const Real* const xs = meeting.bodies->x.data();
+    const Real* const ys = meeting.bodies->y.data();
+    const Real* const zs = meeting.bodies->z.data();
+    const Real* const masses = meeting.bodies->mass.data();
+    const int firstSource = meeting.firstSource;
+    const Vector softening2 = hn::Set(tag, meeting.softening2);
+    const Triple zero{hn::Zero(tag), hn::Zero(tag), hn::Zero(tag)};
+
+    std::array<Triple, largestBlock / hn::MaxLanes(Tag())> reactions;
+    std::fill_n(reactions.begin(), size / lanes, zero);
+
+    for (int i = meeting.firstTarget; i < meeting.firstTarget + size; i += 2) {
+      std::array<Triple, 2> target;
+      std::array<Triple, 2> pull{zero, zero};
+      const std::array<Vector, 2> targetMass{hn::Set(tag, masses[i]), hn::Set(tag, masses[i + 1])};
+      for (int k = 0; k < 2; ++k)
+        target[k] = {hn::Set(tag, xs[i + k]), hn::Set(tag, ys[i + k]), hn::Set(tag, zs[i + k])};
+
+      for (int v = 0; v < size / lanes; ++v) {
+        const int j = firstSource + v * lanes;
+        std::array<Triple, 2> d;
+        std::array<Vector, 2> cube;
+        for (int k = 0; k < 2; ++k) {
+          d[k] = {hn::LoadU(tag, xs + j) - target[k].x, hn::LoadU(tag, ys + j) - target[k].y,
+                  hn::LoadU(tag, zs + j) - target[k].z};
+          cube[k] = inverseCubes(d[k], softening2);
+        }
+        Triple reaction = reactions[v];
+        for (int k = 0; k < 2; ++k) {
+          pull[k] = addScaled(pull[k], hn::LoadU(tag, masses + j) * cube[k], d[k]);
+          reaction = addScaled(reaction, targetMass[k] * cube[k], d[k]);
+        }
+        reactions[v] = reaction;
+      }
+      for (int k = 0; k < 2; ++k) {
+        meeting.pulls[i + k] +=
+            deferredFactor<Real> * Vec3<Real>{total(pull[k].x), total(pull[k].y), total(pull[k].z)};
+      }
+    }
+
+    for (int v = 0; v < size / lanes && meeting.reactions != nullptr; ++v) {
+      std::array<Real, hn::MaxLanes(Tag())> x{};
+      auto y = x;
+      auto z = x;
+      hn::StoreU(reactions[v].x, tag, x.data());
+      hn::StoreU(reactions[v].y, tag, y.data());
+      hn::StoreU(reactions[v].z, tag, z.data());
+      for (int lane = 0; lane < lanes; ++lane) {
+        meeting.reactions[firstSource + v * lanes + lane] -=
+            deferredFactor<Real> * Vec3<Real>{x[lane], y[lane], z[lane]};
+      }
+    }
+  }
+};
+
+void meetSingle(const BlockMeeting<float>& meeting) { Lanes<float>::meetBlocks(meeting); }
+void meetDouble(const BlockMeeting<double>& meeting) { Lanes<double>::meetBlocks(meeting); }
 const char* targetName() { return hwy::TargetName(HWY_TARGET); }
 
 }  // namespace lockstep::HWY_NAMESPACE

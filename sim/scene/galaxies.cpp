@@ -113,7 +113,7 @@ World makeGalaxyCollision(int bodies, std::uint64_t seed) {
   World world;
   for (const int system : {0, 1}) {
     const double side = system == 0 ? -1 : 1;
-    const double tilt = system == 0 ? 0.15 : -0.6;
+    const double tilt = system == 0 ? 0.1 : 0.65;
     for (Body body : makeGalaxy((bodies + 1 - system) / 2, random).bodies) {
       body.position = tiltedAboutX(body.position, tilt) + side * offset;
       body.velocity = tiltedAboutX(body.velocity, tilt) + side * velocity;

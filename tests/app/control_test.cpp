@@ -100,6 +100,9 @@ TEST_F(Control, LateTimesGoToTheFrameThatMadeThem) {
   EXPECT_EQ(history.records()[0].stages[Stage::forces], 6);
   EXPECT_EQ(history.records()[1].stages[Stage::forces], 0);
   EXPECT_EQ(history.medianMsPerStep(), 3);
+  EXPECT_EQ(history.recentMsPerStep(9, simulation.plan(), 20), 0);
+  history.credit({{2, 3, times}});
+  EXPECT_EQ(history.recentMsPerStep(9, simulation.plan(), 20), 2);
 }
 
 TEST_F(Control, ABadFileIsReportedAndTheRunningSceneGoesOn) {

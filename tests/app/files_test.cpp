@@ -60,7 +60,7 @@ TEST(Tables, ThatAreWrongOrAmbiguousAreRefusedWithTheLine) {
            {"1 2 3 4 5 6\n", "line 1: it has 6 columns"},
            {"3 0\n1 2 3 4 5 6 7\n", "announces 3 bodies but holds 1"},
            {"a,b,c,d,e,f,g\n1,2,3,4,5,6,7\n", "line 1: this looks like a header"},
-           {"m,x,x,z,vx,vy,vz\n1,2,3,4,5,6,7\n", "line 1: two columns are named x"},
+           {"m,x,x,y,z,vx,vy,vz\n0,1,2,3,4,5,6,7\n", "line 1: two columns are named x"},
            {"m,x,y,z,vx\n1,2,3,4,5\n", "line 1: it names only some"},
            {"1\t1,234\t3\t4\t5\t6\t7\n", "line 1: the comma in '1,234' could be"},
            {"1;1,234;3;4;5;6;7\n1;2.5;3;4;5;6;7\n", "line 1 has '1,234' but line 2 has '2.5'"},

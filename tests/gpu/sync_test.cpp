@@ -60,7 +60,7 @@ TEST_P(Sync, ContactGivesTheSameBitsEvenWhenBuffersGrowUnderQueuedSteps) {
 
 TEST_P(Sync, AFaultStopsTheStepsQueuedBehindIt) {
   World begin = makeCube(300, 1);
-  begin.bodies[7].velocity = {1e34, 0, 0};
+  begin.bodies[7].velocity = {5e33, 0, 0};  // overflows a float in the fourth step
   const std::string options = "softening=0.1 dt=1e4 kernel=symmetric ";
   const World good = after(3, begin, options);
   for (const std::string& sync : variants(Axis::sync)) {

@@ -150,7 +150,7 @@ TEST_P(Gravity, ThreadCountDoesNotChangeABit) {
 TEST_P(Gravity, AFailedStepNamesTheBodyAndKeepsTheLastGoodState) {
   World begin = makeCube(300, 1);
   begin.bodies[123].velocity = {1e36, 0, 0};
-  // It overflows a float in the fourth step.
+  // A long step then overflows a float.
   for (const std::string& kernel : variants(Axis::kernel)) {
     SCOPED_TRACE(kernel);
     Simulation simulation = start(begin, "softening=0.1 dt=1e-18 substeps=2 kernel=" + kernel);
