@@ -23,4 +23,5 @@ std::string_view embeddedFile(std::string_view name) {
 }
 ]])
   target_sources(${target} PRIVATE ${source})
+  set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()

@@ -18,6 +18,6 @@ void main() {
 
   // Compressing by the brightest channel keeps the hue; only the very brightest fade to white.
   float brightest = max(total.r, max(total.g, total.b));
-  vec3 fitted = mix(total / (1.0 + brightest), total / (1.0 + total), 0.55);
+  vec3 fitted = mix(total / (1.0 + brightest), total / (1.0 + total), 0.75);
   imageStore(target, origin + pixel, vec4(toDisplay(fitted + sky), 1.0));
 }

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <charconv>
 #include <filesystem>
 
 #include "app/gui/panels.hpp"
@@ -9,6 +10,13 @@
 
 namespace lockstep::gui {
 namespace {
+
+// A real number has up to 17 digits, of which a field shows the first few.
+std::string shortened(const std::string& value) {
+  double number = 0;
+  std::from_chars(value.data(), value.data() + value.size(), number);
+  return value.find('.') == std::string::npos ? value : fmt::format("{:.7g}", number);
+}
 
 class Controls {
  public:
@@ -114,7 +122,7 @@ class Controls {
   void field(std::string_view name) {
     const Option& option = optionNamed(name);
     std::array<char, 40> text{};
-    option.get(status_.options).copy(text.data(), text.size() - 1);
+    shortened(option.get(status_.options)).copy(text.data(), text.size() - 1);
     if (ImGui::InputText(
             beginRow(name, option.help).c_str(), text.data(), text.size(),
             ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {

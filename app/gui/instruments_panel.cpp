@@ -35,15 +35,23 @@ std::vector<double> recent(const TimingHistory& history, std::size_t frames, Mea
 
 double frameMs(const FrameRecord& record) { return record.frameMs; }
 
+double workMs(const FrameRecord& record) {
+  return record.stages.total() + record.drawMs + record.panelsMs + record.captureMs;
+}
+
 void drawFrameTimes(ImVec2 size, const TimingHistory& history) {
   const std::vector<double> frames = recent(history, framesPlotted, frameMs);
   // The range follows the typical frame, so that one hiccup does not flatten the rest.
-  const double typical = std::max(median(frames), median(recent(history, framesAveraged, frameMs)));
+  bool& zoomed = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("zoomed"));
+  const auto measure = zoomed ? workMs : frameMs;
+  const double typical = std::max(median(recent(history, framesPlotted, measure)),
+                                  median(recent(history, framesAveraged, measure)));
   const double top = roundedUp(std::max(1.3 * typical, 0.1));
   const Plot plot(size, framesPlotted, 0, top);
   explain(
       "Bars: each frame's stages, stacked. Line: the whole frame by the host's clock. Bars rise "
-      "above the line where stages overlap.");
+      "above the line where stages overlap. Click to zoom in on the work, or out again.");
+  if (ImGui::IsItemClicked()) zoomed = !zoomed;
 
   std::vector<double> below(frames.size());
   for (std::size_t i = 0; i < timingColumns().size(); ++i) {

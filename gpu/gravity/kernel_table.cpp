@@ -55,7 +55,7 @@ std::span<const KernelRow> cudaKernels() { return table; }
 std::string_view fastestKernel(const Device& device, int bodies) {
   if (bodies <= 256) return "unrolled";
   const double pairsPerMultiprocessor = 0.5 * bodies * bodies / device.multiprocessors;
-  return pairsPerMultiprocessor < 6e4 ? "blocked" : "symmetric";
+  return pairsPerMultiprocessor < 3e4 ? "blocked" : "symmetric";
 }
 
 }  // namespace lockstep::gpu
