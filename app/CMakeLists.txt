@@ -1,6 +1,6 @@
 lockstep_folder(app/io
   SOURCES bodies_csv.cpp files.cpp input_file.cpp pictures.cpp process.cpp scene_file.cpp table.cpp
-          table_text.cpp tipsy.cpp
+          table_header.cpp table_text.cpp tipsy.cpp
   USES sim_core)
 target_link_libraries(app_io PRIVATE PkgConfig::stb PkgConfig::toml)
 

@@ -94,7 +94,7 @@ Summary runBatch(const std::string& input, const Assignments& user) {
     scene.notes.emplace_back("taking 100 steps, since neither --steps nor --until was given");
   }
   const Options options = scene.options;
-  requireWritableOutputs(options);
+  requireWritableOutputs(scene);
   Simulation simulation(platforms, std::move(scene));
   for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
 
@@ -108,7 +108,14 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   ending.writeTables(options, simulation, history);
   if (studio) studio->finish(simulation, ending);
   ending.throwIfFailed();
-  return summarize(simulation, history, studio ? std::optional(studio->transfer()) : std::nullopt);
+  Summary summary =
+      summarize(simulation, history, studio ? std::optional(studio->transfer()) : std::nullopt);
+  // Contact loses energy by design, and point masses only through too long a step.
+  if (!summary.contact && std::abs(summary.energyError) > 0.01) {
+    tell(fmt::format("the energy changed by {:.3g}%, so use a smaller --dt or more --softening",
+                     100 * summary.energyError));
+  }
+  return summary;
 }
 
 }  // namespace lockstep

@@ -77,7 +77,7 @@ void LiveRun::advance(std::int64_t frame) {
     paused_ = true;
     turn_.notices.push_back({"The run has reached its end. R starts it again."});
   }
-  if (paused_) simulation_->finish();
+  if (paused_) simulation_->settle();
 }
 
 void LiveRun::load(const std::string& input, Assignments user) {
@@ -147,8 +147,11 @@ void LiveRun::obey(const command::Cycle& cycle) {
   const auto at = std::find_if(choices.begin(), choices.end(), [&](const Choice& choice) {
     return choice.variant.name == current;
   });
-  if (at == choices.end())
-    throw InputError(fmt::format("this scene, on this back end, has no {} to switch", option.name));
+  if (at == choices.end()) {
+    const std::string& obstacle = choices.front().obstacle;
+    throw InputError(fmt::format("there is no {} to switch: {}", option.name,
+                                 obstacle.empty() ? "this scene uses none" : obstacle));
+  }
   std::rotate(choices.begin(), at + 1, choices.end());
   const auto next = std::find_if(choices.begin(), choices.end() - 1,
                                  [](const Choice& choice) { return choice.obstacle.empty(); });

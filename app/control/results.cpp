@@ -7,13 +7,20 @@
 
 namespace lockstep {
 
-void requireWritableOutputs(const Options& options) {
+void requireWritableOutputs(const Scene& scene) {
+  const Options& options = scene.options;
   for (const auto& path : {options.out, options.screenshot, options.video, options.timings}) {
     if (!path.empty()) requireWritable(path);
   }
-  if (!options.out.empty() && !options.timings.empty() &&
-      weakly_canonical(absolute(options.out)) == weakly_canonical(absolute(options.timings))) {
-    throw InputError("out and timings name the same file, " + options.out.string());
+  // --out may replace the input with its later state, but nothing else may replace either.
+  const auto resolved = [](const std::filesystem::path& path) {
+    return path.empty() ? path : weakly_canonical(absolute(path));
+  };
+  for (const auto& path : {options.screenshot, options.video, options.timings}) {
+    if (path.empty() ||
+        (resolved(path) != resolved(scene.input) && resolved(path) != resolved(options.out)))
+      continue;
+    throw InputError(path.string() + " is also the file of bodies, which would be lost");
   }
 }
 

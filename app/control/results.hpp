@@ -9,7 +9,7 @@
 namespace lockstep {
 
 // Before the run, so that none of its time is lost to a wrong folder.
-void requireWritableOutputs(const Options& options);
+void requireWritableOutputs(const Scene& scene);
 
 // Does every part of a run's ending even if some fail, and then throws the first failure.
 class Ending {

@@ -10,8 +10,8 @@
 namespace lockstep {
 namespace {
 
-// The energy costs about as much as a step, so this keeps it near 1% of the run.
-constexpr int stepsPerEnergySample = 128;
+// Under gravity the energy costs about as much as a step, so this keeps it near 1% of the run.
+int stepsPerEnergySample(const Settings& settings) { return settings.kernel == notUsed ? 16 : 128; }
 
 // As a share of a step: an end time this close to a whole step counts as that step.
 constexpr double endTimeSlack = 1e-7;
@@ -25,7 +25,7 @@ bool sameLaw(const Settings& a, const Settings& b) {
 Simulation::Simulation(Platforms& platforms, Scene scene)
     : platforms_(platforms), scene_(std::move(scene)), clockTime_(scene_.world.time) {
   plan_ = makePlan(platforms, options(), workload());
-  requireFeasibleSchedule();
+  checkSchedule();
   requireReachableEnd(options());
   try {
     backend_ = plan_.platform->load(scene_.world, plan_.settings);
@@ -35,9 +35,13 @@ Simulation::Simulation(Platforms& platforms, Scene scene)
   baseline_ = backend_->measureEnergy();
 }
 
-void Simulation::requireFeasibleSchedule() const {
+void Simulation::checkSchedule() {
   Options later = options();
   for (const ScheduledChange& change : options().schedule) {
+    if (change.step >= options().steps.value_or(INT64_MAX)) {
+      scene_.notes.push_back(
+          fmt::format("the run ends before its change of {} at step {}", change.name, change.step));
+    }
     try {
       later = afterChange(platforms_, later, {change.name, change.value});
       makePlan(platforms_, later, workload());
@@ -105,7 +109,7 @@ void Simulation::advance(int steps, std::int64_t frame) {
       stepToEndTime(frame);
     }
   }
-  if (step_ - stepAtSample_ >= stepsPerEnergySample) {
+  if (step_ - stepAtSample_ >= stepsPerEnergySample(plan_.settings)) {
     stepAtSample_ = step_;
     backend_->sampleEnergy();
   }
@@ -190,8 +194,14 @@ double Simulation::energyError(Energy energy) const {
   return scale > 0 ? (energy.total() - baseline_.total()) / scale : 0;
 }
 
+void Simulation::settle() {
+  finish();
+  if (std::exchange(stepAtSettling_, step_) != step_) settledEnergy_ = backend_->measureEnergy();
+}
+
 std::optional<double> Simulation::takeEnergyError() {
-  const std::optional<Energy> energy = backend_->takeEnergySample();
+  const std::optional<Energy> energy =
+      settledEnergy_ ? std::exchange(settledEnergy_, {}) : backend_->takeEnergySample();
   return energy ? std::optional(energyError(*energy)) : std::nullopt;
 }
 

@@ -20,6 +20,8 @@ class Simulation {
   void advanceFrame(std::int64_t frame) { advance(options().settings.substeps, frame); }
   void advance(int steps, std::int64_t frame);
   void finish();
+  // Finishes, and brings the energy sample up to date, for a pause.
+  void settle();
   [[nodiscard]] bool atEnd() const;
 
   // These two wait for the queued steps.
@@ -45,7 +47,7 @@ class Simulation {
   std::vector<std::string> takeNotes() { return std::exchange(scene_.notes, {}); }
 
  private:
-  void requireFeasibleSchedule() const;
+  void checkSchedule();
   void requireReachableEnd(const Options& options) const;
   void switchTo(const Plan& plan);
   void makeScheduledChanges();
@@ -69,6 +71,8 @@ class Simulation {
 
   Energy baseline_;
   std::int64_t stepAtSample_ = 0;
+  std::int64_t stepAtSettling_ = 0;
+  std::optional<Energy> settledEnergy_;
   std::vector<TimeReport> earlierReports_;  // from back ends that have been replaced
 };
 

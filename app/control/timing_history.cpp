@@ -20,15 +20,6 @@ double ofField(const FrameRecord& record) {
   return record.*field;
 }
 
-template <class Iterator>
-double medianOfSteps(Iterator record, Iterator end) {
-  std::vector<double> samples;
-  for (; record != end; ++record) {
-    if (record->steps > 0) samples.push_back(record->stepsMs / record->steps);
-  }
-  return median(std::move(samples));
-}
-
 constexpr auto columns = std::to_array<TimingColumn>({
     {"forces", "Summing gravity.", ofStage<Stage::forces>},
     {"integrate", "Moving the bodies.", ofStage<Stage::integrate>},
@@ -59,7 +50,7 @@ FrameRecord& TimingHistory::beginRecord(const Simulation& simulation) {
   const Settings& settings = simulation.plan().settings;
   records_.push_back({.frame = nextFrame_++,
                       .step = simulation.step(),
-                      .bodies = simulation.world().count(),
+
                       .backend = std::string(simulation.plan().platform->name()),
                       .kernel = settings.kernel,
                       .sync = settings.sync,
@@ -84,19 +75,27 @@ void TimingHistory::credit(const std::vector<TimeReport>& reports) {
   }
 }
 
-double TimingHistory::medianMsPerStep() const {
-  return medianOfSteps(records_.begin(), records_.end());
+std::ptrdiff_t TimingHistory::framesOfScene(std::size_t most) const {
+  return std::min(nextFrame_ - firstOfScene_,
+                  static_cast<std::int64_t>(std::min(most, records_.size())));
 }
 
-double TimingHistory::recentMsPerStep(std::size_t frames, const Plan& plan, int bodies) const {
+std::size_t TimingHistory::framesUnder(const Plan& plan, std::size_t most) const {
   const Settings& now = plan.settings;
-  const auto oldest =
-      records_.rbegin() + static_cast<std::ptrdiff_t>(std::min(frames, records_.size()));
-  const auto beforeSwitch = std::find_if(records_.rbegin(), oldest, [&](const FrameRecord& r) {
-    return r.bodies != bodies || r.backend != plan.platform->name() || r.kernel != now.kernel ||
-           r.sync != now.sync || r.solver != now.solver || r.precision != now.precision;
+  const auto differs = [&](const FrameRecord& r) {
+    return r.backend != plan.platform->name() || r.kernel != now.kernel || r.sync != now.sync ||
+           r.solver != now.solver || r.precision != now.precision;
+  };
+  return std::find_if(records_.rbegin(), records_.rbegin() + framesOfScene(most), differs) -
+         records_.rbegin();
+}
+
+double TimingHistory::medianMsPerStep(std::size_t frames) const {
+  std::vector<double> samples;
+  std::for_each_n(records_.rbegin(), framesOfScene(frames), [&](const FrameRecord& record) {
+    if (record.steps > 0) samples.push_back(record.stepsMs / record.steps);
   });
-  return medianOfSteps(records_.rbegin(), beforeSwitch);
+  return median(std::move(samples));
 }
 
 void TimingHistory::writeCsv(const std::filesystem::path& path) const {

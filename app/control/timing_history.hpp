@@ -13,7 +13,7 @@ namespace lockstep {
 struct FrameRecord {
   std::int64_t frame = 0;
   std::int64_t step = 0;  // the last one
-  int bodies = 0;
+
   std::string backend;
   std::string kernel;
   std::string sync;
@@ -45,6 +45,7 @@ class TimingHistory {
   explicit TimingHistory(std::size_t capacity) : capacity_(capacity) {}
 
   [[nodiscard]] std::int64_t nextFrame() const { return nextFrame_; }
+  void beginScene() { firstOfScene_ = nextFrame_; }
   // Starts the next frame's record, under the variants that the simulation now runs.
   FrameRecord& beginRecord(const Simulation& simulation);
   // Null for a frame that has no record.
@@ -52,13 +53,17 @@ class TimingHistory {
   void credit(const std::vector<TimeReport>& reports);
 
   [[nodiscard]] const std::deque<FrameRecord>& records() const { return records_; }
-  // Both are 0 if no frame counts. The second takes the last few, back to the last switch.
-  [[nodiscard]] double medianMsPerStep() const;
-  [[nodiscard]] double recentMsPerStep(std::size_t frames, const Plan& plan, int bodies) const;
+  // How many of the last `most` frames ran this scene under this plan, back to the last switch.
+  [[nodiscard]] std::size_t framesUnder(const Plan& plan, std::size_t most) const;
+  // Over the last `frames` frames of this scene; 0 if none has been timed.
+  [[nodiscard]] double medianMsPerStep(std::size_t frames = SIZE_MAX) const;
   void writeCsv(const std::filesystem::path& path) const;
 
  private:
+  [[nodiscard]] std::ptrdiff_t framesOfScene(std::size_t most) const;
+
   std::size_t capacity_;
+  std::int64_t firstOfScene_ = 0;
   std::int64_t nextFrame_ = 0;
   std::deque<FrameRecord> records_;
 };

@@ -22,9 +22,9 @@ class Application {
  public:
   Application(Platforms& platforms, Scene scene, const Assignments& user)
       : launch_(scene.options),
+        run_(platforms, std::move(scene), user),
         window_({launch_.size.width, launch_.size.height}, true),
         canvas_(window_.pixelSize()),
-        run_(platforms, std::move(scene), user),
         history_(framesToKeep(launch_)) {
     for (std::string& note : openingNotes(run_.simulation(), platforms))
       announce({std::move(note)});
@@ -82,7 +82,10 @@ class Application {
     for (Notice& notice : turn->notices) announce(std::move(notice));
     FrameRecord* const record = turn->advanced ? &history_.beginRecord(run_.simulation()) : nullptr;
     reportingErrors([&] {
-      if (turn->replacedScene) viewer_.emplace(run_.simulation().world());
+      if (turn->replacedScene) {
+        history_.beginScene();
+        viewer_.emplace(run_.simulation().world());
+      }
       publish(record);
     });
     history_.credit(run_.simulation().takeTimeReports());
@@ -108,7 +111,7 @@ class Application {
     if (size.x == 0 || size.y == 0) return;
     if (size != canvas_.size()) canvas_ = render::Canvas(size);
 
-    Window::beginPanels();
+    window_.beginPanels();
     const render::Viewport viewport = layOutPanels();
     steerCamera();
     ImGui::Render();
@@ -260,9 +263,9 @@ class Application {
   }
 
   Options launch_;  // the outputs belong to the launch, whichever scenes come later
+  LiveRun run_;     // before the window, which would otherwise stand blank through a slow start
   Window window_;
   render::Canvas canvas_;
-  LiveRun run_;
   std::optional<Viewer> viewer_;  // empty if OpenGL had no room for the scene
   std::unique_ptr<Recorder> recorder_;
 
@@ -286,7 +289,7 @@ class Application {
 Summary runWindow(const std::string& input, const Assignments& user) {
   Platforms platforms;
   Scene scene = loadScene(input, user, platforms);
-  requireWritableOutputs(scene.options);
+  requireWritableOutputs(scene);
   return Application(platforms, std::move(scene), user).run();
 }
 

@@ -26,10 +26,10 @@ template <class Measure>
 std::vector<double> recent(const TimingHistory& history, std::size_t frames, Measure measure) {
   const auto& records = history.records();
   // The frame that is being drawn has no times yet.
-  const bool drawing = !records.empty() && records.back().frameMs == 0;
-  const auto end = records.end() - (drawing ? 1 : 0);
-  std::vector<double> values(std::min<std::size_t>(frames, end - records.begin()));
-  std::transform(end - std::ssize(values), end, values.begin(), measure);
+  std::vector<double> values;
+  for (std::size_t i = records.size() - std::min(frames, records.size()); i < records.size(); ++i) {
+    if (records[i].frameMs > 0) values.push_back(measure(records[i]));
+  }
   return values;
 }
 
@@ -39,13 +39,13 @@ double workMs(const FrameRecord& record) {
   return record.stages.total() + record.drawMs + record.panelsMs + record.captureMs;
 }
 
-void drawFrameTimes(ImVec2 size, const TimingHistory& history) {
+void drawFrameTimes(ImVec2 size, const TimingHistory& history, std::size_t current) {
   const std::vector<double> frames = recent(history, framesPlotted, frameMs);
   // The range follows the typical frame, so that one hiccup does not flatten the rest.
   bool& zoomed = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("zoomed"));
   const auto measure = zoomed ? workMs : frameMs;
   const double typical = std::max(median(recent(history, framesPlotted, measure)),
-                                  median(recent(history, framesAveraged, measure)));
+                                  median(recent(history, current, measure)));
   const double top = roundedUp(std::max(1.3 * typical, 0.1));
   const Plot plot(size, framesPlotted, 0, top);
   explain(
@@ -64,12 +64,12 @@ void drawFrameTimes(ImVec2 size, const TimingHistory& history) {
   for (const double level : {top, top / 2}) plot.gridLine(level, fmt::format("{:g} ms", level));
 }
 
-void drawLegend(const TimingHistory& history) {
+void drawLegend(const TimingHistory& history, std::size_t current) {
   ImGui::BeginGroup();
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.08F)});
   for (std::size_t i = timingColumns().size(); i-- > 0;) {
     const TimingColumn& column = timingColumns()[i];
-    const double ms = median(recent(history, framesAveraged, column.ms));
+    const double ms = median(recent(history, current, column.ms));
     if (ms == 0) continue;
     const ImVec2 at = ImGui::GetCursorScreenPos();
     ImDrawList& list = *ImGui::GetWindowDrawList();
@@ -96,15 +96,18 @@ void figure(std::string_view name, const std::string& value, std::string_view he
   explain(help);
 }
 
-void drawFigures(const Status& status, const TimingHistory& history) {
-  const double stepMs =
-      history.recentMsPerStep(framesAveraged, status.plan, status.workload.bodies);
+std::string rateText(double perSecond) {
+  if (perSecond < 1e9) return fmt::format("{:.3g} million/s", std::min(perSecond / 1e6, 999.0));
+  return fmt::format("{:.{}f} billion/s", perSecond / 1e9, perSecond < 1e11 ? 2 : 0);
+}
+
+void drawFigures(const Status& status, const TimingHistory& history, std::size_t current) {
+  const double stepMs = history.medianMsPerStep(current);
   figure("step", stepMs > 0 ? fmt::format("{:.4g} ms", stepMs) : "-",
          "One whole step: the median of recent frames.");
   if (status.plan.settings.kernel != notUsed) {
     const double rate = 1e3 * std::pow(status.workload.bodies, 2) / stepMs;
-    figure("interactions",
-           stepMs > 0 ? fmt::format("{:.{}f} billion/s", rate / 1e9, rate < 1e11 ? 2 : 0) : "-",
+    figure("interactions", stepMs > 0 ? rateText(rate) : "-",
            "The square of the body count, over the time of a whole step.");
   }
   if (status.workload.rigid) {
@@ -119,7 +122,7 @@ void drawFigures(const Status& status, const TimingHistory& history) {
            converged ? textColor : warningColor);
   }
   figure(status.workload.rigid ? "energy change" : "energy drift",
-         fmt::format("{:+.1e}", status.energyErrors.back()),
+         status.energyErrors.size() > 1 ? fmt::format("{:+.1e}", status.energyErrors.back()) : "-",
          "The total energy, relative to the start. It is sampled now and then, since that costs "
          "about a step.");
 }
@@ -134,13 +137,15 @@ void drawEnergy(ImVec2 size, const std::vector<double>& errors) {
   plot.gridLine(range, fmt::format("\u00b1{:.0e}", range));
 }
 
-void drawStatusLine(const Status& status, const ViewStatus& view, const TimingHistory& history) {
-  const double ms = median(recent(history, framesAveraged, frameMs));
+void drawStatusLine(const Status& status, const ViewStatus& view, const TimingHistory& history,
+                    std::size_t current) {
+  const double ms = median(recent(history, current, frameMs));
   const std::string pace = status.paused ? "paused"
                            : ms > 0      ? fmt::format("{:.3g} frames/s", std::min(1e3 / ms, 999.0))
                                          : "";
-  label(fmt::format("{} bodies   step {}   t = {:.5g}   {}", status.workload.bodies, status.step,
-                    status.time, pace));
+  label(fmt::format("{} {}   step {}   t = {:.5g}   {}", status.workload.bodies,
+                    status.workload.bodies == 1 ? "body" : "bodies", status.step, status.time,
+                    pace));
   if (view.recordedFrames) {
     ImGui::SameLine(0, em(1));
     label(fmt::format("recording {}", *view.recordedFrames), errorColor);
@@ -165,14 +170,16 @@ void drawStatusLine(const Status& status, const ViewStatus& view, const TimingHi
 void drawInstruments(ImVec2 position, ImVec2 size, const Status& status, const ViewStatus& view,
                      const TimingHistory& history) {
   beginFixedPanel("instruments", position, size);
-  drawStatusLine(status, view, history);
+  // Figures are of the running variants alone, so that they follow a switch at once.
+  const std::size_t current = history.framesUnder(status.plan, framesAveraged);
+  drawStatusLine(status, view, history, current);
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  drawFrameTimes({std::max(em(4), room.x - em(23)), room.y}, history);
+  drawFrameTimes({std::max(em(4), room.x - em(23)), room.y}, history, current);
   ImGui::SameLine(0, em(0.7F));
-  drawLegend(history);
+  drawLegend(history, current);
   ImGui::SameLine(std::max(em(4), room.x - em(23)) + em(11));
   ImGui::BeginGroup();
-  drawFigures(status, history);
+  drawFigures(status, history, current);
   drawEnergy(ImGui::GetContentRegionAvail(), status.energyErrors);
   ImGui::EndGroup();
   ImGui::End();

@@ -9,7 +9,7 @@ namespace lockstep::gui {
 std::span<const KeyBinding> keyBindings() {
   static const auto table = std::to_array<KeyBinding>({
       {GLFW_KEY_SPACE, "Space", "Pause or go on", command::TogglePause{}},
-      {GLFW_KEY_PERIOD, ".", "Take one step", command::StepOnce{}, true},
+      {GLFW_KEY_PERIOD, "Period", "Take one step", command::StepOnce{}, true},
       {GLFW_KEY_R, "R", "Restart the scene", command::Restart{}},
       {GLFW_KEY_K, "K", "Next kernel; Shift goes back", command::Cycle{"kernel", 1}},
       {GLFW_KEY_Y, "Y", "Next sync strategy; Shift goes back", command::Cycle{"sync", 1}},

@@ -9,6 +9,7 @@
 #include <imgui.h>
 
 #include <stdexcept>
+#include <utility>
 
 #include "app/gui/theme.hpp"
 #include "render/gl.hpp"
@@ -51,24 +52,23 @@ Window::Window(glm::ivec2 size, bool visible) : handle_(createWindow(size, visib
   render::loadOpenGl();
   attachPanels();
 
-  glfwSetWindowUserPointer(handle_, &events_);
-  glfwSetKeyCallback(
-      handle_, [](GLFWwindow* handle, int key, int scancode, int action, int modifiers) {
-        // The panels hear keys only while a field is being typed in, or Tab would move their focus.
-        const bool typing = ImGui::GetIO().WantTextInput;
-        if (typing || action == GLFW_RELEASE)
-          return ImGui_ImplGlfw_KeyCallback(handle, key, scancode, action, modifiers);
-        if ((modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) return;
-        // GLFW's codes are places on a US keyboard, but a letter should mean what is printed on its
-        // key.
-        const char* const label = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
-        if (label != nullptr && label[0] >= 'a' && label[0] <= 'z')
-          key = GLFW_KEY_A + (label[0] - 'a');
-        static_cast<Events*>(glfwGetWindowUserPointer(handle))
-            ->keys.push_back({key, (modifiers & GLFW_MOD_SHIFT) != 0, action == GLFW_REPEAT});
-      });
+  glfwSetWindowUserPointer(handle_, this);
+  glfwSetKeyCallback(handle_, [](GLFWwindow* handle, int key, int scancode, int action,
+                                 int modifiers) {
+    // The panels hear keys only while a field is being typed in, or Tab would move their focus.
+    Window& window = *static_cast<Window*>(glfwGetWindowUserPointer(handle));
+    if (action == GLFW_RELEASE) return window.releases_.push_back({key, scancode, modifiers});
+    if (ImGui::GetIO().WantTextInput)
+      return ImGui_ImplGlfw_KeyCallback(handle, key, scancode, action, modifiers);
+    if ((modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) return;
+    // GLFW's codes are places on a US keyboard, but a letter should mean what is printed on its
+    // key.
+    const char* const label = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
+    if (label != nullptr && label[0] >= 'a' && label[0] <= 'z') key = GLFW_KEY_A + (label[0] - 'a');
+    window.events_.keys.push_back({key, (modifiers & GLFW_MOD_SHIFT) != 0, action == GLFW_REPEAT});
+  });
   glfwSetDropCallback(handle_, [](GLFWwindow* handle, int count, const char** paths) {
-    auto& dropped = static_cast<Events*>(glfwGetWindowUserPointer(handle))->droppedFiles;
+    auto& dropped = static_cast<Window*>(glfwGetWindowUserPointer(handle))->events_.droppedFiles;
     dropped.insert(dropped.end(), paths, paths + count);
   });
 }
@@ -112,6 +112,8 @@ void Window::beginPanels() {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
   ImGui::NewFrame();
+  for (const KeyRelease& each : std::exchange(releases_, {}))
+    ImGui_ImplGlfw_KeyCallback(handle_, each.key, each.scancode, GLFW_RELEASE, each.modifiers);
 }
 
 void Window::drawPanels() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }

@@ -33,7 +33,7 @@ class Window {
   [[nodiscard]] bool shouldClose() const;
   [[nodiscard]] glm::ivec2 pixelSize() const;
 
-  static void beginPanels();
+  void beginPanels();
   static void drawPanels();
   void present();
   void setTitle(const std::string& title);
@@ -48,11 +48,19 @@ class Window {
     ~Library();
   };
 
+  struct KeyRelease {
+    int key;
+    int scancode;
+    int modifiers;
+  };
+
   void attachPanels();
 
   Library library_;
   GLFWwindow* handle_;  // the library destroys it
   Events events_;
+  // Held back a frame: the panels only sample the keys, and would miss a tap shorter than one.
+  std::vector<KeyRelease> releases_;
 };
 
 }  // namespace lockstep::gui

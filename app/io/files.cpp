@@ -18,6 +18,10 @@ namespace fs = std::filesystem;
 
 std::string lastSystemError() { return std::generic_category().message(errno); }
 
+[[noreturn]] void failToWrite(const fs::path& path) {
+  throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), lastSystemError()));
+}
+
 bool flushToDisk(const fs::path& path) {
   const int file = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   if (file < 0) return false;
@@ -47,23 +51,28 @@ void requireWritable(const fs::path& path) {
   }
 }
 
+// Resolving the target lets a link stay a link.
+PartialFile::PartialFile(const fs::path& target)
+    : target_(fs::weakly_canonical(fs::absolute(target))),
+      partial_(fmt::format("{}.{}.partial", target_.string(), getpid())) {}
+
+PartialFile::~PartialFile() {
+  std::error_code ignored;
+  fs::remove(partial_, ignored);
+}
+
+void PartialFile::commit() {
+  if (!flushToDisk(partial_)) failToWrite(target_);
+  fs::rename(partial_, target_);
+}
+
 void replaceFile(const fs::path& path, const std::function<void(std::ostream&)>& write) {
-  const fs::path target = fs::weakly_canonical(path);  // so that a link stays a link
-  const fs::path partial = fmt::format("{}.{}.partial", target.string(), getpid());
-  try {
-    std::ofstream file(partial, std::ios::binary);
-    if (file) write(file);
-    if (file) file.close();
-    if (!file || !flushToDisk(partial)) {
-      throw std::runtime_error(
-          fmt::format("cannot write {}: {}", path.string(), lastSystemError()));
-    }
-    fs::rename(partial, target);
-  } catch (...) {
-    std::error_code ignored;
-    fs::remove(partial, ignored);
-    throw;
-  }
+  PartialFile partial(path);
+  std::ofstream file(partial.path(), std::ios::binary);
+  if (file) write(file);
+  if (file) file.close();
+  if (!file) failToWrite(path);
+  partial.commit();
 }
 
 std::string extensionOf(const fs::path& path) {

@@ -13,7 +13,24 @@ std::string readFile(const std::filesystem::path& path);
 // Throws InputError unless the file could be written, so that a long run does not fail at its end.
 void requireWritable(const std::filesystem::path& path);
 
-// Writes beside the file and then renames, so that a failure leaves any earlier file whole.
+// A file that is written beside its place and then renamed, so that a failure leaves any earlier
+// one whole. Unless it is committed, it is removed.
+class PartialFile {
+ public:
+  explicit PartialFile(const std::filesystem::path& target);
+  PartialFile(const PartialFile&) = delete;
+  PartialFile& operator=(const PartialFile&) = delete;
+  ~PartialFile();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return partial_; }
+  void commit();
+
+ private:
+  std::filesystem::path target_;
+  std::filesystem::path partial_;
+};
+
+// Writes through a PartialFile.
 void replaceFile(const std::filesystem::path& path,
                  const std::function<void(std::ostream&)>& write);
 

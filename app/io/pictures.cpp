@@ -8,8 +8,8 @@
 namespace lockstep {
 namespace {
 
-std::vector<std::string> ffmpegCommand(const std::filesystem::path& path, PictureSize size,
-                                       int framesPerSecond) {
+std::vector<std::string> ffmpegCommand(const PartialFile& file, const std::string& extension,
+                                       PictureSize size, int framesPerSecond) {
   std::vector<std::string> command{"ffmpeg",
                                    "-loglevel",
                                    "error",
@@ -28,7 +28,6 @@ std::vector<std::string> ffmpegCommand(const std::filesystem::path& path, Pictur
     command.insert(command.end(), words);
   };
 
-  const std::string extension = extensionOf(path);
   if (extension == ".gif") {
     add({"-vf", "split[a][b];[a]palettegen[palette];[b][palette]paletteuse"});
   } else {
@@ -42,8 +41,8 @@ std::vector<std::string> ffmpegCommand(const std::filesystem::path& path, Pictur
       add({"-c:v", "libx264", "-crf", "18", "-preset", "veryfast", "-movflags", "+faststart"});
     }
   }
-  // The prefix keeps a name with a dash or a colon from being read as an option or a protocol.
-  add({"file:" + path.string()});
+  // The path is absolute, so a dash or a colon in it cannot be read as an option or a protocol.
+  add({"-f", extension.substr(1), file.path().string()});
   return command;
 }
 
@@ -61,18 +60,25 @@ void writePng(const std::filesystem::path& path, PictureSize size,
 }
 
 VideoWriter::VideoWriter(std::filesystem::path path, PictureSize size, int framesPerSecond)
-    : path_(std::move(path)), ffmpeg_(ffmpegCommand(path_, size, framesPerSecond)) {}
+    : path_(std::move(path)),
+      file_(path_),
+      ffmpeg_(ffmpegCommand(file_, extensionOf(path_), size, framesPerSecond)) {}
 
 void VideoWriter::add(std::span<const std::uint8_t> pixels) {
   if (ffmpeg_.write(pixels)) {
     ++frames_;
     return;
   }
-  finish();
+  waitForFfmpeg();
   throw std::runtime_error(fmt::format("ffmpeg stopped reading while writing {}", path_.string()));
 }
 
 void VideoWriter::finish() {
+  waitForFfmpeg();
+  file_.commit();
+}
+
+void VideoWriter::waitForFfmpeg() {
   const Process::Result result = ffmpeg_.finish();
   if (result.succeeded) return;
   throw std::runtime_error(

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <span>
 
+#include "app/io/files.hpp"
 #include "app/io/process.hpp"
 
 namespace lockstep {
@@ -30,7 +31,10 @@ class VideoWriter {
   [[nodiscard]] int frames() const { return frames_; }
 
  private:
+  void waitForFfmpeg();
+
   std::filesystem::path path_;
+  PartialFile file_;
   Process ffmpeg_;
   int frames_ = 0;
 };

@@ -2,12 +2,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
-#include <cctype>
 #include <charconv>
 #include <span>
 
 #include "app/io/input_file.hpp"
+#include "app/io/table_header.hpp"
 #include "app/io/table_text.hpp"
 #include "sim/core/errors.hpp"
 
@@ -15,20 +14,6 @@ namespace lockstep {
 namespace {
 
 using Fields = std::vector<std::string_view>;
-
-constexpr std::array separators{';', ',', '\t', '|', ' '};
-constexpr std::array<std::string_view, 8> columnNames{"mass", "x",  "y",  "z",
-                                                      "vx",   "vy", "vz", "id"};
-constexpr std::size_t firstVelocity = 4;
-constexpr std::size_t idColumn = 7;
-
-// For each of columnNames, its place in a row.
-struct Layout {
-  std::array<std::optional<std::size_t>, columnNames.size()> place;
-  std::size_t width = 0;
-  bool hasRadius = false;
-  std::string_view repeatedName;
-};
 
 [[noreturn]] void fail(const TableLine& line, std::string_view cause) {
   throw InputError(fmt::format("line {}: {}", line.number, cause));
@@ -51,75 +36,13 @@ bool holdsNumber(const TableLine& line) {
   return countNumbers(splitFields(line.text, likeliestSeparator(line.text))) > 0;
 }
 
-// Mostly numbers, so that a row with one slip in it is reported and not skipped as a title.
+// Mostly numbers, or led by them, so that a row with one slip in it is reported and not skipped as
+// a title.
 bool looksLikeRow(const TableLine& line) {
   Fields fields = splitFields(line.text, likeliestSeparator(line.text));
   std::erase(fields, "");
   const std::size_t numbers = countNumbers(fields);
-  return numbers >= 4 && 4 * numbers >= 3 * fields.size();
-}
-
-// In lower case, without what stands in brackets, such as units, or before a colon.
-std::string plainHeader(std::string_view line) {
-  std::string plain;
-  int depth = 0;
-  for (const char letter : line) {
-    const bool opens = letter == '(' || letter == '[';
-    const bool closes = letter == ')' || letter == ']';
-    depth += (opens ? 1 : 0) - (closes ? 1 : 0);
-    if (depth > 0 || closes || letter == '_') continue;
-    if (letter == ':') {
-      plain.clear();
-    } else {
-      plain += static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    }
-  }
-  return plain;
-}
-
-std::string canonicalName(std::string_view field) {
-  std::string name(field);
-  std::erase(name, ' ');
-  if (name == "m") return "mass";
-  for (const char axis : {'x', 'y', 'z'}) {
-    for (const std::string stem : {"pos", "position", "r"}) {
-      if (name == stem + axis || name == axis + stem) return {axis};
-    }
-    for (const std::string stem : {"vel", "velocity"}) {
-      if (name == stem + axis || name == axis + stem) return {'v', axis};
-    }
-  }
-  return name;
-}
-
-// The line's reading as a header, with the separator that finds the most known names.
-Layout readHeader(const TableLine& line) {
-  const std::string plain = plainHeader(line.text);
-  const auto known = [](const Layout& layout) {
-    return layout.place.size() - std::count(layout.place.begin(), layout.place.end(), std::nullopt);
-  };
-  Layout best;
-  for (const char separator : separators) {
-    Layout layout;
-    for (const std::string_view field : splitFields(plain, separator)) {
-      const std::string name = canonicalName(field);
-      const auto* const column = std::find(columnNames.begin(), columnNames.end(), name);
-      if (column != columnNames.end()) {
-        std::optional<std::size_t>& place = layout.place.at(column - columnNames.begin());
-        if (place) layout.repeatedName = *column;
-        place = layout.width;
-      }
-      layout.hasRadius = layout.hasRadius || name == "radius";
-      ++layout.width;
-    }
-    if (known(layout) > known(best)) best = layout;
-  }
-  return best;
-}
-
-bool namesMassAndPosition(const Layout& layout) {
-  return std::all_of(layout.place.begin(), layout.place.begin() + firstVelocity,
-                     [](auto place) { return place.has_value(); });
+  return numbers >= 4 && (4 * numbers >= 3 * fields.size() || parseTableNumber(fields.front()));
 }
 
 class TableReader {
@@ -146,6 +69,8 @@ class TableReader {
     }
 
     marks_.requireUnambiguous(separator_);
+    warnOfRowsInComments();
+    if (file_.world.count() == 0) file_.warnings.emplace_back("it holds no bodies");
     if (announced_ && *announced_ != file_.world.count()) {
       throw InputError(
           fmt::format("it announces {} bodies but holds {}", *announced_, file_.world.count()));
@@ -160,7 +85,7 @@ class TableReader {
     return std::find_if(lines_.begin(), lines_.end(), [&](const TableLine& line) {
       if (line.isComment) return false;
       if (underHeader) return holdsNumber(line);
-      underHeader = namesMassAndPosition(readHeader(line));
+      underHeader = readHeader(line, 0).namesMassAndPosition();
       return !underHeader && looksLikeRow(line);
     });
   }
@@ -168,22 +93,24 @@ class TableReader {
   void readPreamble(std::span<const TableLine> preamble, const Fields& sample) {
     const TableLine* unreadHeader = nullptr;
     for (const TableLine& line : preamble) {
-      const Layout layout = readHeader(line);
+      const Layout layout = readHeader(line, sample.size());
       const bool fits = sample.empty() || layout.width == sample.size();
-      if (namesMassAndPosition(layout) && (fits || !line.isComment)) {
+      if (layout.namesMassAndPosition() && (fits || !line.isComment)) {
         // A real header wins over a comment.
         if (header_ == nullptr || header_->isComment || !line.isComment) {
           header_ = &line;
           layout_ = layout;
         }
-      } else if (!line.isComment && !readCount(line) &&
-                 splitFields(line.text, separator_).size() == sample.size()) {
+      } else if (line.isComment ? layout.contradictsUsualOrder()
+                                : !readCount(line) &&
+                                      splitFields(line.text, separator_).size() == sample.size()) {
         unreadHeader = &line;
       }
     }
     if (header_ == nullptr && unreadHeader != nullptr) {
-      fail(*unreadHeader,
-           "this looks like a header, but does not name the columns mass, x, y and z");
+      fail(*unreadHeader, fmt::format("this looks like a header, but does not give one name to "
+                                      "each of the {} columns, with mass, x, y and z among them",
+                                      sample.size()));
     }
     if (header_ != nullptr) checkHeader();
   }
@@ -199,6 +126,17 @@ class TableReader {
     if (fields.size() == 2) file_.world.time = number(line, fields.back(), "the time");
     countLine_ = &line;
     return true;
+  }
+
+  // A body may have been left out on purpose, or its row may start with "#N/A".
+  void warnOfRowsInComments() {
+    const auto hidden = std::find_if(lines_.begin(), lines_.end(), [&](const TableLine& line) {
+      return line.isComment && looksLikeRow(line) &&
+             splitFields(line.text, separator_).size() == layout_.width;
+    });
+    if (hidden == lines_.end()) return;
+    file_.warnings.push_back(
+        fmt::format("line {} looks like a body, but is left out as a comment", hidden->number));
   }
 
   void checkHeader() {
@@ -257,8 +195,10 @@ class TableReader {
 
     // An id that is a name leaves the body its row's number.
     if (const auto place = layout_.place[idColumn]) {
-      const std::string_view id = fields[*place];
-      std::from_chars(id.data(), id.data() + id.size(), file_.world.bodies.back().id);
+      const char* const end = fields[*place].data() + fields[*place].size();
+      std::int64_t id = 0;
+      const auto [stop, error] = std::from_chars(fields[*place].data(), end, id);
+      if (error == std::errc{} && stop == end) file_.world.bodies.back().id = id;
     }
   }
 

@@ -1,12 +1,15 @@
 // The lines, fields and numbers of a text table, as people and programs really write them.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace lockstep {
+
+inline constexpr std::array separators{';', ',', '\t', '|', ' '};
 
 struct TableLine {
   int number;

@@ -153,9 +153,9 @@ class CudaBackend final : public Backend {
     discardEnergySample();
     std::deque<Frame> unfinished = std::exchange(inFlight_, {});
     stepsQueued_ = status.stepsBegun - 1;
+    launcher_.renewStrategy();  // first, since buffers may move even if recovery then fails
     const std::int64_t goodSteps = model_.recover(status);
 
-    launcher_.renewStrategy();
     stepsQueued_ = unfinished.back().endStep;
     unfinished.front().steps = static_cast<int>(unfinished.front().endStep - goodSteps);
     for (const Frame& frame : unfinished) enqueue(frame);

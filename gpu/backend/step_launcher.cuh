@@ -27,14 +27,17 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
       kernel = kernelRow->make.get<Real>()({model_.forceProblem(), model_.state().status,
                                             executor_.device().multiprocessors, lanes_.main});
     }
+    std::unique_ptr<Roundtrip<Real>> roundtrip;
+    if (kernelRow != nullptr && kernelRow->driftsOnHost) {
+      roundtrip =
+          std::make_unique<Roundtrip<Real>>(model_.particleStep(settings), settings.threads);
+    }
     model_.configure(settings, solverRow != nullptr && solverRow->dense);
 
     if (kernel) kernel_ = std::move(kernel);
     kernelRow_ = kernelRow;
     if (solverRow != nullptr) solver_ = solverRow->run.get<Real>();
-    roundtrip_.reset();
-    if (kernelRow != nullptr && kernelRow->driftsOnHost)
-      roundtrip_.emplace(model_.particleStep(), settings.threads);
+    roundtrip_ = std::move(roundtrip);
     lanes_.sides.resize(settings.streams - 1);
     for (Stream& side : lanes_.sides) {
       if (!side) side = makeStream();
@@ -90,7 +93,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
 
   void enqueueFusedSteps(int steps) override {
     timer_->beginStages(lanes_.main);
-    kernel_->launchFusedSteps(model_.particleStep(), steps);
+    kernel_->launchFusedSteps(model_.particleStep(model_.settings()), steps);
     mark(Stage::fused);
   }
 
@@ -98,7 +101,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
 
   bool driftElsewhere() override {
     if (roundtrip_) roundtrip_->enqueue(lanes_.main, [&](Stage stage) { endStage(stage); });
-    return roundtrip_.has_value();
+    return roundtrip_ != nullptr;
   }
 
   void endStage(Stage stage) override {
@@ -115,7 +118,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
   Lanes lanes_;
   const KernelRow* kernelRow_ = nullptr;
   std::unique_ptr<ForceKernel<Real>> kernel_;
-  std::optional<Roundtrip<Real>> roundtrip_;
+  std::unique_ptr<Roundtrip<Real>> roundtrip_;
   CudaSolver<Real> solver_ = nullptr;
   std::unique_ptr<Strategy> strategy_;
   FrameTimer* timer_ = nullptr;  // set while a frame's first step is being queued

@@ -65,8 +65,8 @@ class Model {
   [[nodiscard]] bool isRigid() const { return contact_.has_value(); }
   [[nodiscard]] Vec3d field() const { return field_; }
 
-  [[nodiscard]] ParticleStep<Real> particleStep() const {
-    return {state(), settings_.integrator, static_cast<Real>(settings_.dt / units_.time)};
+  [[nodiscard]] ParticleStep<Real> particleStep(const Settings& settings) const {
+    return {state(), settings.integrator, static_cast<Real>(settings.dt / units_.time)};
   }
 
   // Only enqueues: nothing here waits, allocates or reads back.
@@ -79,7 +79,7 @@ class Model {
   }
 
   void stepPointMasses(StepParts<Real>& parts) {
-    const ParticleStep<Real> step = particleStep();
+    const ParticleStep<Real> step = particleStep(settings_);
     if (!parts.driftElsewhere()) {
       executor_.forEach(state().count, [=] LOCKSTEP_TASK(int body) { step.beforeForces(body); });
       parts.endStage(Stage::integrate);

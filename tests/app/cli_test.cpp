@@ -64,6 +64,7 @@ TEST_F(CommandLine, InfoSaysWhatAFileHoldsWhateverItsName) {
 
 TEST_F(CommandLine, BadInputExitsWithTwoAndPrintsNoResult) {
   write("short.csv", "1,2,3,4\n");
+  write("good.csv", "1,2,3,4,5,6,7\n");
   for (const auto& [arguments, message] :
        std::initializer_list<std::pair<std::string, const char*>>{
            {"run short.csv", "short.csv: line 1"},
@@ -75,6 +76,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndPrintsNoResult) {
            {"run cube --steps 1 --until 1", "not both"},
            {"run cube --out nowhere/bodies.csv", "cannot write nowhere/bodies.csv"},
            {"run cube --backend cuda --device 99", "the cuda back end cannot run: "},
+           {"run good.csv --timings ./good.csv", "would be lost"},
            {"bench everything", "no suite is named"},
        }) {
     const Outcome outcome = shell("$L " + arguments + " --json");

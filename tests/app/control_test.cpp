@@ -100,9 +100,10 @@ TEST_F(Control, LateTimesGoToTheFrameThatMadeThem) {
   EXPECT_EQ(history.records()[0].stages[Stage::forces], 6);
   EXPECT_EQ(history.records()[1].stages[Stage::forces], 0);
   EXPECT_EQ(history.medianMsPerStep(), 3);
-  EXPECT_EQ(history.recentMsPerStep(9, simulation.plan(), 20), 0);
-  history.credit({{2, 3, times}});
-  EXPECT_EQ(history.recentMsPerStep(9, simulation.plan(), 20), 2);
+  EXPECT_EQ(history.framesUnder(simulation.plan(), 9), 1);
+  history.beginScene();
+  EXPECT_EQ(history.framesUnder(simulation.plan(), 9), 0);
+  EXPECT_EQ(history.medianMsPerStep(), 0);
 }
 
 TEST_F(Control, ABadFileIsReportedAndTheRunningSceneGoesOn) {
@@ -133,6 +134,7 @@ TEST_F(Control, PauseStepCycleAndRestart) {
   EXPECT_FALSE(turnAfter(run, {}).advanced);
   turnAfter(run, {command::StepOnce{}, command::StepOnce{}});
   EXPECT_EQ(run.status().step, 7);
+  EXPECT_EQ(run.status().energyErrors.size(), 3);  // the start, the pause and the steps
 
   turnAfter(run, {command::Cycle{"kernel", 1}, command::Cycle{"kernel", 1}});
   EXPECT_EQ(run.status().plan.settings.kernel, "openmp");

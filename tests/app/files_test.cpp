@@ -40,6 +40,10 @@ TEST(Tables, AsPeopleSaveThemGiveTheCleanResult) {
            ",mass,x,y,z,vx,vy,vz\n0,2,1.5,-2,3,0.25,0,-1\n,mass,x,y,z,vx,vy,vz\n1,0.125,4,5,6,7,8,"
            "9\n",
            "My bodies,,,,,,\n2,1.5,-2,3,0.25,0,-1\n0.125,4,5,6,7,8,9\n",
+           "# columns are x/pc y/pc z/pc vx vy vz m\n1.5 -2 3 0.25 0 -1 2\n4 5 6 7 8 9 0.125\n",
+           "# the mass, then x y z and vx vy vz\n2 1.5 -2 3 0.25 0 -1\n0.125 4 5 6 7 8 9\n",
+           "id,\"# m\",x,y,z,vx,vy,vz,at "
+           "12:00\n2MASS,2,1.5,-2,3,0.25,0,-1,a\n2b,0.125,4,5,6,7,8,9\n",
            "2 1,5 -2 3 0,25 0 -1\n0,125 4 5 6 7 8 9\n",
        }) {
     World world;
@@ -64,10 +68,18 @@ TEST(Tables, ThatAreWrongOrAmbiguousAreRefusedWithTheLine) {
            {"m,x,y,z,vx\n1,2,3,4,5\n", "line 1: it names only some"},
            {"1\t1,234\t3\t4\t5\t6\t7\n", "line 1: the comma in '1,234' could be"},
            {"1;1,234;3;4;5;6;7\n1;2.5;3;4;5;6;7\n", "line 1 has '1,234' but line 2 has '2.5'"},
+           {"# x y z vx vy vz mass\n1 2 3 4 5 6 7 8\n", "line 1: this looks like a header"},
+           {"# id x y z vx vy vz weight\n1 2 3 4 5 6 7 8\n", "line 1: this looks like a header"},
+           {"1 0 0 0 **** ****\n1 2 3 4 5 6 7\n", "line 1: it has 6 columns"},
            {"Dear reader,\nthis is a letter.\n", "no rows of numbers"},
        }) {
     EXPECT_THAT(failureOf([content = text] { parseTable(content); }), HasSubstr(message));
   }
+}
+
+TEST(Tables, ARowThatReadsAsACommentIsPointedOut) {
+  EXPECT_THAT(parseTable("1,2,3,4,5,6,7\n#N/A,2,3,4,5,6,7\n").warnings,
+              testing::ElementsAre(HasSubstr("line 2 looks like a body")));
 }
 
 struct TipsyStyle {

@@ -107,19 +107,22 @@ TEST_F(GlRecording, AVideoHasOnePictureAFrameAtAnySizeAndName) {
 
 TEST_F(GlRecording, AnEncoderThatDiesIsReportedAndTheOtherOutputsAreSaved) {
   write("ffmpeg",
-        "#!/bin/sh\nhead -c 200000 >/dev/null\necho 'No space left on device' >&2\nexit 1\n");
+        "#!/bin/sh\nfor last; do :; done; echo half >$last\nhead -c 200000 >/dev/null\necho 'No "
+        "space left on device' >&2\nexit 1\n");
+  write("a.mp4", "earlier");
   const Outcome outcome = shell(
       "chmod +x ffmpeg; PATH=$PWD:$PATH $L run cube --bodies 9 --size 200x200 --video a.mp4 --out "
       "a.csv");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("ffmpeg failed on a.mp4: No space left on device"));
   EXPECT_EQ(readInputFile("a.csv").world.count(), 9);
+  EXPECT_EQ(shell("cat a.mp4*").out, "earlier");
 }
 
 TEST_F(GlRecording, CtrlCLeavesAVideoThatPlays) {
   const Outcome outcome = shell(
       "$L run cube --bodies 99 --steps 1e9 --size 64x64 --video a.mp4 & "
-      "while [ ! -s a.mp4 ] && kill -0 $!; do sleep 0.1; done; kill -INT $!; wait $!");
+      "while [ ! -s a.mp4.$!.partial ] && kill -0 $!; do sleep 0.1; done; kill -INT $!; wait $!");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("interrupted after step"));
   EXPECT_THAT(probe("a.mp4"), testing::MatchesRegex("h264,64,64,[1-9][0-9]*\n"));

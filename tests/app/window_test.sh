@@ -99,6 +99,12 @@ xdotool mousedown 1 sleep 0.5 mousemove_relative 120 40 sleep 0.5 mouseup 1
 screenshot lockstep-0004.png
 press Tab space
 
+# A field, with a wrong value and a tap on Enter that is shorter than a frame.
+click 190 401
+xdotool type 0
+press Return
+await grep -q 'substeps must be a whole number from 1' log
+
 # The scene picker, and its fourth entry.
 click 190 21
 click 150 112
