@@ -56,8 +56,8 @@ struct Symmetric {
   }
 
   // Two targets at a time hides the square root's latency in few registers. The order of these
-  // lines steers the compiler's choice of register banks, and is worth 3%: measure after changing
-  // it.
+  // lines steers the compiler's choice of register banks, and is worth a few percent: measure after
+  // changing it.
   __device__ __forceinline__ void meetTwo(const Source& source, const Vec4<Real>* target,
                                           Vec3<Real>* pull, Vec3<Real>& reaction) const {
     Vec3<Real> d[2];
