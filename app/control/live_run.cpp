@@ -184,7 +184,7 @@ void LiveRun::refreshStatus() {
   constexpr std::size_t samplesKept = 240;
   Simulation& simulation = *simulation_;
   std::vector<double> errors = std::move(status_.energyErrors);
-  if (std::exchange(restarted_, false) || errors.empty()) errors = {0};
+  if (std::exchange(restarted_, false) || errors.empty()) errors.assign(1, 0.0);
   if (const std::optional<double> error = simulation.takeEnergyError()) errors.push_back(*error);
   if (errors.size() > samplesKept) errors.erase(errors.begin());
   status_ = {simulation.input(),

@@ -57,9 +57,7 @@ class Application {
     const bool idle = run_.status().paused && !run_.busy() && actions_.empty() && !recorder_;
     const Events events = window_.pollEvents(idle ? 0.05 : 0);
     if (idle) frameClock_.lap();
-    for (const KeyPress press : events.keys) {
-      if (const auto action = actionFor(press)) actions_.push_back(*action);
-    }
+    for (const KeyPress press : events.keys) addActionFor(press, actions_);
     if (!events.droppedFiles.empty())
       actions_.emplace_back(command::Open{events.droppedFiles.front()});
     for (const Action& action : std::exchange(actions_, {})) {

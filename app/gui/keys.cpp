@@ -23,14 +23,13 @@ std::span<const KeyBinding> keyBindings() {
   return table;
 }
 
-std::optional<Action> actionFor(KeyPress press) {
+void addActionFor(KeyPress press, Actions& actions) {
   for (const KeyBinding& binding : keyBindings()) {
     if (binding.key != press.key || (press.repeated && !binding.repeats)) continue;
-    const auto* cycle = std::get_if<command::Cycle>(std::get_if<Command>(&binding.action));
-    if (cycle != nullptr && press.shift) return command::Cycle{cycle->option, -1};
-    return binding.action;
+    Action& action = actions.emplace_back(binding.action);
+    auto* const cycle = std::get_if<command::Cycle>(std::get_if<Command>(&action));
+    if (cycle != nullptr && press.shift) cycle->direction = -1;
   }
-  return std::nullopt;
 }
 
 }  // namespace lockstep::gui

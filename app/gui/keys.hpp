@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 
 #include "app/gui/actions.hpp"
@@ -17,6 +16,6 @@ struct KeyBinding {
 };
 
 std::span<const KeyBinding> keyBindings();
-std::optional<Action> actionFor(KeyPress press);
+void addActionFor(KeyPress press, Actions& actions);
 
 }  // namespace lockstep::gui
