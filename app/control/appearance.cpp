@@ -52,12 +52,15 @@ DisplayMapping frameWorld(const World& world) {
 
   for (const Sphere& sphere : world.spheres) view.radius = std::max(view.radius, 5 * sphere.radius);
   const double nearby = 2 * view.radius;
+  double roomToFall = HUGE_VAL;
   for (const auto& [point, normal] : world.planes) {
     const double distance = std::abs(dot(view.center - point, normal));
+    if (dot(normal, world.field) < 0) roomToFall = std::min(roomToFall, distance);
     if (distance < nearby) view.radius = std::max(view.radius, 1.5 * distance);
   }
   // What is in a field will fall.
-  if (length(world.field) > 0) view.center += (0.2 * view.radius) * normalized(world.field);
+  if (length(world.field) > 0)
+    view.center += std::min(0.2 * view.radius, roomToFall / 2) * normalized(world.field);
   return {view.center, view.radius > 0 ? 1 / view.radius : 1};
 }
 

@@ -77,9 +77,9 @@ void drawLegend(const TimingHistory& history, std::size_t current) {
                        stageColors.at(i), 2);
     list.AddText({at.x + em(0.95F), at.y}, dimColor, std::string(column.name).c_str());
     const std::string value = fmt::format("{:.{}f}", ms, ms < 1 ? 3 : ms < 100 ? 2 : 0);
-    list.AddText({at.x + em(7.8F) - ImGui::CalcTextSize(value.c_str()).x, at.y}, textColor,
+    list.AddText({at.x + em(8.3F) - ImGui::CalcTextSize(value.c_str()).x, at.y}, textColor,
                  value.c_str());
-    ImGui::Dummy({em(8.6F), em(1)});
+    ImGui::Dummy({em(8.8F), em(1)});
     explain(fmt::format("{} In milliseconds, the median of recent frames.", column.summary));
   }
   ImGui::PopStyleVar();

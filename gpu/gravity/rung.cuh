@@ -33,10 +33,17 @@ concept Collects = requires {
 template <class Real>
 inline constexpr int usualResidentThreads = sizeof(Real) == 4 ? 512 : 256;
 
+// Desktop GPUs before Ada hold only 16 blocks on a multiprocessor, and later ones at least 24.
+#if __CUDA_ARCH__ >= 890 || __CUDA_ARCH__ == 800
+constexpr int mostResidentBlocks = 24;
+#else
+constexpr int mostResidentBlocks = 16;
+#endif
+
 template <class Rung, class Real>
 constexpr int residentBlocks() {
   if constexpr (requires { Rung::residentThreads; }) {
-    return Rung::residentThreads / Rung::threads;
+    return std::min(Rung::residentThreads / Rung::threads, int{mostResidentBlocks});
   } else {
     return usualResidentThreads<Real> / Rung::threads;
   }
