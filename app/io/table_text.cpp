@@ -26,15 +26,33 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-// A # starts a comment where it follows a blank outside quotes, so that a name may hold one.
-std::string_view withoutTrailingComment(std::string_view line) {
-  bool quoted = false;
-  for (std::size_t i = 0; i < line.size(); ++i) {
-    if (line[i] == '"') quoted = !quoted;
-    if (line[i] == '#' && !quoted && i > 0 && (line[i - 1] == ' ' || line[i - 1] == '\t'))
-      return line.substr(0, i);
+// The first place, from `start` on and outside quotes, where stops(place) holds; or the end. A
+// quote opens only at the start of a field and if another closes it, so a stray one swallows
+// nothing.
+template <class Stops>
+std::size_t findUnquoted(std::string_view text, std::size_t start, Stops stops) {
+  for (std::size_t i = start; i < text.size(); ++i) {
+    if (stops(i)) return i;
+    if (text[i] != '"') continue;
+    const bool opens =
+        i == start || text[i - 1] == '"' ||
+        std::find(separators.begin(), separators.end(), text[i - 1]) != separators.end();
+    if (const std::size_t closing = opens ? text.find('"', i + 1) : npos; closing != npos)
+      i = closing;
   }
-  return line;
+  return text.size();
+}
+
+// A # starts a comment only after a blank, so that a name may hold one.
+bool startsComment(std::string_view text, std::size_t at) {
+  return text[at] == '#' && at > 0 && (text[at - 1] == ' ' || text[at - 1] == '\t');
+}
+
+int countLineEnds(std::string_view text) {
+  int count = 0;
+  for (std::size_t i = 0; i < text.size(); ++i)
+    count += text[i] == '\n' || (text[i] == '\r' && text.substr(i, 2) != "\r\n") ? 1 : 0;
+  return count;
 }
 
 }  // namespace
@@ -42,33 +60,39 @@ std::string_view withoutTrailingComment(std::string_view line) {
 std::vector<TableLine> splitLines(std::string_view text) {
   if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
   std::vector<TableLine> lines;
-  for (int number = 1; !text.empty(); ++number) {
-    const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    const std::string_view line = text.substr(0, end);
-    text.remove_prefix(end);
-    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(1, text.size()));
-
-    const std::string_view content = trimmed(line);
+  const auto lineEndFrom = [&](std::size_t start) {
+    return std::min(text.find_first_of("\r\n", start), text.size());
+  };
+  for (int number = 1; !text.empty();) {
+    std::size_t end = lineEndFrom(0);
+    const std::string_view content = trimmed(text.substr(0, end));
     const std::size_t afterMarker = std::min(content.find_first_not_of("#%!/"), content.size());
-    if (afterMarker == content.size()) continue;
-    // Leading tabs stay, since they may stand for empty fields.
-    lines.push_back(afterMarker > 0 ? TableLine{number, trimmed(content.substr(afterMarker)), true}
-                                    : TableLine{number, withoutTrailingComment(line), false});
+    if (afterMarker > 0 && afterMarker < content.size()) {
+      lines.push_back({number, trimmed(content.substr(afterMarker)), true});
+    } else if (afterMarker < content.size()) {
+      // A quoted field may hold line breaks. Leading tabs stay: they may stand for empty fields.
+      const std::size_t rowEnd = findUnquoted(text, 0, [&](std::size_t i) {
+        return text[i] == '\r' || text[i] == '\n' || startsComment(text, i);
+      });
+      lines.push_back({number, text.substr(0, rowEnd), false});
+      end = lineEndFrom(rowEnd);
+    }
+    end = std::min(text.find_first_not_of("\r\n", end), text.size());
+    number += countLineEnds(text.substr(0, end));
+    text.remove_prefix(end);
   }
   return lines;
 }
 
 std::vector<std::string_view> splitFields(std::string_view line, char separator) {
   std::vector<std::string_view> fields;
-  bool quoted = false;
-  std::size_t start = 0;
-  for (std::size_t i = 0; i <= line.size(); ++i) {
-    if (i < line.size()) {
-      if (line[i] == '"') quoted = !quoted;
-      if (quoted || (line[i] != separator && (separator != ' ' || line[i] != '\t'))) continue;
-    }
-    std::string_view field = trimmed(line.substr(start, i - start));
-    start = i + 1;
+  const auto separates = [&](std::size_t i) {
+    return line[i] == separator || (separator == ' ' && line[i] == '\t');
+  };
+  for (std::size_t start = 0; start <= line.size();) {
+    const std::size_t end = findUnquoted(line, start, separates);
+    std::string_view field = trimmed(line.substr(start, end - start));
+    start = end + 1;
     if (field.empty() && separator == ' ') continue;
     if (field.size() >= 2 && field.front() == '"' && field.back() == '"')
       field = trimmed(field.substr(1, field.size() - 2));

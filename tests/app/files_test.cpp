@@ -44,6 +44,8 @@ TEST(Tables, AsPeopleSaveThemGiveTheCleanResult) {
            "# the mass, then x y z and vx vy vz\n2 1.5 -2 3 0.25 0 -1\n0.125 4 5 6 7 8 9\n",
            "id,\"# m\",x,y,z,vx,vy,vz,at "
            "12:00\n2MASS,2,1.5,-2,3,0.25,0,-1,a\n2b,0.125,4,5,6,7,8,9\n",
+           "A 5\" disk\nname,m,x,y,z,vx,vy,vz\n\"the \"\"big\"\",\nSun\",2,1.5,-2,3,0.25,0,-1\n"
+           "Ear\"th,0.125,4,5,6,7,8,9\n",
            "2 1,5 -2 3 0,25 0 -1\n0,125 4 5 6 7 8 9\n",
        }) {
     World world;
@@ -71,6 +73,7 @@ TEST(Tables, ThatAreWrongOrAmbiguousAreRefusedWithTheLine) {
            {"# x y z vx vy vz mass\n1 2 3 4 5 6 7 8\n", "line 1: this looks like a header"},
            {"# id x y z vx vy vz weight\n1 2 3 4 5 6 7 8\n", "line 1: this looks like a header"},
            {"1 0 0 0 **** ****\n1 2 3 4 5 6 7\n", "line 1: it has 6 columns"},
+           {"n,m,x,y,z\r\n\r\n\"a\r\nb\",1,2,3,4\r\nc,1,2,?,4\r\n", "line 5: y is '?'"},
            {"Dear reader,\nthis is a letter.\n", "no rows of numbers"},
        }) {
     EXPECT_THAT(failureOf([content = text] { parseTable(content); }), HasSubstr(message));
