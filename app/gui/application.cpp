@@ -182,6 +182,7 @@ class Application {
     switch (action) {
       case ViewAction::togglePanels:
         showPanels_ = !showPanels_;
+        notices_.dismiss();
         break;
       case ViewAction::toggleHelp:
         showHelp_ = !showHelp_;

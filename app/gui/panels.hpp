@@ -28,7 +28,8 @@ void drawHelp(ImVec2 center);
 class Notices {
  public:
   void add(Notice notice);
-  // With the panels hidden the picture should be clean, so only errors show.
+  void dismiss() { shown_.clear(); }
+  // With the panels hidden the picture should be clean, so only new errors show.
   void draw(ImVec2 corner, float width, bool panelsShown);
 
  private:

@@ -92,6 +92,9 @@ await grep -q 'saved lockstep-0001.mp4' log
 press space
 await title_matches paused
 screenshot lockstep-0001.png
+# There is no solver to switch, and Tab has to clear that error from the picture too.
+press l
+await grep -q 'no solver to switch' log
 press Tab
 screenshot lockstep-0002.png
 screenshot lockstep-0003.png
