@@ -4,16 +4,28 @@ lockstep_folder(app/io
   USES sim_core)
 target_link_libraries(app_io PRIVATE PkgConfig::stb PkgConfig::toml)
 
-lockstep_folder(app/control
-  SOURCES appearance.cpp batch_run.cpp console.cpp live_run.cpp option_values.cpp options.cpp plan.cpp
-          results.cpp scenes.cpp simulation.cpp timing_history.cpp viewer.cpp
-  USES app_io gpu_backend render sim_cpu sim_scene Threads::Threads)
+lockstep_folder(app/measure
+  SOURCES accuracy.cpp scoreboard.cpp statistics.cpp step_trial.cpp timeline.cpp
+  USES sim_core)
+target_link_libraries(app_measure PRIVATE nlohmann_json::nlohmann_json)
 
-lockstep_folder(app/bench SOURCES gravity_suite.cpp USES app_control)
+lockstep_folder(app/control
+  SOURCES appearance.cpp batch_run.cpp comparison.cpp console.cpp live_run.cpp option_values.cpp
+          options.cpp plan.cpp results.cpp scenes.cpp simulation.cpp timing_history.cpp viewer.cpp
+  USES app_io app_measure gpu_backend gpu_lab render sim_cpu sim_scene Threads::Threads)
+
+lockstep_folder(app/bench
+  SOURCES contact_problems.cpp perf_counters.cpp report_data.cpp report_html.cpp report_text.cpp
+          result.cpp runner.cpp svg_chart.cpp
+          gravity_suite.cpp instruments_suite.cpp linalg_suite.cpp prox_suite.cpp race_suite.cpp
+          reduce_suite.cpp scaling_suite.cpp sync_suite.cpp transfer_suite.cpp
+  USES app_control)
+target_link_libraries(app_bench PRIVATE nlohmann_json::nlohmann_json)
 
 lockstep_folder(app/gui
-  SOURCES application.cpp controls_panel.cpp instruments_panel.cpp keys.cpp overlays.cpp plot.cpp
-          recorder.cpp theme.cpp window.cpp
+  SOURCES application.cpp controls_panel.cpp input.cpp instruments_panel.cpp overlays.cpp plot.cpp
+          recorder.cpp theme.cpp widgets.cpp window.cpp
+          compare_tab.cpp frames_tab.cpp kernel_tab.cpp race_tab.cpp table_tab.cpp timeline_tab.cpp
   USES app_control)
 target_link_libraries(app_gui PRIVATE PkgConfig::imgui PkgConfig::stb glfw ${CMAKE_DL_LIBS})
 lockstep_embed(app_gui lockstep::gui ${LOCKSTEP_FONT})

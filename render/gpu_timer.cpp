@@ -1,25 +1,45 @@
 #include "render/gpu_timer.hpp"
 
 namespace lockstep::render {
+namespace {
 
-void GpuTimer::time(std::int64_t frame, const std::function<void()>& work) {
+Query stamp() {
   GLuint id = 0;
-  glCreateQueries(GL_TIME_ELAPSED, 1, &id);
-  pending_.push_back({frame, Query(id)});
-  glBeginQuery(GL_TIME_ELAPSED, id);
-  work();
-  glEndQuery(GL_TIME_ELAPSED);
+  glGenQueries(1, &id);
+  glQueryCounter(id, GL_TIMESTAMP);
+  return Query(id);
 }
 
-void GpuTimer::collectFinished(const std::function<void(std::int64_t, double)>& report) {
-  for (; !pending_.empty(); pending_.pop_front()) {
-    const GLuint id = pending_.front().query.id();
-    GLint ready = 0;
-    glGetQueryObjectiv(id, GL_QUERY_RESULT_AVAILABLE, &ready);
-    if (ready == 0) return;
-    GLuint64 nanoseconds = 0;
-    glGetQueryObjectui64v(id, GL_QUERY_RESULT, &nanoseconds);
-    report(pending_.front().frame, static_cast<double>(nanoseconds) / 1e6);
+GLint64 resultOf(const Query& query, GLenum what) {
+  GLint64 value = 0;
+  glGetQueryObjecti64v(query.id(), what, &value);
+  return value;
+}
+
+double toMs(GLint64 nanoseconds) { return static_cast<double>(nanoseconds) / 1e6; }
+
+}  // namespace
+
+void GpuTimer::time(const std::function<void()>& work, Report report) {
+  // Now and then, since the two clocks drift apart.
+  if (clockMs_() - alignedAtMs_ > 1000) {
+    GLint64 now = 0;
+    glGetInteger64v(GL_TIMESTAMP, &now);
+    alignedAtMs_ = clockMs_();
+    offsetMs_ = alignedAtMs_ - toMs(now);
+  }
+  Query begin = stamp();
+  work();
+  pending_.push_back({std::move(begin), stamp(), std::move(report)});
+}
+
+void GpuTimer::reportFinished() {
+  for (; !pending_.empty() && resultOf(pending_.front().end, GL_QUERY_RESULT_AVAILABLE) != 0;
+       pending_.pop_front()) {
+    const auto& [begin, end, report] = pending_.front();
+    const GLint64 start = resultOf(begin, GL_QUERY_RESULT);
+    const double beginMs = offsetMs_ + toMs(start);
+    report(beginMs, beginMs + toMs(resultOf(end, GL_QUERY_RESULT) - start));
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cmath>
 #include <deque>
 #include <functional>
 
@@ -8,18 +8,27 @@
 
 namespace lockstep::render {
 
-// Times OpenGL work with timer queries, and reads each only once it is ready, a few frames later.
+// Times OpenGL work with timestamp queries, and reads each only once it is ready, a few frames
+// later. Times are in milliseconds, by the clock that the timer was given.
 class GpuTimer {
  public:
-  void time(std::int64_t frame, const std::function<void()>& work);
-  void collectFinished(const std::function<void(std::int64_t frame, double ms)>& report);
+  using Report = std::function<void(double beginMs, double endMs)>;
+
+  explicit GpuTimer(double (*clockMs)()) : clockMs_(clockMs) {}
+
+  void time(const std::function<void()>& work, Report report);
+  void reportFinished();
 
  private:
   struct Pending {
-    std::int64_t frame;
-    Query query;
+    Query begin;
+    Query end;
+    Report report;
   };
 
+  double (*clockMs_)();
+  double offsetMs_ = 0;
+  double alignedAtMs_ = -HUGE_VAL;
   std::deque<Pending> pending_;
 };
 

@@ -21,6 +21,11 @@ void Renderer::upload(std::span<const std::byte> bodies) {
   glNamedBufferSubData(bodies_.id(), 0, static_cast<GLsizeiptr>(bodies.size()), bodies.data());
 }
 
+void Renderer::recolor(std::span<const std::uint32_t> colors) {
+  glNamedBufferSubData(colors_.id(), 0, static_cast<GLsizeiptr>(colors.size_bytes()),
+                       colors.data());
+}
+
 void Renderer::draw(const Camera& camera, const Canvas& canvas, Viewport viewport) {
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, bodies_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, colors_.id());

@@ -17,6 +17,7 @@ class Renderer {
 
   [[nodiscard]] GLuint bodyBuffer() const { return bodies_.id(); }
   void upload(std::span<const std::byte> bodies);
+  void recolor(std::span<const std::uint32_t> colors);
   void draw(const Camera& camera, const Canvas& canvas, Viewport viewport);
 
  private:

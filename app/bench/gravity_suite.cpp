@@ -1,107 +1,104 @@
-#include "app/bench/gravity_suite.hpp"
-
 #include <algorithm>
 
-#include "app/control/scenes.hpp"
-#include "app/control/timing_history.hpp"
-#include "sim/core/errors.hpp"
+#include "app/bench/suites.hpp"
+#include "app/measure/accuracy.hpp"
+#include "app/measure/step_trial.hpp"
 
-namespace lockstep {
+namespace lockstep::bench {
 namespace {
 
-struct Size {
+constexpr int stepsToSolution = 20;
+
+struct GravitySize {
   int bodies;
   Precision precision;
 };
 
-std::vector<Size> sizesFor(const Platform& platform, const Assignments& user, bool quick) {
+std::vector<GravitySize> gravitySizes(const Runner& runner, const Platform& platform) {
   using enum Precision;
-  const Options options = optionsFrom(user);
+  const Options& options = runner.options();
   if (options.bodies) return {{*options.bodies, options.settings.precision}};
-  std::vector<Size> sizes{{1024, float32}, {4096, float32}};
-  const auto add = [&](std::initializer_list<Size> more) { sizes.insert(sizes.end(), more); };
-  const bool onCpu = platform.name() == "cpu";
-  if (!quick || !onCpu) add({{16384, float32}});
-  if (!quick && !onCpu) add({{100000, float32}, {1 << 20, float32}});
-  add({{onCpu || quick ? 4096 : 131072, float64}});
-  if (assigns(user, "precision"))
-    std::erase_if(sizes, [&](Size size) { return size.precision != options.settings.precision; });
+  const bool onGpu = platform.name() != "cpu";
+  std::vector<GravitySize> sizes{{1024, float32}, {4096, float32}};
+  if (onGpu || !runner.quick()) sizes.insert(sizes.end(), {{16384, float32}, {100000, float32}});
+  if (onGpu && !runner.quick()) sizes.push_back({1 << 20, float32});
+  sizes.push_back({4096, float64});
+  if (onGpu && !runner.quick()) sizes.push_back({131072, float64});
+  std::erase_if(
+      sizes, [&](GravitySize size) { return !runner.wants("precision", nameOf(size.precision)); });
   return sizes;
 }
 
-// The relative L2 error over a sample of the bodies, against a sum in double that shares no code
-// with the kernels.
-double sampledForceError(const World& world, const Settings& settings) {
-  constexpr int samples = 256;
-  double error2 = 0;
-  double exact2 = 0;
-#pragma omp parallel for reduction(+ : error2, exact2)
-  for (int i = 0; i < world.count(); i += world.count() / samples + 1) {
-    Vec3d exact{};
-    for (int j = 0; j < world.count(); ++j) {
-      const Vec3d d = world.bodies[j].position - world.bodies[i].position;
-      const double r2 = dot(d, d) + settings.softening * settings.softening;
-      if (j != i)
-        exact += (settings.gravitationalConstant * world.bodies[j].mass / (r2 * std::sqrt(r2))) * d;
-    }
-    const Vec3d error = world.bodies[i].acceleration - exact;
-    error2 += dot(error, error);
-    exact2 += dot(exact, exact);
-  }
-  return exact2 > 0 ? std::sqrt(error2 / exact2) : error2;
+bool sameKernel(const Result& a, const Result& b) {
+  return a.skipped.empty() && a.backend == b.backend && a.variant == b.variant &&
+         a.precision == b.precision;
 }
 
-bool sameBits(const World& a, const World& b) {
-  return std::equal(a.bodies.begin(), a.bodies.end(), b.bodies.begin(),
-                    [](const Body& p, const Body& q) {
-                      return p.position == q.position && p.velocity == q.velocity &&
-                             p.acceleration == q.acceleration;
-                    });
-}
-
-// By the host's clock, from the first launch until the last step is done.
-double msPerStep(Backend& backend, int steps) {
-  Stopwatch stopwatch;
-  backend.advance(steps, 0);
-  backend.finish();
-  return stopwatch.lap() / steps;
-}
-
-void measure(const Plan& plan, const World& start, bool quick, GravityResult& result) {
-  std::unique_ptr<Backend> backend;
-  double roughMs = 0;
-  const auto afterOneStep = [&] {
-    backend.reset();
-    backend = plan.platform->load(start, plan.settings);
-    roughMs = msPerStep(*backend, 1);
-    World world = start;
-    backend->download(world);
-    return world;
+// From the kernel's last size, or else from a short trial. It only decides what to wait for.
+double expectedStepMs(Runner& runner, const Platform& platform, const Settings& settings,
+                      const Result& row) {
+  const auto scaled = [&](double ms, double bodies) {
+    return ms * std::pow(static_cast<double>(row.size) / bodies, 2);
   };
-  const World first = afterOneStep();
-  result.forceError = sampledForceError(first, plan.settings);
-  result.repeatable = sameBits(first, afterOneStep());
-
-  // A sample is a frame long enough to hide the clock. The first of that length is the warm-up.
-  const int steps = static_cast<int>(std::clamp(20 / roughMs, 1.0, 100.0));
-  if (steps > 1) msPerStep(*backend, steps);
-  std::vector<double> samples;
-  const double budgetMs = quick ? 100 : 500;
-  for (double spent = 0; samples.size() < 3 || (spent < budgetMs && samples.size() < 25);
-       spent += steps * samples.back()) {
-    samples.push_back(msPerStep(*backend, steps));
-  }
-  const auto [fastest, slowest] = std::minmax_element(samples.begin(), samples.end());
-  result.medianMs = median(samples);
-  result.spread = (*slowest - *fastest) / result.medianMs;
+  const std::vector<Result>& earlier = runner.results();
+  const auto last = std::find_if(earlier.rbegin(), earlier.rend(),
+                                 [&](const Result& each) { return sameKernel(each, row); });
+  if (last != earlier.rend()) return scaled(last->timing.medianMs, static_cast<double>(last->size));
+  const int few = platform.name() == "cpu" ? 4096 : 65536;
+  if (row.size <= few) return 0;
+  return scaled(
+      StepTrial(platform, settings, runner.scene("cube", platform, few).world).firstStepMs(), few);
 }
 
-void runSize(Platforms& platforms, Assignments user, const Platform& platform, Size size,
-             bool quick, const std::function<void(const GravityResult&)>& report) {
-  user.push_back({"backend", std::string(platform.name())});
-  user.push_back({"bodies", std::to_string(size.bodies)});
-  user.push_back({"precision", std::string(nameOf(size.precision))});
-  const Scene scene = loadScene("cube", user, platforms);
+double shareOfCopies(Backend& backend, Settings settings) {
+  settings.instruments = true;
+  backend.configure(settings);
+  backend.advance(1, 0);
+  backend.advance(1, 1);
+  backend.finish();
+  const StageTimes stages = backend.takeTimeReports().back().stages;
+  return stages[Stage::copy] / stages.total();
+}
+
+void measureKernel(Runner& runner, const Platform& platform, const Settings& settings,
+                   const World& start, Result& row) {
+  // Each of two trials computes the forces twice.
+  runner.requirePatienceFor(4 * expectedStepMs(runner, platform, settings, row));
+  const World first = StepTrial(platform, settings, start).afterOneStep();
+  StepTrial trial(platform, settings, start);
+  const double error = sampledForceError(first, settings);
+  const bool repeatable = differenceBetween(first, trial.afterOneStep()).bodies == 0;
+  row.correct = repeatable && error <= toleranceFor(settings.precision);
+  row.timing = trial.time(static_cast<int>(std::clamp(20 / trial.firstStepMs(), 1.0, 100.0)),
+                          runner.effort());
+
+  // Beyond the size that the experiment is known for, the same would only take longer.
+  if (row.size <= 131072 && runner.hasPatienceFor((stepsToSolution + 1) * row.timing.medianMs)) {
+    Stopwatch stopwatch;
+    afterSteps(platform, settings, start, stepsToSolution);
+    row.with(metric::solutionMs, stopwatch.lap());
+  }
+  const KernelFacts facts = trial.backend().kernelFacts().value_or(KernelFacts{});
+  const double flops = perSecond(facts.flops, row);
+  row.with(metric::interactions, perSecond(std::pow(start.count(), 2), row))
+      .with(metric::flops, flops)
+      .with(metric::shareOfPeak,
+            flops / runner.ceilings(platform).flopsPerSecond(settings.precision))
+      .with(metric::intensity, facts.intensity());
+  if (facts.launch) {
+    row.with(metric::occupancy, facts.launch->occupancy)
+        .with(metric::registers, std::int64_t{facts.launch->registers})
+        .with(metric::blockSize, std::int64_t{facts.launch->blockSize})
+        .with(metric::copyShare, shareOfCopies(trial.backend(), settings));
+  }
+  row.with(metric::forceError, error)
+      .with(metric::repeatable, repeatable)
+      .with(metric::sync, settings.sync);
+}
+
+void runGravitySize(Runner& runner, const Platform& platform, GravitySize size) {
+  const Scene scene = runner.scene("cube", platform, size.bodies,
+                                   {{"precision", std::string(nameOf(size.precision))}});
   const Workload workload{size.bodies, false, 0};
   Settings settings = scene.options.settings;
   const std::string wanted = platform.resolve(settings, workload).kernel;
@@ -109,43 +106,49 @@ void runSize(Platforms& platforms, Assignments user, const Platform& platform, S
   const std::string automaticKernel = platform.resolve(settings, workload).kernel;
 
   for (const Variant& kernel : platform.variants(Axis::kernel)) {
-    if (assigns(user, "kernel") && kernel.name != wanted) continue;
+    if (assigns(runner.request().options, "kernel") && kernel.name != wanted) continue;
     settings.kernel = kernel.name;
-    GravityResult result{std::string(platform.name()), settings, size.bodies,
-                         kernel.name == automaticKernel};
-    try {
-      result.settings = platform.resolve(settings, workload);
-      measure({&platform, result.settings}, scene.world, quick, result);
-    } catch (const InputError& reason) {
-      result.skipped = reason.what();
+    // A step so short that nothing moves takes as long, and leaves the race nothing to spoil.
+    settings.dt = kernel.name == "racy" ? 1e-30 : scene.options.settings.dt;
+    runner.measure(rowFor(platform, kernel.name, size.bodies, size.precision), [&](Result& row) {
+      measureKernel(runner, platform, platform.resolve(settings, workload), scene.world, row);
+      row.with(metric::pickedByAuto, kernel.name == automaticKernel);
+    });
+  }
+}
+
+// Small sizes measure the launches and not the kernel.
+void addExponents(std::vector<Result>& results) {
+  for (Result& row : results) {
+    std::vector<Point> points;
+    for (auto other = results.rbegin(); other != results.rend() && points.size() < 3; ++other) {
+      if (sameKernel(*other, row))
+        points.push_back({static_cast<double>(other->size), other->timing.medianMs});
     }
-    report(result);
+    const std::optional<double> exponent = fitExponent(points);
+    if (exponent && row.skipped.empty()) row.with(metric::exponent, *exponent);
   }
 }
 
 }  // namespace
 
-void runGravitySuite(Platforms& platforms, const Assignments& user, bool quick,
-                     const std::function<void(const GravityResult&)>& report) {
-  Options options = optionsFrom(user);
-  choosePlatform(platforms, options);  // so that a variant which cannot run is an error, not a skip
-  if (options.bodies == 0 || options.settings.gravitationalConstant == 0)
-    throw InputError("the gravity suite needs bodies, and a G above 0");
-  const std::string named = options.backend;
-  for (const Platform* platform : platforms.all(options.device)) {
-    if (named != automatic && named != platform->name()) continue;
-    options.backend = platform->name();
-    try {
-      choosePlatform(platforms, options);
-    } catch (const InputError& reason) {
-      // A back end that the named variants rule out was not asked for.
-      if (!assigns(user, "kernel") && !assigns(user, "sync"))
-        report({.backend = options.backend, .skipped = reason.what()});
-      continue;
-    }
-    for (const Size size : sizesFor(*platform, user, quick))
-      runSize(platforms, user, *platform, size, quick, report);
+void runGravity(Runner& runner) {
+  runner.begin(
+      {"gravity",
+       "kernels",
+       "A whole step of the cube scene, by number of bodies. racy's bodies are held still.",
+       {{&metric::interactions, &metric::size}, {&metric::medianMs, &metric::size}}});
+  for (const Platform* platform : runner.useAll()) {
+    for (const GravitySize size : gravitySizes(runner, *platform))
+      runGravitySize(runner, *platform, size);
   }
+  runner.addSpeedUps(metric::overSerial, [](const Result& base, const Result& row) {
+    return base.variant == "serial" && sameWork(base, row);
+  });
+  runner.addSpeedUps(metric::overOpenmp, [](const Result& base, const Result& row) {
+    return base.variant == "openmp" && sameWork(base, row);
+  });
+  addExponents(runner.results());
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::bench

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "sim/core/reports.hpp"
+#include "sim/core/timing.hpp"
 #include "sim/scene/generators.hpp"
 
 int main() {

@@ -1,80 +1,132 @@
-#include "app/bench/gravity_suite.hpp"
+#include <fmt/chrono.h>
+
+#include <map>
+
+#include "app/bench/report_files.hpp"
+#include "app/bench/suites.hpp"
 #include "app/cli/commands.hpp"
-#include "app/cli/json.hpp"
-#include "sim/core/errors.hpp"
+#include "app/control/console.hpp"
+#include "app/control/option_values.hpp"
+#include "app/control/results.hpp"
+#include "app/io/files.hpp"
 
 namespace lockstep::cli {
 namespace {
 
-constexpr int formatVersion = 1;
-constexpr std::string_view rowFormat = "{:<6}{:<13}{:>9}  {:<10}{:>11}{:>8}{:>16}{:>13}  {}\n";
+using bench::SuiteRow;
 
-Json toJson(const GravityResult& result) {
-  Json row{{"suite", "gravity"}, {"backend", result.backend}};
-  if (result.bodies > 0) {
-    row.update({{"variant", result.settings.kernel},
-                {"size", result.bodies},
-                {"precision", nameOf(result.settings.precision)}});
+std::vector<const SuiteRow*> suitesNamed(const std::vector<std::string>& names) {
+  const std::span<const SuiteRow> table = bench::suiteTable;
+  for (const std::string& name : names) {
+    if (contains(variantsOf(table), name)) continue;
+    throw InputError(
+        fmt::format("no suite is named '{}'; there are {}", name, listNames(variantsOf(table))));
   }
-  if (!result.skipped.empty()) {
-    row["skipped"] = result.skipped;
-    return row;
+  std::vector<const SuiteRow*> suites;
+  for (const SuiteRow& row : table) {
+    if (names.empty() || std::find(names.begin(), names.end(), row.variant.name) != names.end())
+      suites.push_back(&row);
   }
-  row.update({{"median_ms", result.medianMs},
-              {"correct", result.correct()},
-              {"spread", result.spread},
-              {"interactions_per_second", result.interactionsPerSecond()},
-              {"force_error", result.forceError},
-              {"repeatable", result.repeatable},
-              {"auto", result.pickedByAuto},
-              {"sync", result.settings.sync}});
-  return row;
+  return suites;
 }
 
-std::string toText(const GravityResult& r) {
-  if (!r.skipped.empty()) return fmt::format("{:<6}skipped: {}\n", r.backend, r.skipped);
-  const char* const verdict = r.correct() ? "ok" : r.repeatable ? "WRONG" : "NOT REPEATABLE";
-  return fmt::format(rowFormat, r.backend, r.settings.kernel + (r.pickedByAuto ? " *" : ""),
-                     r.bodies, nameOf(r.settings.precision), fmt::format("{:.4f}", r.medianMs),
-                     fmt::format("{:.1f}%", 100 * r.spread),
-                     fmt::format("{:.3e}", r.interactionsPerSecond()),
-                     fmt::format("{:.1e}", r.forceError), verdict);
+// Whatever is wrong with it shows now, and not after the run.
+bench::Request checkedRequest(const Request& request) {
+  const auto named = [](const char* flag, const auto& parse) {
+    try {
+      parse();
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{} {}", flag, error.what()));
+    }
+  };
+  bench::Request checked{request.options, request.bench.quick, std::nullopt,
+                         request.bench.problemFolder};
+  if (!request.bench.patience.empty())
+    named("patience",
+          [&] { checked.patienceSeconds = parseReal(request.bench.patience, Sign::positive); });
+  for (const std::string& path : request.bench.outputs) {
+    named("out", [&] { parseOutputName(path, {".json", ".csv", ".html"}); });
+    requireWritable(path);
+  }
+  if (!checked.problemFolder.empty()) {
+    std::error_code error;
+    std::filesystem::create_directories(checked.problemFolder, error);
+    if (error)
+      throw InputError(
+          fmt::format("cannot write {}: {}", request.bench.problemFolder, error.message()));
+    requireWritable(checked.problemFolder / "contacts.json");
+  }
+  return checked;
+}
+
+void writeReport(const bench::Report& report, const std::string& path) {
+  const std::string extension = extensionOf(path);
+  const auto write = extension == ".json"  ? bench::toJson
+                     : extension == ".csv" ? bench::toCsv
+                                           : bench::toHtml;
+  replaceFile(path, [&](std::ostream& out) { out << write(report); });
+}
+
+// How many rows have each outcome: wrong, or a verdict against the earlier run.
+std::map<std::string, int> tally(const bench::Report& report) {
+  std::map<std::string, int> counts;
+  for (const bench::Experiment& experiment : report.experiments) {
+    for (const bench::Result& row : experiment.results) {
+      if (!row.skipped.empty()) continue;
+      if (!row.correct) ++counts["wrong"];
+      const auto* const verdict = std::get_if<std::string>(row.find(bench::metric::verdict));
+      ++counts[verdict != nullptr ? *verdict : "new"];
+    }
+  }
+  return counts;
 }
 
 }  // namespace
 
-void bench(const Request& request) {
-  for (const std::string& suite : request.suites) {
-    if (suite != "gravity")
-      throw InputError(fmt::format("no suite is named '{}'; there is gravity", suite));
-  }
-  Platforms platforms;
-  const Options options = optionsFrom(request.options);
-  choosePlatform(platforms, options);
-  // Beside JSON, the table is the progress report.
-  std::FILE* const table = request.json ? stderr : stdout;
-  Json hardware = Json::object();
-  for (const Platform* platform : platforms.all(options.device)) {
-    if (!platform->obstacle().empty()) continue;
-    hardware[std::string(platform->name())] = platform->hardware();
-    fmt::print(table, "{:<6}{}\n", platform->name(), platform->hardware());
-  }
-  fmt::print(table, "\n");
-  fmt::print(table, rowFormat, "", "kernel", "bodies", "precision", "ms a step", "spread",
-             "interactions/s", "force error", "");
+void benchmark(const Request& request) {
+  const std::vector<const SuiteRow*> suites = suitesNamed(request.bench.suites);
+  std::optional<bench::EarlierResults> earlier;
+  if (!request.bench.against.empty()) earlier.emplace(request.bench.against);
+  bench::Runner runner(checkedRequest(request));
+  bench::Report& report = runner.report();
+  report.command = request.commandLine;
+  report.date = fmt::format("{:%F %H:%M} UTC", fmt::gmtime(std::time(nullptr)));
 
-  Json results = Json::array();
-  bool allCorrect = true;
-  runGravitySuite(platforms, request.options, request.quick, [&](const GravityResult& result) {
-    results.push_back(toJson(result));
-    allCorrect = allCorrect && (!result.skipped.empty() || result.correct());
-    fmt::print(table, "{}", toText(result));
-    std::fflush(table);
+  // Beside JSON, the tables are part of the progress report.
+  std::FILE* const tables = request.json ? stderr : stdout;
+  std::size_t printed = 0;
+  const auto printNewTables = [&] {
+    for (; printed < report.experiments.size(); ++printed) {
+      if (earlier) earlier->judge(report.experiments[printed]);
+      fmt::print(tables, "\n{}\n", toText(report.experiments[printed]));
+    }
+    std::fflush(tables);
+  };
+
+  // After a failure or Ctrl-C, what has been measured is still shown and written.
+  catchInterrupts();
+  Ending ending;
+  ending.attempt([&] {
+    for (const SuiteRow* suite : suites) {
+      suite->run(runner);
+      printNewTables();
+    }
   });
-  fmt::print(table, "\n* is what --kernel auto picks.\n");
-  if (request.json)
-    printJson({{"version", formatVersion}, {"hardware", hardware}, {"results", results}});
-  if (!allCorrect) throw std::runtime_error("a kernel gave a wrong result");
+  printNewTables();
+  for (const auto& [name, description] : report.hardware)
+    fmt::print(tables, "{:<15}{}\n", name, description);
+  std::map<std::string, int> counts = tally(report);
+  if (earlier) {
+    fmt::print(
+        tables, "\nAgainst {}: {} faster, {} slower, {} tied, and {} that it does not have.\n",
+        request.bench.against, counts["faster"], counts["slower"], counts["tie"], counts["new"]);
+  }
+  for (const std::string& path : request.bench.outputs)
+    ending.attempt([&] { writeReport(report, path); });
+  if (request.json) fmt::print("{}", toJson(report));
+  ending.throwIfFailed();
+  if (counts["wrong"] > 0)
+    throw std::runtime_error(fmt::format("{} of the results failed their check", counts["wrong"]));
 }
 
 }  // namespace lockstep::cli

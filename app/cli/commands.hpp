@@ -9,18 +9,27 @@
 
 namespace lockstep::cli {
 
+struct BenchFlags {
+  std::vector<std::string> suites;
+  bool quick = false;
+  std::vector<std::string> outputs;
+  std::string against;
+  std::string patience;
+  std::string problemFolder;
+};
+
 struct Request {
+  std::string commandLine;
   std::string input;
   Assignments options;
   bool json = false;
-  std::vector<std::string> suites;
-  bool quick = false;
+  BenchFlags bench;
 };
 
 void openWindow(const Request& request);
 void run(const Request& request);
 void info(const Request& request);
-void bench(const Request& request);
+void benchmark(const Request& request);
 void list(const Request& request);
 void doctor(const Request& request);
 

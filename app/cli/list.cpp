@@ -1,3 +1,4 @@
+#include "app/bench/suites.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/control/scenes.hpp"
@@ -32,7 +33,7 @@ void printGroup(std::string_view title, const Json& entries) {
   std::string reason;
   for (const Json& each : entries) {
     if (each.contains("reason")) reason = each["reason"];
-    fmt::print("  {} {:<11}{:<5}{}\n", each.contains("reason") ? '*' : ' ',
+    fmt::print("  {} {:<12}{:<5}{}\n", each.contains("reason") ? '*' : ' ',
                each["name"].get<std::string>(), each.value("backend", ""),
                each["summary"].get<std::string>());
   }
@@ -48,12 +49,17 @@ void list(const Request& request) {
   Json groups;
   for (const SceneRow& scene : builtInScenes()) groups["scene"].push_back(entry(scene.variant));
   for (const Option& option : optionTable()) {
-    if (option.axis || !option.values.empty())
+    if (option.axis || (!option.values.empty() && option.placeholder == "NAME"))
       groups[std::string(option.name)] = valuesOf(option, platforms, options);
   }
+  for (const bench::SuiteRow& suite : bench::suiteTable)
+    groups["suite"].push_back(entry(suite.variant));
   if (request.json) return printJson(groups);
   for (const auto& [name, entries] : groups.items())
-    printGroup(name == "scene" ? "Scenes" : "--" + name, entries);
+    printGroup(name == "scene"   ? "Scenes"
+               : name == "suite" ? "Benchmark suites"
+                                 : "--" + name,
+               entries);
 }
 
 }  // namespace lockstep::cli

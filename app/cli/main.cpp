@@ -2,6 +2,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
+#include "app/bench/suites.hpp"
 #include "app/cli/commands.hpp"
 #include "app/control/console.hpp"
 #include "app/control/options.hpp"
@@ -30,8 +31,34 @@ void addOptions(CLI::App& command, Request& request,
   }
 }
 
+void addBenchFlags(CLI::App& command, Request& request) {
+  BenchFlags& flags = request.bench;
+  const std::span<const bench::SuiteRow> suites = bench::suiteTable;
+  command.add_option("SUITE", flags.suites, "All, or some of: " + listNames(variantsOf(suites)));
+  command.add_flag("--quick", flags.quick, "Small sizes and few samples");
+  command
+      .add_option("--out", flags.outputs, "Write the results as .json, .csv or .html; repeatable")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command
+      .add_option("--against", flags.against, "Say faster, slower or tie, against earlier results")
+      ->type_name("OLD.json");
+  command
+      .add_option("--patience", flags.patience,
+                  "Skip a row that would take longer; 150, or 3 if quick")
+      ->type_name("SECONDS");
+  command
+      .add_option("--save-problems", flags.problemFolder, "Write the prox suite's problems there")
+      ->type_name("FOLDER");
+  addOptions(
+      command, request,
+      {"backend", "kernel", "sync", "solver", "reduce", "transfer", "precision", "integrator",
+       "device", "threads", "streams", "block-size", "bodies", "seed", "dt", "softening"});
+}
+
 int dispatch(int count, char** arguments) {
-  Request request;
+  Request request{.commandLine = "lockstep"};
+  for (int i = 1; i < count; ++i) request.commandLine.append(" ").append(arguments[i]);
   CLI::App window(
       "Simulates gravity and frictional contact, on the GPU or the CPU.\nWith no subcommand, it "
       "opens the window.",
@@ -60,12 +87,9 @@ int dispatch(int count, char** arguments) {
   runCommand.add_option("INPUT", request.input, inputHelp)->required();
   addOptions(runCommand, request);
   subcommand("info", "Say what a file holds", info).add_option("FILE", request.input)->required();
-  CLI::App& benchCommand = subcommand("bench", "Time the variants and check their results", bench);
-  benchCommand.add_option("SUITE", request.suites, "gravity");
-  benchCommand.add_flag("--quick", request.quick, "Small sizes and few samples");
-  addOptions(benchCommand, request,
-             {"backend", "kernel", "sync", "precision", "integrator", "device", "threads",
-              "streams", "bodies", "seed", "dt", "softening"});
+  addBenchFlags(
+      subcommand("bench", "Run the experiments: time the variants and check them", benchmark),
+      request);
   addOptions(subcommand("list", "List scenes and variants, and why one is unavailable here", list),
              request, {"device"});
   addOptions(subcommand("doctor", "Check the driver, GPU, OpenGL, interop and ffmpeg", doctor),

@@ -8,6 +8,7 @@ namespace lockstep::cli {
 namespace {
 
 Json toJson(const Summary& summary) {
+  const Vec3d momentum = summary.diagnostics.momentum;
   Json facts{{"bodies", summary.bodies},
              {"steps", summary.steps},
              {"time", summary.time},
@@ -15,13 +16,22 @@ Json toJson(const Summary& summary) {
              {"kernel", summary.settings.kernel},
              {"sync", summary.settings.sync},
              {"solver", summary.settings.solver},
+             {"reduce", summary.settings.reduce},
              {"precision", nameOf(summary.settings.precision)},
              {"dt", summary.settings.dt},
              {"softening", summary.settings.softening},
              {"ms_per_step", summary.msPerStep},
-             {"kinetic_energy", summary.energy.kinetic},
-             {"potential_energy", summary.energy.potential},
-             {"energy_error", std::abs(summary.energyError)}};
+             {"kinetic_energy", summary.diagnostics.energy.kinetic},
+             {"potential_energy", summary.diagnostics.energy.potential},
+             {"energy_error", std::abs(summary.readings.energyError)},
+             {"momentum", {momentum.x, momentum.y, momentum.z}},
+             {"momentum_error", summary.readings.momentumError}};
+  if (summary.readings.forceError) facts["force_error"] = *summary.readings.forceError;
+  if (summary.settings.blockSize > 0) facts["block_size"] = summary.settings.blockSize;
+  if (summary.difference) {
+    facts["bodies_differing"] = summary.difference->bodies;
+    facts["largest_difference"] = summary.difference->largest;
+  }
   if (summary.contact) {
     facts["contacts"] = summary.contact->contacts;
     facts["iterations"] = summary.contact->iterations;

@@ -16,6 +16,9 @@ glm::vec3 toGlm(Vec3d v) { return glm::dvec3(v.x, v.y, v.z); }
 // Two systems get two hues, so that the eye can follow where each one's stars end up. Stars vary a
 // little in colour and much in brightness, as real ones do.
 glm::vec4 starColor(const Body& body, float warmth, float luck) {
+  if (body.component == Component::sun) return {1.0F, 0.9F, 0.65F, 1.0F};
+  if (body.component == Component::planet)
+    return {0.6F + 0.4F * warmth, 0.85F, 1.0F - 0.4F * warmth, 1.0F};
   if (body.component == Component::dark) return {0.5F, 0.42F, 0.9F, 0.14F};
   if (body.component == Component::gas) return {1.0F, 0.5F, 0.55F, 0.45F};
   const float brightness = 0.36F + 0.64F * std::pow(luck, 9.0F);
@@ -87,6 +90,25 @@ render::Scenery sceneryOf(const World& world, const DisplayMapping& mapping) {
                                                                : starColor(body, shade, luck)));
   }
   return scenery;
+}
+
+std::vector<std::uint32_t> differenceColors(const World& world, std::span<const double> distances,
+                                            const DisplayMapping& mapping) {
+  constexpr glm::vec3 same{0.35F, 0.55F, 1.0F};
+  constexpr glm::vec3 barely{1.0F, 0.85F, 0.3F};
+  constexpr glm::vec3 far{1.0F, 0.16F, 0.12F};
+  std::vector<std::uint32_t> colors;
+  colors.reserve(distances.size());
+  for (std::size_t i = 0; i < distances.size(); ++i) {
+    // From a float's last digit to a thousandth of the view.
+    const auto parted = static_cast<float>((std::log10(distances[i] * mapping.scale) + 7) / 4);
+    const glm::vec3 color =
+        distances[i] > 0 ? glm::mix(barely, far, glm::clamp(parted, 0.0F, 1.0F)) : same;
+    const Component kind = world.bodies[i].component;
+    const bool standsOut = kind == Component::sun || kind == Component::planet || world.isRigid();
+    colors.push_back(glm::packUnorm4x8({color, standsOut ? 1 : distances[i] > 0 ? 0.5 : 0.4}));
+  }
+  return colors;
 }
 
 }  // namespace lockstep

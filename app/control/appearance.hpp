@@ -11,4 +11,8 @@ DisplayMapping frameWorld(const World& world);
 // Colours by component and starting place, and the walls.
 render::Scenery sceneryOf(const World& world, const DisplayMapping& mapping);
 
+// Blue for a body that its twin has at the same place, and yellow to red as they part.
+std::vector<std::uint32_t> differenceColors(const World& world, std::span<const double> distances,
+                                            const DisplayMapping& mapping);
+
 }  // namespace lockstep

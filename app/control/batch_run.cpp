@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/control/console.hpp"
+#include "app/control/draw_timer.hpp"
 #include "app/control/viewer.hpp"
 #include "render/offscreen_context.hpp"
 
@@ -12,12 +13,14 @@ namespace {
 // The pictures of a run with no window.
 class Studio {
  public:
-  explicit Studio(Simulation& simulation)
+  Studio(Simulation& simulation, TimingHistory& history)
       : options_(simulation.options()),
         context_(options_.device),
         canvas_({options_.size.width, options_.size.height}),
-        viewer_(simulation.world()) {
-    viewer_.update(simulation, nullptr);
+        viewer_(simulation.world()),
+        history_(history),
+        timer_(history) {
+    viewer_.update(simulation);
     if (!viewer_.interopObstacle().empty())
       tell("copying positions, because " + viewer_.interopObstacle());
     if (!options_.video.empty())
@@ -26,22 +29,25 @@ class Studio {
 
   [[nodiscard]] std::string transfer() const { return std::string(viewer_.transfer()); }
 
-  void recordFrame(Simulation& simulation, TimingHistory& history, FrameRecord& record) {
-    if (!video_) return;
+  [[nodiscard]] bool films() const { return video_.has_value(); }
+
+  void filmFrame(Simulation& simulation) {
     // A frame that is to be taken again, for want of contact buffers, must not be filmed half done.
     simulation.finish();
-    viewer_.update(simulation, &record);
-    drawTimer_.time(record.frame, [&] { viewer_.draw(canvas_, canvas_.whole()); });
+    const std::int64_t frame = history_.nextFrame();
+    const std::optional<Span> upload = viewer_.update(simulation);
+    history_.beginFrame(simulation, viewer_.transfer());
+    timer_.creditTo(simulation.plan().settings.instruments ? frame : DrawTimer::noFrame);
+    if (upload) timer_.count(*upload);
+    timer_.inOpenGl(Stage::draw, [&] { viewer_.draw(canvas_, canvas_.whole()); });
     glFinish();
-    Stopwatch stopwatch;
-    addToVideo();
-    record.captureMs = stopwatch.lap();
-    creditGlTimes(drawTimer_, history, &FrameRecord::drawMs);
+    timer_.onHost(Stage::capture, [&] { addToVideo(); });
+    timer_.creditFinished();
   }
 
   void finish(Simulation& simulation, Ending& ending) {
     ending.attempt([&] {
-      viewer_.update(simulation, nullptr);
+      viewer_.update(simulation);
       viewer_.draw(canvas_, canvas_.whole());
       if (!options_.screenshot.empty()) saveScreenshot(canvas_, options_.screenshot);
     });
@@ -65,7 +71,8 @@ class Studio {
   render::OffscreenContext context_;
   render::Canvas canvas_;
   Viewer viewer_;
-  render::GpuTimer drawTimer_;
+  TimingHistory& history_;
+  DrawTimer timer_;
   std::optional<VideoWriter> video_;
 };
 
@@ -76,11 +83,14 @@ void advanceToEnd(Simulation& simulation, TimingHistory& history, std::optional<
     if (interrupted())
       throw std::runtime_error(fmt::format("interrupted after step {}", simulation.step()));
     simulation.advanceFrame(history.nextFrame());
-    FrameRecord& record = history.beginRecord(simulation);
-    if (studio) studio->recordFrame(simulation, history, record);
+    if (studio && studio->films()) {
+      studio->filmFrame(simulation);
+    } else {
+      history.beginFrame(simulation, notUsed);
+    }
     history.credit(simulation.takeTimeReports());
-    simulation.takeEnergyError();
-    record.frameMs = stopwatch.lap();
+    simulation.takeReadings();
+    history.endFrame(stopwatch.lap());
   }
 }
 
@@ -98,9 +108,9 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   Simulation simulation(platforms, std::move(scene));
   for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
 
+  TimingHistory history(options);
   std::optional<Studio> studio;
-  if (!options.screenshot.empty() || !options.video.empty()) studio.emplace(simulation);
-  TimingHistory history(framesToKeep(options));
+  if (!options.screenshot.empty() || !options.video.empty()) studio.emplace(simulation, history);
   catchInterrupts();
 
   Ending ending;
@@ -111,9 +121,9 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   Summary summary =
       summarize(simulation, history, studio ? std::optional(studio->transfer()) : std::nullopt);
   // Contact loses energy by design, and point masses only through too long a step.
-  if (!summary.contact && std::abs(summary.energyError) > 0.01) {
+  if (!summary.contact && std::abs(summary.readings.energyError) > 0.01) {
     tell(fmt::format("the energy changed by {:.3g}%, so use a smaller --dt or more --softening",
-                     100 * summary.energyError));
+                     100 * summary.readings.energyError));
   }
   return summary;
 }

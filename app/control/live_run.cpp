@@ -9,10 +9,10 @@
 namespace lockstep {
 namespace {
 
-std::string valueInUse(const Option& option, Options options, const Plan& plan) {
-  options.settings = plan.settings;
-  options.backend = plan.platform->name();
-  return option.get(options);
+void keepRecent(std::vector<double>& samples, double sample) {
+  constexpr std::size_t samplesKept = 240;
+  if (samples.size() == samplesKept) samples.erase(samples.begin());
+  samples.push_back(sample);
 }
 
 void remember(Assignments& user, const Assignment& assignment) {
@@ -22,7 +22,9 @@ void remember(Assignments& user, const Assignment& assignment) {
 
 }  // namespace
 
-std::string Status::inUse(const Option& option) const { return valueInUse(option, options, plan); }
+std::string Status::inUse(const Option& option) const {
+  return option.get(optionsInUse(options, plan));
+}
 
 LiveRun::LiveRun(Platforms& platforms, Scene scene, Assignments user)
     : platforms_(platforms),
@@ -34,7 +36,7 @@ LiveRun::LiveRun(Platforms& platforms, Scene scene, Assignments user)
 
 std::optional<Turn> LiveRun::takeTurn(std::int64_t frame, std::chrono::milliseconds patience) {
   if (!busy()) {
-    if (paused_ && singleSteps_ == 0 && queue_.empty()) return std::nullopt;
+    if (paused_ && singleSteps_ == 0 && queue_.empty() && !comparing()) return std::nullopt;
     worker_.start(std::packaged_task<void()>(
         [this, frame, commands = std::exchange(queue_, {})] { work(commands, frame); }));
   }
@@ -53,7 +55,7 @@ void LiveRun::work(const std::vector<Command>& commands, std::int64_t frame) {
       return false;
     }
   };
-  const std::size_t changesBefore = simulation_->scheduledChangesMade();
+  const std::size_t changesBefore = simulation_->changeCount();
   const int contactsBefore = simulation_->workload().contacts;
   for (const Command& command : commands) {
     succeeds([&] { std::visit([&](const auto& each) { obey(each); }, command); });
@@ -62,13 +64,15 @@ void LiveRun::work(const std::vector<Command>& commands, std::int64_t frame) {
 
   // Whether a dense solver fits depends on the contacts, which drift.
   const bool drifted = frame % 32 == 0 && simulation_->workload().contacts != contactsBefore;
-  if (!commands.empty() || drifted || simulation_->scheduledChangesMade() != changesBefore)
-    refreshChoices();
+  if (!commands.empty() || drifted || simulation_->changeCount() != changesBefore) refreshChoices();
 }
 
 void LiveRun::advance(std::int64_t frame) {
   // A new scene is shown as it starts.
   if (restarted_) return;
+  // A comparison is shown before its first value is measured.
+  if (std::exchange(beganComparing_, false)) return;
+  if (comparison_ && comparing()) return comparison_->measureNext();
   const int steps =
       !paused_ ? simulation_->options().settings.substeps : std::exchange(singleSteps_, 0);
   turn_.advanced = steps > 0 && !simulation_->atEnd();
@@ -85,11 +89,15 @@ void LiveRun::load(const std::string& input, Assignments user) {
   user_ = std::move(user);
   restarted_ = true;
   singleSteps_ = 0;
+  obey(command::StopComparing{});
 }
 
 void LiveRun::obey(const command::Open& open) {
   Assignments user = user_;
-  std::erase_if(user, [](const Assignment& each) { return optionNamed(each.name).belongsToScene; });
+  std::erase_if(user, [&](const Assignment& each) {
+    const Option& option = optionNamed(each.name);
+    return option.belongsToScene || (option.axis && !open.keepsVariants);
+  });
   try {
     load(open.input, user);
   } catch (const InputError& first) {
@@ -102,6 +110,7 @@ void LiveRun::obey(const command::Open& open) {
     turn_.notices.push_back({fmt::format("Variants are back at auto: {}", first.what())});
   }
   turn_.replacedScene = true;
+  comparison_.reset();
   for (std::string& note : simulation_->takeNotes()) turn_.notices.push_back({std::move(note)});
 }
 
@@ -138,7 +147,7 @@ void LiveRun::obey(const command::Change& change) {
 
 void LiveRun::obey(const command::Cycle& cycle) {
   const Option& option = optionNamed(cycle.option);
-  const std::string current = valueInUse(option, simulation_->options(), simulation_->plan());
+  const std::string current = option.get(optionsInUse(simulation_->options(), simulation_->plan()));
   std::vector<Choice> choices =
       choicesFor(option, platforms_, simulation_->options(), simulation_->workload());
   std::erase_if(choices, [](const Choice& choice) { return choice.variant.name == automatic; });
@@ -172,21 +181,44 @@ void LiveRun::obey(const command::StepOnce& /*step*/) {
   ++singleSteps_;
 }
 
+void LiveRun::obey(const command::Compare& compare) {
+  Comparison next(platforms_, *simulation_, compare.option);
+  comparison_.emplace(std::move(next));
+  beganComparing_ = true;
+}
+
+void LiveRun::obey(const command::StopComparing& /*stop*/) {
+  if (comparison_) comparison_->stop();
+}
+
+std::pair<const Platform*, int> LiveRun::hardwareInUse() const {
+  const Plan& plan = simulation_->plan();
+  return {plan.platform, plan.platform == &platforms_.cpu() ? plan.settings.threads : 0};
+}
+
+void LiveRun::obey(const command::MeasureCeilings& /*measure*/) {
+  const auto [known, isNew] = ceilings_.try_emplace(hardwareInUse());
+  if (!isNew) return;
+  // Nothing else may be running, the diagnostics included.
+  simulation_->measureDiagnostics();
+  known->second = known->first.first->measureCeilings(known->first.second);
+}
+
 void LiveRun::refreshChoices() {
+  kernelFacts_ = simulation_->backend().kernelFacts();
   for (const Option& option : optionTable()) {
-    if (!option.axis && option.values.empty()) continue;
+    if (option.effect != Effect::live || (!option.axis && option.values.empty())) continue;
     choices_[option.name] =
         choicesFor(option, platforms_, simulation_->options(), simulation_->workload());
   }
 }
 
 void LiveRun::refreshStatus() {
-  constexpr std::size_t samplesKept = 240;
   Simulation& simulation = *simulation_;
-  std::vector<double> errors = std::move(status_.energyErrors);
-  if (std::exchange(restarted_, false) || errors.empty()) errors.assign(1, 0.0);
-  if (const std::optional<double> error = simulation.takeEnergyError()) errors.push_back(*error);
-  if (errors.size() > samplesKept) errors.erase(errors.begin());
+  Trends trends = restarted_ ? Trends{} : std::move(status_.trends);
+  extendTrends(trends);
+  restarted_ = false;
+  const auto ceilings = ceilings_.find(hardwareInUse());
   status_ = {simulation.input(),
              simulation.workload(),
              simulation.step(),
@@ -196,7 +228,25 @@ void LiveRun::refreshStatus() {
              simulation.plan(),
              choices_,
              simulation.backend().contactReport(),
-             std::move(errors)};
+             kernelFacts_,
+             ceilings != ceilings_.end() ? ceilings->second : std::nullopt,
+             comparison_ ? comparison_->report() : ComparisonReport{},
+             std::move(trends)};
+}
+
+void LiveRun::extendTrends(Trends& trends) {
+  Simulation& simulation = *simulation_;
+  if (std::exchange(changesSeen_, simulation.changeCount()) != simulation.changeCount())
+    trends = {.energyErrors = trends.energyErrors, .twinnedAtStep = simulation.stepAtChange()};
+  if (const std::optional<Readings> readings = simulation.takeReadings()) {
+    trends.readings = readings;
+    keepRecent(trends.energyErrors, readings->energyError);
+  }
+  const std::optional<Difference>& difference = simulation.difference();
+  if (difference && (turn_.advanced || trends.bodiesDiffering.empty())) {
+    keepRecent(trends.bodiesDiffering, difference->bodies);
+    keepRecent(trends.largestDifferences, difference->largest);
+  }
 }
 
 }  // namespace lockstep

@@ -6,7 +6,7 @@
 #include <map>
 #include <variant>
 
-#include "app/control/simulation.hpp"
+#include "app/control/comparison.hpp"
 #include "app/control/worker.hpp"
 
 namespace lockstep {
@@ -14,6 +14,7 @@ namespace lockstep {
 namespace command {
 struct Open {
   std::string input;
+  bool keepsVariants = true;
 };
 struct Restart {};
 struct Change {
@@ -27,14 +28,31 @@ struct Cycle {
 };
 struct TogglePause {};
 struct StepOnce {};
+// The simulation stands still until this ends or is stopped.
+struct Compare {
+  std::string option;
+};
+struct StopComparing {};
+struct MeasureCeilings {};
 }  // namespace command
 
 using Command = std::variant<command::Open, command::Restart, command::Change, command::Cycle,
-                             command::TogglePause, command::StepOnce>;
+                             command::TogglePause, command::StepOnce, command::Compare,
+                             command::StopComparing, command::MeasureCeilings>;
 
 struct Notice {
   std::string text;
   bool isError = false;
+};
+
+// Recent samples, oldest first.
+struct Trends {
+  std::vector<double> energyErrors;
+  std::optional<Readings> readings;  // the latest, unless a variant has changed since
+  // From the twin, since the two last started together.
+  std::vector<double> bodiesDiffering;
+  std::vector<double> largestDifferences;
+  std::int64_t twinnedAtStep = 0;
 };
 
 // A copy of what the panels show, which they may read while the worker runs.
@@ -48,7 +66,10 @@ struct Status {
   Plan plan;
   std::map<std::string_view, std::vector<Choice>> choices;  // by option
   ContactReport contact;
-  std::vector<double> energyErrors;  // the recent samples, oldest first
+  std::optional<KernelFacts> kernel;
+  std::optional<Ceilings> ceilings;  // once asked for
+  ComparisonReport comparison;
+  Trends trends;
 
   // What the option's value stands for in this run, which for `auto` is the variant picked.
   [[nodiscard]] std::string inUse(const Option& option) const;
@@ -85,11 +106,17 @@ class LiveRun {
   void obey(const command::Cycle& cycle);
   void obey(const command::TogglePause& toggle);
   void obey(const command::StepOnce& step);
+  void obey(const command::Compare& compare);
+  void obey(const command::StopComparing& stop);
+  void obey(const command::MeasureCeilings& measure);
+  [[nodiscard]] bool comparing() const { return comparison_ && comparison_->report().running; }
+  [[nodiscard]] std::pair<const Platform*, int> hardwareInUse() const;
   void load(const std::string& input, Assignments user);
   void advance(std::int64_t frame);
   void refreshChoices();
 
   void refreshStatus();
+  void extendTrends(Trends& trends);
 
   Platforms& platforms_;
   Assignments user_;  // the command line and the panel, which outlast a restart
@@ -97,6 +124,11 @@ class LiveRun {
   bool paused_ = false;
   int singleSteps_ = 0;
   bool restarted_ = false;
+  bool beganComparing_ = false;
+  std::size_t changesSeen_ = 0;
+  std::optional<Comparison> comparison_;
+  std::map<std::pair<const Platform*, int>, std::optional<Ceilings>> ceilings_;  // by threads too
+  std::optional<KernelFacts> kernelFacts_;
   Turn turn_;
   std::map<std::string_view, std::vector<Choice>> choices_;
 

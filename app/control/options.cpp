@@ -23,7 +23,21 @@ constexpr std::array<Variant, 3> transfers{{
     {"interop", "A CUDA kernel writes positions straight into the mapped OpenGL buffer."},
     {"copy", "Positions go to OpenGL through host memory."},
 }};
-// These two are in the order of their enumerations.
+constexpr std::array<Variant, 12> blockSizes{{
+    {automatic, "The size that the kernel was tuned for."},
+    {"1", "One thread: 31 lanes of each warp stay idle."},
+    {"2", "A sixteenth of a warp."},
+    {"4", "An eighth of a warp."},
+    {"8", "A quarter of a warp."},
+    {"16", "Half a warp."},
+    {"32", "One warp."},
+    {"64", "2 warps."},
+    {"128", "4 warps."},
+    {"256", "8 warps."},
+    {"512", "16 warps."},
+    {"1024", "32 warps, the most that CUDA allows."},
+}};
+// These three are in the order of their enumerations.
 constexpr std::array<Variant, 2> precisions{{
     {"single", "32-bit floats: about 7 digits, and the fastest."},
     {"double", "64-bit floats: about 16 digits. Most desktop GPUs are far slower at them."},
@@ -32,6 +46,23 @@ constexpr std::array<Variant, 2> integrators{{
     {"leapfrog", "Kick, drift, kick: second order, and reversible."},
     {"euler", "Semi-implicit Euler: first order, for the same one force pass a step."},
 }};
+
+constexpr std::array<Variant, 6> panels{{
+    {"frames", "Each frame's time by stage, and how right the run is."},
+    {"timeline", "What the host, each CUDA stream and OpenGL did when."},
+    {"table", "The times of every configuration that has been tried."},
+    {"compare", "Every value of one option, timed and checked from the same state."},
+    {"kernel", "The force kernel's resources, and its place on the roofline."},
+    {"race", "Two copies of the run, parted by a data race, and its cures."},
+}};
+
+// A scene file's booleans arrive as words too.
+bool parseSwitch(Text text) {
+  constexpr std::array<Variant, 2> positions{{{"off", {}}, {"on", {}}}};
+  return text == "true" || (text != "false" && parseChoice(text, positions) == 1);
+}
+
+std::string onOrOff(bool value) { return value ? "on" : "off"; }
 
 void schedule(Options& options, Text text) {
   const std::size_t colon = text.find(':');
@@ -78,6 +109,9 @@ constexpr auto table = std::to_array<Option>({
   {"solver", "NAME", "How contacts are solved; see `lockstep list`", Effect::live, ofUser,
    [](Options& o, Text t) { o.settings.solver = t; },
    [](const Options& o) { return o.settings.solver; }, {}, Axis::solver},
+  {"reduce", "NAME", "How the GPU sums energy and momentum; see `lockstep list`", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.reduce = t; },
+   [](const Options& o) { return o.settings.reduce; }, {}, Axis::reduce},
   {"transfer", "NAME", "How positions reach OpenGL", Effect::live, ofUser,
    [](Options& o, Text t) { o.transfer = transfers.at(parseChoice(t, transfers)).name; },
    [](const Options& o) { return o.transfer; }, transfers},
@@ -96,9 +130,26 @@ constexpr auto table = std::to_array<Option>({
   {"streams", "N", "CUDA streams that share the force blocks", Effect::live, ofUser,
    [](Options& o, Text t) { o.settings.streams = parseInt(t, 1, 32); },
    [](const Options& o) { return fmt::to_string(o.settings.streams); }},
+  {"block-size", "N", "Threads in a block of the CUDA force kernel", Effect::live, ofScene,
+   [](Options& o, Text t) { o.settings.blockSize = t == automatic ? 0 : parseInt(t, 1, 1024); },
+   [](const Options& o) { return o.settings.blockSize == 0 ? std::string(automatic) : fmt::to_string(o.settings.blockSize); },
+   blockSizes},
   {"substeps", "N", "Steps in a frame", Effect::live, ofScene,
    [](Options& o, Text t) { o.settings.substeps = parseInt(t, 1, 10000); },
    [](const Options& o) { return fmt::to_string(o.settings.substeps); }},
+
+  {"twin", "on|off", "Run a second copy from the same state, and compare the two", Effect::live, ofScene,
+   [](Options& o, Text t) { o.twin = parseSwitch(t); },
+   [](const Options& o) { return onOrOff(o.twin); }},
+  {"instruments", "on|off", "Time each stage, and sample energy, momentum and force error", Effect::live, ofUser,
+   [](Options& o, Text t) { o.settings.instruments = parseSwitch(t); },
+   [](const Options& o) { return onOrOff(o.settings.instruments); }},
+  {"vsync", "on|off", "Have the window wait for the display", Effect::live, ofUser,
+   [](Options& o, Text t) { o.vsync = parseSwitch(t); },
+   [](const Options& o) { return onOrOff(o.vsync); }},
+  {"panel", "NAME", "The tab that the window opens on", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.panel = Panel(parseChoice(t, panels)); },
+   [](const Options& o) { return std::string(panels.at(int(o.panel)).name); }, panels},
 
   {"iterations", "N", "The most iterations that the contact solver takes in a step", Effect::live, ofScene,
    [](Options& o, Text t) { o.settings.limits.iterations = parseInt(t, 1, 10000000); },
@@ -143,6 +194,8 @@ constexpr auto table = std::to_array<Option>({
    [](Options& o, Text t) { o.video = parseOutputName(t, {".mp4", ".webm", ".gif"}); }},
   {"timings", "FILE.csv", "Write each frame's time, stage by stage", Effect::launch, ofUser,
    [](Options& o, Text t) { o.timings = parseOutputName(t, {".csv"}); }},
+  {"trace", "FILE.json", "Write the timeline, for Perfetto", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.trace = parseOutputName(t, {".json"}); }},
   {"size", "WxH", "The size of the window or the picture", Effect::launch, ofUser,
    [](Options& o, Text t) { o.size = parsePictureSize(t); }},
   {"fps", "N", "The frame rate of a video", Effect::launch, ofUser,

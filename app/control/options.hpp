@@ -20,11 +20,17 @@ struct ScheduledChange {
   std::string value;
 };
 
+// The tabs below the scene.
+enum class Panel { frames, timeline, table, compare, kernel, race };
+
 struct Options {
   Settings settings;
   std::string backend{automatic};
   std::string transfer{automatic};
   int device = 0;
+  bool twin = false;
+  bool vsync = true;
+  Panel panel = Panel::frames;
 
   std::optional<int> bodies;
   std::uint64_t seed = 1;
@@ -38,6 +44,7 @@ struct Options {
   std::filesystem::path screenshot;
   std::filesystem::path video;
   std::filesystem::path timings;
+  std::filesystem::path trace;
   PictureSize size{1280, 720};
   int framesPerSecond = 60;
 };

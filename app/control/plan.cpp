@@ -83,6 +83,12 @@ Plan makePlan(Platforms& platforms, const Options& options, const Workload& work
   return {&platform, platform.resolve(options.settings, workload)};
 }
 
+Options optionsInUse(Options options, const Plan& plan) {
+  options.settings = plan.settings;
+  options.backend = plan.platform->name();
+  return options;
+}
+
 Options afterChange(Platforms& platforms, Options options, const Assignment& change) {
   assign(options, change);
   if (change.name != "backend" || options.backend == automatic) return options;

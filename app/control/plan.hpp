@@ -32,6 +32,9 @@ struct Plan {
 const Platform& choosePlatform(Platforms& platforms, const Options& options);
 Plan makePlan(Platforms& platforms, const Options& options, const Workload& workload);
 
+// With what the plan picked in place of each `auto`.
+Options optionsInUse(Options options, const Plan& plan);
+
 // The options after a live change. Naming a back end returns the variants that it lacks to `auto`.
 Options afterChange(Platforms& platforms, Options options, const Assignment& change);
 

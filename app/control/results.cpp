@@ -9,14 +9,15 @@ namespace lockstep {
 
 void requireWritableOutputs(const Scene& scene) {
   const Options& options = scene.options;
-  for (const auto& path : {options.out, options.screenshot, options.video, options.timings}) {
+  for (const auto& path :
+       {options.out, options.screenshot, options.video, options.timings, options.trace}) {
     if (!path.empty()) requireWritable(path);
   }
   // --out may replace the input with its later state, but nothing else may replace either.
   const auto resolved = [](const std::filesystem::path& path) {
     return path.empty() ? path : weakly_canonical(absolute(path));
   };
-  for (const auto& path : {options.screenshot, options.video, options.timings}) {
+  for (const auto& path : {options.screenshot, options.video, options.timings, options.trace}) {
     if (path.empty() ||
         (resolved(path) != resolved(scene.input) && resolved(path) != resolved(options.out)))
       continue;
@@ -47,6 +48,9 @@ void Ending::writeTables(const Options& options, Simulation& simulation, TimingH
     history.credit(simulation.takeTimeReports());
     if (!options.timings.empty()) history.writeCsv(options.timings);
   });
+  attempt([&] {
+    if (!options.trace.empty()) history.writeTrace(options.trace);
+  });
 }
 
 void Ending::throwIfFailed() const {
@@ -55,15 +59,16 @@ void Ending::throwIfFailed() const {
 
 Summary summarize(Simulation& simulation, const TimingHistory& history,
                   std::optional<std::string> transfer) {
-  const Energy energy = simulation.measureEnergy();
+  const Diagnostics diagnostics = simulation.measureDiagnostics();
   return {simulation.world().count(),
           simulation.step(),
           simulation.time(),
           std::string(simulation.plan().platform->name()),
           simulation.plan().settings,
           history.medianMsPerStep(),
-          energy,
-          simulation.energyError(energy),
+          diagnostics,
+          simulation.readingsOf(diagnostics),
+          simulation.difference(),
           simulation.world().isRigid() ? std::optional(simulation.backend().contactReport())
                                        : std::nullopt,
           std::move(transfer)};

@@ -15,7 +15,7 @@ void requireWritableOutputs(const Scene& scene);
 class Ending {
  public:
   void attempt(const std::function<void()>& part);
-  // --out and --timings.
+  // --out, --timings and --trace.
   void writeTables(const Options& options, Simulation& simulation, TimingHistory& history);
   void throwIfFailed() const;
 
@@ -30,8 +30,9 @@ struct Summary {
   std::string backend;
   Settings settings;
   double msPerStep;
-  Energy energy;
-  double energyError;
+  Diagnostics diagnostics;
+  Readings readings;
+  std::optional<Difference> difference;  // from the twin
   std::optional<ContactReport> contact;
   std::optional<std::string> transfer;  // if it drew
 };

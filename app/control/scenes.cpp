@@ -28,6 +28,8 @@ Assignments grainOptions() {
 
 Scene generate(const SceneRow& row, const Assignments& user, Platforms& platforms) {
   Scene scene{.options = optionsFrom(user, optionsFrom(row.options))};
+  if (choosePlatform(platforms, scene.options).name() != platforms.cpu().name())
+    scene.options = optionsFrom(user, optionsFrom(row.optionsOnGpu, optionsFrom(row.options)));
   const int bodies =
       scene.options.bodies.value_or(row.defaultBodies(choosePlatform(platforms, scene.options)));
   // Refused before it is made. The host holds the world, and a second one while a scene is
@@ -82,7 +84,7 @@ Scene read(const std::string& input, const Assignments& user) {
 }  // namespace
 
 std::span<const SceneRow> builtInScenes() {
-  static const std::array<SceneRow, 5> table{{
+  static const std::array<SceneRow, 6> table{{
       {{defaultScene, "Two disk galaxies collide and throw out tidal tails."},
        makeGalaxyCollision,
        false,
@@ -108,6 +110,14 @@ std::span<const SceneRow> builtInScenes() {
        true,
        avalancheCount,
        grainOptions()},
+      // A block for each body: more than any GPU holds at once.
+      {{"planets",
+        "A sun, planets and a belt. On a GPU, two copies under racy, which always part."},
+       makePlanetarySystem,
+       false,
+       fixedCount,
+       {{"dt", "0.01"}, {"softening", "0.02"}},
+       {{"kernel", "racy"}, {"block-size", "1"}, {"twin", "on"}, {"panel", "race"}}},
   }};
   return table;
 }

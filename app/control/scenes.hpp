@@ -13,6 +13,7 @@ struct SceneRow {
   bool rigid;
   int (*defaultBodies)(const Platform& platform);
   Assignments options;
+  Assignments optionsOnGpu = {};  // further ones, unless it runs on the CPU
 };
 
 std::span<const SceneRow> builtInScenes();

@@ -11,7 +11,7 @@ namespace lockstep {
 namespace {
 
 // Under gravity the energy costs about as much as a step, so this keeps it near 1% of the run.
-int stepsPerEnergySample(const Settings& settings) { return settings.kernel == notUsed ? 16 : 128; }
+int stepsPerSample(const Settings& settings) { return settings.kernel == notUsed ? 16 : 128; }
 
 // As a share of a step: an end time this close to a whole step counts as that step.
 constexpr double endTimeSlack = 1e-7;
@@ -32,7 +32,10 @@ Simulation::Simulation(Platforms& platforms, Scene scene)
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", input(), error.what()));
   }
-  baseline_ = backend_->measureEnergy();
+  measured_ = baseline_ = backend_->measureDiagnostics();
+  nextSampleStep_ = stepsPerSample(plan_.settings);
+  if (options().twin) twin_ = std::make_unique<Twin>(plan_, scene_.world, step_);
+  advanceTwin(options().settings.dt);
 }
 
 void Simulation::checkSchedule() {
@@ -64,7 +67,7 @@ void Simulation::rewindOnFailure(Work work) {
     work();
   } catch (const StepError& error) {
     step_ = stepAtLoad_ + error.goodSteps;
-    stepAtSample_ = std::min(stepAtSample_, step_);
+    nextSampleStep_ = step_;
     throw std::runtime_error(fmt::format("step {} failed: {}. The state after step {} is kept",
                                          step_ + 1, error.what(), step_));
   }
@@ -76,24 +79,41 @@ void Simulation::change(const Assignment& change) {
   requireReachableEnd(next);
   const double now = time();
   const bool sameStep = next.settings.dt == options().settings.dt;
-  switchTo(makePlan(platforms_, next, workload()));
+  switchTo(makePlan(platforms_, next, workload()), next.twin);
   scene_.options = std::move(next);
+  ++changeCount_;
+  stepAtChange_ = step_;
   if (!sameStep) restartClock(now);
 }
 
-void Simulation::switchTo(const Plan& plan) {
+// A twin starts again at every change, and both copies are loaded alike.
+void Simulation::switchTo(const Plan& plan, bool twinned) {
   const bool lawHolds = sameLaw(plan.settings, plan_.settings);
-  if (lawHolds && plan.platform == plan_.platform &&
+  std::unique_ptr<Twin> twin =
+      twinned ? std::make_unique<Twin>(plan, currentWorld(), step_) : nullptr;
+  if (lawHolds && !twinned && plan.platform == plan_.platform &&
       plan.settings.precision == plan_.settings.precision) {
     backend_->configure(plan.settings);
   } else {
     std::unique_ptr<Backend> next = plan.platform->load(currentWorld(), plan.settings);
-    if (!lawHolds) baseline_ = next->measureEnergy();
+    if (!lawHolds) baseline_ = next->measureDiagnostics();
     earlierReports_ = takeTimeReports();
     backend_ = std::move(next);
     stepAtLoad_ = step_;
   }
   plan_ = plan;
+  twin_ = std::move(twin);
+  advanceTwin(plan.settings.dt);
+  // The next frame shows how right the new variants are.
+  measured_.reset();
+  nextSampleStep_ = step_ + 1;
+}
+
+void Simulation::advanceTwin(double dt) {
+  if (!twin_) return difference_.reset();
+  finish();
+  twin_->catchUp(step_, dt);
+  difference_ = twin_->differenceFrom(currentWorld());
 }
 
 void Simulation::advance(int steps, std::int64_t frame) {
@@ -105,13 +125,14 @@ void Simulation::advance(int steps, std::int64_t frame) {
     if (count > 0) {
       step_ += count;
       rewindOnFailure([&] { backend_->advance(static_cast<int>(count), frame); });
+      advanceTwin(plan_.settings.dt);
     } else if (!atEnd()) {
       stepToEndTime(frame);
     }
   }
-  if (step_ - stepAtSample_ >= stepsPerEnergySample(plan_.settings)) {
-    stepAtSample_ = step_;
-    backend_->sampleEnergy();
+  if (plan_.settings.instruments && step_ >= nextSampleStep_) {
+    nextSampleStep_ = step_ + stepsPerSample(plan_.settings);
+    backend_->sampleDiagnostics();
   }
 }
 
@@ -149,6 +170,7 @@ void Simulation::stepToEndTime(std::int64_t frame) {
   backend_->configure(plan_.settings);
   ++step_;
   restartClock(*options().until);
+  advanceTwin(shorter.dt);
 }
 
 void Simulation::restartClock(double time) {
@@ -178,31 +200,37 @@ const World& Simulation::currentWorld() {
   return scene_.world;
 }
 
-Energy Simulation::measureEnergy() {
+Diagnostics Simulation::measureDiagnostics() {
   finish();
-  return backend_->measureEnergy();
+  return backend_->measureDiagnostics();
 }
 
 Workload Simulation::workload() const {
   return {world().count(), world().isRigid(), backend_ ? backend_->contactReport().contacts : 0};
 }
 
-double Simulation::energyError(Energy energy) const {
+Readings Simulation::readingsOf(const Diagnostics& now) const {
+  const auto over = [](double change, double scale) { return scale > 0 ? change / scale : 0; };
+  const Energy& start = baseline_.energy;
   // A total of zero gives no scale, so the kinetic energy stands in.
-  const double scale = baseline_.total() != 0 ? std::abs(baseline_.total())
-                                              : std::max(baseline_.kinetic, energy.kinetic);
-  return scale > 0 ? (energy.total() - baseline_.total()) / scale : 0;
+  const double energyScale =
+      start.total() != 0 ? std::abs(start.total()) : std::max(start.kinetic, now.energy.kinetic);
+  return {over(now.energy.total() - start.total(), energyScale),
+          over(length(now.momentum - baseline_.momentum),
+               std::max(baseline_.momentumScale, now.momentumScale)),
+          now.forceError};
 }
 
 void Simulation::settle() {
   finish();
-  if (std::exchange(stepAtSettling_, step_) != step_) settledEnergy_ = backend_->measureEnergy();
+  if (std::exchange(stepAtSettling_, step_) != step_ && plan_.settings.instruments)
+    measured_ = backend_->measureDiagnostics();
 }
 
-std::optional<double> Simulation::takeEnergyError() {
-  const std::optional<Energy> energy =
-      settledEnergy_ ? std::exchange(settledEnergy_, {}) : backend_->takeEnergySample();
-  return energy ? std::optional(energyError(*energy)) : std::nullopt;
+std::optional<Readings> Simulation::takeReadings() {
+  const std::optional<Diagnostics> sample =
+      measured_ ? std::exchange(measured_, {}) : backend_->takeDiagnostics();
+  return sample ? std::optional(readingsOf(*sample)) : std::nullopt;
 }
 
 std::vector<TimeReport> Simulation::takeTimeReports() {

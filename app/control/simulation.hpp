@@ -3,8 +3,17 @@
 #include <utility>
 
 #include "app/control/scenes.hpp"
+#include "app/control/twin.hpp"
 
 namespace lockstep {
+
+// How right a run is. The first two are relative to the start, or to the last change of G or
+// softening.
+struct Readings {
+  double energyError = 0;
+  double momentumError = 0;  // over Σ m |v|
+  std::optional<double> forceError;
+};
 
 // One scene, running. Options change between steps, on the state as it is. A call that throws
 // leaves the last good state and the options that it had.
@@ -20,13 +29,13 @@ class Simulation {
   void advanceFrame(std::int64_t frame) { advance(options().settings.substeps, frame); }
   void advance(int steps, std::int64_t frame);
   void finish();
-  // Finishes, and brings the energy sample up to date, for a pause.
+  // Finishes, and brings the readings up to date, for a pause.
   void settle();
   [[nodiscard]] bool atEnd() const;
 
   // These two wait for the queued steps.
   const World& currentWorld();
-  Energy measureEnergy();
+  Diagnostics measureDiagnostics();
 
   [[nodiscard]] const std::string& input() const { return scene_.input; }
   // Its bodies are as of the start, or of the last call to currentWorld.
@@ -37,19 +46,24 @@ class Simulation {
   [[nodiscard]] Workload workload() const;
   [[nodiscard]] std::int64_t step() const { return step_; }
   [[nodiscard]] double time() const;
-  [[nodiscard]] std::size_t scheduledChangesMade() const { return changesMade_; }
+  // Scheduled or not.
+  [[nodiscard]] std::size_t changeCount() const { return changeCount_; }
+  [[nodiscard]] std::int64_t stepAtChange() const { return stepAtChange_; }
 
-  // Relative to the start, or to the last change of G or softening.
-  [[nodiscard]] double energyError(Energy energy) const;
+  // From the twin, as of the last frame.
+  [[nodiscard]] const std::optional<Difference>& difference() const { return difference_; }
+
+  [[nodiscard]] Readings readingsOf(const Diagnostics& now) const;
   // Of a sample that has come in since the last call.
-  std::optional<double> takeEnergyError();
+  std::optional<Readings> takeReadings();
   std::vector<TimeReport> takeTimeReports();
   std::vector<std::string> takeNotes() { return std::exchange(scene_.notes, {}); }
 
  private:
   void checkSchedule();
   void requireReachableEnd(const Options& options) const;
-  void switchTo(const Plan& plan);
+  void switchTo(const Plan& plan, bool twinned);
+  void advanceTwin(double dt);
   void makeScheduledChanges();
   [[nodiscard]] std::int64_t wholeStepsLeft() const;
   void stepToEndTime(std::int64_t frame);
@@ -61,7 +75,11 @@ class Simulation {
   Scene scene_;
   Plan plan_;
   std::unique_ptr<Backend> backend_;
-  std::size_t changesMade_ = 0;
+  std::unique_ptr<Twin> twin_;
+  std::optional<Difference> difference_;
+  std::size_t changesMade_ = 0;  // of the schedule
+  std::size_t changeCount_ = 0;
+  std::int64_t stepAtChange_ = 0;
 
   std::int64_t step_ = 0;
   std::int64_t stepAtLoad_ = 0;
@@ -69,10 +87,10 @@ class Simulation {
   std::int64_t clockStep_ = 0;
   double clockTime_ = 0;
 
-  Energy baseline_;
-  std::int64_t stepAtSample_ = 0;
+  Diagnostics baseline_;
+  std::int64_t nextSampleStep_ = 0;
   std::int64_t stepAtSettling_ = 0;
-  std::optional<Energy> settledEnergy_;
+  std::optional<Diagnostics> measured_;     // and not yet taken
   std::vector<TimeReport> earlierReports_;  // from back ends that have been replaced
 };
 

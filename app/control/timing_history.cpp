@@ -3,76 +3,90 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 
 #include "app/io/files.hpp"
+#include "app/measure/statistics.hpp"
 
 namespace lockstep {
 namespace {
 
-template <Stage stage>
-double ofStage(const FrameRecord& record) {
-  return record.stages[stage];
+Configuration configurationOf(const Simulation& simulation, std::string_view transfer) {
+  const Options inUse = optionsInUse(simulation.options(), simulation.plan());
+  const bool onCpu = inUse.backend == "cpu";
+  const bool rigid = simulation.world().isRigid();
+  Configuration configuration{
+      {{"scene", std::filesystem::path(simulation.input()).filename().string(), true},
+       {"bodies", std::to_string(simulation.world().count()), false}}};
+  const auto add = [&](std::string_view name, bool speaksForItself, bool applies = true) {
+    configuration.entries.push_back(
+        {name, applies ? optionNamed(name).get(inUse) : std::string(notUsed), speaksForItself});
+  };
+  for (const char* name : {"backend", "kernel", "solver", "sync", "precision"}) add(name, true);
+  configuration.entries.push_back({"transfer", std::string(transfer), true});
+  add("integrator", true, !rigid);
+  add("block-size", false, inUse.settings.blockSize > 0);
+  add("streams", false, !onCpu);
+  add("threads", false, onCpu);
+  for (const char* name : {"iterations", "tol", "relaxation"}) add(name, false, rigid);
+  for (const char* name : {"reduce", "substeps", "twin", "instruments", "vsync"}) add(name, false);
+  return configuration;
 }
-
-template <double FrameRecord::*field>
-double ofField(const FrameRecord& record) {
-  return record.*field;
-}
-
-constexpr auto columns = std::to_array<TimingColumn>({
-    {"forces", "Summing gravity.", ofStage<Stage::forces>},
-    {"integrate", "Moving the bodies.", ofStage<Stage::integrate>},
-    {"copy", "Copies between host and GPU within a step.", ofStage<Stage::copy>},
-    {"collide", "Finding the contacts.", ofStage<Stage::collide>},
-    {"solve", "Solving for the contact forces, and removing overlap.", ofStage<Stage::solve>},
-    {"fused", "Whole steps in one kernel, where events cannot tell the stages apart.",
-     ofStage<Stage::fused>},
-    {"wait", "The GPU idles while the host wakes from a wait.", ofStage<Stage::wait>},
-    {"diagnostics", "The energy sample. On the GPU it runs beside the steps.",
-     ofStage<Stage::diagnostics>},
-    {"publish", "Getting positions to OpenGL: map, write and unmap, or the copies.",
-     ofStage<Stage::publish>},
-    {"draw", "Drawing the scene.", ofField<&FrameRecord::drawMs>},
-    {"panels", "Drawing these panels.", ofField<&FrameRecord::panelsMs>},
-    {"capture", "Reading the picture back, and handing it to the encoder.",
-     ofField<&FrameRecord::captureMs>},
-    {"present", "Showing the picture, and waiting for the display.",
-     ofField<&FrameRecord::presentMs>},
-});
 
 }  // namespace
 
-std::span<const TimingColumn> timingColumns() { return columns; }
+TimingHistory::TimingHistory(const Options& options)
+    : framesKept_(options.timings.empty() ? 100000 : SIZE_MAX),
+      spansKept_(options.trace.empty() ? 20000 : SIZE_MAX) {}
 
-FrameRecord& TimingHistory::beginRecord(const Simulation& simulation) {
-  if (records_.size() == capacity_) records_.pop_front();
-  const Settings& settings = simulation.plan().settings;
-  records_.push_back({.frame = nextFrame_++,
-                      .step = simulation.step(),
-
-                      .backend = std::string(simulation.plan().platform->name()),
-                      .kernel = settings.kernel,
-                      .sync = settings.sync,
-                      .solver = settings.solver,
-                      .precision = settings.precision});
-  return records_.back();
+void TimingHistory::beginFrame(const Simulation& simulation, std::string_view transfer) {
+  const Configuration configuration = configurationOf(simulation, transfer);
+  const std::size_t id = scoreboard_.identify(configuration);
+  const bool switched = !records_.empty() && records_.back().configuration != id;
+  if (switched) {
+    switches_.push_back(
+        {hostClockMs(), configuration.changesFrom(scoreboard_[records_.back().configuration])});
+  }
+  const bool followsSwitch = switched || nextFrame_ == firstOfScene_;
+  if (records_.size() == framesKept_) records_.pop_front();
+  records_.push_back({nextFrame_++, simulation.step(), id, followsSwitch});
 }
 
-FrameRecord* TimingHistory::find(std::int64_t frame) {
-  const std::int64_t index = frame - (nextFrame_ - std::ssize(records_));
-  return index >= 0 && frame < nextFrame_ ? &records_[index] : nullptr;
+void TimingHistory::endFrame(double frameMs) {
+  FrameRecord& record = records_.back();
+  record.frameMs = frameMs;
+  if (!record.followsSwitch) scoreboard_.addFrame(record.configuration, frameMs);
 }
 
 void TimingHistory::credit(const std::vector<TimeReport>& reports) {
   for (const TimeReport& report : reports) {
-    FrameRecord* const record = find(report.frame);
-    if (record == nullptr) continue;
+    const std::int64_t index = report.frame - (nextFrame_ - std::ssize(records_));
+    if (index < 0) continue;
+    for (const Span& span : report.spans) {
+      if (spans_.size() == spansKept_) spans_.pop_front();
+      spans_.push_back({span, report.frame});
+    }
+    if (report.frame >= nextFrame_) continue;
+    FrameRecord& record = records_[index];
     for (std::size_t i = 0; i < report.stages.ms.size(); ++i)
-      record->stages.ms.at(i) += report.stages.ms.at(i);
-    record->steps += report.steps;
-    if (report.steps > 0) record->stepsMs += report.stages.total();
+      record.stages.ms.at(i) += report.stages.ms.at(i);
+    if (report.steps == 0) continue;
+    record.steps += report.steps;
+    record.stepsMs += report.stages.total();
+    if (!record.followsSwitch)
+      scoreboard_.addStep(record.configuration, report.stages.total() / report.steps);
   }
+}
+
+std::vector<FrameSpan> TimingHistory::recentSpans(int frames) const {
+  // Spans arrive roughly in the order of their frames.
+  constexpr int mostFramesLate = 8;
+  const std::int64_t first = nextFrame_ - frames;
+  std::vector<FrameSpan> recent;
+  for (auto span = spans_.rbegin(); span != spans_.rend() && span->frame >= first - mostFramesLate;
+       ++span) {
+    if (span->frame >= first && span->frame < nextFrame_) recent.push_back(*span);
+  }
+  return recent;
 }
 
 std::ptrdiff_t TimingHistory::framesOfScene(std::size_t most) const {
@@ -81,10 +95,17 @@ std::ptrdiff_t TimingHistory::framesOfScene(std::size_t most) const {
 }
 
 std::size_t TimingHistory::framesUnder(const Plan& plan, std::size_t most) const {
+  if (records_.empty()) return 0;
+  // While paused, the plan can change with no frame to show for it.
+  const Configuration& last = scoreboard_[records_.back().configuration];
   const Settings& now = plan.settings;
-  const auto differs = [&](const FrameRecord& r) {
-    return r.backend != plan.platform->name() || r.kernel != now.kernel || r.sync != now.sync ||
-           r.solver != now.solver || r.precision != now.precision;
+  if (last["backend"] != plan.platform->name() || last["kernel"] != now.kernel ||
+      last["sync"] != now.sync || last["solver"] != now.solver ||
+      last["precision"] != nameOf(now.precision) ||
+      (now.blockSize > 0 && last["block-size"] != std::to_string(now.blockSize)))
+    return 0;
+  const auto differs = [&](const FrameRecord& record) {
+    return record.configuration != records_.back().configuration;
   };
   return std::find_if(records_.rbegin(), records_.rbegin() + framesOfScene(most), differs) -
          records_.rbegin();
@@ -99,27 +120,26 @@ double TimingHistory::medianMsPerStep(std::size_t frames) const {
 }
 
 void TimingHistory::writeCsv(const std::filesystem::path& path) const {
+  constexpr std::array variants{"backend", "kernel", "sync", "solver", "transfer", "precision"};
   replaceFile(path, [&](std::ostream& out) {
-    out << "frame,step,backend,kernel,sync,solver,transfer,precision,frame_ms";
-    for (const TimingColumn& column : columns) out << ',' << column.name << "_ms";
-    for (const FrameRecord& r : records_) {
-      out << fmt::format("\n{},{},{},{},{},{},{},{},{:.4f}", r.frame, r.step, r.backend, r.kernel,
-                         r.sync, r.solver, r.transfer, nameOf(r.precision), r.frameMs);
-      for (const TimingColumn& column : columns) out << fmt::format(",{:.4f}", column.ms(r));
+    out << "frame,step";
+    for (const char* name : variants) out << ',' << name;
+    out << ",frame_ms";
+    for (const StageRow& row : frameStages) out << ',' << row.name << "_ms";
+    for (const FrameRecord& record : records_) {
+      out << fmt::format("\n{},{}", record.frame, record.step);
+      for (const char* name : variants) out << ',' << scoreboard_[record.configuration][name];
+      out << fmt::format(",{:.4f}", record.frameMs);
+      for (const double ms : record.stages.ms) out << fmt::format(",{:.4f}", ms);
     }
     out << '\n';
   });
 }
 
-std::size_t framesToKeep(const Options& options) {
-  return options.timings.empty() ? 100000 : SIZE_MAX;
-}
-
-double median(std::vector<double> values) {
-  if (values.empty()) return 0;
-  const auto middle = values.begin() + std::ssize(values) / 2;
-  std::nth_element(values.begin(), middle, values.end());
-  return *middle;
+void TimingHistory::writeTrace(const std::filesystem::path& path) const {
+  replaceFile(path, [&](std::ostream& out) {
+    lockstep::writeTrace(out, {spans_.begin(), spans_.end()}, switches_);
+  });
 }
 
 }  // namespace lockstep

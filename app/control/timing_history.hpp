@@ -1,77 +1,67 @@
 // Each frame's times. They come from three clocks, some of them frames late, and are credited to
-// the frame, and so to the variants, that caused them.
+// the frame, and so to the configuration, that caused them.
 #pragma once
 
 #include <deque>
 #include <filesystem>
-#include <span>
 
 #include "app/control/simulation.hpp"
+#include "app/measure/scoreboard.hpp"
+#include "app/measure/timeline.hpp"
 
 namespace lockstep {
 
 struct FrameRecord {
   std::int64_t frame = 0;
-  std::int64_t step = 0;  // the last one
+  std::int64_t step = 0;          // the last one
+  std::size_t configuration = 0;  // as the scoreboard numbers them
+  // Such a frame pays for graph capture and cold caches, and may hold steps from before the switch.
+  bool followsSwitch = false;
 
-  std::string backend;
-  std::string kernel;
-  std::string sync;
-  std::string solver;
-  std::string transfer{notUsed};
-  Precision precision{};
-
-  double frameMs = 0;  // host clock
+  double frameMs = 0;  // by the host's clock; 0 until the frame has ended
   int steps = 0;
   double stepsMs = 0;
-  StageTimes stages;     // CUDA events, or the host clock on the CPU
-  double drawMs = 0;     // OpenGL timer query
-  double panelsMs = 0;   // OpenGL timer query
-  double captureMs = 0;  // host clock
-  double presentMs = 0;  // host clock; includes the wait for the display
+  StageTimes stages;
 };
-
-struct TimingColumn {
-  std::string_view name;
-  std::string_view summary;
-  double (*ms)(const FrameRecord& record);
-};
-
-std::span<const TimingColumn> timingColumns();
 
 class TimingHistory {
  public:
-  // Older frames are forgotten.
-  explicit TimingHistory(std::size_t capacity) : capacity_(capacity) {}
+  // Keeps every frame if the options have them written, and otherwise only recent ones.
+  explicit TimingHistory(const Options& options);
 
   [[nodiscard]] std::int64_t nextFrame() const { return nextFrame_; }
   void beginScene() { firstOfScene_ = nextFrame_; }
-  // Starts the next frame's record, under the variants that the simulation now runs.
-  FrameRecord& beginRecord(const Simulation& simulation);
-  // Null for a frame that has no record.
-  FrameRecord* find(std::int64_t frame);
+  // Starts the next frame's record, under what the simulation now runs.
+  void beginFrame(const Simulation& simulation, std::string_view transfer);
+  void endFrame(double frameMs);
+  // Of a frame that has not begun, only the spans are kept.
   void credit(const std::vector<TimeReport>& reports);
 
   [[nodiscard]] const std::deque<FrameRecord>& records() const { return records_; }
+  [[nodiscard]] const Scoreboard& scoreboard() const { return scoreboard_; }
+  Scoreboard& scoreboard() { return scoreboard_; }
+  // Of the last so many frames, in no order.
+  [[nodiscard]] std::vector<FrameSpan> recentSpans(int frames) const;
+
   // How many of the last `most` frames ran this scene under this plan, back to the last switch.
   [[nodiscard]] std::size_t framesUnder(const Plan& plan, std::size_t most) const;
   // Over the last `frames` frames of this scene; 0 if none has been timed.
   [[nodiscard]] double medianMsPerStep(std::size_t frames = SIZE_MAX) const;
+
   void writeCsv(const std::filesystem::path& path) const;
+  void writeTrace(const std::filesystem::path& path) const;
 
  private:
   [[nodiscard]] std::ptrdiff_t framesOfScene(std::size_t most) const;
 
-  std::size_t capacity_;
+  std::size_t framesKept_;
+  std::size_t spansKept_;
   std::int64_t firstOfScene_ = 0;
   std::int64_t nextFrame_ = 0;
   std::deque<FrameRecord> records_;
+  std::deque<FrameSpan> spans_;
+  std::vector<TraceMark> switches_;
+  Scoreboard scoreboard_;
 };
-
-// All frames if they are to be written, or else enough for a plot and a median.
-std::size_t framesToKeep(const Options& options);
-
-// 0 for none.
-double median(std::vector<double> values);
 
 }  // namespace lockstep

@@ -6,9 +6,10 @@
 namespace lockstep {
 
 Viewer::Viewer(const World& world)
-    : mapping_(frameWorld(world)), renderer_(sceneryOf(world, mapping_)) {}
+    : mapping_(frameWorld(world)), scenery_(sceneryOf(world, mapping_)), renderer_(scenery_) {}
 
-void Viewer::update(Simulation& simulation, FrameRecord* record) {
+std::optional<Span> Viewer::update(Simulation& simulation) {
+  showDifference(simulation);
   const Platform& platform = *simulation.plan().platform;
   const std::string& wanted = simulation.options().transfer;
   const bool tryInterop = platform.sharesBuffers() && wanted != "copy";
@@ -21,13 +22,23 @@ void Viewer::update(Simulation& simulation, FrameRecord* record) {
     throw InputError("transfer interop cannot run: " + interopObstacle_);
 
   transfer_ = shared_ ? "interop" : "copy";
-  if (record != nullptr) record->transfer = transfer_;
-  if (shared_) return simulation.backend().publishInPlace(mapping_, *shared_);
-
+  if (shared_) {
+    simulation.backend().publishInPlace(mapping_, *shared_);
+    return std::nullopt;
+  }
   const std::span<const Vec4f> positions = simulation.backend().publishToHost(mapping_);
-  Stopwatch stopwatch;
-  renderer_.upload(std::as_bytes(positions));
-  if (record != nullptr) record->stages[Stage::publish] += stopwatch.lap();
+  return timeOnHost(Lane::hostDrawing, Stage::publish, "upload to OpenGL",
+                    [&] { renderer_.upload(std::as_bytes(positions)); });
+}
+
+void Viewer::showDifference(const Simulation& simulation) {
+  const std::optional<Difference>& difference = simulation.difference();
+  if (difference) {
+    renderer_.recolor(differenceColors(simulation.world(), difference->distances, mapping_));
+  } else if (showsDifference_) {
+    renderer_.recolor(scenery_.colors);
+  }
+  showsDifference_ = difference.has_value();
 }
 
 void Viewer::share(const Platform& platform) {
@@ -41,12 +52,6 @@ void Viewer::share(const Platform& platform) {
 
 void Viewer::draw(const render::Canvas& canvas, render::Viewport viewport) {
   renderer_.draw(camera_, canvas, viewport);
-}
-
-void creditGlTimes(render::GpuTimer& timer, TimingHistory& history, double FrameRecord::*field) {
-  timer.collectFinished([&](std::int64_t frame, double ms) {
-    if (FrameRecord* record = history.find(frame)) record->*field += ms;
-  });
 }
 
 void saveScreenshot(const render::Canvas& canvas, const std::filesystem::path& path) {

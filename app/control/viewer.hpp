@@ -1,7 +1,6 @@
 #pragma once
 
-#include "app/control/timing_history.hpp"
-#include "render/gpu_timer.hpp"
+#include "app/control/simulation.hpp"
 #include "render/renderer.hpp"
 
 namespace lockstep {
@@ -11,9 +10,9 @@ class Viewer {
  public:
   explicit Viewer(const World& world);
 
-  // Publishes the queued state, and adds what the host spent to the record, if there is one. Throws
-  // InputError if interop was asked for by name and is refused.
-  void update(Simulation& simulation, FrameRecord* record);
+  // Publishes the queued state, and returns the upload, if there was one. Throws InputError if
+  // interop was asked for by name and is refused.
+  std::optional<Span> update(Simulation& simulation);
   void draw(const render::Canvas& canvas, render::Viewport viewport);
 
   render::Camera& camera() { return camera_; }
@@ -24,17 +23,17 @@ class Viewer {
 
  private:
   void share(const Platform& platform);
+  void showDifference(const Simulation& simulation);
 
   DisplayMapping mapping_;
+  render::Scenery scenery_;
   render::Renderer renderer_;
   render::Camera camera_;
   std::unique_ptr<SharedBuffer> shared_;  // after the renderer, to let go of its buffer first
   std::string interopObstacle_;
   std::string_view transfer_ = notUsed;
+  bool showsDifference_ = false;
 };
-
-// Moves the finished queries' times into one field of their frames' records.
-void creditGlTimes(render::GpuTimer& timer, TimingHistory& history, double FrameRecord::*field);
 
 void saveScreenshot(const render::Canvas& canvas, const std::filesystem::path& path);
 

@@ -10,7 +10,12 @@ namespace lockstep::gui {
 
 enum class ViewAction { togglePanels, toggleHelp, screenshot, toggleRecording, resetCamera };
 
-using Action = std::variant<Command, ViewAction>;
+enum class InstrumentAction { toggleFreeze, compare, clearTable };
+struct PinBaseline {
+  std::size_t configuration;
+};
+
+using Action = std::variant<Command, ViewAction, InstrumentAction, Panel, PinBaseline>;
 using Actions = std::vector<Action>;
 
 }  // namespace lockstep::gui

@@ -5,18 +5,16 @@
 #include <fmt/core.h>
 
 #include "app/control/console.hpp"
+#include "app/control/draw_timer.hpp"
 #include "app/control/viewer.hpp"
-#include "app/gui/keys.hpp"
-#include "app/gui/panels.hpp"
+#include "app/gui/input.hpp"
 #include "app/gui/recorder.hpp"
+#include "app/gui/tabs.hpp"
 #include "app/gui/theme.hpp"
 #include "app/io/files.hpp"
 
 namespace lockstep::gui {
 namespace {
-
-// How long a pass waits for the worker before it redraws the last positions.
-constexpr std::chrono::milliseconds patience{40};
 
 class Application {
  public:
@@ -25,11 +23,12 @@ class Application {
         run_(platforms, std::move(scene), user),
         window_({launch_.size.width, launch_.size.height}, true),
         canvas_(window_.pixelSize()),
-        history_(framesToKeep(launch_)) {
+        history_(launch_),
+        instruments_(launch_.panel) {
     for (std::string& note : openingNotes(run_.simulation(), platforms))
       announce({std::move(note)});
     viewer_.emplace(run_.simulation().world());
-    publish(nullptr);
+    publish();
     if (!launch_.video.empty())
       recorder_ =
           std::make_unique<Recorder>(launch_.video, canvas_.size(), launch_.framesPerSecond);
@@ -54,7 +53,8 @@ class Application {
 
  private:
   void pass() {
-    const bool idle = run_.status().paused && !run_.busy() && actions_.empty() && !recorder_;
+    const bool idle = run_.status().paused && !run_.status().comparison.running && !run_.busy() &&
+                      actions_.empty() && !recorder_;
     const Events events = window_.pollEvents(idle ? 0.05 : 0);
     if (idle) frameClock_.lap();
     for (const KeyPress press : events.keys) addActionFor(press, actions_);
@@ -64,69 +64,92 @@ class Application {
       reportingErrors([&] { std::visit([&](const auto& each) { perform(each); }, action); });
     }
 
-    FrameRecord unrecorded{.frame = -1};
-    FrameRecord* const advanced = takeTurn();
-    FrameRecord& record = advanced != nullptr ? *advanced : unrecorded;
-    draw(record);
-    capture(record);
-    if (!run_.busy()) record.frameMs = frameClock_.lap();
+    const bool advanced = takeTurn();
+    draw();
+    capture();
+    if (run_.busy()) return;
+    const double frameMs = frameClock_.lap();
+    if (advanced) history_.endFrame(frameMs);
   }
 
-  // Returns the frame's record, if the simulation has advanced.
-  FrameRecord* takeTurn() {
-    std::optional<Turn> turn = run_.takeTurn(history_.nextFrame(), patience);
+  // Returns whether the simulation has advanced, and so has begun a frame of the history.
+  bool takeTurn() {
+    const std::int64_t frame = history_.nextFrame();
+    std::optional<Turn> turn;
+    const Span waiting = timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the steps",
+                                    [&] { turn = run_.takeTurn(frame, patience()); });
     latePasses_ = run_.busy() ? latePasses_ + 1 : 0;
-    if (!turn) return nullptr;
+    const Status& status = run_.status();
+    const bool advanced = turn && turn->advanced;
+    const bool advancing = run_.busy() && !status.paused && !status.comparison.running;
+    const bool timed = (advanced || advancing) && status.plan.settings.instruments;
+    timer_.creditTo(timed ? frame : DrawTimer::noFrame);
+    timer_.show(waiting);
+    if (!turn) return false;
+
     for (Notice& notice : turn->notices) announce(std::move(notice));
-    FrameRecord* const record = turn->advanced ? &history_.beginRecord(run_.simulation()) : nullptr;
+    std::optional<Span> upload;
     reportingErrors([&] {
       if (turn->replacedScene) {
         history_.beginScene();
         viewer_.emplace(run_.simulation().world());
       }
-      publish(record);
+      upload = publish();
     });
+    if (advanced) history_.beginFrame(run_.simulation(), viewStatus().transfer);
+    if (upload) timer_.count(*upload);
     history_.credit(run_.simulation().takeTimeReports());
-    return record;
+    return advanced;
   }
 
-  void publish(FrameRecord* record) {
-    if (!viewer_) return;
+  // How long a pass waits for the worker before it redraws the last positions. A measurement gets
+  // longer, since drawing would disturb it.
+  [[nodiscard]] std::chrono::milliseconds patience() const {
+    const Status& status = run_.status();
+    const bool measuresCeilings =
+        showPanels_ && instruments_.tab() == Panel::kernel && status.kernel && !status.ceilings;
+    return std::chrono::milliseconds(status.comparison.running || measuresCeilings ? 400 : 40);
+  }
+
+  std::optional<Span> publish() {
+    if (!viewer_) return std::nullopt;
     try {
-      viewer_->update(run_.simulation(), record);
+      const std::optional<Span> upload = viewer_->update(run_.simulation());
+      if (!viewer_->interopObstacle().empty() && !std::exchange(toldOfCopying_, true))
+        announce({"copying positions, because " + viewer_->interopObstacle()});
+      return upload;
     } catch (...) {
       if (run_.status().options.transfer == "interop")
         run_.post(command::Change{"transfer", std::string(automatic)});
       throw;
     }
-    if (!viewer_->interopObstacle().empty() && !std::exchange(toldOfCopying_, true)) {
-      announce({"copying positions, because " + viewer_->interopObstacle()});
-    }
   }
 
-  void draw(FrameRecord& record) {
+  void draw() {
     const glm::ivec2 size = window_.pixelSize();
     if (size.x == 0 || size.y == 0) return;
     if (size != canvas_.size()) canvas_ = render::Canvas(size);
 
-    window_.beginPanels();
-    const render::Viewport viewport = layOutPanels();
-    steerCamera();
-    ImGui::Render();
-    drawTimer_.time(record.frame, [&] {
+    render::Viewport viewport{};
+    timer_.show(timeOnHost(Lane::hostDrawing, Stage::panels, "lay out the panels", [&] {
+      window_.beginPanels();
+      viewport = layOutPanels();
+      if (viewer_) steer(viewer_->camera());
+      ImGui::Render();
+    }));
+    timer_.inOpenGl(Stage::draw, [&] {
       if (viewer_) viewer_->draw(canvas_, viewport);
     });
-    panelsTimer_.time(record.frame, [&] {
+    timer_.inOpenGl(Stage::panels, [&] {
       canvas_.bind(canvas_.whole());
       Window::drawPanels();
     });
-
-    Stopwatch stopwatch;
-    canvas_.copyToWindow();
-    window_.present();
-    record.presentMs = stopwatch.lap();
-    creditGlTimes(drawTimer_, history_, &FrameRecord::drawMs);
-    creditGlTimes(panelsTimer_, history_, &FrameRecord::panelsMs);
+    window_.setVsync(run_.status().options.vsync);
+    timer_.onHost(Stage::present, [&] {
+      canvas_.copyToWindow();
+      window_.present();
+    });
+    timer_.creditFinished();
     updateTitle();
   }
 
@@ -134,11 +157,12 @@ class Application {
   render::Viewport layOutPanels() {
     const ImVec2 whole = ImGui::GetIO().DisplaySize;
     const float left = showPanels_ ? std::floor(std::min(em(18), whole.x / 2)) : 0;
-    const float below = showPanels_ ? std::floor(std::min(em(11.5F), whole.y / 2)) : 0;
+    const float below = showPanels_ ? std::floor(std::min(em(15.5F), whole.y / 2)) : 0;
     if (showPanels_) {
-      drawControls({0, 0}, {left, whole.y}, run_.status(), viewStatus(), actions_);
-      drawInstruments({left, whole.y - below}, {whole.x - left, below}, run_.status(), viewStatus(),
-                      history_);
+      const ViewStatus view = viewStatus();
+      const PanelContext context{run_.status(), view, history_, actions_};
+      drawControls({0, 0}, {left, whole.y}, context);
+      instruments_.draw({left, whole.y - below}, {whole.x - left, below}, context);
     }
     notices_.draw({left, 0}, whole.x - left, showPanels_);
     if (showHelp_) drawHelp({(left + whole.x) / 2, (whole.y - below) / 2});
@@ -146,34 +170,38 @@ class Application {
     return {origin, glm::max(canvas_.size() - origin, 1)};
   }
 
-  void steerCamera() {
-    const ImGuiIO& io = ImGui::GetIO();
-    if (io.WantCaptureMouse || !viewer_) return;
-    // On the frame of the press, the pointer's motion is from before it.
-    const auto dragging = [](int button) {
-      return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
-    };
-    const glm::vec2 drag = glm::vec2(io.MouseDelta.x, io.MouseDelta.y) / io.DisplaySize.y;
-    if (dragging(ImGuiMouseButton_Left)) viewer_->camera().orbit(drag);
-    if (dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle))
-      viewer_->camera().pan(drag);
-    viewer_->camera().zoom(io.MouseWheel);
+  void capture() {
+    const bool screenshot = std::exchange(screenshotWanted_, false);
+    // A video has one picture a frame, however many redraws a slow step sees.
+    const bool films = recorder_ && !run_.busy();
+    if (!screenshot && !films) return;
+    timer_.onHost(Stage::capture, [&] {
+      if (screenshot) reportingErrors([&] { saveNumberedScreenshot(); });
+      if (films && !reportingErrors([&] { recorder_->add(canvas_); })) recorder_.reset();
+    });
   }
 
-  void capture(FrameRecord& record) {
-    Stopwatch stopwatch;
-    if (std::exchange(screenshotWanted_, false)) {
-      reportingErrors([&] {
-        const std::filesystem::path path = unusedName("lockstep", ".png");
-        saveScreenshot(canvas_, path);
-        announce({"saved " + path.string()});
-      });
-      record.captureMs += stopwatch.lap();
+  void saveNumberedScreenshot() {
+    const std::filesystem::path path = unusedName("lockstep", ".png");
+    saveScreenshot(canvas_, path);
+    announce({"saved " + path.string()});
+  }
+
+  void perform(Panel tab) { instruments_.show(tab); }
+  void perform(PinBaseline pin) { history_.scoreboard().pin(pin.configuration); }
+
+  void perform(InstrumentAction action) {
+    switch (action) {
+      case InstrumentAction::toggleFreeze:
+        instruments_.show(Panel::timeline);
+        return instruments_.timeline().toggleFreeze();
+      case InstrumentAction::compare:
+        instruments_.show(Panel::compare);
+        if (run_.status().comparison.running) return run_.post(command::StopComparing{});
+        return run_.post(instruments_.compare().request(run_.status()));
+      case InstrumentAction::clearTable:
+        return history_.scoreboard().clear();
     }
-    // A video has one picture a frame, however many redraws a slow step sees.
-    if (!recorder_ || run_.busy()) return;
-    if (!reportingErrors([&] { recorder_->add(canvas_); })) recorder_.reset();
-    record.captureMs += stopwatch.lap();
   }
 
   void perform(const Command& command) { run_.post(command); }
@@ -211,8 +239,7 @@ class Application {
 
   void close(Ending& ending) {
     ending.attempt([&] {
-      FrameRecord unrecorded{.frame = -1};
-      if (launch_.frames == 0) draw(unrecorded);
+      if (launch_.frames == 0) draw();
       if (!launch_.screenshot.empty()) saveScreenshot(canvas_, launch_.screenshot);
     });
     ending.attempt([&] {
@@ -221,15 +248,15 @@ class Application {
     window_.hide();
     while (run_.busy()) takeTurn();
     glFinish();
-    creditGlTimes(drawTimer_, history_, &FrameRecord::drawMs);
-    creditGlTimes(panelsTimer_, history_, &FrameRecord::panelsMs);
+    timer_.creditFinished();
     ending.writeTables(launch_, run_.simulation(), history_);
   }
 
   [[nodiscard]] ViewStatus viewStatus() const {
     return {viewer_ ? viewer_->transfer() : notUsed,
             viewer_ ? std::string_view(viewer_->interopObstacle()) : "",
-            recorder_ ? std::optional(recorder_->video().frames()) : std::nullopt, latePasses_ > 8};
+            recorder_ ? std::optional(recorder_->video().frames()) : std::nullopt, latePasses_ > 8,
+            instruments_.tab() == Panel::table ? Window::refreshMs() : 0};
   }
 
   // It names what is running, for a screen recording or a script.
@@ -242,6 +269,7 @@ class Application {
     for (const std::string& variant : {settings.kernel, settings.solver, settings.sync}) {
       if (variant != notUsed) title += ", " + variant;
     }
+    if (status.comparison.running) title += " (comparing)";
     if (status.paused) title += " (paused)";
     if (title != title_) window_.setTitle(title_ = title);
   }
@@ -270,9 +298,9 @@ class Application {
 
   TimingHistory history_;
   Stopwatch frameClock_;
-  render::GpuTimer drawTimer_;
-  render::GpuTimer panelsTimer_;
+  DrawTimer timer_{history_};
 
+  InstrumentsPanel instruments_;
   Actions actions_;
   Notices notices_;
   std::string title_;

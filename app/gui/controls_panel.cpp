@@ -1,27 +1,18 @@
 // The panel on the left. Its selectors and fields are made from the option table.
-#include <fmt/core.h>
-
-#include <array>
-#include <charconv>
 #include <filesystem>
 
-#include "app/gui/panels.hpp"
-#include "app/gui/theme.hpp"
+#include "app/gui/widgets.hpp"
 
 namespace lockstep::gui {
 namespace {
 
-// A real number has up to 17 digits, of which a field shows the first few.
-std::string shortened(const std::string& value) {
-  double number = 0;
-  std::from_chars(value.data(), value.data() + value.size(), number);
-  return value.find('.') == std::string::npos ? value : fmt::format("{:.7g}", number);
-}
-
 class Controls {
  public:
-  Controls(const Status& status, const ViewStatus& view, Actions& actions)
-      : status_(status), view_(view), actions_(actions) {}
+  explicit Controls(const PanelContext& context)
+      : context_(context),
+        status_(context.status),
+        view_(context.view),
+        actions_(context.actions) {}
 
   void draw() {
     const bool rigid = status_.workload.rigid;
@@ -30,22 +21,23 @@ class Controls {
     buttons();
 
     heading("Variants");
-    selector("backend");
-    if (gravitates) selector("kernel");
-    if (rigid) selector("solver");
-    selector("sync");
-    selector("transfer");
-    selector("precision");
-    if (!rigid) selector("integrator");
-    field(status_.plan.platform->name() == "cpu" ? "threads" : "streams");
+    selector(context_, "backend");
+    if (gravitates) selector(context_, "kernel");
+    if (rigid) selector(context_, "solver");
+    selector(context_, "sync");
+    if (status_.plan.settings.reduce != notUsed) selector(context_, "reduce");
+    selector(context_, "transfer");
+    selector(context_, "precision");
+    if (!rigid) selector(context_, "integrator");
+    field(context_, status_.plan.platform->name() == "cpu" ? "threads" : "streams");
 
     heading("Physics");
-    if (status_.options.bodies) field("bodies");
-    field("dt");
-    field("substeps");
-    if (gravitates) field("softening");
+    if (status_.options.bodies) field(context_, "bodies");
+    field(context_, "dt");
+    field(context_, "substeps");
+    if (gravitates) field(context_, "softening");
     if (rigid) {
-      for (const char* name : {"iterations", "tol", "relaxation"}) field(name);
+      for (const char* name : {"iterations", "tol", "relaxation"}) field(context_, name);
     }
 
     describe(rigid ? "solver" : "kernel");
@@ -53,15 +45,6 @@ class Controls {
   }
 
  private:
-  static std::string beginRow(std::string_view name, std::string_view help) {
-    ImGui::AlignTextToFramePadding();
-    label(name, dimColor);
-    explain(help);
-    ImGui::SameLine(em(6));
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    return fmt::format("##{}", name);
-  }
-
   void scenePicker() {
     const std::string id =
         beginRow("scene", "A built-in scene. To open a file, drop it on the window.");
@@ -96,51 +79,14 @@ class Controls {
     button("Help", "List the keys (F1).", ViewAction::toggleHelp);
   }
 
-  void selector(std::string_view name) {
-    const Option& option = optionNamed(name);
-    const std::string chosen = option.get(status_.options);
-    const std::string inUse =
-        name == "transfer" ? std::string(view_.transfer) : status_.inUse(option);
-    const std::string shown = chosen == automatic ? fmt::format("{} (auto)", inUse) : chosen;
-    if (!ImGui::BeginCombo(beginRow(name, option.help).c_str(), shown.c_str(),
-                           ImGuiComboFlags_HeightLarge))
-      return;
-    for (const Choice& choice : status_.choices.at(name)) {
-      const std::string value(choice.variant.name);
-      const std::string_view obstacle =
-          choice.obstacle.empty() && value == "interop" ? view_.interopObstacle : choice.obstacle;
-      if (ImGui::Selectable(value.c_str(), value == chosen,
-                            obstacle.empty() ? 0 : ImGuiSelectableFlags_Disabled)) {
-        actions_.emplace_back(command::Change{std::string(name), value});
-      }
-      explain(choice.variant.summary, obstacle);
-    }
-    ImGui::EndCombo();
-  }
-
-  // Takes the same text as the flag does, when Enter is pressed.
-  void field(std::string_view name) {
-    const Option& option = optionNamed(name);
-    std::array<char, 40> text{};
-    shortened(option.get(status_.options)).copy(text.data(), text.size() - 1);
-    if (ImGui::InputText(
-            beginRow(name, option.help).c_str(), text.data(), text.size(),
-            ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
-      actions_.emplace_back(command::Change{std::string(name), text.data()});
-    }
-    explain(fmt::format("{}. Enter {}.", option.help,
-                        option.effect == Effect::live ? "applies it" : "restarts the scene"));
-  }
-
   void describe(std::string_view name) const {
-    const std::string inUse = status_.inUse(optionNamed(name));
-    for (const Choice& choice : status_.choices.at(name)) {
-      if (choice.variant.name != inUse) continue;
-      heading(inUse);
-      wrappedLabel(choice.variant.summary, dimColor);
-    }
+    const std::string_view summary = summaryInUse(status_, name);
+    if (summary.empty()) return;
+    heading(status_.inUse(optionNamed(name)));
+    wrappedLabel(summary, dimColor);
   }
 
+  const PanelContext& context_;
   const Status& status_;
   const ViewStatus& view_;
   Actions& actions_;
@@ -148,10 +94,9 @@ class Controls {
 
 }  // namespace
 
-void drawControls(ImVec2 position, ImVec2 size, const Status& status, const ViewStatus& view,
-                  Actions& actions) {
+void drawControls(ImVec2 position, ImVec2 size, const PanelContext& context) {
   beginFixedPanel("controls", position, size);
-  Controls(status, view, actions).draw();
+  Controls(context).draw();
   ImGui::End();
 }
 

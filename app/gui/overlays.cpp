@@ -1,5 +1,5 @@
 // What floats over the scene: notices and the list of keys.
-#include "app/gui/keys.hpp"
+#include "app/gui/input.hpp"
 #include "app/gui/panels.hpp"
 #include "app/gui/theme.hpp"
 
@@ -26,6 +26,7 @@ void drawHelp(ImVec2 center) {
     label(effect);
   };
   for (const KeyBinding& binding : keyBindings()) row(binding.label, binding.help);
+  row("1 to 6", "Choose a tab below the scene");
   ImGui::Separator();
   row("Drag", "Orbit");
   row("Right-drag", "Pan");

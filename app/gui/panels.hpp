@@ -16,12 +16,17 @@ struct ViewStatus {
   std::string_view interopObstacle;
   std::optional<int> recordedFrames;
   bool stepIsLate = false;
+  double refreshMs = 0;  // the display's period, if known
 };
 
-void drawControls(ImVec2 position, ImVec2 size, const Status& status, const ViewStatus& view,
-                  Actions& actions);
-void drawInstruments(ImVec2 position, ImVec2 size, const Status& status, const ViewStatus& view,
-                     const TimingHistory& history);
+struct PanelContext {
+  const Status& status;
+  const ViewStatus& view;
+  const TimingHistory& history;
+  Actions& actions;
+};
+
+void drawControls(ImVec2 position, ImVec2 size, const PanelContext& context);
 void drawHelp(ImVec2 center);
 
 // Messages that show over the scene for a while.

@@ -8,21 +8,25 @@
 
 namespace lockstep::gui {
 
-Plot::Plot(ImVec2 size, std::size_t slots, double low, double high)
+Plot::Plot(const char* id, ImVec2 size, Range x, Range y)
     : corner_(ImGui::GetCursorScreenPos()),
-      size_(size),
-      slots_(static_cast<double>(slots)),
-      low_(low),
-      high_(high) {
-  ImGui::Dummy(size);
-  ImGui::GetWindowDrawList()->AddRectFilled(at(0, high), at(slots_, low),
+      size_(std::max(size.x, 1.0F), std::max(size.y, 1.0F)),
+      x_(x),
+      y_(y) {
+  ImGui::InvisibleButton(id, size_);
+  ImGui::GetWindowDrawList()->AddRectFilled(ImGui::GetItemRectMin(), ImGui::GetItemRectMax(),
                                             IM_COL32(12, 14, 20, 255));
 }
 
-ImVec2 Plot::at(double slot, double value) const {
-  const double height = std::clamp((value - low_) / (high_ - low_), 0.0, 1.0);
-  return {corner_.x + size_.x * static_cast<float>(slot / slots_),
-          corner_.y + size_.y * static_cast<float>(1 - height)};
+ImVec2 Plot::at(double x, double y) const {
+  const auto share = [](Range range, double value) {
+    return static_cast<float>(std::clamp((value - range.low) / range.length(), 0.0, 1.0));
+  };
+  return {corner_.x + size_.x * share(x_, x), corner_.y + size_.y * (1 - share(y_, y))};
+}
+
+double Plot::xAt(float screenX) const {
+  return x_.low + x_.length() * (screenX - corner_.x) / size_.x;
 }
 
 void Plot::band(std::span<const double> from, std::span<const double> to, ImU32 color) const {
@@ -41,16 +45,34 @@ void Plot::line(std::span<const double> values, ImU32 color) const {
                                           em(0.08F));
 }
 
-void Plot::gridLine(double value, std::string_view text) const {
+void Plot::gridLine(double y, std::string_view words) const {
+  const ImVec2 left = at(x_.low, y);
+  ImGui::GetWindowDrawList()->AddLine(left, at(x_.high, y), gridColor);
+  text({left.x, left.y + 1}, {0, 0}, words, dimColor, true);
+}
+
+void Plot::marker(double x, std::string_view words, ImU32 color, int textRow) const {
+  const ImVec2 top = at(x, y_.high);
+  ImGui::GetWindowDrawList()->AddLine(top, at(x, y_.low), color);
+  text({top.x + 1, top.y + em(1) * static_cast<float>(textRow)}, {0, 0}, words, color, true);
+}
+
+void Plot::text(ImVec2 place, ImVec2 pivot, std::string_view words, ImU32 color,
+                bool backed) const {
+  if (words.empty()) return;
+  const float margin = em(0.2F);
+  ImVec2 extent = ImGui::CalcTextSize(words.data(), words.data() + words.size());
+  extent.x += 2 * margin;
+  const auto within = [](float wanted, float least, float most) {
+    return std::round(std::max(least, std::min(wanted, most)));
+  };
+  const ImVec2 start{
+      within(place.x - pivot.x * extent.x, corner_.x, corner_.x + size_.x - extent.x),
+      within(place.y - pivot.y * extent.y, corner_.y, corner_.y + size_.y - extent.y)};
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  const ImVec2 left = at(0, value);
-  list.AddLine(left, at(slots_, value), IM_COL32(255, 255, 255, 28));
-  if (text.empty()) return;
-  const ImVec2 extent = ImGui::CalcTextSize(text.data(), text.data() + text.size());
-  const ImVec2 place{left.x + em(0.25F), std::min(left.y + 1, corner_.y + size_.y - extent.y)};
-  list.AddRectFilled({left.x, place.y}, {place.x + extent.x + em(0.25F), place.y + extent.y},
-                     IM_COL32(12, 14, 20, 190));
-  list.AddText(place, dimColor, text.data(), text.data() + text.size());
+  if (backed)
+    list.AddRectFilled(start, {start.x + extent.x, start.y + extent.y}, IM_COL32(12, 14, 20, 200));
+  list.AddText({start.x + margin, start.y}, color, words.data(), words.data() + words.size());
 }
 
 double roundedUp(double value) {

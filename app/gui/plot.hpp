@@ -7,25 +7,40 @@
 
 namespace lockstep::gui {
 
-// The one plot widget. It takes its place in the layout when constructed; series run from left to
-// right over `slots` equal slots, and values past the range are cut off.
+struct Range {
+  double low;
+  double high;
+
+  [[nodiscard]] double length() const { return high - low; }
+};
+
+// The one plot widget. It takes its place in the layout when constructed, as an item that can be
+// hovered and dragged. Values past its ranges are cut off.
 class Plot {
  public:
-  Plot(ImVec2 size, std::size_t slots, double low, double high);
+  Plot(const char* id, ImVec2 size, Range x, Range y);
 
-  // A bar in each slot, from one series up to the other.
+  [[nodiscard]] ImVec2 at(double x, double y) const;
+  [[nodiscard]] double xAt(float screenX) const;
+
+  // In these two, value i belongs to the slot from x = i to i + 1.
   void band(std::span<const double> from, std::span<const double> to, ImU32 color) const;
   void line(std::span<const double> values, ImU32 color) const;
-  void gridLine(double value, std::string_view text) const;
+
+  // Each has its text at the start of the line.
+  void gridLine(double y, std::string_view text) const;
+  void marker(double x, std::string_view text, ImU32 color, int textRow = 0) const;
+
+  // `pivot` is the point of the text, from (0, 0) to (1, 1), that goes to `place`. It is then moved
+  // to lie within the plot.
+  void text(ImVec2 place, ImVec2 pivot, std::string_view text, ImU32 color,
+            bool backed = false) const;
 
  private:
-  [[nodiscard]] ImVec2 at(double slot, double value) const;
-
   ImVec2 corner_;
   ImVec2 size_;
-  double slots_;
-  double low_;
-  double high_;
+  Range x_;
+  Range y_;
 };
 
 // The next of 1, 2, 5, 10, ... at any power of ten.

@@ -41,7 +41,8 @@ void applyTheme(float contentScale, float pixelsPerUnit) {
   paint(textColor, {ImGuiCol_Text});
   paint(dimColor, {ImGuiCol_TextDisabled});
   paint(IM_COL32(20, 23, 31, 255), {ImGuiCol_WindowBg, ImGuiCol_ScrollbarBg});
-  paint(IM_COL32(28, 32, 43, 255), {ImGuiCol_PopupBg});
+  paint(IM_COL32(28, 32, 43, 255), {ImGuiCol_PopupBg, ImGuiCol_TableHeaderBg});
+  paint(accentColor, {ImGuiCol_CheckMark});
   paint(IM_COL32(36, 42, 56, 255), {ImGuiCol_FrameBg, ImGuiCol_Button});
   paint(IM_COL32(50, 59, 79, 255), {ImGuiCol_FrameBgHovered, ImGuiCol_ButtonHovered,
                                     ImGuiCol_HeaderHovered, ImGuiCol_Border, ImGuiCol_Separator});
@@ -49,12 +50,12 @@ void applyTheme(float contentScale, float pixelsPerUnit) {
         {ImGuiCol_FrameBgActive, ImGuiCol_ButtonActive, ImGuiCol_Header, ImGuiCol_HeaderActive});
 }
 
-void beginFixedPanel(const char* name, ImVec2 position, ImVec2 size) {
+void beginFixedPanel(const char* name, ImVec2 position, ImVec2 size, ImGuiWindowFlags flags) {
   ImGui::SetNextWindowPos(position);
   ImGui::SetNextWindowSize(size);
   ImGui::Begin(name, nullptr,
-               ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
-                   ImGuiWindowFlags_NoBringToFrontOnFocus);
+               flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize |
+                   ImGuiWindowFlags_NoMove | ImGuiWindowFlags_NoBringToFrontOnFocus);
 }
 
 void label(std::string_view text, ImU32 color) {

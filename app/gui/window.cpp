@@ -118,6 +118,16 @@ void Window::beginPanels() {
 
 void Window::drawPanels() { ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData()); }
 
+void Window::setVsync(bool on) {
+  if (std::exchange(vsync_, on) != on) glfwSwapInterval(on ? 1 : 0);
+}
+
+double Window::refreshMs() {
+  GLFWmonitor* const monitor = glfwGetPrimaryMonitor();
+  const GLFWvidmode* const mode = monitor != nullptr ? glfwGetVideoMode(monitor) : nullptr;
+  return mode != nullptr && mode->refreshRate > 0 ? 1e3 / mode->refreshRate : 0;
+}
+
 void Window::present() { glfwSwapBuffers(handle_); }
 void Window::setTitle(const std::string& title) { glfwSetWindowTitle(handle_, title.c_str()); }
 void Window::hide() { glfwHideWindow(handle_); }

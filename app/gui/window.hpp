@@ -35,6 +35,9 @@ class Window {
 
   void beginPanels();
   static void drawPanels();
+  void setVsync(bool on);
+  // The period of the primary display, or 0 if it does not say.
+  [[nodiscard]] static double refreshMs();
   void present();
   void setTitle(const std::string& title);
   void hide();
@@ -59,6 +62,7 @@ class Window {
   Library library_;
   GLFWwindow* handle_;  // the library destroys it
   Events events_;
+  bool vsync_ = true;
   // Held back a frame: the panels only sample the keys, and would miss a tap shorter than one.
   std::vector<KeyRelease> releases_;
 };

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "gpu/backend/cuda_backend.hpp"
-#include "gpu/backend/energy_meter.cuh"
+#include "gpu/backend/diagnostics_meter.cuh"
 #include "gpu/backend/step_launcher.cuh"
 
 namespace lockstep::gpu {
@@ -21,8 +21,7 @@ class CudaBackend final : public Backend {
       : executor_(device),
         model_(executor_, world, settings),
         launcher_(executor_, model_),
-        meter_(model_.state(), model_.forceProblem(), model_.field(),
-               device.interactionsPerLaunch(settings.precision)),
+        meter_(device, model_.state(), model_.forceProblem(), model_.field(), settings.precision),
         displayLength_(displayLength(world)) {
     configure(settings);
     if (model_.gravitates()) launcher_.computeForces();
@@ -37,6 +36,7 @@ class CudaBackend final : public Backend {
 
   void configure(const Settings& settings) override {
     finish();
+    meter_.useReduction(settings.reduce);
     launcher_.configure(settings);
     lastFrameMs_ = HUGE_VAL;
   }
@@ -58,34 +58,41 @@ class CudaBackend final : public Backend {
   }
 
   std::vector<TimeReport> takeTimeReports() override {
-    spans_.collectFinished(reports_);
+    executor_.makeCurrent();
+    spans_.collectFinished(clock_, reports_);
     return std::exchange(reports_, {});
   }
 
   [[nodiscard]] ContactReport contactReport() const override { return contact_; }
 
-  void sampleEnergy() override {
+  [[nodiscard]] std::optional<KernelFacts> kernelFacts() const override {
     executor_.makeCurrent();
-    if (!meter_.busy()) meter_.start(executor_.stream(), spans_, lastFrame_);
+    return launcher_.kernelFacts();
   }
 
-  std::optional<Energy> takeEnergySample() override {
-    const std::optional<Energy> energy = meter_.takeIfDone();
-    return energy ? std::optional(model_.inWorldUnits(*energy)) : std::nullopt;
+  void sampleDiagnostics() override {
+    executor_.makeCurrent();
+    if (meter_.busy()) return;
+    if (model_.forcesLag()) launcher_.computeForces();
+    meter_.start(executor_.stream(), spans_, lastFrame_);
   }
 
-  Energy measureEnergy() override {
+  std::optional<Diagnostics> takeDiagnostics() override {
+    const std::optional<Diagnostics> sample = meter_.takeIfDone();
+    return sample ? std::optional(model_.inWorldUnits(*sample)) : std::nullopt;
+  }
+
+  Diagnostics measureDiagnostics() override {
     finish();
-    discardEnergySample();
-    sampleEnergy();
+    meter_.discard();
+    sampleDiagnostics();
     meter_.wait();
-    return takeEnergySample().value();
+    return takeDiagnostics().value();
   }
 
   void download(World& world) override {
     finish();
-    // Moreau's step leaves the accelerations of its midpoint.
-    if (model_.isRigid() && model_.gravitates()) launcher_.computeForces();
+    if (model_.forcesLag()) launcher_.computeForces();
     model_.download(world);
   }
 
@@ -95,20 +102,21 @@ class CudaBackend final : public Backend {
       deviceDisplay_ = DeviceBuffer<Vec4f>(displayLength_);
       hostDisplay_ = makePinned<Vec4f>(displayLength_);
     }
-    spans_.time(Stage::publish, lastFrame_, executor_.stream(), [&] {
-      model_.publish(mapping, deviceDisplay_.data());
+    publishing("write positions", [&] { model_.publish(mapping, deviceDisplay_.data()); });
+    publishing("copy to the host", [&] {
       copyAsync(hostDisplay_.get(), deviceDisplay_.data(), displayLength_, executor_.stream());
     });
-    executor_.wait();
+    noteHostSpan(
+        timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the copy", [&] { executor_.wait(); }));
     return {hostDisplay_.get(), displayLength_};
   }
 
   void publishInPlace(const DisplayMapping& mapping, SharedBuffer& target) override {
     executor_.makeCurrent();
-    spans_.time(Stage::publish, lastFrame_, executor_.stream(), [&] {
-      model_.publish(mapping, target.map(executor_.stream()));
-      target.unmap(executor_.stream());
-    });
+    Vec4f* display = nullptr;
+    publishing("map", [&] { display = target.map(executor_.stream()); });
+    publishing("write positions", [&] { model_.publish(mapping, display); });
+    publishing("unmap", [&] { target.unmap(executor_.stream()); });
   }
 
  private:
@@ -124,6 +132,20 @@ class CudaBackend final : public Backend {
     Pinned<StepStatus> status = makePinned<StepStatus>(1);
   };
 
+  // Times both the call and what it has the main stream do.
+  template <class Work>
+  void publishing(const char* name, Work work) {
+    const NvtxRange range(name);
+    if (!model_.settings().instruments) return work();
+    noteHostSpan(timeOnHost(Lane::hostDrawing, Stage::publish, name, [&] {
+      spans_.time({Lane::stream}, Stage::publish, name, lastFrame_, executor_.stream(), work);
+    }));
+  }
+
+  void noteHostSpan(const Span& span) {
+    reports_.push_back({.frame = lastFrame_, .spans = {span}});
+  }
+
   void enqueue(Frame frame) {
     frame.slot = inFlight_.empty() ? 0 : (inFlight_.back().slot + 1) % frameSlots;
     Slot& slot = slots_.at(frame.slot);
@@ -136,21 +158,21 @@ class CudaBackend final : public Backend {
 
   void retireOldest() {
     const Frame frame = inFlight_.front();
-    const Slot& slot = slots_.at(frame.slot);
+    Slot& slot = slots_.at(frame.slot);
     slot.timer.waitUntilStopped();
     const StepStatus status = *slot.status;
     if (status.faulted()) return recover(status);
 
     inFlight_.pop_front();
     contact_ = status.contact;
-    reports_.push_back({frame.label, frame.steps, slot.timer.read()});
+    reports_.push_back(slot.timer.read(clock_, frame.label, frame.steps));
     lastFrameMs_ = reports_.back().stages.total();
   }
 
   // The steps behind the fault did nothing. If the model can mend it, they are queued again.
   void recover(const StepStatus& status) {
     executor_.wait();
-    discardEnergySample();
+    meter_.discard();
     std::deque<Frame> unfinished = std::exchange(inFlight_, {});
     stepsQueued_ = status.stepsBegun - 1;
     launcher_.renewStrategy();  // first, since buffers may move even if recovery then fails
@@ -161,15 +183,10 @@ class CudaBackend final : public Backend {
     for (const Frame& frame : unfinished) enqueue(frame);
   }
 
-  void discardEnergySample() {
-    meter_.wait();
-    meter_.takeIfDone();
-  }
-
   DeviceExecutor executor_;
   Model<Real, DeviceExecutor> model_;
   StepLauncher<Real> launcher_;
-  EnergyMeter<Real> meter_;
+  DiagnosticsMeter<Real> meter_;
 
   std::array<Slot, frameSlots> slots_;
   std::deque<Frame> inFlight_;
@@ -177,6 +194,7 @@ class CudaBackend final : public Backend {
   std::int64_t lastFrame_ = 0;
   double lastFrameMs_ = HUGE_VAL;
 
+  DeviceClock clock_;
   SpanTimer spans_;
   std::vector<TimeReport> reports_;
   ContactReport contact_;

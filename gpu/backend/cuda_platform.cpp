@@ -7,6 +7,7 @@
 #include "gpu/backend/cuda_backend.hpp"
 #include "gpu/contact/solver_table.hpp"
 #include "gpu/gravity/kernel_table.hpp"
+#include "gpu/reduce/reduction_table.hpp"
 #include "gpu/sync/strategy_table.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/step/checks.hpp"
@@ -16,14 +17,7 @@ namespace {
 
 class CudaPlatform final : public Platform {
  public:
-  explicit CudaPlatform([[maybe_unused]] int deviceIndex) {
-    if constexpr (builtWithCuda) {
-      device_ = probeDevice(deviceIndex);
-    } else {
-      device_.obstacle =
-          "this build has no CUDA; install the CUDA Toolkit 12 or later and build again";
-    }
-  }
+  explicit CudaPlatform(int deviceIndex) : device_(findDevice(deviceIndex)) {}
 
   [[nodiscard]] std::string_view name() const override { return "cuda"; }
   [[nodiscard]] bool sharesBuffers() const override { return true; }
@@ -33,6 +27,7 @@ class CudaPlatform final : public Platform {
   [[nodiscard]] std::vector<Variant> variants(Axis axis) const override {
     if (axis == Axis::kernel) return variantsOf(cudaKernels());
     if (axis == Axis::solver) return variantsOf(cudaSolvers());
+    if (axis == Axis::reduce) return variantsOf(reductions());
     return variantsOf(syncStrategies());
   }
 
@@ -40,19 +35,34 @@ class CudaPlatform final : public Platform {
     return 1024 * static_cast<int>(9 * std::sqrt(device_.multiprocessors));
   }
 
+  [[nodiscard]] Ceilings measureCeilings(int /*threads*/) const override {
+    if constexpr (builtWithCuda) return measureDeviceCeilings(device_);
+    throw InputError(device_.obstacle);
+  }
+
   [[nodiscard]] Settings resolve(Settings settings, const Workload& workload) const override {
-    settings = resolveKernelAndSolver(settings, workload, fastestKernel(device_, workload.bodies));
+    settings = resolveKernelAndSolver(settings, workload,
+                                      fastestKernel(device_, workload.bodies, settings));
     if (settings.sync == automatic) settings.sync = defaultStrategy;
+    if (settings.reduce == automatic) settings.reduce = defaultReduction;
     const KernelRow kernel =
         settings.kernel == notUsed ? KernelRow{} : rowNamed(cudaKernels(), settings.kernel);
-    if (kernel.driftsOnHost && workload.rigid) {
+    settings.blockSize = settings.kernel == notUsed ? 0 : blockSizeFor(kernel, settings);
+    if (kernel.mover != Mover::ownKernels && workload.rigid) {
       throw InputError(
           fmt::format("{} moves only point masses, and this scene has contact", settings.kernel));
     }
-    if (rowNamed(syncStrategies(), settings.sync).fusesSteps)
-      requireFusable(settings, workload, kernel);
+    const bool fused = rowNamed(syncStrategies(), settings.sync).fusesSteps;
+    if (fused) requireFusable(settings, workload, kernel);
+    const bool stepIsOneKernel = kernel.mover != Mover::ownKernels && kernel.mover != Mover::host;
+    if (stepIsOneKernel)
+      requireShortLaunch(settings.kernel + " runs a step", settings, workload, 1);
+
     const bool dense = workload.rigid && rowNamed(cudaSolvers(), settings.solver).dense;
-    requireRoom(settings, workload, kernel.scratchBytesPerBody, dense, device_.freeBytes);
+    // The diagnostics' terms, and a second set of positions, velocities and accelerations.
+    const double ownScratch = 7 * sizeof(double) + (fused || stepIsOneKernel ? 96 : 0);
+    requireRoom(settings, workload, kernel.scratchBytesPerBody + ownScratch, dense,
+                device_.freeBytes);
     return settings;
   }
 
@@ -78,12 +88,26 @@ class CudaPlatform final : public Platform {
     if (workload.rigid)
       refuse("but finding contacts takes a sort and scans that are launches of their own");
     if (settings.kernel == notUsed) refuse("built around the forces, and G is 0");
-    if (kernel.driftsOnHost)
+    if (kernel.mover == Mover::host)
       refuse(fmt::format("but {} needs the host in every step", settings.kernel));
-    const double interactions = std::pow(workload.bodies, 2) * settings.substeps;
-    if (device_.hasWatchdog && interactions > device_.interactionsPerLaunch(settings.precision)) {
-      refuse("and one this long could trip the display's watchdog");
-    }
+    requireShortLaunch(settings.sync + " runs a frame", settings, workload, settings.substeps);
+  }
+
+  void requireShortLaunch(const std::string& what, const Settings& settings,
+                          const Workload& workload, int steps) const {
+    const double interactions = std::pow(workload.bodies, 2) * steps;
+    if (device_.hasWatchdog && interactions > device_.interactionsPerLaunch(settings.precision))
+      throw InputError(what +
+                       " as one kernel, and one this long could trip the display's watchdog");
+  }
+
+  static int blockSizeFor(const KernelRow& kernel, const Settings& settings) {
+    const BlockSizes& sizes = kernel.blockSizes;
+    if (settings.blockSize == 0) return sizes.usual;
+    if (sizes.allow(settings.blockSize, settings.precision)) return settings.blockSize;
+    throw InputError(fmt::format("{} takes blocks of {}up to {} threads, not {}", settings.kernel,
+                                 sizes.multipleOf > 1 ? "whole warps, " : "",
+                                 sizes.largest(settings.precision), settings.blockSize));
   }
 
   Device device_;

@@ -1,9 +1,12 @@
 // Queues a model's steps with the chosen kernel, solver and strategy.
 #pragma once
 
+#include <optional>
+
 #include "gpu/contact/solver_table.hpp"
-#include "gpu/gravity/force_kernel.cuh"
 #include "gpu/gravity/roundtrip.cuh"
+#include "gpu/gravity/single_kernel.cuh"
+#include "gpu/sync/nvtx_range.cuh"
 #include "gpu/sync/strategy.cuh"
 #include "gpu/sync/timers.cuh"
 #include "sim/step/model.hpp"
@@ -18,26 +21,13 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
 
   // Nothing may be running. What can fail for want of memory comes before what is kept.
   void configure(const Settings& settings) {
-    const KernelRow* kernelRow =
-        model_.gravitates() ? &rowNamed(cudaKernels(), settings.kernel) : nullptr;
     const SolverRow* solverRow =
         model_.isRigid() ? &rowNamed(cudaSolvers(), settings.solver) : nullptr;
-    std::unique_ptr<ForceKernel<Real>> kernel;
-    if (kernelRow != kernelRow_) {
-      kernel = kernelRow->make.get<Real>()({model_.forceProblem(), model_.state().status,
-                                            executor_.device().multiprocessors, lanes_.main});
-    }
-    std::unique_ptr<Roundtrip<Real>> roundtrip;
-    if (kernelRow != nullptr && kernelRow->driftsOnHost) {
-      roundtrip =
-          std::make_unique<Roundtrip<Real>>(model_.particleStep(settings), settings.threads);
-    }
+    Gravity gravity = model_.gravitates() ? makeGravity(settings) : Gravity{};
     model_.configure(settings, solverRow != nullptr && solverRow->dense);
 
-    if (kernel) kernel_ = std::move(kernel);
-    kernelRow_ = kernelRow;
+    gravity_ = std::move(gravity);
     if (solverRow != nullptr) solver_ = solverRow->run.get<Real>();
-    roundtrip_ = std::move(roundtrip);
     lanes_.sides.resize(settings.streams - 1);
     for (Stream& side : lanes_.sides) {
       if (!side) side = makeStream();
@@ -46,16 +36,21 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
   }
 
   // Drops whatever the strategy captured, as it must once the model's buffers have moved.
-  void renewStrategy() {
-    strategy_ = rowNamed(syncStrategies(), model_.settings().sync).make(lanes_);
-  }
+  void renewStrategy() { strategy_ = strategyRow(model_.settings()).make(lanes_); }
 
   [[nodiscard]] bool runsAhead() const { return strategy_->runsAhead(); }
 
+  [[nodiscard]] std::optional<KernelFacts> kernelFacts() const {
+    if (!gravity_.kernel) return std::nullopt;
+    const bool fused = strategyRow(model_.settings()).fusesSteps;
+    return gravity_.wholeSteps ? gravity_.wholeSteps->facts(fused) : gravity_.kernel->facts(fused);
+  }
+
   void enqueueFrame(int steps, int slot, FrameTimer& timer) {
+    const NvtxRange range("steps");
     timer_ = &timer;
-    strategy_->enqueueFrame(*this, steps, slot);
-    timer_ = nullptr;
+    timer.addHostSpan(timeOnHost(Lane::hostStepping, Stage::launch, "queue the frame",
+                                 [&] { strategy_->enqueueFrame(*this, steps, slot); }));
   }
 
   void computeForces() override {
@@ -64,64 +59,140 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
     const double launches =
         interactions / executor_.device().interactionsPerLaunch(model_.settings().precision);
     const int streams = static_cast<int>(lanes_.sides.size()) + 1;
-    const std::int64_t blocks = kernel_->blocks();
+    ForceKernel<Real>& kernel = *gravity_.kernel;
+    const std::int64_t blocks = kernel.blocks();
     const auto slices =
         std::min(blocks, roundUp<std::int64_t>(static_cast<std::int64_t>(launches) + 1, streams));
-    const bool usesSides = slices > 1 && streams > 1;
+    const int streamsUsed = static_cast<int>(std::min<std::int64_t>(slices, streams));
 
-    kernel_->prepare();
-    if (usesSides && strategy_->fork()) mark(Stage::wait);
+    if (kernel.prepare()) mark(0, Stage::forces, "prepare");
+    if (streamsUsed > 1 && hostWaitsIn(&Strategy::fork)) mark(0, Stage::wait);
     for (std::int64_t slice = 0; slice < slices; ++slice) {
       const auto first = static_cast<int>(blocks * slice / slices);
       const auto end = static_cast<int>(blocks * (slice + 1) / slices);
-      const auto lane = slice % streams;
-      kernel_->launchBlocks(first, end - first,
-                            lane == 0 ? lanes_.main : lanes_.sides[lane - 1].get());
+      const auto lane = static_cast<int>(slice % streams);
+      if (slice > 0 && slice < streams) mark(lane, Stage::wait);
+      kernel.launchBlocks(first, end - first, stream(lane));
+      if (slice + streams >= slices) mark(lane, Stage::forces, gravity_.name);
     }
-    if (usesSides) strategy_->join();
-    kernel_->collect();
+    if (streamsUsed > 1) {
+      hostWaitsIn(&Strategy::join);
+      mark(0, Stage::forces);
+    }
+    if (kernel.collect()) mark(0, Stage::forces, "collect");
   }
 
  private:
-  void enqueueSteps(int steps) override {
-    timer_->beginStages(lanes_.main);
-    for (int step = 0; step < steps; ++step) {
-      model_.step(*this);
-      timer_ = nullptr;
+  struct Gravity {
+    std::string_view name;
+    std::unique_ptr<ForceKernel<Real>> kernel;
+    std::unique_ptr<Roundtrip<Real>> roundtrip;
+    std::optional<SingleKernelSteps<Real>> wholeSteps;
+    Arena<DeviceExecutor> arena;
+    BodyArrays<Real> spare{};
+  };
+
+  static const StrategyRow& strategyRow(const Settings& settings) {
+    return rowNamed(syncStrategies(), settings.sync);
+  }
+
+  Gravity makeGravity(const Settings& settings) const {
+    const KernelRow& row = rowNamed(cudaKernels(), settings.kernel);
+    const ForceSetup<Real> setup{model_.forceProblem(), model_.state().status, settings.blockSize,
+                                 executor_.device().multiprocessors, lanes_.main};
+    const ParticleStep<Real> step = model_.particleStep(settings);
+    Gravity gravity{row.variant.name, row.make.get<Real>()(setup)};
+    BodyArrays<Real>& spare = gravity.spare;
+    if (row.mover == Mover::forceKernelBetweenBuffers || strategyRow(settings).fusesSteps)
+      gravity.arena.allocate(step.state.count, spare.position, spare.velocity, spare.acceleration);
+    if (row.mover == Mover::host) {
+      gravity.roundtrip = std::make_unique<Roundtrip<Real>>(step, settings.threads);
+    } else if (row.mover != Mover::ownKernels) {
+      const bool inPlace = row.mover == Mover::forceKernelInPlace;
+      gravity.wholeSteps.emplace(setup, step, inPlace ? step.state.now : spare);
     }
+    return gravity;
+  }
+
+  void enqueueSteps(int steps) override {
+    beginTrace();
+    for (int step = 0; step < steps; ++step) {
+      tracing_ = tracing_ && step < tracedSteps;
+      if (gravity_.wholeSteps) {
+        this->inStage(Stage::fused, [&] { gravity_.wholeSteps->launchStep(step); });
+      } else {
+        model_.step(*this);
+      }
+    }
+    tracing_ = false;
+    if (gravity_.wholeSteps) gravity_.wholeSteps->endFrame(steps);
   }
 
   void enqueueFusedSteps(int steps) override {
-    timer_->beginStages(lanes_.main);
-    kernel_->launchFusedSteps(model_.particleStep(model_.settings()), steps);
-    mark(Stage::fused);
+    beginTrace();
+    this->inStage(Stage::fused, [&] {
+      if (gravity_.wholeSteps) return gravity_.wholeSteps->launchFusedSteps(steps);
+      gravity_.kernel->launchFusedSteps(model_.particleStep(model_.settings()), gravity_.spare,
+                                        steps);
+    });
+    tracing_ = false;
+    if (gravity_.wholeSteps) gravity_.wholeSteps->endFrame(steps);
   }
 
   void solveContacts(const ContactSystem<Real>& system) override { solver_(executor_, system); }
 
   bool driftElsewhere() override {
-    if (roundtrip_) roundtrip_->enqueue(lanes_.main, [&](Stage stage) { endStage(stage); });
-    return roundtrip_ != nullptr;
+    if (gravity_.roundtrip)
+      gravity_.roundtrip->enqueue(lanes_.main, static_cast<StepParts<Real>&>(*this));
+    return gravity_.roundtrip != nullptr;
   }
 
-  void endStage(Stage stage) override {
-    mark(stage);
-    if (strategy_->afterStage()) mark(Stage::wait);
+  void beginTrace() {
+    timer_->forgetMarks();
+    tracing_ = model_.settings().instruments;
+    mark(0, Stage::wait);
   }
 
-  void mark(Stage stage) {
-    if (timer_ != nullptr) timer_->mark(stage, lanes_.main);
+  void beginStage(Stage stage) override {
+    stage_ = stage;
+    stageRange_.emplace(rowOf(stage).name);
+  }
+
+  void endStage() override {
+    // computeForces marks its own parts.
+    if (stage_ != Stage::forces)
+      mark(0, stage_, stage_ == Stage::fused ? gravity_.name : rowOf(stage_).name);
+    if (hostWaitsIn(&Strategy::afterStage)) mark(0, Stage::wait);
+    stageRange_.reset();
+  }
+
+  bool hostWaitsIn(bool (Strategy::*point)()) {
+    bool waited = false;
+    const Span span = timeOnHost(Lane::hostStepping, Stage::wait, "wait for the GPU",
+                                 [&] { waited = (*strategy_.*point)(); });
+    if (waited && tracing_) timer_->addHostSpan(span);
+    return waited;
+  }
+
+  void mark(int lane, Stage stage, std::string_view name = {}) {
+    if (tracing_) timer_->mark(stream(lane), lane, stage, name);
+  }
+
+  [[nodiscard]] cudaStream_t stream(int lane) const {
+    return lane == 0 ? lanes_.main : lanes_.sides[lane - 1].get();
   }
 
   DeviceExecutor& executor_;
   Model<Real, DeviceExecutor>& model_;
   Lanes lanes_;
-  const KernelRow* kernelRow_ = nullptr;
-  std::unique_ptr<ForceKernel<Real>> kernel_;
-  std::unique_ptr<Roundtrip<Real>> roundtrip_;
+  Gravity gravity_;
   CudaSolver<Real> solver_ = nullptr;
   std::unique_ptr<Strategy> strategy_;
-  FrameTimer* timer_ = nullptr;  // set while a frame's first step is being queued
+
+  FrameTimer* timer_ = nullptr;  // of the frame that is being queued
+  bool tracing_ = false;
+  Stage stage_{};
+  std::optional<NvtxRange> stageRange_;
 };
 
 }  // namespace lockstep::gpu

@@ -9,9 +9,11 @@ namespace lockstep::gpu {
 
 template <class Real>
 struct Blocked {
-  static constexpr int threads = 64;
+  static constexpr BlockSizes sizes = fourTargetsPerThread;
+  static constexpr int sharedPerThread = sizeof(Vec4<Real>);
   static constexpr int targetsPerThread = 4;
-  static constexpr int targetsPerBlock = threads * targetsPerThread;
+  static constexpr int sourcesUnrolled = 8;
+  static constexpr int mostSplits = 32;  // or collect() would take longer than they save
 
   ForceProblem<Real> problem;
   int targetBlocks;
@@ -21,20 +23,27 @@ struct Blocked {
   Vec4<Real>* partialSums;  // [split][body]
 
   Blocked(const ForceSetup<Real>& setup, DeviceArena& arena)
-      : problem(setup.problem), targetBlocks(divideRoundingUp(problem.count, targetsPerBlock)) {
+      : problem(setup.problem),
+        targetBlocks(divideRoundingUp(problem.count, targetsPerThread * setup.blockSize)) {
     // Several splits even for many bodies, since a long computation is cut into many launches.
     const int wantedSplits =
-        std::max(4, divideRoundingUp(16 * setup.multiprocessors, targetBlocks));
-    sourcesPerSplit = roundUp(divideRoundingUp(problem.count, wantedSplits), threads);
+        std::clamp(divideRoundingUp(1024 * setup.multiprocessors, targetBlocks * setup.blockSize),
+                   4, int{mostSplits});
+    sourcesPerSplit = roundUp(divideRoundingUp(problem.count, wantedSplits), int{sourcesUnrolled});
     splits = divideRoundingUp(problem.count, sourcesPerSplit);
     blocks = targetBlocks * splits;
     arena.allocate(static_cast<std::size_t>(splits) * problem.count, partialSums);
   }
 
+  Work work(const ForceSetup<Real>&) const {
+    return Work::ofReaders(targetBlocks + 3.0 * splits, problem.count);
+  }
+
   __device__ void run(int block) const {
-    __shared__ Vec4<Real> tile[threads];
+    Vec4<Real>* const tile = sharedArray<Vec4<Real>>();
+    const int threads = blockDim.x;
     const int split = block / targetBlocks;
-    const int firstTarget = block % targetBlocks * targetsPerBlock + threadIdx.x;
+    const int firstTarget = block % targetBlocks * targetsPerThread * threads + threadIdx.x;
 
     Vec3<Real> target[targetsPerThread];
     Vec3<Real> total[targetsPerThread]{};
@@ -48,8 +57,9 @@ struct Blocked {
       __syncthreads();
 
       Vec3<Real> sum[targetsPerThread]{};
-#pragma unroll 8
-      for (int j = 0; j < threads; ++j) {
+      const int sources = min(threads, end - first);
+#pragma unroll sourcesUnrolled
+      for (int j = 0; j < sources; ++j) {
         const Vec4<Real> source = tile[j];
 #pragma unroll
         for (int k = 0; k < targetsPerThread; ++k)
@@ -67,12 +77,12 @@ struct Blocked {
     }
   }
 
-  __device__ void collect(int body) const {
+  __device__ Vec4<Real> collect(int body) const {
     Vec3<Real> total{};
-#pragma unroll 8
+#pragma unroll 16
     for (int split = 0; split < splits; ++split)
       total += partialSums[split * problem.count + body].xyz();
-    problem.store(body, total);
+    return problem.accelerationFrom(total);
   }
 };
 

@@ -12,6 +12,7 @@ template <class Real>
 struct ForceSetup {
   ForceProblem<Real> problem;
   const StepStatus* status;
+  int blockSize;
   int multiprocessors;
   cudaStream_t stream;  // the main one
 };
@@ -24,12 +25,16 @@ class ForceKernel {
   virtual ~ForceKernel() = default;
 
   [[nodiscard]] virtual int blocks() const = 0;
-  virtual void prepare() = 0;
+  // These two return whether this kernel has such a part.
+  virtual bool prepare() = 0;
+  virtual bool collect() = 0;
   virtual void launchBlocks(int first, int count, cudaStream_t stream) = 0;
-  virtual void collect() = 0;
 
-  // Whole steps in one cooperative kernel.
-  virtual void launchFusedSteps(const ParticleStep<Real>& step, int steps) = 0;
+  // Whole steps in one cooperative kernel, which may overwrite `spare`.
+  virtual void launchFusedSteps(const ParticleStep<Real>& step, const BodyArrays<Real>& spare,
+                                int steps) = 0;
+
+  [[nodiscard]] virtual KernelFacts facts(bool fused) const = 0;
 };
 
 }  // namespace lockstep::gpu

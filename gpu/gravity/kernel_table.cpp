@@ -19,12 +19,12 @@ template <template <class> class Rung>
 constexpr PerPrecision<KernelFactory> rung{ifBuilt<&makeForceKernel<Rung, float>>(),
                                            ifBuilt<&makeForceKernel<Rung, double>>()};
 
-constexpr std::array<KernelRow, 7> table{{
+constexpr std::array<KernelRow, 9> table{{
     {.variant =
          {"roundtrip",
           "Forces on the GPU, positions moved on the host, and copies both ways every step."},
      .make = rung<Naive>,
-     .driftsOnHost = true},
+     .mover = Mover::host},
     {.variant = {"naive", "A thread a body, reading an array of structs from global memory."},
      .make = rung<Naive>},
     {.variant = {"soa",
@@ -39,11 +39,22 @@ constexpr std::array<KernelRow, 7> table{{
     {.variant = {"blocked",
                  "Four targets a thread, and the sources split across blocks to fill the chip."},
      .make = rung<Blocked>,
+     .blockSizes = fourTargetsPerThread,
      .scratchBytesPerBody = 128},
     {.variant = {"symmetric",
                  "Each pair once, for both bodies, summed with integers so that results repeat."},
      .make = rung<Symmetric>,
+     .blockSizes = wholeWarps,
      .scratchBytesPerBody = 384},
+    {.variant = {"pingpong",
+                 "A whole step in one kernel, from one buffer to another, which then swap."},
+     .make = rung<Tiled>,
+     .mover = Mover::forceKernelBetweenBuffers},
+    {.variant =
+         {"racy",
+          "A whole step in one kernel, in place: wrong, since blocks read what others write."},
+     .make = rung<Tiled>,
+     .mover = Mover::forceKernelInPlace},
 }};
 
 }  // namespace
@@ -52,10 +63,13 @@ std::span<const KernelRow> cudaKernels() { return table; }
 
 // Thresholds, not timings, so that a run repeats. They are where `lockstep bench gravity` shows the
 // kernels crossing.
-std::string_view fastestKernel(const Device& device, int bodies) {
-  if (bodies <= 256) return "unrolled";
+std::string_view fastestKernel(const Device& device, int bodies, const Settings& settings) {
+  const auto fits = [&](const BlockSizes& sizes) {
+    return sizes.allow(settings.blockSize, settings.precision);
+  };
   const double pairsPerMultiprocessor = 0.5 * bodies * bodies / device.multiprocessors;
-  return pairsPerMultiprocessor < 3e4 ? "blocked" : "symmetric";
+  if (pairsPerMultiprocessor >= 3e4 && fits(wholeWarps)) return "symmetric";
+  return bodies > 256 && fits(fourTargetsPerThread) ? "blocked" : "unrolled";
 }
 
 }  // namespace lockstep::gpu

@@ -21,16 +21,43 @@ std::unique_ptr<ForceKernel<Real>> makeForceKernel(const ForceSetup<Real>& setup
 template <class Real>
 using KernelFactory = std::unique_ptr<ForceKernel<Real>> (*)(const ForceSetup<Real>&);
 
+// The threads that a kernel's blocks can have. The registers of a multiprocessor set the most.
+struct BlockSizes {
+  int usual;
+  int multipleOf;
+  int largestSingle;
+  int largestDouble;
+
+  template <class Real>
+  [[nodiscard]] constexpr int largest() const {
+    return sizeof(Real) == sizeof(float) ? largestSingle : largestDouble;
+  }
+  [[nodiscard]] int largest(Precision precision) const {
+    return precision == Precision::float32 ? largestSingle : largestDouble;
+  }
+  [[nodiscard]] bool allow(int threads, Precision precision) const {
+    return threads % multipleOf == 0 && threads <= largest(precision);
+  }
+};
+
+inline constexpr BlockSizes threadPerTarget{128, 1, 1024, 1024};
+inline constexpr BlockSizes fourTargetsPerThread{64, 1, 512, 256};
+inline constexpr BlockSizes wholeWarps{32, 32, 512, 256};
+
+// What moves the bodies.
+enum class Mover { ownKernels, host, forceKernelInPlace, forceKernelBetweenBuffers };
+
 struct KernelRow {
   Variant variant;
   PerPrecision<KernelFactory> make;
+  BlockSizes blockSizes = threadPerTarget;
   int scratchBytesPerBody = 0;
-  bool driftsOnHost = false;
+  Mover mover = Mover::ownKernels;
 };
 
 std::span<const KernelRow> cudaKernels();
 
-// What `auto` stands for.
-std::string_view fastestKernel(const Device& device, int bodies);
+// What `auto` stands for, among the kernels that can have the block size that the settings name.
+std::string_view fastestKernel(const Device& device, int bodies, const Settings& settings);
 
 }  // namespace lockstep::gpu

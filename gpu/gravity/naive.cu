@@ -7,7 +7,8 @@ namespace lockstep::gpu {
 
 template <class Real>
 struct Naive {
-  static constexpr int threads = 128;
+  static constexpr BlockSizes sizes = threadPerTarget;
+  static constexpr int sharedPerThread = 0;
 
   // The struct as one would first write it. Nothing promises that it is aligned, so the compiler
   // cannot fetch it with one load.
@@ -22,10 +23,16 @@ struct Naive {
   Naive(const ForceSetup<Real>& setup, DeviceArena&)
       : problem(setup.problem),
         sources(reinterpret_cast<const Source*>(problem.bodies)),
-        blocks(divideRoundingUp(problem.count, threads)) {}
+        blocks(divideRoundingUp(problem.count, setup.blockSize)) {}
+
+  // A warp's lanes all ask for the same source, which is one load.
+  Work work(const ForceSetup<Real>& setup) const {
+    return Work::ofReaders(1.0 * blocks * divideRoundingUp(setup.blockSize, lanesPerWarp),
+                           problem.count);
+  }
 
   __device__ void run(int block) const {
-    const int body = block * threads + threadIdx.x;
+    const int body = block * blockDim.x + threadIdx.x;
     const Vec3<Real> target = problem.load(body).xyz();
     Vec3<Real> total{};
     for (int first = 0; first < problem.count; first += sourcesPerSum) {

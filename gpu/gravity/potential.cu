@@ -12,7 +12,7 @@ constexpr int threads = 128;
 // target.
 template <class Real>
 __global__ void pairEnergies(ForceProblem<Real> problem, int firstSource, int endSource,
-                             Energy* energies) {
+                             double* energies) {
   __shared__ Vec4<Real> tile[threads];
   const int ownTile = blockIdx.x * threads;
   const int body = ownTile + threadIdx.x;
@@ -36,14 +36,13 @@ __global__ void pairEnergies(ForceProblem<Real> problem, int firstSource, int en
     total += sum;
     __syncthreads();
   }
-  if (body < problem.count)
-    energies[body].potential -= total * target.w * problem.gravitationalConstant;
+  if (body < problem.count) energies[body] -= total * target.w * problem.gravitationalConstant;
 }
 
 }  // namespace
 
 template <class Real>
-void addPairEnergies(const ForceProblem<Real>& problem, Energy* energies, double pairsPerLaunch,
+void addPairEnergies(const ForceProblem<Real>& problem, double* energies, double pairsPerLaunch,
                      cudaStream_t stream) {
   const double fitting = 1 + std::min(pairsPerLaunch / problem.count, 1.0 * problem.count);
   const int sources = roundUp(static_cast<int>(fitting), threads);
@@ -55,7 +54,7 @@ void addPairEnergies(const ForceProblem<Real>& problem, Energy* energies, double
   }
 }
 
-template void addPairEnergies(const ForceProblem<float>&, Energy*, double, cudaStream_t);
-template void addPairEnergies(const ForceProblem<double>&, Energy*, double, cudaStream_t);
+template void addPairEnergies(const ForceProblem<float>&, double*, double, cudaStream_t);
+template void addPairEnergies(const ForceProblem<double>&, double*, double, cudaStream_t);
 
 }  // namespace lockstep::gpu

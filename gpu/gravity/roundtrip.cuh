@@ -19,21 +19,20 @@ class Roundtrip {
               nullptr, nullptr} {}
 
   // After a fault this moves bodies that the host is about to restore anyway.
-  template <class EndStage>
-  void enqueue(cudaStream_t stream, EndStage endStage) {
+  template <class Parts>
+  void enqueue(cudaStream_t stream, Parts& parts) {
     const StateView<Real>& state = step_.state;
-    launchForEach(stream, state.count, BeginStep{state});
-    copyAsync(host_.position, state.now.position, state.count, stream);
-    copyAsync(host_.velocity, state.now.velocity, state.count, stream);
-    copyAsync(host_.acceleration, state.now.acceleration, state.count, stream);
-    endStage(Stage::copy);
-
-    check(cudaLaunchHostFunc(stream, drift, this));
-    endStage(Stage::integrate);
-
-    copyAsync(state.now.position, host_.position, state.count, stream);
-    copyAsync(state.now.velocity, host_.velocity, state.count, stream);
-    endStage(Stage::copy);
+    parts.inStage(Stage::copy, [&] {
+      launchForEach(stream, state.count, BeginStep{state});
+      copyAsync(host_.position, state.now.position, state.count, stream);
+      copyAsync(host_.velocity, state.now.velocity, state.count, stream);
+      copyAsync(host_.acceleration, state.now.acceleration, state.count, stream);
+    });
+    parts.inStage(Stage::integrate, [&] { check(cudaLaunchHostFunc(stream, drift, this)); });
+    parts.inStage(Stage::copy, [&] {
+      copyAsync(state.now.position, host_.position, state.count, stream);
+      copyAsync(state.now.velocity, host_.velocity, state.count, stream);
+    });
   }
 
   struct BeginStep {

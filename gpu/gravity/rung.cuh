@@ -1,12 +1,14 @@
 // Turns one rung of the ladder into a ForceKernel. A Rung is a struct, passed to kernels by value:
 //
-//   static constexpr int threads         a block's size
+//   static constexpr BlockSizes sizes    that it can be launched with
 //   static constexpr int residentThreads optional: how many must fit on a multiprocessor
+//   static constexpr int sharedPerThread bytes of shared memory
 //   Rung(setup, arena)                   plans the work and takes scratch space from the arena
 //   int blocks
+//   Work work(setup)                     what a force computation amounts to, for the roofline
 //   __device__ void run(int block)       the work of one block
 //   __device__ void prepare(int body)    optional, before any block
-//   __device__ void collect(int body)    optional, after all blocks
+//   __device__ Vec4 collect(int body)    optional, after all blocks: returns the acceleration
 //
 // run() takes its block's number as an argument, and not from blockIdx, so that the same code
 // serves a slice of the blocks on one stream and a loop inside a cooperative kernel.
@@ -20,6 +22,19 @@ namespace lockstep::gpu {
 
 using DeviceArena = Arena<DeviceExecutor>;
 
+struct Work {
+  double vectorsMoved;  // of four numbers each, to or from global memory
+  double flopsEach = flopsPerInteraction;
+
+  // For a kernel in which each of `readers` groups of threads loads every source.
+  static Work ofReaders(double readers, int bodies) { return {(readers + 2) * bodies}; }
+
+  template <class Real>
+  [[nodiscard]] KernelFacts facts(int bodies, LaunchFacts launch) const {
+    return {flopsEach * bodies * bodies, vectorsMoved * sizeof(Vec4<Real>), launch};
+  }
+};
+
 template <class Rung>
 concept Prepares = requires {
   &Rung::prepare;
@@ -29,58 +44,66 @@ concept Collects = requires {
   &Rung::collect;
 };
 
-// Room for 512 threads on a multiprocessor lets each have up to 128 registers.
-template <class Real>
-inline constexpr int usualResidentThreads = sizeof(Real) == 4 ? 512 : 256;
-
-// Desktop GPUs before Ada hold only 16 blocks on a multiprocessor, and later ones at least 24.
-#if __CUDA_ARCH__ >= 890 || __CUDA_ARCH__ == 800
-constexpr int mostResidentBlocks = 24;
-#else
-constexpr int mostResidentBlocks = 16;
-#endif
-
-template <class Rung, class Real>
-constexpr int residentBlocks() {
+// A multiprocessor has 65,536 registers, so this bound also sets how many a thread may have.
+template <class Real, class Rung>
+constexpr int boundOnThreads() {
   if constexpr (requires { Rung::residentThreads; }) {
-    return std::min(Rung::residentThreads / Rung::threads, int{mostResidentBlocks});
+    return Rung::residentThreads;
   } else {
-    return usualResidentThreads<Real> / Rung::threads;
+    return Rung::sizes.template largest<Real>();
   }
 }
 
 template <class Real, class Rung>
-__global__ void __launch_bounds__(Rung::threads, residentBlocks<Rung, Real>())
+__global__ void __launch_bounds__(boundOnThreads<Real, Rung>(), 1)
     forceBlocks(Rung rung, int firstBlock, const StepStatus* status) {
   if (status->halted == 0) rung.run(firstBlock + blockIdx.x);
 }
 
-// The `grid` strategy. Each barrier stands where the other strategies have a kernel boundary: no
-// position is written while another block may still be reading it.
+// The `grid` strategy. Its two barriers a step stand where positions change hands: all are written
+// before any is read, and all are read before any is written again. A step's last kick and the next
+// one's drift need no barrier between them, since one thread does both.
+//
+// So a fault is seen only after the next step has saved its start. Steps therefore take turns
+// between two places to save in, arranged so that the last uses the one where the host looks.
 template <class Real, class Rung>
-__global__ void __launch_bounds__(Rung::threads, usualResidentThreads<Real> / Rung::threads)
-    fusedSteps(Rung rung, ParticleStep<Real> step, int steps) {
+__global__ void __launch_bounds__(Rung::sizes.template largest<Real>(), 1)
+    fusedSteps(Rung rung, ParticleStep<Real> step, BodyArrays<Real> spare, int steps) {
   const auto grid = cooperative_groups::this_grid();
-  const int firstBody = blockIdx.x * Rung::threads + threadIdx.x;
-  const int stride = gridDim.x * Rung::threads;
+  const StateView<Real>& state = step.state;
+  const auto forEachBody = [&](auto task) {
+    for (int body = grid.thread_rank(); body < state.count; body += grid.size()) task(body);
+  };
+  const auto savesInSpare = [&](int index) { return (steps - index) % 2 == 0; };
+  const auto begin = [&](int index, int body, Particle<Real> particle) {
+    particle.store(savesInSpare(index) ? spare : state.lastGood, body);
+    step.kickAndDrift(particle.position, particle.velocity, particle.acceleration);
+    particle.store(state.now, body);
+    if constexpr (Prepares<Rung>) rung.prepare(body);
+  };
 
-  for (int done = 0; done < steps; ++done) {
-    for (int body = firstBody; body < step.state.count; body += stride) {
-      step.beforeForces(body);
-      if constexpr (Prepares<Rung>) rung.prepare(body);
-    }
+  if (state.status->faulted()) return;
+  forEachBody([&](int body) { begin(0, body, Particle<Real>::load(state.now, body)); });
+
+  int begun = 0;
+  while (begun < steps) {
     grid.sync();
-    if (step.state.status->halted != 0) return;
-
+    if (state.status->faulted()) break;
+    ++begun;
     for (int block = blockIdx.x; block < rung.blocks; block += gridDim.x) rung.run(block);
     grid.sync();
 
-    for (int body = firstBody; body < step.state.count; body += stride) {
-      if constexpr (Collects<Rung>) rung.collect(body);
-      step.afterForces(body);
-    }
-    grid.sync();
+    forEachBody([&](int body) {
+      Particle<Real> particle = Particle<Real>::load(state.now, body);
+      if constexpr (Collects<Rung>) particle.acceleration = rung.collect(body);
+      step.lastKick(particle, body);
+      if (begun < steps) return begin(begun, body, particle);
+      particle.store(state.now, body);
+    });
   }
+
+  if (grid.thread_rank() == 0) state.status->stepsBegun += begun;
+  if (savesInSpare(begun - 1)) forEachBody([&](int body) { state.lastGood.copyBody(body, spare); });
 }
 
 template <class Rung>
@@ -92,7 +115,7 @@ __global__ void prepareBodies(Rung rung, int count) {
 template <class Rung>
 __global__ void collectBodies(Rung rung, int count) {
   const int body = blockIdx.x * blockDim.x + threadIdx.x;
-  if (body < count) rung.collect(body);
+  if (body < count) rung.problem.acceleration[body] = rung.collect(body);
 }
 
 template <class Real, class Rung>
@@ -102,25 +125,42 @@ class RungLauncher final : public ForceKernel<Real> {
 
   [[nodiscard]] int blocks() const override { return rung_.blocks; }
 
-  void prepare() override {
+  bool prepare() override {
     if constexpr (Prepares<Rung>) launchOverBodies(prepareBodies<Rung>);
+    return Prepares<Rung>;
+  }
+
+  bool collect() override {
+    if constexpr (Collects<Rung>) launchOverBodies(collectBodies<Rung>);
+    return Collects<Rung>;
   }
 
   void launchBlocks(int first, int count, cudaStream_t stream) override {
-    forceBlocks<Real><<<count, Rung::threads, 0, stream>>>(rung_, first, setup_.status);
-    check(cudaGetLastError());
+    shaped(forceBlocks<Real, Rung>, count).run(stream, rung_, first, setup_.status);
   }
 
-  void collect() override {
-    if constexpr (Collects<Rung>) launchOverBodies(collectBodies<Rung>);
+  void launchFusedSteps(const ParticleStep<Real>& step, const BodyArrays<Real>& spare,
+                        int steps) override {
+    fusedLaunch().runCooperatively(setup_.stream, rung_, step, spare, steps);
   }
 
-  void launchFusedSteps(const ParticleStep<Real>& step, int steps) override {
-    launchCooperative(fusedSteps<Real, Rung>, rung_.blocks, Rung::threads, setup_.multiprocessors,
-                      setup_.stream, rung_, step, steps);
+  [[nodiscard]] KernelFacts facts(bool fused) const override {
+    return rung_.work(setup_).template facts<Real>(
+        setup_.problem.count,
+        fused ? fusedLaunch().facts() : shaped(forceBlocks<Real, Rung>, rung_.blocks).facts());
   }
 
  private:
+  template <class Kernel>
+  [[nodiscard]] auto shaped(Kernel kernel, int blocks) const {
+    return launchOf(kernel, blocks, setup_.blockSize, Rung::sharedPerThread * setup_.blockSize,
+                    setup_.multiprocessors);
+  }
+
+  [[nodiscard]] auto fusedLaunch() const {
+    return shaped(fusedSteps<Real, Rung>, rung_.blocks).cutToFit();
+  }
+
   void launchOverBodies(void (*kernel)(Rung, int)) {
     constexpr int threads = 64;
     const int count = setup_.problem.count;

@@ -7,7 +7,8 @@ namespace lockstep::gpu {
 
 template <class Real>
 struct Soa {
-  static constexpr int threads = 128;
+  static constexpr BlockSizes sizes = threadPerTarget;
+  static constexpr int sharedPerThread = 0;
 
   ForceProblem<Real> problem;
   int blocks;
@@ -16,12 +17,18 @@ struct Soa {
 
   Soa(const ForceSetup<Real>& setup, DeviceArena& arena)
       : problem(setup.problem),
-        blocks(divideRoundingUp(problem.count, threads)),
+        blocks(divideRoundingUp(problem.count, setup.blockSize)),
         quads(divideRoundingUp(problem.count, 4)) {
     arena.allocate(4 * quads, xs, ys, zs, masses);
     for (Real* field : {xs, ys, zs, masses}) {
       check(cudaMemsetAsync(field, 0, quads * sizeof(Vec4<Real>), setup.stream));
     }
+  }
+
+  // A warp's lanes all ask for the same source, which is one load.
+  Work work(const ForceSetup<Real>& setup) const {
+    return Work::ofReaders(1.0 * blocks * divideRoundingUp(setup.blockSize, lanesPerWarp),
+                           problem.count);
   }
 
   __device__ void prepare(int body) const {
@@ -33,7 +40,7 @@ struct Soa {
   }
 
   __device__ void run(int block) const {
-    const int body = block * threads + threadIdx.x;
+    const int body = block * blockDim.x + threadIdx.x;
     const Vec3<Real> target = problem.load(body).xyz();
     Vec3<Real> total{};
     for (int first = 0; first < quads; first += sourcesPerSum / 4) {

@@ -2,12 +2,12 @@
 // once and used for both bodies: 17 instructions a pair, where the other kernels spend 26.
 //
 // The difficulty is the reaction, since many threads push on the same source.
-//  - A block is one warp. It holds a group of 256 targets in registers, eight a lane, and meets 32
+//  - A warp works alone. It holds a group of 256 targets in registers, eight a lane, and meets 32
 //    sources at a time. Each lane starts at its own source and moves on by one each turn, so no two
 //    lanes are ever at the same one. The running reaction follows its source by shuffles.
 //  - Of M groups, group I meets groups I to I + M/2, cyclically, so all have equal work. That range
-//    is cut into runs of tiles, a block each.
-//  - Blocks add their sums with integer atomics (exact_sum.cuh), so their order does not matter.
+//    is cut into runs of tiles, a warp each.
+//  - Warps add their sums with integer atomics (exact_sum.cuh), so their order does not matter.
 #include <bit>
 
 #include "gpu/gravity/exact_sum.cuh"
@@ -17,7 +17,9 @@ namespace lockstep::gpu {
 
 template <class Real>
 struct Symmetric {
-  static constexpr int threads = lanesPerWarp;
+  static constexpr BlockSizes sizes = wholeWarps;
+  static constexpr int sharedPerThread = 2 * sizeof(Vec4<Real>);
+  static constexpr int lanes = lanesPerWarp;
   static constexpr int residentThreads = sizeof(Real) == 4 ? 640 : 256;
   static constexpr int tilesPerGroup = 8;  // which is also the targets a lane
 
@@ -33,12 +35,13 @@ struct Symmetric {
   int groups;
   int tilesToMeet;  // by each group
   int tilesPerRun;
+  int runs;
   int blocks;
   ExactSums sums;
 
   Symmetric(const ForceSetup<Real>& setup, DeviceArena& arena)
       : problem(setup.problem),
-        groups(divideRoundingUp(problem.count, tilesPerGroup * threads)),
+        groups(divideRoundingUp(problem.count, tilesPerGroup * lanes)),
         tilesToMeet((groups / 2 + 1) * tilesPerGroup) {
     // Long runs load and add their targets less often; short ones leave less idle time at the end.
     // The two losses balance near the square root of the tiles that fall to each resident warp.
@@ -47,12 +50,19 @@ struct Symmetric {
     tilesPerRun =
         static_cast<int>(std::bit_floor(static_cast<unsigned>(std::clamp(balanced, 1.0, 64.0))));
     while (meetings / tilesPerRun > 0x1p30) tilesPerRun *= 2;
-    blocks = groups * divideRoundingUp(tilesToMeet, tilesPerRun);
+    runs = groups * divideRoundingUp(tilesToMeet, tilesPerRun);
+    blocks = divideRoundingUp(runs, setup.blockSize / lanes);
 
-    sums.stride = roundUp(problem.count, threads);
+    sums.stride = roundUp(problem.count, lanes);
     const std::size_t words = ExactSums::wordsFor(sums.stride);
     arena.allocate(words, sums.words);
     check(cudaMemsetAsync(sums.words, 0, words * sizeof(*sums.words), setup.stream));
+  }
+
+  // Each body that a warp loads also gets three atomics of 8 bytes, or nine in double.
+  Work work(const ForceSetup<Real>&) const {
+    const double loaded = lanes * (1.0 * groups * tilesToMeet + 1.0 * runs * tilesPerGroup);
+    return {loaded * (sizeof(Real) == 4 ? 2.5 : 3.25), flopsPerSharedInteraction};
   }
 
   // Two targets at a time hides the square root's latency in few registers. The order of these
@@ -74,31 +84,35 @@ struct Symmetric {
   }
 
   __device__ void run(int block) const {
+    // The shuffle tells the compiler that the whole warp has one value, and so stays together.
+    const int warp = __shfl_sync(allLanes, threadIdx.x / lanes, 0);
+    const int lane = threadIdx.x % lanes;
+    const int ownRun = block * (blockDim.x / lanes) + warp;
+    if (ownRun >= runs) return;
+
     // The tile is stored twice in a row, so that lane + turn needs no wrapping.
-    __shared__ Source ring[2 * threads];
-    const int lane = threadIdx.x;
-    const int ownTile = block % groups * tilesPerGroup;
-    const int firstStep = block / groups * tilesPerRun;
+    Source* const ring = sharedArray<Source>() + 2 * lanes * warp;
+    const int ownTile = ownRun % groups * tilesPerGroup;
+    const int firstStep = ownRun / groups * tilesPerRun;
     const int endStep = min(firstStep + tilesPerRun, tilesToMeet);
 
     Vec4<Real> target[tilesPerGroup];
     Vec3<Real> pull[tilesPerGroup]{};
 #pragma unroll
-    for (int k = 0; k < tilesPerGroup; ++k)
-      target[k] = problem.load((ownTile + k) * threads + lane);
+    for (int k = 0; k < tilesPerGroup; ++k) target[k] = problem.load((ownTile + k) * lanes + lane);
 
     for (int step = firstStep; step < endStep; ++step) {
       int tile = ownTile + step;
       if (tile >= groups * tilesPerGroup) tile -= groups * tilesPerGroup;
-      const int mine = tile * threads + lane;
+      const int mine = tile * lanes + lane;
       const Vec4<Real> loaded = problem.load(mine);
       __syncwarp();
-      ring[lane] = ring[lane + threads] = {loaded.w, loaded.xyz()};
+      ring[lane] = ring[lane + lanes] = {loaded.w, loaded.xyz()};
       __syncwarp();
 
       Vec3<Real> reaction{};
 #pragma unroll 2
-      for (int turn = 0; turn < threads; ++turn) {
+      for (int turn = 0; turn < lanes; ++turn) {
         const Source source = ring[lane + turn];
 #pragma unroll
         for (int k = 0; k < tilesPerGroup; k += 2) meetTwo(source, &target[k], &pull[k], reaction);
@@ -116,13 +130,13 @@ struct Symmetric {
 
 #pragma unroll
     for (int k = 0; k < tilesPerGroup; ++k) {
-      const int body = (ownTile + k) * threads + lane;
+      const int body = (ownTile + k) * lanes + lane;
       if (body < problem.count) sums.add(body, pull[k]);
     }
   }
 
-  __device__ void collect(int body) const {
-    problem.store(body, sums.take(body).template as<Real>());
+  __device__ Vec4<Real> collect(int body) const {
+    return problem.accelerationFrom(sums.take(body).template as<Real>());
   }
 };
 

@@ -5,34 +5,44 @@
 
 namespace lockstep::gpu {
 
+// The pull of all sources on each thread's target, without G. A tile is as large as the block, and
+// a thread past the last body still has to load its source and reach the barriers.
+template <int unrolling, class Real, class LoadSource>
+__device__ Vec3<Real> pullByTiles(const ForceProblem<Real>& problem, Vec3<Real> target,
+                                  LoadSource loadSource) {
+  Vec4<Real>* const tile = sharedArray<Vec4<Real>>();
+  const int size = blockDim.x;
+  Vec3<Real> total{};
+  for (int first = 0; first < problem.count; first += size) {
+    tile[threadIdx.x] = loadSource(first + threadIdx.x);
+    __syncthreads();  // the tile is full
+
+    Vec3<Real> sum{};
+#pragma unroll unrolling
+    for (int j = 0; j < size; ++j) addPull(sum, target, tile[j], problem.softening2);
+    total += sum;
+    __syncthreads();  // and nobody is still reading it
+  }
+  return total;
+}
+
 template <class Real, int unrolling>
 struct SharedTiles {
-  static constexpr int threads = 128;
+  static constexpr BlockSizes sizes = threadPerTarget;
+  static constexpr int sharedPerThread = sizeof(Vec4<Real>);
 
   ForceProblem<Real> problem;
   int blocks;
 
   SharedTiles(const ForceSetup<Real>& setup, DeviceArena&)
-      : problem(setup.problem), blocks(divideRoundingUp(problem.count, threads)) {}
+      : problem(setup.problem), blocks(divideRoundingUp(problem.count, setup.blockSize)) {}
+
+  Work work(const ForceSetup<Real>&) const { return Work::ofReaders(blocks, problem.count); }
 
   __device__ void run(int block) const {
-    __shared__ Vec4<Real> tile[threads];
-
-    // A thread past the last body still has to load its source and reach the barriers.
-    const int body = block * threads + threadIdx.x;
-    const Vec3<Real> target = problem.load(body).xyz();
-    Vec3<Real> total{};
-    for (int first = 0; first < problem.count; first += threads) {
-      tile[threadIdx.x] = problem.load(first + threadIdx.x);
-      __syncthreads();  // the tile is full
-
-      Vec3<Real> sum{};
-#pragma unroll unrolling
-      for (int j = 0; j < threads; ++j) addPull(sum, target, tile[j], problem.softening2);
-      total += sum;
-      __syncthreads();  // and nobody is still reading it
-    }
-    problem.store(body, total);
+    const int body = block * blockDim.x + threadIdx.x;
+    const auto load = [&](int source) { return problem.load(source); };
+    problem.store(body, pullByTiles<unrolling>(problem, load(body).xyz(), load));
   }
 };
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "lockstep_config.h"
 #include "sim/core/backend.hpp"
 
 namespace lockstep::gpu {
@@ -36,6 +37,15 @@ struct Device {
 };
 
 Device probeDevice(int index);
+
+// The same in any build.
+inline Device findDevice([[maybe_unused]] int index) {
+  if constexpr (builtWithCuda) return probeDevice(index);
+  return {.obstacle =
+              "this build has no CUDA; install the CUDA Toolkit 12 or later and build again"};
+}
+
+Ceilings measureDeviceCeilings(const Device& device);
 
 // Registers an OpenGL buffer of the current context with the device, or throws InputError.
 std::unique_ptr<SharedBuffer> shareGlBuffer(const Device& device, unsigned glBuffer);

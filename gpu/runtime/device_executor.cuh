@@ -7,6 +7,7 @@
 
 #include "gpu/runtime/device.hpp"
 #include "gpu/runtime/handles.cuh"
+#include "gpu/runtime/launch.cuh"
 #include "gpu/runtime/team.cuh"
 
 namespace lockstep::gpu {
@@ -73,10 +74,11 @@ class DeviceExecutor {
 
   template <class Program>
   void runAsTeam(std::int64_t width, Program program) const {
-    launchCooperative(teamKernel<Program>,
-                      divideRoundingUp<std::int64_t>(width, Team::threadsPerBlock),
-                      Team::threadsPerBlock, device_.multiprocessors, stream(), program,
-                      partials_.data(), static_cast<int>(partials_.size() / 2));
+    launchOf(teamKernel<Program>, divideRoundingUp<std::int64_t>(width, Team::threadsPerBlock),
+             Team::threadsPerBlock, 0, device_.multiprocessors)
+        .cutToFit()
+        .runCooperatively(stream(), program, partials_.data(),
+                          static_cast<int>(partials_.size() / 2));
   }
 
  private:

@@ -51,6 +51,18 @@ inline double millisecondsBetween(const Event& start, const Event& end) {
   return ms;
 }
 
+// The milliseconds that the stream spends on what `enqueue` gives it. The host waits.
+template <class Enqueue>
+double timeOn(cudaStream_t stream, Enqueue enqueue) {
+  const Event start = makeEvent();
+  const Event end = makeEvent();
+  check(cudaEventRecord(start.get(), stream));
+  enqueue();
+  check(cudaEventRecord(end.get(), stream));
+  check(cudaEventSynchronize(end.get()));
+  return millisecondsBetween(start, end);
+}
+
 // Holds `waiting` back until what is now queued on `source` is done. The host does not wait.
 inline void orderAfter(cudaStream_t waiting, cudaStream_t source, const Event& link) {
   check(cudaEventRecord(link.get(), source));

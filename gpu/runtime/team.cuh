@@ -3,38 +3,10 @@
 
 #include <cooperative_groups.h>
 
-#include <algorithm>
-
-#include "gpu/runtime/check.cuh"
+#include "gpu/runtime/warp.cuh"
 #include "sim/core/portable.hpp"
 
 namespace lockstep::gpu {
-
-inline constexpr int lanesPerWarp = 32;
-inline constexpr unsigned allLanes = 0xffffffffU;
-
-// Every lane gets the result, combined in a fixed order.
-template <class T, class Combine>
-__device__ T reduceWarp(T value, Combine combine) {
-#pragma unroll
-  for (int distance = lanesPerWarp / 2; distance > 0; distance /= 2) {
-    value = combine(value, __shfl_xor_sync(allLanes, value, distance));
-  }
-  return value;
-}
-
-// A grid barrier only returns if all blocks are on the chip at once, so the grid is cut to fit.
-template <class... Arguments>
-void launchCooperative(void (*kernel)(Arguments...), std::int64_t wantedBlocks, int threads,
-                       int multiprocessors, cudaStream_t stream, Arguments... arguments) {
-  int perMultiprocessor = 0;
-  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&perMultiprocessor, kernel, threads, 0));
-  const auto blocks =
-      std::clamp<std::int64_t>(wantedBlocks, 1, perMultiprocessor * multiprocessors);
-  void* addresses[] = {&arguments...};
-  check(cudaLaunchCooperativeKernel(kernel, static_cast<unsigned>(blocks), threads, addresses, 0,
-                                    stream));
-}
 
 class Team {
  public:

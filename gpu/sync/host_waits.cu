@@ -6,7 +6,7 @@ namespace lockstep::gpu {
 namespace {
 
 // `device`: cudaDeviceSynchronize after every stage. Always correct, and it also waits for work
-// that nothing needs yet, such as the energy sample.
+// that nothing needs yet, such as the diagnostics.
 class DeviceSync final : public Strategy {
  public:
   bool fork() override { return waitForDevice(); }

@@ -5,7 +5,7 @@
 //   side              └── force slice 1 ──┘
 //                    fork                join
 //
-// The energy sample runs beside all this on a stream of its own, which only `device` waits for.
+// The diagnostics run beside all this on a stream of their own, which only `device` waits for.
 #pragma once
 
 #include <vector>

@@ -16,7 +16,8 @@ constexpr std::array<StrategyRow, 5> table{{
      ifBuilt<&makeEventSync>()},
     {{"graph", "A frame's launches and events are captured once, then replayed with one call."},
      ifBuilt<&makeGraphSync>()},
-    {{"grid", "One cooperative kernel runs all substeps, with grid barriers between the stages."},
+    {{"grid",
+      "One cooperative kernel runs all substeps, with grid barriers where positions change hands."},
      ifBuilt<&makeGridSync>(),
      true},
 }};

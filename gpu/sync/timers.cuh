@@ -4,57 +4,63 @@
 #include <deque>
 #include <vector>
 
-#include "gpu/runtime/handles.cuh"
-#include "sim/core/reports.hpp"
+#include "gpu/sync/device_clock.cuh"
 
 namespace lockstep::gpu {
 
-// A frame is timed as a whole, and its first step stage by stage. Events around every stage of
-// every substep would cost more than a small step does.
+// A frame is timed as a whole, and its traced steps by marks. A mark closes the span that began at
+// the last mark on its stream. One with no name closes a gap, in which that stream ran nothing.
 class FrameTimer {
  public:
   void start(cudaStream_t stream);
-  void beginStages(cudaStream_t stream);
-  // Credits the time since the previous mark to `stage`.
-  void mark(Stage stage, cudaStream_t stream);
+  // Not called when a graph is replayed, which records the same marks again.
+  void forgetMarks() { marks_.clear(); }
+  void mark(cudaStream_t stream, int streamIndex, Stage stage, std::string_view name = {});
+  void addHostSpan(const Span& span) { hostSpans_.push_back(span); }
   void stop(cudaStream_t stream);
 
-  void waitUntilStopped() const;
-  // The frame's time, divided in the proportions of its first step.
-  [[nodiscard]] StageTimes read() const;
+  void waitUntilStopped();
+  // The frame's time is divided among the stages in the proportions of its traced steps.
+  [[nodiscard]] TimeReport read(DeviceClock& clock, std::int64_t frame, int steps) const;
 
  private:
-  void record(std::size_t index, cudaStream_t stream);
+  struct Mark {
+    int streamIndex;
+    Stage stage;
+    std::string_view name;
+  };
 
   Event start_ = makeEvent();
   Event stop_ = makeEvent();
-  std::vector<Event> marks_;  // one more in use than there are stages
-  std::vector<Stage> stages_;
+  std::vector<Mark> marks_;
+  std::vector<Event> events_;  // one for each mark, and kept for reuse
+  std::vector<Span> hostSpans_;
 };
 
 // Times work outside the steps, on any stream.
 class SpanTimer {
  public:
   template <class Work>
-  void time(Stage stage, std::int64_t frame, cudaStream_t stream, Work work) {
-    Span span{stage, frame, makeEvent(), makeEvent()};
-    check(cudaEventRecord(span.start.get(), stream));
+  void time(Lane lane, Stage stage, std::string_view name, std::int64_t frame, cudaStream_t stream,
+            Work work) {
+    Pending pending{{lane, stage, name, 0, 0}, frame, makeEvent(), makeEvent()};
+    check(cudaEventRecord(pending.start.get(), stream));
     work();
-    check(cudaEventRecord(span.end.get(), stream));
-    spans_.push_back(std::move(span));
+    check(cudaEventRecord(pending.end.get(), stream));
+    pending_.push_back(std::move(pending));
   }
 
-  void collectFinished(std::vector<TimeReport>& reports);
+  void collectFinished(DeviceClock& clock, std::vector<TimeReport>& reports);
 
  private:
-  struct Span {
-    Stage stage;
+  struct Pending {
+    Span span;
     std::int64_t frame;
     Event start;
     Event end;
   };
 
-  std::deque<Span> spans_;
+  std::deque<Pending> pending_;
 };
 
 }  // namespace lockstep::gpu

@@ -101,8 +101,7 @@ class ContactStore {
 
   void allocateMatrix(int capacity) {
     requireMatrixMemory(capacity, precision, executor_.availableMemory());
-    matrix_ =
-        Matrix(3 * static_cast<std::size_t>(capacity) * DenseMatrix<Real>::strideFor(capacity));
+    matrix_ = Matrix(DenseMatrix<Real>::entriesFor(capacity));
     system_.matrix = matrix_.data();
   }
 

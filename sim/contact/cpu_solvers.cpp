@@ -8,44 +8,23 @@
 namespace lockstep {
 namespace {
 
-// One contact's rows of G P + c.
-template <class Real>
-Vec3<Real> slipFromRows(const ContactSystem<Real>& system, int contact) {
-  const DenseMatrix<Real> matrix(system);
-  const Real* normalRow = matrix.row(3 * contact);
-  const Real* tangentRow = matrix.row(3 * contact + 1);
-  const Real* bitangentRow = matrix.row(3 * contact + 2);
-  const auto* percussions = reinterpret_cast<const Real*>(system.percussion);
-  const int columns = 3 * system.count();
-  Real normal = 0;
-  Real tangent = 0;
-  Real bitangent = 0;
-#pragma omp simd reduction(+ : normal, tangent, bitangent)
-  for (int column = 0; column < columns; ++column) {
-    normal += normalRow[column] * percussions[column];
-    tangent += tangentRow[column] * percussions[column];
-    bitangent += bitangentRow[column] * percussions[column];
-  }
-  return system.constant[contact] + Vec3<Real>{normal, tangent, bitangent};
-}
-
 struct RowProduct {
   template <class Real>
-  static void updateSlips(HostExecutor& team, const ContactSystem<Real>& system) {
-    team.forEach(system.count(), [&](int k) { system.slip[k] = slipFromRows(system, k); });
+  static void apply(HostExecutor& team, const AffineMap<Real>& map) {
+    team.forEach(map.matrix.triples, [&](int k) { map.y[k] = map.evaluate(k); });
   }
 };
 
 // `sor`: contact by contact, each seeing the new percussions of those before it.
 template <class Real>
 struct SerialGaussSeidel : DenseMethod<Real, RowProduct, StepRule::gaussSeidel> {
-  void refresh(HostExecutor& team) const { RowProduct::updateSlips(team, this->system); }
+  void refresh(HostExecutor& team) const { RowProduct::apply(team, slipMap(this->system)); }
 
   void sweep(HostExecutor& /*team*/) const {
     const ContactSystem<Real>& s = this->system;
-    const DenseMatrix<Real> matrix(s);
+    const AffineMap<Real> map = slipMap(s);
     for (int k = 0; k < s.count(); ++k) {
-      s.percussion[k] = gaussSeidelUpdate(s.percussion[k], slipFromRows(s, k), matrix.at(k, 3 * k),
+      s.percussion[k] = gaussSeidelUpdate(s.percussion[k], map.evaluate(k), map.matrix.at(k, 3 * k),
                                           s.stepSizes[k], s.friction);
     }
   }

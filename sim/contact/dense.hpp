@@ -2,38 +2,20 @@
 #pragma once
 
 #include "sim/contact/iteration.hpp"
+#include "sim/core/dense_matrix.hpp"
 
 namespace lockstep {
 
-// G by rows, three a contact. Rows are padded with zeros to whole groups of four contacts, so that
-// each starts on a 16-byte boundary.
+// ξ = G P + c
 template <class Real>
-struct DenseMatrix {
-  Real* entries;
-  int stride;
-
-  static LOCKSTEP_HD int strideFor(int contacts) { return 3 * roundUp(contacts, 4); }
-  static double bytesFor(int contacts) {
-    return 3.0 * contacts * strideFor(contacts) * sizeof(Real);
-  }
-
-  LOCKSTEP_HD explicit DenseMatrix(const ContactSystem<Real>& system)
-      : entries(system.matrix), stride(strideFor(system.count())) {}
-
-  [[nodiscard]] LOCKSTEP_HD Real* row(int index) const {
-    return entries + static_cast<std::int64_t>(index) * stride;
-  }
-
-  // The three entries of `column` in a contact's rows.
-  [[nodiscard]] LOCKSTEP_HD Vec3<Real> at(int contact, int column) const {
-    return {row(3 * contact)[column], row(3 * contact + 1)[column], row(3 * contact + 2)[column]};
-  }
-};
+LOCKSTEP_HD AffineMap<Real> slipMap(const ContactSystem<Real>& system) {
+  return {{system.matrix, system.count()}, system.percussion, system.constant, system.slip};
+}
 
 // G = Wᵀ M⁻¹ W. Two contacts are coupled through each body that they share.
 template <class Real, class Team>
 LOCKSTEP_TASK void assembleMatrix(Team& team, const ContactSystem<Real>& system) {
-  const DenseMatrix<Real> matrix(system);
+  const DenseMatrix<Real> matrix = slipMap(system).matrix;
   const int rows = 3 * system.count();
   team.forEach(static_cast<std::int64_t>(rows) * matrix.stride,
                [&](std::int64_t entry) { matrix.entries[entry] = 0; });
@@ -54,7 +36,7 @@ LOCKSTEP_TASK void assembleMatrix(Team& team, const ContactSystem<Real>& system)
   });
 }
 
-// Product::updateSlips(team, system) sets system.slip to G P + c, and is each back end's own.
+// Product::apply(team, map) computes an AffineMap's y, and is each back end's own.
 template <class Real, class Product, StepRule rule>
 struct DenseMethod {
   ContactSystem<Real> system;
@@ -63,7 +45,7 @@ struct DenseMethod {
   LOCKSTEP_TASK void prepare(Team& team) const {
     chooseStepSizes(team, system, rule);
     assembleMatrix(team, system);
-    Product::updateSlips(team, system);
+    Product::apply(team, slipMap(system));
   }
 
   [[nodiscard]] LOCKSTEP_TASK Vec3<Real> slip(int k) const { return system.slip[k]; }
@@ -81,7 +63,7 @@ struct DenseJacobi : DenseMethod<Real, Product, StepRule::jacobi> {
     team.forEach(s.count(), [&](int k) {
       s.percussion[k] = jacobiUpdate(s.percussion[k], s.slip[k], s.stepSizes[k], s.friction);
     });
-    Product::updateSlips(team, s);
+    Product::apply(team, slipMap(s));
   }
 };
 

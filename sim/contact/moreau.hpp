@@ -84,7 +84,8 @@ void driftToEnd(Executor& executor, ContactSystem<Real> system) {
     now.velocity[body] = extend(system.velocity[body].linear);
     now.spin[body] = extend(system.velocity[body].angular);
     driftHalfStep(now, body, system.dt, system.shift[body]);
-    system.state.checkFinite(body);
+    system.state.status->requireFinite(body, now.position[body].xyz(), now.velocity[body].xyz(),
+                                       now.spin[body].xyz());
   });
 }
 

@@ -10,6 +10,7 @@
 
 #include "sim/core/reports.hpp"
 #include "sim/core/settings.hpp"
+#include "sim/core/timing.hpp"
 #include "sim/core/variant.hpp"
 #include "sim/core/world.hpp"
 
@@ -47,11 +48,14 @@ class Backend {
   virtual void finish() = 0;
   virtual std::vector<TimeReport> takeTimeReports() = 0;
   [[nodiscard]] virtual ContactReport contactReport() const = 0;
+  // Nothing without gravity.
+  [[nodiscard]] virtual std::optional<KernelFacts> kernelFacts() const = 0;
 
-  // Starts measuring the energy that the queued steps lead to, unless a measurement is under way.
-  virtual void sampleEnergy() = 0;
-  virtual std::optional<Energy> takeEnergySample() = 0;
-  virtual Energy measureEnergy() = 0;
+  // Starts measuring the state that the queued steps lead to, unless a measurement is under way.
+  // configure() drops a sample that has not been taken, since it is of other variants.
+  virtual void sampleDiagnostics() = 0;
+  virtual std::optional<Diagnostics> takeDiagnostics() = 0;
+  virtual Diagnostics measureDiagnostics() = 0;
 
   // Updates the world that was loaded, apart from its time.
   virtual void download(World& world) = 0;
@@ -62,7 +66,7 @@ class Backend {
   virtual void publishInPlace(const DisplayMapping& mapping, SharedBuffer& target) = 0;
 };
 
-enum class Axis { kernel, sync, solver };
+enum class Axis { kernel, sync, solver, reduce };
 
 // The sizes that decide what can run, and what `auto` picks.
 struct Workload {
@@ -82,6 +86,8 @@ class Platform {
   [[nodiscard]] virtual std::vector<Variant> variants(Axis axis) const = 0;
   // About how many gravitating bodies run at a display's frame rate, by a fixed formula.
   [[nodiscard]] virtual int smoothBodyCount() const = 0;
+  // Takes a few tenths of a second. `threads` is as in Settings.
+  [[nodiscard]] virtual Ceilings measureCeilings(int threads) const = 0;
 
   // Replaces each `auto` with a choice. Throws InputError, with the reason, if the settings cannot
   // run this workload.

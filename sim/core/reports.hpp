@@ -1,45 +1,13 @@
-// What a back end measures and tells.
+// What a back end measures and tells, other than time.
 #pragma once
 
-#include <array>
-#include <chrono>
-#include <cstddef>
 #include <cstdint>
+#include <optional>
+
+#include "sim/core/settings.hpp"
+#include "sim/core/vector.hpp"
 
 namespace lockstep {
-
-enum class Stage {
-  forces,
-  integrate,
-  copy,     // between host and device, within a step
-  collide,  // finding contacts
-  solve,
-  fused,        // whole steps inside one kernel, where events cannot tell the stages apart
-  wait,         // the device idles while the host wakes from a wait
-  diagnostics,  // the energy sample
-  publish,      // positions on their way to OpenGL
-  count
-};
-
-struct StageTimes {
-  std::array<double, static_cast<std::size_t>(Stage::count)> ms{};
-
-  double& operator[](Stage stage) { return ms.at(static_cast<std::size_t>(stage)); }
-  double operator[](Stage stage) const { return ms.at(static_cast<std::size_t>(stage)); }
-
-  [[nodiscard]] double total() const {
-    double sum = 0;
-    for (const double each : ms) sum += each;
-    return sum;
-  }
-};
-
-// Time spent on behalf of a frame. It may arrive late and in several parts.
-struct TimeReport {
-  std::int64_t frame = 0;
-  int steps = 0;  // 0 for diagnostics and publishing
-  StageTimes stages;
-};
 
 // Of the last step.
 struct ContactReport {
@@ -56,17 +24,43 @@ struct Energy {
   [[nodiscard]] double total() const { return kinetic + potential; }
 };
 
-class Stopwatch {
- public:
-  // Milliseconds since the last lap, or since construction.
-  double lap() {
-    const auto last = start_;
-    start_ = std::chrono::steady_clock::now();
-    return std::chrono::duration<double, std::milli>(start_ - last).count();
-  }
+struct Diagnostics {
+  Energy energy;
+  Vec3d momentum{};
+  double momentumScale = 0;  // Σ m |v|, since the momentum itself is often zero
+  // Relative, in the L2 norm, against sums in double for a sample of the bodies. Under gravity.
+  std::optional<double> forceError;
+};
 
- private:
-  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+// What the CUDA runtime says of a kernel, at the size that it is launched with.
+struct LaunchFacts {
+  int blockSize;
+  std::int64_t blocks;
+  int registers;       // a thread
+  int localBytes;      // a thread: what did not fit in registers
+  int sharedBytes;     // a block
+  int residentBlocks;  // that the whole GPU holds at once
+  double occupancy;    // the threads of those blocks, over all that the GPU could hold
+};
+
+// Of one force computation. Operations and bytes are counted from the kernel's loops.
+struct KernelFacts {
+  double flops;
+  double bytes;  // that pass between memory or its far caches and the processor
+  std::optional<LaunchFacts> launch;
+
+  [[nodiscard]] double intensity() const { return flops / bytes; }
+};
+
+// The roofs of a roofline, each measured by a loop that does nothing else.
+struct Ceilings {
+  double singleFlopsPerSecond;
+  double doubleFlopsPerSecond;
+  double bytesPerSecond;  // of a copy, read plus written
+
+  [[nodiscard]] double flopsPerSecond(Precision precision) const {
+    return precision == Precision::float32 ? singleFlopsPerSecond : doubleFlopsPerSecond;
+  }
 };
 
 }  // namespace lockstep

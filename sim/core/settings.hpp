@@ -23,11 +23,14 @@ struct Settings {
   std::string kernel{automatic};
   std::string sync{automatic};
   std::string solver{automatic};
+  std::string reduce{automatic};
   Precision precision = Precision::float32;
   Integrator integrator = Integrator::leapfrog;
-  int threads = 0;  // 0 takes OpenMP's default
-  int streams = 2;  // that share the force blocks
+  int threads = 0;    // 0 takes OpenMP's default
+  int streams = 2;    // that share the force blocks
+  int blockSize = 0;  // of the force kernel; 0 takes its usual one
   int substeps = 1;
+  bool instruments = true;  // without them, a frame is timed only as a whole
   double dt = 0.001;
   double gravitationalConstant = 1;  // 0 turns mutual gravity off
   double softening = 0;

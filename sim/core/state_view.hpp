@@ -30,6 +30,15 @@ struct StepStatus {
   LOCKSTEP_HD void raise(Fault kind, int body = 0) {
     lowerAtomically(fault, static_cast<std::uint64_t>(kind) << 32U | static_cast<unsigned>(body));
   }
+
+  // Every step ends with this, for each body.
+  template <class Real>
+  LOCKSTEP_HD bool requireFinite(int body, Vec3<Real> position, Vec3<Real> velocity,
+                                 Vec3<Real> spin = {}) {
+    if (isFinite(position) && isFinite(velocity) && isFinite(spin)) return true;
+    raise(isFinite(position) ? Fault::badVelocity : Fault::badPosition, body);
+    return false;
+  }
 };
 
 template <class Real>
@@ -67,16 +76,6 @@ struct StateView {
     }
     if (!failed) lastGood.copyBody(body, now);
     return !failed;
-  }
-
-  // Every step ends with this, for each body.
-  LOCKSTEP_HD void checkFinite(int body) const {
-    if (!isFinite(now.position[body].xyz())) {
-      status->raise(Fault::badPosition, body);
-    } else if (!isFinite(now.velocity[body].xyz()) ||
-               (now.spin != nullptr && !isFinite(now.spin[body].xyz()))) {
-      status->raise(Fault::badVelocity, body);
-    }
   }
 };
 

@@ -12,7 +12,7 @@ namespace lockstep {
 
 inline constexpr int maxBodies = 1 << 27;
 
-enum class Component : std::uint8_t { star, bulge, dark, gas, solid };
+enum class Component : std::uint8_t { star, bulge, dark, gas, solid, sun, planet };
 
 struct Body {
   std::int64_t id = 0;

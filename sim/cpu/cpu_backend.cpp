@@ -5,6 +5,7 @@
 
 #include "sim/contact/cpu_solvers.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
+#include "sim/gravity/force_probe.hpp"
 #include "sim/step/model.hpp"
 
 namespace lockstep {
@@ -24,16 +25,16 @@ class CpuBackend final : public Backend, private StepParts<Real> {
         model_.isRigid() ? &rowNamed(cpuSolvers(), settings.solver) : nullptr;
     model_.configure(settings, solver != nullptr && solver->dense);
     if (solver != nullptr) solver_ = solver->run.get<Real>();
-    if (model_.gravitates()) kernel_ = rowNamed(cpuKernels(), settings.kernel).run.get<Real>();
+    if (model_.gravitates()) kernel_ = &rowNamed(cpuKernels(), settings.kernel);
     executor_ = HostExecutor(settings.threads);
+    sample_.reset();
   }
 
   void advance(int steps, std::int64_t frame) override {
-    frame_ = frame;
-    times_ = {};
-    stopwatch_.lap();
+    report_ = {.frame = frame, .steps = steps};
     const StepStatus& status = *model_.state().status;
     for (int done = 0; done < steps && model_.state().count > 0;) {
+      tracing_ = model_.settings().instruments && done < tracedSteps;
       model_.step(*this);
       if (status.faulted()) {
         model_.recover(StepStatus(status));
@@ -42,41 +43,56 @@ class CpuBackend final : public Backend, private StepParts<Real> {
         ++done;
       }
     }
-    reports_.push_back({frame, steps, times_});
+    if (steps > tracedSteps && !report_.spans.empty()) {
+      report_.spans.push_back({{Lane::hostStepping},
+                               Stage::fused,
+                               laterStepsName,
+                               report_.spans.back().endMs,
+                               hostClockMs()});
+    }
+    reports_.push_back(report_);
   }
 
   void finish() override {}
   std::vector<TimeReport> takeTimeReports() override { return std::exchange(reports_, {}); }
   [[nodiscard]] ContactReport contactReport() const override { return contact_; }
 
-  void sampleEnergy() override {
-    timed(Stage::diagnostics, [&] { sample_ = measureEnergy(); });
+  [[nodiscard]] std::optional<KernelFacts> kernelFacts() const override {
+    if (kernel_ == nullptr) return std::nullopt;
+    const int count = model_.state().count;
+    return KernelFacts{kernel_->flopsPerInteraction * count * count,
+                       kernel_->realsMoved(count) * sizeof(Real), std::nullopt};
   }
 
-  std::optional<Energy> takeEnergySample() override { return std::exchange(sample_, {}); }
+  void sampleDiagnostics() override {
+    timed(Lane::hostStepping, Stage::diagnostics, [&] { sample_ = measureDiagnostics(); });
+  }
 
-  Energy measureEnergy() override {
+  std::optional<Diagnostics> takeDiagnostics() override { return std::exchange(sample_, {}); }
+
+  Diagnostics measureDiagnostics() override {
     const StateView<Real>& state = model_.state();
-    const auto sum = [&](double Energy::*part) {
-      return executor_.reduce(
-          state.count, [&](int body) { return ownEnergy(state, model_.field(), body).*part; },
-          Plus{});
-    };
-    Energy energy{sum(&Energy::kinetic), sum(&Energy::potential)};
-    if (model_.gravitates()) {
-      energy.potential += cpuPotentialEnergy(model_.forceProblem(), executor_.threads());
+    DiagnosticTerms sums{};
+    for (int k = 0; k < diagnosticSums; ++k) {
+      sums.at(k) = executor_.reduce(
+          state.count, [&](int body) { return ownTerms(state, model_.field(), body)[k]; }, Plus{});
     }
-    return model_.inWorldUnits(energy);
+    Diagnostics diagnostics = diagnosticsFrom(sums);
+    if (model_.gravitates()) {
+      diagnostics.energy.potential +=
+          cpuPotentialEnergy(model_.forceProblem(), executor_.threads());
+      diagnostics.forceError = probeForces();
+    }
+    return model_.inWorldUnits(diagnostics);
   }
 
   void download(World& world) override {
-    // Moreau's step leaves the accelerations of its midpoint.
-    if (model_.isRigid() && model_.gravitates()) computeForces();
+    if (model_.forcesLag()) computeForces();
     model_.download(world);
   }
 
   std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) override {
-    timed(Stage::publish, [&] { model_.publish(mapping, display_.data()); });
+    timed(Lane::hostDrawing, Stage::publish, [&] { model_.publish(mapping, display_.data()); });
     return display_;
   }
 
@@ -85,29 +101,51 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
  private:
-  void computeForces() override { kernel_(model_.forceProblem(), executor_.threads()); }
+  void computeForces() override {
+    kernel_->run.get<Real>()(model_.forceProblem(), executor_.threads());
+  }
   void solveContacts(const ContactSystem<Real>& system) override { solver_(executor_, system); }
-  void endStage(Stage stage) override { times_[stage] += stopwatch_.lap(); }
+
+  void beginStage(Stage stage) override {
+    span_ = {{Lane::hostStepping}, stage, rowOf(stage).name, hostClockMs(), 0};
+  }
+
+  void endStage() override {
+    span_.endMs = hostClockMs();
+    report_.stages[span_.stage] += span_.ms();
+    if (tracing_) report_.spans.push_back(span_);
+  }
 
   template <class Work>
-  void timed(Stage stage, Work work) {
-    Stopwatch stopwatch;
-    work();
-    reports_.push_back({frame_, 0, {}});
-    reports_.back().stages[stage] = stopwatch.lap();
+  void timed(Lane::Kind lane, Stage stage, Work work) {
+    reports_.push_back(reportOf(report_.frame, timeOnHost(lane, stage, rowOf(stage).name, work)));
+  }
+
+  double probeForces() {
+    if (model_.forcesLag()) computeForces();
+    const ForceProblem<Real>& problem = model_.forceProblem();
+    const int count = probeCount(problem.count);
+    std::vector<Probe> probes(count);
+#pragma omp parallel for num_threads(executor_.threads())
+    for (int probe = 0; probe < count; ++probe) {
+      const int body = probedBody(probe, problem.count);
+      probes[probe] = {problem.acceleration[body].xyz().template as<double>(),
+                       exactPull(problem, body, 0, 1)};
+    }
+    return relativeError(probes);
   }
 
   HostExecutor executor_;
   Model<Real, HostExecutor> model_;
-  CpuKernel<Real> kernel_ = nullptr;
+  const CpuKernelRow* kernel_ = nullptr;
   CpuSolver<Real> solver_ = nullptr;
 
-  std::int64_t frame_ = 0;
-  Stopwatch stopwatch_;
-  StageTimes times_;
+  TimeReport report_;  // of the latest frame
+  Span span_{};        // of the running stage
+  bool tracing_ = false;
   std::vector<TimeReport> reports_;
   ContactReport contact_;
-  std::optional<Energy> sample_;
+  std::optional<Diagnostics> sample_;
   std::vector<Vec4f> display_;
 };
 

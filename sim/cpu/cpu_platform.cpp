@@ -5,6 +5,7 @@
 #include "sim/contact/cpu_solvers.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/cpu/cpu_backend.hpp"
+#include "sim/cpu/cpu_ceilings.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/step/checks.hpp"
 
@@ -41,9 +42,14 @@ class CpuPlatform final : public Platform {
     return 1024 * static_cast<int>(3 * std::sqrt(threads_));
   }
 
+  [[nodiscard]] Ceilings measureCeilings(int threads) const override {
+    return measureCpuCeilings(HostExecutor(threads).threads());
+  }
+
   [[nodiscard]] Settings resolve(Settings settings, const Workload& workload) const override {
     settings = resolveKernelAndSolver(settings, workload, workload.bodies < 16 ? "serial" : "simd");
-    settings.sync = notUsed;
+    settings.sync = settings.reduce = notUsed;
+    settings.blockSize = 0;
     const bool dense = workload.rigid && rowNamed(cpuSolvers(), settings.solver).dense;
     requireRoom(settings, workload, 0, dense, HostExecutor::availableMemory());
     return settings;

@@ -29,13 +29,21 @@ void openmpForces(const ForceProblem<Real>& problem, int threads) {
   for (int body = 0; body < problem.count; ++body) accelerate(problem, body);
 }
 
+double sourceForEachTarget(int bodies) { return 4.0 * bodies * (bodies + 2.0); }
+
 constexpr std::array<CpuKernelRow, 3> table{{
     {{"serial", "Two nested loops on one core: the definition that the others speed up."},
-     {serialForces, serialForces}},
+     {serialForces, serialForces},
+     flopsPerInteraction,
+     sourceForEachTarget},
     {{"openmp", "The same loops, with the targets shared among all cores."},
-     {openmpForces, openmpForces}},
+     {openmpForces, openmpForces},
+     flopsPerInteraction,
+     sourceForEachTarget},
     {{"simd", "Each pair once, in the widest vectors that this processor has, on all cores."},
-     {simdForces, simdForces}},
+     {simdForces, simdForces},
+     flopsPerSharedInteraction,
+     simdRealsMoved},
 }};
 
 }  // namespace

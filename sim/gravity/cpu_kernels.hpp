@@ -14,12 +14,17 @@ using CpuKernel = void (*)(const ForceProblem<Real>& problem, int threads);
 struct CpuKernelRow {
   Variant variant;
   PerPrecision<CpuKernel> run;
+  double flopsPerInteraction;
+  double (*realsMoved)(int bodies);  // to and from the nearest cache
 };
 
 std::span<const CpuKernelRow> cpuKernels();
 
 void simdForces(const ForceProblem<float>& problem, int threads);
 void simdForces(const ForceProblem<double>& problem, int threads);
+// The same code with vectors of one lane, to show what the other lanes are worth.
+void oneLaneForces(const ForceProblem<float>& problem, int threads);
+double simdRealsMoved(int bodies);
 // The instruction set that simdForces picks on this processor.
 const char* simdInstructionSet();
 

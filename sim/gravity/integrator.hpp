@@ -11,6 +11,24 @@
 
 namespace lockstep {
 
+// One point mass, in registers.
+template <class Real>
+struct Particle {
+  Vec4<Real> position;
+  Vec4<Real> velocity;
+  Vec4<Real> acceleration;
+
+  static LOCKSTEP_HD Particle load(const BodyArrays<Real>& from, int body) {
+    return {from.position[body], from.velocity[body], from.acceleration[body]};
+  }
+
+  LOCKSTEP_HD void store(const BodyArrays<Real>& to, int body) const {
+    to.position[body] = position;
+    to.velocity[body] = velocity;
+    to.acceleration[body] = acceleration;
+  }
+};
+
 template <class Real>
 struct ParticleStep {
   StateView<Real> state;
@@ -36,12 +54,17 @@ struct ParticleStep {
     kickAndDrift(now.position[body], now.velocity[body], now.acceleration[body]);
   }
 
+  // False, and a fault, if the body is no longer finite.
+  LOCKSTEP_HD bool lastKick(Particle<Real>& p, int body) const {
+    p.velocity = extend(addScaled(p.velocity.xyz(), secondKick, p.acceleration.xyz()));
+    return state.status->requireFinite(body, p.position.xyz(), p.velocity.xyz());
+  }
+
   LOCKSTEP_HD void afterForces(int body) const {
     if (state.status->halted != 0) return;
-    const BodyArrays<Real>& now = state.now;
-    now.velocity[body] =
-        extend(addScaled(now.velocity[body].xyz(), secondKick, now.acceleration[body].xyz()));
-    state.checkFinite(body);
+    Particle<Real> particle = Particle<Real>::load(state.now, body);
+    lastKick(particle, body);
+    state.now.velocity[body] = particle.velocity;
   }
 };
 

@@ -27,14 +27,23 @@ struct ForceProblem {
     return body < count ? bodies[body] : Vec4<Real>{};
   }
 
+  [[nodiscard]] LOCKSTEP_HD Vec4<Real> accelerationFrom(Vec3<Real> sumOfPulls) const {
+    return extend(gravitationalConstant * sumOfPulls);
+  }
+
   LOCKSTEP_HD void store(int body, Vec3<Real> sumOfPulls) const {
-    if (body < count) acceleration[body] = extend(gravitationalConstant * sumOfPulls);
+    if (body < count) acceleration[body] = accelerationFrom(sumOfPulls);
   }
 };
 
 // Kernels add this many sources into a fresh sum before they add that to the total. Short sums
 // keep the rounding error of single precision from growing with N.
 inline constexpr int sourcesPerSum = 256;
+
+// The usual count, in which the inverse square root is two operations. Computing a pair once, for
+// both of its bodies, takes one more product and three more multiply-adds: 27 for two interactions.
+inline constexpr double flopsPerInteraction = 20;
+inline constexpr double flopsPerSharedInteraction = 13.5;
 
 // ε², raised just enough that m / ε³ stays finite.
 template <class Real>

@@ -53,9 +53,9 @@ constexpr bool usesEstimate = HWY_ARCH_X86&& HWY_TARGET <= HWY_SSSE3&& std::is_s
 template <class Real>
 constexpr Real deferredFactor = usesEstimate<Real> ? 1.5 : 1;
 
-template <class Real>
+template <class Real, int mostLanes = 16>
 struct Lanes {
-  using Tag = hn::CappedTag<Real, 16>;
+  using Tag = hn::CappedTag<Real, mostLanes>;
   using Vector = hn::Vec<Tag>;
 
   struct Triple {
@@ -142,6 +142,7 @@ struct Lanes {
 
 void meetSingle(const BlockMeeting<float>& meeting) { Lanes<float>::meetBlocks(meeting); }
 void meetDouble(const BlockMeeting<double>& meeting) { Lanes<double>::meetBlocks(meeting); }
+void meetInOneLane(const BlockMeeting<float>& meeting) { Lanes<float, 1>::meetBlocks(meeting); }
 const char* targetName() { return hwy::TargetName(HWY_TARGET); }
 
 }  // namespace lockstep::HWY_NAMESPACE
@@ -153,12 +154,15 @@ namespace {
 
 HWY_EXPORT(meetSingle);
 HWY_EXPORT(meetDouble);
+HWY_EXPORT(meetInOneLane);
 HWY_EXPORT(targetName);
+
+// Large blocks waste least, but there must be enough of them to share out.
+int blockSizeFor(int bodies) { return std::clamp(roundUp(bodies / 32, 16), 16, largestBlock); }
 
 template <class Real, class Meet>
 void meetAllBlocks(const ForceProblem<Real>& problem, int threads, Meet meet) {
-  // Large blocks waste least, but there must be enough of them to share out.
-  const int blockSize = std::clamp(roundUp(problem.count / 32, 16), 16, largestBlock);
+  const int blockSize = blockSizeFor(problem.count);
   const int blocks = divideRoundingUp(problem.count, blockSize);
   const int paddedCount = blocks * blockSize;
   const BodyColumns<Real> bodies(problem, paddedCount);
@@ -190,6 +194,19 @@ void simdForces(const ForceProblem<double>& problem, int threads) {
   meetAllBlocks(problem, threads, [](const auto& meeting) {
     HWY_DYNAMIC_DISPATCH(meetDouble)(meeting);
   });
+}
+
+void oneLaneForces(const ForceProblem<float>& problem, int threads) {
+  meetAllBlocks(problem, threads, [](const auto& meeting) {
+    HWY_DYNAMIC_DISPATCH(meetInOneLane)(meeting);
+  });
+}
+
+// In a meeting, each body of both blocks is read, and its sum is read and written.
+double simdRealsMoved(int bodies) {
+  const int blocks = divideRoundingUp(bodies, blockSizeFor(bodies));
+  const int rounds = blocks / 2 + 1;
+  return 2.0 * (4 + 3 + 3) * blockSizeFor(bodies) * blocks * rounds;
 }
 
 const char* simdInstructionSet() { return HWY_DYNAMIC_DISPATCH(targetName)(); }

@@ -25,8 +25,16 @@ class StepParts {
   virtual void solveContacts(const ContactSystem<Real>& system) = 0;
   // Returns false to leave the first kick and the drift to the executor.
   virtual bool driftElsewhere() { return false; }
-  // The place to time the work since the last call, or to wait for it.
-  virtual void endStage(Stage stage) = 0;
+  // The places to time a stage, or to wait for it.
+  virtual void beginStage(Stage stage) = 0;
+  virtual void endStage() = 0;
+
+  template <class Work>
+  void inStage(Stage stage, Work work) {
+    beginStage(stage);
+    work();
+    endStage();
+  }
 };
 
 template <class Real, class Executor>
@@ -81,27 +89,27 @@ class Model {
   void stepPointMasses(StepParts<Real>& parts) {
     const ParticleStep<Real> step = particleStep(settings_);
     if (!parts.driftElsewhere()) {
+      parts.beginStage(Stage::integrate);
       executor_.forEach(state().count, [=] LOCKSTEP_TASK(int body) { step.beforeForces(body); });
-      parts.endStage(Stage::integrate);
+      parts.endStage();
     }
     applyGravity(parts);
+    parts.beginStage(Stage::integrate);
     executor_.forEach(state().count, [=] LOCKSTEP_TASK(int body) { step.afterForces(body); });
-    parts.endStage(Stage::integrate);
+    parts.endStage();
   }
 
   void stepRigidBodies(StepParts<Real>& parts) {
     const ContactSystem<Real>& system = contact_->system();
-    driftToMidpoint(executor_, system);
-    parts.endStage(Stage::integrate);
+    parts.inStage(Stage::integrate, [&] { driftToMidpoint(executor_, system); });
     applyGravity(parts);
-    findContacts(executor_, system, contact_->grid());
-    parts.endStage(Stage::collide);
-    poseProblem(executor_, system);
-    parts.solveContacts(system);
-    applyPercussions(executor_, system);
-    parts.endStage(Stage::solve);
-    driftToEnd(executor_, system);
-    parts.endStage(Stage::integrate);
+    parts.inStage(Stage::collide, [&] { findContacts(executor_, system, contact_->grid()); });
+    parts.inStage(Stage::solve, [&] {
+      poseProblem(executor_, system);
+      parts.solveContacts(system);
+      applyPercussions(executor_, system);
+    });
+    parts.inStage(Stage::integrate, [&] { driftToEnd(executor_, system); });
   }
 
   // Puts back the state from before the step that failed, once nothing is running. If more room
@@ -131,9 +139,15 @@ class Model {
     if (contact_) world.contacts = contact_->download();
   }
 
-  [[nodiscard]] Energy inWorldUnits(Energy energy) const {
-    return {energy.kinetic * units_.energy(), energy.potential * units_.energy()};
+  [[nodiscard]] Diagnostics inWorldUnits(const Diagnostics& d) const {
+    return {{d.energy.kinetic * units_.energy(), d.energy.potential * units_.energy()},
+            units_.momentum() * d.momentum,
+            units_.momentum() * d.momentumScale,
+            d.forceError};
   }
+
+  // Moreau's step leaves the accelerations of its midpoint.
+  [[nodiscard]] bool forcesLag() const { return isRigid() && gravitates(); }
 
   void publish(const DisplayMapping& mapping, Vec4f* display) {
     writeDisplay(executor_, state(),
@@ -142,9 +156,7 @@ class Model {
 
  private:
   void applyGravity(StepParts<Real>& parts) {
-    if (!gravitates()) return;
-    parts.computeForces();
-    parts.endStage(Stage::forces);
+    if (gravitates()) parts.inStage(Stage::forces, [&] { parts.computeForces(); });
   }
 
   Executor& executor_;

@@ -1,14 +1,26 @@
-// What is read off the state without changing it: energy, and positions to draw.
+// What is read off the state without changing it: energy, momentum, and positions to draw.
 #pragma once
+
+#include <array>
 
 #include "sim/core/backend.hpp"
 #include "sim/core/state_view.hpp"
 
 namespace lockstep {
 
-// One body's kinetic energy, and its potential energy in the uniform field.
+// The diagnostics are sums over the bodies: kinetic energy, potential energy, the three components
+// of the momentum, and its size.
+inline constexpr int diagnosticSums = 6;
+inline constexpr int potentialSum = 1;
+using DiagnosticTerms = std::array<double, diagnosticSums>;
+
+inline Diagnostics diagnosticsFrom(const DiagnosticTerms& sums) {
+  return {{sums[0], sums[potentialSum]}, {sums[2], sums[3], sums[4]}, sums[5], std::nullopt};
+}
+
+// One body's terms. Of its potential energy, this is only the part from the uniform field.
 template <class Real>
-LOCKSTEP_HD Energy ownEnergy(const StateView<Real>& state, Vec3d field, int body) {
+LOCKSTEP_HD DiagnosticTerms ownTerms(const StateView<Real>& state, Vec3d field, int body) {
   const Vec4<double> position = state.now.position[body].template as<double>();
   const Vec3d velocity = state.now.velocity[body].xyz().template as<double>();
   double twiceKinetic = position.w * dot(velocity, velocity);
@@ -16,7 +28,10 @@ LOCKSTEP_HD Energy ownEnergy(const StateView<Real>& state, Vec3d field, int body
     const Vec3d spin = state.now.spin[body].xyz().template as<double>();
     twiceKinetic += sphereInertia<double>(position.w, state.radius[body]) * dot(spin, spin);
   }
-  return {twiceKinetic / 2, -position.w * dot(field, position.xyz())};
+  const Vec3d momentum = position.w * velocity;
+  return {twiceKinetic / 2, -position.w * dot(field, position.xyz()),
+          momentum.x,       momentum.y,
+          momentum.z,       length(momentum)};
 }
 
 // Fills a display buffer, which may be OpenGL's own memory. `mapping` is in the state's units.

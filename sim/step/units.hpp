@@ -15,6 +15,7 @@ struct Units {
 
   [[nodiscard]] double velocity() const { return length / time; }
   [[nodiscard]] double acceleration() const { return velocity() / time; }
+  [[nodiscard]] double momentum() const { return mass * velocity(); }
   [[nodiscard]] double energy() const { return mass * velocity() * velocity(); }
   [[nodiscard]] double gravitationalConstant() const {
     return acceleration() * length * length / mass;

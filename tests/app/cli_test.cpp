@@ -77,7 +77,9 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndPrintsNoResult) {
            {"run cube --out nowhere/bodies.csv", "cannot write nowhere/bodies.csv"},
            {"run cube --backend cuda --device 99", "the cuda back end cannot run: "},
            {"run good.csv --timings ./good.csv", "would be lost"},
-           {"bench everything", "no suite is named"},
+           {"run cube --trace t.csv", "trace must be a name that ends in .json"},
+           {"run cube --block-size 2048", "block-size must be a whole number from 1 to 1024"},
+           {"run cube --kernel racy --backend cpu", "racy needs the cuda back end"},
        }) {
     const Outcome outcome = shell("$L " + arguments + " --json");
     EXPECT_EQ(outcome.status, 2) << arguments;
@@ -118,7 +120,7 @@ TEST_F(CommandLine, RunNeedsOpenGlOnlyToDraw) {
 TEST_F(CommandLine, ListAndDoctorGiveReasons) {
   const Json list = json("CUDA_VISIBLE_DEVICES= $L list");
   EXPECT_EQ(list.at("scene").at(0).at("name"), "galaxies");
-  EXPECT_EQ(list.at("kernel").size(), 10);
+  EXPECT_EQ(list.at("kernel").size(), 12);
   for (const Json& kernel : list.at("kernel")) {
     EXPECT_EQ(kernel.at("available"), kernel.at("backend") == "cpu");
     EXPECT_EQ(kernel.contains("reason"), kernel.at("backend") == "cuda");
@@ -130,21 +132,28 @@ TEST_F(CommandLine, ListAndDoctorGiveReasons) {
   EXPECT_THAT(doctor.at("ffmpeg").at("detail"), HasSubstr("apt install ffmpeg"));
 }
 
-TEST_F(CommandLine, BenchChecksEveryKernelThatItTimes) {
-  const Json report = json("CUDA_VISIBLE_DEVICES= $L bench gravity --quick --bodies 300");
-  EXPECT_EQ(report.at("version"), 1);
-  const Json& results = report.at("results");
-  ASSERT_EQ(results.size(), 4);
-  EXPECT_TRUE(results[0].contains("skipped"));
-  for (std::size_t i = 1; i < results.size(); ++i) {
-    EXPECT_EQ(results[i].at("suite"), "gravity");
-    EXPECT_EQ(results[i].at("size"), 300);
-    EXPECT_EQ(results[i].at("precision"), "single");
-    EXPECT_EQ(results[i].at("correct"), true);
-    EXPECT_GT(results[i].at("force_error"), 0);
-    EXPECT_GT(results[i].at("median_ms"), 0);
+TEST_F(CommandLine, ATraceHoldsEachFramesStagesAndMarksEachSwitch) {
+  const Json summary = json(
+      "$L run cube --bodies 50 --backend cpu --steps 9 --substeps 3 --at 3:kernel=serial --twin on "
+      "--trace t.json");
+  EXPECT_EQ(summary.at("bodies_differing"), 0);
+  EXPECT_LT(summary.at("force_error"), 1e-6);
+
+  const Json trace = Json::parse(readFile("t.json"));
+  std::vector<std::string> lastFrame;
+  std::vector<std::string> others;
+  double end = 0;
+  for (const Json& event : trace.at("traceEvents")) {
+    if (event.at("name") == "thread_name") others.push_back(event.at("args").at("name"));
+    if (event.at("ph") == "i") others.push_back(event.at("name"));
+    if (event.at("ph") != "X") continue;
+    EXPECT_GE(event.at("ts"), end);
+    end = event.at("ts").get<double>() + event.at("dur").get<double>();
+    if (event.at("args").at("frame") == 2) lastFrame.push_back(event.at("name"));
   }
-  EXPECT_EQ(results[3].at("variant"), "simd");
+  EXPECT_THAT(lastFrame, testing::ElementsAre("integrate", "forces", "integrate", "integrate",
+                                              "forces", "integrate", "later substeps"));
+  EXPECT_THAT(others, testing::ElementsAre("host: steps", "serial"));
 }
 
 }  // namespace

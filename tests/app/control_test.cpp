@@ -85,27 +85,6 @@ TEST_F(Control, UntilLandsExactlyWithNoSliverOfAStep) {
   }
 }
 
-TEST_F(Control, LateTimesGoToTheFrameThatMadeThem) {
-  Simulation simulation = start("cube", "bodies=20");
-  TimingHistory history(2);
-  for (const char* kernel : {"serial", "openmp", "simd"}) {
-    simulation.change({"kernel", kernel});
-    history.beginRecord(simulation);
-  }
-  StageTimes times;
-  times[Stage::forces] = 6;
-  history.credit({{0, 1, times}, {1, 2, times}});
-  ASSERT_EQ(history.records().size(), 2);
-  EXPECT_EQ(history.records()[0].kernel, "openmp");
-  EXPECT_EQ(history.records()[0].stages[Stage::forces], 6);
-  EXPECT_EQ(history.records()[1].stages[Stage::forces], 0);
-  EXPECT_EQ(history.medianMsPerStep(), 3);
-  EXPECT_EQ(history.framesUnder(simulation.plan(), 9), 1);
-  history.beginScene();
-  EXPECT_EQ(history.framesUnder(simulation.plan(), 9), 0);
-  EXPECT_EQ(history.medianMsPerStep(), 0);
-}
-
 TEST_F(Control, ABadFileIsReportedAndTheRunningSceneGoesOn) {
   write("bad.csv", "1,2,3,4,5,6,7\n1,2,3\n");
   LiveRun run = live("plummer", "bodies=50");
@@ -134,7 +113,7 @@ TEST_F(Control, PauseStepCycleAndRestart) {
   EXPECT_FALSE(turnAfter(run, {}).advanced);
   turnAfter(run, {command::StepOnce{}, command::StepOnce{}});
   EXPECT_EQ(run.status().step, 7);
-  EXPECT_EQ(run.status().energyErrors.size(), 3);  // the start, the pause and the steps
+  EXPECT_EQ(run.status().trends.energyErrors.size(), 3);  // the start, the pause and the steps
 
   turnAfter(run, {command::Cycle{"kernel", 1}, command::Cycle{"kernel", 1}});
   EXPECT_EQ(run.status().plan.settings.kernel, "openmp");

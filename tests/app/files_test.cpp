@@ -237,7 +237,7 @@ TEST(RealFiles, HaveTheirKnownMassAndEnergy) {
     const std::string path = std::filesystem::path(folder) / "bodies" / known.name;
     Simulation simulation(platforms,
                           loadScene(path, parse("softening=0 precision=double"), platforms));
-    const Energy energy = simulation.measureEnergy();
+    const Energy energy = simulation.measureDiagnostics().energy;
     EXPECT_EQ(simulation.world().count(), known.bodies) << known.name;
     EXPECT_NEAR(totalMass(simulation.world()) / known.mass, 1, 1e-9) << known.name;
     EXPECT_NEAR(energy.kinetic / known.kinetic, 1, 1e-9) << known.name;

@@ -12,7 +12,7 @@ constexpr glm::ivec2 size{321, 241};
 class Picture : public OnBackend {
  protected:
   std::vector<std::uint8_t> draw(Simulation& simulation, Viewer& viewer) {
-    viewer.update(simulation, nullptr);
+    viewer.update(simulation);
     viewer.draw(canvas_, canvas_.whole());
     return canvas_.readPixels();
   }

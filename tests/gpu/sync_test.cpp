@@ -1,3 +1,5 @@
+#include <set>
+
 #include "sim/scene/generators.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -61,14 +63,19 @@ TEST_P(Sync, ContactGivesTheSameBitsEvenWhenBuffersGrowUnderQueuedSteps) {
 TEST_P(Sync, AFaultStopsTheStepsQueuedBehindIt) {
   World begin = makeCube(300, 1);
   begin.bodies[7].velocity = {5e33, 0, 0};  // overflows a float in the fourth step
-  const std::string options = "softening=0.1 dt=1e4 kernel=symmetric ";
-  const World good = after(3, begin, options);
-  for (const std::string& sync : variants(Axis::sync)) {
-    Simulation simulation = start(begin, options + "substeps=2 sync=" + sync);
-    EXPECT_THAT(failureOf([&] { advanced(simulation, 20); }),
-                HasSubstr("step 4 failed: the position of body 7"))
-        << sync;
-    EXPECT_TRUE(sameBits(simulation.currentWorld(), good)) << sync;
+  for (const char* kernel : {"symmetric", "tiled", "pingpong"}) {
+    const std::string options = std::string("softening=0.1 dt=1e4 kernel=") + kernel;
+    const World good = after(3, begin, options);
+    for (const std::string& sync : variants(Axis::sync)) {
+      // The fault falls on a frame's only, last and first step, and on an odd and an even one.
+      for (const char* substeps : {"1", "2", "3", "5", "6"}) {
+        SCOPED_TRACE(options + " " + sync + " " + substeps);
+        Simulation simulation = start(begin, options + " sync=" + sync + " substeps=" + substeps);
+        EXPECT_THAT(failureOf([&] { advanced(simulation, 20); }),
+                    HasSubstr("step 4 failed: the position of body 7"));
+        EXPECT_TRUE(sameBits(simulation.currentWorld(), good));
+      }
+    }
   }
 }
 
@@ -87,13 +94,13 @@ TEST_P(Sync, TheEnergySampleIsOfTheStepThatAskedForIt) {
   for (const std::string& sync : variants(Axis::sync)) {
     Simulation simulation = start(makeCube(3000, 1), "softening=0.05 dt=0.01 sync=" + sync);
     advanced(simulation, 5);
-    const Energy expected = simulation.measureEnergy();
-    simulation.backend().sampleEnergy();
+    const Energy expected = simulation.measureDiagnostics().energy;
+    simulation.backend().sampleDiagnostics();
     advanced(simulation, 20);
-    std::optional<Energy> sample;
-    while (!sample) sample = simulation.backend().takeEnergySample();
-    EXPECT_EQ(sample->potential, expected.potential) << sync;
-    EXPECT_EQ(sample->kinetic, expected.kinetic) << sync;
+    std::optional<Diagnostics> sample;
+    while (!sample) sample = simulation.backend().takeDiagnostics();
+    EXPECT_EQ(sample->energy.potential, expected.potential) << sync;
+    EXPECT_EQ(sample->energy.kinetic, expected.kinetic) << sync;
   }
 }
 
@@ -124,6 +131,35 @@ TEST_P(Sync, TheStateSurvivesATripThroughTheOtherBackEnd) {
     EXPECT_EQ(simulation.plan().settings.sync, notUsed);
     simulation.change({"backend", "cuda"});
     EXPECT_TRUE(sameBits(advanced(simulation, 5), after(10, begin, options)));
+  }
+}
+
+TEST_P(Sync, TheTimelineHasALaneForEachStreamOnTheHostsClock) {
+  for (const std::string& sync : variants(Axis::sync)) {
+    SCOPED_TRACE(sync);
+    Simulation simulation =
+        start(makeCube(9000, 1), "softening=0.05 substeps=5 streams=3 sync=" + sync);
+    advanced(simulation, 10);
+    simulation.takeTimeReports();
+    const double beginMs = hostClockMs();
+    simulation.advanceFrame(7);
+    simulation.finish();
+    const double endMs = hostClockMs();
+
+    std::set<int> forceLanes;
+    int hostWaits = 0;
+    for (const TimeReport& report : simulation.takeTimeReports()) {
+      for (const Span& span : report.frame == 7 ? report.spans : std::vector<Span>{}) {
+        // The clocks are matched to well within a millisecond.
+        EXPECT_THAT(span.beginMs,
+                    testing::AllOf(testing::Gt(beginMs - 1), testing::Le(span.endMs)));
+        EXPECT_LT(span.endMs, endMs + 1);
+        if (span.name == "symmetric") forceLanes.insert(span.lane.index);
+        hostWaits += span.name == "wait for the GPU" ? 1 : 0;
+      }
+    }
+    EXPECT_EQ(forceLanes.size(), sync == "grid" ? 1 : 3);
+    EXPECT_EQ(hostWaits, tracedSteps * (sync == "device" ? 5 : sync == "stream" ? 2 : 0));
   }
 }
 

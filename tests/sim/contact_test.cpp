@@ -100,7 +100,7 @@ TEST_P(Contact, AnElasticBallKeepsItsHeightForAHundredBounces) {
   addBall(world, {0, 0, 0.07}, {}, 1, 0.02);
   Simulation simulation = start(world, "precision=double dt=0.001 substeps=100");
   advanced(simulation, 20500);
-  EXPECT_NEAR(simulation.energyError(simulation.measureEnergy()), 0, 1e-9);
+  EXPECT_NEAR(simulation.readingsOf(simulation.measureDiagnostics()).energyError, 0, 1e-9);
 }
 
 TEST_P(Contact, FiveTouchingBallsFollowMoreausLaw) {

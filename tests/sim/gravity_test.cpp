@@ -96,7 +96,7 @@ TEST_P(Gravity, BodiesAtOnePointNeedSoftening) {
 TEST_P(Gravity, TheFigureEightReturnsAtExactlyItsPeriod) {
   Simulation simulation =
       start(figureEight(), "precision=double dt=1e-4 until=6.32591398 substeps=500");
-  EXPECT_NEAR(simulation.measureEnergy().total(), -1.2871419918, 1e-9);
+  EXPECT_NEAR(simulation.measureDiagnostics().energy.total(), -1.2871419918, 1e-9);
   const World end = advanced(simulation, 100000);
   EXPECT_EQ(end.time, 6.32591398);
   EXPECT_EQ(simulation.step(), 63260);
@@ -131,7 +131,7 @@ TEST_P(Gravity, EnergyMatchesAnIndependentSum) {
       Simulation simulation = start(makePlummerSphere(bodies, 5),
                                     std::string("G=2 softening=0.03 precision=") + precision);
       const World world = advanced(simulation, 3);
-      const Energy energy = simulation.measureEnergy();
+      const Energy energy = simulation.measureDiagnostics().energy;
       EXPECT_NEAR(energy.potential, potentialEnergy(world, 2, 0.03), tolerance) << bodies;
       EXPECT_NEAR(energy.kinetic, kineticEnergy(world), tolerance) << bodies;
     }

@@ -62,6 +62,7 @@ const Platform& OnBackend::platform() {
 std::vector<std::string> OnBackend::variants(Axis axis) {
   std::vector<std::string> names;
   for (const Variant& variant : platform().variants(axis)) names.emplace_back(variant.name);
+  std::erase(names, "racy");
   return names;
 }
 

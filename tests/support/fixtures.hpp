@@ -28,6 +28,8 @@ class OnBackend : public testing::TestWithParam<std::string> {
   void SetUp() override;
 
   const Platform& platform();
+  Platforms& platforms() { return platforms_; }
+  // All but `racy`, which is wrong by design.
   std::vector<std::string> variants(Axis axis);
   Simulation start(World world, const std::string& options);
   World after(std::int64_t steps, World world, const std::string& options);

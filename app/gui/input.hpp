@@ -4,6 +4,7 @@
 
 #include "app/gui/actions.hpp"
 #include "app/gui/window.hpp"
+#include "render/camera.hpp"
 
 namespace lockstep::gui {
 
@@ -17,5 +18,8 @@ struct KeyBinding {
 
 std::span<const KeyBinding> keyBindings();
 void addActionFor(KeyPress press, Actions& actions);
+
+// By the mouse, unless a panel has it.
+void steer(render::Camera& camera);
 
 }  // namespace lockstep::gui

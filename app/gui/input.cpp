@@ -1,6 +1,7 @@
-#include "app/gui/keys.hpp"
+#include "app/gui/input.hpp"
 
 #include <GLFW/glfw3.h>
+#include <imgui.h>
 
 #include <array>
 
@@ -14,6 +15,10 @@ std::span<const KeyBinding> keyBindings() {
       {GLFW_KEY_K, "K", "Next kernel; Shift goes back", command::Cycle{"kernel", 1}},
       {GLFW_KEY_Y, "Y", "Next sync strategy; Shift goes back", command::Cycle{"sync", 1}},
       {GLFW_KEY_L, "L", "Next solver; Shift goes back", command::Cycle{"solver", 1}},
+      {GLFW_KEY_U, "U", "Next reduction; Shift goes back", command::Cycle{"reduce", 1}},
+      {GLFW_KEY_B, "B", "Next block size; Shift goes back", command::Cycle{"block-size", 1}},
+      {GLFW_KEY_C, "C", "Compare all, or stop comparing", InstrumentAction::compare},
+      {GLFW_KEY_F, "F", "Freeze the timeline, or let it go", InstrumentAction::toggleFreeze},
       {GLFW_KEY_HOME, "Home", "Reset the camera", ViewAction::resetCamera},
       {GLFW_KEY_TAB, "Tab", "Hide or show the panels", ViewAction::togglePanels},
       {GLFW_KEY_F12, "F12", "Save a screenshot", ViewAction::screenshot},
@@ -24,12 +29,27 @@ std::span<const KeyBinding> keyBindings() {
 }
 
 void addActionFor(KeyPress press, Actions& actions) {
+  if (press.key >= GLFW_KEY_1 && press.key <= GLFW_KEY_1 + static_cast<int>(Panel::race))
+    actions.emplace_back(Panel(press.key - GLFW_KEY_1));
   for (const KeyBinding& binding : keyBindings()) {
     if (binding.key != press.key || (press.repeated && !binding.repeats)) continue;
     Action& action = actions.emplace_back(binding.action);
     auto* const cycle = std::get_if<command::Cycle>(std::get_if<Command>(&action));
     if (cycle != nullptr && press.shift) cycle->direction = -1;
   }
+}
+
+void steer(render::Camera& camera) {
+  const ImGuiIO& io = ImGui::GetIO();
+  if (io.WantCaptureMouse) return;
+  // On the frame of the press, the pointer's motion is from before it.
+  const auto dragging = [](int button) {
+    return ImGui::IsMouseDown(button) && !ImGui::IsMouseClicked(button);
+  };
+  const glm::vec2 drag = glm::vec2(io.MouseDelta.x, io.MouseDelta.y) / io.DisplaySize.y;
+  if (dragging(ImGuiMouseButton_Left)) camera.orbit(drag);
+  if (dragging(ImGuiMouseButton_Right) || dragging(ImGuiMouseButton_Middle)) camera.pan(drag);
+  camera.zoom(io.MouseWheel);
 }
 
 }  // namespace lockstep::gui

@@ -1,0 +1,70 @@
+// The CPU's side of the linalg suite. The trials borrow their input.
+#pragma once
+
+#include "sim/core/dense_matrix.hpp"
+#include "sim/core/host_executor.hpp"
+#include "sim/core/timing.hpp"
+#include "sim/core/trial.hpp"
+
+namespace lockstep::bench {
+
+template <class Real, class Compute>
+Trial<Real> trialOf(Compute compute) {
+  return {[=] {
+            Stopwatch stopwatch;
+            compute();
+            return stopwatch.lap();
+          },
+          compute};
+}
+
+// The product behind `jor` on the CPU.
+template <class Real>
+Trial<Real> vectorProductOnCpu(const AffineMap<Real>& map, const HostExecutor& executor) {
+  return trialOf<Real>([=] {
+    std::vector<Real> y(3 * map.matrix.triples);
+    auto* const triples = reinterpret_cast<Vec3<Real>*>(y.data());
+    executor.forEach(map.matrix.triples, [&](int k) { triples[k] = map.evaluate(k); });
+    return y;
+  });
+}
+
+template <class Real>
+Trial<Real> gaussSeidelOnCpu(const AffineMap<Real>& map) {
+  return trialOf<Real>([=] {
+    const int side = 3 * map.matrix.triples;
+    std::vector<Real> values(&map.x->x, &map.x->x + side);
+    Real* const x = values.data();
+    for (int i = 0; i < side; ++i) {
+      const Real* const row = map.matrix.row(i);
+      Real y = (&map.c->x)[i];
+#pragma omp simd reduction(+ : y) simdlen(8)
+      for (int j = 0; j < side; ++j) y += row[j] * x[j];
+      x[i] -= y / row[i];
+    }
+    return values;
+  });
+}
+
+// In bands of rows, each of which passes over B once, along its rows.
+template <class Real>
+Trial<Real> matrixProductOnCpu(const Real* a, const Real* b, std::int64_t side, int threads) {
+  return trialOf<Real>([=] {
+    constexpr std::int64_t band = 8;
+    std::vector<Real> product(side * side);
+#pragma omp parallel for num_threads(threads)
+    for (std::int64_t first = 0; first < side; first += band) {
+      for (std::int64_t k = 0; k < side; ++k) {
+        for (std::int64_t i = first; i < std::min(first + band, side); ++i) {
+          Real* const row = product.data() + i * side;
+          const Real factor = a[i * side + k];
+#pragma omp simd
+          for (std::int64_t j = 0; j < side; ++j) row[j] += factor * b[k * side + j];
+        }
+      }
+    }
+    return product;
+  });
+}
+
+}  // namespace lockstep::bench

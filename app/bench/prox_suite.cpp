@@ -1,0 +1,211 @@
+// An iteration's time is that of a solve, less that of a solve of no iterations. It includes the
+// residual that the solvers take every fifth iteration.
+#include <fmt/core.h>
+
+#include <limits>
+
+#include "app/bench/contact_problems.hpp"
+#include "app/bench/suites.hpp"
+#include "app/measure/accuracy.hpp"
+#include "gpu/lab/trials.hpp"
+#include "sim/contact/cpu_solvers.hpp"
+
+namespace lockstep::bench {
+namespace {
+
+constexpr int fixedIterations = 20;
+
+using MakeTrial = std::function<SolverTrial(const ContactProblem&)>;
+
+struct Solved {
+  std::vector<double> iterationMs, setupMs, uploadMs, downloadMs;  // of all problems
+  std::vector<SolverRun> runs;                                     // one for each problem
+
+  [[nodiscard]] double overheadMs() const {
+    return median(setupMs) + median(uploadMs) + median(downloadMs);
+  }
+};
+
+Solved solveAll(const Runner& runner, const std::vector<ContactProblem>& problems,
+                const MakeTrial& makeTrial) {
+  Solved solved;
+  for (const ContactProblem& problem : problems) {
+    const SolverTrial trial = makeTrial(problem);
+    trial(0);
+    const double deadlineMs = hostClockMs() + runner.effort().budgetMs / 10;
+    SolverRun run;
+    do {
+      const double setupMs = trial(0).solveMs;
+      run = trial(fixedIterations);
+      solved.iterationMs.push_back((run.solveMs - setupMs) / fixedIterations);
+      solved.setupMs.push_back(setupMs);
+      solved.uploadMs.push_back(run.uploadMs);
+      solved.downloadMs.push_back(run.downloadMs);
+    } while (hostClockMs() < deadlineMs);
+    solved.runs.push_back(run);
+  }
+  return solved;
+}
+
+std::vector<double> flattened(const std::vector<SolverRun>& runs) {
+  std::vector<double> values;
+  for (const SolverRun& run : runs) {
+    for (const Vec3d& p : run.percussions) values.insert(values.end(), {p.x, p.y, p.z});
+  }
+  return values;
+}
+
+double largestUlpError(const std::vector<double>& values, const std::vector<double>& exact,
+                       Precision precision) {
+  double largestError = 0;
+  double largestValue = 0;
+  for (std::size_t i = 0; i < exact.size(); ++i) {
+    largestError = std::max(largestError, std::abs(values[i] - exact[i]));
+    largestValue = std::max(largestValue, std::abs(exact[i]));
+  }
+  const double epsilon = precision == Precision::float32 ? std::numeric_limits<float>::epsilon()
+                                                         : std::numeric_limits<double>::epsilon();
+  return largestError / std::ldexp(epsilon, std::ilogb(largestValue));
+}
+
+class SolverBench {
+ public:
+  SolverBench(Runner& runner, const std::vector<ContactProblem>& problems, Precision precision,
+              std::string_view solver)
+      : runner_(runner),
+        problems_(problems),
+        precision_(precision),
+        solver_(rowNamed(cpuSolvers(), solver)) {}
+
+  void onCpu(const Platform& cpu, int threads) {
+    Result row = rowFor(cpu, solver_.variant.name, problems_.front().count(), precision_);
+    runner_.measure(row.with(metric::threads, std::int64_t{threads}), [&](Result& result) {
+      describe(threads == 1 ? replica() : solveAll(runner_, problems_, cpuTrial(threads)), result);
+    });
+  }
+
+  void onGpu(const Platform& cuda, const MakeTrial& makeTrial) {
+    const Result row = rowFor(cuda, solver_.variant.name, problems_.front().count(), precision_);
+    runner_.measure(row, [&](Result& result) {
+      const Solved solved = solveAll(runner_, problems_, makeTrial);
+      describe(solved, result);
+      result.with(metric::uploadMs, median(solved.uploadMs))
+          .with(metric::downloadMs, median(solved.downloadMs));
+      const double gainMs = median(replica().iterationMs) - result.timing.medianMs;
+      if (gainMs <= 0) return;
+      const double iterations = (solved.overheadMs() - median(replica().setupMs)) / gainMs;
+      result.with(metric::breakEven,
+                  static_cast<std::int64_t>(std::max(0.0, std::ceil(iterations))));
+    });
+  }
+
+ private:
+  [[nodiscard]] MakeTrial cpuTrial(int threads) const {
+    return [this, threads](const ContactProblem& problem) {
+      return precision_ == Precision::float32
+                 ? solverTrialOn<float>(HostExecutor(threads), problem, solver_)
+                 : solverTrialOn<double>(HostExecutor(threads), problem, solver_);
+    };
+  }
+
+  const Solved& replica() {
+    if (replica_.runs.empty()) replica_ = solveAll(runner_, problems_, cpuTrial(1));
+    return replica_;
+  }
+
+  // The replica has no replica, so every row is also held to a residual that is computed afresh.
+  void describe(const Solved& solved, Result& row) {
+    const double tolerance = toleranceFor(precision_);
+    const std::vector<double> values = flattened(solved.runs);
+    const std::vector<double> exact = flattened(replica().runs);
+    const double error = relativeError(values, exact);
+    row.correct = error <= tolerance;
+    double worst = 0;
+    for (std::size_t i = 0; i < problems_.size(); ++i) {
+      const SolverRun& run = solved.runs[i];
+      const double residual = residualOf(problems_[i], run.percussions);
+      row.correct = row.correct && std::abs(residual - run.residual) <= tolerance &&
+                    run.iterations == fixedIterations &&
+                    residual < residualOf(problems_[i], problems_[i].start) / 2;
+      worst = std::max(worst, residual);
+    }
+
+    row.timing = timingOf(solved.iterationMs);
+    const int contacts = problems_.front().count();
+    const double realBytes = precision_ == Precision::float32 ? 4 : 8;
+    // The least that an iteration must read: the matrix, or else the contacts and the bodies.
+    const double reals =
+        solver_.dense
+            ? 9.0 * contacts * contacts
+            : 22.0 * contacts + 14.0 * static_cast<double>(problems_.front().mobility.size());
+    row.with(metric::bandwidth, perSecond(reals * realBytes, row))
+        .with(metric::overReplica, median(replica().iterationMs) / row.timing.medianMs)
+        .with(metric::setupMs, median(solved.setupMs))
+        .with(metric::residual, worst)
+        .with(metric::error, error)
+        .with(metric::ulpError, largestUlpError(values, exact, precision_))
+        .with(metric::problems, std::int64_t{std::ssize(problems_)})
+        .with(metric::iterations, std::int64_t{fixedIterations});
+  }
+
+  Runner& runner_;
+  const std::vector<ContactProblem>& problems_;
+  Precision precision_;
+  const CpuSolverRow& solver_;
+  Solved replica_;
+};
+
+std::vector<ContactProblem> problemsOfSize(const Runner& runner, int contacts) {
+  std::vector<ContactProblem> problems;
+  for (int i = 0; i < (runner.quick() ? 2 : 3); ++i) {
+    const std::uint64_t seed = runner.options().seed + i;
+    problems.push_back(randomContactProblem(contacts, seed));
+    const std::filesystem::path& folder = runner.request().problemFolder;
+    if (!folder.empty())
+      saveProblem(problems.back(),
+                  folder / fmt::format("contacts-{}-seed-{}.json", contacts, seed));
+  }
+  return problems;
+}
+
+void runSolver(Runner& runner, const std::vector<const Platform*>& platforms,
+               const std::vector<ContactProblem>& problems, Precision precision,
+               std::string_view solver) {
+  SolverBench bench(runner, problems, precision, solver);
+  for (const Platform* platform : platforms) {
+    if (platform->name() == "cpu") {
+      const int threads = HostExecutor(runner.options().settings.threads).threads();
+      bench.onCpu(*platform, 1);
+      // Gauss-Seidel has no work for a second core.
+      if (threads > 1 && solver != "sor") bench.onCpu(*platform, threads);
+    } else if constexpr (gpu::builtWithCuda) {
+      const gpu::Device device = gpu::findDevice(runner.options().device);
+      bench.onGpu(*platform, [&](const ContactProblem& problem) {
+        return gpu::solverTrial(device, solver, precision, problem);
+      });
+    }
+  }
+}
+
+}  // namespace
+
+void runProx(Runner& runner) {
+  runner.begin({"prox",
+                "solvers",
+                "One of 20 iterations on random problems, by number of contacts. Errors are "
+                "against the replica: the same solver on one core.",
+                {{&metric::medianMs, &metric::size}}});
+  const std::vector<const Platform*> platforms = runner.useAll();
+  for (const int contacts :
+       runner.quick() ? std::vector{64, 256, 1024} : std::vector{64, 256, 1024, 2048, 4000}) {
+    const std::vector<ContactProblem> problems = problemsOfSize(runner, contacts);
+    for (const Precision precision : runner.precisions()) {
+      for (const CpuSolverRow& solver : cpuSolvers()) {
+        if (runner.wants("solver", solver.variant.name))
+          runSolver(runner, platforms, problems, precision, solver.variant.name);
+      }
+    }
+  }
+}
+
+}  // namespace lockstep::bench

@@ -1,0 +1,101 @@
+#include <algorithm>
+
+#include "app/bench/suites.hpp"
+#include "app/control/race_cures.hpp"
+#include "app/measure/accuracy.hpp"
+#include "app/measure/step_trial.hpp"
+
+namespace lockstep::bench {
+namespace {
+
+constexpr int racedSteps = 3;
+
+struct RaceCase {
+  std::string_view scene;
+  int bodies;
+  int blockSize;
+  bool showsCures;
+};
+
+std::vector<RaceCase> raceCases(const Runner& runner) {
+  const int named = runner.options().settings.blockSize;
+  std::vector<RaceCase> cases;
+  if (!runner.options().bodies && named == 0) cases.push_back({"planets", 8192, 1, true});
+  const std::vector<int> usual =
+      runner.quick() ? std::vector{128, 16384} : std::vector{128, 2048, 16384, 200000};
+  for (const int bodies : runner.bodyCounts(usual)) {
+    for (const int blockSize : named > 0 ? std::vector{named} : std::vector{32, 128, 1024})
+      cases.push_back({"plummer", bodies, blockSize, false});
+  }
+  return cases;
+}
+
+void measureRace(const Runner& runner, const Platform& cuda, const Settings& settings,
+                 const World& start, const World& right, Result& row) {
+  const int pairs = runner.quick() ? 3 : 10;
+  int parted = 0;
+  int wrong = 0;
+  Difference worst;
+  double furthestFromRight = 0;
+  for (int pair = 0; pair < pairs; ++pair) {
+    const World first = afterSteps(cuda, settings, start, racedSteps);
+    const Difference between =
+        differenceBetween(first, afterSteps(cuda, settings, start, racedSteps));
+    const Difference fromRight = differenceBetween(first, right);
+    parted += between.bodies > 0 ? 1 : 0;
+    wrong += fromRight.bodies > 0 ? 1 : 0;
+    worst = {std::max(worst.bodies, between.bodies), std::max(worst.largest, between.largest)};
+    furthestFromRight = std::max(furthestFromRight, fromRight.largest);
+  }
+
+  StepTrial trial(cuda, settings, start);
+  row.timing = trial.time(racedSteps, {runner.effort().budgetMs / 3});
+  const LaunchFacts launch =
+      trial.backend().kernelFacts().value_or(KernelFacts{}).launch.value_or(LaunchFacts{});
+  const std::int64_t blocks = divideRoundingUp(start.count(), settings.blockSize);
+  // The race misplaces sources by a step, so it moves no body as far as the steps themselves do.
+  // One block cannot race.
+  const bool mayDiffer = settings.kernel == "racy" && blocks > 1;
+  row.correct = mayDiffer ? furthestFromRight < differenceBetween(start, right).largest
+                          : parted == 0 && wrong == 0;
+  row.with(metric::blocks, blocks)
+      .with(metric::residentBlocks, std::int64_t{launch.residentBlocks})
+      .with(metric::partedShare, 1.0 * parted / pairs)
+      .with(metric::wrongShare, 1.0 * wrong / pairs)
+      .with(metric::bodiesDiffering, std::int64_t{worst.bodies})
+      .with(metric::largestDifference, worst.largest);
+}
+
+}  // namespace
+
+void runRace(Runner& runner) {
+  runner.begin({"race",
+                "copies",
+                "Pairs of runs of three steps from one state, by number of bodies; the time is a "
+                "step's. racy passes if it stays near the right result, and a cure if it is exact.",
+                {{&metric::partedShare}, {&metric::bodiesDiffering}}});
+  const Platform* const cuda = runner.use("cuda");
+  if (cuda == nullptr) return;
+  for (const RaceCase& each : raceCases(runner)) {
+    const Scene scene = runner.scene(
+        each.scene, *cuda, each.bodies,
+        {{"kernel", "tiled"}, {"sync", "graph"}, {"block-size", std::to_string(each.blockSize)}});
+    const Workload workload{each.bodies, false, 0};
+    Settings settings = cuda->resolve(scene.options.settings, workload);
+    const World right = afterSteps(*cuda, settings, scene.world, racedSteps);
+
+    for (const RaceSetup& setup :
+         std::span(raceAndCures).first(each.showsCures ? raceAndCures.size() : 1)) {
+      settings.kernel = setup.kernel;
+      settings.sync = setup.sync;
+      Result row = rowFor(*cuda, setup.variant.name, each.bodies, settings.precision);
+      row.with(metric::scene, std::string(each.scene))
+          .with(metric::threadsPerBlock, std::int64_t{each.blockSize});
+      runner.measure(row, [&](Result& result) {
+        measureRace(runner, *cuda, cuda->resolve(settings, workload), scene.world, right, result);
+      });
+    }
+  }
+}
+
+}  // namespace lockstep::bench

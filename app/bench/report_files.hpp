@@ -1,0 +1,51 @@
+// A report as text, in each format.
+#pragma once
+
+#include <filesystem>
+
+#include "app/bench/result.hpp"
+
+namespace lockstep::bench {
+
+// An experiment as people read it. A skipped row has only its first cells, and the reason.
+struct Table {
+  struct Row {
+    std::vector<std::string> cells;
+    std::string skipped;
+    bool wrong = false;
+  };
+  std::vector<std::string_view> headings;
+  std::vector<const Metric*> metrics;  // that have a column
+  std::vector<Row> rows;
+};
+
+// The columns before these hold words, and are aligned left.
+inline constexpr std::size_t wordColumns = 3;
+
+Table tableOf(const Experiment& experiment, bool withDetails);
+std::string toText(const Experiment& experiment);
+std::string toJson(const Report& report);
+std::string toCsv(const Report& report);
+std::string toHtml(const Report& report);
+
+// The rows of an earlier run's JSON.
+class EarlierResults {
+ public:
+  // Throws InputError, with the cause, unless the file holds a benchmark's results.
+  explicit EarlierResults(const std::filesystem::path& path);
+
+  // Gives each row that was measured both times its earlier median and a verdict.
+  void judge(Experiment& experiment) const;
+
+ private:
+  struct Row {
+    std::vector<std::pair<std::string, std::string>> texts;  // of its keys, for matching
+    Timing timing;
+  };
+  std::vector<Row> rows_;
+};
+
+// "faster", "slower" or "tie".
+std::string_view verdictOn(const Timing& now, const Timing& earlier);
+
+}  // namespace lockstep::bench

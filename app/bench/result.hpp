@@ -1,0 +1,68 @@
+// What a benchmark finds: tables of rows, each a timing with its check and its other figures.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "app/bench/metrics.hpp"
+#include "app/measure/statistics.hpp"
+
+namespace lockstep::bench {
+
+using Value = std::variant<double, std::int64_t, bool, std::string>;
+
+struct Figure {
+  const Metric* metric;
+  Value value;
+};
+
+struct Result {
+  std::string backend;
+  std::string variant;  // empty where a whole experiment was skipped
+  std::int64_t size = 0;
+  std::string precision;
+  std::vector<Figure> figures;
+
+  std::string skipped;  // the reason, in which case nothing below was measured
+  Timing timing;
+  bool correct = false;
+
+  Result& with(const Metric& metric, Value value);
+  [[nodiscard]] const Value* find(const Metric& metric) const;
+  // Of any metric, those of the fields above too.
+  [[nodiscard]] std::optional<double> number(const Metric& metric) const;
+  // Such as "cuda tiled, 1024, single, streams 2".
+  [[nodiscard]] std::string title() const;
+};
+
+// Lines over x, one for each variant and setting; or with no x, a bar for each row.
+struct Chart {
+  const Metric* y;
+  const Metric* x = nullptr;
+  bool logarithmicY = true;
+};
+
+struct Experiment {
+  std::string_view suite;
+  std::string_view name;
+  std::string_view summary;  // which says what the size counts and what is timed
+  std::vector<Chart> charts;
+  std::vector<Result> results;
+};
+
+struct Report {
+  std::vector<std::pair<std::string, std::string>> hardware;  // by back end
+  std::string command;
+  std::string date;
+  std::vector<Experiment> experiments;
+};
+
+// For people.
+std::string format(const Metric& metric, const Value& value);
+// The metrics that any of the rows has, in the order of their first appearance, settings first.
+std::vector<const Metric*> metricsOf(const std::vector<Result>& results);
+
+}  // namespace lockstep::bench

@@ -1,0 +1,136 @@
+#include "app/bench/runner.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/control/console.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep::bench {
+
+Runner::Runner(Request request)
+    : request_(std::move(request)), options_(optionsFrom(request_.options)) {
+  choosePlatform(platforms_, options_);
+  if (options_.bodies == 0) throw InputError("the benchmarks need at least one body");
+  for (const Platform* platform : platforms_.all(options_.device)) {
+    if (platform->obstacle().empty())
+      report_.hardware.emplace_back(platform->name(), platform->hardware());
+  }
+}
+
+void Runner::begin(Experiment experiment) { report_.experiments.push_back(std::move(experiment)); }
+
+const Platform* Runner::use(std::string_view backend) {
+  const Platform& platform = backend == "cpu" ? platforms_.cpu() : platforms_.cuda(options_.device);
+  std::string obstacle = platform.obstacle();
+  if (!wants("backend", backend)) {
+    obstacle = fmt::format("--backend {} leaves it out", options_.backend);
+  } else if (obstacle.empty()) {
+    Options named = options_;
+    named.backend = backend;
+    try {
+      return &choosePlatform(platforms_, named);
+    } catch (const InputError& reason) {
+      obstacle = reason.what();
+    }
+  }
+  results().push_back({.backend = std::string(backend), .skipped = obstacle});
+  return nullptr;
+}
+
+std::vector<const Platform*> Runner::useAll() {
+  std::vector<const Platform*> usable;
+  for (const char* backend : {"cuda", "cpu"}) {
+    if (const Platform* platform = use(backend)) usable.push_back(platform);
+  }
+  // With one back end named and running, the other was not asked for.
+  const bool named = options_.backend != automatic || options_.settings.kernel != automatic;
+  if (named && !usable.empty())
+    std::erase_if(results(), [](const Result& row) { return row.variant.empty(); });
+  return usable;
+}
+
+bool Runner::wants(std::string_view option, std::string_view value) const {
+  const std::string chosen = optionNamed(option).get(options_);
+  return !assigns(request_.options, option) || chosen == automatic || chosen == value;
+}
+
+std::vector<Precision> Runner::precisions() const {
+  std::vector precisions{Precision::float32, Precision::float64};
+  std::erase_if(precisions, [&](Precision each) { return !wants("precision", nameOf(each)); });
+  return precisions;
+}
+
+std::vector<int> Runner::bodyCounts(std::vector<int> usual) const {
+  return options_.bodies ? std::vector{*options_.bodies} : std::move(usual);
+}
+
+Scene Runner::scene(std::string_view name, const Platform& platform, int bodies,
+                    const Assignments& changes) {
+  Assignments all = request_.options;
+  all.push_back({"backend", std::string(platform.name())});
+  all.push_back({"bodies", std::to_string(bodies)});
+  all.insert(all.end(), changes.begin(), changes.end());
+  return loadScene(std::string(name), all, platforms_);
+}
+
+const Ceilings& Runner::ceilings(const Platform& platform) {
+  if (!ceilings_.contains(&platform)) {
+    const Ceilings& c = ceilings_[&platform] = platform.measureCeilings(options_.settings.threads);
+    report_.hardware.emplace_back(
+        fmt::format("{}_ceilings", platform.name()),
+        fmt::format("{:.0f} GFLOP/s single, {:.0f} double, {:.1f} GB/s copy",
+                    c.singleFlopsPerSecond / 1e9, c.doubleFlopsPerSecond / 1e9,
+                    c.bytesPerSecond / 1e9));
+  }
+  return ceilings_.at(&platform);
+}
+
+void Runner::measure(Result row, const std::function<void(Result&)>& work) {
+  if (interrupted()) throw std::runtime_error("interrupted");
+  const Experiment& experiment = report_.experiments.back();
+  fmt::print(stderr, "{}, {}: {} ... ", experiment.suite, experiment.name, row.title());
+  const Result bare = row;
+  const auto without = [&](const char* reason) {
+    row = bare;
+    row.skipped = reason;
+  };
+  try {
+    work(row);
+  } catch (const InputError& reason) {
+    without(reason.what());
+  } catch (const std::bad_alloc&) {
+    without("the host has too little memory");
+  }
+  fmt::print(stderr, "{}\n",
+             !row.skipped.empty() ? "skipped"
+             : row.correct        ? format(metric::medianMs, row.timing.medianMs) + " ms"
+                                  : "WRONG");
+  results().push_back(std::move(row));
+}
+
+double Runner::patienceMs() const {
+  return 1e3 * request_.patienceSeconds.value_or(quick() ? 3 : 150);
+}
+
+bool Runner::hasPatienceFor(double expectedMs) const { return expectedMs <= patienceMs(); }
+
+void Runner::requirePatienceFor(double expectedMs) const {
+  if (hasPatienceFor(expectedMs)) return;
+  throw InputError(fmt::format("it would take about {:.0f} s, and --patience is {:g}",
+                               std::ceil(expectedMs / 1e3), patienceMs() / 1e3));
+}
+
+void Runner::addSpeedUps(const Metric& metric,
+                         const std::function<bool(const Result&, const Result&)>& isBaseline) {
+  for (Result& row : results()) {
+    const auto baseline = std::find_if(results().begin(), results().end(), [&](const Result& each) {
+      return each.skipped.empty() && isBaseline(each, row);
+    });
+    if (row.skipped.empty() && baseline != results().end())
+      row.with(metric, baseline->timing.medianMs / row.timing.medianMs);
+  }
+}
+
+}  // namespace lockstep::bench

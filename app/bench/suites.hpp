@@ -1,0 +1,37 @@
+// The suites, a file each.
+#pragma once
+
+#include <array>
+
+#include "app/bench/runner.hpp"
+
+namespace lockstep::bench {
+
+void runGravity(Runner& runner);
+void runScaling(Runner& runner);
+void runSync(Runner& runner);
+void runRace(Runner& runner);
+void runReduce(Runner& runner);
+void runProx(Runner& runner);
+void runLinalg(Runner& runner);
+void runTransfer(Runner& runner);
+void runInstruments(Runner& runner);
+
+struct SuiteRow {
+  Variant variant;
+  void (*run)(Runner& runner);
+};
+
+inline constexpr std::array<SuiteRow, 9> suiteTable{{
+    {{"gravity", "Every force kernel over the number of bodies."}, runGravity},
+    {{"scaling", "The CPU over threads and vector lanes."}, runScaling},
+    {{"sync", "Each strategy over bodies and streams."}, runSync},
+    {{"race", "How often and how far racy goes wrong, and its cures."}, runRace},
+    {{"reduce", "Each parallel sum, and managed memory."}, runReduce},
+    {{"prox", "Each contact solver, against its serial replica."}, runProx},
+    {{"linalg", "Matrix kernels, beside cuBLAS."}, runLinalg},
+    {{"transfer", "Interop against copy."}, runTransfer},
+    {{"instruments", "What the measuring costs."}, runInstruments},
+}};
+
+}  // namespace lockstep::bench

@@ -1,0 +1,167 @@
+// Frame time by stage, speed, and how right the run is.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/gui/tabs.hpp"
+#include "app/gui/widgets.hpp"
+#include "app/measure/statistics.hpp"
+
+namespace lockstep::gui {
+namespace {
+
+constexpr std::size_t framesPlotted = 200;
+
+template <class Measure>
+auto recent(const TimingHistory& history, std::size_t frames, Measure measure) {
+  const auto& records = history.records();
+  // The frame that is being drawn has no times yet.
+  std::vector<decltype(measure(records.front()))> values;
+  const auto count = static_cast<std::ptrdiff_t>(std::min(frames, records.size()));
+  values.reserve(count);
+  std::for_each(records.end() - count, records.end(), [&](const FrameRecord& record) {
+    if (record.frameMs > 0) values.push_back(measure(record));
+  });
+  return values;
+}
+
+double frameMs(const FrameRecord& record) { return record.frameMs; }
+double workMs(const FrameRecord& record) {
+  return record.stages.total() - record.stages[Stage::present];
+}
+auto stageMs(Stage stage) {
+  return [stage](const FrameRecord& record) { return record.stages[stage]; };
+}
+
+void markSwitches(const Plot& plot, const TimingHistory& history) {
+  const std::vector<std::size_t> ids = recent(
+      history, framesPlotted, [](const FrameRecord& record) { return record.configuration; });
+  for (std::size_t i = 1; i < ids.size(); ++i) {
+    if (ids[i] == ids[i - 1]) continue;
+    // Neighbours' labels go on different rows.
+    plot.marker(static_cast<double>(i),
+                history.scoreboard()[ids[i]].changesFrom(history.scoreboard()[ids[i - 1]]),
+                warningColor, static_cast<int>(ids[i] % 3));
+  }
+}
+
+void drawFrameTimes(ImVec2 size, const TimingHistory& history, std::size_t current) {
+  const std::vector<double> frames = recent(history, framesPlotted, frameMs);
+  // The range follows the typical frame, so that one hiccup does not flatten the rest.
+  bool& zoomed = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("zoomed"));
+  const auto measure = zoomed ? workMs : frameMs;
+  const double typical = std::max(median(recent(history, framesPlotted, measure)),
+                                  median(recent(history, current, measure)));
+  const double top = roundedUp(std::max(1.3 * typical, 0.1));
+  const Plot plot("frame times", size, {0, framesPlotted}, {0, top});
+  explain(
+      "Bars: each frame's stages, stacked. Line: the whole frame by the host's clock. Bars rise "
+      "above the line where stages overlap. Click to zoom in on the work, or out again.");
+  if (ImGui::IsItemClicked()) zoomed = !zoomed;
+
+  std::vector<double> below(frames.size());
+  for (const StageRow& row : frameStages) {
+    std::vector<double> above = recent(history, framesPlotted, stageMs(row.stage));
+    std::transform(above.begin(), above.end(), below.begin(), above.begin(), std::plus{});
+    plot.band(below, above, colorOf(row.stage));
+    below = std::move(above);
+  }
+  plot.line(frames, textColor);
+  for (const double level : {top, top / 2}) plot.gridLine(level, fmt::format("{:g} ms", level));
+  markSwitches(plot, history);
+}
+
+void drawLegend(const TimingHistory& history, std::size_t current) {
+  ImGui::BeginGroup();
+  for (auto row = frameStages.rbegin(); row != frameStages.rend(); ++row) {
+    const double ms = median(recent(history, current, stageMs(row->stage)));
+    if (ms == 0) continue;
+    const ImVec2 at = ImGui::GetCursorScreenPos();
+    ImDrawList& list = *ImGui::GetWindowDrawList();
+    list.AddRectFilled({at.x, at.y + em(0.22F)}, {at.x + em(0.6F), at.y + em(0.82F)},
+                       colorOf(row->stage));
+    list.AddText({at.x + em(0.95F), at.y}, dimColor, row->name);
+    const std::string value = fmt::format("{:.{}f}", ms, ms < 1 ? 3 : ms < 100 ? 2 : 0);
+    list.AddText({at.x + em(8.3F) - ImGui::CalcTextSize(value.c_str()).x, at.y}, textColor,
+                 value.c_str());
+    ImGui::Dummy({em(8.8F), em(1)});
+    explain(fmt::format("{} In milliseconds, the median of recent frames.", row->summary));
+  }
+  ImGui::EndGroup();
+}
+
+std::string rateText(double perSecond) {
+  if (perSecond < 1e9) return fmt::format("{:.3g} million/s", std::min(perSecond / 1e6, 999.0));
+  return fmt::format("{:.{}f} billion/s", perSecond / 1e9, perSecond < 1e11 ? 2 : 0);
+}
+
+void drawContactFigures(const Status& status) {
+  const ContactReport& contact = status.contact;
+  const bool converged = contact.residual <= status.plan.settings.limits.tolerance;
+  figure("contacts", std::to_string(contact.contacts), "Closed at the last step's midpoint.");
+  figure("iterations", std::to_string(contact.iterations),
+         "That the solver took in the last step.");
+  figure("residual", fmt::format("{:.1e}{}", contact.residual, converged ? "" : " > tol"),
+         "How far the last step was from Coulomb's law. Amber means that the solver stopped at "
+         "its cap.",
+         converged ? textColor : warningColor);
+}
+
+void drawFigures(const Status& status, double stepMs) {
+  const std::optional<Readings>& readings = status.trends.readings;
+  figure("step", stepMs > 0 ? durationText(stepMs) : "-",
+         "One whole step: the median of recent frames.");
+  if (status.plan.settings.kernel != notUsed) {
+    const double rate = 1e3 * std::pow(status.workload.bodies, 2) / stepMs;
+    figure("interactions", stepMs > 0 ? rateText(rate) : "-",
+           "The square of the body count, over the time of a whole step.");
+    const double error = readings ? readings->forceError.value_or(0) : 0;
+    figure("force error", readings ? fmt::format("{:.1e}", error) : "-",
+           "Of 64 bodies' accelerations, against sums in double precision. Amber means more than "
+           "rounding explains.",
+           error <= toleranceFor(status.plan.settings.precision) ? textColor : warningColor);
+  }
+  if (status.workload.rigid) drawContactFigures(status);
+  figure("momentum", readings ? fmt::format("{:.1e}", readings->momentumError) : "-",
+         "The change of the total momentum since the start, over the sum of the bodies' own. Walls "
+         "and a uniform field change it rightly.");
+  figure(status.workload.rigid ? "energy change" : "energy drift",
+         readings ? fmt::format("{:+.1e}", readings->energyError) : "-",
+         "The total energy, relative to the start. It is sampled now and then, since that costs "
+         "about a step.");
+}
+
+void drawEnergy(ImVec2 size, const std::vector<double>& errors) {
+  double largest = 1e-16;
+  for (const double error : errors) largest = std::max(largest, std::abs(error));
+  const double range = errors.size() > 1 ? roundedUp(largest) : 1e-6;
+  const Plot plot("energy", size, {0, std::max(static_cast<double>(errors.size()), 12.0)},
+                  {-range, range});
+  plot.gridLine(0, {});
+  plot.line(errors, accentColor);
+  plot.gridLine(range, fmt::format("\u00b1{:.0e}", range));
+}
+
+}  // namespace
+
+double medianFrameMs(const PanelContext& context) {
+  return median(recent(context.history, currentFrames(context), frameMs));
+}
+
+void drawFramesTab(const PanelContext& context) {
+  const std::size_t current = currentFrames(context);
+  const ImVec2 room = ImGui::GetContentRegionAvail();
+  const float plotWidth = std::max(em(4), room.x - em(23));
+  drawFrameTimes({plotWidth, room.y}, context.history, current);
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.15F)});
+  ImGui::SameLine(0, em(0.7F));
+  drawLegend(context.history, current);
+  ImGui::SameLine(plotWidth + em(11));
+  ImGui::BeginGroup();
+  drawFigures(context.status, context.history.medianMsPerStep(current));
+  drawEnergy(ImGui::GetContentRegionAvail(), context.status.trends.energyErrors);
+  ImGui::EndGroup();
+  ImGui::PopStyleVar();
+}
+
+}  // namespace lockstep::gui

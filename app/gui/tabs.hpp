@@ -1,0 +1,75 @@
+// The tabs below the scene, a file each. Each fills what is left of the panel.
+#pragma once
+
+#include "app/gui/panels.hpp"
+#include "app/gui/plot.hpp"
+
+namespace lockstep::gui {
+
+// Figures are of the running variants alone, so that they follow a switch at once.
+inline std::size_t currentFrames(const PanelContext& context) {
+  return context.history.framesUnder(context.status.plan, 30);
+}
+
+double medianFrameMs(const PanelContext& context);
+
+void drawFramesTab(const PanelContext& context);
+void drawTableTab(const PanelContext& context);
+void drawKernelTab(const PanelContext& context);
+void drawRaceTab(const PanelContext& context);
+
+class CompareTab {
+ public:
+  void draw(const PanelContext& context);
+  // Of the chosen option.
+  [[nodiscard]] command::Compare request(const Status& status) const;
+
+ private:
+  std::string_view chosen_;
+};
+
+class TimelineTab {
+ public:
+  void drawControls();
+  void draw(const PanelContext& context);
+  void toggleFreeze() { frozen_ = !frozen_; }
+
+ private:
+  enum class Subject { frames, steps };
+
+  void refresh(const PanelContext& context);
+  void steer(const Plot& plot);
+
+  std::vector<FrameSpan> spans_;
+  double originMs_ = 0;  // the start of the frame or the step that the view is tied to
+  std::optional<double> busyShare_;
+  double refreshedAt_ = -1;
+  std::string scene_;
+
+  Subject subject_ = Subject::frames;
+  Range view_{0, 0};  // from the origin; empty until it has been fitted
+  bool steered_ = false;
+  bool frozen_ = false;
+};
+
+// The status line, and the tabs.
+class InstrumentsPanel {
+ public:
+  explicit InstrumentsPanel(Panel tab) : tab_(tab) {}
+
+  void draw(ImVec2 position, ImVec2 size, const PanelContext& context);
+  void show(Panel tab) { tab_ = tab; }
+  [[nodiscard]] Panel tab() const { return tab_; }
+  TimelineTab& timeline() { return timeline_; }
+  [[nodiscard]] const CompareTab& compare() const { return compare_; }
+
+ private:
+  void drawTabButtons(const PanelContext& context);
+  void drawTab(const PanelContext& context);
+
+  Panel tab_;
+  TimelineTab timeline_;
+  CompareTab compare_;
+};
+
+}  // namespace lockstep::gui

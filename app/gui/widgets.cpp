@@ -1,0 +1,127 @@
+#include "app/gui/widgets.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <charconv>
+
+namespace lockstep::gui {
+namespace {
+
+// A real number has up to 17 digits, of which a field shows the first few.
+std::string shortened(const std::string& value) {
+  double number = 0;
+  std::from_chars(value.data(), value.data() + value.size(), number);
+  return value.find('.') == std::string::npos ? value : fmt::format("{:.7g}", number);
+}
+
+}  // namespace
+
+std::string beginRow(std::string_view name, std::string_view help) {
+  ImGui::AlignTextToFramePadding();
+  label(name, dimColor);
+  explain(help);
+  ImGui::SameLine(em(6));
+  ImGui::SetNextItemWidth(-FLT_MIN);
+  return fmt::format("##{}", name);
+}
+
+void selector(const PanelContext& context, std::string_view name) {
+  const auto& [status, view, history, actions] = context;
+  const Option& option = optionNamed(name);
+  const std::string chosen = option.get(status.options);
+  const std::string inUse = name == "transfer" ? std::string(view.transfer) : status.inUse(option);
+  const std::string shown = chosen == automatic ? fmt::format("{} (auto)", inUse) : chosen;
+  if (!ImGui::BeginCombo(beginRow(name, option.help).c_str(), shown.c_str(),
+                         ImGuiComboFlags_HeightLarge))
+    return;
+  for (const Choice& choice : status.choices.at(name)) {
+    const std::string value(choice.variant.name);
+    const std::string_view obstacle =
+        choice.obstacle.empty() && value == "interop" ? view.interopObstacle : choice.obstacle;
+    if (ImGui::Selectable(value.c_str(), value == chosen,
+                          obstacle.empty() ? 0 : ImGuiSelectableFlags_Disabled)) {
+      actions.emplace_back(command::Change{std::string(name), value});
+    }
+    explain(choice.variant.summary, obstacle);
+  }
+  ImGui::EndCombo();
+}
+
+void field(const PanelContext& context, std::string_view name) {
+  const Option& option = optionNamed(name);
+  std::array<char, 40> text{};
+  shortened(option.get(context.status.options)).copy(text.data(), text.size() - 1);
+  if (ImGui::InputText(beginRow(name, option.help).c_str(), text.data(), text.size(),
+                       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll)) {
+    context.actions.emplace_back(command::Change{std::string(name), text.data()});
+  }
+  explain(fmt::format("{}. Enter {}.", option.help,
+                      option.effect == Effect::live ? "applies it" : "restarts the scene"));
+}
+
+void toggle(const PanelContext& context, std::string_view name) {
+  const Option& option = optionNamed(name);
+  bool on = option.get(context.status.options) == "on";
+  if (ImGui::Checkbox(std::string(name).c_str(), &on))
+    context.actions.emplace_back(command::Change{std::string(name), on ? "on" : "off"});
+  explain(fmt::format("{}.", option.help));
+}
+
+std::string_view summaryInUse(const Status& status, std::string_view name) {
+  const std::string inUse = status.inUse(optionNamed(name));
+  for (const Choice& choice : status.choices.at(name)) {
+    if (choice.variant.name == inUse) return choice.variant.summary;
+  }
+  return {};
+}
+
+bool choiceButton(std::string_view text, bool chosen, float width) {
+  const ImVec4& lit = ImGui::GetStyleColorVec4(ImGuiCol_ButtonActive);
+  if (chosen) {
+    ImGui::PushStyleColor(ImGuiCol_Button, lit);
+    ImGui::PushStyleColor(ImGuiCol_ButtonHovered, lit);
+  }
+  const bool clicked = ImGui::Button(std::string(text).c_str(), {width, 0});
+  if (chosen) ImGui::PopStyleColor(2);
+  return clicked;
+}
+
+void figure(std::string_view name, const std::string& value, std::string_view help, ImU32 color) {
+  ImGui::BeginGroup();
+  label(name, dimColor);
+  ImGui::SameLine(em(6.6F));
+  label(value, color);
+  ImGui::EndGroup();
+  explain(help);
+}
+
+void column(const char* id, float width, const std::function<void()>& content) {
+  if (ImGui::BeginChild(id, {width, 0})) content();
+  ImGui::EndChild();
+  if (width != 0) ImGui::SameLine(0, em(0.8F));
+}
+
+std::string durationText(double ms) {
+  const double size = std::abs(ms);
+  const auto [value, unit] = size < 0.9995  ? std::pair{1e3 * ms, "\u00b5s"}
+                             : size < 999.5 ? std::pair{ms, "ms"}
+                                            : std::pair{ms / 1e3, "s"};
+  return fmt::format("{:.{}f} {}", value,
+                     std::abs(value) < 9.995   ? 2
+                     : std::abs(value) < 99.95 ? 1
+                                               : 0,
+                     unit);
+}
+
+ImU32 colorOf(Stage stage) {
+  constexpr std::array<ImU32, stageTable.size()> colors{
+      IM_COL32(74, 144, 235, 255),  IM_COL32(110, 214, 224, 255), IM_COL32(240, 150, 70, 255),
+      IM_COL32(232, 200, 90, 255),  IM_COL32(92, 190, 130, 255),  IM_COL32(140, 130, 245, 255),
+      IM_COL32(238, 96, 96, 255),   IM_COL32(200, 220, 130, 255), IM_COL32(238, 130, 190, 255),
+      IM_COL32(175, 125, 220, 255), IM_COL32(135, 145, 175, 255), IM_COL32(190, 140, 105, 255),
+      IM_COL32(66, 74, 94, 255),    IM_COL32(150, 190, 160, 255)};
+  return colors.at(static_cast<std::size_t>(stage));
+}
+
+}  // namespace lockstep::gui

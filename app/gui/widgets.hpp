@@ -1,0 +1,35 @@
+// Widgets for options and figures, which several panels use.
+#pragma once
+
+#include "app/gui/panels.hpp"
+#include "app/gui/theme.hpp"
+
+namespace lockstep::gui {
+
+// Puts the label, and returns the id for a widget that takes the rest of the line.
+std::string beginRow(std::string_view name, std::string_view help);
+
+// These are made from the option table.
+void selector(const PanelContext& context, std::string_view option);
+// Takes the same text as the flag does, when Enter is pressed.
+void field(const PanelContext& context, std::string_view option);
+void toggle(const PanelContext& context, std::string_view option);
+
+// The sentence on the variant that the option now stands for, or nothing.
+std::string_view summaryInUse(const Status& status, std::string_view option);
+
+// One of several, of which the chosen one is lit. True if it was clicked.
+bool choiceButton(std::string_view text, bool chosen, float width = 0);
+
+void figure(std::string_view name, const std::string& value, std::string_view help,
+            ImU32 color = textColor);
+
+// A column of the panel, with the next beside it. 0 takes the width that is left.
+void column(const char* id, float width, const std::function<void()>& content);
+
+// To three digits, in µs, ms or s.
+std::string durationText(double ms);
+
+ImU32 colorOf(Stage stage);
+
+}  // namespace lockstep::gui

@@ -1,0 +1,82 @@
+// cuBLAS stores matrices by columns, so it sees each of ours transposed.
+#include <dlfcn.h>
+
+#include <string>
+
+#include "gpu/lab/cublas.cuh"
+#include "sim/core/errors.hpp"
+
+namespace lockstep::gpu {
+namespace {
+
+// The values of cublasOperation_t, cublasFillMode_t and cublasDiagType_t.
+constexpr int asStored = 0;
+constexpr int transposed = 1;
+constexpr int lowerPart = 0;
+constexpr int upperPart = 1;
+constexpr int ownDiagonal = 0;
+constexpr int unitDiagonal = 1;
+
+void* openLibrary() {
+  const std::string name = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
+  void* const library = dlopen(name.c_str(), RTLD_NOW);
+  if (library == nullptr)
+    throw InputError(std::string("cuBLAS cannot be loaded (") + dlerror() +
+                     "); add the CUDA Toolkit's lib64 folder to LD_LIBRARY_PATH");
+  return library;
+}
+
+}  // namespace
+
+template <class Real>
+template <class... Arguments>
+void Cublas<Real>::call(const char* name, Arguments... arguments) const {
+  const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name));
+  if (function == nullptr) throw InputError(std::string("this cuBLAS has no ") + name);
+  if (const int status = function(arguments...); status != 0)
+    throw std::runtime_error(std::string(name) + " failed with status " + std::to_string(status));
+}
+
+template <class Real>
+template <class... Arguments>
+void Cublas<Real>::compute(std::string_view routine, Arguments... arguments) const {
+  const std::string name =
+      (sizeof(Real) == 4 ? "cublasS" : "cublasD") + std::string(routine) + "_v2";
+  call(name.c_str(), handle_.get(), arguments...);
+}
+
+template <class Real>
+Cublas<Real>::Cublas(cudaStream_t stream) : library_(openLibrary()) {
+  void* handle = nullptr;
+  call("cublasCreate_v2", &handle);
+  handle_.reset(handle, reinterpret_cast<int (*)(void*)>(dlsym(library_, "cublasDestroy_v2")));
+  call("cublasSetStream_v2", handle, stream);
+}
+
+template <class Real>
+void Cublas<Real>::multiply(const Real* a, const Real* b, Real* c, int side) const {
+  const Real one = 1;
+  const Real zero = 0;
+  compute("gemm", asStored, asStored, side, side, side, &one, b, side, a, side, &zero, c, side);
+}
+
+template <class Real>
+void Cublas<Real>::addProduct(const Real* a, int side, int stride, const Real* x, Real* y) const {
+  const Real one = 1;
+  compute("gemv", transposed, side, side, &one, a, stride, x, 1, &one, y, 1);
+}
+
+template <class Real>
+void Cublas<Real>::addUpperProduct(const Real* a, int side, int stride, Real* x) const {
+  compute("trmv", lowerPart, transposed, unitDiagonal, side, a, stride, x, 1);
+}
+
+template <class Real>
+void Cublas<Real>::solveLower(const Real* a, int side, int stride, Real* x) const {
+  compute("trsv", upperPart, transposed, ownDiagonal, side, a, stride, x, 1);
+}
+
+template class Cublas<float>;
+template class Cublas<double>;
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,36 @@
+// `global`: the first sum that one writes. A block folds its stretch of the array in half, in
+// place, until one value is left, and adds that to the total with an atomic. Every level of the
+// tree goes through global memory, and the tree destroys what it adds, so it has to work on a copy.
+// Atomics arrive in any order, so a floating-point total can differ in its last bits between runs.
+#include "gpu/reduce/sum_job.cuh"
+
+namespace lockstep::gpu {
+namespace {
+
+constexpr int threads = 512;
+
+template <class T>
+__global__ void foldInPlace(const T* values, T* copy, std::int64_t count, T* total) {
+  const std::int64_t i = std::int64_t{blockIdx.x} * threads + threadIdx.x;
+  if (i < count) copy[i] = values[i];
+  for (int half = threads / 2; half > 0; half /= 2) {
+    __syncthreads();
+    if (threadIdx.x < half && i + half < count) copy[i] += copy[i + half];
+  }
+  if (threadIdx.x == 0 && i < count) atomicAdd(total, copy[i]);
+}
+
+}  // namespace
+
+struct GlobalTree {
+  template <class T>
+  static void enqueue(const SumJob<T>& job) {
+    check(cudaMemsetAsync(job.total, 0, sizeof(T), job.stream));
+    foldInPlace<<<blocksFor(job.count, threads), threads, 0, job.stream>>>(job.values, job.scratch,
+                                                                           job.count, job.total);
+  }
+};
+
+LOCKSTEP_INSTANTIATE_SUM(GlobalTree);
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,32 @@
+// The ladder of parallel sums. Each takes any length, and leaves its input as it was.
+#pragma once
+
+#include <span>
+#include <tuple>
+
+#include "sim/core/variant.hpp"
+
+namespace lockstep::gpu {
+
+template <class T>
+struct SumJob;
+
+// Each variant's file instantiates this for its own Method.
+template <class Method, class T>
+void enqueueSum(const SumJob<T>& job);
+
+template <class T>
+using Reduction = void (*)(const SumJob<T>&);
+
+struct ReductionRow {
+  Variant variant;
+  std::tuple<Reduction<int>, Reduction<float>, Reduction<double>> enqueue;
+  bool copiesInput = false;
+};
+
+std::span<const ReductionRow> reductions();
+
+// What `auto` stands for.
+inline constexpr std::string_view defaultReduction = "grid";
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,77 @@
+// A kernel with the shape that it is launched in.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <type_traits>
+
+#include "gpu/runtime/check.cuh"
+#include "gpu/runtime/warp.cuh"
+#include "sim/core/reports.hpp"
+
+namespace lockstep::gpu {
+
+// The shared memory whose size the launch gave.
+template <class T>
+__device__ T* sharedArray() {
+  extern __shared__ __align__(16) std::byte launchShared[];
+  return reinterpret_cast<T*>(launchShared);
+}
+
+template <class... Arguments>
+struct Launch {
+  void (*kernel)(Arguments...);
+  std::int64_t blocks;
+  int threads;
+  std::size_t sharedBytes;
+  int multiprocessors;
+
+  [[nodiscard]] int residentBlocks() const {
+    int each = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, threads, sharedBytes));
+    return each * multiprocessors;
+  }
+
+  // A grid barrier only returns if all blocks are on the chip at once.
+  [[nodiscard]] Launch cutToFit() const {
+    Launch fitting = *this;
+    fitting.blocks = std::clamp<std::int64_t>(blocks, 1, residentBlocks());
+    return fitting;
+  }
+
+  void run(cudaStream_t stream, std::type_identity_t<Arguments>... arguments) const {
+    kernel<<<static_cast<unsigned>(blocks), threads, sharedBytes, stream>>>(arguments...);
+    check(cudaGetLastError());
+  }
+
+  void runCooperatively(cudaStream_t stream, std::type_identity_t<Arguments>... arguments) const {
+    void* addresses[] = {&arguments...};
+    check(cudaLaunchCooperativeKernel(kernel, static_cast<unsigned>(blocks), threads, addresses,
+                                      sharedBytes, stream));
+  }
+
+  [[nodiscard]] LaunchFacts facts() const {
+    cudaFuncAttributes attributes{};
+    check(cudaFuncGetAttributes(&attributes, kernel));
+    int device = 0;
+    int threadsEach = 0;
+    check(cudaGetDevice(&device));
+    check(cudaDeviceGetAttribute(&threadsEach, cudaDevAttrMaxThreadsPerMultiProcessor, device));
+    const int resident = residentBlocks();
+    return {threads,
+            blocks,
+            attributes.numRegs,
+            static_cast<int>(attributes.localSizeBytes),
+            static_cast<int>(attributes.sharedSizeBytes + sharedBytes),
+            resident,
+            1.0 * resident * threads / threadsEach / multiprocessors};
+  }
+};
+
+template <class... Arguments>
+Launch<Arguments...> launchOf(void (*kernel)(Arguments...), std::int64_t blocks, int threads,
+                              std::size_t sharedBytes, int multiprocessors) {
+  return {kernel, blocks, threads, sharedBytes, multiprocessors};
+}
+
+}  // namespace lockstep::gpu

@@ -1,0 +1,49 @@
+// The live check of a force kernel: a few bodies' accelerations again, in double, with an exact
+// square root and none of the kernels' code.
+#pragma once
+
+#include <span>
+
+#include "sim/gravity/pair_law.hpp"
+
+namespace lockstep {
+
+inline constexpr int mostProbes = 64;
+
+LOCKSTEP_HD int probeCount(int bodies) { return bodies < mostProbes ? bodies : mostProbes; }
+
+// Spread evenly over the bodies.
+LOCKSTEP_HD int probedBody(int probe, int bodies) {
+  return static_cast<int>(std::int64_t{probe} * bodies / probeCount(bodies));
+}
+
+// The pull on `body` of the sources first, first + stride, ..., with G.
+template <class Real>
+LOCKSTEP_HD Vec3d exactPull(const ForceProblem<Real>& problem, int body, int first, int stride) {
+  const Vec3d target = problem.bodies[body].xyz().template as<double>();
+  Vec3d sum{};
+  for (int j = first; j < problem.count; j += stride) {
+    const Vec4<double> source = problem.bodies[j].template as<double>();
+    const Vec3d d = source.xyz() - target;
+    const double r2 = dot(d, d) + problem.softening2;
+    sum += (source.w / (r2 * std::sqrt(r2))) * d;
+  }
+  return static_cast<double>(problem.gravitationalConstant) * sum;
+}
+
+struct Probe {
+  Vec3d computed;
+  Vec3d exact;
+};
+
+inline double relativeError(std::span<const Probe> probes) {
+  double error2 = 0;
+  double exact2 = 0;
+  for (const auto& [computed, exact] : probes) {
+    error2 += dot(computed - exact, computed - exact);
+    exact2 += dot(exact, exact);
+  }
+  return std::sqrt(exact2 > 0 ? error2 / exact2 : error2);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,38 @@
+#include <array>
+
+#include "sim/scene/center.hpp"
+#include "sim/scene/generators.hpp"
+#include "sim/scene/random.hpp"
+
+namespace lockstep {
+
+// The planets are spread through the list of bodies, so that on a GPU they fall to blocks that run
+// at different times.
+World makePlanetarySystem(int bodies, std::uint64_t seed) {
+  constexpr std::array<double, 6> planetRadii{0.3, 0.45, 0.65, 1.45, 1.9, 2.4};
+  constexpr double planetMass = 5e-4;
+  constexpr double beltMass = 2e-3;
+  Random random(seed);
+  World world;
+  std::size_t planets = 0;
+  for (int i = 0; i < bodies; ++i) {
+    if (i == 0) {
+      world.add({.mass = 1, .component = Component::sun});
+      continue;
+    }
+    const bool isPlanet =
+        planets < planetRadii.size() && i * (planetRadii.size() + 1) >= (planets + 1) * bodies;
+    const double radius =
+        isPlanet ? planetRadii.at(planets++) : 1 + 0.1 * random.normal() * random.uniform();
+    const double angle = random.angle();
+    const Vec3d outward{std::cos(angle), std::sin(angle), 0.015 * random.normal()};
+    world.add({.mass = isPlanet ? planetMass : beltMass / bodies,
+               .position = radius * outward,
+               .velocity = (1 / std::sqrt(radius)) * Vec3d{-outward.y, outward.x, 0},
+               .component = isPlanet ? Component::planet : Component::star});
+  }
+  moveToCenterOfMassFrame(world);
+  return world;
+}
+
+}  // namespace lockstep
