@@ -24,8 +24,11 @@ std::vector<RaceCase> raceCases(const Runner& runner) {
   const std::vector<int> usual =
       runner.quick() ? std::vector{128, 16384} : std::vector{128, 2048, 16384, 200000};
   for (const int bodies : runner.bodyCounts(usual)) {
-    for (const int blockSize : named > 0 ? std::vector{named} : std::vector{32, 128, 1024})
-      cases.push_back({"plummer", bodies, blockSize, false});
+    for (const int blockSize : named > 0 ? std::vector{named} : std::vector{2, 32, 128, 1024}) {
+      // Many bodies in tiny blocks would take minutes.
+      if (named > 0 || bodies / blockSize <= 10000)
+        cases.push_back({"plummer", bodies, blockSize, false});
+    }
   }
   return cases;
 }

@@ -14,6 +14,15 @@ constexpr Effort effortWithContact{.budgetMs = 0, .leastSamples = 5};
 
 }  // namespace
 
+std::string summaryOf(const ComparisonReport& report) {
+  std::string text = fmt::format("compared each {}, in ms {}:", report.option, report.timeOf);
+  for (const ComparisonReport::Row& row : report.rows) {
+    if (row.measured) text += fmt::format(" {} {:.3g},", row.value, row.timing.medianMs);
+  }
+  text.pop_back();
+  return text;
+}
+
 Comparison::Comparison(Platforms& platforms, Simulation& simulation, const std::string& option)
     : platforms_(platforms),
       options_(simulation.options()),

@@ -28,6 +28,9 @@ struct ComparisonReport {
   bool running = false;
 };
 
+// One line, with each time.
+std::string summaryOf(const ComparisonReport& report);
+
 // It works on a copy, so the simulation is left as it was.
 class Comparison {
  public:

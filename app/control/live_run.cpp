@@ -72,7 +72,11 @@ void LiveRun::advance(std::int64_t frame) {
   if (restarted_) return;
   // A comparison is shown before its first value is measured.
   if (std::exchange(beganComparing_, false)) return;
-  if (comparison_ && comparing()) return comparison_->measureNext();
+  if (comparison_ && comparing()) {
+    comparison_->measureNext();
+    if (!comparing()) turn_.notices.push_back({summaryOf(comparison_->report())});
+    return;
+  }
   const int steps =
       !paused_ ? simulation_->options().settings.substeps : std::exchange(singleSteps_, 0);
   turn_.advanced = steps > 0 && !simulation_->atEnd();

@@ -55,18 +55,22 @@ void drawTicks(const Plot& plot, Range view) {
 }
 
 // Returns whether the pointer is on it.
-bool drawSpan(const FrameSpan& span, ImVec2 from, ImVec2 to) {
+bool drawSpan(const FrameSpan& span, bool named, ImVec2 from, ImVec2 to) {
   // A hairline parts neighbours, and the shortest span still shows.
   to.x = std::max(to.x - 1, from.x + 1);
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  list.AddRectFilled(from, to, colorOf(span.stage));
+  // That the window's thread waits holds nothing up.
+  const bool idle = span.stage == Stage::present ||
+                    (span.stage == Stage::wait && span.lane.kind == Lane::hostDrawing);
+  list.AddRectFilled(
+      from, to,
+      idle && span.stage == Stage::wait ? IM_COL32(96, 52, 58, 255) : colorOf(span.stage));
   const char* const end = span.name.data() + span.name.size();
   const ImVec2 extent = ImGui::CalcTextSize(span.name.data(), end);
-  if (extent.x + em(0.3F) < to.x - from.x && extent.y <= to.y - from.y + 2) {
+  if (named && extent.x + em(0.3F) < to.x - from.x && extent.y <= to.y - from.y + 2) {
     list.AddText(
         {std::round((from.x + to.x - extent.x) / 2), std::round((from.y + to.y - extent.y) / 2)},
-        span.stage == Stage::present ? textColor : IM_COL32(10, 12, 18, 255), span.name.data(),
-        end);
+        idle ? textColor : IM_COL32(10, 12, 18, 255), span.name.data(), end);
   }
   return ImGui::IsMouseHoveringRect({from.x - 1, from.y}, {to.x + 1, to.y});
 }
@@ -185,10 +189,13 @@ void TimelineTab::draw(const PanelContext& context) {
       nextNameTop = top + em(0.85F);
     }
     const float margin = 0.09F * laneHeight;
-    for (const FrameSpan& span : spans_) {
+    for (std::size_t i = 0; i < spans_.size(); ++i) {
+      const FrameSpan& span = spans_[i];
       const Range at{span.beginMs - originMs_, span.endMs - originMs_};
       if (span.lane.rank() != rank || at.high < view_.low || at.low > view_.high) continue;
-      if (drawSpan(span, {plot.at(at.low, 0).x, top + margin},
+      const bool encloses = i + 1 < spans_.size() && spans_[i + 1].lane.rank() == rank &&
+                            spans_[i + 1].beginMs < span.endMs;
+      if (drawSpan(span, !encloses, {plot.at(at.low, 0).x, top + margin},
                    {plot.at(at.high, 0).x, top + laneHeight - margin}))
         hovered = &span;
     }

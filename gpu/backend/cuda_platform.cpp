@@ -43,7 +43,6 @@ class CudaPlatform final : public Platform {
   [[nodiscard]] Settings resolve(Settings settings, const Workload& workload) const override {
     settings = resolveKernelAndSolver(settings, workload,
                                       fastestKernel(device_, workload.bodies, settings));
-    if (settings.sync == automatic) settings.sync = defaultStrategy;
     if (settings.reduce == automatic) settings.reduce = defaultReduction;
     const KernelRow kernel =
         settings.kernel == notUsed ? KernelRow{} : rowNamed(cudaKernels(), settings.kernel);
@@ -52,6 +51,7 @@ class CudaPlatform final : public Platform {
       throw InputError(
           fmt::format("{} moves only point masses, and this scene has contact", settings.kernel));
     }
+    if (settings.sync == automatic) settings.sync = fastestStrategy(settings, workload, kernel);
     const bool fused = rowNamed(syncStrategies(), settings.sync).fusesSteps;
     if (fused) requireFusable(settings, workload, kernel);
     const bool stepIsOneKernel = kernel.mover != Mover::ownKernels && kernel.mover != Mover::host;
@@ -80,6 +80,22 @@ class CudaPlatform final : public Platform {
   }
 
  private:
+  // `grid` saves the launches, which matters for many small steps. Large ones run slower inside it.
+  [[nodiscard]] std::string_view fastestStrategy(const Settings& settings, const Workload& workload,
+                                                 const KernelRow& kernel) const {
+    const bool small = std::pow(workload.bodies, 2) <= 4e4 * device_.multiprocessors;
+    const bool fusable = !workload.rigid && settings.kernel != notUsed &&
+                         kernel.mover == Mover::ownKernels &&
+                         !tripsWatchdog(settings, workload, settings.substeps);
+    return small && fusable && settings.substeps >= 4 ? "grid" : "graph";
+  }
+
+  [[nodiscard]] bool tripsWatchdog(const Settings& settings, const Workload& workload,
+                                   int steps) const {
+    return device_.hasWatchdog &&
+           std::pow(workload.bodies, 2) * steps > device_.interactionsPerLaunch(settings.precision);
+  }
+
   void requireFusable(const Settings& settings, const Workload& workload,
                       const KernelRow& kernel) const {
     const auto refuse = [&](std::string_view reason) {
@@ -95,8 +111,7 @@ class CudaPlatform final : public Platform {
 
   void requireShortLaunch(const std::string& what, const Settings& settings,
                           const Workload& workload, int steps) const {
-    const double interactions = std::pow(workload.bodies, 2) * steps;
-    if (device_.hasWatchdog && interactions > device_.interactionsPerLaunch(settings.precision))
+    if (tripsWatchdog(settings, workload, steps))
       throw InputError(what +
                        " as one kernel, and one this long could trip the display's watchdog");
   }

@@ -68,7 +68,7 @@ std::string_view fastestKernel(const Device& device, int bodies, const Settings&
     return sizes.allow(settings.blockSize, settings.precision);
   };
   const double pairsPerMultiprocessor = 0.5 * bodies * bodies / device.multiprocessors;
-  if (pairsPerMultiprocessor >= 3e4 && fits(wholeWarps)) return "symmetric";
+  if (pairsPerMultiprocessor >= 8e4 && fits(wholeWarps)) return "symmetric";
   return bodies > 256 && fits(fourTargetsPerThread) ? "blocked" : "unrolled";
 }
 

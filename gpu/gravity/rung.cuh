@@ -3,7 +3,8 @@
 //   static constexpr BlockSizes sizes    that it can be launched with
 //   static constexpr int residentThreads optional: how many must fit on a multiprocessor
 //   static constexpr int sharedPerThread bytes of shared memory
-//   Rung(setup, arena)                   plans the work and takes scratch space from the arena
+//   using ForUsualSize                   optional: a faster rung for sizes.usual alone
+//   Rung(setup, arena)                    plans the work and takes scratch space from the arena
 //   int blocks
 //   Work work(setup)                     what a force computation amounts to, for the roofline
 //   __device__ void run(int block)       the work of one block
@@ -44,18 +45,27 @@ concept Collects = requires {
   &Rung::collect;
 };
 
-// A multiprocessor has 65,536 registers, so this bound also sets how many a thread may have.
+// Desktop GPUs before Ada hold only 16 blocks on a multiprocessor, and later ones at least 24.
+#if __CUDA_ARCH__ >= 890 || __CUDA_ARCH__ == 800
+constexpr int mostResidentBlocks = 24;
+#else
+constexpr int mostResidentBlocks = 16;
+#endif
+
+// A multiprocessor has 65,536 registers, so the launch bounds set how many a thread may have.
 template <class Real, class Rung>
-constexpr int boundOnThreads() {
+constexpr int residentBlocks() {
   if constexpr (requires { Rung::residentThreads; }) {
-    return Rung::residentThreads;
+    return std::min(Rung::residentThreads / Rung::sizes.template largest<Real>(),
+                    int{mostResidentBlocks});
   } else {
-    return Rung::sizes.template largest<Real>();
+    return 1;
   }
 }
 
 template <class Real, class Rung>
-__global__ void __launch_bounds__(boundOnThreads<Real, Rung>(), 1)
+__global__ void __launch_bounds__(Rung::sizes.template largest<Real>(),
+                                  residentBlocks<Real, Rung>())
     forceBlocks(Rung rung, int firstBlock, const StepStatus* status) {
   if (status->halted == 0) rung.run(firstBlock + blockIdx.x);
 }
@@ -67,7 +77,8 @@ __global__ void __launch_bounds__(boundOnThreads<Real, Rung>(), 1)
 // So a fault is seen only after the next step has saved its start. Steps therefore take turns
 // between two places to save in, arranged so that the last uses the one where the host looks.
 template <class Real, class Rung>
-__global__ void __launch_bounds__(Rung::sizes.template largest<Real>(), 1)
+__global__ void __launch_bounds__(Rung::sizes.template largest<Real>(),
+                                  std::min(residentBlocks<Real, Rung>(), 16))
     fusedSteps(Rung rung, ParticleStep<Real> step, BodyArrays<Real> spare, int steps) {
   const auto grid = cooperative_groups::this_grid();
   const StateView<Real>& state = step.state;
@@ -175,6 +186,10 @@ class RungLauncher final : public ForceKernel<Real> {
 
 template <template <class> class Rung, class Real>
 std::unique_ptr<ForceKernel<Real>> makeForceKernel(const ForceSetup<Real>& setup) {
+  if constexpr (requires { typename Rung<Real>::ForUsualSize; }) {
+    if (setup.blockSize == Rung<Real>::sizes.usual)
+      return std::make_unique<RungLauncher<Real, typename Rung<Real>::ForUsualSize>>(setup);
+  }
   return std::make_unique<RungLauncher<Real, Rung<Real>>>(setup);
 }
 

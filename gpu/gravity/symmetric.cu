@@ -15,10 +15,12 @@
 
 namespace lockstep::gpu {
 
-template <class Real>
-struct Symmetric {
-  static constexpr BlockSizes sizes = wholeWarps;
-  static constexpr int sharedPerThread = 2 * sizeof(Vec4<Real>);
+// Knowing that a block is one warp, the compiler makes code that is 5% faster.
+template <class Real, bool oneWarp>
+struct PairsOnce {
+  using ForUsualSize = PairsOnce<Real, true>;
+  static constexpr BlockSizes sizes = oneWarp ? BlockSizes{32, 32, 32, 32} : wholeWarps;
+  static constexpr int sharedPerThread = oneWarp ? 0 : 2 * sizeof(Vec4<Real>);
   static constexpr int lanes = lanesPerWarp;
   static constexpr int residentThreads = sizeof(Real) == 4 ? 640 : 256;
   static constexpr int tilesPerGroup = 8;  // which is also the targets a lane
@@ -39,7 +41,7 @@ struct Symmetric {
   int blocks;
   ExactSums sums;
 
-  Symmetric(const ForceSetup<Real>& setup, DeviceArena& arena)
+  PairsOnce(const ForceSetup<Real>& setup, DeviceArena& arena)
       : problem(setup.problem),
         groups(divideRoundingUp(problem.count, tilesPerGroup * lanes)),
         tilesToMeet((groups / 2 + 1) * tilesPerGroup) {
@@ -84,14 +86,20 @@ struct Symmetric {
   }
 
   __device__ void run(int block) const {
-    // The shuffle tells the compiler that the whole warp has one value, and so stays together.
-    const int warp = __shfl_sync(allLanes, threadIdx.x / lanes, 0);
-    const int lane = threadIdx.x % lanes;
-    const int ownRun = block * (blockDim.x / lanes) + warp;
-    if (ownRun >= runs) return;
+    if constexpr (oneWarp) {
+      __shared__ Source ring[2 * lanes];
+      runWarp(block, threadIdx.x, ring);
+    } else {
+      // The shuffle tells the compiler that the whole warp has one value, and so stays together.
+      const int warp = __shfl_sync(allLanes, threadIdx.x / lanes, 0);
+      const int ownRun = block * (blockDim.x / lanes) + warp;
+      if (ownRun < runs)
+        runWarp(ownRun, threadIdx.x % lanes, sharedArray<Source>() + 2 * lanes * warp);
+    }
+  }
 
-    // The tile is stored twice in a row, so that lane + turn needs no wrapping.
-    Source* const ring = sharedArray<Source>() + 2 * lanes * warp;
+  // The ring holds the tile twice in a row, so that lane + turn needs no wrapping.
+  __device__ __forceinline__ void runWarp(int ownRun, int lane, Source* ring) const {
     const int ownTile = ownRun % groups * tilesPerGroup;
     const int firstStep = ownRun / groups * tilesPerRun;
     const int endStep = min(firstStep + tilesPerRun, tilesToMeet);
@@ -138,6 +146,11 @@ struct Symmetric {
   __device__ Vec4<Real> collect(int body) const {
     return problem.accelerationFrom(sums.take(body).template as<Real>());
   }
+};
+
+template <class Real>
+struct Symmetric : PairsOnce<Real, false> {
+  using PairsOnce<Real, false>::PairsOnce;
 };
 
 LOCKSTEP_INSTANTIATE_RUNG(Symmetric);

@@ -18,9 +18,6 @@ struct StrategyRow {
 
 std::span<const StrategyRow> syncStrategies();
 
-// What `auto` stands for.
-inline constexpr std::string_view defaultStrategy = "graph";
-
 std::unique_ptr<Strategy> makeDeviceSync(const Lanes& lanes);
 std::unique_ptr<Strategy> makeStreamSync(const Lanes& lanes);
 std::unique_ptr<Strategy> makeEventSync(const Lanes& lanes);

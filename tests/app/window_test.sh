@@ -61,9 +61,18 @@ expect_greys() {
   (($3)) || fail "$1 at $2 has a brightest grey of $top and a mean of $mean, which is not $3"
 }
 
+# Whether a new screenshot's region meets the condition.
+shows() {
+  local top mean
+  screenshot lockstep-0005.png
+  read -r top mean < <(greys lockstep-0005.png "$1")
+  rm lockstep-0005.png
+  (($2))
+}
+
 probe() { ffprobe -v error -count_frames -show_entries "stream=$1" -of csv=p=0 "$2"; }
 
-"$program" galaxies --bodies 2000 --size 1000x640 --timings times.csv --json >summary.json 2>log &
+"$program" galaxies --bodies 2000 --size 1000x640 --timings times.csv --trace trace.json --json >summary.json 2>log &
 app=$!
 await find_window
 xdotool windowfocus --sync "$window" mousemove --window "$window" 600 200
@@ -75,16 +84,18 @@ if title_matches 'on cuda'; then
     press k
     await eval "[[ \$(title) != '$before' ]]"
   done
-  cycle k roundtrip naive soa tiled unrolled blocked symmetric
+  cycle k pingpong racy roundtrip naive soa tiled unrolled blocked symmetric
   cycle y grid device stream event graph
   cycle shift+k blocked
-  kernels="blocked naive roundtrip soa symmetric tiled unrolled"
+  kernels="blocked naive pingpong racy roundtrip soa symmetric tiled unrolled"
+  substeps_field=428
 else
   cycle k serial openmp simd
   cycle shift+k openmp
   press y
   await grep -q 'no sync to switch' log
   kernels="openmp serial simd"
+  substeps_field=401
 fi
 press F10
 await grep -q 'saved lockstep-0001.mp4' log
@@ -103,10 +114,24 @@ screenshot lockstep-0004.png
 press Tab space
 
 # A field, with a wrong value and a tap on Enter that is shorter than a frame.
-click 190 401
+click 190 $substeps_field
 xdotool type 0
 press Return
 await grep -q 'substeps must be a whole number from 1' log
+
+# The tabs, while paused. Each is known by a place that only it lights.
+press space c
+await grep -q 'compared each kernel' log
+await shows 480:60:500:500 'mean > 21'
+press 2
+await shows 560:90:410:455 'top > 110'
+press 3
+await shows 60:12:330:478 'mean > 60'
+press 5
+await shows 180:160:800:460 'top > 200 && mean < 23'
+press 6
+await shows 160:10:304:462 'mean > 28'
+press 1 space
 
 # The scene picker, and its fourth entry.
 click 190 21
@@ -120,11 +145,14 @@ wait "$app" || fail "the program exited with status $?"
 app=
 
 [[ $(probe width,height lockstep-0001.png) == 1000,640 ]] || fail "the screenshot is not the window's size"
-scene=600:300:340:120
+scene=600:260:340:120
 expect_greys lockstep-0001.png $scene 'top > 200 && mean < 60'
 expect_greys lockstep-0001.png 280:300:0:0 'top > 180 && mean > 22'
 expect_greys lockstep-0002.png 100:100:0:0 'mean < 15'
 expect_greys lockstep-0005.png 160:120:560:180 'mean > 70'
+for lane in 'host: drawing' 'host: steps' OpenGL; do
+  grep -qF "\"name\":\"$lane\"" trace.json || fail "the trace has no lane for $lane"
+done
 cmp -s lockstep-0002.png lockstep-0003.png || fail "the picture changed while paused"
 ! cmp -s lockstep-0003.png lockstep-0004.png || fail "dragging did not move the camera"
 
