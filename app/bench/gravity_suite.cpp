@@ -8,6 +8,7 @@ namespace lockstep::bench {
 namespace {
 
 constexpr int stepsToSolution = 20;
+constexpr int largestSolved = 131072;
 
 struct GravitySize {
   int bodies;
@@ -30,7 +31,7 @@ std::vector<GravitySize> gravitySizes(const Runner& runner, const Platform& plat
 }
 
 bool sameKernel(const Result& a, const Result& b) {
-  return a.skipped.empty() && a.backend == b.backend && a.variant == b.variant &&
+  return a.timing.medianMs > 0 && a.backend == b.backend && a.variant == b.variant &&
          a.precision == b.precision;
 }
 
@@ -72,8 +73,12 @@ void measureKernel(Runner& runner, const Platform& platform, const Settings& set
   row.timing = trial.time(static_cast<int>(std::clamp(20 / trial.firstStepMs(), 1.0, 100.0)),
                           runner.effort());
 
-  // Beyond the size that the experiment is known for, the same would only take longer.
-  if (row.size <= 131072 && runner.hasPatienceFor((stepsToSolution + 1) * row.timing.medianMs)) {
+  const double solutionMs = (stepsToSolution + 1) * row.timing.medianMs;
+  if (row.size > largestSolved) {
+    row.note = "20 steps: only up to " + std::to_string(largestSolved) + " bodies";
+  } else if (!runner.hasPatienceFor(solutionMs)) {
+    row.note = "20 steps: needs --patience " + std::to_string(std::lround(solutionMs / 1e3 + 1));
+  } else {
     Stopwatch stopwatch;
     afterSteps(platform, settings, start, stepsToSolution);
     row.with(metric::solutionMs, stopwatch.lap());
@@ -140,7 +145,7 @@ void runGravity(Runner& runner) {
        {{&metric::interactions, &metric::size}, {&metric::medianMs, &metric::size}}});
   for (const Platform* platform : runner.useAll()) {
     for (const GravitySize size : gravitySizes(runner, *platform))
-      runGravitySize(runner, *platform, size);
+      runner.attempt(*platform, size.bodies, [&] { runGravitySize(runner, *platform, size); });
   }
   runner.addSpeedUps(metric::overSerial, [](const Result& base, const Result& row) {
     return base.variant == "serial" && sameWork(base, row);

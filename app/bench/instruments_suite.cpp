@@ -71,13 +71,15 @@ void runInstruments(Runner& runner) {
     const bool onCpu = platform->name() == "cpu";
     const int usual = runner.quick() ? (onCpu ? 1024 : 32768) : (onCpu ? 4096 : 100000);
     const int bodies = runner.bodyCounts({usual}).front();
-    const Settings settings = platform->resolve(runner.options().settings, {bodies});
-    runner.measure(rowFor(*platform, settings.kernel, bodies, settings.precision),
-                   [&](Result& row) {
-                     if (settings.kernel == "racy")
-                       throw InputError("racy does not repeat, so it cannot be checked");
-                     measureInstruments(runner, *platform, bodies, row);
-                   });
+    runner.attempt(*platform, bodies, [&] {
+      const Settings settings = platform->resolve(runner.options().settings, {bodies});
+      runner.measure(rowFor(*platform, settings.kernel, bodies, settings.precision),
+                     [&](Result& row) {
+                       if (settings.kernel == "racy")
+                         throw InputError("racy does not repeat, so it cannot be checked");
+                       measureInstruments(runner, *platform, bodies, row);
+                     });
+    });
   }
 }
 

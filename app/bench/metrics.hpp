@@ -59,7 +59,7 @@ inline constexpr Metric copyShare{"copy_share", "copies", "The share of a step t
 inline constexpr Metric speedUp{"speedup", "speed-up", "Over the first row of its kind.", times};
 inline constexpr Metric efficiency{"efficiency", "efficiency", "Work a second for each thread, over that of one thread.", percent};
 inline constexpr Metric serialFraction{"serial_fraction", "Amdahl", "The serial fraction that fits this kernel's times.", percent};
-inline constexpr Metric bandwidth{"bytes_per_second", "GB/s", "Bytes read and written.", billions};
+inline constexpr Metric bandwidth{"bytes_per_second", "GB/s", "The fewest bytes that the work must read and write, over its time.", billions};
 inline constexpr Metric cycles{"cycles", "cycles", "In user space, for one force computation.", scientific};
 inline constexpr Metric instructions{"instructions", "instructions", "Likewise.", scientific};
 inline constexpr Metric cacheMisses{"cache_misses", "cache misses", "Of the last level, likewise.", scientific};

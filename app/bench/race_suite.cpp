@@ -14,7 +14,7 @@ struct RaceCase {
   std::string_view scene;
   int bodies;
   int blockSize;
-  bool showsCures;
+  bool isPreset;  // which has to fail every time, and also shows the cures
 };
 
 std::vector<RaceCase> raceCases(const Runner& runner) {
@@ -33,13 +33,25 @@ std::vector<RaceCase> raceCases(const Runner& runner) {
   return cases;
 }
 
+double accelerationError(const World& world, const World& right) {
+  std::vector<double> values;
+  std::vector<double> exact;
+  for (int i = 0; i < world.count(); ++i) {
+    const auto& [x, y, z] = world.bodies[i].acceleration;
+    const auto& [rightX, rightY, rightZ] = right.bodies[i].acceleration;
+    values.insert(values.end(), {x, y, z});
+    exact.insert(exact.end(), {rightX, rightY, rightZ});
+  }
+  return relativeError(values, exact);
+}
+
 void measureRace(const Runner& runner, const Platform& cuda, const Settings& settings,
-                 const World& start, const World& right, Result& row) {
+                 const World& start, const World& right, bool mustPart, Result& row) {
   const int pairs = runner.quick() ? 3 : 10;
   int parted = 0;
   int wrong = 0;
   Difference worst;
-  double furthestFromRight = 0;
+  double error = 0;
   for (int pair = 0; pair < pairs; ++pair) {
     const World first = afterSteps(cuda, settings, start, racedSteps);
     const Difference between =
@@ -48,7 +60,7 @@ void measureRace(const Runner& runner, const Platform& cuda, const Settings& set
     parted += between.bodies > 0 ? 1 : 0;
     wrong += fromRight.bodies > 0 ? 1 : 0;
     worst = {std::max(worst.bodies, between.bodies), std::max(worst.largest, between.largest)};
-    furthestFromRight = std::max(furthestFromRight, fromRight.largest);
+    error = std::max(error, accelerationError(first, right));
   }
 
   StepTrial trial(cuda, settings, start);
@@ -56,17 +68,40 @@ void measureRace(const Runner& runner, const Platform& cuda, const Settings& set
   const LaunchFacts launch =
       trial.backend().kernelFacts().value_or(KernelFacts{}).launch.value_or(LaunchFacts{});
   const std::int64_t blocks = divideRoundingUp(start.count(), settings.blockSize);
-  // The race misplaces sources by a step, so it moves no body as far as the steps themselves do.
-  // One block cannot race.
+  // The race misplaces sources by one step, which changes the forces a little. One block cannot
+  // race.
   const bool mayDiffer = settings.kernel == "racy" && blocks > 1;
-  row.correct = mayDiffer ? furthestFromRight < differenceBetween(start, right).largest
-                          : parted == 0 && wrong == 0;
+  row.correct =
+      mayDiffer ? error < 0.05 && (!mustPart || parted == pairs) : parted == 0 && wrong == 0;
   row.with(metric::blocks, blocks)
       .with(metric::residentBlocks, std::int64_t{launch.residentBlocks})
       .with(metric::partedShare, 1.0 * parted / pairs)
       .with(metric::wrongShare, 1.0 * wrong / pairs)
       .with(metric::bodiesDiffering, std::int64_t{worst.bodies})
-      .with(metric::largestDifference, worst.largest);
+      .with(metric::largestDifference, worst.largest)
+      .with(metric::error, error);
+}
+
+void runRaceCase(Runner& runner, const Platform& cuda, const RaceCase& each) {
+  const Scene scene = runner.scene(
+      each.scene, cuda, each.bodies,
+      {{"kernel", "tiled"}, {"sync", "graph"}, {"block-size", std::to_string(each.blockSize)}});
+  const Workload workload{each.bodies, false, 0};
+  Settings settings = cuda.resolve(scene.options.settings, workload);
+  const World right = afterSteps(cuda, settings, scene.world, racedSteps);
+
+  for (const RaceSetup& setup :
+       std::span(raceAndCures).first(each.isPreset ? raceAndCures.size() : 1)) {
+    settings.kernel = setup.kernel;
+    settings.sync = setup.sync;
+    Result row = rowFor(cuda, setup.variant.name, each.bodies, settings.precision);
+    row.with(metric::scene, std::string(each.scene))
+        .with(metric::threadsPerBlock, std::int64_t{each.blockSize});
+    runner.measure(row, [&](Result& result) {
+      measureRace(runner, cuda, cuda.resolve(settings, workload), scene.world, right, each.isPreset,
+                  result);
+    });
+  }
 }
 
 }  // namespace
@@ -75,30 +110,13 @@ void runRace(Runner& runner) {
   runner.begin({"race",
                 "copies",
                 "Pairs of runs of three steps from one state, by number of bodies; the time is a "
-                "step's. racy passes if it stays near the right result, and a cure if it is exact.",
+                "step's. racy passes if its forces are within 5% and the planets always part, and "
+                "a cure if it is exact.",
                 {{&metric::partedShare}, {&metric::bodiesDiffering}}});
   const Platform* const cuda = runner.use("cuda");
   if (cuda == nullptr) return;
-  for (const RaceCase& each : raceCases(runner)) {
-    const Scene scene = runner.scene(
-        each.scene, *cuda, each.bodies,
-        {{"kernel", "tiled"}, {"sync", "graph"}, {"block-size", std::to_string(each.blockSize)}});
-    const Workload workload{each.bodies, false, 0};
-    Settings settings = cuda->resolve(scene.options.settings, workload);
-    const World right = afterSteps(*cuda, settings, scene.world, racedSteps);
-
-    for (const RaceSetup& setup :
-         std::span(raceAndCures).first(each.showsCures ? raceAndCures.size() : 1)) {
-      settings.kernel = setup.kernel;
-      settings.sync = setup.sync;
-      Result row = rowFor(*cuda, setup.variant.name, each.bodies, settings.precision);
-      row.with(metric::scene, std::string(each.scene))
-          .with(metric::threadsPerBlock, std::int64_t{each.blockSize});
-      runner.measure(row, [&](Result& result) {
-        measureRace(runner, *cuda, cuda->resolve(settings, workload), scene.world, right, result);
-      });
-    }
-  }
+  for (const RaceCase& each : raceCases(runner))
+    runner.attempt(*cuda, each.bodies, [&] { runRaceCase(runner, *cuda, each); });
 }
 
 }  // namespace lockstep::bench

@@ -43,6 +43,7 @@ ResultJson rowsOf(const Report& report) {
                   {"noise", result.timing.noise},
                   {"samples", result.timing.samples},
                   {"correct", result.correct}});
+      if (!result.note.empty()) row["note"] = result.note;
       for (const Figure& figure : result.figures)
         std::visit([&](const auto& value) { row[std::string(figure.metric->key)] = value; },
                    figure.value);
@@ -53,7 +54,7 @@ ResultJson rowsOf(const Report& report) {
 
 std::string csvField(const ResultJson& value) {
   if (!value.is_string()) return value.dump();
-  const std::string text = value;
+  std::string text = value;
   if (text.find_first_of(",\"\n") == std::string::npos) return text;
   std::string quoted = "\"";
   for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
@@ -70,11 +71,12 @@ std::string textForMatching(const ResultJson& value) {
 std::string toJson(const Report& report) {
   ResultJson hardware = ResultJson::object();
   for (const auto& [name, description] : report.hardware) hardware[name] = description;
-  const ResultJson whole{{"version", resultsVersion},
-                         {"date", report.date},
-                         {"command", report.command},
-                         {"hardware", hardware},
-                         {"results", rowsOf(report)}};
+  ResultJson whole{{"version", resultsVersion},
+                   {"date", report.date},
+                   {"command", report.command},
+                   {"hardware", hardware},
+                   {"results", rowsOf(report)}};
+  if (!report.cutShort.empty()) whole["cut_short"] = report.cutShort;
   return whole.dump(2, ' ', false, ResultJson::error_handler_t::replace) + '\n';
 }
 
@@ -107,8 +109,14 @@ EarlierResults::EarlierResults(const std::filesystem::path& path) {
       throw InputError(fmt::format("it has version {}, and this Lockstep reads {}",
                                    file["version"].dump(), resultsVersion));
     }
+    command_ = file.value("command", "");
+    const ResultJson hardware = file.value("hardware", ResultJson::object());
+    for (const auto& item : hardware.items())
+      hardware_.emplace_back(item.key(), item.value().get<std::string>());
     for (const ResultJson& result : file["results"]) {
-      if (result.contains("skipped") || !result.at("correct")) continue;
+      if (result.contains("skipped") || !result.at("correct") ||
+          result.at("median_ms").get<double>() <= 0)
+        continue;
       const double spread = result.value("spread", 0.0);
       Row& row = rows_.emplace_back(Row{
           {}, {result.at("median_ms").get<double>(), spread, result.value("noise", spread / 2)}});
@@ -123,9 +131,21 @@ EarlierResults::EarlierResults(const std::filesystem::path& path) {
   }
 }
 
+std::string EarlierResults::describe(const Report& now) const {
+  std::string text = command_.empty() ? "" : fmt::format("That run was: {}\n", command_);
+  for (const auto& part : hardware_) {
+    // Ceilings are measured, and so never quite the same.
+    const auto differs = [&](const auto& own) { return own.first == part.first && own != part; };
+    if (!part.first.ends_with("_ceilings") &&
+        std::any_of(now.hardware.begin(), now.hardware.end(), differs))
+      text += fmt::format("Its {} was another: {}\n", part.first, part.second);
+  }
+  return text;
+}
+
 void EarlierResults::judge(Experiment& experiment) const {
   for (Result& result : experiment.results) {
-    if (!result.skipped.empty()) continue;
+    if (!result.correct) continue;
     const ResultJson identity = identityOf(experiment, result);
     const auto earlier = std::find_if(rows_.begin(), rows_.end(), [&](const Row& row) {
       std::size_t matched = 0;

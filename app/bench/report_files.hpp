@@ -13,6 +13,7 @@ struct Table {
     std::vector<std::string> cells;
     std::string skipped;
     bool wrong = false;
+    std::string note;
   };
   std::vector<std::string_view> headings;
   std::vector<const Metric*> metrics;  // that have a column
@@ -37,7 +38,12 @@ class EarlierResults {
   // Gives each row that was measured both times its earlier median and a verdict.
   void judge(Experiment& experiment) const;
 
+  // What that run was, and how its hardware differs from this one's.
+  [[nodiscard]] std::string describe(const Report& now) const;
+
  private:
+  std::string command_;
+  std::vector<std::pair<std::string, std::string>> hardware_;
   struct Row {
     std::vector<std::pair<std::string, std::string>> texts;  // of its keys, for matching
     Timing timing;

@@ -26,6 +26,7 @@ polyline { fill: none; stroke: currentColor; stroke-width: 1.8; }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: .15em .55em; text-align: right; white-space: nowrap; border-bottom: 1px solid #8883; }
 th:nth-child(-n+3), td:nth-child(-n+3), td.skipped { text-align: left; }
+td.note { text-align: left; opacity: .7; }
 td.skipped { white-space: normal; opacity: .7; }
 .wrong { color: #d64550; font-weight: 600; }
 dl { display: grid; grid-template-columns: max-content auto; gap: .1em 1em; }
@@ -47,6 +48,8 @@ std::string htmlTable(const Table& table) {
     html += row.wrong ? "</tr>\n<tr class=\"wrong\">" : "</tr>\n<tr>";
     for (const std::string& cell : row.cells)
       html += fmt::format("<td>{}</td>", escapedForHtml(cell));
+    if (!row.note.empty())
+      html += fmt::format(R"(<td class="note">{}</td>)", escapedForHtml(row.note));
     if (row.skipped.empty()) continue;
     html += fmt::format(R"(<td class="skipped" colspan="{}">Skipped: {}</td>)",
                         table.headings.size() - row.cells.size(), escapedForHtml(row.skipped));
@@ -61,6 +64,7 @@ std::string htmlTable(const Table& table) {
 std::string toHtml(const Report& report) {
   std::string html(pageHead);
   html += "<dl>\n" + definition("date", report.date) + definition("command", report.command);
+  if (!report.cutShort.empty()) html += definition("cut short", report.cutShort);
   for (const auto& [name, description] : report.hardware) html += definition(name, description);
   html += "</dl>\n<nav>\n";
   for (const Experiment& each : report.experiments)

@@ -35,6 +35,7 @@ Table tableOf(const Experiment& experiment, bool withDetails) {
     }
     if (!result.skipped.empty()) continue;
     row.wrong = !result.correct;
+    row.note = result.note;
     row.cells.emplace_back(row.wrong ? "WRONG" : "ok");
   }
   return table;
@@ -62,6 +63,7 @@ std::string toText(const Experiment& experiment) {
       text += i < wordColumns ? fmt::format("  {:<{}}", row.cells[i], widths[i])
                               : fmt::format("  {:>{}}", row.cells[i], widths[i]);
     }
+    if (!row.note.empty()) text += "  " + row.note;
     text += measured(row) ? "\n" : fmt::format("  skipped: {}\n", row.skipped);
   }
   return starred ? text + "  * is what auto picks.\n" : text;

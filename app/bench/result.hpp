@@ -29,6 +29,7 @@ struct Result {
   std::string skipped;  // the reason, in which case nothing below was measured
   Timing timing;
   bool correct = false;
+  std::string note;  // why a figure is missing, or why the row failed
 
   Result& with(const Metric& metric, Value value);
   [[nodiscard]] const Value* find(const Metric& metric) const;
@@ -57,6 +58,7 @@ struct Report {
   std::vector<std::pair<std::string, std::string>> hardware;  // by back end
   std::string command;
   std::string date;
+  std::string cutShort;  // why the run did not end, or empty
   std::vector<Experiment> experiments;
 };
 

@@ -100,6 +100,9 @@ void Runner::measure(Result row, const std::function<void(Result&)>& work) {
     work(row);
   } catch (const InputError& reason) {
     without(reason.what());
+  } catch (const StepError& failure) {
+    row.correct = false;
+    row.note = failure.what();
   } catch (const std::bad_alloc&) {
     without("the host has too little memory");
   }
@@ -108,6 +111,15 @@ void Runner::measure(Result row, const std::function<void(Result&)>& work) {
              : row.correct        ? format(metric::medianMs, row.timing.medianMs) + " ms"
                                   : "WRONG");
   results().push_back(std::move(row));
+}
+
+void Runner::attempt(const Platform& platform, int bodies, const std::function<void()>& work) {
+  try {
+    work();
+  } catch (const InputError& reason) {
+    results().push_back({.backend = std::string(platform.name()),
+                         .skipped = fmt::format("{} bodies: {}", bodies, reason.what())});
+  }
 }
 
 double Runner::patienceMs() const {
@@ -126,9 +138,9 @@ void Runner::addSpeedUps(const Metric& metric,
                          const std::function<bool(const Result&, const Result&)>& isBaseline) {
   for (Result& row : results()) {
     const auto baseline = std::find_if(results().begin(), results().end(), [&](const Result& each) {
-      return each.skipped.empty() && isBaseline(each, row);
+      return each.timing.medianMs > 0 && isBaseline(each, row);
     });
-    if (row.skipped.empty() && baseline != results().end())
+    if (row.timing.medianMs > 0 && baseline != results().end())
       row.with(metric, baseline->timing.medianMs / row.timing.medianMs);
   }
 }

@@ -48,8 +48,11 @@ class Runner {
               const Assignments& changes = {});
   const Ceilings& ceilings(const Platform& platform);
 
-  // Adds the row, once `work` has filled it in. An InputError from that skips the row.
+  // Adds the row, once `work` has filled it in. An InputError from that skips the row, and a
+  // failed step makes it wrong.
   void measure(Result row, const std::function<void(Result&)>& work);
+  // For what several rows share: an InputError from it skips the size.
+  void attempt(const Platform& platform, int bodies, const std::function<void()>& work);
   [[nodiscard]] bool hasPatienceFor(double expectedMs) const;
   // Throws the reason to skip a row, if it is too long.
   void requirePatienceFor(double expectedMs) const;

@@ -77,7 +77,8 @@ void runSync(Runner& runner) {
   if (const Platform* cuda = runner.use("cuda")) {
     const std::vector<int> usual =
         runner.quick() ? std::vector{1024} : std::vector{128, 1024, 4096, 16384};
-    for (const int bodies : runner.bodyCounts(usual)) compareStrategies(runner, *cuda, bodies);
+    for (const int bodies : runner.bodyCounts(usual))
+      runner.attempt(*cuda, bodies, [&] { compareStrategies(runner, *cuda, bodies); });
     runner.addSpeedUps(metric::speedUp, sameStreams);
   }
 

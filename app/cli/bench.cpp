@@ -108,9 +108,11 @@ void benchmark(const Request& request) {
   Ending ending;
   ending.attempt([&] {
     for (const SuiteRow* suite : suites) {
+      report.cutShort = fmt::format("the run ended in the {} suite", suite->variant.name);
       suite->run(runner);
       printNewTables();
     }
+    report.cutShort.clear();
   });
   printNewTables();
   for (const auto& [name, description] : report.hardware)
@@ -120,6 +122,7 @@ void benchmark(const Request& request) {
     fmt::print(
         tables, "\nAgainst {}: {} faster, {} slower, {} tied, and {} that it does not have.\n",
         request.bench.against, counts["faster"], counts["slower"], counts["tie"], counts["new"]);
+    fmt::print(tables, "{}", earlier->describe(report));
   }
   for (const std::string& path : request.bench.outputs)
     ending.attempt([&] { writeReport(report, path); });

@@ -37,7 +37,7 @@ class Studio {
     const std::int64_t frame = history_.nextFrame();
     const std::optional<Span> upload = viewer_.update(simulation);
     history_.beginFrame(simulation, viewer_.transfer());
-    timer_.creditTo(simulation.plan().settings.instruments ? frame : DrawTimer::noFrame);
+    timer_.creditTo(simulation.plan().settings.instruments ? frame : noFrame);
     if (upload) timer_.count(*upload);
     timer_.inOpenGl(Stage::draw, [&] { viewer_.draw(canvas_, canvas_.whole()); });
     glFinish();

@@ -40,7 +40,8 @@ Comparison::Comparison(Platforms& platforms, Simulation& simulation, const std::
   if (option != "backend") {
     options_.backend = inUse.backend;
     if (settings.kernel != notUsed) options_.settings.kernel = settings.kernel;
-    if (settings.sync != notUsed) options_.settings.sync = settings.sync;
+    // Not every kernel can run under the strategy that `auto` took for this one.
+    if (settings.sync != notUsed && option != "kernel") options_.settings.sync = settings.sync;
   }
 
   const bool ofForces = !workload_.rigid || option == "kernel" || option == "block-size";

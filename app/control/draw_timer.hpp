@@ -8,8 +8,6 @@ namespace lockstep {
 // Times what the drawing thread does, on the host and in OpenGL, for a frame of the history.
 class DrawTimer {
  public:
-  static constexpr std::int64_t noFrame = -1;
-
   explicit DrawTimer(TimingHistory& history) : history_(history) {}
 
   // With noFrame, work is done and not timed.

@@ -93,7 +93,7 @@ void LiveRun::load(const std::string& input, Assignments user) {
   user_ = std::move(user);
   restarted_ = true;
   singleSteps_ = 0;
-  obey(command::StopComparing{});
+  comparison_.reset();
 }
 
 void LiveRun::obey(const command::Open& open) {
@@ -114,7 +114,6 @@ void LiveRun::obey(const command::Open& open) {
     turn_.notices.push_back({fmt::format("Variants are back at auto: {}", first.what())});
   }
   turn_.replacedScene = true;
-  comparison_.reset();
   for (std::string& note : simulation_->takeNotes()) turn_.notices.push_back({std::move(note)});
 }
 

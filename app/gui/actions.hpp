@@ -10,12 +10,15 @@ namespace lockstep::gui {
 
 enum class ViewAction { togglePanels, toggleHelp, screenshot, toggleRecording, resetCamera };
 
-enum class InstrumentAction { toggleFreeze, compare, clearTable };
+struct ToggleFreeze {};
+struct ToggleCompare {};
+struct ClearTable {};
 struct PinBaseline {
   std::size_t configuration;
 };
 
-using Action = std::variant<Command, ViewAction, InstrumentAction, Panel, PinBaseline>;
+using Action =
+    std::variant<Command, ViewAction, Panel, ToggleFreeze, ToggleCompare, ClearTable, PinBaseline>;
 using Actions = std::vector<Action>;
 
 }  // namespace lockstep::gui

@@ -83,7 +83,7 @@ class Application {
     const bool advanced = turn && turn->advanced;
     const bool advancing = run_.busy() && !status.paused && !status.comparison.running;
     const bool timed = (advanced || advancing) && status.plan.settings.instruments;
-    timer_.creditTo(timed ? frame : DrawTimer::noFrame);
+    timer_.creditTo(timed ? frame : noFrame);
     timer_.show(waiting);
     if (!turn) return false;
 
@@ -150,7 +150,7 @@ class Application {
       window_.present();
     });
     timer_.creditFinished();
-    updateTitle();
+    window_.setTitle(titleOf(run_.status()));
   }
 
   // Returns what is left for the scene, so that the panels never cover it.
@@ -189,20 +189,9 @@ class Application {
 
   void perform(Panel tab) { instruments_.show(tab); }
   void perform(PinBaseline pin) { history_.scoreboard().pin(pin.configuration); }
-
-  void perform(InstrumentAction action) {
-    switch (action) {
-      case InstrumentAction::toggleFreeze:
-        instruments_.show(Panel::timeline);
-        return instruments_.timeline().toggleFreeze();
-      case InstrumentAction::compare:
-        instruments_.show(Panel::compare);
-        if (run_.status().comparison.running) return run_.post(command::StopComparing{});
-        return run_.post(instruments_.compare().request(run_.status()));
-      case InstrumentAction::clearTable:
-        return history_.scoreboard().clear();
-    }
-  }
+  void perform(ClearTable /*clear*/) { history_.scoreboard().clear(); }
+  void perform(ToggleFreeze /*toggle*/) { instruments_.toggleFreeze(); }
+  void perform(ToggleCompare /*toggle*/) { run_.post(instruments_.toggleCompare(run_.status())); }
 
   void perform(const Command& command) { run_.post(command); }
 
@@ -259,21 +248,6 @@ class Application {
             instruments_.tab() == Panel::table ? Window::refreshMs() : 0};
   }
 
-  // It names what is running, for a screen recording or a script.
-  void updateTitle() {
-    const Status& status = run_.status();
-    const Settings& settings = status.plan.settings;
-    std::string title =
-        fmt::format("Lockstep: {} on {}", std::filesystem::path(status.input).filename().string(),
-                    status.plan.platform->name());
-    for (const std::string& variant : {settings.kernel, settings.solver, settings.sync}) {
-      if (variant != notUsed) title += ", " + variant;
-    }
-    if (status.comparison.running) title += " (comparing)";
-    if (status.paused) title += " (paused)";
-    if (title != title_) window_.setTitle(title_ = title);
-  }
-
   void announce(Notice notice) {
     tell(notice.text);
     notices_.add(std::move(notice));
@@ -303,7 +277,7 @@ class Application {
   InstrumentsPanel instruments_;
   Actions actions_;
   Notices notices_;
-  std::string title_;
+
   int latePasses_ = 0;
   bool showPanels_ = true;
   bool showHelp_ = false;

@@ -43,7 +43,10 @@ void drawBars(const ComparisonReport& report) {
     plot.text({middle, floor + em(0.15F)}, {0.5F, 0}, row.value,
               row.measured ? textColor : dimColor);
     if (!row.measured) {
-      plot.text({middle, floor}, {0.5F, 1}, row.obstacle.empty() ? "\u2026" : "cannot run",
+      plot.text({middle, floor}, {0.5F, 1},
+                !row.obstacle.empty() ? "cannot run"
+                : report.running      ? "\u2026"
+                                      : "stopped",
                 dimColor);
       if (hovered && !row.obstacle.empty()) explain(row.value, row.obstacle);
       continue;
@@ -90,7 +93,7 @@ void CompareTab::draw(const PanelContext& context) {
       ImGui::EndCombo();
     }
     if (ImGui::Button(report.running ? "Stop" : "Compare all", {-FLT_MIN, 0}))
-      context.actions.emplace_back(InstrumentAction::compare);
+      context.actions.emplace_back(ToggleCompare{});
     explain("Times and checks each value on a copy of the present state (C).");
     if (report.rows.empty()) return;
     wrappedLabel(fmt::format("Each {} from the state at step {}. Above a bar is the time of {}, "

@@ -52,6 +52,17 @@ void InstrumentsPanel::draw(ImVec2 position, ImVec2 size, const PanelContext& co
   ImGui::End();
 }
 
+void InstrumentsPanel::toggleFreeze() {
+  tab_ = Panel::timeline;
+  timeline_.toggleFreeze();
+}
+
+Command InstrumentsPanel::toggleCompare(const Status& status) {
+  tab_ = Panel::compare;
+  if (status.comparison.running) return command::StopComparing{};
+  return compare_.request(status);
+}
+
 void InstrumentsPanel::drawTabButtons(const PanelContext& context) {
   const std::span<const Variant> tabs = optionNamed("panel").values;
   for (std::size_t i = 0; i < tabs.size(); ++i) {
@@ -59,9 +70,12 @@ void InstrumentsPanel::drawTabButtons(const PanelContext& context) {
     if (choiceButton(tabs[i].name, tab_ == Panel(i), em(4.6F))) tab_ = Panel(i);
     explain(fmt::format("{} ({})", tabs[i].summary, i + 1));
   }
-  if (tab_ == Panel::timeline) {
+  if (tab_ == Panel::timeline && context.status.plan.settings.instruments) {
     ImGui::SameLine(0, em(1.5F));
     timeline_.drawControls();
+    const float roomLeft =
+        ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetItemRectMax().x;
+    if (roomLeft < em(12.5F)) return;
   }
   alignRight(em(11.5F));
   toggle(context, "vsync");

@@ -44,11 +44,16 @@ void drawRoofline(const KernelFacts& kernel, double peak, double bandwidth, doub
   ImDrawList& list = *ImGui::GetWindowDrawList();
   for (auto decade = static_cast<int>(std::ceil(x.low)); decade < x.high; ++decade) {
     list.AddLine(plot.at(decade, y.high), plot.at(decade, y.low), gridColor);
-    plot.text(plot.at(decade, y.low), {0, 1},
-              fmt::format("{:g}{}", std::pow(10, decade), decade == 0 ? " FLOP/B" : ""), dimColor);
+    plot.text(plot.at(decade, y.low), {0, 1}, fmt::format("{:g}", std::pow(10, decade)), dimColor);
   }
-  for (auto decade = static_cast<int>(std::ceil(y.low)); decade < y.high; ++decade)
-    plot.gridLine(decade, decade > y.low + 0.4 ? flopsText(std::pow(10, decade)) : "");
+  const ImVec2 bottomRight = plot.at(x.high, y.low);
+  plot.text({bottomRight.x, bottomRight.y - em(1)}, {1, 1}, "FLOP/B", dimColor);
+  for (auto decade = static_cast<int>(std::ceil(y.low)); decade < y.high; ++decade) {
+    plot.gridLine(decade, {});
+    const ImVec2 end = plot.at(x.high, decade);
+    if (decade < top && end.y < bottomRight.y - em(3))
+      plot.text(end, {1, 0}, flopsText(std::pow(10, decade)), dimColor);
+  }
   const double start = std::max(x.low, ridge - (top - y.low));
   const std::array roof{plot.at(start, top - (ridge - start)), plot.at(ridge, top),
                         plot.at(x.high, top)};
@@ -69,7 +74,7 @@ void drawRoofline(const KernelFacts& kernel, double peak, double bandwidth, doub
 void drawKernelTab(const PanelContext& context) {
   const Status& status = context.status;
   if (!status.kernel)
-    return label("This scene has no mutual gravity, and so no force kernel.", dimColor);
+    return label("No bodies attract each other here, so there is no force kernel.", dimColor);
   const KernelFacts& kernel = *status.kernel;
   if (!status.ceilings) context.actions.emplace_back(command::MeasureCeilings{});
   const Ceilings ceilings = status.ceilings.value_or(Ceilings{});

@@ -1,4 +1,6 @@
-// What floats over the scene: notices and the list of keys.
+// What stands over the scene: the title, notices and the list of keys.
+#include <fmt/core.h>
+
 #include "app/gui/input.hpp"
 #include "app/gui/panels.hpp"
 #include "app/gui/theme.hpp"
@@ -17,6 +19,18 @@ void beginOverlay(const char* name, ImVec2 position, ImVec2 pivot) {
 }
 
 }  // namespace
+
+std::string titleOf(const Status& status) {
+  const Settings& settings = status.plan.settings;
+  std::string title =
+      fmt::format("Lockstep: {} on {}", std::filesystem::path(status.input).filename().string(),
+                  status.plan.platform->name());
+  for (const std::string& variant : {settings.kernel, settings.solver, settings.sync}) {
+    if (variant != notUsed) title += ", " + variant;
+  }
+  if (status.comparison.running) title += " (comparing)";
+  return status.paused ? title + " (paused)" : title;
+}
 
 void drawHelp(ImVec2 center) {
   beginOverlay("help", center, {0.5F, 0.5F});

@@ -29,6 +29,9 @@ struct PanelContext {
 void drawControls(ImVec2 position, ImVec2 size, const PanelContext& context);
 void drawHelp(ImVec2 center);
 
+// It names what is running, for a screen recording or a script.
+std::string titleOf(const Status& status);
+
 // Messages that show over the scene for a while.
 class Notices {
  public:

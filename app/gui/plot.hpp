@@ -28,12 +28,12 @@ class Plot {
   void line(std::span<const double> values, ImU32 color) const;
 
   // Each has its text at the start of the line.
-  void gridLine(double y, std::string_view text) const;
-  void marker(double x, std::string_view text, ImU32 color, int textRow = 0) const;
+  void gridLine(double y, std::string_view words) const;
+  void marker(double x, std::string_view words, ImU32 color, int textRow = 0) const;
 
   // `pivot` is the point of the text, from (0, 0) to (1, 1), that goes to `place`. It is then moved
   // to lie within the plot.
-  void text(ImVec2 place, ImVec2 pivot, std::string_view text, ImU32 color,
+  void text(ImVec2 place, ImVec2 pivot, std::string_view words, ImU32 color,
             bool backed = false) const;
 
  private:

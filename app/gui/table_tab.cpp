@@ -58,11 +58,14 @@ void drawTableTab(const PanelContext& context) {
       ImGui::TableSetupColumn(heading, ImGuiTableColumnFlags_WidthFixed, em(4.1F));
     ImGui::TableHeadersRow();
     for (const Score& score : scores)
-      drawScore(score, score.configuration == history.records().back().configuration, actions);
+      drawScore(score,
+                currentFrames(context) > 0 &&
+                    score.configuration == history.records().back().configuration,
+                actions);
     ImGui::EndTable();
   }
 
-  if (ImGui::SmallButton("Clear")) actions.emplace_back(InstrumentAction::clearTable);
+  if (ImGui::SmallButton("Clear")) actions.emplace_back(ClearTable{});
   ImGui::SameLine();
   if (std::any_of(scores.begin(), scores.end(),
                   [](const Score& s) { return s.vsyncHidesDifference; })) {

@@ -50,6 +50,8 @@ class TimelineTab {
   Range view_{0, 0};  // from the origin; empty until it has been fitted
   bool steered_ = false;
   bool frozen_ = false;
+  bool wasFrozen_ = false;
+  int drawnInFrame_ = -1;
 };
 
 // The status line, and the tabs.
@@ -60,8 +62,9 @@ class InstrumentsPanel {
   void draw(ImVec2 position, ImVec2 size, const PanelContext& context);
   void show(Panel tab) { tab_ = tab; }
   [[nodiscard]] Panel tab() const { return tab_; }
-  TimelineTab& timeline() { return timeline_; }
-  [[nodiscard]] const CompareTab& compare() const { return compare_; }
+  // Each also shows its tab.
+  void toggleFreeze();
+  Command toggleCompare(const Status& status);
 
  private:
   void drawTabButtons(const PanelContext& context);

@@ -104,7 +104,12 @@ void TimelineTab::drawControls() {
 void TimelineTab::refresh(const PanelContext& context) {
   const Status& status = context.status;
   const bool unfitted = view_.length() == 0;
-  if (!frozen_ && (unfitted || ImGui::GetTime() - refreshedAt_ > secondsPerRefresh)) {
+  // Freezing from another tab must not hold what this one last showed.
+  const bool wasHidden =
+      std::exchange(drawnInFrame_, ImGui::GetFrameCount()) + 1 < ImGui::GetFrameCount();
+  const bool justFrozen = !std::exchange(wasFrozen_, frozen_);
+  if (frozen_ ? justFrozen && wasHidden
+              : unfitted || ImGui::GetTime() - refreshedAt_ > secondsPerRefresh) {
     spans_ = inOrder(context.history.recentSpans(framesHeld));
     refreshedAt_ = ImGui::GetTime();
     if (std::exchange(scene_, fmt::format("{} {}", status.input, status.workload.bodies)) !=
@@ -161,7 +166,7 @@ void TimelineTab::steer(const Plot& plot) {
 
 void TimelineTab::draw(const PanelContext& context) {
   refresh(context);
-  if (view_.length() == 0) return label("No frame has been timed yet.", dimColor);
+  if (view_.length() == 0) return label("No step has been timed yet.", dimColor);
 
   // The diagnostics run seldom, and their lane should not come and go.
   std::map<int, Lane> lanes;

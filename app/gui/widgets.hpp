@@ -10,13 +10,13 @@ namespace lockstep::gui {
 std::string beginRow(std::string_view name, std::string_view help);
 
 // These are made from the option table.
-void selector(const PanelContext& context, std::string_view option);
+void selector(const PanelContext& context, std::string_view name);
 // Takes the same text as the flag does, when Enter is pressed.
-void field(const PanelContext& context, std::string_view option);
-void toggle(const PanelContext& context, std::string_view option);
+void field(const PanelContext& context, std::string_view name);
+void toggle(const PanelContext& context, std::string_view name);
 
 // The sentence on the variant that the option now stands for, or nothing.
-std::string_view summaryInUse(const Status& status, std::string_view option);
+std::string_view summaryInUse(const Status& status, std::string_view name);
 
 // One of several, of which the chosen one is lit. True if it was clicked.
 bool choiceButton(std::string_view text, bool chosen, float width = 0);

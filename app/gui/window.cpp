@@ -129,7 +129,10 @@ double Window::refreshMs() {
 }
 
 void Window::present() { glfwSwapBuffers(handle_); }
-void Window::setTitle(const std::string& title) { glfwSetWindowTitle(handle_, title.c_str()); }
+void Window::setTitle(const std::string& title) {
+  if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, title.c_str());
+}
+
 void Window::hide() { glfwHideWindow(handle_); }
 
 }  // namespace lockstep::gui

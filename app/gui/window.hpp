@@ -63,6 +63,7 @@ class Window {
   GLFWwindow* handle_;  // the library destroys it
   Events events_;
   bool vsync_ = true;
+  std::string title_;
   // Held back a frame: the panels only sample the keys, and would miss a tap shorter than one.
   std::vector<KeyRelease> releases_;
 };

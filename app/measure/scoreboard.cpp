@@ -29,6 +29,11 @@ bool waitsForDisplay(const Configuration& setup, double stepMs, double frameMs, 
          stepMs * std::stod(setup["substeps"]) < 0.95 * frameMs;
 }
 
+bool sameProblem(const Configuration& a, const Configuration& b) {
+  return a["scene"] == b["scene"] && a["bodies"] == b["bodies"] &&
+         (a["kernel"] == notUsed) == (b["kernel"] == notUsed);
+}
+
 bool near(double ratio) { return std::abs(std::log(ratio)) < 0.05; }
 
 }  // namespace
@@ -88,7 +93,9 @@ std::string Scoreboard::labelOf(const Row& row) const {
         std::any_of(rows_.begin(), rows_.end(), differs))
       appendTo(label, entry);
   }
-  return label;
+  return row.setup["kernel"] == notUsed && row.setup["solver"] == notUsed
+             ? "no forces" + (label.empty() ? "" : ", " + label)
+             : label;
 }
 
 std::vector<Score> Scoreboard::scores(double refreshMs) const {
@@ -112,7 +119,7 @@ std::vector<Score> Scoreboard::scores(double refreshMs) const {
   const Configuration& base = (*this)[baseline.configuration];
   for (Score& score : scores) {
     const Configuration& own = (*this)[score.configuration];
-    if (own["scene"] != base["scene"] || own["bodies"] != base["bodies"]) continue;
+    if (!sameProblem(own, base) || score.stepMs <= 0) continue;
     const double stepSpeedUp = baseline.stepMs / score.stepMs;
     const double frameSpeedUp = baseline.frameMs / score.frameMs;
     score.stepSpeedUp = stepSpeedUp;

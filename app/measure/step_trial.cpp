@@ -30,13 +30,17 @@ double StepTrial::msPerStep(int stepsPerFrame, int frames) {
 
 Timing StepTrial::time(int stepsPerFrame, const Effort& effort) {
   if (firstStepMs_ > slowMs) return timingOf({firstStepMs_});
-  constexpr double sampleMs = 10;
-  // With contact, the work depends on the state, so each variant has to take the very same steps.
-  const int frames =
-      afterOneStep_.isRigid()
-          ? 2
-          : static_cast<int>(std::clamp(sampleMs / firstStepMs_ / stepsPerFrame, 1.0, 100.0));
-  return sampleTimes(effort, [&] { return msPerStep(stepsPerFrame, frames); });
+  // The first step may have paid for loading its kernels.
+  const double roughMs = msPerStep(1, 1);
+  if (roughMs > slowMs / 4) return timingOf({firstStepMs_, roughMs});
+  const auto fitting = [&](double ms, int most) {
+    return static_cast<int>(std::clamp(ms / roughMs, 1.0, 1.0 * most));
+  };
+  // Launches are lost in a frame this long, so a longer one would only keep the user waiting.
+  const int steps = fitting(100, stepsPerFrame);
+  // With contact, the work depends on the state, so the variants should take the very same steps.
+  const int frames = afterOneStep_.isRigid() ? 2 : fitting(10.0 / steps, 100);
+  return sampleTimes(effort, [&] { return msPerStep(steps, frames); });
 }
 
 World afterSteps(const Platform& platform, Settings resolved, World world, int steps) {

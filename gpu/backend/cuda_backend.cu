@@ -43,7 +43,7 @@ class CudaBackend final : public Backend {
 
   void advance(int steps, std::int64_t frame) override {
     executor_.makeCurrent();
-    lastFrame_ = frame;
+    lastFrame_ = unpublishedFrame_ = frame;
     if (model_.state().count == 0) return;
     stepsQueued_ += steps;
     enqueue({frame, steps, stepsQueued_, 0});
@@ -108,6 +108,7 @@ class CudaBackend final : public Backend {
     });
     noteHostSpan(
         timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the copy", [&] { executor_.wait(); }));
+    unpublishedFrame_ = noFrame;
     return {hostDisplay_.get(), displayLength_};
   }
 
@@ -117,6 +118,7 @@ class CudaBackend final : public Backend {
     publishing("map", [&] { display = target.map(executor_.stream()); });
     publishing("write positions", [&] { model_.publish(mapping, display); });
     publishing("unmap", [&] { target.unmap(executor_.stream()); });
+    unpublishedFrame_ = noFrame;
   }
 
  private:
@@ -138,12 +140,13 @@ class CudaBackend final : public Backend {
     const NvtxRange range(name);
     if (!model_.settings().instruments) return work();
     noteHostSpan(timeOnHost(Lane::hostDrawing, Stage::publish, name, [&] {
-      spans_.time({Lane::stream}, Stage::publish, name, lastFrame_, executor_.stream(), work);
+      spans_.time({Lane::stream}, Stage::publish, name, unpublishedFrame_, executor_.stream(),
+                  work);
     }));
   }
 
   void noteHostSpan(const Span& span) {
-    reports_.push_back({.frame = lastFrame_, .spans = {span}});
+    reports_.push_back({.frame = unpublishedFrame_, .spans = {span}});
   }
 
   void enqueue(Frame frame) {
@@ -192,6 +195,7 @@ class CudaBackend final : public Backend {
   std::deque<Frame> inFlight_;
   std::int64_t stepsQueued_ = 0;
   std::int64_t lastFrame_ = 0;
+  std::int64_t unpublishedFrame_ = noFrame;
   double lastFrameMs_ = HUGE_VAL;
 
   DeviceClock clock_;

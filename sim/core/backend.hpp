@@ -60,7 +60,7 @@ class Backend {
   // Updates the world that was loaded, apart from its time.
   virtual void download(World& world) = 0;
 
-  // The span lasts until the next call.
+  // Only the first publishing after a frame is credited to it. The span lasts until the next call.
   virtual std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) = 0;
   // `target` comes from the same platform's share().
   virtual void publishInPlace(const DisplayMapping& mapping, SharedBuffer& target) = 0;

@@ -112,6 +112,8 @@ struct Span {
   [[nodiscard]] double ms() const { return endMs - beginMs; }
 };
 
+inline constexpr std::int64_t noFrame = -1;
+
 // Time spent on behalf of a frame. It may arrive late and in several parts.
 struct TimeReport {
   std::int64_t frame = 0;

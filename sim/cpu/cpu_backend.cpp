@@ -32,6 +32,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
 
   void advance(int steps, std::int64_t frame) override {
     report_ = {.frame = frame, .steps = steps};
+    unpublishedFrame_ = frame;
     const StepStatus& status = *model_.state().status;
     for (int done = 0; done < steps && model_.state().count > 0;) {
       tracing_ = model_.settings().instruments && done < tracedSteps;
@@ -65,7 +66,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   void sampleDiagnostics() override {
-    timed(Lane::hostStepping, Stage::diagnostics, [&] { sample_ = measureDiagnostics(); });
+    timed(report_.frame, Lane::hostStepping, Stage::diagnostics,
+          [&] { sample_ = measureDiagnostics(); });
   }
 
   std::optional<Diagnostics> takeDiagnostics() override { return std::exchange(sample_, {}); }
@@ -92,7 +94,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) override {
-    timed(Lane::hostDrawing, Stage::publish, [&] { model_.publish(mapping, display_.data()); });
+    timed(std::exchange(unpublishedFrame_, noFrame), Lane::hostDrawing, Stage::publish,
+          [&] { model_.publish(mapping, display_.data()); });
     return display_;
   }
 
@@ -117,8 +120,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   template <class Work>
-  void timed(Lane::Kind lane, Stage stage, Work work) {
-    reports_.push_back(reportOf(report_.frame, timeOnHost(lane, stage, rowOf(stage).name, work)));
+  void timed(std::int64_t frame, Lane::Kind lane, Stage stage, Work work) {
+    reports_.push_back(reportOf(frame, timeOnHost(lane, stage, rowOf(stage).name, work)));
   }
 
   double probeForces() {
@@ -143,6 +146,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   TimeReport report_;  // of the latest frame
   Span span_{};        // of the running stage
   bool tracing_ = false;
+  std::int64_t unpublishedFrame_ = noFrame;
   std::vector<TimeReport> reports_;
   ContactReport contact_;
   std::optional<Diagnostics> sample_;

@@ -86,9 +86,29 @@ TEST_F(Bench, AWrongResultFailsTheRunAndIsStillWritten) {
   EXPECT_EQ(Json::parse(readFile("r.json")).at("results").at(0).at("correct"), false);
 }
 
+TEST_F(Bench, AFailedStepIsAWrongRowAndTheOthersStillRun) {
+  const Outcome outcome = bench("gravity --backend cpu --bodies 50 --dt 1e30 --json");
+  EXPECT_EQ(outcome.status, 1);
+  const Json rows = Json::parse(outcome.out).at("results");
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_THAT(rows[2].at("note"), HasSubstr("no longer finite"));
+}
+
+TEST_F(Bench, AnInterruptedRunWritesWhatItHasAndSaysSo) {
+  const Outcome outcome = shell(
+      "$L bench --backend cpu --out r.json 2>log & until grep -qs ' ms$' log; do sleep 0.05; done; "
+      "kill $!; wait $!");
+  EXPECT_EQ(outcome.status, 1);
+  const Json file = Json::parse(readFile("r.json"));
+  EXPECT_THAT(file.at("cut_short"), HasSubstr("gravity"));
+  EXPECT_EQ(file.at("results").at(0).at("correct"), true);
+}
+
 TEST_F(Bench, ARowThatWouldTakeTooLongIsSkipped) {
   const Json rows = results("gravity --bodies 200000 --kernel serial");
   EXPECT_THAT(rows.at(0).at("skipped"), HasSubstr("--patience is 3"));
+  const Json brief = results("gravity --bodies 2000 --kernel serial --patience 1e-3").at(0);
+  EXPECT_THAT(brief.at("note"), HasSubstr("20 steps: needs --patience"));
 }
 
 TEST_F(Bench, AgainstSaysFasterSlowerOrTie) {

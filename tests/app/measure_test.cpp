@@ -1,3 +1,5 @@
+#include <set>
+
 #include "app/control/comparison.hpp"
 #include "app/control/timing_history.hpp"
 #include "sim/scene/generators.hpp"
@@ -115,6 +117,13 @@ TEST_F(Scores, LateTimesGoToTheConfigurationThatMadeThem) {
   EXPECT_TRUE(scores(0).empty());
 }
 
+TEST_F(Scores, ARunWithoutGravityIsNotASpeedUp) {
+  run("kernel", "simd", 8, 10);
+  run("G", "0", 1, 10);
+  EXPECT_EQ(scores(0).at(1).label, "no forces");
+  EXPECT_FALSE(scores(0).at(1).stepSpeedUp);
+}
+
 TEST_F(Scores, VsyncIsFlaggedOnlyWhereItHidesADifference) {
   run("kernel", "serial", 8, 16.7);
   run("kernel", "simd", 2, 16.6);
@@ -177,6 +186,21 @@ TEST_P(Instruments, TheyChangeNoBitAndSeeForcesBesideContact) {
   advanced(simulation, 2);
   EXPECT_LT(simulation.measureDiagnostics().forceError.value_or(1), 1e-6);
   EXPECT_TRUE(sameBits(advanced(simulation, 2), after(4, begin, options + "instruments=off")));
+}
+
+TEST_P(Instruments, AFrameIsChargedForPublishingOnlyOnce) {
+  Simulation simulation = start(makeCube(10, 1), "softening=0.1");
+  simulation.advanceFrame(4);
+  const auto chargedFrames = [&] {
+    simulation.backend().publishToHost({});
+    std::set<std::int64_t> frames;
+    for (const TimeReport& report : simulation.takeTimeReports()) {
+      if (report.stages[Stage::publish] > 0) frames.insert(report.frame);
+    }
+    return frames;
+  };
+  EXPECT_THAT(chargedFrames(), testing::ElementsAre(4));
+  EXPECT_THAT(chargedFrames(), testing::ElementsAre(noFrame));
 }
 
 TEST_P(Instruments, ATwinStaysTheSameThroughSwitchesAndAShortLastStep) {

@@ -128,7 +128,7 @@ await shows 560:90:410:455 'top > 110'
 press 3
 await shows 60:12:330:478 'mean > 60'
 press 5
-await shows 180:160:800:460 'top > 200 && mean < 23'
+await shows 8:4:786:452 'mean < 18'
 press 6
 await shows 160:10:304:462 'mean > 28'
 press 1 space
