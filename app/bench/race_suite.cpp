@@ -54,13 +54,14 @@ void measureRace(const Runner& runner, const Platform& cuda, const Settings& set
   double error = 0;
   for (int pair = 0; pair < pairs; ++pair) {
     const World first = afterSteps(cuda, settings, start, racedSteps);
-    const Difference between =
-        differenceBetween(first, afterSteps(cuda, settings, start, racedSteps));
-    const Difference fromRight = differenceBetween(first, right);
+    const World second = afterSteps(cuda, settings, start, racedSteps);
+    const Difference between = differenceBetween(first, second);
     parted += between.bodies > 0 ? 1 : 0;
-    wrong += fromRight.bodies > 0 ? 1 : 0;
+    for (const World* copy : {&first, &second}) {
+      wrong += differenceBetween(*copy, right).bodies > 0 ? 1 : 0;
+      error = std::max(error, accelerationError(*copy, right));
+    }
     worst = {std::max(worst.bodies, between.bodies), std::max(worst.largest, between.largest)};
-    error = std::max(error, accelerationError(first, right));
   }
 
   StepTrial trial(cuda, settings, start);
@@ -76,7 +77,7 @@ void measureRace(const Runner& runner, const Platform& cuda, const Settings& set
   row.with(metric::blocks, blocks)
       .with(metric::residentBlocks, std::int64_t{launch.residentBlocks})
       .with(metric::partedShare, 1.0 * parted / pairs)
-      .with(metric::wrongShare, 1.0 * wrong / pairs)
+      .with(metric::wrongShare, 0.5 * wrong / pairs)
       .with(metric::bodiesDiffering, std::int64_t{worst.bodies})
       .with(metric::largestDifference, worst.largest)
       .with(metric::error, error);

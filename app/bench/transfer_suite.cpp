@@ -22,7 +22,7 @@ void measureTransfer(const Runner& runner, const Platform& platform, Backend& ba
   render::checkOpenGl("making room for the bodies");
   const std::unique_ptr<SharedBuffer> shared =
       row.variant == "interop" ? platform.share(buffer.id()) : nullptr;
-  row.timing = sampleTimes(runner.effort(), [&] {
+  const auto transferMs = [&] {
     Stopwatch stopwatch;
     if (shared) {
       backend.publishInPlace({}, *shared);
@@ -35,7 +35,10 @@ void measureTransfer(const Runner& runner, const Platform& platform, Backend& ba
     const double ms = stopwatch.lap();
     backend.takeTimeReports();
     return ms;
-  });
+  };
+  // A driver takes several uses to settle on where a buffer should live.
+  sampleTimes(runner.effort(), transferMs);
+  row.timing = sampleTimes(runner.effort(), transferMs);
   row.correct = holdsPositions(buffer, world);
   row.with(metric::bandwidth, perSecond(static_cast<double>(bytes), row));
 }

@@ -83,7 +83,7 @@ class CudaPlatform final : public Platform {
   // `grid` saves the launches, which matters for many small steps. Large ones run slower inside it.
   [[nodiscard]] std::string_view fastestStrategy(const Settings& settings, const Workload& workload,
                                                  const KernelRow& kernel) const {
-    const bool small = std::pow(workload.bodies, 2) <= 4e4 * device_.multiprocessors;
+    const bool small = std::pow(workload.bodies, 2) <= 1.6e5 * device_.multiprocessors;
     const bool fusable = !workload.rigid && settings.kernel != notUsed &&
                          kernel.mover == Mover::ownKernels &&
                          !tripsWatchdog(settings, workload, settings.substeps);
