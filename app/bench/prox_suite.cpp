@@ -31,11 +31,12 @@ Solved solveAll(const Runner& runner, const std::vector<ContactProblem>& problem
   Solved solved;
   for (const ContactProblem& problem : problems) {
     const SolverTrial trial = makeTrial(problem);
-    trial(0);
+    const double warmUpMs = trial(0).solveMs;
     const double deadlineMs = hostClockMs() + runner.effort().budgetMs / 10;
     SolverRun run;
     do {
-      const double setupMs = trial(0).solveMs;
+      // The shorter of two, or one interruption could outweigh all the iterations.
+      const double setupMs = std::min(warmUpMs, trial(0).solveMs);
       run = trial(fixedIterations);
       solved.iterationMs.push_back((run.solveMs - setupMs) / fixedIterations);
       solved.setupMs.push_back(setupMs);

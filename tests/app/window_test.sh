@@ -111,16 +111,9 @@ screenshot lockstep-0002.png
 screenshot lockstep-0003.png
 xdotool mousedown 1 sleep 0.5 mousemove_relative 120 40 sleep 0.5 mouseup 1
 screenshot lockstep-0004.png
-press Tab space
-
-# A field, with a wrong value and a tap on Enter that is shorter than a frame.
-click 190 $substeps_field
-xdotool type 0
-press Return
-await grep -q 'substeps must be a whole number from 1' log
 
 # The tabs, while paused. Each is known by a place that only it lights.
-press space c
+press Tab c
 await grep -q 'compared each kernel' log
 await shows 480:60:500:500 'mean > 21'
 press 2
@@ -132,6 +125,12 @@ await shows 8:4:786:452 'mean < 18'
 press 6
 await shows 160:10:304:462 'mean > 28'
 press 1 space
+
+# A field, with a wrong value and a tap on Enter that is shorter than a frame.
+click 190 $substeps_field
+xdotool type 0
+press Return
+await grep -q 'substeps must be a whole number from 1' log
 
 # The scene picker, and its fourth entry.
 click 190 21
