@@ -30,6 +30,13 @@ std::vector<GravitySize> gravitySizes(const Runner& runner, const Platform& plat
   return sizes;
 }
 
+// Forces too, since a last bit of theirs can be lost in the velocity's rounding.
+bool sameBits(const World& a, const World& b) {
+  return differenceBetween(a, b).bodies == 0 &&
+         std::equal(a.bodies.begin(), a.bodies.end(), b.bodies.begin(),
+                    [](const Body& p, const Body& q) { return p.acceleration == q.acceleration; });
+}
+
 bool sameKernel(const Result& a, const Result& b) {
   return a.timing.medianMs > 0 && a.backend == b.backend && a.variant == b.variant &&
          a.precision == b.precision;
@@ -68,7 +75,7 @@ void measureKernel(Runner& runner, const Platform& platform, const Settings& set
   const World first = StepTrial(platform, settings, start).afterOneStep();
   StepTrial trial(platform, settings, start);
   const double error = sampledForceError(first, settings);
-  const bool repeatable = differenceBetween(first, trial.afterOneStep()).bodies == 0;
+  const bool repeatable = sameBits(first, trial.afterOneStep());
   row.correct = repeatable && error <= toleranceFor(settings.precision);
   row.timing = trial.time(static_cast<int>(std::clamp(20 / trial.firstStepMs(), 1.0, 100.0)),
                           runner.effort());

@@ -112,9 +112,26 @@ TEST_F(Scores, LateTimesGoToTheConfigurationThatMadeThem) {
   EXPECT_EQ(rows[2].label, "serial, threads 1");
 
   history_.beginScene();
+  EXPECT_EQ(history_.framesUnder(simulation_.plan(), 9), 0);
   EXPECT_EQ(history_.medianMsPerStep(), 0);
   history_.scoreboard().clear();
   EXPECT_TRUE(scores(0).empty());
+}
+
+TEST_F(Scores, LateTimesGoToTheFrameThatMadeThem) {
+  for (const char* kernel : {"openmp", "simd"}) {
+    simulation_.change({"kernel", kernel});
+    history_.beginFrame(simulation_, "copy");
+  }
+  StageTimes times;
+  times[Stage::forces] = 6;
+  history_.credit({{noFrame, 1, times}, {0, 2, times}});
+  ASSERT_EQ(history_.records().size(), 2);
+  EXPECT_EQ(history_.scoreboard()[history_.records()[0].configuration]["kernel"], "openmp");
+  EXPECT_EQ(history_.records()[0].stages[Stage::forces], 6);
+  EXPECT_EQ(history_.records()[1].stages[Stage::forces], 0);
+  EXPECT_EQ(history_.medianMsPerStep(), 3);
+  EXPECT_EQ(history_.framesUnder(simulation_.plan(), 9), 1);
 }
 
 TEST_F(Scores, ARunWithoutGravityIsNotASpeedUp) {
