@@ -1,22 +1,11 @@
 // The CPU's side of the linalg suite. The trials borrow their input.
 #pragma once
 
+#include "app/bench/host_trial.hpp"
 #include "sim/core/dense_matrix.hpp"
 #include "sim/core/host_executor.hpp"
-#include "sim/core/timing.hpp"
-#include "sim/core/trial.hpp"
 
 namespace lockstep::bench {
-
-template <class Real, class Compute>
-Trial<Real> trialOf(Compute compute) {
-  return {[=] {
-            Stopwatch stopwatch;
-            compute();
-            return stopwatch.lap();
-          },
-          compute};
-}
 
 // The product behind `jor` on the CPU.
 template <class Real>

@@ -120,8 +120,7 @@ void runGravitySize(Runner& runner, const Platform& platform, GravitySize size) 
   for (const Variant& kernel : platform.variants(Axis::kernel)) {
     if (assigns(runner.request().options, "kernel") && kernel.name != wanted) continue;
     settings.kernel = kernel.name;
-    // A step so short that nothing moves takes as long, and leaves the race nothing to spoil.
-    settings.dt = kernel.name == "racy" ? 1e-30 : scene.options.settings.dt;
+    settings.dt = kernel.name == "racy" ? motionlessDt : scene.options.settings.dt;
     runner.measure(rowFor(platform, kernel.name, size.bodies, size.precision), [&](Result& row) {
       measureKernel(runner, platform, platform.resolve(settings, workload), scene.world, row);
       row.with(metric::pickedByAuto, kernel.name == automaticKernel);
@@ -154,12 +153,8 @@ void runGravity(Runner& runner) {
     for (const GravitySize size : gravitySizes(runner, *platform))
       runner.attempt(*platform, size.bodies, [&] { runGravitySize(runner, *platform, size); });
   }
-  runner.addSpeedUps(metric::overSerial, [](const Result& base, const Result& row) {
-    return base.variant == "serial" && sameWork(base, row);
-  });
-  runner.addSpeedUps(metric::overOpenmp, [](const Result& base, const Result& row) {
-    return base.variant == "openmp" && sameWork(base, row);
-  });
+  runner.addSpeedUpsOver("serial", metric::overSerial);
+  runner.addSpeedUpsOver("openmp", metric::overOpenmp);
   addExponents(runner.results());
 }
 

@@ -54,7 +54,7 @@ struct LinalgCase {
                const std::function<Trial<Real>()>& makeTrial) const {
     runner.measure(rowFor(platform, variant, side, precisionOf<Real>), [&](Result& row) {
       const Trial<Real> trial = makeTrial();
-      row.timing = sampleTimes({runner.effort().budgetMs / 3}, trial.timeMs);
+      row.timing = sampleTimes(runner.briefEffort(), trial.timeMs);
       const double error = errorOf(trial.result());
       row.correct = error <= toleranceFor(precisionOf<Real>);
       row.with(rate, perSecond(work, row)).with(metric::error, error);
@@ -128,7 +128,7 @@ void multiplyMatrices(Runner& runner, const std::vector<const Platform*>& platfo
   const std::vector<Real> b = randomValues<Real>(std::int64_t{side} * side, -1, 1, seed + 1);
   const std::vector<double> r = randomValues<double>(side, -1, 1, seed + 2);
   const std::vector<double> exact = productWith(a, productWith(b, r));
-  const int threads = HostExecutor(runner.options().settings.threads).threads();
+  const int threads = runner.threads();
   const double flops = 2 * std::pow(side, 3);
 
   const LinalgCase<Real> work{
@@ -151,12 +151,6 @@ void multiplyMatrices(Runner& runner, const std::vector<const Platform*>& platfo
       });
 }
 
-void compareWithCublas(Runner& runner) {
-  runner.addSpeedUps(metric::overCublas, [](const Result& base, const Result& row) {
-    return base.variant == gpu::cublasVariant && sameWork(base, row);
-  });
-}
-
 // The sizes of the prox suite's matrices, after a ragged one.
 void runOnSystems(Runner& runner, bool sweeps) {
   const std::vector<const Platform*> platforms = runner.useAll();
@@ -164,7 +158,7 @@ void runOnSystems(Runner& runner, bool sweeps) {
     runOnSystem<float>(runner, platforms, triples, sweeps);
     runOnSystem<double>(runner, platforms, triples, sweeps);
   }
-  compareWithCublas(runner);
+  runner.addSpeedUpsOver(gpu::cublasVariant, metric::overCublas);
 }
 
 }  // namespace
@@ -186,7 +180,7 @@ void runLinalg(Runner& runner) {
     multiplyMatrices<float>(runner, platforms, side);
     multiplyMatrices<double>(runner, platforms, side);
   }
-  compareWithCublas(runner);
+  runner.addSpeedUpsOver(gpu::cublasVariant, metric::overCublas);
 
   runner.begin({"linalg",
                 "gauss-seidel",

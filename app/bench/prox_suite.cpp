@@ -175,7 +175,7 @@ void runSolver(Runner& runner, const std::vector<const Platform*>& platforms,
   SolverBench bench(runner, problems, precision, solver);
   for (const Platform* platform : platforms) {
     if (platform->name() == "cpu") {
-      const int threads = HostExecutor(runner.options().settings.threads).threads();
+      const int threads = runner.threads();
       bench.onCpu(*platform, 1);
       // Gauss-Seidel has no work for a second core.
       if (threads > 1 && solver != "sor") bench.onCpu(*platform, threads);

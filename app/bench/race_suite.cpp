@@ -4,6 +4,7 @@
 #include "app/control/race_cures.hpp"
 #include "app/measure/accuracy.hpp"
 #include "app/measure/step_trial.hpp"
+#include "sim/gravity/force_probe.hpp"
 
 namespace lockstep::bench {
 namespace {
@@ -34,15 +35,10 @@ std::vector<RaceCase> raceCases(const Runner& runner) {
 }
 
 double accelerationError(const World& world, const World& right) {
-  std::vector<double> values;
-  std::vector<double> exact;
-  for (int i = 0; i < world.count(); ++i) {
-    const auto& [x, y, z] = world.bodies[i].acceleration;
-    const auto& [rightX, rightY, rightZ] = right.bodies[i].acceleration;
-    values.insert(values.end(), {x, y, z});
-    exact.insert(exact.end(), {rightX, rightY, rightZ});
-  }
-  return relativeError(values, exact);
+  std::vector<Probe> probes(world.bodies.size());
+  for (int i = 0; i < world.count(); ++i)
+    probes[i] = {world.bodies[i].acceleration, right.bodies[i].acceleration};
+  return relativeError(probes);
 }
 
 void measureRace(const Runner& runner, const Platform& cuda, const Settings& settings,
@@ -65,7 +61,7 @@ void measureRace(const Runner& runner, const Platform& cuda, const Settings& set
   }
 
   StepTrial trial(cuda, settings, start);
-  row.timing = trial.time(racedSteps, {runner.effort().budgetMs / 3});
+  row.timing = trial.time(racedSteps, runner.briefEffort());
   const LaunchFacts launch =
       trial.backend().kernelFacts().value_or(KernelFacts{}).launch.value_or(LaunchFacts{});
   const std::int64_t blocks = divideRoundingUp(start.count(), settings.blockSize);

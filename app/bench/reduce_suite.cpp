@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "app/bench/host_trial.hpp"
 #include "app/bench/random_values.hpp"
 #include "app/bench/suites.hpp"
 #include "app/measure/accuracy.hpp"
@@ -16,7 +17,7 @@ constexpr const char* typeName = std::is_integral_v<T> ? "int"
 // Short sums in vectors, and then a sum of those in a wider type, which keeps the rounding small.
 template <class T>
 Trial<T> sumOnCpu(std::span<const T> values, int threads) {
-  const auto sum = [=] {
+  return trialOf<T>([=] {
     constexpr std::int64_t chunk = 4096;
     constexpr int lanes = 16;
     const std::int64_t count = std::ssize(values);
@@ -33,13 +34,7 @@ Trial<T> sumOnCpu(std::span<const T> values, int threads) {
       for (const T part : parts) total += part;
     }
     return std::vector{static_cast<T>(total)};
-  };
-  return {[=] {
-            Stopwatch stopwatch;
-            sum();
-            return stopwatch.lap();
-          },
-          sum};
+  });
 }
 
 // Made when a row first needs it, so that too little memory is a skip.
@@ -58,7 +53,7 @@ class SumInput {
   }
 
   void measure(const Runner& runner, const Trial<T>& trial, double tolerance, Result& row) const {
-    row.timing = sampleTimes({runner.effort().budgetMs / 3}, trial.timeMs);
+    row.timing = sampleTimes(runner.briefEffort(), trial.timeMs);
     const double error = relativeError(trial.result(), std::array{exact_});
     row.correct = error <= (std::is_integral_v<T> ? 0 : tolerance);
     row.with(metric::bandwidth, perSecond(static_cast<double>(count_) * sizeof(T), row))
@@ -85,7 +80,7 @@ void sumEachWay(Runner& runner, const std::vector<const Platform*>& platforms, s
 
   for (const Platform* platform : platforms) {
     if (platform->name() == "cpu") {
-      const int threads = HostExecutor(runner.options().settings.threads).threads();
+      const int threads = runner.threads();
       add(platform, "serial", tolerance, [&] { return sumOnCpu(input.values(), 1); });
       add(platform, "openmp", tolerance, [&] { return sumOnCpu(input.values(), threads); });
     } else if constexpr (gpu::builtWithCuda) {
@@ -133,9 +128,7 @@ void runReduce(Runner& runner) {
     sumEachWay<float>(runner, platforms, count);
     sumEachWay<double>(runner, platforms, count);
   }
-  runner.addSpeedUps(metric::overCub, [](const Result& base, const Result& row) {
-    return base.variant == "cub" && sameWork(base, row);
-  });
+  runner.addSpeedUpsOver("cub", metric::overCub);
 
   runner.begin({"reduce",
                 "managed",

@@ -15,6 +15,17 @@ using ResultJson = nlohmann::ordered_json;
 
 constexpr int resultsVersion = 1;
 
+void put(const Figure& figure, ResultJson& row) {
+  std::visit([&](const auto& value) { row[std::string(figure.metric->key)] = value; },
+             figure.value);
+}
+
+std::string_view verdictOn(const Timing& now, const Timing& earlier) {
+  const double margin = 1 + std::max(0.03, now.noise + earlier.noise);
+  if (now.medianMs * margin < earlier.medianMs) return "faster";
+  return now.medianMs > earlier.medianMs * margin ? "slower" : "tie";
+}
+
 // The keys that say which row this is.
 ResultJson identityOf(const Experiment& experiment, const Result& result) {
   ResultJson row{
@@ -22,9 +33,7 @@ ResultJson identityOf(const Experiment& experiment, const Result& result) {
   if (result.variant.empty()) return row;
   row.update({{"variant", result.variant}, {"size", result.size}, {"precision", result.precision}});
   for (const Figure& figure : result.figures) {
-    if (figure.metric->role == Metric::setting)
-      std::visit([&](const auto& value) { row[std::string(figure.metric->key)] = value; },
-                 figure.value);
+    if (figure.metric->role == Metric::setting) put(figure, row);
   }
   return row;
 }
@@ -44,9 +53,7 @@ ResultJson rowsOf(const Report& report) {
                   {"samples", result.timing.samples},
                   {"correct", result.correct}});
       if (!result.note.empty()) row["note"] = result.note;
-      for (const Figure& figure : result.figures)
-        std::visit([&](const auto& value) { row[std::string(figure.metric->key)] = value; },
-                   figure.value);
+      for (const Figure& figure : result.figures) put(figure, row);
     }
   }
   return rows;
@@ -161,12 +168,6 @@ void EarlierResults::judge(Experiment& experiment) const {
     result.with(metric::earlierMs, earlier->timing.medianMs)
         .with(metric::verdict, std::string(verdictOn(result.timing, earlier->timing)));
   }
-}
-
-std::string_view verdictOn(const Timing& now, const Timing& earlier) {
-  const double margin = 1 + std::max(0.03, now.noise + earlier.noise);
-  if (now.medianMs * margin < earlier.medianMs) return "faster";
-  return now.medianMs > earlier.medianMs * margin ? "slower" : "tie";
 }
 
 }  // namespace lockstep::bench

@@ -51,7 +51,4 @@ class EarlierResults {
   std::vector<Row> rows_;
 };
 
-// "faster", "slower" or "tie".
-std::string_view verdictOn(const Timing& now, const Timing& earlier);
-
 }  // namespace lockstep::bench

@@ -42,9 +42,13 @@ std::optional<double> Result::number(const Metric& metric) const {
 
 std::string Result::title() const {
   if (variant.empty()) return backend;
-  std::string text = fmt::format("{} {}, {}, {}", backend, variant, size, precision);
+  return fmt::format("{} {}, {}, {}{}", backend, variant, size, precision, settingsText());
+}
+
+std::string Result::settingsText(const Metric* leftOut) const {
+  std::string text;
   for (const auto& [metric, value] : figures) {
-    if (metric->role == Metric::setting)
+    if (metric->role == Metric::setting && metric != leftOut)
       text += fmt::format(", {} {}", metric->heading, format(*metric, value));
   }
   return text;

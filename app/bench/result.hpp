@@ -37,6 +37,8 @@ struct Result {
   [[nodiscard]] std::optional<double> number(const Metric& metric) const;
   // Such as "cuda tiled, 1024, single, streams 2".
   [[nodiscard]] std::string title() const;
+  // Such as ", streams 2".
+  [[nodiscard]] std::string settingsText(const Metric* leftOut = nullptr) const;
 };
 
 // Lines over x, one for each variant and setting; or with no x, a bar for each row.

@@ -6,6 +6,7 @@
 
 #include "app/control/console.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/host_executor.hpp"
 
 namespace lockstep::bench {
 
@@ -18,6 +19,8 @@ Runner::Runner(Request request)
       report_.hardware.emplace_back(platform->name(), platform->hardware());
   }
 }
+
+int Runner::threads() const { return HostExecutor(options_.settings.threads).threads(); }
 
 void Runner::begin(Experiment experiment) { report_.experiments.push_back(std::move(experiment)); }
 
@@ -143,6 +146,12 @@ void Runner::addSpeedUps(const Metric& metric,
     if (row.timing.medianMs > 0 && baseline != results().end())
       row.with(metric, baseline->timing.medianMs / row.timing.medianMs);
   }
+}
+
+void Runner::addSpeedUpsOver(std::string_view variant, const Metric& metric) {
+  addSpeedUps(metric, [&](const Result& base, const Result& row) {
+    return base.variant == variant && sameWork(base, row);
+  });
 }
 
 }  // namespace lockstep::bench

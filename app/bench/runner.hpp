@@ -25,6 +25,9 @@ class Runner {
   [[nodiscard]] const Options& options() const { return options_; }
   [[nodiscard]] bool quick() const { return request_.quick; }
   [[nodiscard]] Effort effort() const { return {quick() ? 60.0 : 300.0}; }
+  // For the suites that have many rows.
+  [[nodiscard]] Effort briefEffort() const { return {effort().budgetMs / 3}; }
+  [[nodiscard]] int threads() const;
   Platforms& platforms() { return platforms_; }
   Report& report() { return report_; }
 
@@ -60,6 +63,8 @@ class Runner {
   // Gives each row its speed-up over the first that `isBaseline(candidate, row)` accepts.
   void addSpeedUps(const Metric& metric,
                    const std::function<bool(const Result&, const Result&)>& isBaseline);
+  // Over that variant at the same size and precision.
+  void addSpeedUpsOver(std::string_view variant, const Metric& metric);
 
  private:
   [[nodiscard]] double patienceMs() const;
@@ -70,6 +75,9 @@ class Runner {
   std::map<const Platform*, Ceilings> ceilings_;
   Report report_;
 };
+
+// A step so short that nothing moves takes as long, and leaves `racy` nothing to spoil.
+inline constexpr double motionlessDt = 1e-30;
 
 inline bool sameWork(const Result& a, const Result& b) {
   return a.size == b.size && a.precision == b.precision;

@@ -1,6 +1,7 @@
 // The CPU's kernels are called directly, so that a time is of the forces and nothing else.
 #include <linux/perf_event.h>
 
+#include "app/bench/host_trial.hpp"
 #include "app/bench/perf_counters.hpp"
 #include "app/bench/suites.hpp"
 #include "app/measure/accuracy.hpp"
@@ -27,11 +28,7 @@ class ForceRig {
   }
 
   void measure(const Runner& runner, CpuKernel<float> kernel, int threads, Result& row) {
-    row.timing = sampleTimes(runner.effort(), [&] {
-      Stopwatch stopwatch;
-      run(kernel, threads);
-      return stopwatch.lap();
-    });
+    row.timing = sampleTimes(runner.effort(), timed([&] { run(kernel, threads); }));
     for (int i = 0; i < world_.count(); ++i)
       world_.bodies[i].acceleration = pulls_[i].xyz().as<double>();
     const double error = sampledForceError(world_, settings_);
@@ -53,7 +50,7 @@ CpuKernel<float> cpuKernelNamed(std::string_view name) {
 
 // Powers of two, and then all.
 std::vector<int> threadCounts(const Runner& runner) {
-  const int most = HostExecutor(runner.options().settings.threads).threads();
+  const int most = runner.threads();
   std::vector<int> counts;
   for (int threads = 1; threads < most; threads *= 2) counts.push_back(threads);
   counts.push_back(most);
@@ -100,11 +97,7 @@ void measureBandwidth(Runner& runner) {
     Result row = rowFor(*cpu, "copy", copy.elements(), Precision::float64);
     runner.measure(row.with(metric::threads, std::int64_t{threads}), [&](Result& result) {
       double bytes = 0;
-      result.timing = sampleTimes(runner.effort(), [&] {
-        Stopwatch stopwatch;
-        bytes = copy.run();
-        return stopwatch.lap();
-      });
+      result.timing = sampleTimes(runner.effort(), timed([&] { bytes = copy.run(); }));
       result.correct = copy.arrived();
       result.with(metric::bandwidth, perSecond(bytes, result));
     });

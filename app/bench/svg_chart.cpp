@@ -130,11 +130,7 @@ std::string lineCharts(const Chart& chart, const std::vector<Result>& results) {
     const std::optional<double> x = row.number(*chart.x);
     const std::optional<double> y = row.number(*chart.y);
     if (!x || !y || !std::isfinite(*y) || *y <= 0) continue;
-    std::string name = row.backend + " " + row.variant;
-    for (const auto& [metric, value] : row.figures) {
-      if (metric->role == Metric::setting && metric != chart.x)
-        name += fmt::format(", {} {}", metric->heading, format(*metric, value));
-    }
+    const std::string name = row.backend + " " + row.variant + row.settingsText(chart.x);
     const std::string title =
         panelPerSize ? fmt::format("{}, size {}", row.precision, row.size) : row.precision;
     entryNamed(entryNamed(panels, title), escapedForHtml(name))

@@ -24,7 +24,7 @@ void compareStrategies(Runner& runner, const Platform& cuda, int bodies) {
   const Workload workload{bodies, false, 0};
   const Scene scene = runner.scene("cube", cuda, bodies, {{"sync", "device"}, {"streams", "1"}});
   Settings settings = cuda.resolve(scene.options.settings, workload);
-  if (settings.kernel == "racy") settings.dt = 1e-30;  // as in the gravity suite
+  if (settings.kernel == "racy") settings.dt = motionlessDt;
   const World expected = afterSteps(cuda, settings, scene.world, checkedSteps);
   const double error = sampledForceError(expected, settings);
   settings.substeps = substeps;
@@ -40,7 +40,7 @@ void compareStrategies(Runner& runner, const Platform& cuda, int bodies) {
         const Settings resolved = cuda.resolve(settings, workload);
         StepTrial trial(cuda, resolved, scene.world);
         runner.requirePatienceFor(4 * substeps * trial.firstStepMs());
-        result.timing = trial.time(substeps, {runner.effort().budgetMs / 3});
+        result.timing = trial.time(substeps, runner.briefEffort());
         const World world = afterSteps(cuda, resolved, scene.world, checkedSteps);
         result.correct = differenceBetween(world, expected).bodies == 0 &&
                          error <= toleranceFor(settings.precision);

@@ -17,7 +17,7 @@ constexpr Effort effortWithContact{.budgetMs = 0, .leastSamples = 5};
 std::string summaryOf(const ComparisonReport& report) {
   std::string text = fmt::format("compared each {}, in ms {}:", report.option, report.timeOf);
   for (const ComparisonReport::Row& row : report.rows) {
-    if (row.measured) text += fmt::format(" {} {:.3g},", row.value, row.timing.medianMs);
+    if (row.measured()) text += fmt::format(" {} {:.3g},", row.value, row.timing.medianMs);
   }
   text.pop_back();
   return text;
@@ -64,7 +64,6 @@ void Comparison::measureNext() {
     } else {
       measureSteps(plan, row);
     }
-    row.measured = true;
   } catch (const std::runtime_error& error) {
     row.obstacle = error.what();
   }

@@ -15,9 +15,10 @@ struct ComparisonReport {
   struct Row {
     std::string value;
     std::string obstacle;  // why it has no figures, or empty
-    bool measured = false;
     Timing timing;
     double error = 0;
+
+    [[nodiscard]] bool measured() const { return obstacle.empty() && timing.samples > 0; }
   };
 
   std::string option;

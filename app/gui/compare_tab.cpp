@@ -23,7 +23,7 @@ void drawBars(const ComparisonReport& report) {
   double fastest = HUGE_VAL;
   double leastError = HUGE_VAL;
   for (const ComparisonReport::Row& row : report.rows) {
-    if (!row.measured) continue;
+    if (!row.measured()) continue;
     slowest = std::max(slowest, row.timing.medianMs);
     fastest = std::min(fastest, row.timing.medianMs);
     leastError = std::min(leastError, row.error);
@@ -41,8 +41,8 @@ void drawBars(const ComparisonReport& report) {
     const bool hovered =
         ImGui::IsMouseHoveringRect({left, plot.at(0, 1).y}, {right, plot.at(0, 0).y});
     plot.text({middle, floor + em(0.15F)}, {0.5F, 0}, row.value,
-              row.measured ? textColor : dimColor);
-    if (!row.measured) {
+              row.measured() ? textColor : dimColor);
+    if (!row.measured()) {
       plot.text({middle, floor}, {0.5F, 1},
                 !row.obstacle.empty() ? "cannot run"
                 : report.running      ? "\u2026"

@@ -99,7 +99,7 @@ void figure(std::string_view name, const std::string& value, std::string_view he
 void column(const char* id, float width, const std::function<void()>& content) {
   if (ImGui::BeginChild(id, {width, 0})) content();
   ImGui::EndChild();
-  if (width != 0) ImGui::SameLine(0, em(0.8F));
+  ImGui::SameLine(0, em(0.8F));
 }
 
 std::string durationText(double ms) {

@@ -24,7 +24,7 @@ bool choiceButton(std::string_view text, bool chosen, float width = 0);
 void figure(std::string_view name, const std::string& value, std::string_view help,
             ImU32 color = textColor);
 
-// A column of the panel, with the next beside it. 0 takes the width that is left.
+// A column of the panel, with the next beside it.
 void column(const char* id, float width, const std::function<void()>& content);
 
 // To three digits, in µs, ms or s.

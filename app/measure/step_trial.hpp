@@ -17,9 +17,10 @@ class StepTrial {
   // Of a step, by the host's clock, from the first launch until the last step is done. A sample is
   // as many frames as it takes to hide the clock.
   Timing time(int stepsPerFrame, const Effort& effort);
-  double msPerStep(int stepsPerFrame, int frames);
 
  private:
+  double msPerStep(int stepsPerFrame, int frames);
+
   std::unique_ptr<Backend> backend_;
   double firstStepMs_;
   World afterOneStep_;

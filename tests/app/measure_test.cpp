@@ -237,7 +237,7 @@ TEST_P(Instruments, AComparisonChecksEveryValueAndLeavesTheRunAlone) {
   const ComparisonReport kernels = compare(simulation, "kernel");
   EXPECT_EQ(kernels.rows.size(), platform().variants(Axis::kernel).size());
   for (const ComparisonReport::Row& row : kernels.rows) {
-    EXPECT_TRUE(row.measured) << row.value << row.obstacle;
+    EXPECT_TRUE(row.measured()) << row.value << row.obstacle;
     EXPECT_GT(row.timing.medianMs, 0) << row.value;
     EXPECT_THAT(row.error, testing::AllOf(testing::Gt(1e-9), testing::Lt(1e-5))) << row.value;
   }

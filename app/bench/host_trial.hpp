@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/core/timing.hpp"
+#include "sim/core/trial.hpp"
+
+namespace lockstep::bench {
+
+// A function that does the work, and returns its milliseconds by the host's clock.
+template <class Work>
+std::function<double()> timed(Work work) {
+  return [=] {
+    Stopwatch stopwatch;
+    work();
+    return stopwatch.lap();
+  };
+}
+
+template <class T, class Compute>
+Trial<T> trialOf(Compute compute) {
+  return {timed(compute), compute};
+}
+
+}  // namespace lockstep::bench
