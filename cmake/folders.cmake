@@ -1,32 +1,36 @@
-# lockstep_folder(sim/core SOURCES a.cpp b.cu USES other_target ...) makes the library sim_core.
+# lockstep_folder(sim/core [EXCEPT a.cpp ...] USES other_target ...) makes the library sim_core, from
+# the sources in that folder.
 #
 # Headers are included by their path from the root, but the root is not on the include path. Each
 # library brings a link to its own folder alone, so an include against the arrows fails to compile.
 # Without CUDA, the .cu sources are left out.
 function(lockstep_folder folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT;USES")
   string(REPLACE "/" "_" target ${folder})
   set(include_root ${PROJECT_BINARY_DIR}/include/${target})
   cmake_path(GET folder PARENT_PATH parent)
   file(MAKE_DIRECTORY ${include_root}/${parent})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${include_root}/${folder} SYMBOLIC)
 
+  set(path ${PROJECT_SOURCE_DIR}/${folder})
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${path} ${path}/*.cpp ${path}/*.cu)
+  list(REMOVE_ITEM sources ${arg_EXCEPT})
   if(NOT LOCKSTEP_WITH_CUDA)
-    list(FILTER arg_SOURCES EXCLUDE REGEX "\\.cu$")
+    list(FILTER sources EXCLUDE REGEX "\\.cu$")
   endif()
-  list(TRANSFORM arg_SOURCES PREPEND ${PROJECT_SOURCE_DIR}/${folder}/)
+  list(TRANSFORM sources PREPEND ${path}/)
   # Most of nvcc's time goes to headers, and CMake's own unity builds leave CUDA out.
-  set(kernels ${arg_SOURCES})
+  set(kernels ${sources})
   list(FILTER kernels INCLUDE REGEX "\\.cu$")
   if(LOCKSTEP_UNITY AND kernels)
-    list(REMOVE_ITEM arg_SOURCES ${kernels})
+    list(REMOVE_ITEM sources ${kernels})
     list(TRANSFORM kernels REPLACE "(.+)" "#include \"\\1\"\n")
     string(CONCAT includes ${kernels})
     file(CONFIGURE OUTPUT ${target}.cu CONTENT "@includes@" @ONLY)
-    list(APPEND arg_SOURCES ${CMAKE_CURRENT_BINARY_DIR}/${target}.cu)
+    list(APPEND sources ${CMAKE_CURRENT_BINARY_DIR}/${target}.cu)
   endif()
-  if(arg_SOURCES)
-    add_library(${target} STATIC ${arg_SOURCES})
+  if(sources)
+    add_library(${target} STATIC ${sources})
     set(scope PUBLIC)
   else()
     add_library(${target} INTERFACE)

@@ -1,19 +1,10 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-lockstep_folder(tests/support SOURCES fixtures.cpp reference.cpp USES app_view GTest::gtest GTest::gmock)
+lockstep_folder(tests/support USES app_view GTest::gtest GTest::gmock)
 
-add_executable(lockstep-tests
-  app/bench_test.cpp app/camera_test.cpp app/checkpoint_test.cpp app/cli_test.cpp
-  app/contact_files_test.cpp app/control_test.cpp app/fclib_test.cpp app/files_test.cpp
-  app/gadget_test.cpp app/labels_test.cpp app/measure_test.cpp app/outputs_test.cpp
-  app/picture_test.cpp app/recording_test.cpp app/resume_test.cpp app/scene_file_test.cpp
-  app/scene_physics_test.cpp app/scene_systems_test.cpp app/setup_test.cpp
-  app/solid_picture_test.cpp app/star_picture_test.cpp app/window_parts_test.cpp gpu/race_test.cpp
-  gpu/sanitizer_test.cpp gpu/sync_test.cpp gpu/trials_test.cpp sim/accurate_test.cpp
-  sim/adaptive_test.cpp sim/collide_test.cpp sim/contact_test.cpp sim/gravity_test.cpp
-  sim/prox_test.cpp sim/scene_test.cpp sim/softening_test.cpp sim/solids_test.cpp
-  sim/solvers_test.cpp sim/tree_test.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(lockstep-tests ${test_sources})
 target_link_libraries(lockstep-tests PRIVATE app_bench app_gui tests_support nlohmann_json::nlohmann_json GTest::gtest_main)
 target_link_libraries(lockstep-tests PRIVATE Eigen3::Eigen PkgConfig::hdf5 fclib)
 target_compile_options(lockstep-tests PRIVATE $<$<CONFIG:Release>:-O0>)
