@@ -22,7 +22,7 @@ CrowdPainter::CrowdPainter(int spheres, const std::vector<Member>& members)
 }
 
 void CrowdPainter::drawRanges(const Texture& ranges) const {
-  glClearNamedBufferData(queues_.id(), GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
+  clearBuffer(queues_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, members_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, queues_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, queued_.id());

@@ -48,9 +48,11 @@ Buffer makeBuffer(std::size_t bytes, const void* data) {
   // An empty buffer could not be bound or shared.
   glNamedBufferData(id, static_cast<GLsizeiptr>(bytes > 0 ? bytes : 16), bytes > 0 ? data : nullptr,
                     GL_DYNAMIC_DRAW);
-  if (data == nullptr)
-    glClearNamedBufferData(id, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
   return Buffer(id);
+}
+
+void clearBuffer(GLuint id) {
+  glClearNamedBufferData(id, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
 }
 
 Texture makeTexture(glm::ivec2 size, GLenum format, GLint filter) {

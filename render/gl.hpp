@@ -51,8 +51,10 @@ using Framebuffer = Object<releaseFramebuffer>;
 using VertexArray = Object<releaseVertexArray>;
 using Query = Object<releaseQuery>;
 
-// Filled with zeros if there is no data.
+// With no data, what it holds is undefined.
 Buffer makeBuffer(std::size_t bytes, const void* data = nullptr);
+// Only for buffers that shaders fill: NVIDIA's driver can let a clear land after a later upload.
+void clearBuffer(GLuint id);
 // One of integers can be read only with GL_NEAREST.
 Texture makeTexture(glm::ivec2 size, GLenum format, GLint filter = GL_LINEAR);
 Framebuffer makeFramebuffer();

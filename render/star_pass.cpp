@@ -52,6 +52,8 @@ void StarPass::draw(const Camera& camera, const Style& style, const Canvas& canv
     glow_.resize(viewport.size);
     size_ = viewport.size;
   }
+  clearBuffer(light_.id());
+  clearBuffer(glow_.coarseLight());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, light_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, glow_.coarseLight());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, gain_.id());
@@ -67,8 +69,6 @@ void StarPass::draw(const Camera& camera, const Style& style, const Canvas& canv
   compose_.set("glowShare", glowShare(count_));
   compose_.set("origin", viewport.origin);
   compose_.dispatch(size_);
-  for (const GLuint buffer : {light_.id(), glow_.coarseLight()})
-    glClearNamedBufferData(buffer, GL_R32UI, GL_RED_INTEGER, GL_UNSIGNED_INT, nullptr);
 
   canvas.bind(viewport);
   if (beaconCount_ > 0) drawBeacons(camera, style);
