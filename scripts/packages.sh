@@ -7,8 +7,8 @@ app_packages=(
   libhwy-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libhdf5-dev libeigen3-dev
   libgl1-mesa-dri libegl-mesa0 libglx-mesa0 ffmpeg
 )
-test_packages=(libgtest-dev libgmock-dev libfclib-dev xvfb xauth xdotool x11-utils)
-lint_packages=(git clang-format clang-tidy libomp-dev shellcheck)
+test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libfclib-dev xvfb xauth xdotool x11-utils)
+lint_packages=(git clang libclang-rt-dev clang-format clang-tidy libomp-dev shellcheck)
 
 install_missing() {
   if ! command -v dpkg-query >/dev/null; then
