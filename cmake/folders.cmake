@@ -3,7 +3,15 @@
 #
 # Headers are included by their path from the root, but the root is not on the include path. Each
 # library brings a link to its own folder alone, so an include against the arrows fails to compile.
-# Without CUDA, the .cu sources are left out.
+#
+# Without CUDA, the .cu sources are left out. Of the subfolders with_window and without_window, which
+# define the same functions, LOCKSTEP_WINDOW chooses one.
+if(LOCKSTEP_WINDOW)
+  set(chosen_subfolder with_window)
+else()
+  set(chosen_subfolder without_window)
+endif()
+
 function(lockstep_folder folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT;USES")
   string(REPLACE "/" "_" target ${folder})
@@ -13,7 +21,8 @@ function(lockstep_folder folder)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${include_root}/${folder} SYMBOLIC)
 
   set(path ${PROJECT_SOURCE_DIR}/${folder})
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${path} ${path}/*.cpp ${path}/*.cu)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${path} ${path}/*.cpp ${path}/*.cu
+    ${path}/${chosen_subfolder}/*.cpp ${path}/${chosen_subfolder}/*.cu)
   list(REMOVE_ITEM sources ${arg_EXCEPT})
   if(NOT LOCKSTEP_WITH_CUDA)
     list(FILTER sources EXCLUDE REGEX "\\.cu$")

@@ -4,9 +4,9 @@
 
 #include <glm/glm.hpp>
 
-namespace lockstep::render {
+#include "render/choices/choices.hpp"
 
-enum class ColorMap { heat, sea, grey };
+namespace lockstep::render {
 
 // In sRGB, for a place from 0 to 1.
 glm::vec3 colorAt(ColorMap map, float place);

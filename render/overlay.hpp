@@ -6,9 +6,9 @@
 #include <array>
 #include <cstdint>
 
-namespace lockstep::render {
+#include "render/choices/choices.hpp"
 
-enum class Overlay { bodies, forces, contacts };
+namespace lockstep::render {
 
 // Open, sticking and sliding, in sRGB. Blue against orange survives every common colour blindness.
 inline constexpr std::array<glm::vec3, 3> contactStateColors{

@@ -1,13 +1,20 @@
 # shellcheck shell=bash disable=SC2034
 # The Debian and Ubuntu packages that Lockstep needs, for ./run and CI to source.
 
-app_packages=(
+core_packages=(
   g++ cmake ninja-build pkg-config
-  libglfw3-dev libglew-dev libegl-dev libopengl-dev libglm-dev libimgui-dev libstb-dev fonts-inter
-  libhwy-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libhdf5-dev libeigen3-dev
+  libhwy-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libhdf5-dev libeigen3-dev libstb-dev
+)
+window_packages=(
+  libglfw3-dev libglew-dev libegl-dev libopengl-dev libglm-dev libimgui-dev fonts-inter
   libgl1-mesa-dri libegl-mesa0 libglx-mesa0 ffmpeg
 )
-test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libfclib-dev xvfb xauth xdotool x11-utils)
+app_packages=("${core_packages[@]}" "${window_packages[@]}")
+
+core_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libfclib-dev)
+test_packages=("${core_test_packages[@]}" xvfb xauth xdotool x11-utils)
+
+release_packages=(dpkg-dev file)
 lint_packages=(git clang libclang-rt-dev clang-format clang-tidy libomp-dev shellcheck)
 
 install_missing() {

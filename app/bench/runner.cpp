@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "app/control/console.hpp"
-#include "render/gl.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/host_executor.hpp"
 
@@ -53,18 +52,6 @@ std::vector<const Platform*> Runner::useAll() {
   if (named && !usable.empty())
     std::erase_if(results(), [](const Result& row) { return row.variant.empty(); });
   return usable;
-}
-
-std::unique_ptr<render::OffscreenContext> Runner::useOpenGl() {
-  try {
-    auto context = std::make_unique<render::OffscreenContext>(options_.device);
-    const std::pair<std::string, std::string> hardware{"opengl", render::describeOpenGl()};
-    if (std::ranges::count(report_.hardware, hardware) == 0) report_.hardware.push_back(hardware);
-    return context;
-  } catch (const std::runtime_error& reason) {
-    results().push_back({.backend = "opengl", .skipped = reason.what()});
-    return nullptr;
-  }
 }
 
 bool Runner::wants(std::string_view option, std::string_view value) const {

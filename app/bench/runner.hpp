@@ -6,7 +6,6 @@
 
 #include "app/bench/result.hpp"
 #include "app/control/scenes.hpp"
-#include "render/offscreen_context.hpp"
 
 namespace lockstep::bench {
 
@@ -40,8 +39,6 @@ class Runner {
   const Platform* use(std::string_view backend);
   // Those of the two that can be used, the GPU first.
   std::vector<const Platform*> useAll();
-  // Null if there is none, which is then noted as a skip.
-  std::unique_ptr<render::OffscreenContext> useOpenGl();
 
   // Whether the options leave this value of the option in.
   [[nodiscard]] bool wants(std::string_view option, std::string_view value) const;

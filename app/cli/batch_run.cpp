@@ -2,15 +2,15 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/studio.hpp"
+#include "app/cli/drawing.hpp"
 #include "app/control/console.hpp"
 #include "app/control/progress.hpp"
 #include "app/io/fclib.hpp"
 
-namespace lockstep {
+namespace lockstep::cli {
 namespace {
 
-void advanceToEnd(Simulation& simulation, TimingHistory& history, std::optional<Studio>& studio,
+void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio,
                   Journal& journal) {
   const std::int64_t frames = simulation.options().frames.value_or(INT64_MAX);
   const double startMs = hostClockMs();
@@ -20,7 +20,7 @@ void advanceToEnd(Simulation& simulation, TimingHistory& history, std::optional<
     if (interrupted())
       throw std::runtime_error(fmt::format("interrupted after step {}", simulation.totalSteps()));
     simulation.advanceFrame(history.nextFrame());
-    if (studio) {
+    if (studio != nullptr) {
       studio->takeFrame(simulation);
     } else {
       history.beginFrame(simulation, notUsed);
@@ -50,16 +50,18 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   requireWritableOutputs(scene);
   Journal journal(options);
   Simulation simulation(platforms, std::move(scene));
-  journal.follow(simulation);
   for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
 
   TimingHistory history(options);
-  std::optional<Studio> studio;
-  if (!options.screenshot.empty() || !options.video.empty()) studio.emplace(simulation, history);
+  std::unique_ptr<Studio> studio;
+  if (!options.screenshot.empty() || !options.video.empty())
+    studio = openStudio(simulation, history);
+  journal.follow(simulation);
+  for (const std::string& note : simulation.takeNotes()) tell(note);
   catchInterrupts();
 
   Ending ending;
-  ending.attempt([&] { advanceToEnd(simulation, history, studio, journal); });
+  ending.attempt([&] { advanceToEnd(simulation, history, studio.get(), journal); });
   endPassingLine();
   ending.writeTables(options, simulation, history, journal);
   if (studio) studio->finish(simulation, ending);
@@ -83,4 +85,4 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   return summary;
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::cli

@@ -2,10 +2,10 @@
 
 #include "app/control/results.hpp"
 
-namespace lockstep {
+namespace lockstep::cli {
 
 // Runs a scene to its end with no window. OpenGL is touched only if pictures were asked for. After
 // a failed step or Ctrl-C it still writes its outputs, from the last good state, and then throws.
 Summary runBatch(const std::string& input, const Assignments& user);
 
-}  // namespace lockstep
+}  // namespace lockstep::cli

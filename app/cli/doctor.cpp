@@ -1,14 +1,11 @@
 // Tries each thing that Lockstep can use, and says how to mend what is missing.
 #include <functional>
-#include <optional>
 
 #include "app/cli/commands.hpp"
+#include "app/cli/drawing.hpp"
 #include "app/cli/json.hpp"
 #include "app/control/plan.hpp"
-#include "app/gui/application.hpp"
 #include "app/io/ffmpeg.hpp"
-#include "render/gl.hpp"
-#include "render/offscreen_context.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -25,9 +22,8 @@ Json examine(const std::function<std::string()>& attempt) {
 std::string tryInterop(const Platform& cuda) {
   if (!cuda.obstacle().empty())
     throw std::runtime_error("it needs CUDA; until then, positions are copied");
-  const render::Buffer buffer = render::makeBuffer(1024);
   try {
-    static_cast<void>(cuda.share(buffer.id()));
+    tryToShareBuffer(cuda);
   } catch (const std::exception& error) {
     throw std::runtime_error(
         fmt::format("{}; positions are copied instead. On a laptop with two GPUs, set "
@@ -51,15 +47,9 @@ void doctor(const Request& request) {
 
   // Interop is judged in the window's context where there is one, since that may be another GPU's.
   Json interop = {{"ok", false}, {"detail", "it needs OpenGL"}};
-  const auto inContext = [&] {
-    interop = examine([&] { return tryInterop(cuda); });
-    return render::describeOpenGl();
-  };
-  checks["opengl"] = examine([&] {
-    const render::OffscreenContext context(device);
-    return inContext();
-  });
-  checks["window"] = examine([&] { return gui::inHiddenWindow(inContext); });
+  const auto judgeInterop = [&] { interop = examine([&] { return tryInterop(cuda); }); };
+  checks["opengl"] = examine([&] { return tryOffscreen(device, judgeInterop); });
+  checks["window"] = examine([&] { return tryWindow(judgeInterop); });
   checks["interop"] = interop;
   checks["ffmpeg"] = examine(ffmpegVersion);
 

@@ -1,8 +1,8 @@
 // `lockstep run`, and `lockstep` with a window, which report alike.
 #include "app/cli/batch_run.hpp"
 #include "app/cli/commands.hpp"
+#include "app/cli/drawing.hpp"
 #include "app/cli/json.hpp"
-#include "app/gui/application.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -73,7 +73,7 @@ void openWindow(const Request& request) {
   const std::string input = request.input.empty() ? std::string(defaultScene) : request.input;
   std::function<void(const Summary&)> report;
   if (request.json) report = [](const Summary& summary) { printJson(toJson(summary)); };
-  gui::runWindow(input, request.options, report);
+  showWindow(input, request.options, report);
 }
 
 }  // namespace lockstep::cli

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "app/io/pictures.hpp"
-#include "render/color_map.hpp"
+#include "render/choices/choices.hpp"
 #include "sim/core/backend.hpp"
 
 namespace lockstep {

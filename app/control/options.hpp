@@ -11,7 +11,7 @@
 #include "app/control/look.hpp"
 #include "app/io/input_file.hpp"
 #include "app/io/pictures.hpp"
-#include "render/overlay.hpp"
+#include "render/choices/choices.hpp"
 #include "sim/core/backend.hpp"
 #include "sim/core/unit_system.hpp"
 

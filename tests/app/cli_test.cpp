@@ -85,7 +85,6 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndPrintsNoResult) {
   for (const auto& [arguments, message] :
        std::initializer_list<std::pair<std::string, const char*>>{
            {"run short.csv", "short.csv: line 1"},
-           {"short.csv", "short.csv: line 1"},
            {"info absent.bin", "absent.bin: No such file"},
            {"run galaxy", "the scenes are galaxies, plummer"},
            {"run", "INPUT is required"},
@@ -121,13 +120,23 @@ TEST_F(CommandLine, WithNoGpuItRunsOnTheCpuAndSaysWhyOnce) {
   EXPECT_THAT(outcome.err, testing::MatchesRegex("lockstep: running on the CPU, because [^\n]+\n"));
 }
 
-TEST_F(CommandLine, WithNoDisplayItNamesRun) {
+using GlCommandLine = CommandLine;
+
+TEST_F(GlCommandLine, WithNoDisplayItNamesRun) {
   const Outcome outcome = shell("env -u DISPLAY -u WAYLAND_DISPLAY $L --bodies 10");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("no display"), HasSubstr("lockstep run")));
 }
 
-TEST_F(CommandLine, RunNeedsOpenGlOnlyToDraw) {
+TEST_F(GlCommandLine, ABadFileIsRefusedBeforeAWindowOpens) {
+  write("short.csv", "1,2,3,4\n");
+  const Outcome outcome = shell("$L short.csv --json");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, HasSubstr("short.csv: line 1"));
+}
+
+TEST_F(GlCommandLine, RunNeedsOpenGlOnlyToDraw) {
   const std::string withoutGl =
       "__EGL_VENDOR_LIBRARY_FILENAMES=/nonexistent $L run cube --bodies 20 --steps 3";
   EXPECT_EQ(shell(withoutGl).status, 0);

@@ -1,8 +1,9 @@
 // Whole pictures of stars and of spheres, from positions that OpenGL already holds.
 #include <fmt/core.h>
 
-#include "app/bench/picture_checks.hpp"
 #include "app/bench/suites.hpp"
+#include "app/bench/with_window/open_gl.hpp"
+#include "app/bench/with_window/picture_checks.hpp"
 #include "app/view/appearance.hpp"
 #include "app/view/coordinates.hpp"
 #include "app/view/framing.hpp"
@@ -84,7 +85,7 @@ void runRender(Runner& runner) {
                 "pictures",
                 "A whole picture of so many bodies, all of them in view, until OpenGL is done.",
                 {{&metric::medianMs, &metric::size}}});
-  const auto context = runner.useOpenGl();
+  const auto context = useOpenGl(runner);
   if (!context) return;
   const render::Canvas canvas(runner.quick() ? glm::ivec2(480, 270) : glm::ivec2(1920, 1080));
   renderScene(runner, canvas, "cube", false);

@@ -1,10 +1,10 @@
-#include "app/cli/studio.hpp"
+#include "app/cli/with_window/offscreen_studio.hpp"
 
 #include <algorithm>
 
 #include "app/control/console.hpp"
 
-namespace lockstep {
+namespace lockstep::cli {
 namespace {
 
 glm::ivec2 pictureSizeOf(const Options& options) {
@@ -24,7 +24,7 @@ double recentMsPerStep(const Simulation& simulation, const TimingHistory& histor
 
 }  // namespace
 
-Studio::Studio(Simulation& simulation, TimingHistory& history)
+OffscreenStudio::OffscreenStudio(Simulation& simulation, TimingHistory& history)
     : options_(simulation.options()),
       context_(options_.device),
       canvas_(pictureSizeOf(options_)),
@@ -40,7 +40,7 @@ Studio::Studio(Simulation& simulation, TimingHistory& history)
   if (!recorder_->note().empty()) tell(recorder_->note());
 }
 
-void Studio::takeFrame(Simulation& simulation) {
+void OffscreenStudio::takeFrame(Simulation& simulation) {
   if (recorder_) return filmFrame(simulation);
   history_.beginFrame(simulation, notUsed);
   // A change may start a trail, from where the last update left its body.
@@ -54,7 +54,7 @@ void Studio::takeFrame(Simulation& simulation) {
   viewer_.update(simulation);
 }
 
-void Studio::filmFrame(Simulation& simulation) {
+void OffscreenStudio::filmFrame(Simulation& simulation) {
   // A frame that is to be taken again, for want of contact buffers, must not be filmed half done.
   simulation.finish();
   const std::int64_t frame = history_.nextFrame();
@@ -76,14 +76,14 @@ void Studio::filmFrame(Simulation& simulation) {
 }
 
 // A figure that changed in every frame could not be read. The first after a switch is soon mended.
-void Studio::refreshCaption(const Simulation& simulation) {
+void OffscreenStudio::refreshCaption(const Simulation& simulation) {
   const int framesShown = std::max(1, recorder_->framesPerSecond() / 3);
   framesSinceSwitch_ = history_.records().back().followsSwitch ? 0 : framesSinceSwitch_ + 1;
   if (framesSinceSwitch_ == 1 || framesSinceSwitch_ % framesShown == 0)
     viewer_.setMsPerStep(recentMsPerStep(simulation, history_));
 }
 
-void Studio::addToVideo() {
+void OffscreenStudio::addToVideo() {
   try {
     recorder_->add(canvas_);
   } catch (...) {
@@ -92,7 +92,7 @@ void Studio::addToVideo() {
   }
 }
 
-void Studio::finish(Simulation& simulation, Ending& ending) {
+void OffscreenStudio::finish(Simulation& simulation, Ending& ending) {
   const auto drawEnd = [&](int supersample) {
     viewer_.update(simulation);
     viewer_.setMsPerStep(recentMsPerStep(simulation, history_));
@@ -114,4 +114,4 @@ void Studio::finish(Simulation& simulation, Ending& ending) {
   });
 }
 
-}  // namespace lockstep
+}  // namespace lockstep::cli

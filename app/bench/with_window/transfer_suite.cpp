@@ -1,4 +1,5 @@
 #include "app/bench/suites.hpp"
+#include "app/bench/with_window/open_gl.hpp"
 #include "render/gl.hpp"
 #include "sim/core/errors.hpp"
 
@@ -72,7 +73,7 @@ void runTransfer(Runner& runner) {
        "positions",
        "Getting so many bodies' positions into an OpenGL buffer, until both sides are done.",
        {{&metric::medianMs, &metric::size}}});
-  const auto context = runner.useOpenGl();
+  const auto context = useOpenGl(runner);
   if (!context) return;
   for (const Platform* platform : runner.useAll()) transferOn(runner, *platform);
   runner.addSpeedUps(metric::speedUp, [](const Result& base, const Result& row) {

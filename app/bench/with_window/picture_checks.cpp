@@ -1,4 +1,4 @@
-#include "app/bench/picture_checks.hpp"
+#include "app/bench/with_window/picture_checks.hpp"
 
 #include <glm/gtc/packing.hpp>
 

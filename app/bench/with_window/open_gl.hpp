@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/bench/runner.hpp"
+#include "render/offscreen_context.hpp"
+
+namespace lockstep::bench {
+
+// Null if there is none, which is then noted as a skip.
+std::unique_ptr<render::OffscreenContext> useOpenGl(Runner& runner);
+
+}  // namespace lockstep::bench

@@ -1,0 +1,37 @@
+// All that the subcommands ask of the window and of OpenGL. A build takes the definitions from
+// with_window, or from without_window, which throw InputError.
+#pragma once
+
+#include <functional>
+#include <memory>
+
+#include "app/control/results.hpp"
+
+namespace lockstep::cli {
+
+// The pictures of a run with no window.
+class Studio {
+ public:
+  virtual ~Studio() = default;
+
+  [[nodiscard]] virtual std::string transfer() const = 0;
+  // After a frame's steps. It begins that frame in the history.
+  virtual void takeFrame(Simulation& simulation) = 0;
+  virtual void finish(Simulation& simulation, Ending& ending) = 0;
+};
+
+// Throws now, before any step, if the pictures cannot be made.
+std::unique_ptr<Studio> openStudio(Simulation& simulation, TimingHistory& history);
+
+// Returns once the window has closed. `report` may be empty.
+void showWindow(const std::string& input, const Assignments& user,
+                const std::function<void(const Summary&)>& report);
+
+// Each makes an OpenGL context, calls `probe` in it and describes it, or throws why there is none.
+std::string tryOffscreen(int device, const std::function<void()>& probe);
+std::string tryWindow(const std::function<void()>& probe);
+
+// Throws unless CUDA can write into a buffer of the current context.
+void tryToShareBuffer(const Platform& cuda);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/cli/drawing.hpp"
+#include "app/view/draw_timer.hpp"
+#include "app/view/recorder.hpp"
+#include "app/view/viewer.hpp"
+#include "render/offscreen_context.hpp"
+
+namespace lockstep::cli {
+
+// The camera moves by the video's own time.
+class OffscreenStudio final : public Studio {
+ public:
+  OffscreenStudio(Simulation& simulation, TimingHistory& history);
+
+  [[nodiscard]] std::string transfer() const override { return std::string(viewer_.transfer()); }
+  void takeFrame(Simulation& simulation) override;
+  void finish(Simulation& simulation, Ending& ending) override;
+
+ private:
+  void filmFrame(Simulation& simulation);
+  void refreshCaption(const Simulation& simulation);
+  void addToVideo();
+
+  Options options_;
+  render::OffscreenContext context_;
+  render::Canvas canvas_;
+  Viewer viewer_;
+  TimingHistory& history_;
+  DrawTimer timer_;
+  std::unique_ptr<Recorder> recorder_;  // none after it has failed
+  std::int64_t framesSinceSwitch_ = 0;
+};
+
+}  // namespace lockstep::cli

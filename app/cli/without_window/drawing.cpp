@@ -1,0 +1,29 @@
+#include "app/cli/drawing.hpp"
+
+#include "sim/core/errors.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+[[noreturn]] void refuseToDraw(const std::string& advice = "") {
+  throw InputError("this build has no window and no OpenGL (LOCKSTEP_WINDOW was OFF)" + advice);
+}
+
+}  // namespace
+
+std::unique_ptr<Studio> openStudio(Simulation& /*simulation*/, TimingHistory& /*history*/) {
+  refuseToDraw(", which --screenshot and --video need; save with --out, and draw that elsewhere");
+}
+
+void showWindow(const std::string& /*input*/, const Assignments& /*user*/,
+                const std::function<void(const Summary&)>& /*report*/) {
+  refuseToDraw("; use `lockstep run`");
+}
+
+std::string tryOffscreen(int /*device*/, const std::function<void()>& /*probe*/) { refuseToDraw(); }
+
+std::string tryWindow(const std::function<void()>& /*probe*/) { refuseToDraw(); }
+
+void tryToShareBuffer(const Platform& /*cuda*/) { refuseToDraw(); }
+
+}  // namespace lockstep::cli
