@@ -1,6 +1,8 @@
 // The turns that the two threads take.
 #include "app/control/live_run.hpp"
 
+#include "sim/core/errors.hpp"
+
 namespace lockstep {
 
 LiveRun::LiveRun(Platforms& platforms, Scene scene, Assignments user)
@@ -52,6 +54,7 @@ void LiveRun::work(const std::vector<Command>& commands, std::int64_t frame, boo
       action();
       return true;
     } catch (const std::exception& error) {
+      if (dynamic_cast<const InputError*>(&error) != nullptr) ++turn_.refusals;
       turn_.notices.push_back({error.what(), true});
       return false;
     }

@@ -123,6 +123,7 @@ struct Turn {
   bool openedInput = false;
   bool movedInSeries = false;
   bool beganRace = false;
+  int refusals = 0;  // the errors among the notices that changed nothing
   std::vector<Notice> notices;
   std::vector<std::filesystem::path> files;  // that it opened or saved
 };

@@ -1,0 +1,103 @@
+#include "tests/support/checked_run.hpp"
+
+#include <fmt/core.h>
+
+#include "tests/support/fixtures.hpp"
+
+namespace lockstep::test {
+namespace {
+
+void keepPromise(bool kept, const std::string& breach) {
+  if (!kept) throw std::logic_error(breach);
+}
+
+}  // namespace
+
+CheckedRun::CheckedRun(Platforms& platforms, const std::string& input, const Assignments& user)
+    : run_(platforms, loadScene(input, user, platforms), user),
+      bodiesAtLoad_(simulation().world().bodies) {}
+
+bool CheckedRun::obey(const Command& command, bool whilePaused) {
+  std::optional<World> before;
+  if (whilePaused) {
+    takeTurn(command::TogglePause{});
+    requireWhole();
+    before = simulation().world();
+  }
+  const std::string described = describe();
+  const Turn turn = takeTurn(command);
+  const bool refused = turn.refusals > 0;
+  if (refused)
+    keepPromise(describe() == described, "a refusal changed " + described + " to " + describe());
+  if (before) {
+    if (refused) {
+      const World& after = simulation().currentWorld();
+      keepPromise(sameBits(*before, after) && before->time == after.time,
+                  "a refusal changed the bodies");
+    }
+    if (!takeTurn(command::TogglePause{}).advanced) takeFrame();
+  } else if (!turn.advanced) {
+    takeFrame();
+  }
+  return !refused;
+}
+
+void CheckedRun::takeFrame() {
+  const std::int64_t end = simulation().step() + simulation().options().settings.substeps;
+  takeTurn({});
+  keepPromise(simulation().step() == end, "a frame did not take its steps");
+}
+
+Turn CheckedRun::takeTurn(const std::optional<Command>& command) {
+  if (command) run_.post(*command);
+  const std::optional<Turn> turn = run_.takeTurn(frame_++, std::chrono::hours(1));
+  if (!turn) throw std::logic_error("the run has stopped");
+  std::vector<std::string> errors;
+  for (const Notice& notice : turn->notices) {
+    if (notice.isError) errors.push_back(notice.text);
+  }
+  if (std::ssize(errors) != turn->refusals) throw std::logic_error(errors.back());
+  if (simulation().step() == 0) bodiesAtLoad_ = simulation().world().bodies;
+  if (watcher_) watcher_(simulation(), *turn);
+  simulation().takeTimeReports();
+  return *turn;
+}
+
+void CheckedRun::requireWhole() {
+  const World& world = simulation().currentWorld();
+  keepPromise(world.bodies.size() >= bodiesAtLoad_.size(), "bodies were lost");
+  keepPromise(std::isfinite(world.time), "the time is not finite");
+  for (std::size_t i = 0; i < world.bodies.size(); ++i) {
+    const Body& body = world.bodies[i];
+    keepPromise(std::isfinite(length(body.position) + length(body.velocity)),
+                fmt::format("body {} is not finite", i));
+    const bool thrownIn = i >= bodiesAtLoad_.size();
+    keepPromise(thrownIn || (body.id == bodiesAtLoad_[i].id && body.mass == bodiesAtLoad_[i].mass),
+                fmt::format("body {} has another id or mass", i));
+  }
+  keepPromise(!world.isRigid() || world.solids.size() == world.bodies.size(), "solids were lost");
+  for (const Solid& solid : world.solids) {
+    const double stretch = length(rotated(Vec3d{0.6, 0, 0.8}, solid.orientation));
+    keepPromise(std::abs(stretch - 1) < 1e-4 && std::isfinite(length(solid.spin)),
+                "a solid's orientation or spin is spoilt");
+  }
+  const int partners = world.count() + static_cast<int>(world.walls.size());
+  for (const RememberedContact& contact : world.contacts) {
+    keepPromise(0 <= contact.body && contact.body < contact.partner && contact.partner < partners &&
+                    std::isfinite(length(contact.force)),
+                "a contact is spoilt");
+  }
+}
+
+std::string CheckedRun::describe() const {
+  const Simulation& now = simulation();
+  const Options inUse = optionsInUse(now.options(), now.plan());
+  std::string text = fmt::format("{} with {} bodies", now.input(), now.world().count());
+  for (const Option& option : optionTable()) {
+    if (option.effect == Effect::live)
+      text += fmt::format(" {}={}({})", option.name, option.get(now.options()), option.get(inUse));
+  }
+  return text;
+}
+
+}  // namespace lockstep::test

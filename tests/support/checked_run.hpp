@@ -1,0 +1,35 @@
+#pragma once
+
+#include "app/control/live_run.hpp"
+
+namespace lockstep::test {
+
+// A live run that throws if it breaks a promise: a refusal changes nothing, nothing else goes
+// wrong, and the state stays finite and whole.
+class CheckedRun {
+ public:
+  // Sees each turn of the worker, as a window would.
+  using Watcher = std::function<void(Simulation&, const Turn&)>;
+
+  CheckedRun(Platforms& platforms, const std::string& input, const Assignments& user);
+
+  void watch(Watcher watcher) { watcher_ = std::move(watcher); }
+  // Gives the command and takes a frame of steps. Returns false if the command was refused.
+  bool obey(const Command& command, bool whilePaused);
+  void takeFrame();
+  // Waits for the queued steps.
+  void requireWhole();
+
+  [[nodiscard]] Simulation& simulation() const { return run_.simulation(); }
+
+ private:
+  Turn takeTurn(const std::optional<Command>& command);
+  [[nodiscard]] std::string describe() const;
+
+  LiveRun run_;
+  Watcher watcher_;
+  std::int64_t frame_ = 0;
+  std::vector<Body> bodiesAtLoad_;
+};
+
+}  // namespace lockstep::test
