@@ -8,6 +8,7 @@
 #include "app/io/files.hpp"
 #include "sim/contact/prox.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/gravity/cpu_kernels.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::test {
@@ -79,7 +80,7 @@ TEST_F(GlBench, RenderFillsThePictureAtAnyCount) {
 
 TEST_F(Bench, GravitysFiguresFollowFromItsTimes) {
   const Json rows = results("gravity --bodies 300");
-  ASSERT_EQ(rows.size(), 5);
+  ASSERT_EQ(rows.size(), 1 + cpuKernels().size());
   EXPECT_TRUE(rows[0].contains("skipped"));
   const Json& simd = rows[3];
   const double ms = simd.at("median_ms");
@@ -104,7 +105,7 @@ TEST_F(Bench, AFailedStepIsAWrongRowAndTheOthersStillRun) {
   const Outcome outcome = bench("gravity --backend cpu --bodies 50 --dt 1e30 --json");
   EXPECT_EQ(outcome.status, 1);
   const Json rows = Json::parse(outcome.out).at("results");
-  ASSERT_EQ(rows.size(), 4);
+  ASSERT_EQ(rows.size(), cpuKernels().size());
   EXPECT_THAT(rows[2].at("note"), HasSubstr("no longer finite"));
 }
 
