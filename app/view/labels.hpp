@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "app/control/simulation.hpp"
+#include "render/color_map.hpp"
 
 namespace lockstep {
 
