@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "app/control/look.hpp"
+#include "render/color_map.hpp"
 
 namespace lockstep {
 

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "app/bench/picture_checks.hpp"
+#include "app/bench/with_window/picture_checks.hpp"
 #include "render/offscreen_context.hpp"
 #include "tests/support/fixtures.hpp"
 
