@@ -5,8 +5,11 @@ set(CMAKE_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
   OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 function(install_compressed name destination)
-  file(ARCHIVE_CREATE OUTPUT ${PROJECT_BINARY_DIR}/${name}.gz PATHS ${PROJECT_SOURCE_DIR}/assets/package/${name}
-    FORMAT raw COMPRESSION GZip COMPRESSION_LEVEL 9)
+  set(source ${PROJECT_SOURCE_DIR}/assets/package/${name})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
+  # Debian wants no time stamp, which CMake's own gzip would write.
+  execute_process(COMMAND gzip -9n INPUT_FILE ${source} OUTPUT_FILE ${PROJECT_BINARY_DIR}/${name}.gz
+    COMMAND_ERROR_IS_FATAL ANY)
   install(FILES ${PROJECT_BINARY_DIR}/${name}.gz DESTINATION ${destination})
 endfunction()
 
