@@ -144,6 +144,17 @@ void addExponents(std::vector<Result>& results) {
   }
 }
 
+void runEqualMasses(Runner& runner, const Platform& platform, GravitySize size) {
+  const Scene scene = runner.scene("plummer", platform, size.bodies,
+                                   {{"precision", std::string(nameOf(size.precision))}});
+  Settings settings = scene.options.settings;
+  settings.kernel = "symmetric";
+  runner.measure(rowFor(platform, settings.kernel, size.bodies, size.precision), [&](Result& row) {
+    measureKernel(runner, platform, platform.resolve(settings, workloadOf(scene.world)),
+                  scene.world, row);
+  });
+}
+
 }  // namespace
 
 void runGravity(Runner& runner) {
@@ -152,13 +163,26 @@ void runGravity(Runner& runner) {
        "kernels",
        "A whole step of the cube scene, by number of bodies. racy's bodies are held still.",
        {{&metric::interactions, &metric::size}, {&metric::medianMs, &metric::size}}});
-  for (const Platform* platform : runner.useAll()) {
+  const auto platforms = runner.useAll();
+  for (const Platform* platform : platforms) {
     for (const GravitySize size : gravitySizes(runner, *platform))
       runner.attempt(*platform, size.bodies, [&] { runGravitySize(runner, *platform, size); });
   }
   runner.addSpeedUpsOver("serial", metric::overSerial);
   runner.addSpeedUpsOver("openmp", metric::overOpenmp);
   addExponents(runner.results());
+
+  for (const Platform* platform : platforms) {
+    if (platform->name() == "cpu" || !runner.wants("kernel", "symmetric")) continue;
+    runner.begin({"gravity",
+                  "equal-masses",
+                  "A whole step of the plummer scene, whose masses are all the same.",
+                  {{&metric::interactions, &metric::size}}});
+    for (const GravitySize size : gravitySizes(runner, *platform)) {
+      if (size.bodies < 16384) continue;
+      runner.attempt(*platform, size.bodies, [&] { runEqualMasses(runner, *platform, size); });
+    }
+  }
 }
 
 }  // namespace lockstep::bench

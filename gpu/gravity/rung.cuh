@@ -4,7 +4,7 @@
 //   static constexpr BlockSizes sizes    that it can be launched with
 //   static constexpr int residentThreads optional: how many must fit on a multiprocessor
 //   static constexpr int sharedPerThread bytes of shared memory
-//   using ForUsualSize                   optional: a faster rung for sizes.usual alone
+//   using Faster                         optional: a rung to take instead, if Faster::suits(setup)
 //   Rung(setup, arena)                    plans the work and takes scratch space from the arena
 //   int blocks
 //   Work work(setup)                     what a force computation amounts to, for the roofline
@@ -192,9 +192,10 @@ class RungLauncher final : public ForceKernel<Real> {
 
 template <class Real, class Rung>
 std::unique_ptr<ForceKernel<Real>> launcherOf(const ForceSetup<Real>& setup) {
-  if constexpr (requires { typename Rung::ForUsualSize; }) {
-    if (setup.blockSize == Rung::sizes.usual)
-      return std::make_unique<RungLauncher<Real, typename Rung::ForUsualSize>>(setup);
+  if constexpr (requires { typename Rung::Faster; }) {
+    using Faster = typename Rung::Faster;
+    if (!std::is_same_v<Faster, Rung> && Faster::suits(setup))
+      return launcherOf<Real, Faster>(setup);
   }
   return std::make_unique<RungLauncher<Real, Rung>>(setup);
 }

@@ -8,6 +8,9 @@
 //  - Of M groups, group I meets groups I to I + M/2, cyclically, so all have equal work. That range
 //    is cut into runs of tiles, a warp each.
 //  - Warps add their sums with integer atomics (exact_sum.cuh), so their order does not matter.
+//
+// Where all masses are equal, the mass is applied once to each sum, and a pair takes 15. Targets
+// then need fewer registers too, so a lane holds 16 and the shuffles count for half as much.
 #include <bit>
 
 #include "gpu/gravity/exact_sum.cuh"
@@ -15,15 +18,35 @@
 
 namespace lockstep::gpu {
 
-// Knowing that a block is one warp, the compiler makes code that is 5% faster.
-template <class Real, SofteningLaw law, bool oneWarp>
+// Each is a special case of the one before. Knowing that a block is one warp, the compiler makes
+// code that is 5% faster.
+enum class Case { anyBlock, oneWarp, equalMasses };
+
+template <class Real, SofteningLaw law, Case given>
 struct PairsOnce {
-  using ForUsualSize = PairsOnce<Real, law, true>;
+  static constexpr bool oneWarp = given != Case::anyBlock;
+  static constexpr bool weighs = given != Case::equalMasses;
+  static constexpr bool single = sizeof(Real) == 4;
+  static constexpr bool spline = law == SofteningLaw::spline;
+
+  using Faster = PairsOnce<Real, law, oneWarp ? Case::equalMasses : Case::oneWarp>;
   static constexpr BlockSizes sizes = oneWarp ? BlockSizes{32, 32, 32, 32} : wholeWarps;
   static constexpr int sharedPerThread = oneWarp ? 0 : 2 * sizeof(Vec4<Real>);
   static constexpr int lanes = lanesPerWarp;
-  static constexpr int residentThreads = sizeof(Real) == 4 ? 640 : 256;
-  static constexpr int tilesPerGroup = 8;  // which is also the targets a lane
+
+  // These were tuned together: measure after changing one. A group has a tile for each of a lane's
+  // targets. Two targets at once hide the square root's latency in few registers, but the spline's
+  // test and branch are better shared among more.
+  static constexpr int tilesPerGroup = single && !weighs && !spline ? 16 : 8;
+  static constexpr int atOnce = single && !weighs ? 4 : single && spline ? 8 : 2;
+  static constexpr int turnsUnrolled = atOnce == 8 ? 1 : 2;
+  static constexpr int residentThreads = !single ? 256 : tilesPerGroup + atOnce < 16 ? 640 : 512;
+
+  // With few bodies, larger groups would leave part of the chip idle.
+  static bool suits(const ForceSetup<Real>& setup) {
+    if (weighs) return setup.blockSize == lanes;
+    return setup.problem.commonMass > 0 && setup.problem.count >= 192 * setup.multiprocessors;
+  }
 
   // A wide load fills consecutive registers, and registers alternate between two banks. With the
   // mass first, a source's x lies in the other bank from a target's x, and likewise y and z, so the
@@ -64,23 +87,31 @@ struct PairsOnce {
   // Each body that a warp loads also gets three atomics of 8 bytes, or nine in double.
   Work work(const ForceSetup<Real>&) const {
     const double loaded = lanes * (1.0 * groups * tilesToMeet + 1.0 * runs * tilesPerGroup);
-    return {loaded * (sizeof(Real) == 4 ? 2.5 : 3.25), flopsPerSharedInteraction};
+    return {loaded * (single ? 2.5 : 3.25),
+            weighs ? flopsPerSharedInteraction : flopsPerEqualMassInteraction};
   }
 
-  // Two targets at a time hides the square root's latency in few registers. The order of these
-  // lines steers the compiler's choice of register banks, and is worth a few percent: measure after
-  // changing it.
-  __device__ __forceinline__ void meetTwo(const Source& source, const Vec4<Real>* target,
-                                          Vec3<Real>* pull, Vec3<Real>& reaction) const {
-    Vec3<Real> d[2];
-    Real cube[2];
+  // Where masses are left out, the bodies past the end stand so far off that they pull with 0.
+  __device__ Vec4<Real> load(int body) const {
+    constexpr Real far = single ? 1e18 : 1e150;
+    return weighs || body < problem.count ? problem.load(body) : Vec4<Real>{far, far, far, 0};
+  }
+
+  // The order of these lines steers the compiler's choice of register banks, and is worth a few
+  // percent.
+  __device__ __forceinline__ void meet(const Source& source, const Vec4<Real>* target,
+                                       Vec3<Real>* pull, Vec3<Real>& reaction) const {
+    Vec3<Real> d[atOnce];
+    Real cube[atOnce];
 #pragma unroll
-    for (int k = 0; k < 2; ++k) d[k] = source.position - target[k].xyz();
+    for (int k = 0; k < atOnce; ++k) d[k] = source.position - target[k].xyz();
     pairStrengths<law>(d, problem.softening2, cube);
 #pragma unroll
-    for (int k = 0; k < 2; ++k) reaction = addScaled(reaction, target[k].w * cube[k], d[k]);
+    for (int k = 0; k < atOnce; ++k)
+      reaction = addScaled(reaction, weighs ? target[k].w * cube[k] : cube[k], d[k]);
 #pragma unroll
-    for (int k = 0; k < 2; ++k) pull[k] = addScaled(pull[k], source.mass * cube[k], d[k]);
+    for (int k = 0; k < atOnce; ++k)
+      pull[k] = addScaled(pull[k], weighs ? source.mass * cube[k] : cube[k], d[k]);
   }
 
   __device__ void run(int block) const {
@@ -105,23 +136,24 @@ struct PairsOnce {
     Vec4<Real> target[tilesPerGroup];
     Vec3<Real> pull[tilesPerGroup]{};
 #pragma unroll
-    for (int k = 0; k < tilesPerGroup; ++k) target[k] = problem.load((ownTile + k) * lanes + lane);
+    for (int k = 0; k < tilesPerGroup; ++k) target[k] = load((ownTile + k) * lanes + lane);
 
     for (int step = firstStep; step < endStep; ++step) {
       int tile = ownTile + step;
       if (tile >= groups * tilesPerGroup) tile -= groups * tilesPerGroup;
       const int mine = tile * lanes + lane;
-      const Vec4<Real> loaded = problem.load(mine);
+      const Vec4<Real> loaded = load(mine);
       __syncwarp();
       ring[lane] = ring[lane + lanes] = {loaded.w, loaded.xyz()};
       __syncwarp();
 
       Vec3<Real> reaction{};
-#pragma unroll 2
+#pragma unroll turnsUnrolled
       for (int turn = 0; turn < lanes; ++turn) {
         const Source source = ring[lane + turn];
 #pragma unroll
-        for (int k = 0; k < tilesPerGroup; k += 2) meetTwo(source, &target[k], &pull[k], reaction);
+        for (int k = 0; k < tilesPerGroup; k += atOnce)
+          meet(source, &target[k], &pull[k], reaction);
         reaction = {__shfl_sync(allLanes, reaction.x, lane + 1),
                     __shfl_sync(allLanes, reaction.y, lane + 1),
                     __shfl_sync(allLanes, reaction.z, lane + 1)};
@@ -142,13 +174,14 @@ struct PairsOnce {
   }
 
   __device__ Vec4<Real> collect(int body) const {
-    return problem.accelerationFrom(sums.take(body).template as<Real>());
+    const double mass = weighs ? 1 : problem.commonMass;
+    return problem.accelerationFrom((mass * sums.take(body)).template as<Real>());
   }
 };
 
 template <class Real, SofteningLaw law>
-struct Symmetric : PairsOnce<Real, law, false> {
-  using PairsOnce<Real, law, false>::PairsOnce;
+struct Symmetric : PairsOnce<Real, law, Case::anyBlock> {
+  using PairsOnce<Real, law, Case::anyBlock>::PairsOnce;
 };
 
 LOCKSTEP_INSTANTIATE_RUNG(Symmetric);

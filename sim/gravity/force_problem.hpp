@@ -16,6 +16,7 @@ struct ForceProblem {
   SofteningLaw law = SofteningLaw::plummer;
 
   int masslessCount = 0;
+  Real commonMass = 0;  // if all bodies have the same
   // Each is null unless it is needed.
   const Real* softenings2 = nullptr;     // where they differ; a pair takes the larger
   const int* massive = nullptr;          // the bodies that have mass, where some have none
@@ -53,7 +54,9 @@ inline constexpr int sourcesPerSum = 256;
 
 // The usual count, in which the inverse square root is two operations. Computing a pair once, for
 // both of its bodies, takes one more product and three more multiply-adds: 27 for two interactions.
+// Equal masses spare two products.
 inline constexpr double flopsPerInteraction = 20;
 inline constexpr double flopsPerSharedInteraction = 13.5;
+inline constexpr double flopsPerEqualMassInteraction = 12.5;
 
 }  // namespace lockstep

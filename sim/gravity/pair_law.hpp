@@ -85,6 +85,18 @@ struct InsideSpline {
   }
 };
 
+// Positive floats are ordered as their bits are, and a GPU since Hopper finds the least of three
+// integers in one instruction.
+LOCKSTEP_HD float lesserOfPositive(float a, float b) {
+#ifdef __CUDA_ARCH__
+  return __int_as_float(min(__float_as_int(a), __float_as_int(b)));
+#else
+  return std::fmin(a, b);
+#endif
+}
+
+LOCKSTEP_HD double lesserOfPositive(double a, double b) { return std::fmin(a, b); }
+
 // What stands for 1 / r³ in the force, for a few pairs at once. Nearly all pairs are beyond the
 // spline's reach, so one branch serves them all.
 template <SofteningLaw law, int count, class Real>
@@ -98,7 +110,7 @@ LOCKSTEP_HD void pairStrengths(const Vec3<Real> (&d)[count], Real softening2,
   if constexpr (law == SofteningLaw::spline) {
     const Real reach2 = splineReach2(softening2);
     Real nearest2 = r2[0];
-    for (int k = 1; k < count; ++k) nearest2 = std::fmin(nearest2, r2[k]);
+    for (int k = 1; k < count; ++k) nearest2 = lesserOfPositive(nearest2, r2[k]);
     if (nearest2 < reach2) [[unlikely]] {
       for (int k = 0; k < count; ++k) {
         if (r2[k] < reach2) strengths[k] = InsideSpline(r2[k], reach2).strength();

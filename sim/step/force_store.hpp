@@ -33,6 +33,8 @@ class ForceStore {
     }
     problem_.masslessCount = world.count() - static_cast<int>(massive.size());
     if (problem_.masslessCount > 0) problem_.massive = keep(executor, massive);
+    if (std::ranges::all_of(world.bodies, [&](const Body& b) { return b.mass == largestMass; }))
+      problem_.commonMass = static_cast<Real>(largestMass / units.mass);
 
     const auto squared = [&](const Body& body) {
       return softeningSquared<Real>(softeningOf(body, settings) / units.length,

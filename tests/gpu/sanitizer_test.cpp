@@ -1,6 +1,7 @@
 // Launches every CUDA kernel, with several blocks and a ragged last one, in few enough steps to run
 // under compute-sanitizer.
 #include "sim/contact/contact_problem.hpp"
+#include "sim/gravity/force_problem.hpp"
 #include "sim/scene/generators.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/rigid_worlds.hpp"
@@ -12,14 +13,63 @@ using Sanitizer = OnBackend;
 
 TEST_P(Sanitizer, ForceKernels) {
   for (const std::string& kernel : variants(Axis::kernel)) {
-    for (const char* precision : {"single", "double"}) {
-      Simulation simulation =
-          start(makeCube(523, 1),
-                "theta=0 softening=0.02 substeps=2 kernel=" + kernel + " precision=" + precision);
-      advanced(simulation, 1);
-      if (kernel != "roundtrip" && kernel != "tree") simulation.change({"sync", "grid"});
-      EXPECT_LT(forceError(advanced(simulation, 2), 1, 0.02), 1e-5) << kernel << " " << precision;
+    for (const char* options : {"", "precision=double", "softening-law=spline",
+                                "softening-law=spline precision=double"}) {
+      SCOPED_TRACE(kernel + " " + options);
+      Simulation simulation = start(
+          makeCube(523, 1), "theta=0 softening=0.02 substeps=2 kernel=" + kernel + " " + options);
+      const auto expectRightForces = [&] {
+        EXPECT_LT(forceErrors(advanced(simulation, 2), simulation.plan().settings, 7).back(), 1e-5);
+      };
+      for (const char* blockSize : {"auto", "96"}) {
+        simulation.change({"sync", "graph"});
+        simulation.change({"block-size", blockSize});
+        expectRightForces();
+        if (kernel == "roundtrip" || kernel == "tree") continue;
+        simulation.change({"sync", "grid"});
+        expectRightForces();
+      }
     }
+  }
+}
+
+TEST_P(Sanitizer, Instruments) {
+  for (const auto& [bodies, options] :
+       {std::pair{523, "kernel=tiled"}, std::pair{65'539, "kernel=tree"}}) {
+    for (const char* more : {"", "precision=double", "softening-law=spline",
+                             "softening-law=spline precision=double"}) {
+      SCOPED_TRACE(std::string(options) + " " + more);
+      Simulation simulation = start(makePlummerSphere(bodies, 1),
+                                    std::string("softening=0.01 ") + options + " " + more);
+      Backend& backend = simulation.backend();
+      EXPECT_NEAR(backend.measureDiagnostics().energy.potential, -0.5, 0.06);
+      EXPECT_NEAR(backend.publishToHost({.quantity = Quantity::mass}).back().w, -std::log10(bodies),
+                  1e-4);
+      EXPECT_EQ(backend.treeCells({}, 100).empty(), simulation.plan().settings.kernel != "tree");
+    }
+  }
+}
+
+TEST_P(Sanitizer, Ceilings) {
+  const Ceilings ceilings = platform().measureCeilings(1);
+  EXPECT_TRUE(std::isnormal(ceilings.flopsPerSecond(Precision::float64)));
+}
+
+// Enough bodies for that path on a GPU of up to 200 multiprocessors.
+TEST_P(Sanitizer, EqualMasses) {
+  World world = makePlummerSphere(38'500, 1);
+  world.add({.mass = world.bodies.front().mass, .position = {1e9, 0, 0}});
+  for (const char* options : {"sync=grid", "softening-law=spline", "precision=double",
+                              "precision=double softening-law=spline"}) {
+    Simulation simulation = start(world, std::string("kernel=symmetric softening=0.02 ") + options);
+    const Settings& settings = simulation.plan().settings;
+    const World after = advanced(simulation, 1);
+    EXPECT_LT(forceErrors(after, settings, 385).back(),
+              settings.precision == Precision::float32 ? 1e-5 : 1e-12)
+        << options;
+    EXPECT_NEAR(after.bodies.back().acceleration.x / -1e-18, 1, 1e-5) << options;
+    EXPECT_EQ(simulation.backend().kernelFacts().value_or(KernelFacts{}).flops,
+              flopsPerEqualMassInteraction * world.count() * world.count());
   }
 }
 
