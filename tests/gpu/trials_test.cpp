@@ -84,7 +84,14 @@ TEST_P(Trials, EveryReductionButGlobalRepeatsItsBits) {
 
 TEST_P(SanitizerTrials, Reductions) {
   expectExactSums<int>(20003);
+  expectExactSums<float>(9001);
   expectExactSums<double>(9001);
+}
+
+TEST_P(SanitizerTrials, Waits) {
+  if constexpr (gpu::builtWithCuda) {
+    EXPECT_EQ(gpu::waitTrial(gpu::findDevice(0), 3, true).result(), std::vector(3, 1));
+  }
 }
 
 TEST_P(SanitizerTrials, MatrixKernels) {
