@@ -32,7 +32,7 @@ install_missing() {
   echo "Installing ${missing[*]}"
   if ((EUID != 0)); then
     if ! command -v sudo >/dev/null; then
-      echo "There is no sudo. As root, run: apt-get install ${missing[*]}"
+      echo "There is no sudo. As root, run: apt-get update && apt-get install --no-install-recommends ${missing[*]}"
       return 1
     fi
     as_root=(sudo)
