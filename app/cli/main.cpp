@@ -100,11 +100,11 @@ int dispatch(int count, char** arguments) {
   runCommand.add_option("INPUT", request.input, inputHelp)->required();
   addOptions(runCommand, request);
   subcommand("info", "Say what a file holds", info).add_option("FILE", request.input)->required();
-  addSolveFlags(
-      subcommand("solve",
-                 "Solve an FCLIB problem: by default in double, to 1e-8, in 10000 iterations",
-                 solve),
-      request);
+  addSolveFlags(subcommand("solve",
+                           "Solve an FCLIB problem, or compare the solvers on it with --solver "
+                           "all: by default in double, to 1e-8, in 10000 iterations",
+                           solve),
+                request);
   addBenchFlags(
       subcommand("bench", "Run the experiments: time the variants and check them", benchmark),
       request);

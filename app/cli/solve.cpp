@@ -1,10 +1,11 @@
-// `lockstep solve`: one FCLIB problem.
+// `lockstep solve`: one FCLIB problem, with one solver or with each in turn.
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/control/console.hpp"
 #include "app/io/fclib.hpp"
 #include "app/io/files.hpp"
 #include "sim/contact/contact_problem.hpp"
+#include "sim/core/errors.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -20,53 +21,93 @@ Plan planFor(Platforms& platforms, Options options, int contacts) {
   return {&choosePlatform(platforms, options), options.settings};
 }
 
-void writeSolution(const Request& request, const Solution& solution) {
+struct Solved {
+  Plan plan;
+  SolverRun run;
+
+  [[nodiscard]] const SolverOutcome& outcome() const { return run.solution.outcome; }
+};
+
+Solved solveBy(const Plan& plan, const ContactProblem& problem, const Platforms& platforms) {
+  const SolverTrial trial = plan.platform->pose(problem, plan.settings);
+  // A GPU's first launch loads the kernel, which is no part of solving.
+  if (plan.platform != &platforms.cpu()) trial({.iterations = 0});
+  return {plan, trial(plan.settings.limits)};
+}
+
+Json factsOf(const Solved& result) {
+  return {{"contacts", result.run.solution.percussions.size()},
+          {"backend", result.plan.platform->name()},
+          {"solver", result.plan.settings.solver},
+          {"precision", nameOf(result.plan.settings.precision)},
+          {"iterations", result.outcome().iterations},
+          {"residual", result.outcome().residual},
+          {"converged", result.outcome().converged},
+          {"diverged", result.outcome().diverged},
+          {"ms", result.run.solveMs}};
+}
+
+// The rows appear one by one, since a dense solver can take minutes.
+std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
+                                   const ContactProblem& problem, bool asJson) {
+  constexpr std::string_view columns = "{:<13}{:<9}{:>10}{:>11}{:>11}  {}\n";
+  if (!asJson) fmt::print(columns, "solver", "backend", "iterations", "residual", "ms", "outcome");
+  std::vector<Solved> results;
+  Json rows = Json::array();
+  for (const Variant& solver : choosePlatform(platforms, options).variants(Axis::solver)) {
+    options.settings.solver = solver.name;
+    try {
+      const Solved& result = results.emplace_back(
+          solveBy(planFor(platforms, options, problem.count()), problem, platforms));
+      const SolverOutcome& outcome = result.outcome();
+      rows.push_back(factsOf(result));
+      if (asJson) continue;
+      fmt::print(columns, solver.name, result.plan.platform->name(), outcome.iterations,
+                 fmt::format("{:.1e}", outcome.residual), fmt::format("{:.2f}", result.run.solveMs),
+                 outcome.converged  ? "converged"
+                 : outcome.diverged ? "diverged"
+                                    : "at the cap");
+      std::fflush(stdout);
+    } catch (const InputError& obstacle) {
+      rows.push_back({{"solver", solver.name}, {"skipped", obstacle.what()}});
+      tell(fmt::format("skipped {}: {}", solver.name, obstacle.what()));
+    }
+  }
+  if (results.empty()) throw InputError("no solver can take this problem");
+  if (asJson) printJson({{"results", rows}});
+  return results;
+}
+
+// A NaN is no least residual.
+const Solved& bestOf(const std::vector<Solved>& results) {
+  return *std::ranges::min_element(results, {}, [](const Solved& each) {
+    return std::pair(!each.outcome().converged, std::fmin(each.outcome().residual, HUGE_VAL));
+  });
+}
+
+void writeOutputs(const Request& request, const std::vector<Solved>& results, bool compared) {
   if (!request.percussions.empty()) {
     replaceFile(request.percussions, [&](std::ostream& out) {
       out << "r_n,r_t1,r_t2\n";
-      for (const Vec3d& p : solution.percussions) out << fmt::format("{},{},{}\n", p.x, p.y, p.z);
+      for (const Vec3d& p : bestOf(results).run.solution.percussions)
+        out << fmt::format("{},{},{}\n", p.x, p.y, p.z);
     });
   }
   if (!request.history.empty()) {
     replaceFile(request.history, [&](std::ostream& out) {
-      out << "iteration,ms,residual\n";
-      for (const auto& [iteration, ms, residual] : solution.history)
-        out << fmt::format("{},{},{}\n", iteration, ms, residual);
+      out << (compared ? "solver," : "") << "iteration,ms,residual\n";
+      for (const auto& [plan, run] : results) {
+        const std::string name = compared ? plan.settings.solver + "," : "";
+        for (const auto& [iteration, ms, residual] : run.solution.history)
+          out << fmt::format("{}{},{},{}\n", name, iteration, ms, residual);
+      }
     });
   }
 }
 
-}  // namespace
-
-void solve(const Request& request) {
-  const Options options =
-      optionsFrom(request.options,
-                  optionsFrom({{"precision", "double"}, {"tol", "1e-8"}, {"iterations", "10000"}}));
-  requireDistinctOutputs({request.percussions, request.history}, request.input);
-  FclibFile file = readFclib(request.input);
-  for (const std::string& warning : file.warnings) tell(warning);
-  const int contacts = file.problem.count();
-  const ContactProblem problem{std::move(file.problem), std::vector<Vec3d>(contacts)};
-
-  Platforms platforms;
-  const auto [platform, settings] = planFor(platforms, options, contacts);
-  const SolverTrial trial = platform->pose(problem, settings);
-  // A GPU's first launch loads the kernel, which is no part of solving.
-  if (platform != &platforms.cpu()) trial({.iterations = 0});
-  const SolverRun run = trial(settings.limits);
-  writeSolution(request, run.solution);
-
-  const SolverOutcome& outcome = run.solution.outcome;
-  printFacts({{"contacts", contacts},
-              {"backend", platform->name()},
-              {"solver", settings.solver},
-              {"precision", nameOf(settings.precision)},
-              {"iterations", outcome.iterations},
-              {"residual", outcome.residual},
-              {"converged", outcome.converged},
-              {"diverged", outcome.diverged},
-              {"ms", run.solveMs}},
-             request.json);
+void requireConverged(const Solved& result) {
+  const Settings& settings = result.plan.settings;
+  const SolverOutcome& outcome = result.outcome();
   if (outcome.converged) return;
   throw NotConverged(
       outcome.diverged
@@ -74,6 +115,33 @@ void solve(const Request& request) {
           : fmt::format("{} did not converge: the residual is {:.3g} after {} iterations{}",
                         settings.solver, outcome.residual, outcome.iterations,
                         precisionHint(settings, outcome.residual)));
+}
+
+}  // namespace
+
+void solve(const Request& request) {
+  Assignments given = request.options;
+  bool compares = false;
+  for (Assignment& each : given) {
+    if (each.name != "solver") continue;
+    compares = each.value == "all";
+    if (compares) each.value = automatic;
+  }
+  const Options options = optionsFrom(
+      given, optionsFrom({{"precision", "double"}, {"tol", "1e-8"}, {"iterations", "10000"}}));
+  requireDistinctOutputs({request.percussions, request.history}, request.input);
+  FclibFile file = readFclib(request.input);
+  for (const std::string& warning : file.warnings) tell(warning);
+  const int contacts = file.problem.count();
+  const ContactProblem problem{std::move(file.problem), std::vector<Vec3d>(contacts)};
+
+  Platforms platforms;
+  const std::vector<Solved> results =
+      compares ? compareSolvers(platforms, options, problem, request.json)
+               : std::vector{solveBy(planFor(platforms, options, contacts), problem, platforms)};
+  writeOutputs(request, results, compares);
+  if (!compares) printFacts(factsOf(results.front()), request.json);
+  requireConverged(bestOf(results));
 }
 
 }  // namespace lockstep::cli
