@@ -66,8 +66,9 @@ class TimelineTab {
   double refreshedAt_ = -1;
   std::string scene_;
 
-  Subject subject_ = Subject::frames;
-  Range view_{0, 0};  // from the origin; empty until it has been fitted
+  std::optional<Subject> subject_;  // until it is first shown
+  Range view_{0, 0};                // from the origin; empty until it has been fitted
+  bool fittedWarm_ = false;
   bool steered_ = false;
   bool frozen_ = false;
   bool wasFrozen_ = false;

@@ -104,6 +104,8 @@ void TimelineTab::drawControls() {
 
 void TimelineTab::refresh(const PanelContext& context) {
   const Status& status = context.status;
+  // The frames of a recording are mostly its own work.
+  if (!subject_) subject_ = context.view.recordedFrames ? Subject::steps : Subject::frames;
   const bool unfitted = view_.length() == 0;
   // Freezing from another tab must not hold what this one last showed.
   const bool wasHidden =
@@ -141,7 +143,9 @@ void TimelineTab::refresh(const PanelContext& context) {
   busyShare_ =
       status.plan.settings.sync != notUsed ? std::optional(median(busyShares)) : std::nullopt;
 
-  double fittingMs = std::max(view_.high, 1.1 * quantile(stepsMs, 0));
+  // The scale holds, but not that of a run's first steps, which load the kernels.
+  const double heldMs = std::exchange(fittedWarm_, last >= framesShown) ? view_.high : 0;
+  double fittingMs = std::max(heldMs, 1.1 * quantile(stepsMs, 0));
   if (subject_ == Subject::frames) {
     const auto onHost = [](const FrameSpan& span) { return span.lane.onHost(); };
     originMs_ = std::min(originMs_, extentOf(spans_, first, onHost).range.low);
