@@ -52,6 +52,9 @@ void Panels::perform(PanelAction action, const Status& status) {
 bool Panels::dismiss() {
   if (browser_.isOpen()) {
     browser_.close();
+  } else if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+    // A dropdown closes as it loses the focus.
+    ImGui::SetWindowFocus(nullptr);
   } else if (sheet_ != Sheet::none) {
     sheet_ = Sheet::none;
   } else if (messages_.showsError()) {

@@ -18,7 +18,7 @@ class Panels {
   void perform(PanelAction action, const Status& status);
   void show(SidePage page) { preferences_.panels.page = page; }
   InstrumentsPanel& instruments() { return instruments_; }
-  // Closes the foremost dialog or error. False if there was none.
+  // Closes the foremost dialog, dropdown or error. False if there was none.
   bool dismiss();
 
   [[nodiscard]] bool shown() const { return shown_; }

@@ -34,6 +34,13 @@ GLFWwindow* createWindow(glm::ivec2 size, Window::Opening opening) {
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   glfwWindowHint(GLFW_VISIBLE, opening != Window::Opening::hidden ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHint(GLFW_MAXIMIZED, opening == Window::Opening::maximized ? GLFW_TRUE : GLFW_FALSE);
+  // By this name a desktop finds lockstep.desktop, and so the icon.
+  constexpr const char* application = "lockstep";
+  glfwWindowHintString(GLFW_X11_CLASS_NAME, application);
+  glfwWindowHintString(GLFW_X11_INSTANCE_NAME, application);
+#ifdef GLFW_WAYLAND_APP_ID  // since GLFW 3.4
+  glfwWindowHintString(GLFW_WAYLAND_APP_ID, application);
+#endif
   GLFWwindow* const handle = glfwCreateWindow(size.x, size.y, "Lockstep", nullptr, nullptr);
   if (handle == nullptr) failToOpen("this display cannot open a window with OpenGL 4.5");
   return handle;

@@ -68,7 +68,9 @@ write 0
 expect 'capture-size must be like' press Return
 press F2 space
 
-# The scene picker, whose rows are those of the list.
+# The scene picker, whose rows are those of the list. Escape closes it, or the next click would.
+click 100 25
+press Escape
 click 100 25
 click 100 "$("$program" list | awk '$1 == "pile" { print 10 + 21 * NR }')"
 await title_matches 'pile on'
