@@ -18,12 +18,6 @@ glm::ivec2 withinLimits(glm::ivec2 size) {
 
 }  // namespace
 
-Viewport fitted(glm::vec2 shape, Viewport room) {
-  const glm::vec2 times = glm::vec2(room.size) / shape;
-  const glm::ivec2 size = glm::max(glm::round(shape * std::min(times.x, times.y)), 1.0F);
-  return {room.origin + (room.size - size) / 2, size};
-}
-
 int Canvas::largestSide() {
   GLint texture = 0;
   std::array<GLint, 2> viewport{};
@@ -42,36 +36,24 @@ Canvas::Canvas(glm::ivec2 size)
   checkOpenGl("making room for the picture");
 }
 
-void Canvas::bind(Viewport viewport) const {
+void Canvas::bind() const {
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
-  glViewport(viewport.origin.x, viewport.origin.y, viewport.size.x, viewport.size.y);
+  glViewport(0, 0, size_.x, size_.y);
 }
 
-void Canvas::copyScaledTo(const Canvas& target) const {
-  const auto [from, extent] = fitted(size_, target.whole());
-  const glm::ivec2 to = from + extent;
-  std::array<float, 4> black{0, 0, 0, 1};
-  glClearNamedFramebufferfv(target.framebuffer_.id(), GL_COLOR, 0, black.data());
-  glBlitNamedFramebuffer(framebuffer_.id(), target.framebuffer_.id(), 0, 0, size_.x, size_.y,
-                         from.x, from.y, to.x, to.y, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+void Canvas::copyTo(glm::ivec2 corner, glm::ivec2 size) const {
+  glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_.id());
+  glBlitFramebuffer(0, 0, size_.x, size_.y, corner.x, corner.y, corner.x + size.x,
+                    corner.y + size.y, GL_COLOR_BUFFER_BIT, size == size_ ? GL_NEAREST : GL_LINEAR);
 }
 
 std::vector<std::uint8_t> Canvas::readPixels() const {
   // Drivers are quick only when asked for the format that they hold.
-  const std::size_t width = size_.x;
-  const std::size_t height = size_.y;
-  std::vector<std::uint8_t> rgba(4 * width * height);
-  glGetTextureImage(color_.id(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(rgba.size()),
-                    rgba.data());
+  std::vector<std::uint8_t> pixels(std::size_t{4} * size_.x * size_.y);
+  glGetTextureImage(color_.id(), 0, GL_RGBA, GL_UNSIGNED_BYTE, static_cast<GLsizei>(pixels.size()),
+                    pixels.data());
   checkOpenGl("reading the picture");
-
-  std::vector<std::uint8_t> rgb(3 * width * height);
-  for (std::size_t y = 0; y < height; ++y) {
-    for (std::size_t x = 0; x < width; ++x) {
-      std::copy_n(&rgba[4 * ((height - 1 - y) * width + x)], 3, &rgb[3 * (y * width + x)]);
-    }
-  }
-  return rgb;
+  return pixels;
 }
 
 }  // namespace lockstep::render

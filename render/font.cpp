@@ -8,7 +8,7 @@
 namespace lockstep::render {
 namespace {
 
-constexpr int atlasColumns = 16;
+constexpr int atlasColumns = 32;
 
 int atlasCell(int height) { return height + height / 4; }
 
@@ -31,14 +31,14 @@ Font::Font(int height)
 Font::~Font() = default;
 
 const Font::Glyph& Font::glyph(char32_t letter) {
-  if (const auto known = glyphs_.find(letter); known != glyphs_.end()) return known->second;
-  const auto code = static_cast<int>(letter);
+  const int index = stbtt_FindGlyphIndex(face_.get(), static_cast<int>(letter));
+  if (const auto known = glyphs_.find(index); known != glyphs_.end()) return known->second;
   int advance = 0;
-  stbtt_GetCodepointHMetrics(face_.get(), code, &advance, nullptr);
+  stbtt_GetGlyphHMetrics(face_.get(), index, &advance, nullptr);
   glm::ivec2 topLeft{};
   glm::ivec2 bottomRight{};
-  stbtt_GetCodepointBitmapBox(face_.get(), code, scale_, scale_, &topLeft.x, &topLeft.y,
-                              &bottomRight.x, &bottomRight.y);
+  stbtt_GetGlyphBitmapBox(face_.get(), index, scale_, scale_, &topLeft.x, &topLeft.y,
+                          &bottomRight.x, &bottomRight.y);
 
   const int cell = atlasCell(height_);
   const auto slot = static_cast<int>(glyphs_.size());
@@ -48,13 +48,13 @@ const Font::Glyph& Font::glyph(char32_t letter) {
   if (size.x > 0 && size.y > 0) {
     const int pitch = (size.x + 3) / 4 * 4;  // OpenGL's rows start on words
     std::vector<std::uint8_t> coverage(static_cast<std::size_t>(pitch) * size.y);
-    stbtt_MakeCodepointBitmap(face_.get(), coverage.data(), size.x, size.y, pitch, scale_, scale_,
-                              code);
+    stbtt_MakeGlyphBitmap(face_.get(), coverage.data(), size.x, size.y, pitch, scale_, scale_,
+                          index);
     glTextureSubImage2D(atlas_.id(), 0, inAtlas.x, inAtlas.y, size.x, size.y, GL_RED,
                         GL_UNSIGNED_BYTE, coverage.data());
   }
-  return glyphs_[letter] = {glm::vec2(topLeft.x, -topLeft.y - size.y), size, inAtlas,
-                            scale_ * static_cast<float>(advance)};
+  return glyphs_[index] = {glm::vec2(topLeft.x, -topLeft.y - size.y), size, inAtlas,
+                           scale_ * static_cast<float>(advance)};
 }
 
 }  // namespace lockstep::render

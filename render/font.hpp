@@ -36,7 +36,7 @@ class Font {
   std::unique_ptr<stbtt_fontinfo> face_;
   float scale_;
   Texture atlas_;
-  std::map<char32_t, Glyph> glyphs_;
+  std::map<int, Glyph> glyphs_;  // by index, which all letters that the typeface lacks share
 };
 
 }  // namespace lockstep::render

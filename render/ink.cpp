@@ -80,15 +80,15 @@ void Ink::add(Kind kind, glm::vec2 center, glm::vec2 halfSize, glm::vec2 detail,
   strokes_.push_back({center, halfSize, direction, detail, glm::packUnorm4x8(color), kind});
 }
 
-void Ink::draw(const Canvas& canvas, Viewport viewport) {
+void Ink::draw(const Canvas& canvas) {
   if (strokes_.empty()) return;
   const Buffer strokes = makeBuffer(strokes_);
-  canvas.bind(viewport);
+  canvas.bind();
   glBindVertexArray(noAttributes_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, strokes.id());
   glBindTextureUnit(0, font_->atlas());
   program_.use();
-  program_.set("size", viewport.size);
+  program_.set("size", canvas.size());
   glEnable(GL_BLEND);
   glBlendEquation(GL_FUNC_ADD);
   glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);

@@ -9,7 +9,7 @@
 namespace lockstep::render {
 
 // Draws flat things over a picture: text, lines, rings and plates. It needs no window, so videos
-// made without one have them too. Places are in pixels from the viewport's bottom left, and colours
+// made without one have them too. Places are in pixels from the canvas's bottom left, and colours
 // are sRGB with their opacity.
 class Ink {
  public:
@@ -23,7 +23,7 @@ class Ink {
   void ring(glm::vec2 center, float radius, float thickness, glm::vec4 color);
   void plate(glm::vec2 low, glm::vec2 high, float rounding, glm::vec4 color);
 
-  void draw(const Canvas& canvas, Viewport viewport);
+  void draw(const Canvas& canvas);
 
  private:
   // As in shaders/ink.vert and ink.frag.

@@ -46,15 +46,14 @@ void Lighting::occludeNothing() {
   glClearTexImage(openness_.id(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, &whollyOpen);
 }
 
-void Lighting::shade(const Surfaces& surfaces, const Canvas& canvas, Viewport viewport,
-                     float brightness) const {
+void Lighting::shade(const Surfaces& surfaces, const Canvas& canvas, float brightness) const {
   glBindTextureUnit(0, canvas.depthTexture());
   glBindTextureUnit(1, surfaces.normals().id());
   glBindTextureUnit(2, surfaces.paints().id());
   glBindTextureUnit(3, openness_.id());
   bindImage(0, canvas.colorTexture(), GL_WRITE_ONLY, GL_RGBA8);
   light_.set("brightness", brightness);
-  light_.dispatch(viewport.size);
+  light_.dispatch(canvas.size());
 }
 
 }  // namespace lockstep::render

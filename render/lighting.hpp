@@ -14,9 +14,8 @@ class Lighting {
                const SolidView& view, bool fine);
   // Instead of that, leaves every surface open to the lamp and the sky.
   void occludeNothing();
-  // Fills the viewport. A brightness of 1 is the usual one.
-  void shade(const Surfaces& surfaces, const Canvas& canvas, Viewport viewport,
-             float brightness) const;
+  // Fills the canvas. A brightness of 1 is the usual one.
+  void shade(const Surfaces& surfaces, const Canvas& canvas, float brightness) const;
 
  private:
   void makeCells(glm::ivec2 cells, int side);

@@ -7,7 +7,7 @@ namespace lockstep::render {
 // Smooths the edges of a finished picture, in a compute shader.
 class Polish {
  public:
-  void apply(const Canvas& canvas, Viewport viewport);
+  void apply(const Canvas& canvas);
 
  private:
   Program polish_{"polish.comp"};

@@ -90,16 +90,15 @@ void Renderer::showBoxes(const std::vector<WireBox>& boxes) {
   boxes_->place(boxes);
 }
 
-void Renderer::draw(const Camera& camera, const Style& style, const Canvas& canvas,
-                    Viewport viewport) {
+void Renderer::draw(const Camera& camera, const Style& style, const Canvas& canvas) {
   const auto paint = [&](const Camera& from) {
     bindBodies(tint_ ? tint_->colors() : colors_.id());
-    std::visit([&](auto& pass) { pass.draw(from, style, canvas, viewport); }, pass_);
-    if (boxes_) boxes_->draw(from, canvas, viewport);
+    std::visit([&](auto& pass) { pass.draw(from, style, canvas); }, pass_);
+    if (boxes_) boxes_->draw(from, canvas);
   };
   if (style.supersample > 1) {
     if (!supersampler_) supersampler_.emplace();
-    supersampler_->draw(style.supersample, camera, canvas, viewport, paint);
+    supersampler_->draw(style.supersample, camera, canvas, paint);
   } else {
     supersampler_.reset();
     paint(camera);

@@ -38,7 +38,7 @@ class Renderer {
   void showContacts(Overlay overlay, std::span<const std::byte> marks);
   // Over the bodies, until the next call.
   void showBoxes(const std::vector<WireBox>& boxes);
-  void draw(const Camera& camera, const Style& style, const Canvas& canvas, Viewport viewport);
+  void draw(const Camera& camera, const Style& style, const Canvas& canvas);
 
  private:
   [[nodiscard]] bool solid() const { return std::holds_alternative<SolidPass>(pass_); }

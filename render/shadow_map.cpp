@@ -37,7 +37,7 @@ SolidView ShadowMap::view() const {
   return {toLamp(),
           glm::infinitePerspective(2 * std::atan(shadowReach / lampRange), 1.0F,
                                    lampRange - 3 * shadowReach),
-          {{0, 0}, {side_, side_}}};
+          {side_, side_}};
 }
 
 }  // namespace lockstep::render

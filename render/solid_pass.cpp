@@ -42,8 +42,7 @@ void SolidPass::showContacts(Overlay overlay, std::span<const std::byte> marks) 
   contactSticks_ = StickBuffer(contactSticks(overlay, marks));
 }
 
-void SolidPass::draw(const Camera& camera, const Style& style, const Canvas& canvas,
-                     Viewport viewport) {
+void SolidPass::draw(const Camera& camera, const Style& style, const Canvas& canvas) {
   const auto lookThrough = [&](SolidView view, const Buffer& buffer) {
     view.cut = style.cut;
     view.targetRange = camera.distance();
@@ -56,27 +55,27 @@ void SolidPass::draw(const Camera& camera, const Style& style, const Canvas& can
   glBindVertexArray(noAttributes_.id());
 
   if (opaqueBodies) {
-    shadows_.begin(viewport.size);
+    shadows_.begin(canvas.size());
     lookThrough(shadows_.view(), lampView_);
     blended(GL_MIN, [&] { bodies_.drawShadows(shadows_); });
   }
 
-  const SolidView cameraView(camera.view(), camera.projection(viewport.size), viewport);
+  const SolidView cameraView(camera.view(), camera.projection(canvas.size()), canvas.size());
   lookThrough(cameraView, cameraView_);
   glEnable(GL_DEPTH_TEST);
-  surfaces_.begin(canvas, viewport);
-  if (opaqueBodies) bodies_.drawSurfaces(surfaces_, viewport.size);
+  surfaces_.begin(canvas);
+  if (opaqueBodies) bodies_.drawSurfaces(surfaces_, canvas.size());
   planes_.drawOpaque();
 
-  canvas.bind(viewport);
+  canvas.bind();
   if (opaqueBodies) {
     // A crowd's hollows are only a pixel or two wide.
     lighting_.occlude(surfaces_, shadows_, canvas, cameraView, supersampled || bodies_.hasCrowd());
-    lighting_.shade(surfaces_, canvas, viewport, 1);
+    lighting_.shade(surfaces_, canvas, 1);
   } else {
     // Dimmed, to stay darker than the ghosts.
     lighting_.occludeNothing();
-    lighting_.shade(surfaces_, canvas, viewport, 0.08F);
+    lighting_.shade(surfaces_, canvas, 0.08F);
     blended(GL_MAX, [&] { bodies_.drawGhosts(); });
   }
   drawSticks(contactSticks_);
@@ -87,7 +86,7 @@ void SolidPass::draw(const Camera& camera, const Style& style, const Canvas& can
   });
   glDisable(GL_DEPTH_TEST);
 
-  if (!supersampled) polish_.apply(canvas, viewport);
+  if (!supersampled) polish_.apply(canvas);
 }
 
 void SolidPass::drawSticks(const StickBuffer& sticks) const {

@@ -22,7 +22,7 @@ class SolidPass {
 
   void placeWalls(std::span<const WallPose> poses);
   void showContacts(Overlay overlay, std::span<const std::byte> marks);
-  void draw(const Camera& camera, const Style& style, const Canvas& canvas, Viewport viewport);
+  void draw(const Camera& camera, const Style& style, const Canvas& canvas);
 
  private:
   struct StickBuffer {

@@ -16,7 +16,7 @@ struct Member {
 // What every shader of solids knows of the picture. As in shaders/view.glsl.
 struct SolidView {
   // The projection is a perspective one, and may be shifted.
-  SolidView(const glm::mat4& view, const glm::mat4& projection, Viewport viewport);
+  SolidView(const glm::mat4& view, const glm::mat4& projection, glm::ivec2 pictureSize);
 
   // Makes it the view of the shaders that follow.
   void bind(const Buffer& buffer) const;
@@ -32,9 +32,8 @@ struct SolidView {
   glm::vec3 forward;
   std::int32_t bodyCount = 0;
   glm::vec4 towardsLamp{0};
-  glm::ivec2 origin;
   glm::ivec2 size;
-  alignas(16) glm::vec2 pixelAhead;
+  glm::vec2 pixelAhead;
 };
 
 }  // namespace lockstep::render

@@ -41,16 +41,15 @@ StarPass::StarPass(const Scenery& scenery)
       splat_(starProgram(dense_, "star_splat.comp")),
       compose_(starProgram(dense_, "star_compose.comp")) {}
 
-void StarPass::draw(const Camera& camera, const Style& style, const Canvas& canvas,
-                    Viewport viewport) {
+void StarPass::draw(const Camera& camera, const Style& style, const Canvas& canvas) {
   const int planes = style.keepsColors ? 4 : 3;
-  if (viewport.size != size_ || planes != planes_) {
-    light_ = makeBuffer(planes * sizeof(GLuint) * viewport.size.x * viewport.size.y);
+  if (canvas.size() != size_ || planes != planes_) {
+    light_ = makeBuffer(planes * sizeof(GLuint) * canvas.size().x * canvas.size().y);
     planes_ = planes;
     for (const Program* program : {&splat_, &compose_, &beacon_})
       program->set("keepsColors", static_cast<int>(style.keepsColors));
-    glow_.resize(viewport.size);
-    size_ = viewport.size;
+    glow_.resize(canvas.size());
+    size_ = canvas.size();
   }
   clearBuffer(light_.id());
   clearBuffer(glow_.coarseLight());
@@ -67,10 +66,9 @@ void StarPass::draw(const Camera& camera, const Style& style, const Canvas& canv
   compose_.set("size", size_);
   compose_.set("cellSide", glow_.cellSide());
   compose_.set("glowShare", glowShare(count_));
-  compose_.set("origin", viewport.origin);
   compose_.dispatch(size_);
 
-  canvas.bind(viewport);
+  canvas.bind();
   if (beaconCount_ > 0) drawBeacons(camera, style);
 }
 

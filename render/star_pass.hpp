@@ -14,7 +14,7 @@ class StarPass {
  public:
   explicit StarPass(const Scenery& scenery);
 
-  void draw(const Camera& camera, const Style& style, const Canvas& canvas, Viewport viewport);
+  void draw(const Camera& camera, const Style& style, const Canvas& canvas);
 
  private:
   void splat(const Camera& camera, const Style& style, float radius);

@@ -2,14 +2,13 @@
 
 namespace lockstep::render {
 
-void Supersampler::draw(int side, const Camera& camera, const Canvas& canvas, Viewport viewport,
+void Supersampler::draw(int side, const Camera& camera, const Canvas& canvas,
                         const std::function<void(const Camera&)>& paint) {
-  if (viewport.size != size_) {
-    sums_ = makeTexture(viewport.size, GL_RG32UI, GL_NEAREST);
-    size_ = viewport.size;
+  if (canvas.size() != size_) {
+    sums_ = makeTexture(canvas.size(), GL_RG32UI, GL_NEAREST);
+    size_ = canvas.size();
   }
   const int samples = side * side;
-  program_.set("origin", viewport.origin);
   program_.set("samples", samples);
   for (int sample = 0; sample < samples; ++sample) {
     // A sheared grid has each sample in a row and a column of its own, which suits level edges.

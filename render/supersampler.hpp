@@ -11,7 +11,7 @@ namespace lockstep::render {
 // shrinking it, but needs no more room at 8K than OpenGL has.
 class Supersampler {
  public:
-  void draw(int side, const Camera& camera, const Canvas& canvas, Viewport viewport,
+  void draw(int side, const Camera& camera, const Canvas& canvas,
             const std::function<void(const Camera&)>& paint);
 
  private:

@@ -4,7 +4,7 @@
 
 namespace lockstep::render {
 
-void Surfaces::begin(const Canvas& canvas, Viewport viewport) {
+void Surfaces::begin(const Canvas& canvas) {
   if (canvas.size() != size_) {
     size_ = canvas.size();
     paints_ = makeTexture(size_, GL_RGBA8);
@@ -16,7 +16,7 @@ void Surfaces::begin(const Canvas& canvas, Viewport viewport) {
   }
   glNamedFramebufferTexture(framebuffer_.id(), GL_DEPTH_ATTACHMENT, canvas.depthTexture(), 0);
   glBindFramebuffer(GL_FRAMEBUFFER, framebuffer_.id());
-  glViewport(viewport.origin.x, viewport.origin.y, viewport.size.x, viewport.size.y);
+  glViewport(0, 0, size_.x, size_.y);
   // The depth says where there is no surface, and what the others hold there is not used.
   glClear(GL_DEPTH_BUFFER_BIT);
 }

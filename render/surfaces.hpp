@@ -9,7 +9,7 @@ namespace lockstep::render {
 class Surfaces {
  public:
   // Empties it and makes it the target of drawing.
-  void begin(const Canvas& canvas, Viewport viewport);
+  void begin(const Canvas& canvas);
 
   [[nodiscard]] const Texture& paints() const { return paints_; }
   [[nodiscard]] const Texture& normals() const { return normals_; }

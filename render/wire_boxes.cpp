@@ -10,13 +10,13 @@ void WireBoxes::place(const std::vector<WireBox>& boxes) {
   count_ = static_cast<int>(boxes.size());
 }
 
-void WireBoxes::draw(const Camera& camera, const Canvas& canvas, Viewport viewport) const {
+void WireBoxes::draw(const Camera& camera, const Canvas& canvas) const {
   constexpr int edgeEnds = 24;
-  canvas.bind(viewport);
+  canvas.bind();
   glBindVertexArray(noAttributes_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, boxes_.id());
   program_.use();
-  program_.set("toClip", camera.projection(viewport.size) * camera.view());
+  program_.set("toClip", camera.projection(canvas.size()) * camera.view());
   program_.set("opacity", std::min(0.6F, 1.25F / std::cbrt(static_cast<float>(count_))));
   glEnable(GL_BLEND);
   glBlendEquation(GL_FUNC_ADD);

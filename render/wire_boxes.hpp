@@ -17,7 +17,7 @@ struct WireBox {
 class WireBoxes {
  public:
   void place(const std::vector<WireBox>& boxes);
-  void draw(const Camera& camera, const Canvas& canvas, Viewport viewport) const;
+  void draw(const Camera& camera, const Canvas& canvas) const;
 
  private:
   Program program_{"wire_box.vert", "wire_box.frag"};

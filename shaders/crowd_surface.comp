@@ -17,6 +17,6 @@ void main() {
   Hit hit = hitBall((eye - sphere.xyz + rangeOf(sphere.xyz) * ray) / sphere.w, normalize(ray));
   float range = rangeOf(sphere.xyz + sphere.w * hit.normal);
   vec3 paint = banded(paintOf(body), hit, ownAxisOf(body), sphere.w / (pixelAngle * range));
-  imageStore(paints, origin + pixel, packPaint(paint, 1.0 - hit.facing, 1.0));
-  imageStore(normals, origin + pixel, packNormal(hit.normal, true));
+  imageStore(paints, pixel, packPaint(paint, 1.0 - hit.facing, 1.0));
+  imageStore(normals, pixel, packNormal(hit.normal, true));
 }

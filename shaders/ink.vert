@@ -16,7 +16,6 @@ flat out vec2 detail;
 flat out vec4 paint;
 flat out int kind;
 
-const vec2 corners[6] = {{-1, -1}, {1, -1}, {1, 1}, {-1, -1}, {1, 1}, {-1, 1}};
 // For a glyph, a line, a ring and a plate.
 const vec2 margins[4] = {{0, 0}, {0, 1}, {1, 1}, {0, 0}};
 
@@ -26,7 +25,7 @@ void main() {
   detail = stroke.detail;
   paint = unpackUnorm4x8(stroke.color);
   kind = stroke.kind;
-  offset = corners[gl_VertexID % 6] * (halfSize + margins[kind]);
+  offset = squareCorners[gl_VertexID % 6] * (halfSize + margins[kind]);
   vec2 pixel = stroke.center + offset.x * stroke.direction +
                offset.y * vec2(-stroke.direction.y, stroke.direction.x);
   gl_Position = vec4(2.0 * pixel / vec2(size) - 1.0, 0.0, 1.0);

@@ -51,9 +51,9 @@ vec3 shaded(vec3 paint, vec3 normal, float gloss, vec3 ray, float toSky, float t
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, size))) return;
-  float depth = texelFetch(depths, origin + pixel, 0).r;
-  vec4 normal = texelFetch(normals, origin + pixel, 0);
-  vec4 paint = texelFetch(paints, origin + pixel, 0);
+  float depth = texelFetch(depths, pixel, 0).r;
+  vec4 normal = texelFetch(normals, pixel, 0);
+  vec4 paint = texelFetch(paints, pixel, 0);
   vec2 open = opennessAt(pixel, depth);
 
   vec3 ray = normalize(rayWith(slopeThrough(pixel)));
@@ -62,5 +62,5 @@ void main() {
   vec3 color = toDisplay(mix(backdropAt(pixel), toned(light), presence));
   // Dithering keeps the dark gradients from showing bands.
   float dither = (float((2 * pixel.x + 3 * (pixel.y & 1)) & 3) - 1.5) / (4.0 * 255.0);
-  imageStore(target, origin + pixel, vec4(color + dither, 1.0));
+  imageStore(target, pixel, vec4(color + dither, 1.0));
 }

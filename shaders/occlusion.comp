@@ -20,7 +20,7 @@ float skyReaching(ivec2 pixel, float range, vec3 normal, int share, int taps) {
   do {
     float reach = 1.5 + 0.1 * side * along * along;
     ivec2 other = clamp(pixel + ivec2(round(reach * direction)), ivec2(0), size - 1);
-    float otherRange = rangeAt(texelFetch(depths, origin + other, 0).r);
+    float otherRange = rangeAt(texelFetch(depths, other, 0).r);
     vec3 span = otherRange * vec3(slope + pixelAngle * vec2(other - pixel), 1.0) - point;
     float perLength = inversesqrt(dot(span, span) + 1e-20);
     // What is far in front hides this place from the eye, but not from the sky.
@@ -36,9 +36,9 @@ void main() {
   ivec2 cell = ivec2(gl_GlobalInvocationID.xy);
   ivec2 pixel = cellSide * cell;
   if (any(greaterThanEqual(pixel, size))) return;
-  float depth = texelFetch(depths, origin + pixel, 0).r;
+  float depth = texelFetch(depths, pixel, 0).r;
   float range = rangeAt(depth);
-  vec3 normal = unpackNormal(texelFetch(normals, origin + pixel, 0));
+  vec3 normal = unpackNormal(texelFetch(normals, pixel, 0));
   int share = (cell.x & 1) + 2 * (cell.y & 1);
   int taps = depth == 1.0 ? 1 : surfaceTaps;
   float toSky = skyReaching(pixel, range, inEyeAxes(normal), share, taps);

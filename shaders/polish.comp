@@ -5,7 +5,6 @@ layout(local_size_x = 256) in;
 layout(binding = 0) uniform sampler2D rough;
 layout(rgba8, binding = 0) writeonly uniform image2D target;
 uniform ivec2 size;
-uniform ivec2 origin;
 
 const int columnHeight = 8;  // as in render/polish.cpp
 const float leastContrast = 0.06;
@@ -78,7 +77,7 @@ void main() {
   if (onEdge == 0) return;
   do {
     ivec2 pixel = foot + ivec2(0, findLSB(onEdge));
-    imageStore(target, origin + pixel, vec4(smoothed(pixel), 1.0));
+    imageStore(target, pixel, vec4(smoothed(pixel), 1.0));
     onEdge &= onEdge - 1;
   } while (onEdge != 0);
 }

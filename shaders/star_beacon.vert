@@ -15,7 +15,6 @@ uniform float unit;  // in pixels
 out vec2 offset;  // in radii of its core
 flat out vec3 paint;
 
-const vec2 corners[6] = {{-1, -1}, {1, -1}, {1, 1}, {-1, -1}, {1, 1}, {-1, 1}};
 const float reach = 10.0;
 
 void main() {
@@ -24,7 +23,7 @@ void main() {
   vec4 color = unpackUnorm4x8(colors[beacon.body]);
   bool hidden = color.a == 0.0 || dot(cut.xyz, place) > cut.w;
   paint = toLinear(color.rgb);
-  offset = hidden ? vec2(0) : reach * corners[gl_VertexID % 6];
+  offset = hidden ? vec2(0) : reach * squareCorners[gl_VertexID % 6];
   gl_Position = toClip * vec4(place, 1.0);
   gl_Position.xy += 2.0 * gl_Position.w * beacon.size * unit * offset / vec2(size);
 }

@@ -4,7 +4,6 @@ layout(local_size_x = 32, local_size_y = 8) in;
 layout(std430, binding = 4) readonly buffer Gain { float gain; };
 layout(binding = 0) uniform sampler2D glow;
 layout(rgba8, binding = 0) writeonly uniform image2D target;
-uniform ivec2 origin;
 uniform float glowShare;
 
 const vec3 sky = vec3(0.0002, 0.0003, 0.0008);
@@ -32,5 +31,5 @@ void main() {
   // gets none, which would only swell a video.
   float noise = fract(dot(vec2(pixel), vec2(0.7548777, 0.5698403))) - 0.5;
   float dither = noise * min(4000.0 * brightest, 1.0) / 255.0;
-  imageStore(target, origin + pixel, vec4(toDisplay(fitted + sky) + dither, 1.0));
+  imageStore(target, pixel, vec4(toDisplay(fitted + sky) + dither, 1.0));
 }

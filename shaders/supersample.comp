@@ -4,7 +4,6 @@ layout(local_size_x = 32, local_size_y = 8) in;
 
 layout(rgba8, binding = 0) uniform image2D picture;
 layout(rg32ui, binding = 1) uniform uimage2D sums;
-uniform ivec2 origin;
 uniform int earlier;
 uniform int samples;
 
@@ -13,12 +12,12 @@ const float white = 32767.0;
 void main() {
   ivec2 pixel = ivec2(gl_GlobalInvocationID.xy);
   if (any(greaterThanEqual(pixel, imageSize(sums)))) return;
-  uvec3 sum = uvec3(white * toLinear(imageLoad(picture, origin + pixel).rgb) + 0.5);
+  uvec3 sum = uvec3(white * toLinear(imageLoad(picture, pixel).rgb) + 0.5);
   if (earlier > 0) {
     uvec2 words = imageLoad(sums, pixel).xy;
     sum += uvec3(words & 0x1fffffu, words.x >> 21 | words.y >> 21 << 11);
   }
   imageStore(sums, pixel, uvec4(sum.r | sum.b << 21, sum.g | sum.b >> 11 << 21, 0, 0));
   if (earlier + 1 == samples)
-    imageStore(picture, origin + pixel, vec4(toDisplay(vec3(sum) / (white * float(samples))), 1.0));
+    imageStore(picture, pixel, vec4(toDisplay(vec3(sum) / (white * float(samples))), 1.0));
 }

@@ -12,13 +12,10 @@ layout(std140, binding = 0) uniform View {
   vec3 forward;
   int bodyCount;
   vec3 towardsLamp;
-  ivec2 origin;  // of the picture in the canvas
   ivec2 size;
   vec2 pixelAhead;
 };
 
-// Two triangles that make a square, counter-clockwise.
-const vec2 squareCorners[6] = {vec2(-1, -1), vec2(1, -1), vec2(1, 1), vec2(-1, -1), vec2(1, 1), vec2(-1, 1)};
 // A triangle with all its corners here is not drawn.
 const vec4 outOfSight = vec4(2, 2, 2, 1);
 

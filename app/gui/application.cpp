@@ -6,6 +6,7 @@
 #include "app/control/console.hpp"
 #include "app/gui/main_loop.hpp"
 #include "app/io/fclib.hpp"
+#include "sim/core/errors.hpp"
 
 namespace lockstep::gui {
 namespace {
@@ -40,6 +41,26 @@ Launch launchOf(Options options, const Assignments& user, Preferences& stored) {
   return {std::move(options), std::move(look)};
 }
 
+// A tab that was of use for the last scene may have nothing to show of this one.
+bool suits(Panel tab, const Status& status) {
+  if (tab == Panel::solver) return status.workload.rigid;
+  const bool gravitates = status.plan.settings.kernel != notUsed;
+  return gravitates || (tab != Panel::kernel && tab != Panel::race);
+}
+
+// Before there is a window, so that a bad file is refused as any other input is.
+Turn beginRace(LiveRun& run, const std::string& problem) {
+  run.post(command::TogglePause{});
+  run.post(command::Open{problem});
+  std::optional<Turn> turn;
+  while (!turn) turn = run.takeTurn(noFrame, std::chrono::seconds(1));
+  if (!turn->beganRace)
+    throw InputError(std::ranges::find_if(turn->notices, &Notice::isError)->text);
+  turn->notices.push_back(
+      {"an FCLIB problem has no bodies, so the pile is only a backdrop to its race"});
+  return std::move(*turn);
+}
+
 }  // namespace
 
 void runWindow(const std::string& input, const Assignments& user,
@@ -47,21 +68,23 @@ void runWindow(const std::string& input, const Assignments& user,
   Platforms platforms;
   // An FCLIB problem has no bodies to show, so a paused pile stands behind its race.
   const bool isProblem = looksLikeFclib(input);
-  if (isProblem) readFclib(input);  // so that a bad one is refused before a window opens
   Scene scene = loadScene(isProblem ? "pile" : inputToOpen(input), user, platforms);
   requireWritableOutputs(scene);
-
-  PreferenceStore preferences(
-      isScripted(scene.options)
-          ? ""
-          : preferenceFile(std::getenv("XDG_CONFIG_HOME"), std::getenv("HOME")));
-  Launch launch = launchOf(scene.options, user, preferences.current());
-  if (isProblem) launch.firstActions = {command::TogglePause{}, command::Open{input}};
-  if (!isBuiltInScene(input)) preferences.current().addRecentFile(input);
-
+  const Options options = scene.options;
   LiveRun run(platforms, std::move(scene), user);
-  MainLoop loop(run, preferences, std::move(launch));
-  for (std::string& note : openingNotes(run.simulation(), platforms)) loop.tell(std::move(note));
+
+  PreferenceStore store(isScripted(options)
+                            ? ""
+                            : preferenceFile(std::getenv("XDG_CONFIG_HOME"), std::getenv("HOME")));
+  Preferences& stored = store.current();
+  if (!suits(stored.panels.tab, run.status())) stored.panels.tab = Panel::frames;
+  Launch launch = launchOf(options, user, stored);
+  if (!isBuiltInScene(input)) stored.addRecentFile(input);
+  const std::vector<std::string> notes = openingNotes(run.simulation(), platforms);
+  if (isProblem) launch.opening = beginRace(run, input);
+  for (const std::string& note : notes) launch.opening.notices.push_back({note});
+
+  MainLoop loop(run, store, std::move(launch));
   loop.runToEnd();
   if (report) report(loop.summary());
 }

@@ -10,13 +10,15 @@ bool takesPanels(const Capture& settings, const Layout& layout) {
   return settings.panels && layout.panelsShown;
 }
 
-glm::ivec2 sceneSizeIn(glm::ivec2 picture, const Capture& settings, const Layout& layout) {
-  return takesPanels(settings, layout) ? sceneIn(layout, picture).size : picture;
+PictureFormat capturedFormat(glm::ivec2 picture, int supersample, const Capture& settings,
+                             const Layout& layout) {
+  return takesPanels(settings, layout) ? sceneFormatIn(layout, picture, supersample)
+                                       : PictureFormat{picture, supersample};
 }
 
 const render::Canvas& composedOn(const render::Canvas& target, const render::Canvas& scene,
                                  const Layout& layout) {
-  target.bind(target.whole());
+  target.bind();
   composeScene(scene, layout, target.size());
   composePanels(layout, target.size());
   return target;
@@ -34,8 +36,7 @@ glm::ivec2 Capturer::sizeFor(glm::ivec2 window) const {
 
 float Capturer::panelDensity(glm::ivec2 window, bool panelsShown) const {
   const auto densityAt = [&](glm::ivec2 size) {
-    return static_cast<float>(render::fitted(window, {{0, 0}, size}).size.x) /
-           static_cast<float>(window.x);
+    return static_cast<float>(fitted(window, {{0, 0}, size}).size.x) / static_cast<float>(window.x);
   };
   if (!panelsShown) return 1;
   if (requested_ && settings_.panels) return densityAt(sizeFor(window));
@@ -50,7 +51,7 @@ void Capturer::takeScreenshot(SceneView& scene, const Layout& layout, glm::ivec2
   if (path.empty()) path = unusedName("lockstep", ".png");
   const glm::ivec2 size = sizeFor(window);
   const render::Canvas picture =
-      scene.drawAside({sceneSizeIn(size, settings_, layout), settings_.screenshotSupersample()});
+      scene.drawAside(capturedFormat(size, settings_.screenshotSupersample(), settings_, layout));
   std::vector<std::uint8_t> pixels =
       takesPanels(settings_, layout)
           ? composedOn(render::Canvas(size), picture, layout).readPixels()
@@ -91,8 +92,8 @@ void Capturer::startNumberedRecording(std::string_view format, glm::ivec2 window
 
 std::optional<PictureFormat> Capturer::filmedFormat(const Layout& layout) const {
   if (!film_) return std::nullopt;
-  return PictureFormat{sceneSizeIn(film_->recorder.size(), film_->settings, layout),
-                       film_->settings.videoSupersample()};
+  return capturedFormat(film_->recorder.size(), film_->settings.videoSupersample(), film_->settings,
+                        layout);
 }
 
 void Capturer::addFrame(const SceneView& scene, const Layout& layout) {

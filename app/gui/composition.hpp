@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/gui/layout.hpp"
+#include "render/canvas.hpp"
 
 namespace lockstep::gui {
 

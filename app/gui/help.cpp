@@ -1,7 +1,7 @@
 // The list of keys.
 #include <algorithm>
 
-#include "app/gui/input.hpp"
+#include "app/gui/keys.hpp"
 #include "app/gui/parts.hpp"
 #include "app/gui/widgets.hpp"
 

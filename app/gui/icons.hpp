@@ -1,7 +1,7 @@
 // Icons are drawn from lines and shapes, so they are sharp at any scale.
 #pragma once
 
-#include "app/gui/theme.hpp"
+#include "app/gui/text.hpp"
 
 namespace lockstep::gui {
 

@@ -5,10 +5,16 @@
 
 namespace lockstep::gui {
 
+Viewport fitted(glm::vec2 shape, Viewport room) {
+  const glm::vec2 times = glm::vec2(room.size) / shape;
+  const glm::ivec2 size = glm::max(glm::round(shape * std::min(times.x, times.y)), 1.0F);
+  return {room.origin + (room.size - size) / 2, size};
+}
+
 Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings,
                 bool panelsShown) {
   whole = glm::max(whole, 1.0F);
-  if (!panelsShown) return {whole, false, {{0, 0}, whole}};
+  if (!panelsShown) return {whole, fontHeight, false, {{0, 0}, whole}};
   // In a small window, each panel keeps to its share.
   const auto length = [&](float fontHeights, float most) {
     return std::min(std::round(fontHeights * fontHeight), std::floor(most));
@@ -20,6 +26,7 @@ Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings
       length(settings.instrumentsOpen ? settings.instrumentsHeight : 2, 0.5F * whole.y);
   const glm::vec2 scene = whole - glm::vec2(side, transport + instruments + status);
   return {.whole = whole,
+          .fontHeight = fontHeight,
           .panelsShown = true,
           .scene = {{side, 0}, scene},
           .side = {{0, 0}, {side, whole.y - status}},
@@ -39,12 +46,17 @@ int fontPixelsFor(glm::ivec2 windowPixels, float contentScale, int textPercent) 
   return static_cast<int>(std::lround(16 * scale * static_cast<float>(textPercent) / 100));
 }
 
-render::Viewport sceneIn(const Layout& layout, glm::ivec2 picture) {
-  const render::Viewport window = render::fitted(layout.whole, {{0, 0}, picture});
+Viewport sceneIn(const Layout& layout, glm::ivec2 picture) {
+  const Viewport window = fitted(layout.whole, {{0, 0}, picture});
   const glm::ivec2 size =
       glm::max(glm::round(layout.scene.size * glm::vec2(window.size) / layout.whole), 1.0F);
   // The scene has the top right corner.
   return {window.origin + window.size - size, size};
+}
+
+int fontPixelsIn(const Layout& layout, glm::ivec2 picture) {
+  const glm::vec2 times = glm::vec2(picture) / layout.whole;
+  return static_cast<int>(std::lround(layout.fontHeight * std::min(times.x, times.y)));
 }
 
 }  // namespace lockstep::gui

@@ -4,7 +4,6 @@
 #include <glm/glm.hpp>
 
 #include "app/control/options.hpp"
-#include "render/canvas.hpp"
 
 namespace lockstep::gui {
 
@@ -31,8 +30,18 @@ struct Box {
   glm::vec2 size{0};
 };
 
+// In pixels from the bottom left, as OpenGL counts.
+struct Viewport {
+  glm::ivec2 origin;
+  glm::ivec2 size;
+};
+
+// The largest part of `room` that has this shape, in its middle.
+Viewport fitted(glm::vec2 shape, Viewport room);
+
 struct Layout {
   glm::vec2 whole{1};
+  float fontHeight = 0;
   bool panelsShown = false;
   Box scene{{0, 0}, {1, 1}};
   Box side{};
@@ -47,6 +56,8 @@ Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings
 int fontPixelsFor(glm::ivec2 windowPixels, float contentScale, int textPercent);
 
 // Where the scene falls when the whole layout is fitted into a picture.
-render::Viewport sceneIn(const Layout& layout, glm::ivec2 picture);
+Viewport sceneIn(const Layout& layout, glm::ivec2 picture);
+// How many pixels high the panels' text then is.
+int fontPixelsIn(const Layout& layout, glm::ivec2 picture);
 
 }  // namespace lockstep::gui

@@ -5,13 +5,6 @@
 #include "app/control/console.hpp"
 
 namespace lockstep::gui {
-namespace {
-
-constexpr int framesToSettle = 3;
-// Signals and the writer threads cannot end a wait for events, so a resting loop looks this often.
-constexpr double restSeconds = 0.1;
-
-}  // namespace
 
 MainLoop::MainLoop(LiveRun& run, PreferenceStore& preferences, Launch launch)
     : launch_(std::move(launch.options)),
@@ -23,9 +16,8 @@ MainLoop::MainLoop(LiveRun& run, PreferenceStore& preferences, Launch launch)
       scene_(std::move(launch.storedLook), messages_),
       capturer_(launch_.capture, messages_),
       panels_(preferences.current(), messages_),
-      actions_(std::move(launch.firstActions)),
-      history_(launch_),
-      redraws_(framesToSettle) {
+      history_(launch_) {
+  hear(launch.opening);
   scene_.open(run_.simulation(), false);
   scene_.publish(run_.simulation());
   if (!launch_.video.empty()) capturer_.startRecording(launch_.video, window_.pixelSize());
@@ -73,40 +65,6 @@ void MainLoop::pass() {
   if (advanced) history_.endFrame(frameMs);
 }
 
-FrameInput MainLoop::takeInput() {
-  const bool resting = run_.idle() && !lively() && actions_.empty();
-  if (window_.pollEvents(resting ? restSeconds : 0) || !window_.input().empty()) {
-    redraws_ = framesToSettle;
-  } else if (measuring()) {
-    redraws_ = 0;
-  }
-  if (resting) {
-    frameClock_.lap();
-    animatedAtMs_ = hostClockMs();
-  }
-  if (const std::vector<std::string> dropped = window_.takeDroppedFiles(); !dropped.empty())
-    actions_.emplace_back(command::Open{dropped.front()});
-
-  // Frames of the panels are cheap when they are not drawn, so a slow picture holds no click up.
-  InputQueue& queue = window_.input();
-  for (;;) {
-    const bool typing = ImGui::GetIO().WantTextInput;
-    FrameInput input = queue.takeFrame(typing);
-    if (input.shortcut) takeShortcut(*input.shortcut, typing);
-    if (queue.empty() || !actions_.empty()) return input;
-    layOutPanels(input);
-    if (!actions_.empty()) return {};
-  }
-}
-
-void MainLoop::takeShortcut(const KeyEvent& key, bool typing) {
-  // Escape leaves a field, and closes the dialog if the field is in that.
-  const bool heard = key.key == GLFW_KEY_ESCAPE ? panels_.browsing() || !typing
-                                                : key.key == GLFW_KEY_F12 || !panels_.browsing();
-  if (std::optional<Action> action = actionFor(key); action && heard)
-    actions_.push_back(std::move(*action));
-}
-
 // Whether there is something to draw, even if no step ends.
 bool MainLoop::lively() const {
   const bool filming = capturer_.recorder() != nullptr;
@@ -120,67 +78,6 @@ bool MainLoop::lively() const {
 bool MainLoop::measuring() const {
   const Status& status = run_.status();
   return status.measuring() || (panels_.shows(Panel::kernel) && status.kernel && !status.ceilings);
-}
-
-// Returns whether the simulation has advanced, and so has begun a frame of the history.
-bool MainLoop::takeTurn() {
-  if (!run_.busy()) turnBeganAtMs_ = hostClockMs();
-  const std::int64_t frame = history_.nextFrame();
-  // Drawing takes cores from the worker, so a step that is nearly done is worth waiting for.
-  const std::chrono::milliseconds patience(run_.busy() && lively() ? 8 : 40);
-  const bool finished = capturer_.recorder() != nullptr ||
-                        (scene_.viewer() != nullptr && scene_.viewer()->inspects());
-  std::optional<Turn> turn;
-  const Span waiting = timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the steps",
-                                  [&] { turn = run_.takeTurn(frame, patience, finished); });
-  const bool late = run_.busy() && hostClockMs() - turnBeganAtMs_ > 400;
-  if (std::exchange(stepIsLate_, late) != late) redraws_ = std::max(redraws_, 1);
-  const Status& status = run_.status();
-  const bool advanced = turn && turn->advanced;
-  const bool advancing = run_.busy() && !status.paused && !status.measuring();
-  const bool timed = (advanced || advancing) && status.plan.settings.instruments;
-  timer_.creditTo(timed ? frame : noFrame);
-  timer_.show(waiting);
-  if (!turn) return false;
-
-  redraws_ = std::max(redraws_, run_.idle() ? framesToSettle : 1);
-  if (turn->openedInput) messages_.dismissError();
-  for (Notice& notice : turn->notices) messages_.add(std::move(notice));
-  for (const std::filesystem::path& file : turn->files) preferences_.current().addRecentFile(file);
-  if (turn->beganRace) panels_.instruments().show(Panel::solver);
-  std::optional<Span> upload;
-  messages_.attempt([&] {
-    if (turn->replacedScene) {
-      history_.beginScene();
-      scene_.open(run_.simulation(), !turn->openedInput);
-    } else if (turn->movedInSeries) {
-      scene_.moveTo(run_.simulation());
-    }
-    upload = publish();
-  });
-  if (advanced) history_.beginFrame(run_.simulation(), viewStatus().transfer);
-  if (upload) timer_.count(*upload);
-  history_.credit(run_.simulation().takeTimeReports());
-  timeCaption();
-  return advanced;
-}
-
-std::optional<Span> MainLoop::publish() {
-  try {
-    return scene_.publish(run_.simulation());
-  } catch (...) {
-    if (run_.status().options.transfer == "interop")
-      run_.post(command::Change{"transfer", std::string(automatic)});
-    throw;
-  }
-}
-
-// Twice a second, so that it can be read, but at once after a switch.
-void MainLoop::timeCaption() {
-  const std::size_t frames = history_.framesUnder(run_.status().plan, 60);
-  if (scene_.viewer() == nullptr || (frames > 4 && hostClockMs() - captionedAtMs_ < 500)) return;
-  captionedAtMs_ = hostClockMs();
-  scene_.edit().setMsPerStep(history_.medianMsPerStep(frames));
 }
 
 void MainLoop::savePreferences() {

@@ -4,7 +4,7 @@
 
 #include "app/control/results.hpp"
 #include "app/gui/capturer.hpp"
-#include "app/gui/input.hpp"
+#include "app/gui/gestures.hpp"
 #include "app/gui/panels.hpp"
 #include "app/gui/theme.hpp"
 #include "app/gui/tooltips.hpp"
@@ -16,7 +16,7 @@ namespace lockstep::gui {
 struct Launch {
   Options options;  // its outputs hold whichever scenes come later
   Assignments storedLook;
-  Actions firstActions;
+  Turn opening;  // what the run did before there was a window
 };
 
 class MainLoop {
@@ -24,31 +24,25 @@ class MainLoop {
   // The run comes first, or the window would stand blank through a slow start.
   MainLoop(LiveRun& run, PreferenceStore& preferences, Launch launch);
 
-  void tell(std::string note) { messages_.add({std::move(note)}); }
   // Until the window has closed and the outputs are written.
   void runToEnd();
   [[nodiscard]] Summary summary() const;
 
  private:
-  // main_loop.cpp
+  // The panels take a few frames to settle after a change.
+  static constexpr int framesToSettle = 3;
+
+  // main_loop.cpp. The parts of a pass follow, in its order.
   void pass();
-  FrameInput takeInput();
-  void takeShortcut(const KeyEvent& key, bool typing);
   [[nodiscard]] bool lively() const;
   [[nodiscard]] bool measuring() const;
-  bool takeTurn();
-  std::optional<Span> publish();
-  void timeCaption();
+  void tell(std::string note) { messages_.add({std::move(note)}); }
   void savePreferences();
   void close(Ending& ending);
 
-  // main_loop_drawing.cpp
-  void draw(const FrameInput& input, bool advanced);
-  void layOutPanels(const FrameInput& input);
-  void film(const std::function<void()>& work);
-  void stopRecording();
-  [[nodiscard]] PictureFormat sceneFormat() const;
-  [[nodiscard]] ViewStatus viewStatus() const;
+  // main_loop_input.cpp
+  FrameInput takeInput();
+  void takeShortcut(const KeyEvent& key, bool typing);
 
   // main_loop_actions.cpp
   void perform(const Action& action);
@@ -58,6 +52,21 @@ class MainLoop {
   void toggleRecording(std::string_view format);
   void toggleFollow();
   void saveAs(const std::filesystem::path& path);
+
+  // main_loop_turn.cpp
+  bool takeTurn();
+  std::optional<Turn> awaitTurn();
+  void hear(const Turn& turn);
+  void show(const Turn& turn);
+  std::optional<Span> publish();
+
+  // main_loop_drawing.cpp
+  void draw(const FrameInput& input, bool advanced);
+  void layOutPanels(const FrameInput& input);
+  void film(const std::function<void()>& work);
+  void stopRecording();
+  [[nodiscard]] PictureFormat sceneFormat() const;
+  [[nodiscard]] ViewStatus viewStatus() const;
 
   Options launch_;
   LiveRun& run_;
@@ -77,10 +86,9 @@ class MainLoop {
 
   ThemeScale themeScale_;
   Layout layout_;
-  int redraws_ = 0;  // still owed: the panels take a few frames to settle after a change
+  int redraws_ = framesToSettle;  // still owed
   double animatedAtMs_ = 0;
   double turnBeganAtMs_ = 0;
-  double captionedAtMs_ = 0;
   double savedAtMs_ = 0;
   bool stepIsLate_ = false;
   bool unfilmed_ = false;            // the scene's picture has changed since the video last had it

@@ -67,7 +67,7 @@ void MainLoop::layOutPanels(const FrameInput& input) {
   layout_ = panels_.draw({run_.status(), view, history_, actions_});
   messages_.attempt([&] {
     scene_.steer([&](render::Camera& camera) {
-      gestures_.follow(input, render::fitted(sceneFormat().size, sceneIn(layout_, pixels)),
+      gestures_.follow(input, fitted(sceneFormat().size, sceneIn(layout_, pixels)),
                        window_.pixelsPerUnit(), camera, actions_);
     });
   });
@@ -102,8 +102,7 @@ void MainLoop::stopRecording() {
 }
 
 PictureFormat MainLoop::sceneFormat() const {
-  return capturer_.filmedFormat(layout_).value_or(
-      PictureFormat{sceneIn(layout_, window_.pixelSize()).size});
+  return capturer_.filmedFormat(layout_).value_or(sceneFormatIn(layout_, window_.pixelSize()));
 }
 
 ViewStatus MainLoop::viewStatus() const {
@@ -117,6 +116,8 @@ ViewStatus MainLoop::viewStatus() const {
     view.transfer = viewer->transfer();
     view.interopObstacle = viewer->interopObstacle();
     view.inspection = viewer->inspection();
+    view.hasDarkMatterToHide = viewer->roster().mixesDarkMatter();
+    view.hasNames = !viewer->roster().names().empty();
   }
   if (const Recorder* const recorder = capturer_.recorder()) {
     view.recordedFrames = recorder->frames();

@@ -13,6 +13,8 @@ struct ViewStatus {
   std::string_view transfer;
   std::string_view interopObstacle;
   std::optional<Inspection> inspection;
+  bool hasDarkMatterToHide = false;
+  bool hasNames = false;
   glm::ivec2 captureSize{0};
   std::optional<int> recordedFrames;
   double recordedSeconds = 0;

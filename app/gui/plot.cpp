@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "app/gui/theme.hpp"
+#include "app/gui/text.hpp"
 
 namespace lockstep::gui {
 

@@ -88,19 +88,19 @@ void SceneView::animate(double seconds) {
 
 void SceneView::draw(PictureFormat format) {
   if (format.size != canvas_.size()) canvas_ = render::Canvas(format.size);
-  drawOn(canvas_, format.supersample);
+  drawOn(canvas_, format);
   format_ = format;
   outdated_ = false;
 }
 
 render::Canvas SceneView::drawAside(PictureFormat format) {
   render::Canvas canvas(format.size);
-  drawOn(canvas, format.supersample);
+  drawOn(canvas, format);
   return canvas;
 }
 
-void SceneView::drawOn(const render::Canvas& canvas, int supersample) {
-  if (viewer_) return viewer_->draw(canvas, canvas.whole(), supersample);
+void SceneView::drawOn(const render::Canvas& canvas, PictureFormat format) {
+  if (viewer_) return viewer_->draw(canvas, format.supersample, format.leastTextHeight);
   glClearTexImage(canvas.colorTexture(), 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
 }
 

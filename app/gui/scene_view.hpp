@@ -11,9 +11,15 @@ namespace lockstep::gui {
 struct PictureFormat {
   glm::ivec2 size{1};
   int supersample = 1;
+  int leastTextHeight = 0;
 
   bool operator==(const PictureFormat&) const = default;
 };
+
+// The scene's part of a picture that has the window's layout, lettered no smaller than its panels.
+inline PictureFormat sceneFormatIn(const Layout& layout, glm::ivec2 picture, int supersample = 1) {
+  return {sceneIn(layout, picture).size, supersample, fontPixelsIn(layout, picture)};
+}
 
 class SceneView {
  public:
@@ -49,7 +55,7 @@ class SceneView {
   render::Canvas drawAside(PictureFormat format);
 
  private:
-  void drawOn(const render::Canvas& canvas, int supersample);
+  void drawOn(const render::Canvas& canvas, PictureFormat format);
 
   Assignments stored_;
   Assignments chosen_;  // in this window, and not of one scene

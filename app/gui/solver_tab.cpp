@@ -63,7 +63,8 @@ void drawStepResiduals(const Status& status) {
 
 void drawStandings(const SolverRaceReport& report) {
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.15F)});
-  label(report.subject, dimColor);
+  label(cutToWidth(report.subject, ImGui::GetContentRegionAvail().x), dimColor);
+  explain(report.subject);
   label(fmt::format("{} contacts", report.contacts), dimColor);
   for (std::size_t i = 0; i < report.rows.size(); ++i) {
     const auto& [solver, obstacle, outcome, history] = report.rows[i];
@@ -142,7 +143,7 @@ void SolverTab::draw(const PanelContext& context) {
   column("buttons", em(11), [&] { drawButtons(context); });
   const float room = ImGui::GetContentRegionAvail().x;
   const bool raced = !status.race.rows.empty();
-  if (status.workload.rigid)
+  if (status.workload.rigid && !(raced && status.contact.residuals().empty()))
     column("step", raced ? 0.3F * room : room, [&] { drawStepResiduals(status); });
   if (raced) {
     column("standings", em(10.2F), [&] { drawStandings(status.race); });

@@ -6,6 +6,7 @@
 #include "app/gui/parts.hpp"
 #include "app/gui/tabs.hpp"
 #include "app/gui/widgets.hpp"
+#include "app/view/plain_text.hpp"
 
 namespace lockstep::gui {
 namespace {
@@ -85,9 +86,9 @@ void drawStatusLine(Box box, const PanelContext& context, const Messages& messag
 
 std::string titleOf(const Status& status, const ViewStatus& view) {
   const Settings& settings = status.plan.settings;
-  std::string title =
-      fmt::format("Lockstep: {} on {}", std::filesystem::path(status.input).filename().string(),
-                  status.plan.platform->name());
+  std::string title = fmt::format(
+      "Lockstep: {} on {}", plainLine(std::filesystem::path(status.input).filename().string(), 100),
+      status.plan.platform->name());
   for (const std::string& variant : {settings.kernel, settings.solver, settings.sync}) {
     if (variant != notUsed) title += ", " + variant;
   }

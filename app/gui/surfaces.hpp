@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "app/gui/layout.hpp"
-#include "app/gui/theme.hpp"
+#include "app/gui/text.hpp"
 
 namespace lockstep::gui {
 

@@ -31,7 +31,8 @@ void drawScore(const Score& score, bool running, Actions& actions) {
   explain(score.label, {}, "A click makes it the baseline of the speed-ups.");
   ImGui::PopID();
   ImGui::SameLine(0, 0);
-  label(score.label, running ? warningColor : textColor);
+  label(cutToWidth(score.label, ImGui::GetContentRegionAvail().x),
+        running ? warningColor : textColor);
   cell(std::to_string(score.frames), dimColor);
   cell(durationLabel(score.stepMs));
   cell(durationLabel(score.stepP95Ms), dimColor);

@@ -1,10 +1,9 @@
-// The look of the panels, and the text that they share.
+// The look of the panels: colours, fonts and lengths.
 #pragma once
 
 #include <glm/glm.hpp>
 #include <imgui.h>
 
-#include <string>
 #include <string_view>
 
 namespace lockstep::gui {
@@ -46,19 +45,7 @@ inline float wholeEm(float count) { return glm::max(1.0F, glm::round(em(count)))
 inline glm::vec2 toGlm(ImVec2 v) { return {v.x, v.y}; }
 inline ImVec2 toImGui(glm::vec2 v) { return {v.x, v.y}; }
 
-// Text is never taken as a format.
-void label(std::string_view text, ImU32 color = textColor);
-void strongLabel(std::string_view text, ImU32 color = textColor);
-void wrappedLabel(std::string_view text, ImU32 color = textColor);
-void heading(std::string_view text);
 ImFont* strongFont();
-
-float widthOf(std::string_view text);
-// With an ellipsis for what does not fit on one line.
-std::string cutToWidth(std::string_view text, float width);
-std::string capitalized(std::string_view text);
-// Takes no place in the layout.
-void drawText(glm::vec2 corner, std::string_view text, ImU32 color);
 
 // The typeface of headings, compiled in by cmake/embed.cmake.
 std::string_view embeddedFile(std::string_view name);

@@ -34,11 +34,11 @@ void drawContentControls(const PanelContext& context) {
     optionSlider(context, "cut-depth",
                  {0, 1, 0.01F, [](float share) { return fmt::format("{:.0f}%", 100 * share); }});
   }
-  if (status.traits.darkMatter) toggle(context, "dark-matter");
+  if (context.view.hasDarkMatterToHide) toggle(context, "dark-matter");
   if (status.plan.settings.kernel == treeKernel) toggle(context, "cells");
-  if (status.workload.bodies <= fewBodies || status.traits.names || look.follow)
+  if (status.workload.bodies <= fewBodies || context.view.hasNames || look.follow)
     toggle(context, "trails");
-  if (status.traits.names) toggle(context, "names");
+  if (context.view.hasNames) toggle(context, "names");
   toggle(context, "scales");
   toggle(context, "caption");
 }

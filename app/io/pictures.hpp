@@ -1,9 +1,10 @@
-// Pictures are red, green and blue bytes, top row first.
+// Pixels come as OpenGL reads them: red, green, blue and alpha bytes, bottom row first.
 #pragma once
 
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <vector>
 
 #include "app/io/files.hpp"
 
@@ -13,6 +14,9 @@ struct PictureSize {
   int width;
   int height;
 };
+
+// Red, green and blue bytes, top row first.
+std::vector<std::uint8_t> rgbFromTop(PictureSize size, std::span<const std::uint8_t> pixels);
 
 void writePng(const std::filesystem::path& path, PictureSize size,
               std::span<const std::uint8_t> pixels);

@@ -18,14 +18,7 @@ class PngFrames final : public VideoWriter {
   [[nodiscard]] bool takesAnyOrder() const override { return true; }
 
   void write(int frame, std::span<const std::uint8_t> pixels) override {
-    const std::size_t width = size_.width;
-    const std::size_t height = size_.height;
-    std::vector<std::uint8_t> rgb(3 * width * height);
-    for (std::size_t y = 0; y < height; ++y) {
-      for (std::size_t x = 0; x < width; ++x)
-        std::copy_n(&pixels[4 * ((height - 1 - y) * width + x)], 3, &rgb[3 * (y * width + x)]);
-    }
-    writePng(frameName(path_, frame), size_, rgb);
+    writePng(frameName(path_, frame), size_, pixels);
   }
 
   void finish() override {}

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/view/plain_text.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -13,10 +15,11 @@ constexpr float margin = 1.2F;  // in text heights
 
 }  // namespace
 
-Annotations::Annotations(render::Ink& ink, glm::ivec2 size)
+Annotations::Annotations(render::Ink& ink, glm::ivec2 size, int leastTextHeight)
     : ink_(ink),
       size_(size),
-      textHeight_(std::round(std::max(14.0F, std::min(size_.x / 56, size_.y / 40)))) {
+      textHeight_(std::round(std::max(
+          {14.0F, static_cast<float>(leastTextHeight), std::min(size_.x / 56, size_.y / 40)}))) {
   ink_.begin(static_cast<int>(textHeight_));
 }
 
@@ -97,7 +100,9 @@ void Annotations::keepClear(glm::vec2 pixel, float radius) {
   taken_.emplace_back(pixel - reach, pixel + reach);
 }
 
-void Annotations::name(const std::string& text, glm::vec2 pixel, float radius) {
+void Annotations::name(std::string_view given, glm::vec2 pixel, float radius) {
+  constexpr int mostLetters = 32;
+  const std::string text = plainLine(given, mostLetters);
   const glm::vec2 extent(ink_.width(text), em(0.75F));
   const glm::vec2 gap = radius + glm::vec2(em(0.5F), em(0.4F));
   for (const glm::vec2 side : {glm::vec2(1, 1), {-1, 1}, {1, -1}, {-1, -1}}) {

@@ -11,7 +11,7 @@ namespace lockstep {
 // One picture's lettering. Sizes follow the picture's, so it looks the same at 720 lines and at 8K.
 class Annotations {
  public:
-  Annotations(render::Ink& ink, glm::ivec2 size);
+  Annotations(render::Ink& ink, glm::ivec2 size, int leastTextHeight);
 
   // Bottom left. `lengthPerPixel` holds at the camera's target.
   void scaleBarAndTime(double lengthPerPixel, const UnitSystem& units, const std::string& time);
@@ -24,11 +24,11 @@ class Annotations {
   // These three take a body's radius in pixels. A name goes to the first corner of it that is clear
   // of bodies and other names, if one is.
   void keepClear(glm::vec2 pixel, float radius);
-  void name(const std::string& text, glm::vec2 pixel, float radius);
+  void name(std::string_view given, glm::vec2 pixel, float radius);
   void mark(glm::vec2 pixel, float radius);
 
   // Text would cover a thumbnail.
-  [[nodiscard]] bool hasRoom() const { return size_.x >= 360 && size_.y >= 200; }
+  [[nodiscard]] bool hasRoom() const { return size_.x >= em(25.7F) && size_.y >= em(14.25F); }
 
  private:
   [[nodiscard]] float em(float count) const { return count * textHeight_; }

@@ -7,7 +7,6 @@
 #include <random>
 
 #include "app/view/coordinates.hpp"
-#include "app/view/roster.hpp"
 
 namespace lockstep {
 namespace {

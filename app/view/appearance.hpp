@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/view/roster.hpp"
 #include "render/scenery.hpp"
 #include "sim/core/backend.hpp"
 
@@ -9,10 +10,9 @@ struct Swatch {
   std::string_view name;
   glm::vec3 color;
 };
-inline constexpr std::string_view darkMatterName = "dark matter";
 
 // The legend of a crowd of stars in their own colours.
-std::vector<Swatch> swatchesOf(const World& world);
+std::vector<Swatch> swatchesOf(const Roster& roster, bool withDarkMatter);
 std::span<const Swatch> differenceSwatches();
 
 // Colours by component, material and starting place; the shapes; and the walls.

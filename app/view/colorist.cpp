@@ -68,9 +68,7 @@ void Colorist::drawLegend(const DrawnScene& scene, const UnitSystem& units,
     return annotations.legend(std::array{Swatch{text, render::colorAt(shown->map, 0)}});
   }
   if (loaded_ == Loaded::difference) return annotations.legend(differenceSwatches());
-  std::vector<Swatch> swatches = swatches_;
-  if (scene.hidesDarkMatter())
-    std::erase_if(swatches, [](const Swatch& each) { return each.name == darkMatterName; });
+  const std::vector<Swatch> swatches = swatchesOf(scene.roster, !scene.hidesDarkMatter());
   if (swatches.size() > 1) annotations.legend(swatches);
 }
 

@@ -9,7 +9,10 @@ namespace lockstep {
 // Decides what colours the bodies: a twin's difference, a quantity, or else what they are.
 class Colorist {
  public:
-  explicit Colorist(const World& world) : swatches_(swatchesOf(world)) {}
+  // Which colours the renderer holds. A new one has the scenery's own.
+  enum class Loaded { nothing, own, ownWithoutDark, difference };
+
+  explicit Colorist(Loaded loaded = Loaded::own) : loaded_(loaded) {}
 
   // After publishing, so many frames after the last time.
   void update(DrawnScene& scene, const Simulation& simulation, double frames);
@@ -21,13 +24,10 @@ class Colorist {
   void drawLegend(const DrawnScene& scene, const UnitSystem& units, Annotations& annotations) const;
 
  private:
-  enum class Loaded { nothing, own, ownWithoutDark, difference };
-
   void followValues(DrawnScene& scene, double frames);
   [[nodiscard]] std::optional<render::ColorScale> scale(const Look& look) const;
 
-  std::vector<Swatch> swatches_;
-  Loaded loaded_ = Loaded::nothing;
+  Loaded loaded_;
   Quantity published_ = Quantity::none;
   ColorRange range_;
 };

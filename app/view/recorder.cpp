@@ -35,16 +35,10 @@ Recorder::Recorder(const std::filesystem::path& path, glm::ivec2 size, int frame
 }
 
 void Recorder::add(const render::Canvas& picture) {
+  if (picture.size() != size_) throw std::logic_error("a video keeps the size that it starts with");
   postArrived(added_ - 1);
   collectWritten(added_ + 1 - static_cast<int>(ring_.size()));
-  render::ReadBack& target = slotOf(added_).picture;
-  if (picture.size() == size_) {
-    target.start(picture);
-  } else {
-    if (!resized_) resized_.emplace(size_);
-    picture.copyScaledTo(*resized_);
-    target.start(*resized_);
-  }
+  slotOf(added_).picture.start(picture);
   ++added_;
 }
 

@@ -3,8 +3,6 @@
 // and when it is full, drawing waits.
 #pragma once
 
-#include <optional>
-
 #include "app/control/job_queue.hpp"
 #include "app/io/video.hpp"
 #include "render/read_back.hpp"
@@ -19,8 +17,7 @@ class Recorder {
   // cannot be written.
   Recorder(const std::filesystem::path& path, glm::ivec2 size, int framesPerSecond);
 
-  // A picture of another size is scaled to fit. Both throw if an earlier frame could not be
-  // written, and go on doing so.
+  // Both throw if an earlier frame could not be written, and go on doing so.
   void add(const render::Canvas& picture);
   void finish();
 
@@ -49,7 +46,6 @@ class Recorder {
   int framesPerSecond_;
   std::string note_;
   std::unique_ptr<VideoWriter> video_;
-  std::optional<render::Canvas> resized_;
   std::vector<Slot> ring_;
   int added_ = 0;
   int posted_ = 0;

@@ -3,6 +3,21 @@
 #include <algorithm>
 
 namespace lockstep {
+namespace {
+
+// Nothing for those that need no legend: planets have names, and a cluster's old stars only borrow
+// a bulge's colour.
+std::optional<StarKind> kindOf(const Body& body) {
+  constexpr int bulgeType = 3;
+  if (body.component == Component::dark) return StarKind::dark;
+  if (body.component == Component::gas) return StarKind::gas;
+  if (body.mass == 0) return StarKind::massless;
+  if (body.component == Component::bulge && typeOf(body) == bulgeType) return StarKind::bulge;
+  if (body.component != Component::star) return std::nullopt;
+  return body.system % 2 == 1 ? StarKind::second : StarKind::first;
+}
+
+}  // namespace
 
 std::vector<int> notableBodies(const World& world) {
   std::vector<int> notable;
@@ -20,11 +35,14 @@ std::vector<int> notableBodies(const World& world) {
 
 Roster::Roster(const World& world)
     : dark_(world.bodies.size()), names_(world.names), notable_(notableBodies(world)) {
+  const bool stars = !world.isRigid();
   bool inOrder = true;
   int darkCount = 0;
   for (int i = 0; i < world.count(); ++i) {
     dark_[i] = world.bodies[i].component == Component::dark;
     darkCount += dark_[i] ? 1 : 0;
+    if (const std::optional<StarKind> kind = kindOf(world.bodies[i]); kind && stars)
+      kinds_.set(static_cast<std::size_t>(*kind));
     inOrder = inOrder && world.bodies[i].id == i;
   }
   mixesDarkMatter_ = darkCount > 0 && darkCount < count();

@@ -6,7 +6,6 @@
 #include <random>
 
 #include "app/view/appearance.hpp"
-#include "app/view/roster.hpp"
 
 namespace lockstep {
 namespace {
@@ -24,22 +23,6 @@ glm::vec4 starColor(const Body& body, float warmth, float luck) {
   const glm::vec3 young = second ? glm::vec3(1.0F, 0.52F, 0.3F) : glm::vec3(0.4F, 0.62F, 1.0F);
   const glm::vec3 old = second ? glm::vec3(1.0F, 0.85F, 0.7F) : glm::vec3(1.0F, 0.95F, 0.9F);
   return {glm::mix(young, old, warmth * warmth * warmth * warmth), brightness};
-}
-
-enum class StarKind { first, second, bulge, dark, gas, massless };
-constexpr std::array<std::string_view, 6> kindNames{
-    "stars", "second system", "bulge", darkMatterName, "gas", "test particles"};
-
-// Nothing for those that need no legend: planets have names, and a cluster's old stars only borrow
-// a bulge's colour.
-std::optional<StarKind> kindOf(const Body& body) {
-  constexpr int bulgeType = 3;
-  if (body.component == Component::dark) return StarKind::dark;
-  if (body.component == Component::gas) return StarKind::gas;
-  if (body.mass == 0) return StarKind::massless;
-  if (body.component == Component::bulge && typeOf(body) == bulgeType) return StarKind::bulge;
-  if (body.component != Component::star) return std::nullopt;
-  return body.system % 2 == 1 ? StarKind::second : StarKind::first;
 }
 
 // In this order they also suit the planets of the Sun.
@@ -87,18 +70,18 @@ render::Scenery starScenery(const World& world) {
   return scenery;
 }
 
-std::vector<Swatch> swatchesOf(const World& world) {
-  if (world.isRigid() || world.count() <= fewBodies) return {};
-  std::array<const Body*, kindNames.size()> examples{};
-  for (const Body& body : world.bodies) {
-    if (const std::optional<StarKind> kind = kindOf(body))
-      examples.at(static_cast<std::size_t>(*kind)) = &body;
-  }
+std::vector<Swatch> swatchesOf(const Roster& roster, bool withDarkMatter) {
   std::vector<Swatch> swatches;
-  for (std::size_t i = 0; i < examples.size(); ++i) {
-    if (examples.at(i) != nullptr)
-      swatches.push_back({kindNames.at(i), starColor(*examples.at(i), 0.5F, 0)});
-  }
+  if (roster.count() <= fewBodies) return swatches;
+  const auto offer = [&](StarKind kind, std::string_view name, const Body& example) {
+    if (roster.has(kind)) swatches.push_back({name, starColor(example, 0.5F, 0)});
+  };
+  offer(StarKind::first, "stars", {.mass = 1});
+  offer(StarKind::second, "second system", {.mass = 1, .system = 1});
+  offer(StarKind::bulge, "bulge", {.mass = 1, .component = Component::bulge});
+  if (withDarkMatter) offer(StarKind::dark, "dark matter", {.component = Component::dark});
+  offer(StarKind::gas, "gas", {.component = Component::gas});
+  offer(StarKind::massless, "test particles", {.mass = 0});
   return swatches;
 }
 

@@ -12,7 +12,7 @@
 namespace lockstep {
 
 Viewer::Viewer(const Simulation& simulation)
-    : scene_(simulation.world(), simulation.options().look), colorist_(simulation.world()) {
+    : scene_(simulation.world(), simulation.options().look) {
   resetCamera();
   settleCamera();
 }
@@ -67,7 +67,7 @@ void Viewer::moveTo(const World& world) {
     return replaceScenery(std::move(scenery), world);
   if (!scenery.solid) scene_.scenery = std::move(scenery);
   scene_.roster = Roster(world);
-  colorist_ = Colorist(world);
+  colorist_ = Colorist(Colorist::Loaded::nothing);
 }
 
 void Viewer::replaceScenery(render::Scenery scenery, const World& world) {
@@ -76,7 +76,7 @@ void Viewer::replaceScenery(render::Scenery scenery, const World& world) {
   scene_.renderer = std::move(renderer);
   scene_.scenery = std::move(scenery);
   scene_.roster = Roster(world);
-  colorist_ = Colorist(world);
+  colorist_ = Colorist();
 }
 
 void Viewer::makeScheduledChanges(Simulation& simulation) {
@@ -151,10 +151,11 @@ void Viewer::frameAll() {
 void Viewer::animate(double seconds) {
   rig_.circle(scene_.look.turntable * seconds);
   rig_.glide(seconds);
+  pace_.age(seconds);
 }
 
-void Viewer::inspectAt(glm::vec2 pixel, glm::ivec2 viewportSize) {
-  const std::optional<int> body = bodyAt(pixel, viewportSize, rig_.camera(), scene_);
+void Viewer::inspectAt(glm::vec2 pixel, glm::ivec2 pictureSize) {
+  const std::optional<int> body = bodyAt(pixel, pictureSize, rig_.camera(), scene_);
   tracker_.inspect(body ? std::optional(scene_.roster.idOf(*body)) : std::nullopt);
   tracker_.locate(scene_, rig_.camera());
   if (body) wantsUpdate_ = true;
@@ -165,31 +166,27 @@ std::pair<Vec3d, Vec3d> Viewer::lineOfSight() const {
   return {inWorld(camera.eye(), scene_.mapping), inWorld(camera.pose().target, scene_.mapping)};
 }
 
-void Viewer::draw(const render::Canvas& canvas, render::Viewport viewport, int supersample) {
+void Viewer::draw(const render::Canvas& canvas, int supersample, int leastTextHeight) {
   const render::Style style{scene_.cut(rig_.camera()),
                             static_cast<float>(std::exp2(scene_.look.exposure)), supersample,
                             colorist_.showsValues(scene_.look)};
-  scene_.renderer.draw(rig_.camera(), style, canvas, viewport);
-  annotate(canvas, viewport);
+  scene_.renderer.draw(rig_.camera(), style, canvas);
+  annotate(canvas, leastTextHeight);
 }
 
-void Viewer::annotate(const render::Canvas& canvas, render::Viewport viewport) {
+void Viewer::annotate(const render::Canvas& canvas, int leastTextHeight) {
   if (!moment_) return;
   const render::Camera& camera = rig_.camera();
-  Annotations annotations(ink_, viewport.size);
-  tracker_.drawTrails(scene_, colorist_, camera, viewport.size, ink_);
-  tracker_.drawNames(scene_, camera, viewport.size, annotations);
+  Annotations annotations(ink_, canvas.size(), leastTextHeight);
+  tracker_.drawTrails(scene_, colorist_, camera, canvas.size(), ink_);
+  tracker_.drawNames(scene_, camera, canvas.size(), annotations);
   if (scene_.look.scales && annotations.hasRoom()) {
-    annotations.scaleBarAndTime(1 / (scene_.mapping.scale * camera.pixelsPerUnit(viewport.size)),
+    annotations.scaleBarAndTime(1 / (scene_.mapping.scale * camera.pixelsPerUnit(canvas.size())),
                                 moment_->units, moment_->time);
     colorist_.drawLegend(scene_, moment_->units, annotations);
   }
-  if (scene_.look.caption) annotations.caption(moment_->variants, msPerStep_, moment_->work);
-  ink_.draw(canvas, viewport);
-}
-
-void saveScreenshot(const render::Canvas& canvas, const std::filesystem::path& path) {
-  writePng(path, {canvas.size().x, canvas.size().y}, canvas.readPixels());
+  if (scene_.look.caption) annotations.caption(moment_->variants, pace_.ms(), moment_->work);
+  ink_.draw(canvas);
 }
 
 }  // namespace lockstep

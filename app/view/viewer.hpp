@@ -2,6 +2,7 @@
 
 #include "app/view/camera_rig.hpp"
 #include "app/view/publisher.hpp"
+#include "app/view/step_pace.hpp"
 #include "app/view/tracker.hpp"
 
 namespace lockstep {
@@ -24,7 +25,7 @@ class Viewer {
   // Whether the last picture depends on an update for each frame before it.
   [[nodiscard]] bool recordsTrails() const { return Tracker::leavesTrails(scene_); }
   // The same picture at any size, with its scales, names and caption.
-  void draw(const render::Canvas& canvas, render::Viewport viewport, int supersample = 1);
+  void draw(const render::Canvas& canvas, int supersample = 1, int leastTextHeight = 0);
 
   // Takes an option of Effect::look, or throws InputError.
   void change(const Assignment& change);
@@ -32,8 +33,10 @@ class Viewer {
   [[nodiscard]] Look look() const;
   // Without what the schedule has changed since, which a restart takes back.
   [[nodiscard]] Look startingLook() const;
-  // What the caption gives as the time of a step; 0 if none has been timed.
-  void setMsPerStep(double ms) { msPerStep_ = ms; }
+  // For the caption, once a frame's times are in the history.
+  void timeSteps(const Simulation& simulation, const TimingHistory& history) {
+    pace_.measure(simulation, history);
+  }
 
   // Where the camera is heading, to orbit, pan and zoom.
   render::Camera& camera() { return rig_.goal(); }
@@ -43,16 +46,15 @@ class Viewer {
   void resetCamera();
   // Fits the bodies as they are now into the picture, from the same direction, and follows none.
   void frameAll();
-  // Lets time pass for the gliding and the turntable: the clock's in a window, and a video's own.
+  // Lets time pass for the camera and the caption: the clock's in a window, and a video's own.
   void animate(double seconds);
   // Ends the gliding at once.
   void settleCamera() { rig_.arrive(); }
   // Whether animate would change the picture.
   [[nodiscard]] bool moving() const { return rig_.gliding() || scene_.look.turntable != 0; }
 
-  // Inspects the body at a pixel, counted from the viewport's bottom left, or none if none is
-  // there.
-  void inspectAt(glm::vec2 pixel, glm::ivec2 viewportSize);
+  // Inspects the body at a pixel, counted from the picture's bottom left, or none if none is there.
+  void inspectAt(glm::vec2 pixel, glm::ivec2 pictureSize);
   [[nodiscard]] bool inspects() const { return tracker_.inspects(); }
   void stopInspecting() { tracker_.inspect({}); }
   [[nodiscard]] const std::optional<Inspection>& inspection() const {
@@ -61,6 +63,7 @@ class Viewer {
 
   // In the world's coordinates: where the camera is, and the point that it orbits.
   [[nodiscard]] std::pair<Vec3d, Vec3d> lineOfSight() const;
+  [[nodiscard]] const Roster& roster() const { return scene_.roster; }
   [[nodiscard]] std::string_view transfer() const { return publisher_.transfer(); }
   [[nodiscard]] const std::string& interopObstacle() const { return publisher_.interopObstacle(); }
 
@@ -78,7 +81,7 @@ class Viewer {
   void fitBodies(const World& world);
   void replaceScenery(render::Scenery scenery, const World& world);
   void aimAtFollowed();
-  void annotate(const render::Canvas& canvas, render::Viewport viewport);
+  void annotate(const render::Canvas& canvas, int leastTextHeight);
 
   DrawnScene scene_;
   Publisher publisher_;  // after the scene, to let go of its renderer's buffer first
@@ -89,10 +92,8 @@ class Viewer {
   std::optional<Moment> moment_;
   std::map<std::string, std::string>
       beforeSchedule_;  // the values of the options that it has changed
-  double msPerStep_ = 0;
+  StepPace pace_;
   bool wantsUpdate_ = false;
 };
-
-void saveScreenshot(const render::Canvas& canvas, const std::filesystem::path& path);
 
 }  // namespace lockstep

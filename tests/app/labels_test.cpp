@@ -1,6 +1,7 @@
 #include "app/view/labels.hpp"
 
 #include "app/view/color_range.hpp"
+#include "app/view/plain_text.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::test {
@@ -49,6 +50,16 @@ TEST(Labels, TicksAreRoundAndInTheirPlaces) {
   EXPECT_EQ(ticks(1e-6, 100, true), "1e-6@0 1e-4@25 0.01@50 1@75 100@100 ");
   EXPECT_EQ(ticks(1, 10, true), "1@0 3@48 10@100 ");
   EXPECT_EQ(ticks(10.1, 10.35, false), "10.1@0 10.2@40 10.3@80 ");
+}
+
+TEST(Labels, AnyBytesBecomePlainText) {
+  EXPECT_EQ(plainText("\u03b1 100%s ##1\n\U0001F30D", 99), "\u03b1 100%s ##1\n\U0001F30D");
+  EXPECT_EQ(plainText("Herm\xe8s and M\xfcnchen", 99), "Herm?s and M?nchen");
+  EXPECT_EQ(plainText("overlong \xc0\xaf, surrogate \xed\xa0\x80, cut \xe2\x82", 99),
+            "overlong ??, surrogate ???, cut ??");
+  EXPECT_EQ(plainLine(std::string("a\0b\tc\r\nd\x1b[", 10), 99), "a b c  d [");
+  EXPECT_EQ(plainLine("\u03b1\u03b2\u03b3", 3), "\u03b1\u03b2\u03b3");
+  EXPECT_EQ(plainLine("\u03b1\u03b2\u03b3", 2), "\u03b1\u03b2\u2026");
 }
 
 TEST(Labels, TheColourRangeDriftsAndIgnoresOutliers) {

@@ -36,9 +36,10 @@ class GlFilming : public InScratchFolder {
 
 class GlRecorder : public GlFilming {
  protected:
-  static void paint(const render::Canvas& canvas, render::Viewport part, glm::u8vec4 color) {
-    glClearTexSubImage(canvas.colorTexture(), 0, part.origin.x, part.origin.y, 0, part.size.x,
-                       part.size.y, 1, GL_RGBA, GL_UNSIGNED_BYTE, &color);
+  static void paint(const render::Canvas& canvas, glm::ivec2 corner, glm::ivec2 size,
+                    glm::u8vec4 color) {
+    glClearTexSubImage(canvas.colorTexture(), 0, corner.x, corner.y, 0, size.x, size.y, 1, GL_RGBA,
+                       GL_UNSIGNED_BYTE, &color);
   }
 
   static int distance(const std::string& pixels, std::size_t pixel, glm::ivec3 color) {
@@ -62,8 +63,8 @@ TEST_F(GlRecorder, EveryFormatKeepsEachFrameInOrderUprightAndInItsColours) {
   for (const std::string name : {"a.mp4", "a.webm", "a.gif", "a.png"}) {
     Recorder recorder(name, canvas.size(), 25);
     for (int frame = 0; frame < frames; ++frame) {
-      paint(canvas, canvas.whole(), {colorOf(frame), 0});
-      paint(canvas, {{0, 0}, {65, 17}}, {grey, 255});
+      paint(canvas, {0, 0}, canvas.size(), {colorOf(frame), 0});
+      paint(canvas, {0, 0}, {65, 17}, {grey, 255});
       recorder.add(canvas);
     }
     recorder.finish();
@@ -91,16 +92,12 @@ TEST_F(GlRecorder, EveryFormatKeepsEachFrameInOrderUprightAndInItsColours) {
   EXPECT_EQ(shell("ls | grep partial").out, "");
 }
 
-TEST_F(GlRecorder, APictureOfAnotherSizeIsFittedOnBlack) {
-  const render::Canvas tall({20, 40});
-  paint(tall, tall.whole(), {200, 100, 50, 255});
+TEST_F(GlRecorder, APictureOfAnotherSizeIsRefused) {
   Recorder recorder("a.png", {40, 20}, 60);
-  recorder.add(tall);
+  EXPECT_THROW(recorder.add(render::Canvas({20, 40})), std::logic_error);
+  recorder.add(render::Canvas({40, 20}));
   recorder.finish();
   EXPECT_EQ(recorder.summary(), "a-000000.png, 1 frame");
-  const std::string pixels = decode("a-000000.png");
-  for (int x = 0; x < 40; ++x)
-    EXPECT_EQ(distance(pixels, x, x >= 15 && x < 25 ? glm::ivec3(200, 100, 50) : glm::ivec3(0)), 0);
 }
 
 TEST_F(GlRecorder, AFrameThatCannotBeWrittenStopsTheRecordingWithinAFewMore) {

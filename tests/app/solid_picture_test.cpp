@@ -3,6 +3,7 @@
 #include <random>
 
 #include "app/bench/with_window/picture_checks.hpp"
+#include "app/io/pictures.hpp"
 #include "render/offscreen_context.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -72,9 +73,11 @@ class GlSolids : public testing::Test {
  protected:
   static constexpr glm::ivec2 size{241, 181};
 
+  Pixels drawn() { return rgbFromTop({size.x, size.y}, canvas.readPixels()); }
+
   Pixels draw(const Still& still) {
-    still.renderer().draw(still.camera, still.style, canvas, canvas.whole());
-    return canvas.readPixels();
+    still.renderer().draw(still.camera, still.style, canvas);
+    return drawn();
   }
 
   static glm::ivec3 colorAt(const Pixels& pixels, glm::vec3 point) {
@@ -115,8 +118,8 @@ TEST_F(GlSolids, ACrowdRepeatsAndTheFirstOfTwoEqualSpheresShows) {
   const Pixels expected = draw(still);
   render::Renderer renderer = doubled.renderer();
   for (int again = 0; again < 2; ++again) {
-    renderer.draw({}, {}, canvas, canvas.whole());
-    EXPECT_TRUE(canvas.readPixels() == expected) << again;
+    renderer.draw({}, {}, canvas);
+    EXPECT_TRUE(drawn() == expected) << again;
   }
 }
 
@@ -128,18 +131,6 @@ TEST_F(GlSolids, ACrowdOfWideSpheresFillsMoreThanARowOfItsQueue) {
   still.balls.front().x = -0.6F;
   const Pixels pixels = draw(still.asCrowd());
   for (const float x : {-0.6F, 0.0F, 0.6F}) EXPECT_GT(colorAt(pixels, {x, 0, 0}).r, 100) << x;
-}
-
-TEST_F(GlSolids, APictureIsTheSameAnywhereInItsCanvas) {
-  for (const Still& still : {scatteredBalls(100), scatteredBalls(100).asCrowd()}) {
-    const render::Canvas wider(size + glm::ivec2(33, 7));
-    still.renderer().draw({}, {}, wider, {{33, 7}, size});
-    const Pixels whole = wider.readPixels();
-    Pixels part;
-    for (int row = 0; row < size.y; ++row)
-      std::copy_n(&whole[3 * (row * wider.size().x + 33)], 3 * size.x, std::back_inserter(part));
-    EXPECT_LT(shareApart(part, draw(still), 8), 0.003);
-  }
 }
 
 TEST_F(GlSolids, BodiesBeyondTheCutAreAsIfAbsent) {

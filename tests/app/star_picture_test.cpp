@@ -185,6 +185,33 @@ TEST_P(Stars, EachAnnotationIsDrawnInItsPlaceAndCanBeTurnedOff) {
   EXPECT_TRUE(photograph(viewer, size) == bare);
 }
 
+TEST_P(Stars, ANameOfAnyBytesIsLetteredAndSpoilsNoOtherText) {
+  const auto named = [&](std::map<int, std::string> names, const std::string& options = "") {
+    World world = rowOfThree(false);
+    while (world.count() < std::ssize(names)) world.add({.mass = 1});
+    world.names = std::move(names);
+    Simulation simulation = start(world, "G=0 " + options);
+    Viewer viewer(simulation);
+    return photograph(simulation, viewer, {800, 360});
+  };
+  EXPECT_TRUE(named({{1, "Herm\xe8s\n2"}}) == named({{1, "Herm?s 2"}}));
+  EXPECT_FALSE(named({{1, "Herm\xe8s"}}) == named({{1, "Herm"}}));
+  EXPECT_TRUE(named({{1, std::string(100000, 'i')}}) ==
+              named({{1, std::string(32, 'i') + "\u2026"}}));
+
+  // 2,048 letters that the typeface lacks, which come before the time and the scale bar.
+  std::map<int, std::string> foreign;
+  for (int i = 0; i < 2048; ++i)
+    foreign[i / 32] += {'\xe5', static_cast<char>(0x80 + i / 64), static_cast<char>(0x80 + i % 64)};
+  const Photo crowded = named(foreign);
+  const Photo plain = named(foreign, "names=off");
+  int differing = 0;
+  for (int y = 0; y < 60; ++y) {
+    for (int x = 0; x < 150; ++x) differing += crowded.at({x, y}) != plain.at({x, y}) ? 1 : 0;
+  }
+  EXPECT_EQ(differing, 0);
+}
+
 TEST_P(Stars, SupersamplingComesCloserToALargePicture) {
   constexpr int side = 4;
   constexpr glm::ivec2 size{96, 64};

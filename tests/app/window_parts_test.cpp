@@ -47,7 +47,7 @@ TEST(WindowLayout, TextFollowsTheDisplayAndTheWindow) {
 
 TEST(WindowLayout, APictureOfAnotherShapeHoldsTheWholeWindow) {
   const gui::Layout layout = gui::layoutOf({1280, 720}, 16, {}, true);
-  const render::Viewport scene = gui::sceneIn(layout, {2560, 2000});
+  const gui::Viewport scene = gui::sceneIn(layout, {2560, 2000});
   EXPECT_EQ(scene.size, 2 * glm::ivec2(layout.scene.size));
   EXPECT_EQ(scene.origin + scene.size, glm::ivec2(2560, 2000 - 280));
 }

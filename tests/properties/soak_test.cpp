@@ -44,7 +44,7 @@ class Session {
     if (std::exchange(interopRefused_, false))
       run_.obey(command::Change{"transfer", std::string(automatic)}, false);
     viewer_->animate(1.0 / 60);
-    viewer_->draw(canvas_, canvas_.whole());
+    viewer_->draw(canvas_);
     if (glGetError() != GL_NO_ERROR) throw std::runtime_error("OpenGL reported an error");
     return obeyed;
   }

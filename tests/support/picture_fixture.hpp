@@ -34,8 +34,8 @@ class Photographing : public OnBackend {
 
   static Photo photograph(Viewer& viewer, glm::ivec2 size = usualSize, int supersample = 1) {
     const render::Canvas canvas(size);
-    viewer.draw(canvas, canvas.whole(), supersample);
-    return {size, canvas.readPixels()};
+    viewer.draw(canvas, supersample);
+    return {size, rgbFromTop({size.x, size.y}, canvas.readPixels())};
   }
   static Photo photograph(Simulation& simulation, Viewer& viewer, glm::ivec2 size = usualSize) {
     viewer.update(simulation);

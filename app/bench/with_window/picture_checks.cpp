@@ -46,11 +46,11 @@ RayHit firstHit(const Shot& shot, glm::ivec2 pixel) {
 double shareThatDiffers(const std::vector<std::uint8_t>& a, const std::vector<std::uint8_t>& b) {
   constexpr int leastVisible = 8;
   double differing = 0;
-  for (std::size_t red = 0; red < a.size(); red += 3) {
+  for (std::size_t red = 0; red < a.size(); red += 4) {
     const auto apart = [&](int channel) { return std::abs(a[red + channel] - b[red + channel]); };
     if (std::max({apart(0), apart(1), apart(2)}) >= leastVisible) ++differing;
   }
-  return 3 * differing / static_cast<double>(a.size());
+  return 4 * differing / static_cast<double>(a.size());
 }
 
 }  // namespace
@@ -109,7 +109,7 @@ PictureCheck checkStars(const Shot& shot) {
   std::vector<double> redness(counts.size());
   for (int y = 0; y < size.y; ++y) {
     for (int x = 0; x < size.x; ++x) {
-      const std::uint8_t* rgb = &painted[3 * ((size.y - 1 - y) * size.x + x)];
+      const std::uint8_t* rgb = &painted[4 * (y * size.x + x)];
       redness[squareOf({x, y})] += rgb[0] * rgb[0] - rgb[2] * rgb[2];
     }
   }

@@ -14,9 +14,7 @@ struct Shot {
   render::Camera camera;
   std::span<const glm::vec4> balls;  // each body's position and radius
 
-  void draw(const render::Style& style = {}) const {
-    renderer.draw(camera, style, canvas, canvas.whole());
-  }
+  void draw(const render::Style& style = {}) const { renderer.draw(camera, style, canvas); }
 };
 
 struct PictureCheck {

@@ -12,16 +12,6 @@ glm::ivec2 pictureSizeOf(const Options& options) {
   return {width, height};
 }
 
-// The median since the last switch. The first frame after one pays for cold caches, so it counts
-// only while there is no other, and not at all if it began before the switch.
-double recentMsPerStep(const Simulation& simulation, const TimingHistory& history) {
-  constexpr std::size_t mostFrames = 60;
-  const std::size_t frames = history.framesUnder(simulation.plan(), mostFrames);
-  if (frames != 1) return frames == 0 ? 0 : history.medianMsPerStep(frames - 1);
-  const FrameRecord& only = history.records().back();
-  return only.step - only.steps < simulation.stepAtChange() ? 0 : history.medianMsPerStep(1);
-}
-
 }  // namespace
 
 OffscreenStudio::OffscreenStudio(Simulation& simulation, TimingHistory& history)
@@ -61,26 +51,16 @@ void OffscreenStudio::filmFrame(Simulation& simulation) {
   const std::optional<Span> upload = viewer_.update(simulation);
   history_.beginFrame(simulation, viewer_.transfer());
   history_.credit(simulation.takeTimeReports());
-  refreshCaption(simulation);
+  viewer_.timeSteps(simulation, history_);
   if (recorder_->frames() > 0) viewer_.animate(1.0 / recorder_->framesPerSecond());
 
   timer_.creditTo(simulation.plan().settings.instruments ? frame : noFrame);
   if (upload) timer_.count(*upload);
-  timer_.inOpenGl(Stage::draw, [&] {
-    viewer_.draw(canvas_, canvas_.whole(), options_.capture.videoSupersample());
-  });
+  timer_.inOpenGl(Stage::draw, [&] { viewer_.draw(canvas_, options_.capture.videoSupersample()); });
   // The next steps would share the GPU with this drawing, and seem slower than they are.
   if (viewer_.look().caption || !options_.timings.empty() || !options_.trace.empty()) glFinish();
   timer_.onHost(Stage::capture, [&] { addToVideo(); });
   timer_.creditFinished();
-}
-
-// A figure that changed in every frame could not be read. The first after a switch is soon mended.
-void OffscreenStudio::refreshCaption(const Simulation& simulation) {
-  const int framesShown = std::max(1, recorder_->framesPerSecond() / 3);
-  framesSinceSwitch_ = history_.records().back().followsSwitch ? 0 : framesSinceSwitch_ + 1;
-  if (framesSinceSwitch_ == 1 || framesSinceSwitch_ % framesShown == 0)
-    viewer_.setMsPerStep(recentMsPerStep(simulation, history_));
 }
 
 void OffscreenStudio::addToVideo() {
@@ -95,9 +75,9 @@ void OffscreenStudio::addToVideo() {
 void OffscreenStudio::finish(Simulation& simulation, Ending& ending) {
   const auto drawEnd = [&](int supersample) {
     viewer_.update(simulation);
-    viewer_.setMsPerStep(recentMsPerStep(simulation, history_));
+    viewer_.timeSteps(simulation, history_);
     if (options_.video.empty()) viewer_.settleCamera();
-    viewer_.draw(canvas_, canvas_.whole(), supersample);
+    viewer_.draw(canvas_, supersample);
   };
   ending.attempt([&] {
     if (!recorder_) return;
@@ -110,7 +90,7 @@ void OffscreenStudio::finish(Simulation& simulation, Ending& ending) {
   ending.attempt([&] {
     if (options_.screenshot.empty()) return;
     drawEnd(options_.capture.screenshotSupersample());
-    saveScreenshot(canvas_, options_.screenshot);
+    writePng(options_.screenshot, {canvas_.size().x, canvas_.size().y}, canvas_.readPixels());
   });
 }
 

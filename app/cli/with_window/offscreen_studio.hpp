@@ -19,7 +19,6 @@ class OffscreenStudio final : public Studio {
 
  private:
   void filmFrame(Simulation& simulation);
-  void refreshCaption(const Simulation& simulation);
   void addToVideo();
 
   Options options_;
@@ -29,7 +28,6 @@ class OffscreenStudio final : public Studio {
   TimingHistory& history_;
   DrawTimer timer_;
   std::unique_ptr<Recorder> recorder_;  // none after it has failed
-  std::int64_t framesSinceSwitch_ = 0;
 };
 
 }  // namespace lockstep::cli

@@ -14,18 +14,23 @@ expect_sharp() {
   ((steepest > 150)) || fail "the text in $1 is blurred: its steepest step is $steepest"
 }
 
+# The scene's "t =", over the scale bar, lies this high only if its letters have the panels' size.
+expect_large_lettering() { expect_greys "$1" "40*$2:3*$2:306*$2:266*$2" 'top > 180'; }
+
 for dpi in 144 192; do
   xprop -root -f RESOURCE_MANAGER 8s -set RESOURCE_MANAGER "Xft.dpi: $dpi"
   start "${scene[@]}" --size 960x600
   screenshot dense.png
   expect_probe width,height dense.png $((10 * dpi)),$((600 * dpi / 96))
   expect_sharp dense.png $dpi/96
+  expect_large_lettering dense.png $dpi/96
   quit
   grep -q '"size": "960x600"' config/lockstep/window.json || fail "the stored size has been scaled"
 done
 xprop -root -remove RESOURCE_MANAGER
 
 start "${scene[@]}" --size 640x400 --capture-size 2560x1600
+[[ $(xprop -id "$window" WM_CLASS) == *'"lockstep", "lockstep"' ]] || fail "a desktop would not know the window"
 screenshot large.png
 expect_probe width,height large.png 2560,1600
 expect_sharp large.png 4

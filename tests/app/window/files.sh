@@ -60,6 +60,16 @@ quit
 grep -A2 recent_files config/lockstep/window.json | grep -q "$folder/series/s-000000.hdf5" ||
   fail "the last file is not the first of the recent ones"
 
+# An FCLIB problem opens on its race, and a bad one is refused before there is a window.
+"$program" run pyramid --bodies 14 --steps 0 --fclib problem.hdf5 >/dev/null 2>&1
+head -c 2000 problem.hdf5 >short.hdf5
+status=0
+DISPLAY='' "$program" short.hdf5 2>log || status=$?
+((status == 2)) || fail "a bad problem gave status $status"
+start problem.hdf5 --size 640x400
+await said 'raced on problem.hdf5: jor .* accelerated'
+quit
+
 start series --size 1000x640
 click 835 378
 await title_matches s-000040.hdf5

@@ -33,6 +33,11 @@ start "${scene[@]}" --size 600x380 --dark-matter on
 ! line_matches '--dark-matter off' || fail "a stored setting won over the command line"
 quit
 
+echo '{"version": 1, "panel": "solver"}' >$file
+start "${scene[@]}" --size 600x380
+quit
+grep -q '"panel": "frames"' $file || fail "a scene with no contact opened on the solver's tab"
+
 echo '{"version": 2, "size": "900x900"}' | tee stored >$file
 start "${scene[@]}" --size 600x380
 expect 'dark-matter off' press d
