@@ -61,7 +61,7 @@ grep -A2 recent_files config/lockstep/window.json | grep -q "$folder/series/s-00
   fail "the last file is not the first of the recent ones"
 
 # An FCLIB problem opens on its race, and a bad one is refused before there is a window.
-"$program" run pyramid --bodies 14 --steps 0 --fclib problem.hdf5 >/dev/null 2>&1
+"$program" run pile --bodies 12 --steps 0 --fclib problem.hdf5 >/dev/null 2>&1
 head -c 2000 problem.hdf5 >short.hdf5
 status=0
 DISPLAY='' "$program" short.hdf5 2>log || status=$?
