@@ -1,21 +1,17 @@
+// Starting a run, and changing it between steps.
 #include "app/control/simulation.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "app/control/followed_body.hpp"
 #include "app/control/series.hpp"
-#include "sim/contact/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/step/checks.hpp"
 
 namespace lockstep {
 namespace {
-
-// As a share of a step: an end time this close to a whole step counts as that step.
-constexpr double endTimeSlack = 1e-7;
 
 void requireCuedMotion(const World& world) {
   if (!hasCuedMotion(world))
@@ -72,12 +68,7 @@ void Simulation::takeUpProgress() {
   const RunProgress& progress = *scene_.progress;
   earlierSteps_ = progress.steps;
   if (sameLaw(scene_.savedSettings, options().settings)) sampler_.setBaseline(progress.baseline);
-  // Under another dt the clock does not give the file's time, and starts again.
-  const double dt = options().settings.dt;
-  const double counted = progress.clockTime + static_cast<double>(progress.stepsOnClock) * dt;
-  if (std::abs(counted - startTime_) > endTimeSlack * std::abs(dt)) return;
-  clockTime_ = progress.clockTime;
-  clockStep_ = -progress.stepsOnClock;
+  resumeClock(progress);
 }
 
 void Simulation::noteChoiceOfTree() {
@@ -109,24 +100,6 @@ void Simulation::checkSchedule() {
       throw InputError(
           fmt::format("at {}:{}={}: {}", change.step, change.name, change.value, error.what()));
     }
-  }
-}
-
-void Simulation::requireReachableEnd(const Options& options) const {
-  if (!options.until || (*options.until - time()) / options.settings.dt > -endTimeSlack) return;
-  throw InputError(fmt::format("until {} cannot be reached from time {} with dt {}", *options.until,
-                               time(), options.settings.dt));
-}
-
-template <class Work>
-void Simulation::rewindOnFailure(Work work) {
-  try {
-    work();
-  } catch (const StepError& error) {
-    step_ = stepAtLoad_ + error.goodSteps;
-    sampler_.startOver(totalSteps());
-    throw std::runtime_error(fmt::format("step {} failed: {}. The state after step {} is kept",
-                                         step_ + 1, error.what(), step_));
   }
 }
 
@@ -195,200 +168,6 @@ void Simulation::turn() {
 
 void Simulation::refreshForces() {
   edit([](World& /*world*/) {});
-}
-
-void Simulation::every(std::int64_t interval, Ends ends, std::function<void(Simulation&)> visit) {
-  visitors_.push_back({interval, ends, std::move(visit)});
-}
-
-void Simulation::makeVisits(bool atAnEnd) {
-  for (Visitor& visitor : visitors_) {
-    const bool due =
-        totalSteps() % visitor.interval == 0 || (atAnEnd && visitor.ends == Ends::always);
-    if (!due || visitor.lastStep == step_) continue;
-    finish();  // first, so that a failed step does not use the visit up
-    visitor.lastStep = step_;
-    visitor.visit(*this);
-  }
-}
-
-void Simulation::advanceTwin(double dt) {
-  if (!twin_) return difference_.reset();
-  finish();
-  twin_->catchUp(step_, dt);
-  difference_ = twin_->differenceFrom(currentWorld());
-}
-
-void Simulation::advance(int steps, std::int64_t frame) {
-  for (const std::int64_t end = step_ + steps; step_ < end && !atEnd();) {
-    if (step_ == 0) makeVisits(true);
-    makeScheduledChanges();
-    const std::int64_t count = std::min(end - step_, stepsToNextStop());
-    if (count > 0) {
-      step_ += count;
-      rewindOnFailure([&] { backend_->advance(static_cast<int>(count), frame); });
-      advanceTwin(plan_.settings.dt);
-    } else if (!atEnd()) {
-      stepToEndTime(frame);
-    }
-    makeVisits(false);
-  }
-  if (steps == 0 || !plan_.settings.instruments) return;
-  collectTimeReports();
-  sampler_.afterFrame(*backend_, {totalSteps(), time()}, plan_.settings);
-}
-
-std::int64_t Simulation::stepsToNextStop() const {
-  std::int64_t steps = wholeStepsLeft();
-  if (changesMade_ < options().schedule.size())
-    steps = std::min(steps, options().schedule[changesMade_].step - step_);
-  for (const Visitor& visitor : visitors_)
-    steps = std::min(steps, visitor.interval - totalSteps() % visitor.interval);
-  return steps;
-}
-
-void Simulation::makeScheduledChanges() {
-  while (changesMade_ < options().schedule.size() &&
-         options().schedule[changesMade_].step <= step_) {
-    finish();  // first, so that a failed step does not use the change up
-    const ScheduledChange due = options().schedule[changesMade_++];
-    if (due.name == eventName) {
-      turn();
-    } else if (optionNamed(due.name).effect == Effect::look) {
-      lookChanges_.push_back({due.name, due.value});
-    } else {
-      change({due.name, due.value});
-    }
-  }
-}
-
-std::int64_t Simulation::wholeStepsLeft() const {
-  if (options().steps) return *options().steps - step_;
-  if (!options().until) return INT64_MAX;
-  const double fromClock = (*options().until - clockTime_) / options().settings.dt + endTimeSlack;
-  return static_cast<std::int64_t>(std::min(fromClock, 0x1p62)) - (step_ - clockStep_);
-}
-
-// One shorter step.
-void Simulation::stepToEndTime(std::int64_t frame) {
-  finish();
-  Settings shorter = plan_.settings;
-  shorter.dt = *options().until - time();
-  backend_->configure(shorter);
-  try {
-    rewindOnFailure([&] {
-      backend_->advance(1, frame);
-      backend_->finish();
-    });
-  } catch (...) {
-    backend_->configure(plan_.settings);
-    throw;
-  }
-  backend_->configure(plan_.settings);
-  ++step_;
-  restartClock(*options().until);
-  advanceTwin(shorter.dt);
-}
-
-void Simulation::restartClock(double time) {
-  clockTime_ = time;
-  clockStep_ = step_;
-}
-
-double Simulation::time() const {
-  const double dt = options().settings.dt;
-  const double counted =
-      step_ == 0 ? startTime_ : clockTime_ + static_cast<double>(step_ - clockStep_) * dt;
-  const std::optional<double>& until = options().until;
-  return until && std::abs(*until - counted) < endTimeSlack * std::abs(dt) ? *until : counted;
-}
-
-bool Simulation::atEnd() const {
-  return options().steps ? step_ >= *options().steps : options().until == time();
-}
-
-void Simulation::finish() {
-  rewindOnFailure([&] { backend_->finish(); });
-}
-
-const World& Simulation::currentWorld() {
-  finish();
-  backend_->download(scene_.world);
-  scene_.world.time = time();
-  return scene_.world;
-}
-
-ContactProblem Simulation::nextProblem() {
-  if (!world().isRigid()) throw InputError("this scene has no solid bodies, and so no contacts");
-  finish();
-  return backend_->nextProblem();
-}
-
-ContactReport Simulation::contactReport() const {
-  ContactReport report = backend_->contactReport();
-  report.unconvergedSteps += earlierUnconverged_;
-  return report;
-}
-
-std::vector<std::string> Simulation::takeNotes() {
-  const std::optional<double> safeDt = backend_->contactReport().longestSafeDt();
-  const double dt = options().settings.dt;
-  if (safeDt && *safeDt < dt && std::exchange(warnedAtDt_, dt) != dt) {
-    scene_.notes.push_back(fmt::format(
-        "something moves further in a step than it is thick, and may pass through something "
-        "else; at that speed a dt of {:.2g} is safe",
-        *safeDt / 2));
-  }
-  return std::exchange(scene_.notes, {});
-}
-
-Sample Simulation::measure() {
-  finish();
-  return sampler_.measure(*backend_, {totalSteps(), time()});
-}
-
-Snapshot Simulation::snapshot(World spare) {
-  spare = currentWorld();
-  return {std::move(spare),
-          plan_.settings,
-          options().units,
-          optionsToSave(),
-          {totalSteps(), clockTime_, step_ - clockStep_, sampler_.baseline()}};
-}
-
-Assignments Simulation::optionsToSave() const {
-  Assignments saved;
-  for (const Option& option : optionTable()) {
-    if (option.effect == Effect::live && !suitsOneMachine(option.name))
-      saved.push_back({std::string(option.name), option.get(options())});
-  }
-  for (const ScheduledChange& change : std::span(options().schedule).subspan(changesMade_))
-    saved.push_back(
-        {"at", fmt::format("{}:{}={}", change.step - step_, change.name, change.value)});
-  return saved;
-}
-
-Workload Simulation::workload() const {
-  Workload workload = workload_;
-  if (backend_) workload.contacts = backend_->contactReport().contacts;
-  return workload;
-}
-
-void Simulation::settle() {
-  finish();
-  if (std::exchange(stepAtSettling_, step_) != step_ && plan_.settings.instruments) measure();
-}
-
-void Simulation::collectTimeReports() {
-  for (TimeReport& report : backend_->takeTimeReports()) {
-    sampler_.charge(report);
-    reports_.push_back(std::move(report));
-  }
-}
-
-std::vector<TimeReport> Simulation::takeTimeReports() {
-  collectTimeReports();
-  return std::exchange(reports_, {});
 }
 
 }  // namespace lockstep

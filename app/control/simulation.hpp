@@ -108,6 +108,7 @@ class Simulation {
   void makeScheduledChanges();
   [[nodiscard]] std::int64_t wholeStepsLeft() const;
   void stepToEndTime(std::int64_t frame);
+  void resumeClock(const RunProgress& progress);
   void restartClock(double time);
   template <class Work>
   void rewindOnFailure(Work work);

@@ -1,0 +1,90 @@
+// What can be read from a run: its state, its measurements and its notes.
+#include <fmt/core.h>
+
+#include "app/control/simulation.hpp"
+#include "sim/contact/contact_problem.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+
+const World& Simulation::currentWorld() {
+  finish();
+  backend_->download(scene_.world);
+  scene_.world.time = time();
+  return scene_.world;
+}
+
+ContactProblem Simulation::nextProblem() {
+  if (!world().isRigid()) throw InputError("this scene has no solid bodies, and so no contacts");
+  finish();
+  return backend_->nextProblem();
+}
+
+ContactReport Simulation::contactReport() const {
+  ContactReport report = backend_->contactReport();
+  report.unconvergedSteps += earlierUnconverged_;
+  return report;
+}
+
+std::vector<std::string> Simulation::takeNotes() {
+  const std::optional<double> safeDt = backend_->contactReport().longestSafeDt();
+  const double dt = options().settings.dt;
+  if (safeDt && *safeDt < dt && std::exchange(warnedAtDt_, dt) != dt) {
+    scene_.notes.push_back(fmt::format(
+        "something moves further in a step than it is thick, and may pass through something "
+        "else; at that speed a dt of {:.2g} is safe",
+        *safeDt / 2));
+  }
+  return std::exchange(scene_.notes, {});
+}
+
+Sample Simulation::measure() {
+  finish();
+  return sampler_.measure(*backend_, {totalSteps(), time()});
+}
+
+Snapshot Simulation::snapshot(World spare) {
+  spare = currentWorld();
+  return {std::move(spare),
+          plan_.settings,
+          options().units,
+          optionsToSave(),
+          {totalSteps(), clockTime_, step_ - clockStep_, sampler_.baseline()}};
+}
+
+Assignments Simulation::optionsToSave() const {
+  Assignments saved;
+  for (const Option& option : optionTable()) {
+    if (option.effect == Effect::live && !suitsOneMachine(option.name))
+      saved.push_back({std::string(option.name), option.get(options())});
+  }
+  for (const ScheduledChange& change : std::span(options().schedule).subspan(changesMade_))
+    saved.push_back(
+        {"at", fmt::format("{}:{}={}", change.step - step_, change.name, change.value)});
+  return saved;
+}
+
+Workload Simulation::workload() const {
+  Workload workload = workload_;
+  if (backend_) workload.contacts = backend_->contactReport().contacts;
+  return workload;
+}
+
+void Simulation::settle() {
+  finish();
+  if (std::exchange(stepAtSettling_, step_) != step_ && plan_.settings.instruments) measure();
+}
+
+void Simulation::collectTimeReports() {
+  for (TimeReport& report : backend_->takeTimeReports()) {
+    sampler_.charge(report);
+    reports_.push_back(std::move(report));
+  }
+}
+
+std::vector<TimeReport> Simulation::takeTimeReports() {
+  collectTimeReports();
+  return std::exchange(reports_, {});
+}
+
+}  // namespace lockstep
