@@ -6,6 +6,7 @@
 
 #include "app/bench/report_files.hpp"
 #include "app/io/files.hpp"
+#include "app/io/text.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::bench {
@@ -59,13 +60,15 @@ ResultJson rowsOf(const Report& report) {
   return rows;
 }
 
-std::string csvField(const ResultJson& value) {
-  if (!value.is_string()) return value.dump();
-  std::string text = value;
-  if (text.find_first_of(",\"\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
+std::string csvCell(const ResultJson& value) {
+  return value.is_string() ? csvField(value.get<std::string>()) : value.dump();
+}
+
+// The library copies and prints a value by recursion.
+bool requireShallow(int depth, ResultJson::parse_event_t /*event*/, ResultJson& /*value*/) {
+  constexpr int deepest = 16;
+  if (depth > deepest) throw InputError(fmt::format("it is nested more than {} deep", deepest));
+  return true;
 }
 
 // 1024 and 1024.0 are one size, as a tool that rewrote the file may have it.
@@ -84,7 +87,7 @@ std::string toJson(const Report& report) {
                    {"hardware", hardware},
                    {"results", rowsOf(report)}};
   if (!report.cutShort.empty()) whole["cut_short"] = report.cutShort;
-  return whole.dump(2, ' ', false, ResultJson::error_handler_t::replace) + '\n';
+  return whole.dump(2, ' ', true, ResultJson::error_handler_t::replace) + '\n';
 }
 
 std::string toCsv(const Report& report) {
@@ -101,7 +104,7 @@ std::string toCsv(const Report& report) {
   for (const std::string& key : keys) text += key + ',';
   text.back() = '\n';
   for (const ResultJson& row : rows) {
-    for (const std::string& key : keys) text += (row.contains(key) ? csvField(row[key]) : "") + ',';
+    for (const std::string& key : keys) text += (row.contains(key) ? csvCell(row[key]) : "") + ',';
     text.back() = '\n';
   }
   return text;
@@ -109,7 +112,7 @@ std::string toCsv(const Report& report) {
 
 EarlierResults::EarlierResults(const std::filesystem::path& path) {
   try {
-    const ResultJson file = ResultJson::parse(readFile(path));
+    const ResultJson file = ResultJson::parse(readFile(path), requireShallow);
     if (!file.contains("results") || !file["results"].is_array() || !file.contains("version"))
       throw InputError("it is not what `lockstep bench --json` writes");
     if (file["version"] != resultsVersion) {
@@ -147,7 +150,7 @@ std::string EarlierResults::describe(const Report& now) const {
         std::any_of(now.hardware.begin(), now.hardware.end(), differs))
       text += fmt::format("Its {} was another: {}\n", part.first, part.second);
   }
-  return text;
+  return printable(text);
 }
 
 void EarlierResults::judge(Experiment& experiment) const {

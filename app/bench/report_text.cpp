@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/bench/report_files.hpp"
+#include "app/io/text.hpp"
 
 namespace lockstep::bench {
 
@@ -66,7 +67,7 @@ std::string toText(const Experiment& experiment) {
     if (!row.note.empty()) text += "  " + row.note;
     text += measured(row) ? "\n" : fmt::format("  skipped: {}\n", row.skipped);
   }
-  return starred ? text + "  * is what auto picks.\n" : text;
+  return printable(starred ? text + "  * is what auto picks.\n" : text);
 }
 
 }  // namespace lockstep::bench

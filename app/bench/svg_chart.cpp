@@ -8,6 +8,8 @@
 #include <map>
 #include <set>
 
+#include "app/io/text.hpp"
+
 namespace lockstep::bench {
 namespace {
 
@@ -176,7 +178,7 @@ std::string toSvg(const Chart& chart, const std::vector<Result>& results) {
 
 std::string escapedForHtml(std::string_view text) {
   std::string escaped;
-  for (const char letter : text) {
+  for (const char letter : printable(text)) {
     const bool special = std::string_view("&<>\"").find(letter) != std::string_view::npos;
     escaped += special ? fmt::format("&#{};", static_cast<int>(letter)) : std::string(1, letter);
   }

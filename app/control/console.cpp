@@ -7,6 +7,8 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "app/io/text.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -32,7 +34,7 @@ constexpr std::string_view eraseLine = "\r\x1b[K";
 
 void tell(std::string_view note) {
   endPassingLine();
-  fmt::print(stderr, "lockstep: {}\n", note);
+  fmt::print(stderr, "lockstep: {}\n", printable(note));
 }
 
 bool tellsToTerminal() {

@@ -7,6 +7,7 @@
 
 #include "app/control/scene_base.hpp"
 #include "app/io/files.hpp"
+#include "app/io/text.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -82,16 +83,6 @@ void pinChosenStep(Assignments& given, const Options& options) {
   if (!assigns(given, "integrator") && options.settings.integrator == Integrator::adaptive)
     given.push_back({"integrator", optionNamed("integrator").get(options)});
   given.push_back({"dt", optionNamed("dt").get(options)});
-}
-
-std::string shellWord(std::string_view word) {
-  constexpr std::string_view plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
-  if (!word.empty() && word.find_first_not_of(plain) == std::string_view::npos)
-    return std::string(word);
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string{letter};
-  return quoted + "'";
 }
 
 // A link keeps its own name, since the pieces of a snapshot and a scene's files are found by it.

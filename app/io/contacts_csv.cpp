@@ -5,19 +5,13 @@
 #include <array>
 
 #include "app/io/files.hpp"
+#include "app/io/text.hpp"
 #include "sim/core/wall_loads.hpp"
 
 namespace lockstep {
 namespace {
 
 std::string threeColumns(Vec3d v) { return fmt::format(",{},{},{}", v.x, v.y, v.z); }
-
-// A spreadsheet takes text that starts with one of these signs for a formula.
-std::string quotedText(std::string_view text) {
-  std::string field = text.find_first_of("=+-@") == 0 ? "\"'" : "\"";
-  for (const char letter : text) field.append(letter == '"' ? 2 : 1, letter);
-  return text.empty() ? "" : field + '"';
-}
 
 }  // namespace
 
@@ -49,7 +43,7 @@ void writeWallLoadsCsv(const std::filesystem::path& path, const World& world) {
       if (i < world.walls.size()) {
         const Wall& wall = world.walls[i];
         out << fmt::format("{},,{},{}", i, kinds.at(static_cast<std::size_t>(wall.kind)),
-                           quotedText(wall.name));
+                           csvField(wall.name));
       } else {
         const int body = world.fixedBodies[i - world.walls.size()].body;
         out << fmt::format(",{},fixed,", world.bodies[body].id);

@@ -7,26 +7,11 @@
 #include "app/io/fclib.hpp"
 #include "app/io/fclib_assemble.hpp"
 #include "app/io/hdf5.hpp"
+#include "app/io/text.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
 namespace {
-
-// The bytes of the first character, or 0 if they are not UTF-8.
-std::size_t utf8Length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const std::size_t bytes = std::countl_one(lead);
-  if (bytes == 0) return 1;
-  if (bytes == 1 || bytes > 4 || bytes > text.size()) return 0;
-  unsigned code = lead & (0x7FU >> bytes);
-  for (const unsigned char next : text.substr(1, bytes - 1)) {
-    if (std::countl_one(next) != 1) return 0;
-    code = code << 6 | (next & 0x3FU);
-  }
-  const unsigned lowest = bytes == 2 ? 0x80 : bytes == 3 ? 0x800 : 0x10000;
-  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  return code >= lowest && code <= 0x10FFFF && !surrogate ? bytes : 0;
-}
 
 // Fit for a terminal or for JSON, whatever the file held.
 std::string asPrintableLine(std::string_view text) {
