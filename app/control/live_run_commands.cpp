@@ -5,6 +5,7 @@
 
 #include "app/control/live_run.hpp"
 #include "app/control/results.hpp"
+#include "app/control/scene_base.hpp"
 #include "app/io/contacts_csv.hpp"
 #include "app/io/fclib.hpp"
 #include "app/io/files.hpp"
@@ -17,6 +18,13 @@ namespace {
 // A built-in scene wins over a folder of its name.
 Series seriesAt(const std::string& input) {
   return isBuiltInScene(input) ? Series{} : findSeries(input);
+}
+
+bool namesVariant(const Assignment& option) { return optionNamed(option.name).axis.has_value(); }
+
+bool namesWayToCompute(const Assignment& option) {
+  return option.name == "backend" || option.name == "transfer" || option.name == "precision" ||
+         option.name == "integrator";
 }
 
 SceneTraits traitsOf(const World& world) {
@@ -41,7 +49,7 @@ void LiveRun::takeUp(std::unique_ptr<Simulation> simulation) {
   simulation_ = std::move(simulation);
   simulation_->paceSamplesByCost();
   journal_.follow(*simulation_);
-  series_ = seriesAt(simulation_->input());
+  series_ = seriesAt(lineageOf(simulation_->input()).root);
   if (series_.members.size() < 2) series_ = {};
   placeSought_ = series_.place;
   traits_ = traitsOf(simulation_->world());
@@ -75,17 +83,24 @@ void LiveRun::obey(const command::Open& open) {
     const Option& option = optionNamed(each.name);
     return option.belongsToScene || (option.axis && !open.keepsVariants);
   });
-  try {
-    load(input, user, Kinship::otherRun);
-  } catch (const InputError& first) {
-    // The variants picked for the last scene may not suit this one.
-    if (std::erase_if(user, [](const Assignment& each) {
-          return optionNamed(each.name).axis.has_value();
-        }) == 0)
-      throw;
-    load(input, user, Kinship::otherRun);
-    turn_.notices.push_back({fmt::format("Variants are back at auto: {}", first.what())});
+  // What was picked for the last scene may not suit this one. The variants give way first.
+  std::string notice;
+  for (;;) {
+    try {
+      load(input, user, Kinship::otherRun);
+      break;
+    } catch (const InputError& obstacle) {
+      if (std::erase_if(user, namesVariant) > 0) {
+        notice = fmt::format("Variants are back at auto: {}", obstacle.what());
+      } else if (std::erase_if(user, namesWayToCompute) > 0) {
+        notice = fmt::format("Back end, precision and integrator are the scene's own: {}",
+                             obstacle.what());
+      } else {
+        throw;
+      }
+    }
   }
+  if (!notice.empty()) turn_.notices.push_back({notice});
   turn_.replacedScene = turn_.openedInput = true;
   if (!isBuiltInScene(input)) turn_.files.emplace_back(open.input);
   pauseOnSeries();
@@ -94,15 +109,22 @@ void LiveRun::obey(const command::Open& open) {
 void LiveRun::obey(const command::Seek& seek) {
   // The run may have added to its series since it was opened.
   journal_.finishSnapshots();
-  const Series series = seriesAt(simulation_->input());
+  const Lineage lineage = lineageOf(simulation_->input());
+  const Series series = seriesAt(lineage.root);
   if (series.members.size() < 2)
     throw InputError("this is not one of a series of snapshots, such as --every writes");
   paused_ = true;
   placeSought_ = std::clamp(seek.place + (seek.relative ? placeSought_ : 0), 0,
                             static_cast<int>(series.members.size()) - 1);
   if (placeSought_ == series.place && simulation_->step() == 0) return;
+  // A scene that was saved from the series passes its options on, as far as they could be used.
+  Assignments saved = lineage.options;
+  for (Assignment& each : saved) {
+    const Option& option = optionNamed(each.name);
+    if (option.effect == Effect::live) each.value = option.get(simulation_->options());
+  }
+  Assignments user = stacked(saved, user_);
   // These count from the start that they were given for.
-  Assignments user = user_;
   std::erase_if(user, [](const Assignment& each) {
     return each.name == "at" || each.name == "steps" || each.name == "until";
   });
@@ -155,6 +177,12 @@ void LiveRun::obey(const command::Change& change) {
     const std::string value = option.get(simulation_->options());
     if (option.name == change.option || value != option.get(before))
       remember(user_, {std::string(option.name), value});
+  }
+  // Named together, as they would be at a restart, the two are refused.
+  if (simulation_->options().settings.integrator == Integrator::adaptive) {
+    std::erase_if(user_, [](const Assignment& each) {
+      return each.name == "precision" && each.value == nameOf(Precision::float32);
+    });
   }
   // No step is coming that would show the new cells and their error.
   if (paused_ && simulation_->plan().settings.kernel == treeKernel &&

@@ -76,12 +76,14 @@ void Ending::writeTables(const Options& options, Simulation& simulation, TimingH
     if (failure_) tell(savedNote(options.out, snapshot));
   });
   attempt([&] { journal.finishDiagnostics(); });
-  attempt([&] {
-    if (!options.contacts.empty()) writeContactsCsv(options.contacts, simulation.currentWorld());
-  });
-  attempt([&] {
-    if (!options.wallLoads.empty()) writeWallLoadsCsv(options.wallLoads, simulation.currentWorld());
-  });
+  const World* world = nullptr;
+  const auto writeTable = [&](const std::filesystem::path& path, auto write) {
+    if (path.empty()) return;
+    if (world == nullptr) world = &simulation.currentWorld();
+    write(path, *world);
+  };
+  attempt([&] { writeTable(options.contacts, writeContactsCsv); });
+  attempt([&] { writeTable(options.wallLoads, writeWallLoadsCsv); });
   attempt([&] {
     if (!options.fclib.empty()) writeNextProblem(options.fclib, simulation);
   });

@@ -173,6 +173,17 @@ TEST_F(Control, ASeriesOpensPausedAndOnlyTheLastWishIsLoaded) {
   EXPECT_EQ(run.status().input, "a/s-000020.hdf5");
 }
 
+TEST_F(Control, ASceneSavedFromASeriesStillMovesThroughIt) {
+  ASSERT_EQ(shell("$L run plummer --bodies 9 --steps 8 --every 4 --out s.hdf5").status, 0);
+  write("saved.toml", "base = 's-000004.hdf5'\n[options]\ntheta = 0.25\nsync = 'graph'");
+  LiveRun run = live("saved.toml", "");
+  EXPECT_TRUE(run.status().paused);
+  EXPECT_EQ(run.status().seriesPlace, 1);
+  EXPECT_TRUE(turnAfter(run, {command::Seek{1, true}}).movedInSeries);
+  EXPECT_EQ(run.status().step, 8);
+  EXPECT_EQ(run.status().options.settings.theta, 0.25);
+}
+
 TEST_F(Control, TheWindowSavesCheckpointsAndEndsItsSeriesWithItsScene) {
   LiveRun run = live("plummer", "bodies=20 substeps=5 out=s.csv every=4");
   turnAfter(run, {});
