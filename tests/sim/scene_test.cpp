@@ -3,10 +3,10 @@
 
 #include <numbers>
 
-#include "sim/scene/disk_shape.hpp"
 #include "sim/scene/generators.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/suggestions.hpp"
+#include "tests/support/disk_shape.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/rigid_worlds.hpp"
 

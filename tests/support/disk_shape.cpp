@@ -1,4 +1,4 @@
-#include "sim/scene/disk_shape.hpp"
+#include "tests/support/disk_shape.hpp"
 
 #include <array>
 #include <complex>
