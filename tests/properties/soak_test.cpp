@@ -2,23 +2,18 @@
 // picture. LOCKSTEP_SOAK_ACTIONS and LOCKSTEP_SOAK_SEED choose another.
 #include <fmt/format.h>
 
-#include <cstdlib>
 #include <deque>
 
 #include "app/view/labels.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/scene/random.hpp"
 #include "tests/support/checked_run.hpp"
+#include "tests/support/for_all.hpp"
 #include "tests/support/live_actions.hpp"
 #include "tests/support/picture_fixture.hpp"
 
 namespace lockstep::test {
 namespace {
-
-std::uint64_t numberFromEnvironment(const char* name, std::uint64_t usual) {
-  const char* const text = std::getenv(name);
-  return text != nullptr ? std::stoull(text) : usual;
-}
 
 class Session {
  public:
