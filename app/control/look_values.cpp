@@ -43,8 +43,12 @@ std::string formatCameraPlace(const std::optional<CameraPlace>& place) {
   if (!place->target) return text;
   // To a millionth of the distance, however far the scene is from the origin.
   const double unit = std::pow(10.0, std::floor(std::log10(*place->distance)) - 6);
-  for (const double value : {place->target->x, place->target->y, place->target->z})
-    text += fmt::format(",{:.15g}", unit * std::round(value / unit) + 0.0);
+  for (const double value : {place->target->x, place->target->y, place->target->z}) {
+    const double rounded = unit * std::round(value / unit) + 0.0;
+    // At the ends of a double's range, rounding overflows.
+    text +=
+        std::abs(rounded) < 1e308 ? fmt::format(",{:.15g}", rounded) : fmt::format(",{}", value);
+  }
   return text;
 }
 

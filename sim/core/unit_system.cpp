@@ -98,7 +98,12 @@ UnitSystem parseUnitSystem(std::string_view text) {
     }
     at = stop == end ? end : stop + 1;
   }
-  return {values[0], values[1], values[2]};
+  const UnitSystem units{values[0], values[1], values[2]};
+  if (!std::isnormal(gravitationalConstantIn(units)) || !std::isnormal(units.timeSeconds())) {
+    throw InputError(
+        fmt::format("must give a G and a unit of time that a double holds, unlike '{}'", text));
+  }
+  return units;
 }
 
 std::string nameOf(const UnitSystem& units) {

@@ -14,6 +14,7 @@ namespace lockstep {
 namespace {
 
 constexpr int triesPerGrain = 20000;
+constexpr std::string_view cureForCrowding = "give fewer or smaller ones, or a larger region";
 
 Shape<double> grainShape(ShapeKind kind, double radius, double elongation) {
   if (kind == ShapeKind::sphere) return Shape<double>::sphere(radius);
@@ -21,6 +22,15 @@ Shape<double> grainShape(ShapeKind kind, double radius, double elongation) {
                                                          : Shape<double>::box({1, 1, elongation});
   const double scale = radius * std::cbrt(Shape<double>::sphere(1).volume() / model.volume());
   return {scale * model.halfExtents, scale * model.radius};
+}
+
+// Before any grain is drawn, since a count that is far too large would take long to fail.
+void requireVolumeFor(const FillRecipe& recipe) {
+  const double most = std::floor(Shape<double>::box(recipe.region.halfExtents).volume() /
+                                 Shape<double>::sphere(recipe.smallestRadius).volume());
+  if (recipe.count <= most || std::isnan(most)) return;
+  throw InputError(fmt::format("at most {:.0f} of the {} grains have room; {}", most, recipe.count,
+                               cureForCrowding));
 }
 
 std::vector<Shape<double>> drawGrains(const FillRecipe& recipe, Random& random) {
@@ -73,6 +83,7 @@ void renumberByCell(World& world, int first, const BallGrid& grid) {
 void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls,
              std::uint64_t seed) {
   if (recipe.count == 0) return;
+  requireVolumeFor(recipe);
   Random random(seed);
   const Region& region = recipe.region;
   const std::vector<Shape<double>> grains = drawGrains(recipe, random);
@@ -86,9 +97,8 @@ void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls
     const std::optional<Vec3d> place =
         findFreePlace(shape.outerRadius(), region, world, grid, walls, random);
     if (!place) {
-      throw InputError(fmt::format(
-          "only {} of the {} grains found room; give fewer or smaller ones, or a larger region",
-          world.count() - first, recipe.count));
+      throw InputError(fmt::format("only {} of the {} grains found room; {}", world.count() - first,
+                                   recipe.count, cureForCrowding));
     }
     grid.insert(world.count(), *place, shape.outerRadius());
     const Vec3d turnAxis = random.normalVector();

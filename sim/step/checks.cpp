@@ -38,6 +38,13 @@ void requireApart(const World& world, const Settings& settings) {
 }  // namespace
 
 void requireWellPosed(const World& world, const Settings& settings) {
+  // A table holds every pair of them.
+  constexpr int mostMaterials = 4096;
+  if (world.materialCount() > mostMaterials) {
+    throw InputError(fmt::format(
+        "it has {} materials, and the limit is {}; each other friction or restitution makes one",
+        world.materialCount(), mostMaterials));
+  }
   const auto unsoftened = [&](const Body& body) { return softeningOf(body, settings) == 0; };
   if (settings.gravitationalConstant == 0) return;
   if (std::all_of(world.bodies.begin(), world.bodies.end(), unsoftened))

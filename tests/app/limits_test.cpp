@@ -1,0 +1,130 @@
+// The limits that docs/command-line.md states. Each is met before the work that it guards, or these
+// tests would take hours.
+
+#include "sim/contact/sizing.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/scene/fill.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace lockstep::test {
+namespace {
+
+class Limits : public InScratchFolder {
+ protected:
+  std::string refusalOf(const std::string& input, const std::string& options = "") {
+    try {
+      loadScene(input, parse("backend=cpu " + options), platforms_);
+    } catch (const InputError& error) {
+      return error.what();
+    }
+    return "it was not refused";
+  }
+  std::string refusalOfScene(const std::string& text) {
+    write("scene.toml", text);
+    return refusalOf("scene.toml");
+  }
+
+  Platforms platforms_;
+};
+
+TEST_F(Limits, EachNumberIsTakenUpToItsLimitAndRefusedPastIt) {
+  const std::map<std::string, std::int64_t> limits{
+      {"bodies", 1 << 27}, {"substeps", 10'000}, {"iterations", 10'000'000},
+      {"streams", 32},     {"threads", 1024},    {"block-size", 1024},
+      {"supersample", 8},  {"fps", 1000},        {"check-every", 10'000'000}};
+  for (const auto& [name, most] : limits) {
+    EXPECT_NO_THROW(optionsFrom({{name, std::to_string(most)}}));
+    // The second and the third are 1 in 32 and in 64 bits.
+    for (const std::string& value : std::vector<std::string>{std::to_string(most + 1), "4294967297",
+                                                             "18446744073709551617", "1e300"})
+      EXPECT_THAT(refusalOf("plummer", name + "=" + value),
+                  HasSubstr("to " + std::to_string(most)));
+  }
+  for (const std::string name : {"size", "capture-size"}) {
+    EXPECT_NO_THROW(optionsFrom({{name, "8192x8192"}}));
+    for (const char* value : {"8193x16", "16x15", "4294967312x16"})
+      EXPECT_THAT(refusalOf("plummer", name + "=" + value), HasSubstr("from 16 to 8192"));
+  }
+}
+
+TEST_F(Limits, TheBodiesOfAScenesPartsAreAddedUp) {
+  const std::string line =
+      "[[sphere]]\nradius = 1\nmass = 1\nposition = [0, 0, 0]\n"
+      "line = { count = 100000000, step = [3, 0, 0] }\n";
+  const std::string system = "[[system]]\nscene = 'plummer'\nbodies = 100000000\n";
+  for (const std::string& part : {line, system})
+    EXPECT_THAT(refusalOfScene(part + part), HasSubstr("200000000 bodies; the most is 134217728"));
+}
+
+TEST_F(Limits, AFillThatCannotFitIsRefusedBeforeAnyGrainIsPlaced) {
+  const FillRecipe fill{.count = maxBodies,
+                        .region = Region::box({}, {1, 1, 1}, {0, 0, 0, 1}),
+                        .smallestRadius = 0.1,
+                        .largestRadius = 0.2};
+  World world;
+  EXPECT_THAT(failureOf([&] { addFill(world, fill, {}, 1); }),
+              HasSubstr("at most 1909 of the 134217728 grains have room"));
+  EXPECT_EQ(world.count(), 0);
+}
+
+TEST_F(Limits, ContactsAreCountedWithoutOverflow) {
+  constexpr std::int64_t maxContacts = 1 << 29;
+  EXPECT_EQ(contactCapacityFor(maxBodies, maxContacts), 536'870'912);
+  for (const std::int64_t contacts : {maxContacts + 1, std::int64_t{1} << 32, INT64_MAX}) {
+    EXPECT_THAT(failureOf([&] { contactCapacityFor(2, contacts); }),
+                HasSubstr("past the limit of 536870912"));
+  }
+}
+
+TEST_F(Limits, MaterialsAreCountedBeforeTheirPairsAreTabled) {
+  World world;
+  world.add({.mass = 1}, {.shape = Shape<double>::sphere(1)});
+  for (const int count : {4097, 1 << 16}) {
+    world.materials.resize(count);
+    EXPECT_THAT(failureOf([&] {
+                  Simulation(platforms_, {"many", world, optionsFrom(parse("backend=cpu"))});
+                }),
+                HasSubstr(std::to_string(count) + " materials, and the limit is 4096"));
+  }
+}
+
+TEST_F(Limits, ValuesAtTheEndsOfADoubleAreKeptOrRefused) {
+  for (const char* place : {"30,60,5e-324,1,2,3", "0,0,1,1e305,0,0"}) {
+    const Options given = optionsFrom({{"camera", place}});
+    const Options saved = optionsFrom({{"camera", optionNamed("camera").get(given)}});
+    ASSERT_TRUE(given.look.camera && saved.look.camera);
+    EXPECT_EQ(saved.look.camera->target, given.look.camera->target);
+  }
+  for (const std::string units : {"1e-300,1e300,1e-100", "1e300,1e-300,1e100"})
+    EXPECT_THAT(refusalOf("plummer", "units=" + units), HasSubstr("that a double holds"));
+}
+
+TEST_F(Limits, BasesNestEightDeep) {
+  write("0.toml", "base = 'figure8'");
+  for (int i = 1; i <= 8; ++i)
+    write(std::to_string(i) + ".toml", "base = '" + std::to_string(i - 1) + ".toml'");
+  EXPECT_EQ(refusalOf("7.toml"), "it was not refused");
+  EXPECT_THAT(refusalOf("8.toml"), HasSubstr("nested 8 deep"));
+}
+
+TEST_F(Limits, ASceneCannotIncludeItselfByAnyRoute) {
+  write("scene.toml", "");
+  write("other.toml", "base = 'scene.toml'");
+  std::filesystem::create_directory_symlink(".", "here");
+  std::filesystem::create_hard_link("scene.toml", "hard.toml");
+  for (const char* link : {"soft.toml", "soft.csv"})
+    std::filesystem::create_symlink("scene.toml", link);
+
+  for (const std::string route :
+       {"scene.toml", "other.toml", "here/scene.toml", "hard.toml", "soft.toml"}) {
+    EXPECT_THAT(refusalOfScene("base = '" + route + "'"), HasSubstr("in a circle"));
+    EXPECT_THAT(refusalOfScene("[[system]]\nfile = '" + route + "'"),
+                HasSubstr("not another scene"));
+  }
+  // Under this name it is read as a table.
+  for (const char* text : {"base = 'soft.csv'", "[[system]]\nfile = 'soft.csv'"})
+    EXPECT_THAT(refusalOfScene(text), HasSubstr("soft.csv: "));
+}
+
+}  // namespace
+}  // namespace lockstep::test
