@@ -104,10 +104,14 @@ void drawRaceCurves(const SolverRaceReport& report) {
   }
   const Plot plot("race", ImGui::GetContentRegionAvail(), time, residual);
   explain("Each solver's residual against time, with its set-up. Both axes are logarithmic.");
+  float free = plot.at(time.low, 0).x + em(2.4F);  // of the residuals' labels
   for (auto decade = static_cast<int>(time.low) + 1; decade < time.high; ++decade) {
     plot.marker(decade, {}, gridColor);
-    plot.text(plot.at(decade, residual.low), {0, 1}, fmt::format("{:g} ms", std::pow(10, decade)),
-              dimColor);
+    const ImVec2 at = plot.at(decade, residual.low);
+    const std::string text = fmt::format("{:g} ms", std::pow(10, decade));
+    if (at.x < free || at.x + widthOf(text) > plot.at(time.high, 0).x) continue;
+    plot.text(at, {0, 1}, text, dimColor);
+    free = at.x + widthOf(text) + em(0.5F);
   }
   drawDecades(plot, residual, report.tolerance);
   for (std::size_t i = 0; i < curves.size(); ++i)

@@ -51,12 +51,19 @@ void drawTableTab(const PanelContext& context) {
   const ImVec2 size{0, ImGui::GetContentRegionAvail().y - ImGui::GetTextLineHeightWithSpacing()};
   constexpr std::array headings{"frames", "step", "p95",       "speed-up",
                                 "frame",  "p95 ", "speed-up ", " "};
+  const bool narrow = ImGui::GetContentRegionAvail().x < em(48);
   if (size.y > 0 &&
       ImGui::BeginTable("scores", 1 + headings.size(), ImGuiTableFlags_ScrollY, size)) {
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableSetupColumn("configuration", ImGuiTableColumnFlags_WidthStretch);
-    for (const char* heading : headings)
-      ImGui::TableSetupColumn(heading, ImGuiTableColumnFlags_WidthFixed, em(4.1F));
+    // In a narrow window the names need the room of the lesser figures.
+    for (const std::string_view heading : headings) {
+      const bool hidden = narrow && (heading == "frames" || heading.starts_with("p95"));
+      ImGui::TableSetupColumn(
+          heading.data(),
+          ImGuiTableColumnFlags_WidthFixed | (hidden ? ImGuiTableColumnFlags_Disabled : 0),
+          em(4.1F));
+    }
     ImGui::TableHeadersRow();
     for (const Score& score : scores)
       drawScore(score,
