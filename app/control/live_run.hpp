@@ -81,8 +81,6 @@ struct Trends {
 // What a scene's bodies have, and so which controls apply to it.
 struct SceneTraits {
   bool ownSoftening = false;
-  bool darkMatter = false;
-  bool names = false;
   bool cuedMotion = false;
 };
 

@@ -28,12 +28,8 @@ bool namesWayToCompute(const Assignment& option) {
 }
 
 SceneTraits traitsOf(const World& world) {
-  SceneTraits traits{.names = !world.names.empty(), .cuedMotion = hasCuedMotion(world)};
-  for (const Body& body : world.bodies) {
-    traits.ownSoftening |= body.softening >= 0;
-    traits.darkMatter |= body.component == Component::dark;
-  }
-  return traits;
+  const auto bringsSoftening = [](const Body& body) { return body.softening >= 0; };
+  return {std::ranges::any_of(world.bodies, bringsSoftening), hasCuedMotion(world)};
 }
 
 }  // namespace

@@ -72,7 +72,8 @@ const Platform& choosePlatform(Platforms& platforms, const Options& options) {
   if (beyondCuda == nullptr && cuda.obstacle().empty()) return cuda;
   if (options.backend == automatic && beyondCpu == nullptr) return cpu;
 
-  if (beyondCuda != nullptr) {
+  // With no GPU, giving up the CPU's variant would not help.
+  if (beyondCuda != nullptr && (beyondCpu == nullptr || cuda.obstacle().empty())) {
     throw InputError(
         fmt::format("{} needs the cpu back end, {}", named(beyondCuda),
                     beyondCpu != nullptr ? "but " + named(beyondCpu) + " needs cuda" : "not cuda") +

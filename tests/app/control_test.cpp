@@ -173,6 +173,11 @@ TEST_F(Control, ASeriesOpensPausedAndOnlyTheLastWishIsLoaded) {
   EXPECT_EQ(run.status().input, "a/s-000020.hdf5");
 }
 
+TEST_F(Control, WithNoGpuThatIsWhyItsVariantsCannotRun) {
+  EXPECT_THAT(shell("CUDA_VISIBLE_DEVICES= $L run figure8 --kernel simd --sync graph").err,
+              HasSubstr("sync graph cannot run: "));
+}
+
 TEST_F(Control, ASceneSavedFromASeriesStillMovesThroughIt) {
   ASSERT_EQ(shell("$L run plummer --bodies 9 --steps 8 --every 4 --out s.hdf5").status, 0);
   write("saved.toml", "base = 's-000004.hdf5'\n[options]\ntheta = 0.25\nsync = 'graph'");
