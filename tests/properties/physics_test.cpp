@@ -60,10 +60,14 @@ World anyClump() {
   World world;
   world.add({.mass = 1, .position = center}, anySolid(1, onlySpheres));
   for (int left = anyInt(1, 60); left > 0; --left) {
-    const Solid solid = anySolid(anySize(1, largest), onlySpheres);
     const int other = anyInt(0, world.count() - 1);
+    // Equal bodies that just touch along an axis are as many cells apart as any can be.
+    const Solid solid =
+        anyFlag() ? world.solids[other] : anySolid(anySize(1, largest), onlySpheres);
     const double reach = solid.shape.outerRadius() + world.solids[other].shape.outerRadius();
-    const Vec3d offset = reach * anyReal(0.6, 1.05) * normalized(anyVector(1));
+    const Vec3d direction =
+        normalized(anyVector(anySize(0.01, 10)) + unitVector<double>(anyInt(0, 2)));
+    const Vec3d offset = reach * (1.002 - anySize(1e-3, 0.5)) * direction;
     world.add({.mass = 1, .position = world.bodies[other].position + offset}, solid);
   }
   return world;
