@@ -19,7 +19,7 @@ void requireRoomForBodies(std::uint64_t count) {
 void requireSoundBodies(const World& world) {
   for (const Body& body : world.bodies) {
     if (isFinite(body.position) && isFinite(body.velocity) && std::isfinite(body.mass) &&
-        body.mass >= 0)
+        body.mass >= 0 && std::isfinite(body.softening))
       continue;
     throw InputError(
         fmt::format("body {} has a negative mass or a value that is not finite", body.id));

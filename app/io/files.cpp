@@ -43,7 +43,8 @@ bool flushToDisk(const fs::path& path) {
 }  // namespace
 
 std::string readFile(const fs::path& path) {
-  if (fs::is_directory(path)) throw InputError("it is a folder, not a file");
+  if (std::error_code ignored; fs::is_directory(path, ignored))
+    throw InputError("it is a folder, not a file");
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(lastSystemError());
   std::ostringstream content;
@@ -68,15 +69,18 @@ FileBytes::~FileBytes() {
 
 void requireWritable(const fs::path& path) {
   const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  if (fs::is_directory(path))
+  std::error_code error;
+  const fs::file_status status = fs::status(path, error);
+  if (fs::is_directory(status))
     throw InputError(fmt::format("cannot write {}: it is a folder", path.string()));
+  if (!fs::status_known(status))
+    throw InputError(fmt::format("cannot write {}: {}", path.string(), error.message()));
   if (access(folder.c_str(), W_OK) != 0) {
     throw InputError(fmt::format("cannot write {}: folder {}: {}", path.string(), folder.string(),
                                  lastSystemError()));
   }
 }
 
-// Resolving the target lets a link stay a link.
 void requireDistinctOutputs(const std::vector<std::filesystem::path>& outputs,
                             const std::filesystem::path& input) {
   const auto resolved = [](const std::filesystem::path& path) {
@@ -91,6 +95,7 @@ void requireDistinctOutputs(const std::vector<std::filesystem::path>& outputs,
   }
 }
 
+// Resolving the target lets a link stay a link.
 PartialFile::PartialFile(const fs::path& target)
     : name_(target),
       target_(fs::weakly_canonical(fs::absolute(target))),

@@ -147,6 +147,36 @@ std::vector<hsize_t> extentsOf(const Hdf5Handle& space) {
   return extents;
 }
 
+// HDF5 reads what was never written as zeros, however much of it a dataset announces.
+void requireWritten(const Hdf5Handle& dataset, const std::string& name) {
+  const Hdf5Handle creation(H5Dget_create_plist(*dataset));
+  const Hdf5Handle space(H5Dget_space(*dataset));
+  const H5D_layout_t layout = H5Pget_layout(*creation);
+  const std::vector<hsize_t> extents = extentsOf(space);
+  if (layout == H5D_VIRTUAL || H5Sget_simple_extent_npoints(*space) == 0 || extents.empty()) return;
+  if (H5Dget_storage_size(*dataset) == 0)
+    throw InputError(fmt::format("{} announces {} rows, but holds none", name, extents[0]));
+  if (layout != H5D_CHUNKED) return;
+
+  std::vector<hsize_t> chunk(extents.size());
+  readOrThrown(H5Pget_chunk(*creation, static_cast<int>(chunk.size()), chunk.data()), name);
+  hsize_t needed = 1;
+  for (std::size_t k = 0; k < extents.size(); ++k) needed *= (extents[k] - 1) / chunk[k] + 1;
+  hsize_t written = 0;
+  readOrThrown(H5Dget_num_chunks(*dataset, *space, &written), name);
+  if (written < needed) {
+    throw InputError(fmt::format("{} announces {} rows, but only {} of its {} chunks were written",
+                                 name, extents[0], written, needed));
+  }
+}
+
+// Before a whole dataset is allocated. A small one may have been left at its zeros on purpose.
+void requireRoomToRead(const Hdf5Handle& dataset, const std::string& name, double bytes) {
+  constexpr double smallBytes = 1 << 20;
+  requireMemory(name, bytes, "the host", usableHostMemory());
+  if (bytes > smallBytes) requireWritten(dataset, name);
+}
+
 // Some rows of a dataset, and the same shape in memory, without which HDF5 maps every element.
 struct RowSelection {
   RowSelection(const Hdf5Handle& dataset, hsize_t first, hsize_t count, hsize_t width)
@@ -230,7 +260,7 @@ std::vector<double> Hdf5Reader::numbers(const std::string& name) const {
   const Hdf5Handle dataset = open(name);
   requireNumbers(dataset, name);
   const std::size_t count = length(name);
-  requireMemory(name, static_cast<double>(count) * sizeof(double), "the host", usableHostMemory());
+  requireRoomToRead(dataset, name, static_cast<double>(count) * sizeof(double));
   std::vector<double> values(count);
   readOrThrown(H5Dread(*dataset, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values.data()),
                name);
@@ -260,8 +290,8 @@ std::vector<std::string> Hdf5Reader::texts(const std::string& name) const {
     throw InputError(fmt::format("{} does not hold strings of fixed length", name));
   const std::size_t count = length(name);
   const std::size_t size = H5Tget_size(*type);
-  requireMemory(name, static_cast<double>(count) * static_cast<double>(size + sizeof(std::string)),
-                "the host", usableHostMemory());
+  requireRoomToRead(dataset, name,
+                    static_cast<double>(count) * static_cast<double>(size + sizeof(std::string)));
   std::string padded(count * size, '\0');
   readOrThrown(H5Dread(*dataset, *type, H5S_ALL, H5S_ALL, H5P_DEFAULT, padded.data()), name);
   std::vector<std::string> texts(count);
@@ -309,10 +339,7 @@ void Hdf5Reader::requireShape(const Hdf5Rows& rows) const {
 void Hdf5Reader::requireStored(const Hdf5Rows& rows) const {
   const auto turn = takeHdf5Turn();
   requireShape(rows);
-  const Hdf5Handle dataset = open(rows.name);
-  if (H5Pget_layout(*Hdf5Handle(H5Dget_create_plist(*dataset))) == H5D_VIRTUAL) return;
-  if (rows.count > 0 && H5Dget_storage_size(*dataset) == 0)
-    throw InputError(fmt::format("{} announces {} rows, but holds none", rows.name, rows.count));
+  requireWritten(open(rows.name), rows.name);
 }
 
 void Hdf5Reader::readRows(const Hdf5Rows& rows,

@@ -6,11 +6,17 @@
 #include <numbers>
 
 namespace lockstep {
+namespace {
+
+// Normalising fails where the squares overflow, or are so small that they lose their digits.
+bool isAboutOne(double size) { return std::abs(size - 1) < 1e-12; }
+
+}  // namespace
 
 double finiteNumber(const TomlValue& value, std::string_view key) {
-  if (value.type != TomlValue::Type::number || !std::isfinite(value.number))
-    value.fail(fmt::format("{} must be a finite number", key));
-  return value.number;
+  if (value.type == TomlValue::Type::number && std::isfinite(value.number)) return value.number;
+  value.fail(fmt::format("{} must be a finite number{}", key,
+                         value.type == TomlValue::Type::string ? ", with no quotes" : ""));
 }
 
 Section::Section(const TomlValue& table, std::string name, const Keys& keys)
@@ -125,7 +131,7 @@ Vec3d Section::extents(std::string_view key) const {
 Vec3d Section::direction(std::string_view key, std::optional<Vec3d> fallback) const {
   const Vec3d unit = normalized(vector(key, fallback));
   require(isFinite(unit), key, "not be zero");
-  require(length(unit) > 0, key, "be of a moderate length");
+  require(isAboutOne(length(unit)), key, "be of a moderate length");
   return unit;
 }
 
@@ -148,7 +154,8 @@ Quaternion<double> Section::orientation() const {
   const std::vector<double> q = numbers("orientation", 4);
   const Quaternion<double> unit = normalized(Quaternion<double>{q[1], q[2], q[3], q[0]});
   require(isFinite(unit.xyz()), "orientation", "not be zero");
-  require(unit != Quaternion<double>{}, "orientation", "be of a moderate length");
+  require(isAboutOne(std::hypot(length(unit.xyz()), unit.w)), "orientation",
+          "be of a moderate length");
   return unit;
 }
 

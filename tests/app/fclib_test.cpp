@@ -15,7 +15,7 @@ extern "C" {
 #include "app/io/files.hpp"
 #include "app/io/hdf5.hpp"
 #include "sim/core/errors.hpp"
-#include "tests/support/fixtures.hpp"
+#include "tests/support/file_fixtures.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -345,6 +345,14 @@ TEST_F(Fclib, RefusesBadValues) {
   expectFclibRefusal(replacing(local, "/fclib_local/vectors/q", 5, INFINITY), "/q[5] is inf");
   expectFclibRefusal(replacing(local, "/fclib_local/vectors/mu", 1, -0.5), "/mu[1] is -0.5");
   expectFclibRefusal(replacing(global, "/fclib_global/H/x", 0, 1e200), "too large");
+}
+
+TEST_F(Fclib, AllocatesNothingForValuesThatAreOnlyAnnounced) {
+  saveDatasets(localSample());
+  Hdf5Editor("in.hdf5").set("/fclib_local/vectors/q", {}, 1, H5T_IEEE_F64LE, 6);
+  EXPECT_EQ(scalarsOf(readFclib("in.hdf5").problem.constant), Numbers(6));
+  Hdf5Editor("in.hdf5").set("/fclib_local/W/x", {}, 1, H5T_IEEE_F64LE, 10000000);
+  EXPECT_THAT(fclibRefusal("in.hdf5"), HasSubstr("/W/x announces 10000000 rows, but holds none"));
 }
 
 TEST_F(Fclib, RefusesASingularMassButNotATinyOne) {

@@ -203,6 +203,23 @@ TEST_F(Files, BadFilesAreRefusedWithTheirNameAndTheCause) {
   EXPECT_THAT(failureOf([] { readInputFile("."); }), HasSubstr("folder"));
 }
 
+TEST_F(Files, APathThatTheSystemRejectsIsBadInput) {
+  const std::string tooLong(300, 'a');
+  std::filesystem::create_symlink("loop.csv", "loop.csv");
+  EXPECT_EQ(refusalOf(tooLong), tooLong + ": File name too long");
+  EXPECT_EQ(refusalOf("loop.csv"), "loop.csv: Too many levels of symbolic links");
+  EXPECT_THROW(requireWritable(tooLong), InputError);
+  EXPECT_THROW(requireWritable("loop.csv"), InputError);
+}
+
+TEST_F(Files, ATipsySofteningThatOverflowsIsRefused) {
+  ByteWriter doubles;
+  doubles.put(0.0, 1, 3, 0, 1, 0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 1e308, 0.0);
+  write("wide", doubles.bytes);
+  EXPECT_THAT(refusalOf("wide"),
+              HasSubstr("body 0 has a negative mass or a value that is not finite"));
+}
+
 TEST_F(Files, CsvReadsBackExactlyWithItsIds) {
   for (const int bodies : {0, 40}) {
     World world = makePlummerSphere(bodies, 1);

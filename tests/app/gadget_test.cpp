@@ -5,111 +5,12 @@
 #include "app/io/fclib.hpp"
 #include "app/io/files.hpp"
 #include "tests/support/file_fixtures.hpp"
+#include "tests/support/gadget_bytes.hpp"
 
 namespace lockstep::test {
 namespace {
 
 using Gadget = InScratchFolder;
-using GadgetCounts = std::array<std::uint32_t, 6>;
-
-// The halo's mass is in the table, and the others' in a block. With three bodies of type 2, the
-// header also looks like Tipsy's.
-constexpr GadgetCounts sampleCounts{1, 2, 3, 0, 1, 0};
-constexpr double haloMass = 0.5;
-
-std::vector<Body> gadgetSample() {
-  std::vector<Body> bodies;
-  for (int type = 0; type < 6; ++type) {
-    for (std::uint32_t k = 0; k < sampleCounts.at(type); ++k) {
-      const auto n = static_cast<double>(bodies.size());
-      bodies.push_back({.id = 4000000000 - 7 * std::ssize(bodies),
-                        .mass = type == 1 ? haloMass : n + 1,
-                        .position = {n, -n, 0.25},
-                        .velocity = {1, 2 * n, -3},
-                        .type = static_cast<std::int8_t>(type)});
-    }
-  }
-  return bodies;
-}
-
-// Those of a set's file: the first has the first body of each type, and the second the rest.
-std::vector<Body> gadgetPart(int part) {
-  std::vector<Body> bodies;
-  int previous = -1;
-  for (const Body& body : gadgetSample()) {
-    if (part == (body.type == std::exchange(previous, body.type) ? 1 : 0)) bodies.push_back(body);
-  }
-  return bodies;
-}
-
-struct GadgetStyle {
-  bool bigEndian = false;
-  bool labelled = false;
-  bool doubles = false;
-  bool longIds = false;
-  bool modernHeader = false;
-  int files = 0;
-  GadgetCounts totals{};
-  double redshift = 0;
-  double boxSize = 0;
-};
-
-std::string gadgetHeaderBytes(const GadgetStyle& style, const std::vector<Body>& bodies) {
-  ByteWriter out{style.bigEndian};
-  const auto putCounts = [&](const auto& counts) {
-    for (const std::uint64_t count : counts)
-      style.modernHeader ? out.put(count) : out.put(static_cast<std::uint32_t>(count));
-  };
-  putCounts(countByType({.bodies = bodies}));
-  if (style.modernHeader) putCounts(style.totals);
-  out.put(0.0, haloMass, 0.0, 0.0, 0.0, 0.0, 0.25, style.redshift);
-  if (style.modernHeader) {
-    out.put(style.boxSize, style.files);
-  } else {
-    out.put(0, 0);
-    putCounts(style.totals);
-    out.put(0, style.files, style.boxSize);
-  }
-  out.bytes.resize(style.modernHeader ? 192 : 256);
-  return out.bytes;
-}
-
-std::string gadgetBytes(const GadgetStyle& style,
-                        const std::vector<Body>& bodies = gadgetSample()) {
-  ByteWriter out{style.bigEndian};
-  const auto record = [&](const std::string& content) {
-    out.put(static_cast<int>(content.size()));
-    out.bytes += content;
-    out.put(static_cast<int>(content.size()));
-  };
-  const auto block = [&](const char* label, const std::string& content) {
-    if (content.empty()) return;
-    ByteWriter name{style.bigEndian, label};
-    name.put(static_cast<int>(content.size() + 8));
-    if (style.labelled) record(name.bytes);
-    record(content);
-  };
-  ByteWriter positions{style.bigEndian};
-  ByteWriter velocities = positions;
-  ByteWriter ids = positions;
-  ByteWriter masses = positions;
-  for (const Body& body : bodies) {
-    for (const auto axis : {&Vec3d::x, &Vec3d::y, &Vec3d::z}) {
-      positions.putReal(body.position.*axis, style.doubles);
-      velocities.putReal(body.velocity.*axis, style.doubles);
-    }
-    style.longIds ? ids.put(body.id) : ids.put(static_cast<std::uint32_t>(body.id));
-    if (body.type != 1) masses.putReal(body.mass, style.doubles);
-  }
-  block("HEAD", gadgetHeaderBytes(style, bodies));
-  if (style.labelled) block("INFO", "what no reader knows");
-  block("POS ", positions.bytes);
-  block("VEL ", velocities.bytes);
-  block("ID  ", ids.bytes);
-  block("MASS", masses.bytes);
-  block("U   ", "more");
-  return out.bytes;
-}
 
 void saveGadgetHdf5(const std::string& path, const std::vector<Body>& bodies = gadgetSample(),
                     int files = 1, std::size_t types = 6) {
@@ -324,6 +225,23 @@ TEST_F(Gadget, Hdf5ThatDisagreesWithItsHeaderIsRefused) {
   });
   write("short", readFile("bad").substr(0, 2000));
   EXPECT_THAT(refusalOf("short"), HasSubstr("it is cut short"));
+}
+
+// As a code leaves it that is killed while it writes. HDF5 would give zeros for the rest.
+TEST_F(Gadget, Hdf5ThatWasWrittenOnlyInPartIsRefused) {
+  saveGadgetHdf5("part");
+  Hdf5Editor("part").set("/PartType1/Coordinates", {}, 3, H5T_IEEE_F64LE, 2);
+  {
+    const Hdf5Handle file(H5Fopen("part", H5F_ACC_RDWR, H5P_DEFAULT));
+    const Hdf5Handle dataset(H5Dopen2(*file, "/PartType1/Coordinates", H5P_DEFAULT));
+    const Hdf5Handle first(H5Dget_space(*dataset));
+    H5Sselect_elements(*first, H5S_SELECT_SET, 1, std::array<hsize_t, 2>{}.data());
+    const double x = 1;
+    H5Dwrite(*dataset, H5T_NATIVE_DOUBLE, *Hdf5Handle(H5Screate(H5S_SCALAR)), *first, H5P_DEFAULT,
+             &x);
+  }
+  EXPECT_THAT(refusalOf("part"),
+              HasSubstr("Coordinates announces 2 rows, but only 1 of its 6 chunks were written"));
 }
 
 TEST_F(Gadget, InfoTellsTypesUnitsSofteningsAndCheckpoints) {
