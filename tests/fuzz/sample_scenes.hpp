@@ -1,0 +1,93 @@
+// Two small scenes that have every kind of table between them.
+#pragma once
+
+namespace lockstep::fuzz {
+
+inline constexpr const char* everySolid = R"(version = 1
+[options]
+dt = 0.002
+[world]
+gravity = [0, 0, -9.81]
+density = 900
+[material.rubber]
+restitution = 0.8
+color = [1, 0.2, 0]
+[[pair]]
+materials = ["rubber", "world"]
+friction = 0.9
+[[plane]]
+point = [0, 0, 0]
+normal = [0, 0, 1]
+name = "floor"
+[[vessel]]
+point = [9, 0, 0]
+profile = [[0, 0], [2, 0], [2, 3]]
+thickness = 0.1
+motion = { angular_velocity = [0, 0, 1], duration = 2, eased = true, on_cue = true }
+[[sphere]]
+name = "ball"
+position = [0, 5, 1]
+radius = 1
+material = "rubber"
+line = { count = 2, step = [2, 0, 0] }
+[[rope]]
+body = "ball"
+anchor = [0, 5, 4]
+[[box]]
+position = [0, -5, 1]
+half_extents = [1, 1, 1]
+rotation = [0, 0, 30]
+fixed = true
+motion = { velocity = [1, 0, 0], frequency = 2 }
+[[capsule]]
+position = [0, 12, 1]
+radius = 0.5
+half_length = 0.5
+orientation = [1, 0, 0, 0]
+arc = { count = 2, center = [0, 15, 1], spacing = 2, widening = 1, rise = 1 }
+[[pyramid]]
+position = [-9, 0, 0]
+levels = 2
+half_extents = [1, 1, 1]
+[[fill]]
+count = 3
+radius = [0.1, 0.2]
+shapes = ["box", "capsule", "sphere"]
+vessel = { heights = [0, 2] }
+[[fill]]
+count = 2
+radius = 0.1
+cylinder = { center = [0, 0, 9], radius = 1, half_length = 1, axis = [1, 0, 0] }
+[[fill]]
+count = 2
+radius = 0.1
+ball = { center = [0, 0, 12], radius = 1 }
+[[rubble]]
+count = 4
+center = [0, 0, 20]
+radius = 1
+mass = 5
+)";
+
+inline constexpr const char* everySystem = R"([options]
+units = "au-year"
+[[system]]
+scene = "plummer"
+bodies = 5
+seed = 3
+mass_scale = 2
+size_scale = 3
+tilt = 30
+[[system]]
+file = "stars.tipsy"
+offset = [60, 0, 0]
+velocity = [0, 1, 0]
+tilt = [0, 10, 0]
+softening = 0.1
+[[body]]
+name = "Intruder"
+mass = 0.01
+position = [0, 0, 20]
+)";
+
+}  // namespace lockstep::fuzz
