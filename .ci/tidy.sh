@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Runs clang-tidy on all C++ sources.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+# Nearly all of clang-tidy's time goes to library headers, so it reads each target as one file.
+cmake -S . -B build-tidy -G Ninja -DLOCKSTEP_CUDA=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 --log-level=WARNING
+{ find build-tidy -name 'unity_*.cxx' -print0; printf '%s\0' sim/gravity/target_block.cpp; } |
+  xargs -0 -n1 -P"$(nproc)" clang-tidy -p build-tidy --quiet --extra-arg=-Wno-unknown-warning-option
+# This check does not look into included sources, so it reads the few files that it concerns.
+cmake -S . -B build-tidy/by-file -G Ninja -DLOCKSTEP_CUDA=OFF -DLOCKSTEP_UNITY=OFF --log-level=WARNING
+{ git grep -lzE '^ *using [[:alnum:]_:]+;' -- '*.cpp' || true; } |
+  xargs -0r -n1 -P"$(nproc)" clang-tidy -p build-tidy/by-file --quiet --extra-arg=-Wno-unknown-warning-option \
+    --checks='-*,misc-unused-using-decls'
