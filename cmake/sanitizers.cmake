@@ -21,6 +21,9 @@ function(lockstep_shorten_sanitized_build)
     # Highway compiles the same loops for each instruction set, and only one of them runs.
     target_compile_definitions(${target} PRIVATE "HWY_BROKEN_TARGETS=(HWY_SSSE3|HWY_AVX3|HWY_AVX3_DL)")
   endforeach()
+  # Until their loops are unrolled, each vector lies in memory and is checked at every use.
+  target_compile_options(sim_gravity PRIVATE -O2)
+  target_compile_options(sim_tree PRIVATE -O2)
 endfunction()
 
 if(LOCKSTEP_SANITIZE OR LOCKSTEP_FUZZ)

@@ -1,6 +1,10 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
+#ifdef LOCKSTEP_SANITIZE
+#include <sanitizer/lsan_interface.h>
+#endif
+
 #include <csignal>
 #include <future>
 
@@ -257,6 +261,10 @@ TEST_F(Snapshots, ADamagedCheckpointIsRefusedWithTheCause) {
 
 // Any other exception fails the test, as a crash does.
 TEST_F(Snapshots, ASpoiltByteAnywhereIsRefusedOrHarmless) {
+#ifdef LOCKSTEP_SANITIZE
+  // HDF5 1.10 does not free an object's header whose checksum is wrong.
+  const __lsan::ScopedDisabler leaksOfHdf5;
+#endif
   writeSnapshot("good.hdf5", mixedSolids());
   const std::string good = readFile("good.hdf5");
   int refused = 0;

@@ -154,7 +154,7 @@ TEST_F(ContactFiles, NotConvergingExitsWithThreeAndBadInputWithTwo) {
            {"solve absent.hdf5", "absent.hdf5: "},
            {"solve r.csv", "HDF5"},
            {"solve cut.hdf5", "cut short"},
-           {"cut.hdf5", "cut short"},
+           {"run cut.hdf5", "cut short"},
            {"solve p.hdf5 --solver newton", "solver must be one of auto, jor"},
            {"solve p.hdf5 --out p.hdf5", "would be lost"},
            {"solve p.hdf5 --group-size 3", "group-size must be one of 1, 2, 4, 8, 16"},

@@ -211,6 +211,12 @@ void expectProblem(const BlockProblem& problem, const DenseRows& g, const Number
   EXPECT_EQ(problem.friction, (Numbers{0.25, 0.5}));
 }
 
+// libfclib frees only what the problem points to.
+void deleteProblem(fclib_local* problem) {
+  fclib_delete_local(problem);
+  std::free(problem);
+}
+
 class Fclib : public InScratchFolder {};
 
 TEST_F(Fclib, ReadsLocalProblemsInEveryStorage) {
@@ -295,6 +301,17 @@ TEST_F(Fclib, RefusesOtherFiles) {
     EXPECT_THAT(fclibRefusal(path), HasSubstr(cause));
     EXPECT_FALSE(looksLikeFclib(path)) << path;
   }
+}
+
+using GlFclib = Fclib;
+
+TEST_F(GlFclib, AFileThatIsCutShortOpensNoWindow) {
+  saveDatasets(localSample());
+  write("cut.hdf5", readFile("in.hdf5").substr(0, 3000));
+  const Outcome outcome = shell("$L cut.hdf5 --json");
+  EXPECT_EQ(outcome.status, 2);
+  EXPECT_EQ(outcome.out, "");
+  EXPECT_THAT(outcome.err, HasSubstr("cut short"));
 }
 
 TEST_F(Fclib, RefusesOtherLaws) {
@@ -396,7 +413,7 @@ TEST_F(Fclib, WritesAProblemWithoutContacts) {
   fclib_local* theirs = fclib_read_local("out.hdf5");
   ASSERT_NE(theirs, nullptr);
   EXPECT_EQ(theirs->W->n, 0);
-  fclib_delete_local(theirs);
+  deleteProblem(theirs);
 }
 
 TEST_F(Fclib, AFullDiskLeavesTheEarlierFileWhole) {
@@ -430,7 +447,7 @@ TEST_F(Fclib, LibfclibReadsWhatWeWrite) {
   EXPECT_EQ(Numbers(theirs->q, theirs->q + 6), sampleQ);
   EXPECT_EQ(Numbers(theirs->mu, theirs->mu + 2), (Numbers{0.25, 0.5}));
   EXPECT_STREQ(theirs->info->title, "Sample");
-  fclib_delete_local(theirs);
+  deleteProblem(theirs);
 
   int count = 0;
   fclib_solution* guesses = fclib_read_guesses("out.hdf5", &count);

@@ -9,6 +9,9 @@ foreach(target tests_fuzz fuzz_entry)
   set_target_properties(${target} PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY} UNITY_BUILD_BATCH_SIZE 0)
 endforeach()
 
+if(LOCKSTEP_SANITIZE OR LOCKSTEP_FUZZ)
+  target_compile_definitions(lockstep-tests PRIVATE LOCKSTEP_SANITIZE)
+endif()
 if(LOCKSTEP_FUZZ)
   # Only the code that parses tells the fuzzer where an input went. The physics would slow it down.
   foreach(target sim_core sim_scene app_io app_control app_bench)

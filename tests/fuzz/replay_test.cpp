@@ -14,8 +14,8 @@ TEST_P(FuzzTarget, AcceptsItsSeedsAndRefusesSomeOfTheirCorruptions) {
   for (const std::string& seed : target.seeds) {
     EXPECT_TRUE(target.run(seed)) << seed;
     for (std::size_t fifth = 0; fifth < 5; ++fifth) {
-      std::string corrupt = seed;
-      corrupt[fifth * seed.size() / 5] = '\xff';
+      std::string corrupt = seed.substr(0, fifth * seed.size() / 5);
+      corrupt.resize(seed.size(), '\xfc');
       refusals += target.run(corrupt) ? 0 : 1;
     }
   }
