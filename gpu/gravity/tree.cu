@@ -8,10 +8,17 @@
 
 namespace lockstep::gpu {
 
+// The walk waits for memory, and a fifth warp for each scheduler gains more than the few spilled
+// registers lose. The potential and doubles would spill many.
+template <class Real, bool potential>
+constexpr int residentWalkers = sizeof(Real) == 8 ? 256
+                                : potential       ? 512
+                                                  : 640;
+
 // Only the device knows how many groups there are, so blocks are launched for more than are likely.
 // Most warps then take one group, and the hardware shares out their uneven work.
 template <class Real, bool potential>
-__global__ void __launch_bounds__(warpPerGroup.largest<Real>(), sizeof(Real) == 4 ? 2 : 1)
+__global__ void __launch_bounds__(residentWalkers<Real, potential>, 1)
     walkGroups(const __grid_constant__ tree::Tree<Real> tree,
                const __grid_constant__ tree::Opening<Real> opening, int firstBlock, int blocks,
                const StepStatus* status) {

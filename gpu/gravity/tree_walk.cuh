@@ -61,6 +61,12 @@ class WarpWalk {
     int count = 0;
   };
 
+  struct Source {
+    Vec4<Real> body;
+    Real softening2;
+    int place;
+  };
+
   // Appends the values of the lanes that have one, in the order of the lanes.
   __device__ __forceinline__ void append(int* list, int& count, bool has, int value) const {
     const unsigned lanes = __ballot_sync(allLanes, has);
@@ -117,34 +123,38 @@ class WarpWalk {
     const int total = __shfl_sync(allLanes, end, lanesPerWarp - 1);
 
     // Lane i loads the i-th source of the tile, which starts `filled_` before these runs do.
-    for (int start = -filled_;; start += lanesPerWarp) {
-      const int wanted = start + lane_;
+    const int toPlace = own.first - (end - own.count);
+    const auto sourceNumbered = [&](int wanted) {
       int owner = 0;
 #pragma unroll
       for (int step = lanesPerWarp / 2; step > 0; step /= 2)
         owner += __shfl_sync(allLanes, end, owner + step - 1) <= wanted ? step : 0;
-      const int place = __shfl_sync(allLanes, own.first - (end - own.count), owner) + wanted;
-      if (wanted >= 0) loadSource(place, wanted < total);
-
+      const int place = __shfl_sync(allLanes, toPlace, owner) + wanted;
+      return wanted >= 0 && wanted < total ? sourceAt(place) : Source{{}, 0, place};
+    };
+    int start = -filled_;
+    for (Source source = sourceNumbered(start + lane_);;) {
+      if (start + lane_ >= 0) {
+        lists_.tile[lane_] = source.body;
+        lists_.softenings2[lane_] = source.softening2;
+        if constexpr (potential) lists_.places[lane_] = source.place;
+      }
       filled_ = total - start;
       if (filled_ < (top_ > 0 ? lanesPerWarp : 1)) return;
+      // The next tile is on its way while this one pulls.
+      start += lanesPerWarp;
+      source = sourceNumbered(start + lane_);
       __syncwarp();
       pullTile();
       __syncwarp();
     }
   }
 
-  __device__ __forceinline__ void loadSource(int place, bool exists) {
-    Vec4<Real> source{};
-    Real softening2 = 0;
-    if (exists) {
-      source = place >= 0 ? tree_.bodies[place] : tree_.cells[~place].center;
-      if (tree_.softenings2 != nullptr)
-        softening2 = place >= 0 ? tree_.softenings2[place] : tree_.bounds[~place].high.w;
-    }
-    lists_.tile[lane_] = source;
-    lists_.softenings2[lane_] = softening2;
-    if constexpr (potential) lists_.places[lane_] = place;
+  __device__ __forceinline__ Source sourceAt(int place) const {
+    Source source{place >= 0 ? tree_.bodies[place] : tree_.cells[~place].center, 0, place};
+    if (tree_.softenings2 != nullptr)
+      source.softening2 = place >= 0 ? tree_.softenings2[place] : tree_.bounds[~place].high.w;
+    return source;
   }
 
   __device__ __forceinline__ void pullTile() {
