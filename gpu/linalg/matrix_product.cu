@@ -40,65 +40,77 @@ __global__ void __launch_bounds__(smallTile* smallTile)
   c[row * side + column] = sum;
 }
 
+// What one load can bring. Were it wider in double, neighbours' loads would meet in the same banks.
 template <class Real>
-struct alignas(16) Quad {
-  Real values[4];
+struct alignas(16) Piece {
+  static constexpr int width = 16 / sizeof(Real);
+  Real values[width];
 };
 
-// `register-tiled`: a thread keeps 8 × 8 entries in registers, so four wide loads from shared
-// memory feed 64 multiply-adds. The next slab travels from global memory while this one is used,
-// into a second buffer, which also saves one of the two barriers.
+// `register-tiled`: a thread keeps 8 × 8 entries in registers, so 16 values from shared memory feed
+// 64 multiply-adds. The next slab travels from global memory while this one is used, into a second
+// buffer, which also saves one of the two barriers.
 template <class Real>
 __global__ void __launch_bounds__(256, sizeof(Real) == 4 ? 2 : 1)
     registerTiledProduct(const Real* __restrict__ a, const Real* __restrict__ b,
                          Real* __restrict__ c, int side) {
-  constexpr int quads = productTile / 4;
-  constexpr int loads = sizeof(Real) == 4 ? 2 : 1;
-  constexpr int depth = 8 * loads;
-  // A's slab is transposed, so that a thread's rows lie side by side. The spare quad spreads the
+  constexpr int width = Piece<Real>::width;
+  constexpr int pieces = productTile / width;
+  constexpr int ownPieces = 8 / width;
+  constexpr int depth = 4 * width;
+  // A's slab is transposed, so that a thread's rows lie side by side. Four spare values spread the
   // transposing stores over the banks.
-  __shared__ Quad<Real> ofA[2][depth][quads + 1];
-  __shared__ Quad<Real> ofB[2][depth][quads];
+  __shared__ Piece<Real> ofA[2][depth][pieces + 4 / width];
+  __shared__ Piece<Real> ofB[2][depth][pieces];
 
   const int t = threadIdx.x;
-  const Real* const fromA = a + std::size_t{blockIdx.y * productTile + t / 2} * side + t % 2 * 4;
-  const Real* const fromB = b + t / quads * side + blockIdx.x * productTile + t % quads * 4;
-  Quad<Real> nextA[loads];
-  Quad<Real> nextB[loads];
+  const Real* const fromA =
+      a + std::size_t{blockIdx.y * productTile + t / 2} * side + t % 2 * width;
+  const Real* const fromB = b + t / pieces * side + blockIdx.x * productTile + t % pieces * width;
+  Piece<Real> nextA[2];
+  Piece<Real> nextB[2];
   const auto fetch = [&](int first) {
-    for (int l = 0; l < loads; ++l) {
-      const std::size_t k = first + 8 * l;
-      nextA[l] = *reinterpret_cast<const Quad<Real>*>(fromA + k);
-      nextB[l] = *reinterpret_cast<const Quad<Real>*>(fromB + k * side);
+    for (int half = 0; half < 2; ++half) {
+      const std::size_t k = first + half * depth / 2;
+      nextA[half] = *reinterpret_cast<const Piece<Real>*>(fromA + k);
+      nextB[half] = *reinterpret_cast<const Piece<Real>*>(fromB + k * side);
     }
   };
   const auto stash = [&](int buffer) {
-    for (int l = 0; l < loads; ++l) {
-      for (int i = 0; i < 4; ++i)
-        ofA[buffer][8 * l + t % 2 * 4 + i][t / 8].values[t / 2 % 4] = nextA[l].values[i];
-      ofB[buffer][8 * l + t / quads][t % quads] = nextB[l];
+    for (int half = 0; half < 2; ++half) {
+      const int k = half * depth / 2;
+      for (int i = 0; i < width; ++i) {
+        ofA[buffer][k + t % 2 * width + i][t / 2 / width].values[t / 2 % width] =
+            nextA[half].values[i];
+      }
+      ofB[buffer][k + t / pieces][t % pieces] = nextB[half];
     }
     __syncthreads();
   };
 
-  // A thread's entries are four 4 × 4 squares, half a tile apart, so that neighbours' loads touch.
-  const int across = t % 16;
-  const int down = t / 16;
-  Quad<Real> sum[8][2]{};
+  // A thread's pieces lie 16 apart, so that neighbours' loads touch. A warp has 8 × 4 threads.
+  const int across = t / 2 % 8 + t / 32 % 2 * 8;
+  const int down = t % 2 + t / 16 % 2 * 2 + t / 64 * 4;
+  Piece<Real> sum[8][ownPieces]{};
   fetch(0);
   stash(0);
   for (int first = 0, buffer = 0; first < side; first += depth, buffer ^= 1) {
-    if (first + depth < side) fetch(first + depth);
+    // Fetching the last slab twice is quicker than a condition, which delays the loads.
+    fetch(min(first + depth, side - depth));
 #pragma unroll
     for (int k = 0; k < depth; ++k) {
-      const Quad<Real> x[2]{ofA[buffer][k][down], ofA[buffer][k][down + 16]};
-      const Quad<Real> y[2]{ofB[buffer][k][across], ofB[buffer][k][across + 16]};
+      Piece<Real> x[ownPieces];
+      Piece<Real> y[ownPieces];
+      for (int p = 0; p < ownPieces; ++p) x[p] = ofA[buffer][k][down + 16 * p];
+      for (int p = 0; p < ownPieces; ++p) y[p] = ofB[buffer][k][across + 16 * p];
 #pragma unroll
       for (int i = 0; i < 8; ++i) {
 #pragma unroll
-        for (int j = 0; j < 8; ++j) {
-          Real& entry = sum[i][j / 4].values[j % 4];
-          entry = fma(x[i / 4].values[i % 4], y[j / 4].values[j % 4], entry);
+        for (int turn = 0; turn < 8; ++turn) {
+          // To and fro, so that each multiply-add shares an operand with the one before.
+          const int j = i % 2 == 0 ? turn : 7 - turn;
+          Real& entry = sum[i][j / width].values[j % width];
+          entry = fma(x[i / width].values[i % width], y[j / width].values[j % width], entry);
         }
       }
     }
@@ -107,10 +119,9 @@ __global__ void __launch_bounds__(256, sizeof(Real) == 4 ? 2 : 1)
 
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
-    const std::size_t row = blockIdx.y * productTile + i / 4 * 64 + down * 4 + i % 4;
-    auto* const target = reinterpret_cast<Quad<Real>*>(c + row * side + blockIdx.x * productTile);
-    target[across] = sum[i][0];
-    target[across + 16] = sum[i][1];
+    const std::size_t row = blockIdx.y * productTile + (i / width * 16 + down) * width + i % width;
+    auto* const target = reinterpret_cast<Piece<Real>*>(c + row * side + blockIdx.x * productTile);
+    for (int p = 0; p < ownPieces; ++p) target[across + 16 * p] = sum[i][p];
   }
 }
 
