@@ -147,6 +147,7 @@ class ContactStore {
                         s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody, s.colorsTaken, s.claim,
                         s.uncolored, s.coupling.freeVelocity, s.coupling.velocity);
     forBodies_.allocate(s.onlySpheres ? 0 : bodies, s.coupling.inverseInertia);
+    forBodies_.allocate(s.onlySpheres ? (keptNeighbours + 1) * bodies : 0, s.neighbours);
     forBodies_.allocate(bodies + 1, s.touchStart, s.coupling.incidenceStart);
     forBodies_.allocate(s.problem.colors.groups() + 1, s.problem.colors.start);
   }

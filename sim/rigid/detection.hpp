@@ -40,21 +40,67 @@ class TouchFinder {
   [[nodiscard]] LOCKSTEP_TASK int body() const { return body_; }
   [[nodiscard]] LOCKSTEP_TASK int end() const { return traits_.fixed != 0 ? ~slot_ : slot_; }
 
+  // Between spheres the search is most of the work, so this keeps what it finds for forEach.
+  [[nodiscard]] LOCKSTEP_TASK int count() const {
+    int touches = 0;
+    const auto counted = [&](int, int, const ContactPoint<Real>&) { ++touches; };
+    forEachNeighbour([&](int slot) {
+      withNeighbour(slot, counted);
+      if (onlySpheres && touches <= keptNeighbours) kept(touches) = slot;
+    });
+    if (onlySpheres) kept(0) = touches;
+    withWalls(counted);
+    return touches;
+  }
+
   template <class Found>
   LOCKSTEP_TASK void forEach(Found found) const {
+    if (onlySpheres && kept(0) <= keptNeighbours) {
+      for (int i = 1, last = kept(0); i <= last; ++i) withNeighbour(kept(i), found);
+    } else {
+      forEachNeighbour([&](int slot) { withNeighbour(slot, found); });
+    }
+    withWalls(found);
+  }
+
+ private:
+  [[nodiscard]] LOCKSTEP_TASK int& kept(int row) const {
+    return system_.neighbours[static_cast<std::size_t>(row) * system_.state.count + slot_];
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK bool isFixed(int body) const {
+    return system_.fixedCount > 0 && system_.traits[body].fixed != 0;
+  }
+
+  // The slots whose bounds touch this one's, and whose touches it owns.
+  template <class Visit>
+  LOCKSTEP_TASK void forEachNeighbour(Visit visit) const {
     for (int level = traits_.level; level < system_.grid.levelCount; ++level) {
       system_.grid.forEachSlotNear(bounds_.xyz(), level, [&](int slot) {
         const Vec4<Real> other = system_.grid.bounds[slot];
         if (!spheresTouch(bounds_.xyz(), bounds_.w, other.xyz(), other.w)) return;
         const int partner = system_.grid.bodyOfSlot[slot];
         if (level == traits_.level && partner <= body_) return;
-        const bool fixed = system_.fixedCount > 0 && system_.traits[partner].fixed != 0;
-        if (fixed && traits_.fixed != 0) return;
-        withBody(partner, other, [&](const ContactPoint<Real>& point) {
-          found(fixed ? ~slot : slot, partner, point);
-        });
+        if (traits_.fixed == 0 || !isFixed(partner)) visit(slot);
       });
     }
+  }
+
+  template <class Found>
+  LOCKSTEP_TASK void withNeighbour(int slot, Found found) const {
+    const int partner = system_.grid.bodyOfSlot[slot];
+    const int end = isFixed(partner) ? ~slot : slot;
+    const auto emit = [&](const ContactPoint<Real>& point) { found(end, partner, point); };
+    if constexpr (onlySpheres) {
+      const Vec4<Real> other = system_.grid.bounds[slot];
+      emit(pointBetweenSpheres(bounds_.xyz(), bounds_.w, other.xyz(), other.w));
+    } else {
+      emitAll(collide(placed(body_), placed(partner)), emit);
+    }
+  }
+
+  template <class Found>
+  LOCKSTEP_TASK void withWalls(Found found) const {
     for (int wall = 0; wall < system_.wallCount && traits_.fixed == 0; ++wall) {
       const int partner = system_.state.count + wall;
       withWall(system_.walls[wall],
@@ -62,7 +108,6 @@ class TouchFinder {
     }
   }
 
- private:
   [[nodiscard]] LOCKSTEP_TASK Placed<Real> placed(int body) const {
     const StateView<Real>& state = system_.state;
     return {state.now.position[body].xyz(), state.now.orientation[body], state.shape[body]};
@@ -71,15 +116,6 @@ class TouchFinder {
   template <class Emit>
   static LOCKSTEP_TASK void emitAll(const Manifold<Real>& manifold, Emit emit) {
     for (int i = 0; i < manifold.count; ++i) emit(manifold.points[i]);
-  }
-
-  template <class Emit>
-  LOCKSTEP_TASK void withBody(int partner, Vec4<Real> other, Emit emit) const {
-    if constexpr (onlySpheres) {
-      emit(pointBetweenSpheres(bounds_.xyz(), bounds_.w, other.xyz(), other.w));
-    } else {
-      emitAll(collide(placed(body_), placed(partner)), emit);
-    }
   }
 
   template <class Emit>
@@ -117,12 +153,9 @@ template <bool onlySpheres, class Real, class Executor>
 void listTouches(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
   executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int slot) {
-    int owned = 0;
-    if (slot < bodies && !system.halted()) {
-      TouchFinder<Real, onlySpheres>(system, slot)
-          .forEach([&](int, int, const ContactPoint<Real>&) { ++owned; });
-    }
-    system.touchStart[slot] = owned;
+    system.touchStart[slot] = slot < bodies && !system.halted()
+                                  ? TouchFinder<Real, onlySpheres>(system, slot).count()
+                                  : 0;
   });
   executor.exclusiveScan(system.touchStart, bodies + 1);
 

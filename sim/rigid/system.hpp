@@ -33,6 +33,8 @@ struct WallState {
   Vec3<Real> axis;
 };
 
+inline constexpr int keptNeighbours = 9;
+
 // A colour is a bit of a body's mask.
 inline constexpr int colorCount = 64;
 inline constexpr std::uint8_t beyondColors = colorCount;
@@ -106,7 +108,8 @@ struct RigidSystem {
   std::int64_t* touchStart;
   std::uint64_t* colorsTaken;
   std::uint64_t* claim;
-  int* uncolored;  // how many of its contacts are beyond the colours
+  int* uncolored;   // how many of its contacts are beyond the colours
+  int* neighbours;  // [keptNeighbours + 1][slot], in a world of spheres: a count, and then slots
 
   // For each touch.
   Ends* ends;
