@@ -42,7 +42,7 @@ class Team {
   template <class Item, class Task>
   __device__ void forEachTile(Item* items, int count, Task task) const {
     constexpr int tileSize = itemsPerTile<Item>;
-    __shared__ Item held[tileSize];
+    Item* const held = sharedTile<Item>();
     if (count == 0) return;
     const OneBlock crew;
     for (int tile = blockIdx.x; tile * tileSize < count; tile += gridDim.x) {
@@ -102,6 +102,13 @@ class Team {
       __syncthreads();
     }
   };
+
+  // One for a kernel, however many loops use it.
+  template <class Item>
+  __device__ static Item* sharedTile() {
+    __shared__ Item tile[itemsPerTile<Item>];
+    return tile;
+  }
 
   __device__ static int rank() { return blockIdx.x * threadsPerBlock + threadIdx.x; }
   __device__ static int size() { return gridDim.x * threadsPerBlock; }

@@ -51,7 +51,8 @@ struct BlockCoupling {
   template <class Team, class Changed>
   LOCKSTEP_TASK void sweep(Team& team, const Colors& colors, Vec3<Real>* percussion,
                            const StepSizes<Real>* steps, Changed changed) const {
-    colors.forEachBetweenTiles(team, [&](int k) { changed(k, relax(k, percussion, steps[k])); });
+    colors.forEachBetweenTiles(team,
+                               [&](int k, int) { changed(k, relax(k, percussion, steps[k])); });
   }
 
   LOCKSTEP_HD Vec3<Real> relax(int k, Vec3<Real>* percussion, StepSizes<Real> steps) const {

@@ -33,19 +33,21 @@ struct BodyCoupling {
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> slip(int k) const { return slipAt(k, velocity); }
 
   // M⁻¹ times a load.
+  template <bool onlySpheres = false>
   [[nodiscard]] LOCKSTEP_HD Twist<Real> response(int body, const BodyVelocity<Real>& masses,
                                                  const Twist<Real>& load) const {
-    return {masses.inverseMass * load.linear, masses.inverseInertia < 0
+    return {masses.inverseMass * load.linear, !onlySpheres && masses.inverseInertia < 0
                                                   ? inverseInertia[body] * load.angular
                                                   : masses.inverseInertia * load.angular};
   }
 
   // The relative velocity that a push gives the contact through the body on one side.
+  template <bool onlySpheres = false>
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> give(const Contact<Real>& contact, int side,
                                             const BodyVelocity<Real>& masses,
                                             Vec3<Real> push) const {
-    return contact.share(side,
-                         response(contact.sides[side].body, masses, contact.load(side, push)));
+    return contact.share(
+        side, response<onlySpheres>(contact.sides[side].body, masses, contact.load(side, push)));
   }
 
   // Jacobi moves all contacts at once, so a body with n contacts is pushed n times too hard. Giving
@@ -88,12 +90,17 @@ struct BodyCoupling {
   LOCKSTEP_TASK void sweep(Team& team, const Colors& colors, Vec3<Real>* percussion,
                            const StepSizes<Real>* steps, Changed changed) const {
     const int count = colors.contacts();
-    colors.forEachContact(team, velocity, bodies, [&](int k, BodyVelocity<Real>* at) {
-      prefetchNextRound(k, count, contacts, percussion, bias, steps);
-      changed(k, relax(k, percussion, steps[k], at));
-    });
+    const auto sweepFor = [&](auto onlySpheres) {
+      colors.forEachContact(team, velocity, bodies, [&](int k, int later, BodyVelocity<Real>* at) {
+        if (later < count) prefetch(later, contacts, percussion, bias, steps);
+        changed(k, relax<onlySpheres()>(k, percussion, steps[k], at));
+      });
+    };
+    // A GPU would spend instructions and registers on the tensors even where no body has one.
+    inverseInertia == nullptr ? sweepFor(std::true_type{}) : sweepFor(std::false_type{});
   }
 
+  template <bool onlySpheres>
   LOCKSTEP_HD Vec3<Real> relax(int k, Vec3<Real>* percussion, StepSizes<Real> steps,
                                BodyVelocity<Real>* at) const {
     const Contact<Real> contact = contacts[k];
@@ -106,7 +113,7 @@ struct BodyCoupling {
     Vec3<Real> normalColumn{};
     contact.forEachSide([&](int side) {
       relative += contact.share(side, ends[side].twist());
-      normalColumn += give(contact, side, ends[side], contact.normal);
+      normalColumn += give<onlySpheres>(contact, side, ends[side], contact.normal);
     });
     const Mat3<Real> axes = contact.frame();
     const Vec3<Real> after = gaussSeidelUpdate(before, axes * relative + offset,
@@ -118,7 +125,7 @@ struct BodyCoupling {
     const Vec3<Real> push = contact.toWorld(after - before);
     contact.forEachSide([&](int side) {
       const int body = contact.sides[side].body;
-      at[body] = ends[side] += response(body, ends[side], contact.load(side, push));
+      at[body] = ends[side] += response<onlySpheres>(body, ends[side], contact.load(side, push));
     });
     return after - before;
   }

@@ -23,13 +23,14 @@ struct Colors {
 
   [[nodiscard]] LOCKSTEP_HD int contacts() const { return start[groups()]; }
 
-  // Calls task(contact, at), where `at` stands for `bodies`.
+  // Calls task(contact, later, at), where `at` stands for `bodies`. `later` is the same place in
+  // the next group, and may be past the last contact.
   template <class Team, class Body, class Task>
   LOCKSTEP_TASK void forEachContact(Team& team, Body* bodies, int bodyCount, Task task) const {
     team.forEachTile(bodies, tiles > 0 ? bodyCount : 0, [&](int tile, auto& crew, Body* at) {
-      forEachIn(crew, tile * count, count, [&](int k) { task(k, at); });
+      forEachIn(crew, tile * count, count, [&](int k, int later) { task(k, later, at); });
     });
-    forEachBetweenTiles(team, [&](int k) { task(k, bodies); });
+    forEachBetweenTiles(team, [&](int k, int later) { task(k, later, bodies); });
   }
 
   template <class Team, class Task>
@@ -50,7 +51,8 @@ struct Colors {
       if (size == 0) continue;
       const int each = color < count ? 1 : size;
       crew.forEach(color < count ? size : 1, [&](int i) {
-        for (int j = first + i; j < first + i + each; ++j) task(order != nullptr ? order[j] : j);
+        for (int j = first + i; j < first + i + each; ++j)
+          task(order != nullptr ? order[j] : j, j + size);
       });
       first += size;
     }

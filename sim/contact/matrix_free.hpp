@@ -8,8 +8,11 @@ namespace lockstep {
 
 template <class Real, class Couples, StepRule rule>
 struct MatrixFree {
-  // They wait for memory, which more threads hide better than more registers do.
-  static constexpr int blocksPerMultiprocessor = sizeof(Real) == 4 ? 4 : 2;
+  // They wait for memory, which more threads hide. But a sweep by colours needs its registers: a
+  // grid's barrier empties the L1 cache, so each spilled one is then a trip to L2.
+  static constexpr int blocksPerMultiprocessor = sizeof(Real) == 8          ? 2
+                                                 : rule == StepRule::jacobi ? 4
+                                                                            : 3;
 
   Problem<Real> problem;
   Couples coupling;

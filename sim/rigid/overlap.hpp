@@ -59,8 +59,8 @@ LOCKSTEP_TASK void removeOverlap(Team& team, const RigidSystem<Real>& system) {
   const int count = system.count();
   for (int sweep = 0; sweep < sweeps; ++sweep) {
     system.problem.colors.forEachContact(
-        team, movesOf(system), system.state.count, [&](int k, BodyVelocity<Real>* at) {
-          prefetchNextRound(k, count, system.coupling.contacts, system.openings);
+        team, movesOf(system), system.state.count, [&](int k, int later, BodyVelocity<Real>* at) {
+          if (later < count) prefetch(later, system.coupling.contacts, system.openings);
           relaxOverlap(system, k, at);
         });
   }
