@@ -32,13 +32,16 @@ in_window() {
 
 # These mostly wait for the host, so they share the GPU.
 export OMP_WAIT_POLICY=passive
-shards=4
-for ((shard = 0; shard < shards; ++shard)); do
-  GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard check "tests-$shard" "$tests" --gtest_filter='Cuda*:Gl*:-*Soak*' &
-done
-for tool in memcheck racecheck synccheck initcheck; do
-  check $tool compute-sanitizer --tool $tool --error-exitcode 1 "$tests" --gtest_filter='Cuda/Sanitizer*' &
-done
+in_shards() {
+  local name=$1 shards=$2 shard
+  for ((shard = 0; shard < shards; ++shard)); do
+    GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard check "$name-$shard" "${@:3}" &
+  done
+}
+sanitized() { compute-sanitizer --tool "$1" --error-exitcode 1 "$tests" --gtest_filter='Cuda/Sanitizer*'; }
+in_shards tests 4 "$tests" --gtest_filter='Cuda*:Gl*:-*Soak*'
+in_shards racecheck 7 sanitized racecheck
+for tool in memcheck synccheck initcheck; do check $tool sanitized $tool & done
 check window in_window &
 wait
 unset OMP_WAIT_POLICY

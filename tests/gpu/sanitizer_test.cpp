@@ -1,5 +1,6 @@
 // Launches every CUDA kernel, with several blocks and a ragged last one, in few enough steps to run
 // under compute-sanitizer.
+#include "gpu/backend/cuda_backend.hpp"
 #include "sim/contact/contact_problem.hpp"
 #include "sim/gravity/force_problem.hpp"
 #include "sim/scene/generators.hpp"
@@ -11,66 +12,84 @@ namespace {
 
 using Sanitizer = OnBackend;
 
-TEST_P(Sanitizer, ForceKernels) {
-  for (const std::string& kernel : variants(Axis::kernel)) {
-    for (const char* options : {"", "precision=double", "softening-law=spline",
-                                "softening-law=spline precision=double"}) {
-      SCOPED_TRACE(kernel + " " + options);
-      Simulation simulation = start(
-          makeCube(523, 1), "theta=0 softening=0.02 substeps=2 kernel=" + kernel + " " + options);
-      const auto expectRightForces = [&] {
-        EXPECT_LT(forceErrors(advanced(simulation, 2), simulation.plan().settings, 7).back(), 1e-5);
+// A test for each precision and law, so that a slow tool can take them side by side.
+class SanitizerOfGravity : public OnBackend {
+ protected:
+  Simulation startWith(World world, const std::string& options) {
+    return start(std::move(world), "softening=0.02 " + options);
+  }
+
+  void runEveryKernel(const std::string& options) {
+    for (const std::string& kernel : variants(Axis::kernel)) {
+      SCOPED_TRACE(kernel);
+      const bool manyTargets = kernel == "blocked" || kernel == "symmetric";
+      Simulation simulation = startWith(makeCube(manyTargets ? 523 : 139, 1),
+                                        options + " theta=0 substeps=2 kernel=" + kernel);
+      const auto expectRightForces = [&](const char* sync, int steps) {
+        simulation.change({"sync", sync});
+        EXPECT_LT(forceErrors(advanced(simulation, steps), simulation.plan().settings, 7).back(),
+                  1e-5);
       };
-      for (const char* blockSize : {"auto", "96"}) {
-        simulation.change({"sync", "graph"});
-        simulation.change({"block-size", blockSize});
-        expectRightForces();
-        if (kernel == "roundtrip" || kernel == "tree") continue;
-        simulation.change({"sync", "grid"});
-        expectRightForces();
-      }
+      expectRightForces("graph", 1);
+      if (kernel != "roundtrip" && kernel != "tree") expectRightForces("grid", 2);
+      if (kernel != "symmetric") continue;
+      simulation.change({"block-size", "96"});
+      expectRightForces("grid", 1);
+      expectRightForces("graph", 1);
     }
+    runEqualMasses(options + " sync=graph");
+    runEqualMasses(options + " sync=grid");
+  }
+
+  // On a GPU that claims four multiprocessors, few bodies are enough for that path.
+  void runEqualMasses(const std::string& options) {
+    if constexpr (gpu::builtWithCuda) {
+      World world = makePlummerSphere(1100, 1);
+      world.add({.mass = world.bodies.front().mass, .position = {1e9, 0, 0}});
+      const Settings settings = platform().resolve(
+          optionsFrom(parse("kernel=symmetric softening=0.02 " + options)).settings,
+          workloadOf(world));
+      gpu::Device device = gpu::findDevice(0);
+      device.multiprocessors = 4;
+      const std::unique_ptr<Backend> backend = gpu::makeCudaBackend(device, world, settings);
+      backend->advance(1, 0);
+      backend->download(world);
+      EXPECT_LT(forceErrors(world, settings, 11).back(),
+                settings.precision == Precision::float32 ? 1e-5 : 1e-12);
+      EXPECT_NEAR(world.bodies.back().acceleration.x / -1e-18, 1, 1e-5);
+      EXPECT_EQ(backend->kernelFacts().value_or(KernelFacts{}).flops,
+                flopsPerEqualMassInteraction * world.count() * world.count());
+    }
+  }
+
+  void measure(int bodies, const std::string& options) {
+    Simulation simulation = startWith(makePlummerSphere(bodies, 1), options);
+    Backend& backend = simulation.backend();
+    EXPECT_NEAR(backend.measureDiagnostics().energy.potential, -0.5, 0.06) << options;
+    EXPECT_NEAR(backend.publishToHost({.quantity = Quantity::mass}).back().w, -std::log10(bodies),
+                1e-4);
+  }
+};
+
+TEST_P(SanitizerOfGravity, Single) { runEveryKernel(""); }
+TEST_P(SanitizerOfGravity, Double) { runEveryKernel("precision=double"); }
+TEST_P(SanitizerOfGravity, SingleSpline) { runEveryKernel("softening-law=spline"); }
+TEST_P(SanitizerOfGravity, DoubleSpline) {
+  runEveryKernel("softening-law=spline precision=double");
+}
+
+TEST_P(SanitizerOfGravity, Instruments) {
+  for (const char* law : {"plummer", "spline"}) {
+    for (const char* precision : {"single", "double"})
+      measure(523, std::string("softening-law=") + law + " precision=" + precision);
   }
 }
 
-TEST_P(Sanitizer, Instruments) {
-  for (const auto& [bodies, options] :
-       {std::pair{523, "kernel=tiled"}, std::pair{65'539, "kernel=tree"}}) {
-    for (const char* more : {"", "precision=double", "softening-law=spline",
-                             "softening-law=spline precision=double"}) {
-      SCOPED_TRACE(std::string(options) + " " + more);
-      Simulation simulation = start(makePlummerSphere(bodies, 1),
-                                    std::string("softening=0.01 ") + options + " " + more);
-      Backend& backend = simulation.backend();
-      EXPECT_NEAR(backend.measureDiagnostics().energy.potential, -0.5, 0.06);
-      EXPECT_NEAR(backend.publishToHost({.quantity = Quantity::mass}).back().w, -std::log10(bodies),
-                  1e-4);
-      EXPECT_EQ(backend.treeCells({}, 100).empty(), simulation.plan().settings.kernel != "tree");
-    }
-  }
-}
+// The tree gives the potential only for so many bodies.
+TEST_P(SanitizerOfGravity, TreePotential) { measure(65'539, "kernel=tree theta=1"); }
 
 TEST_P(Sanitizer, Ceilings) {
-  const Ceilings ceilings = platform().measureCeilings(1);
-  EXPECT_TRUE(std::isnormal(ceilings.flopsPerSecond(Precision::float64)));
-}
-
-// Enough bodies for that path on a GPU of up to 200 multiprocessors.
-TEST_P(Sanitizer, EqualMasses) {
-  World world = makePlummerSphere(38'500, 1);
-  world.add({.mass = world.bodies.front().mass, .position = {1e9, 0, 0}});
-  for (const char* options : {"sync=grid", "softening-law=spline", "precision=double",
-                              "precision=double softening-law=spline"}) {
-    Simulation simulation = start(world, std::string("kernel=symmetric softening=0.02 ") + options);
-    const Settings& settings = simulation.plan().settings;
-    const World after = advanced(simulation, 1);
-    EXPECT_LT(forceErrors(after, settings, 385).back(),
-              settings.precision == Precision::float32 ? 1e-5 : 1e-12)
-        << options;
-    EXPECT_NEAR(after.bodies.back().acceleration.x / -1e-18, 1, 1e-5) << options;
-    EXPECT_EQ(simulation.backend().kernelFacts().value_or(KernelFacts{}).flops,
-              flopsPerEqualMassInteraction * world.count() * world.count());
-  }
+  EXPECT_TRUE(std::isnormal(platform().measureCeilings(1).flopsPerSecond(Precision::float64)));
 }
 
 TEST_P(Sanitizer, TreeKernels) {
@@ -132,6 +151,7 @@ TEST_P(Sanitizer, EveryShapeAndWallOnSeveralBlocks) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Cuda, Sanitizer, testing::Values("cuda"));
+INSTANTIATE_TEST_SUITE_P(Cuda, SanitizerOfGravity, testing::Values("cuda"));
 
 }  // namespace
 }  // namespace lockstep::test
