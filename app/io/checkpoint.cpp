@@ -31,7 +31,7 @@ struct RunRow {
 
 RecordTable<RunRow> runTable() {
   return {inCheckpoint("run"), [](RecordFields& fields, const RunRow& row) {
-            constexpr ValueRange exactWhole{0, 0x1p53};
+            constexpr FieldRange exactWhole{0, 0x1p53};
             const Diagnostics& start = row.progress.baseline;
             fields.field("steps", row.progress.steps, exactWhole);
             fields.field("clock_time", row.progress.clockTime);

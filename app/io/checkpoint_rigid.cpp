@@ -10,10 +10,10 @@
 namespace lockstep {
 namespace {
 
-constexpr ValueRange notNegative{0};
-constexpr ValueRange zeroToOne{0, 1};
+constexpr FieldRange notNegative{0};
+constexpr FieldRange zeroToOne{0, 1};
 
-ValueRange indexBelow(std::size_t count) { return {0, static_cast<double>(count) - 1}; }
+FieldRange indexBelow(std::size_t count) { return {0, static_cast<double>(count) - 1}; }
 
 struct MaterialRow {
   Surface<double> surface;
@@ -47,8 +47,8 @@ struct RigidTables {
   const std::string& group;
   const World& world;
 
-  [[nodiscard]] ValueRange material() const { return indexBelow(world.materialCount()); }
-  [[nodiscard]] ValueRange solid() const { return indexBelow(world.solids.size()); }
+  [[nodiscard]] FieldRange material() const { return indexBelow(world.materialCount()); }
+  [[nodiscard]] FieldRange solid() const { return indexBelow(world.solids.size()); }
 
   [[nodiscard]] RecordTable<MaterialRow> materials() const {
     return {group + "/materials", [](RecordFields& fields, const MaterialRow& row) {

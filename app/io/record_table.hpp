@@ -12,7 +12,7 @@
 
 namespace lockstep {
 
-struct ValueRange {
+struct FieldRange {
   double lowest = -DBL_MAX;
   double highest = DBL_MAX;
 };
@@ -22,7 +22,7 @@ class RecordFields {
  public:
   // `member` belongs to the sample row.
   template <class Scalar>
-  void field(std::string name, const Scalar& member, ValueRange range = {}, std::size_t width = 1) {
+  void field(std::string name, const Scalar& member, FieldRange range = {}, std::size_t width = 1) {
     const auto get = [](const std::byte* at) {
       Scalar value;
       std::memcpy(&value, at, sizeof value);
@@ -40,7 +40,7 @@ class RecordFields {
     fields_.push_back({std::move(name), reinterpret_cast<const std::byte*>(&member) - sample_,
                        width, stored, range, get, set});
   }
-  void field(std::string name, const Vec3d& member, ValueRange range = {}) {
+  void field(std::string name, const Vec3d& member, FieldRange range = {}) {
     field(std::move(name), member.x, range, 3);
   }
   void field(std::string name, const Vec4<double>& member) {
@@ -66,7 +66,7 @@ class RecordFields {
     std::ptrdiff_t offset;
     std::size_t width;  // above 1 only for doubles
     Hdf5Number stored;
-    ValueRange range;
+    FieldRange range;
     double (*get)(const std::byte*);
     void (*set)(std::byte*, double);
   };
