@@ -51,7 +51,9 @@ std::string tomlString(std::string_view text) {
 std::string tomlValue(const std::string& text) {
   double number = NAN;
   std::from_chars(text.data(), text.data() + text.size(), number);
-  return std::isfinite(number) && fmt::to_string(number) == text ? text : tomlString(text);
+  // TOML's -0 is the integer 0.
+  const bool readsBack = std::isfinite(number) && fmt::to_string(number) == text && text != "-0";
+  return readsBack ? text : tomlString(text);
 }
 
 }  // namespace

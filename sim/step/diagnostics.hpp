@@ -76,15 +76,17 @@ inline constexpr int shellCount = 1 << (31 - bitsWithinShell);
 
 template <class Real>
 LOCKSTEP_HD void addToShell(std::uint64_t* shells, const DiagnosticSums& sums, Vec4<Real> body) {
-  if (body.w == 0) return;
   const double mass = sums.terms[DiagnosticSums::mass];
+  const double share = body.w / mass;
+  // It is no number where a solid's mass is too large for the run's precision.
+  if (!(share > 0)) return;
   const Vec3d d =
       body.xyz().template as<double>() - (1 / mass) * sums.vector(DiagnosticSums::massMoment);
   const auto r2 = static_cast<float>(dot(d, d));
   std::uint32_t bits = 0;
   std::memcpy(&bits, &r2, sizeof bits);
   addAtomically(shells[(bits >> bitsWithinShell) % shellCount],
-                static_cast<std::uint64_t>(0x1p62 * body.w / mass));
+                static_cast<std::uint64_t>(0x1p62 * share));
 }
 
 Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells);

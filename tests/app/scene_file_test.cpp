@@ -260,6 +260,14 @@ TEST(SceneTables, MistakesSayWhereAndWhatWouldBeRight) {
   }
 }
 
+TEST(SceneTables, ASavedOptionKeepsItsText) {
+  for (const std::string value : {"-0", "0.5", "1e+300", "007", "a\"b"}) {
+    const SceneHeader saved =
+        readSceneHeader(parseToml(formatSceneHeader({"cube", {{"until", value}}})));
+    EXPECT_EQ(saved.options.at(0).value, value);
+  }
+}
+
 class ContactScenes : public InScratchFolder {
  protected:
   Scene load(const std::string& input, const std::string& options = "") {
@@ -272,6 +280,11 @@ class ContactScenes : public InScratchFolder {
  private:
   Platforms platforms_;
 };
+
+TEST_F(ContactScenes, AMassTooLargeForAFloatGivesNoLagrangianRadii) {
+  write("heavy.toml", "[[sphere]]\nposition = [1, 0, 0]\nradius = 1\nmass = 1e150");
+  EXPECT_THAT(start("heavy.toml").measureDiagnostics().lagrangianRadii, testing::Each(0.0));
+}
 
 TEST_F(ContactScenes, BodiesResizesTheRandomPartsOfAFile) {
   write("mixed.toml", R"(

@@ -19,17 +19,17 @@ Target tableTarget() {
       loadAndStep("table.csv");
     });
   };
+  const std::string ofSpreadsheet =
+      "\xEF\xBB\xBFStars\r\nName;Mass [kg];pos_x;y/pc;z;eps\r\n\"A \"\"b\"\"\";1,5;0;0;0;1\r\n"
+      "c;2;\xE2\x88\x92"
+      "1;0;0;\r\nTotal;3,5\r\n";
   return {run,
           {bytesOf(snapshotOf("plummer", "bodies=3"), "seed.csv"),
            bytesOf(snapshotOf("disk", "bodies=6 type-softening=halo=1"), "seed.csv"),
            bytesOf(snapshotOf("cradle", ""), "seed.csv"),
            "2 0.5\n1 0 0 0 0 0 0\n1.0D-3 1 0.1-100 0 0 +1 0  # a planet\n",
-           "# columns: m x y z vx vy vz\n1\t0\t0\t0\t0\t0\t0\n% 1 1 1 1 1 1 1\n",
-           "\xEF\xBB\xBFStars\r\nName;Mass [kg];pos_x;y/pc;z;eps\r\n\"A \"\"b\"\"\";1,5;0;0;0;1\r\n"
-           "c;2;\xE2\x88\x92"
-           "1;0;0;\r\nTotal;3,5\r\n",
-           "```\n| id | m | x | y | z | type |\n|--|--|--|--|--|--|\n| 7 | 1 | 0 | 0 | 0 | 4 "
-           "|\n```\n"}};
+           "# columns: m x y z vx vy vz\n1\t0\t0\t0\t0\t0\t0\n% 1 1 1 1 1 1 1\n", ofSpreadsheet,
+           "```\n|id|m|x|y|z|type|\n|-|-|-|-|-|-|\n| 7 | 1 | 0 | 0 | 0 | 4 |\n```\n"}};
 }
 
 Target tipsyTarget() {
