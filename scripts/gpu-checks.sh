@@ -38,10 +38,12 @@ in_shards() {
     GTEST_TOTAL_SHARDS=$shards GTEST_SHARD_INDEX=$shard check "$name-$shard" "${@:3}" &
   done
 }
-sanitized() { compute-sanitizer --tool "$1" --error-exitcode 1 "$tests" --gtest_filter='Cuda/Sanitizer*'; }
+sanitized() { compute-sanitizer --error-exitcode 1 --tool "$@" "$tests" --gtest_filter='Cuda/Sanitizer*'; }
 in_shards tests 4 "$tests" --gtest_filter='Cuda*:Gl*:-*Soak*'
 in_shards racecheck 7 sanitized racecheck
-for tool in memcheck synccheck initcheck; do check $tool sanitized $tool & done
+for tool in memcheck synccheck; do check $tool sanitized $tool & done
+# What kernels read is checked. Copies to the host also carry padding and the unused ends of arrays.
+check initcheck sanitized initcheck --check-api-memory-access no &
 check window in_window &
 wait
 unset OMP_WAIT_POLICY
