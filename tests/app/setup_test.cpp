@@ -166,12 +166,16 @@ class GlSavedSetup : public SavedSetup {
     std::string flags;
     for (const Assignment& each : parse(given + " " + changes))
       flags += " --" + each.name + "=" + each.value;
-    const Outcome outcome = shell(
+    write(
+        "check.sh",
         "p=$(command -v $L); lockstep() { $p run --steps 4 --size 96x64 --out $n.csv --screenshot "
         "$n.png \"$@\"; }\nset -e; n=away/given; lockstep" +
-        flags + " -- \"$(cat input)\"; cd away\nn=line; " + commandLineOf(setup) +
-        "\nn=file; lockstep saved.toml\nfor n in line file; do cmp given.csv $n.csv; cmp given.png "
-        "$n.png; done");
+            flags + " -- \"$(cat input)\"; cd away\nn=line; " + commandLineOf(setup) +
+            "\nn=file; lockstep saved.toml\nfor n in line file; do cmp given.csv $n.csv; cmp "
+            "given.png "
+            "$n.png; done");
+    // A copied line gives a control character as $'...', which Debian's sh does not know.
+    const Outcome outcome = shell("L=$L bash check.sh");
     EXPECT_EQ(outcome.status, 0) << commandLineOf(setup) << '\n' << outcome.out << outcome.err;
   }
 };

@@ -136,7 +136,12 @@ void performLap(Session& session, const LiveActions& actions, std::uint64_t seed
   printTally("frames with", frames);
 }
 
-class Soak : public Photographing {};
+// With threads, llvmpipe keeps as many pictures' buffers as ever waited at once, which is chance.
+struct WithoutDrawingThreads {
+  WithoutDrawingThreads() { setenv("LP_NUM_THREADS", "0", 1); }
+};
+
+class Soak : private WithoutDrawingThreads, public Photographing {};
 LOCKSTEP_DRAWN_ON_BOTH_BACKENDS(Soak);
 
 // The first lap fills the drivers' caches of kernels and shaders. The second does the same again,
