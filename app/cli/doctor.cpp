@@ -1,5 +1,6 @@
 // Tries each thing that Lockstep can use, and says how to mend what is missing.
 #include <functional>
+#include <optional>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/drawing.hpp"
@@ -45,12 +46,16 @@ void doctor(const Request& request) {
     return cuda.obstacle().empty() ? cuda.hardware() : throw std::runtime_error(cuda.obstacle());
   });
 
-  // Interop is judged in the window's context where there is one, since that may be another GPU's.
-  Json interop = {{"ok", false}, {"detail", "it needs OpenGL"}};
-  const auto judgeInterop = [&] { interop = examine([&] { return tryInterop(cuda); }); };
+  // Interop is judged once, in the window's context where there is one, since that may be another
+  // GPU's. That context comes first, as it does when the window opens.
+  std::optional<Json> interop;
+  const auto judgeInterop = [&] {
+    if (!interop) interop = examine([&] { return tryInterop(cuda); });
+  };
+  const Json window = examine([&] { return tryWindow(judgeInterop); });
   checks["opengl"] = examine([&] { return tryOffscreen(device, judgeInterop); });
-  checks["window"] = examine([&] { return tryWindow(judgeInterop); });
-  checks["interop"] = interop;
+  checks["window"] = window;
+  checks["interop"] = interop.value_or(Json{{"ok", false}, {"detail", "it needs OpenGL"}});
   checks["ffmpeg"] = examine(ffmpegVersion);
 
   if (request.json) return printJson(checks);

@@ -30,6 +30,8 @@ std::string tryWindow(const std::function<void()>& probe) {
 
 void tryToShareBuffer(const Platform& cuda) {
   const render::Buffer buffer = render::makeBuffer(1024);
+  // A driver may put off making it, and CUDA would then not find it.
+  glFinish();
   static_cast<void>(cuda.share(buffer.id()));
 }
 
