@@ -40,6 +40,37 @@ TomlValue plainValue(const toml::node& node) {
   return value;
 }
 
+// The place of its last character.
+std::size_t endOfString(std::string_view text, std::size_t start) {
+  const char quote = text[start];
+  const std::string three(3, quote);
+  const bool multiLine = text.substr(start).starts_with(three);
+  for (std::size_t at = start + (multiLine ? 3 : 1); at < text.size(); ++at) {
+    if (quote == '"' && text[at] == '\\') {
+      ++at;
+    } else if (multiLine ? text.substr(at).starts_with(three) : text[at] == quote) {
+      return multiLine ? std::min(text.find_first_not_of(quote, at), text.size()) - 1 : at;
+    }
+  }
+  return text.size();
+}
+
+// toml++ limits how deep values nest but not keys, and a long one would overflow its stack.
+void requireShortKeys(std::string_view text) {
+  constexpr int mostParts = 16;
+  int parts = 1;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const char letter = text[at];
+    if (letter == '#') at = std::min(text.find('\n', at), text.size()) - 1;
+    if (letter == '"' || letter == '\'') at = endOfString(text, at);
+    if (letter == '=' || letter == ',' || letter == '\n') parts = 1;
+    if (letter == '.' && ++parts > mostParts) {
+      throw InputError(fmt::format("line {}: a key can have at most {} parts",
+                                   1 + std::ranges::count(text.substr(0, at), '\n'), mostParts));
+    }
+  }
+}
+
 }  // namespace
 
 const TomlValue* TomlValue::find(std::string_view name) const {
@@ -58,6 +89,7 @@ void TomlValue::fail(std::string_view cause) const {
 }
 
 TomlValue parseToml(std::string_view text) {
+  requireShortKeys(text);
   try {
     return plainValue(toml::parse(text));
   } catch (const toml::parse_error& error) {

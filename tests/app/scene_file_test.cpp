@@ -260,6 +260,20 @@ TEST(SceneTables, MistakesSayWhereAndWhatWouldBeRight) {
   }
 }
 
+TEST(SceneKeys, OneOfVeryManyPartsIsRefusedButDotsElsewhereAreNot) {
+  const std::string dots(40, '.');
+  const std::string before = "# it's " + dots + "\n[material.\"a\\\"" + dots + "\"]\n";
+  EXPECT_NO_THROW(parseSceneFile(before + "friction = 0.5"));
+  for (const char* part : {".a", ".'a,=#'", " . \"\""}) {
+    std::string key = "a";
+    for (int i = 0; i < 100'000; ++i) key += part;
+    for (const std::string& line : {key + " = 1", "[" + key + "]", "b = {c = '''x'''', " + key}) {
+      EXPECT_THAT(failureOf([&] { parseSceneFile(before + line); }),
+                  HasSubstr("line 3: a key can have at most 16 parts"));
+    }
+  }
+}
+
 TEST(SceneTables, ASavedOptionKeepsItsText) {
   for (const std::string value : {"-0", "0.5", "1e+300", "007", "a\"b"}) {
     const SceneHeader saved =
