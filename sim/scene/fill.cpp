@@ -46,13 +46,17 @@ std::vector<Shape<double>> drawGrains(const FillRecipe& recipe, Random& random) 
   return grains;
 }
 
+Vec3d pointIn(Vec3d halfExtents, Random& random) {
+  return componentProduct(
+      halfExtents, Vec3d{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)});
+}
+
 std::optional<Vec3d> findFreePlace(double radius, const Region& region, const World& world,
                                    const BallGrid& grid, std::span<const Wall> walls,
                                    Random& random) {
   const Vec3d room = region.halfExtents - Vec3d{radius, radius, radius};
   for (int attempt = 0; attempt < triesPerGrain; ++attempt) {
-    const Vec3d own = componentProduct(
-        room, Vec3d{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)});
+    const Vec3d own = pointIn(room, random);
     const Vec3d place = region.center + rotated(own, region.orientation);
     const auto meetsBody = [&](int body) {
       return clearance(place, world.solids[body], world.bodies[body].position) < radius;
@@ -78,12 +82,8 @@ void renumberByCell(World& world, int first, const BallGrid& grid) {
   for (const auto& [cell, grain] : order) world.add(bodies[grain], solids[grain]);
 }
 
-}  // namespace
-
-void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls,
-             std::uint64_t seed) {
-  if (recipe.count == 0) return;
-  requireVolumeFor(recipe);
+// Returns how many found room, up to the first that did not.
+int strew(World& world, const FillRecipe& recipe, std::span<const Wall> walls, std::uint64_t seed) {
   Random random(seed);
   const Region& region = recipe.region;
   const std::vector<Shape<double>> grains = drawGrains(recipe, random);
@@ -96,10 +96,7 @@ void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls
   for (const Shape<double>& shape : grains) {
     const std::optional<Vec3d> place =
         findFreePlace(shape.outerRadius(), region, world, grid, walls, random);
-    if (!place) {
-      throw InputError(fmt::format("only {} of the {} grains found room; {}", world.count() - first,
-                                   recipe.count, cureForCrowding));
-    }
+    if (!place) return world.count() - first;
     grid.insert(world.count(), *place, shape.outerRadius());
     const Vec3d turnAxis = random.normalVector();
     world.add({.mass = recipe.density * shape.volume(),
@@ -111,6 +108,51 @@ void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls
                .material = recipe.material});
   }
   renumberByCell(world, first, grid);
+  return recipe.count;
+}
+
+// By random points, with their scatter added so that it errs on the large side.
+double generousVolumeOf(const Region& region) {
+  constexpr int points = 50000;
+  Random random(1);
+  double within = 0;
+  for (int i = 0; i < points; ++i)
+    within += region.holds(pointIn(region.halfExtents, random), 0) ? 1 : 0;
+  return Shape<double>::box(region.halfExtents).volume() * (within + 4 * std::sqrt(within + 9)) /
+         points;
+}
+
+// A million grains take minutes to jam, so a sample is first strewn a little less densely.
+void requireRoomForSample(const FillRecipe& recipe) {
+  constexpr int sampleSize = 2000;
+  double reach = 0;
+  for (const ShapeKind kind : recipe.shapes)
+    reach =
+        std::max(reach, grainShape(kind, recipe.largestRadius, recipe.elongation).outerRadius());
+  const auto [x, y, z] = recipe.region.halfExtents;
+  // In a narrow region grains line up, and so lie closer than in a cube.
+  if (recipe.count < 10 * sampleSize || std::min({x, y, z}) < 5 * reach) return;
+  const double half = std::cbrt(generousVolumeOf(recipe.region) * sampleSize / recipe.count) / 2;
+  FillRecipe sample = recipe;
+  sample.count = sampleSize;
+  sample.region = Region::box({}, (half + reach) * Vec3d{1, 1, 1}, {0, 0, 0, 1});
+  World scratch;
+  if (strew(scratch, sample, {}, 1) == sampleSize) return;
+  throw InputError(
+      fmt::format("{} grains are too dense to find room; {}", recipe.count, cureForCrowding));
+}
+
+}  // namespace
+
+void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls,
+             std::uint64_t seed) {
+  if (recipe.count == 0) return;
+  requireVolumeFor(recipe);
+  requireRoomForSample(recipe);
+  const int placed = strew(world, recipe, walls, seed);
+  if (placed == recipe.count) return;
+  throw InputError(fmt::format("only {} of the {} grains found room; {}", placed, recipe.count,
+                               cureForCrowding));
 }
 
 }  // namespace lockstep

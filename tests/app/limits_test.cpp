@@ -67,6 +67,29 @@ TEST_F(Limits, AFillThatCannotFitIsRefusedBeforeAnyGrainIsPlaced) {
   EXPECT_EQ(world.count(), 0);
 }
 
+TEST_F(Limits, AFillThatWouldJamIsRefusedByASampleOfIt) {
+  // Half of the ball's volume, and a quarter of the box's around it.
+  const FillRecipe fill{.count = 62'500'000,
+                        .region = Region::ball({}, 1),
+                        .smallestRadius = 0.002,
+                        .largestRadius = 0.002};
+  World world;
+  EXPECT_THAT(failureOf([&] { addFill(world, fill, {}, 1); }),
+              HasSubstr("62500000 grains are too dense to find room"));
+  EXPECT_EQ(world.count(), 0);
+}
+
+TEST_F(Limits, AFillThatFitsIsNotRefusedByItsSample) {
+  // 30% of the ball's volume.
+  const FillRecipe fill{.count = 20'000,
+                        .region = Region::ball({}, 1),
+                        .smallestRadius = 0.0247,
+                        .largestRadius = 0.0247};
+  World world;
+  addFill(world, fill, {}, 1);
+  EXPECT_EQ(world.count(), 20'000);
+}
+
 TEST_F(Limits, ContactsAreCountedWithoutOverflow) {
   constexpr std::int64_t maxContacts = 1 << 29;
   EXPECT_EQ(contactCapacityFor(maxBodies, maxContacts), 536'870'912);
