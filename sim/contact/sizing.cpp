@@ -7,22 +7,32 @@
 #include "sim/core/memory.hpp"
 
 namespace lockstep {
+namespace {
+
+// Three rows a contact must be counted in an int.
+constexpr std::int64_t maxContacts = 1 << 29;
+
+double bytesPerContact(Precision precision) {
+  constexpr double realsPerContact = 64;
+  return realsPerContact * (precision == Precision::float32 ? sizeof(float) : sizeof(double));
+}
+
+}  // namespace
 
 int contactCapacityFor(int bodies, std::int64_t contacts) {
-  // Three rows a contact must be counted in an int.
-  constexpr std::int64_t maxContacts = 1 << 29;
-  if (contacts > maxContacts) {
-    throw InputError(fmt::format("{} contacts are past the limit of {}", contacts, maxContacts));
-  }
+  if (contacts > maxContacts)
+    throw InputError(fmt::format("the contacts are past the limit of {}", maxContacts));
   const std::int64_t wanted = std::max(contacts + contacts / 4, std::int64_t{3} * bodies);
   return static_cast<int>(std::min(wanted + 4, maxContacts));
 }
 
+int mostContactsIn(double bytes, Precision precision) {
+  return static_cast<int>(std::min<double>(bytes / bytesPerContact(precision), maxContacts));
+}
+
 void requireContactMemory(int capacity, Precision precision, double available) {
-  constexpr double realsPerContact = 64;
-  const double realSize = precision == Precision::float32 ? sizeof(float) : sizeof(double);
   requireMemory(fmt::format("room for {} contacts", capacity),
-                capacity * realsPerContact * realSize, "this back end", available);
+                capacity * bytesPerContact(precision), "this back end", available);
 }
 
 void requireMatrixMemory(int capacity, Precision precision, double available) {

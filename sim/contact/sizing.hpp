@@ -11,6 +11,8 @@ namespace lockstep {
 // Room for the contacts that a world has, and for those of a settled pile if it has fewer so far.
 int contactCapacityFor(int bodies, std::int64_t contacts);
 
+int mostContactsIn(double bytes, Precision precision);
+
 // Each throws InputError, with both sizes, if that many contacts need more than `available` bytes.
 void requireContactMemory(int capacity, Precision precision, double available);
 void requireMatrixMemory(int capacity, Precision precision, double available);

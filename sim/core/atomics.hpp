@@ -43,6 +43,14 @@ LOCKSTEP_HD void addAtomically(std::uint64_t& target, std::uint64_t value) {
 #endif
 }
 
+LOCKSTEP_HD std::uint64_t readAtomically(std::uint64_t& source) {
+#ifdef __CUDA_ARCH__
+  return static_cast<volatile std::uint64_t&>(source);
+#else
+  return std::atomic_ref(source).load(std::memory_order_relaxed);
+#endif
+}
+
 // An exchange after which a thread also sees all that the thread before it wrote earlier.
 LOCKSTEP_HD int handOver(int& target, int value) {
 #ifdef __CUDA_ARCH__

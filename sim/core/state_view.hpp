@@ -30,8 +30,9 @@ struct StepStatus {
   int halted = 0;
 
   // With contact.
-  double motionTime = 0;           // at the end of the step
-  std::int64_t contactsFound = 0;  // when they exceed what the buffers hold
+  double motionTime = 0;              // at the end of the step
+  std::int64_t contactsFound = 0;     // when they exceed what the buffers hold
+  std::uint64_t touchesInCrowds = 0;  // while they are being counted
   ContactReport contact;
   struct {
     double motionTime;

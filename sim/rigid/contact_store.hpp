@@ -155,6 +155,8 @@ class ContactStore {
   void allocateForContacts(int capacity) {
     Arena<Executor> arena;
     RigidSystem<Real> s = system_;
+    s.mostTouches =
+        std::max(capacity, mostContactsIn(Executor::availableMemory(), precisionOf<Real>));
     arena.allocate(capacity, s.lists[0].touches, s.lists[1].touches, s.ends, s.colorOf, s.groupOf,
                    s.sortedGroups, s.touchesByColor, s.coupling.contacts, s.coupling.bias,
                    s.problem.percussion, s.problem.stepSizes, s.openings, s.penetrations);

@@ -149,19 +149,30 @@ class TouchFinder {
   Vec4<Real> bounds_;
 };
 
+// Radii in the wrong units make every pair touch, and counting a million bodies' pairs would take
+// hours. So the count ends once it is past what could be held, and the step is then sure to fail.
+template <bool onlySpheres, class Real>
+LOCKSTEP_TASK int countTouches(const RigidSystem<Real>& system, int slot) {
+  constexpr int crowd = 64;
+  std::uint64_t& inCrowds = system.status().touchesInCrowds;
+  if (system.halted() || readAtomically(inCrowds) > system.mostTouches) return 0;
+  const int touches = TouchFinder<Real, onlySpheres>(system, slot).count();
+  if (touches > crowd) addAtomically(inCrowds, touches);
+  return touches;
+}
+
 template <bool onlySpheres, class Real, class Executor>
 void listTouches(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
   executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int slot) {
-    system.touchStart[slot] = slot < bodies && !system.halted()
-                                  ? TouchFinder<Real, onlySpheres>(system, slot).count()
-                                  : 0;
+    system.touchStart[slot] = slot < bodies ? countTouches<onlySpheres>(system, slot) : 0;
   });
   executor.exclusiveScan(system.touchStart, bodies + 1);
 
   // No contact is ever dropped: the host grows the buffers and takes the step again.
   executor.forEach(1, [=] LOCKSTEP_TASK(int) {
     StepStatus& status = system.status();
+    status.touchesInCrowds = 0;
     if (system.touchStart[bodies] > system.problem.capacity) {
       status.contactsFound = system.touchStart[bodies];
       status.raise(Fault::contactsOverflow);

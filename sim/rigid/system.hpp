@@ -100,6 +100,7 @@ struct RigidSystem {
   int materialCount;
   Vec3<Real> field;
   double dt;
+  std::uint64_t mostTouches;  // that the buffers could ever grow to hold
 
   CellGrid<Real> grid;
   TouchList<Real> lists[2];  // of even and of odd steps, so that a failed step spoils nothing

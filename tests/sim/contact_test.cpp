@@ -242,6 +242,17 @@ TEST_P(Spheres, TheBroadPhaseFindsWhatBruteForceFindsAndGrowsToHoldIt) {
   EXPECT_EQ(found, expected);
 }
 
+// Counting all of these pairs would take the CPU minutes.
+TEST_P(Spheres, MoreContactsThanCanBeHeldFailTheStepAndKeepTheState) {
+  World world = space(0.5);
+  for (const Body& body : makeCube(300'000, 9).bodies) addBall(world, body.position, {}, 1, 10);
+  Simulation simulation = start(world, "");
+  EXPECT_THAT(failureOf([&] { advanced(simulation, 1); }),
+              testing::ContainsRegex("contacts (are past the limit|would take)"));
+  EXPECT_EQ(simulation.step(), 0);
+  EXPECT_LT(largestDistance(simulation.currentWorld(), world, &Body::position), 1e-6);
+}
+
 TEST_P(Spheres, SparseAndDenseJacobiTakeTheSameIterates) {
   const auto run = [&](const char* solver) {
     return after(4, stirredPile(90),
