@@ -4,50 +4,14 @@
 
 #include <algorithm>
 
+#include "sim/scene/region.hpp"
 #include "tests/support/fixtures.hpp"
+#include "tests/support/overlap.hpp"
 
 namespace lockstep::test {
 namespace {
 
 World worldOfText(std::string_view text) { return parseSceneFile(text).world; }
-
-// The centre, and for a capsule or a box a lattice of points that takes in its corners.
-std::vector<Vec3d> corePoints(const World& world, int body) {
-  const Solid& solid = world.solids[body];
-  if (solid.shape.kind() == ShapeKind::sphere) return {world.bodies[body].position};
-  std::vector<Vec3d> points;
-  for (int i = 0; i < 27; ++i) {
-    const Vec3d own = Vec3<int>{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1}.as<double>();
-    points.push_back(world.bodies[body].position +
-                     rotated(componentProduct(own, solid.shape.halfExtents), solid.orientation));
-  }
-  return points;
-}
-
-// A point within a box has no depth of its own, so boxes are probed in a slightly smaller copy.
-bool anyBodiesOverlap(const World& world) {
-  for (int i = 0; i < world.count(); ++i) {
-    const Shape<double>& shape = world.solids[i].shape;
-    const double slack = 1e-6 * shape.innerRadius();
-    const std::vector<Vec3d> points = corePoints(world, i);
-    for (const Wall& wall : world.walls) {
-      for (const Vec3d point : points) {
-        if (clearance(point, wall) < shape.radius - slack) return true;
-      }
-    }
-    for (int j = 0; j < world.count(); ++j) {
-      Solid other = world.solids[j];
-      const Vec3d center = world.bodies[j].position;
-      const double reach = shape.outerRadius() + other.shape.outerRadius();
-      if (i == j || length(center - world.bodies[i].position) > reach) continue;
-      other.shape.halfExtents = (1 - 1e-5) * other.shape.halfExtents;
-      for (const Vec3d point : points) {
-        if (clearance(point, other, center) <= std::max(0.0, shape.radius - slack)) return true;
-      }
-    }
-  }
-  return false;
-}
 
 TEST(SceneTables, NumberBodiesAndWallsInTheFilesOrder) {
   const World world = worldOfText(R"(
@@ -279,125 +243,6 @@ TEST(SceneTables, ASavedOptionKeepsItsText) {
     const SceneHeader saved =
         readSceneHeader(parseToml(formatSceneHeader({"cube", {{"until", value}}})));
     EXPECT_EQ(saved.options.at(0).value, value);
-  }
-}
-
-class ContactScenes : public InScratchFolder {
- protected:
-  Scene load(const std::string& input, const std::string& options = "") {
-    return loadScene(input, parse("backend=cpu threads=1 " + options), platforms_);
-  }
-  Simulation start(const std::string& input, const std::string& options = "") {
-    return {platforms_, load(input, options)};
-  }
-
- private:
-  Platforms platforms_;
-};
-
-TEST_F(ContactScenes, AMassTooLargeForAFloatGivesNoLagrangianRadii) {
-  write("heavy.toml", "[[sphere]]\nposition = [1, 0, 0]\nradius = 1\nmass = 1e150");
-  EXPECT_THAT(start("heavy.toml").measureDiagnostics().lagrangianRadii, testing::Each(0.0));
-}
-
-TEST_F(ContactScenes, BodiesResizesTheRandomPartsOfAFile) {
-  write("mixed.toml", R"(
-    options = { dt = 0.5 }
-    sphere = [{ position = [0, 0, 50], radius = 1, mass = 1 }]
-    pile = [{ count = 10 }]
-    rubble = [{ count = 7, center = [0, 0, 30], radius = 1 }]
-    fill = [{ count = 20, radius = 0.01, ball = { center = [0, 0, 20], radius = 0.06 } }])");
-  for (const int bodies : {1, 2, 31, 33, 38, 5000})
-    EXPECT_EQ(load("mixed.toml", fmt::format("bodies={}", bodies)).world.count(), bodies);
-  EXPECT_TRUE(sameBits(load("mixed.toml").world, load("mixed.toml", "bodies=38").world));
-  EXPECT_FALSE(sameBits(load("mixed.toml").world, load("mixed.toml", "seed=2").world));
-  EXPECT_DOUBLE_EQ(load("mixed.toml", "bodies=297").options.settings.dt, 0.25);
-  EXPECT_EQ(load("mixed.toml", "bodies=297 dt=0.5").options.settings.dt, 0.5);
-  EXPECT_THAT(failureOf([&] { load("mixed.toml", "bodies=0"); }),
-              HasSubstr("mixed.toml: bodies must be at least 1"));
-  EXPECT_THAT(failureOf([&] { load("cradle", "bodies=6"); }),
-              HasSubstr("cradle: it holds 5 bodies"));
-
-  write("own.toml", "options = { bodies = 9, seed = 4 }\npile = [{ count = 3 }]");
-  EXPECT_EQ(load("own.toml").world.count(), 9);
-  EXPECT_TRUE(sameBits(load("own.toml").world, readInputFile("own.toml").world));
-}
-
-TEST_F(ContactScenes, StartWithoutOverlapAndEqualTheirCopies) {
-  for (const SceneRow& row : builtInScenes()) {
-    if (row.generator != nullptr) continue;
-    const std::string name(row.variant.name);
-    write("copy.toml", sceneText(name));
-    const Scene scene = load(name);
-    EXPECT_FALSE(anyBodiesOverlap(scene.world)) << name;
-    EXPECT_TRUE(sameBits(scene.world, load("copy.toml").world)) << name;
-    if (!scene.options.bodies) continue;
-    for (const int bodies : {0, 1, 31, 3000}) {
-      const std::string size = fmt::format("bodies={}", bodies);
-      const Scene resized = load(name, size);
-      const Scene copy = load("copy.toml", size);
-      EXPECT_EQ(resized.world.count(), bodies) << name;
-      EXPECT_TRUE(sameBits(resized.world, copy.world)) << name;
-      EXPECT_EQ(resized.options.settings.dt, copy.options.settings.dt) << name;
-    }
-  }
-  EXPECT_THAT(failureOf([] { sceneText("galaxies"); }), HasSubstr("there are pile, avalanche"));
-}
-
-TEST_F(ContactScenes, ThePyramidStandsUntilItIsHit) {
-  Simulation simulation = start("pyramid");
-  const World begin = simulation.world();
-  const auto largestShift = [&](const World& now) {
-    double largest = 0;
-    for (int box = 0; box < begin.count() - 1; ++box)
-      largest = std::max(largest, length(now.bodies[box].position - begin.bodies[box].position));
-    return largest;
-  };
-  EXPECT_LT(largestShift(advanced(simulation, 200)), 2e-3);
-  EXPECT_GT(largestShift(advanced(simulation, 120)), 0.3);
-}
-
-TEST_F(ContactScenes, EachDominoTopplesTheNext) {
-  Simulation simulation = start("dominoes");
-  const World world = advanced(simulation, 360);
-  for (int i = 0; i < 10; ++i) EXPECT_LT(world.bodies[i].position.z, 0.15) << i;
-  EXPECT_NEAR(world.bodies.back().position.z, 0.2, 1e-3);
-}
-
-TEST_F(ContactScenes, TheCradlePassesItsSwingOnWhileTheMiddleRests) {
-  Simulation simulation = start("cradle");
-  const World begin = simulation.world();
-  advanced(simulation, 16000);
-  double highest = 0;
-  for (int look = 0; look < 30; ++look) {
-    const World world = advanced(simulation, 200);
-    highest = std::max(highest, world.bodies[4].position.z);
-    EXPECT_LT(length(world.bodies[2].position - begin.bodies[2].position), 0.02);
-  }
-  EXPECT_NEAR(highest, begin.bodies[0].position.z, 0.01);
-}
-
-TEST_F(ContactScenes, TheHourglassDrainsAndTurnsOverWithAllItsGrains) {
-  Simulation simulation = start("hourglass", "bodies=60 at=400:event=turn");
-  const World drained = advanced(simulation, 400);
-  for (const Body& grain : drained.bodies) ASSERT_LT(grain.position.z, -0.9);
-  EXPECT_GT(centerOfMass(advanced(simulation, 360)).z, 0);
-  const Region glass = Region::inside(drained.walls.at(0), -1.2, 1.2);
-  for (const Body& grain : advanced(simulation, 300).bodies)
-    ASSERT_TRUE(glass.holds(grain.position, 0.03));
-}
-
-TEST_F(ContactScenes, TheDrumCarriesItsGrainsUpOneSide) {
-  Simulation simulation = start("drum", "bodies=90");
-  EXPECT_LT(centerOfMass(advanced(simulation, 400)).x, -0.15);
-}
-
-TEST_F(ContactScenes, TheRubblePilesHoldTogetherUntilTheyMeet) {
-  Simulation simulation = start("rubble", "bodies=160");
-  const World world = advanced(simulation, 120);
-  for (int i = 0; i < world.count(); ++i) {
-    const Vec3d drift{world.solids[i].material == 1 ? 0.8 : -1.55, 0, 0};
-    ASSERT_LT(length(world.bodies[i].velocity - drift), 0.6) << i;
   }
 }
 

@@ -1,0 +1,50 @@
+#include "tests/support/overlap.hpp"
+
+#include <algorithm>
+
+#include "sim/scene/region.hpp"
+
+namespace lockstep::test {
+namespace {
+
+// The centre, and for a capsule or a box a lattice of points that takes in its corners.
+std::vector<Vec3d> corePoints(const World& world, int body) {
+  const Solid& solid = world.solids[body];
+  if (solid.shape.kind() == ShapeKind::sphere) return {world.bodies[body].position};
+  std::vector<Vec3d> points;
+  for (int i = 0; i < 27; ++i) {
+    const Vec3d own = Vec3<int>{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1}.as<double>();
+    points.push_back(world.bodies[body].position +
+                     rotated(componentProduct(own, solid.shape.halfExtents), solid.orientation));
+  }
+  return points;
+}
+
+}  // namespace
+
+// A point within a box has no depth of its own, so boxes are probed in a slightly smaller copy.
+bool anyBodiesOverlap(const World& world) {
+  for (int i = 0; i < world.count(); ++i) {
+    const Shape<double>& shape = world.solids[i].shape;
+    const double slack = 1e-6 * shape.innerRadius();
+    const std::vector<Vec3d> points = corePoints(world, i);
+    for (const Wall& wall : world.walls) {
+      for (const Vec3d point : points) {
+        if (clearance(point, wall) < shape.radius - slack) return true;
+      }
+    }
+    for (int j = 0; j < world.count(); ++j) {
+      Solid other = world.solids[j];
+      const Vec3d center = world.bodies[j].position;
+      const double reach = shape.outerRadius() + other.shape.outerRadius();
+      if (i == j || length(center - world.bodies[i].position) > reach) continue;
+      other.shape.halfExtents = (1 - 1e-5) * other.shape.halfExtents;
+      for (const Vec3d point : points) {
+        if (clearance(point, other, center) <= std::max(0.0, shape.radius - slack)) return true;
+      }
+    }
+  }
+  return false;
+}
+
+}  // namespace lockstep::test
