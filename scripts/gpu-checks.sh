@@ -51,5 +51,7 @@ unset OMP_WAIT_POLICY
 # These measure the whole GPU's memory and time.
 check soak "$tests" --gtest_filter='Cuda/Soak*'
 check bench "$LOCKSTEP_PROGRAM" bench --quick
+# A silo's flow and a packing's density, which need more grains than a test can wait for.
+check grains "$LOCKSTEP_PROGRAM" bench grains --backend cuda
 
 ! grep -q FAILED "$logs/verdicts"

@@ -21,7 +21,9 @@ target_link_libraries(lockstep-tests PRIVATE app_bench tests_support nlohmann_js
 target_link_libraries(lockstep-tests PRIVATE Eigen3::Eigen PkgConfig::hdf5 fclib rapidcheck)
 target_compile_options(lockstep-tests PRIVATE $<$<CONFIG:Release>:-O0>)
 set_target_properties(lockstep-tests PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY} UNITY_BUILD_BATCH_SIZE 6)
-add_dependencies(lockstep-tests lockstep)
+add_library(old-driver MODULE gpu/old_driver/libcuda.cpp)
+set_target_properties(old-driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY old-driver)
+add_dependencies(lockstep-tests lockstep old-driver)
 add_subdirectory(fuzz)
 
 # A suite's name gives its label: Cuda... needs a GPU, and Gl... needs OpenGL.

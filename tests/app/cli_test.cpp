@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "app/io/files.hpp"
+#include "gpu/runtime/device.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::test {
@@ -118,6 +119,30 @@ TEST_F(CommandLine, WithNoGpuItRunsOnTheCpuAndSaysWhyOnce) {
   const Outcome outcome = shell("CUDA_VISIBLE_DEVICES= $L run cube --bodies 20 --steps 3");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_THAT(outcome.err, testing::MatchesRegex("lockstep: running on the CPU, because [^\n]+\n"));
+}
+
+TEST_F(CommandLine, WithAnOldDriverItRunsOnTheCpuAndSaysWhyOnce) {
+  if (!gpu::builtWithCuda) GTEST_SKIP() << "this build has no CUDA";
+  const Outcome outcome = shell(
+      R"(LD_LIBRARY_PATH=$(dirname "$L")/tests/old-driver $L run cube --bodies 20 --steps 3)");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err,
+              testing::MatchesRegex("lockstep: running on the CPU, because the NVIDIA driver "
+                                    "supports CUDA 11.4 [^\n]+ update the driver\n"));
+}
+
+using CudaCommandLine = CommandLine;
+
+TEST_F(CudaCommandLine, WithNoCodeForTheGpuItRunsOnTheCpuAndSaysWhyOnce) {
+  const std::string obstacle = gpu::findDevice(0).obstacle;
+  if (!obstacle.empty()) GTEST_SKIP() << obstacle;
+  // The driver then takes neither the machine code nor the PTX.
+  const Outcome outcome =
+      shell("CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1 $L run cube --bodies 20 --steps 3");
+  EXPECT_EQ(outcome.status, 0);
+  EXPECT_THAT(outcome.err,
+              testing::MatchesRegex(
+                  "lockstep: running on the CPU, because this build holds no code [^\n]+\n"));
 }
 
 using GlCommandLine = CommandLine;
