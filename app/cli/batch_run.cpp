@@ -73,7 +73,7 @@ Summary runBatch(const std::string& input, const Assignments& user) {
     tell(fmt::format(
         "the contact solver had not converged at its cap of {} iterations in {} of {} steps{}",
         summary.settings.limits.iterations, summary.contact->unconvergedSteps, summary.steps,
-        precisionHint(summary.settings, summary.contact->solver.residual)));
+        unconvergedHint(summary.settings, summary.contact->solver)));
   }
   // Contact loses energy by design, and point masses only through too long a step.
   if (!summary.contact && std::abs(summary.readings.energyError) > 0.01) {

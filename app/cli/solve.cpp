@@ -64,9 +64,10 @@ std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
       if (asJson) continue;
       fmt::print(columns, solver.name, result.plan.platform->name(), outcome.iterations,
                  fmt::format("{:.1e}", outcome.residual), fmt::format("{:.2f}", result.run.solveMs),
-                 outcome.converged  ? "converged"
-                 : outcome.diverged ? "diverged"
-                                    : "at the cap");
+                 outcome.converged   ? "converged"
+                 : outcome.diverged  ? "diverged"
+                 : outcome.outOfTime ? "out of time"
+                                     : "at the cap");
       std::fflush(stdout);
     } catch (const InputError& obstacle) {
       rows.push_back({{"solver", solver.name}, {"skipped", obstacle.what()}});
@@ -114,7 +115,7 @@ void requireConverged(const Solved& result) {
           ? fmt::format("{} diverged at relaxation {}", settings.solver, settings.limits.relaxation)
           : fmt::format("{} did not converge: the residual is {:.3g} after {} iterations{}",
                         settings.solver, outcome.residual, outcome.iterations,
-                        precisionHint(settings, outcome.residual)));
+                        unconvergedHint(settings, outcome)));
 }
 
 }  // namespace

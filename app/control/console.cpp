@@ -64,8 +64,10 @@ std::vector<std::string> openingNotes(Simulation& simulation, Platforms& platfor
   return notes;
 }
 
-std::string_view precisionHint(const Settings& settings, double residual) {
-  const bool nearRounding = settings.precision == Precision::float32 && residual < 1e-4;
+std::string_view unconvergedHint(const Settings& settings, const SolverOutcome& outcome) {
+  if (outcome.outOfTime)
+    return "; it was cut short for the display's watchdog, which --backend cpu does not have";
+  const bool nearRounding = settings.precision == Precision::float32 && outcome.residual < 1e-4;
   return nearRounding ? "; single precision may get no closer, so raise --tol or use double" : "";
 }
 

@@ -27,7 +27,7 @@ bool interrupted();
 // As the first Ctrl-C does.
 void interrupt();
 
-// To follow word that a solver did not converge: a hint if rounding may be why, or nothing.
-std::string_view precisionHint(const Settings& settings, double residual);
+// To follow word that a solver did not converge: a hint if rounding or the clock may be why.
+std::string_view unconvergedHint(const Settings& settings, const SolverOutcome& outcome);
 
 }  // namespace lockstep

@@ -52,7 +52,7 @@ Platforms::Platforms() : cpu_(makeCpuPlatform()) {}
 
 const Platform& Platforms::cuda(int device) {
   std::unique_ptr<Platform>& platform = cuda_[device];
-  if (!platform) platform = gpu::makeCudaPlatform(device);
+  if (!platform) platform = gpu::makeCudaPlatform(gpu::findDevice(device));
   return *platform;
 }
 

@@ -18,7 +18,7 @@ namespace {
 
 class CudaPlatform final : public Platform {
  public:
-  explicit CudaPlatform(int deviceIndex) : device_(findDevice(deviceIndex)) {}
+  explicit CudaPlatform(Device device) : device_(std::move(device)) {}
 
   [[nodiscard]] std::string_view name() const override { return "cuda"; }
   [[nodiscard]] bool sharesBuffers() const override { return true; }
@@ -73,6 +73,7 @@ class CudaPlatform final : public Platform {
     const bool stepIsOneKernel = kernel.mover != Mover::ownKernels && kernel.mover != Mover::host;
     if (stepIsOneKernel)
       requireShortLaunch(settings.kernel + " runs a step", settings, workload, 1);
+    settings.limits.mostMs = device_.mostMsPerSolve();
 
     const bool dense = workload.rigid && rowNamed(cudaSolvers(), settings.solver).needs.matrix;
     // The diagnostics' copies, and a second set of positions, velocities and accelerations.
@@ -93,7 +94,13 @@ class CudaPlatform final : public Platform {
 
   [[nodiscard]] SolverTrial pose([[maybe_unused]] const ContactProblem& problem,
                                  [[maybe_unused]] const Settings& resolved) const override {
-    if constexpr (builtWithCuda) return poseOnDevice(device_, problem, resolved);
+    if constexpr (builtWithCuda) {
+      return [trial = poseOnDevice(device_, problem, resolved),
+              mostMs = device_.mostMsPerSolve()](SolverLimits limits) {
+        if (mostMs > 0) limits.mostMs = mostMs;
+        return trial(limits);
+      };
+    }
     throw InputError(device_.obstacle);
   }
 
@@ -166,8 +173,8 @@ class CudaPlatform final : public Platform {
 
 }  // namespace
 
-std::unique_ptr<Platform> makeCudaPlatform(int deviceIndex) {
-  return std::make_unique<CudaPlatform>(deviceIndex);
+std::unique_ptr<Platform> makeCudaPlatform(Device device) {
+  return std::make_unique<CudaPlatform>(std::move(device));
 }
 
 }  // namespace lockstep::gpu

@@ -63,6 +63,11 @@ struct Solve {
       };
       return scale == 0 ? 0 : normOver(team, count, violation) / scale;
     };
+    // One thread reads the clock, so that all leave the loop together.
+    const auto outOfTime = [&] {
+      const auto elapsed = [&](int) { return log.elapsedMs(); };
+      return limits.mostMs > 0 && team.reduce(1, elapsed, Larger{}) > limits.mostMs;
+    };
 
     SolverOutcome now;
     for (double ceiling = HUGE_VAL;;) {
@@ -76,8 +81,9 @@ struct Solve {
       now.diverged = now.iterations > 0 && !(now.residual < ceiling);
       const bool done = now.converged || now.diverged || now.iterations >= limits.iterations ||
                         std::isnan(now.residual);
-      log.add(now.iterations, now.residual, done);
-      if (done) break;
+      now.outOfTime = !done && now.iterations > 0 && outOfTime();
+      log.add(now.iterations, now.residual, done || now.outOfTime);
+      if (done || now.outOfTime) break;
       // The safe step sizes may pass through a worse residual; larger ones get no such credit.
       if (now.iterations == 0 && limits.relaxation > 1) ceiling = 2 * std::fmax(now.residual, 1.0);
 

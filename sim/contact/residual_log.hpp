@@ -14,6 +14,7 @@ class ResidualLog {
       : history_(problem.history), capacity_(problem.historyCapacity), startMs_(clockMs()) {}
 
   [[nodiscard]] LOCKSTEP_TASK int size() const { return size_; }
+  [[nodiscard]] LOCKSTEP_TASK double elapsedMs() const { return clockMs() - startMs_; }
 
   LOCKSTEP_TASK void add(int iteration, double residual, bool last) {
     if (offered_++ % stride_ != 0 && !last) return;
@@ -22,7 +23,7 @@ class ResidualLog {
       stride_ *= 2;
       for (int i = 0; i < size_ && writes(); ++i) history_[i] = history_[2 * i];
     }
-    if (writes()) history_[size_] = {iteration, static_cast<float>(clockMs() - startMs_), residual};
+    if (writes()) history_[size_] = {iteration, static_cast<float>(elapsedMs()), residual};
     ++size_;
   }
 

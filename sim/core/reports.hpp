@@ -23,6 +23,7 @@ struct SolverOutcome {
   double residual = 0;
   bool converged = true;
   bool diverged = false;
+  bool outOfTime = false;  // see SolverLimits::mostMs
 };
 
 struct ContactReport {

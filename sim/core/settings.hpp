@@ -32,6 +32,8 @@ struct SolverLimits {
   // component, whatever the residual.
   double absoluteTolerance = 0;
   double relativeTolerance = 0;
+  // If above 0, a solver also stops at its first test after this long.
+  double mostMs = 0;
 
   [[nodiscard]] constexpr bool classic() const {
     return absoluteTolerance > 0 || relativeTolerance > 0;

@@ -131,6 +131,25 @@ TEST_P(Solvers, DenseSweepsTakeTheIteratesOfAPlainSerialLoop) {
   }
 }
 
+TEST_P(Solvers, OutOfTimeEachEndsAtItsFirstCheckWithTheIterateThatItHas) {
+  const ContactProblem problem = problemOf(mixedPile(70));
+  for (const std::string& solver : variants(Axis::solver)) {
+    SCOPED_TRACE(solver);
+    Settings settings =
+        optionsFrom(parse("precision=double tol=0 check-every=3 solver=" + solver)).settings;
+    const SolverTrial trial = platform().pose(problem, settings);
+    SolverLimits& limits = settings.limits;
+    limits.mostMs = 1e-9;
+    const Solution hurried = trial(limits).solution;
+    EXPECT_TRUE(hurried.outcome.outOfTime);
+    EXPECT_EQ(hurried.outcome.iterations, 3);
+    limits.iterations = 3;
+    const Solution capped = trial(limits).solution;
+    EXPECT_FALSE(capped.outcome.outOfTime);
+    EXPECT_EQ(hurried.percussions, capped.percussions);
+  }
+}
+
 TEST_P(Solvers, SparseAndDenseJacobiTakeTheSameIteratesInEitherForm) {
   const ContactProblem ofBodies = problemOf(mixedPile(70));
   for (const ContactProblem& problem : {ofBodies, skewed(ofBodies)}) {
