@@ -4,6 +4,17 @@
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
+namespace {
+
+// An input that cannot be opened changes nothing, so Open is left to itself.
+bool actsOnScene(const Command& command) {
+  using namespace command;
+  return !(std::holds_alternative<Open>(command) || std::holds_alternative<Change>(command) ||
+           std::holds_alternative<Cycle>(command) || std::holds_alternative<RaceSolvers>(command) ||
+           std::holds_alternative<StopMeasuring>(command));
+}
+
+}  // namespace
 
 LiveRun::LiveRun(Platforms& platforms, Scene scene, Assignments user)
     : platforms_(platforms), user_(std::move(user)), journal_(scene.options) {
@@ -62,6 +73,7 @@ void LiveRun::work(const std::vector<Command>& commands, std::int64_t frame, boo
   const std::size_t changesBefore = simulation_->changeCount();
   const int contactsBefore = simulation_->workload().contacts;
   for (const Command& command : commands) {
+    if (actsOnScene(command)) problemFile_.clear();
     succeeds([&] { std::visit([&](const auto& each) { obey(each); }, command); });
   }
   if (!succeeds([&] { advance(frame, finished); })) paused_ = true;

@@ -16,7 +16,7 @@
 namespace lockstep {
 
 namespace command {
-// An FCLIB file leaves the scene as it is, and has the solvers race on it.
+// An FCLIB file pauses the scene, and has the solvers race on it.
 struct Open {
   std::string input;
   bool keepsVariants = true;
@@ -99,6 +99,7 @@ struct Status {
   std::optional<Ceilings> ceilings;  // once asked for
   ComparisonReport comparison;
   SolverRaceReport race;
+  std::string problemFile;  // that stands in the scene's place until that is acted on, or empty
   Trends trends;
   int seriesLength = 0;  // 0 unless the input is one of several members
   int seriesPlace = 0;
@@ -107,6 +108,8 @@ struct Status {
   bool pauseWanted = false;  // what `paused` will be once the worker has heard every command
 
   [[nodiscard]] bool measuring() const { return comparison.running || race.running; }
+  [[nodiscard]] bool showsProblem() const { return !problemFile.empty(); }
+  [[nodiscard]] const std::string& subject() const { return showsProblem() ? problemFile : input; }
 
   // What the option's value stands for in this run, which for `auto` is the variant picked.
   [[nodiscard]] std::string inUse(const Option& option) const;
@@ -199,6 +202,7 @@ class LiveRun {
   std::size_t changesSeen_ = 0;
   std::optional<Comparison> comparison_;
   std::optional<SolverRace> race_;
+  std::string problemFile_;
   std::map<std::pair<const Platform*, int>, std::optional<Ceilings>> ceilings_;  // by threads too
   std::optional<KernelFacts> kernelFacts_;
   Turn turn_;

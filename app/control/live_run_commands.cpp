@@ -69,6 +69,7 @@ void LiveRun::load(const std::string& input, Assignments user, Kinship kinship) 
   singleSteps_ = 0;
   comparison_.reset();
   race_.reset();
+  problemFile_.clear();
 }
 
 void LiveRun::obey(const command::Open& open) {
@@ -213,6 +214,7 @@ void LiveRun::obey(const command::Compare& compare) {
 }
 
 void LiveRun::obey(const command::RaceSolvers& race) {
+  if (!problemFile_.empty()) return raceOnFile(problemFile_);
   ContactProblem problem = simulation_->nextProblem();
   if (!race.warm) problem.start.assign(problem.count(), {});
   const Plan& plan = simulation_->plan();
@@ -231,6 +233,9 @@ void LiveRun::raceOnFile(const std::filesystem::path& path) {
   simulation_->finish();
   race_ = SolverRace(*plan.platform, plan.settings, {std::move(file.problem), std::move(start)},
                      path.filename().string());
+  problemFile_ = path.string();
+  paused_ = true;
+  singleSteps_ = 0;
   turn_.files.push_back(path);
   beganMeasuring_ = turn_.beganRace = true;
 }

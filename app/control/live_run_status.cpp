@@ -61,6 +61,7 @@ void LiveRun::refreshStatus() {
              ceilings != ceilings_.end() ? ceilings->second : std::nullopt,
              comparison_ ? comparison_->report() : ComparisonReport{},
              race_ ? race_->report() : SolverRaceReport{},
+             problemFile_,
              std::move(trends),
              static_cast<int>(series_.members.size()),
              series_.place,

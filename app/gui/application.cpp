@@ -50,14 +50,11 @@ bool suits(Panel tab, const Status& status) {
 
 // Before there is a window, so that a bad file is refused as any other input is.
 Turn beginRace(LiveRun& run, const std::string& problem) {
-  run.post(command::TogglePause{});
   run.post(command::Open{problem});
   std::optional<Turn> turn;
   while (!turn) turn = run.takeTurn(noFrame, std::chrono::seconds(1));
   if (!turn->beganRace)
     throw InputError(std::ranges::find_if(turn->notices, &Notice::isError)->text);
-  turn->notices.push_back(
-      {"an FCLIB problem has no bodies, so the pile is only a backdrop to its race"});
   return std::move(*turn);
 }
 
@@ -66,7 +63,7 @@ Turn beginRace(LiveRun& run, const std::string& problem) {
 void runWindow(const std::string& input, const Assignments& user,
                const std::function<void(const Summary&)>& report) {
   Platforms platforms;
-  // An FCLIB problem has no bodies to show, so a paused pile stands behind its race.
+  // An FCLIB problem has no bodies. The pile, which waits unseen, holds the options of its race.
   const bool isProblem = looksLikeFclib(input);
   Scene scene = loadScene(isProblem ? "pile" : inputToOpen(input), user, platforms);
   requireWritableOutputs(scene);

@@ -35,6 +35,14 @@ Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings
           .statusLine = {{0, whole.y - status}, {whole.x, status}}};
 }
 
+Layout withoutScene(Layout layout) {
+  layout.instruments = {layout.scene.corner, {layout.scene.size.x, layout.side.size.y}};
+  // What draws and films the scene needs a pixel to do it in.
+  layout.scene = {{layout.whole.x - 1, 0}, {1, 1}};
+  layout.transport = {};
+  return layout;
+}
+
 int fontPixelsFor(glm::ivec2 windowPixels, float contentScale, int textPercent) {
   const auto timesThatFit = [&](glm::vec2 size) {
     const glm::vec2 times = glm::vec2(windowPixels) / size;

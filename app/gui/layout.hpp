@@ -51,6 +51,8 @@ struct Layout {
 };
 
 Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings, bool panelsShown);
+// For a subject that has no picture: the instruments take the place of the scene and the transport.
+Layout withoutScene(Layout layout);
 
 // It follows the display's scale, and grows with a window that has room for more.
 int fontPixelsFor(glm::ivec2 windowPixels, float contentScale, int textPercent);

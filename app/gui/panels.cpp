@@ -6,12 +6,19 @@
 namespace lockstep::gui {
 
 Layout Panels::draw(const PanelContext& context) {
-  const Layout layout =
-      layoutOf(toGlm(ImGui::GetIO().DisplaySize), em(1), preferences_.panels, shown_);
+  Layout layout = layoutOf(toGlm(ImGui::GetIO().DisplaySize), em(1), preferences_.panels, shown_);
   if (shown_) {
     drawSidePanel(layout.side, context, preferences_.panels, messages_);
-    drawTransportBar(layout.transport, context);
-    instruments_.draw(layout.instruments, context);
+    if (context.status.showsProblem()) {
+      layout = withoutScene(layout);
+      ImGui::GetBackgroundDrawList()->AddRectFilled(
+          toImGui(layout.scene.corner), toImGui(layout.scene.corner + layout.scene.size),
+          panelColor);
+      drawProblemRace(layout.instruments, context);
+    } else {
+      drawTransportBar(layout.transport, context);
+      instruments_.draw(layout.instruments, context);
+    }
     drawStatusLine(layout.statusLine, context, messages_);
   } else if (messages_.showsError()) {
     // The one corner that the picture itself leaves free.

@@ -9,7 +9,7 @@ namespace lockstep::gui {
 namespace {
 
 void drawScenePicker(const PanelContext& context) {
-  const std::string& input = context.status.input;
+  const std::string& input = context.status.subject();
   const float gap = wholeEm(0.15F);
   ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - 2 * (ImGui::GetFrameHeight() + gap) -
                           gap);

@@ -13,6 +13,7 @@ class SimulationPage {
       : context_(context), status_(context.status), actions_(context.actions) {}
 
   void draw() {
+    if (status_.showsProblem()) return problem();
     const bool rigid = status_.workload.rigid;
     const bool gravitates = status_.plan.settings.kernel != notUsed;
     heading("Variants");
@@ -24,7 +25,7 @@ class SimulationPage {
     selector(context_, "transfer");
     selector(context_, "precision");
     if (!rigid) selector(context_, "integrator");
-    field(context_, status_.plan.platform->name() == "cpu" ? "threads" : "streams");
+    field(context_, onCpu() ? "threads" : "streams");
 
     const bool usesTree = status_.plan.settings.kernel == treeKernel;
     if (usesTree) {
@@ -46,6 +47,21 @@ class SimulationPage {
   }
 
  private:
+  [[nodiscard]] bool onCpu() const { return status_.plan.platform->name() == "cpu"; }
+
+  void problem() {
+    heading("Race");
+    selector(context_, "backend");
+    if (onCpu()) field(context_, "threads");
+    for (const char* name : {"relaxation", "check-every"}) field(context_, name);
+    selector(context_, "group-size");
+    heading("About the race");
+    wrappedLabel(
+        "An FCLIB problem has contacts but no bodies to draw. Each solver starts from zero, in "
+        "double precision. Changes apply to the next race.",
+        dimColor);
+  }
+
   void contact() {
     heading("Contact");
     for (const char* name : {"iterations", "tol", "relaxation"}) field(context_, name);

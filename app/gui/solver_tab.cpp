@@ -118,7 +118,27 @@ void drawRaceCurves(const SolverRaceReport& report) {
     plot.curve(curves[i], solverColors.at(i % solverColors.size()));
 }
 
+const char* raceButtonText(const Status& status) {
+  return status.race.running ? "Stop###race" : "Race the solvers###race";
+}
+
 }  // namespace
+
+void drawProblemRace(Box box, const PanelContext& context) {
+  const Status& status = context.status;
+  fixedPanel("problem", box, {em(1.2F), em(0.9F)}, [&] {
+    column("standings", em(11.5F), [&] {
+      if (ImGui::Button(raceButtonText(status), {-FLT_MIN, 0}))
+        context.actions.emplace_back(ToggleSolverRace{});
+      explain("Every solver takes the file's problem again, as the side panel now says (S).");
+      drawStandings(status.race);
+      if (ImGui::Button("Back to the scene", {-FLT_MIN, 0}))
+        context.actions.emplace_back(command::TogglePause{});
+      explain("It goes on from where it was paused (Space).");
+    });
+    drawRaceCurves(status.race);
+  });
+}
 
 void SolverTab::drawButtons(const PanelContext& context) {
   const Status& status = context.status;
@@ -129,7 +149,7 @@ void SolverTab::drawButtons(const PanelContext& context) {
     ImGui::EndDisabled();
     explain(help, obstacle);
   };
-  button(status.race.running ? "Stop###race" : "Race the solvers###race",
+  button(raceButtonText(status),
          "Every solver takes the problem that this frame poses (S). To race them on an FCLIB "
          "file, drop it on the window.",
          ToggleSolverRace{});

@@ -20,6 +20,7 @@ struct Remark {
 std::string paceText(const PanelContext& context) {
   const Status& status = context.status;
   if (status.measuring()) return status.comparison.running ? "comparing" : "racing";
+  if (status.showsProblem()) return "raced";
   if (status.pauseWanted) return status.paused ? "paused" : "pausing after this step";
   const double ms = medianFrameMs(context);
   return ms > 0 ? fmt::format("{:.{}f} frames/s", 1e3 / ms, ms > 100 ? 2 : 0) : "starting";
@@ -38,10 +39,13 @@ std::vector<Remark> remarksOn(const PanelContext& context) {
     remarks.push_back({"racing: results are wrong",
                        "This kernel reads bodies while other blocks move them.", warningColor});
   }
-  if (!status.contact.solver.converged) {
-    remarks.push_back({fmt::format("not converged: {:.0e}", status.contact.solver.residual),
-                       "The contact solver stopped at its cap of iterations, with this residual.",
-                       warningColor});
+  if (!status.contact.solver.converged && !status.showsProblem()) {
+    remarks.push_back(
+        {fmt::format("not converged: {:.0e}", status.contact.solver.residual),
+         status.contact.solver.outOfTime
+             ? "The contact solver stopped in time for the display's watchdog."
+             : "The contact solver stopped at its cap of iterations, with this residual.",
+         warningColor});
   }
   remarks.push_back({paceText(context), "The median of recent frames, drawing included."});
   const Platform& platform = *status.plan.platform;
@@ -86,16 +90,18 @@ void drawStatusLine(Box box, const PanelContext& context, const Messages& messag
 
 std::string titleOf(const Status& status, const ViewStatus& view) {
   const Settings& settings = status.plan.settings;
-  std::string title = fmt::format(
-      "Lockstep: {} on {}", plainLine(std::filesystem::path(status.input).filename().string(), 100),
-      status.plan.platform->name());
+  std::string title =
+      fmt::format("Lockstep: {} on {}",
+                  plainLine(std::filesystem::path(status.subject()).filename().string(), 100),
+                  status.plan.platform->name());
   for (const std::string& variant : {settings.kernel, settings.solver, settings.sync}) {
-    if (variant != notUsed) title += ", " + variant;
+    if (variant != notUsed && !status.showsProblem()) title += ", " + variant;
   }
   if (status.comparison.running) title += " (comparing)";
   if (status.race.running) title += " (racing)";
   if (view.recordedFrames) title += " (recording)";
-  if (status.pauseWanted) title += status.paused ? " (paused)" : " (pausing)";
+  if (status.pauseWanted && !status.showsProblem())
+    title += status.paused ? " (paused)" : " (pausing)";
   return title;
 }
 

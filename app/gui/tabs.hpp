@@ -17,6 +17,8 @@ void drawFramesTab(const PanelContext& context);
 void drawTableTab(const PanelContext& context);
 void drawKernelTab(const PanelContext& context);
 void drawRaceTab(const PanelContext& context);
+// The race on an FCLIB file, in the place of the scene.
+void drawProblemRace(Box box, const PanelContext& context);
 
 class CompareTab {
  public:

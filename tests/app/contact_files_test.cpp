@@ -214,7 +214,12 @@ TEST_F(ContactFiles, TheWindowRacesOnItsFrameOrOnADroppedFileAndExports) {
   EXPECT_EQ(rowsOf("contacts-0001.csv").size(), 4);
   finish(run, command::Open{"problem-0001.hdf5"});
   expectRace("problem-0001.hdf5", false);
-  EXPECT_EQ(run.status().input, "column.toml");
+  EXPECT_EQ(run.status().subject(), "problem-0001.hdf5");
+  finish(run, command::Change{"check-every", "2"});
+  EXPECT_THAT(finish(run, command::RaceSolvers{true}), HasSubstr("raced on problem-0001.hdf5"));
+  finish(run, command::StepOnce{});
+  EXPECT_EQ(run.status().subject(), "column.toml");
+  EXPECT_EQ(run.status().step, 2);
 }
 
 TEST_F(ContactFiles, ARestartTakesThrownBallsAway) {

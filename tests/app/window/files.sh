@@ -68,6 +68,10 @@ DISPLAY='' "$program" short.hdf5 2>log || status=$?
 ((status == 2)) || fail "a bad problem gave status $status"
 start problem.hdf5 --size 640x400
 await said 'raced on problem.hdf5: jor .* accelerated'
+title_matches '^Lockstep: problem.hdf5 on' || fail "the title does not name the problem"
+expect 'raced on problem.hdf5' press s
+press space
+await title_matches '^Lockstep: pile on'
 quit
 
 start series --size 1000x640
