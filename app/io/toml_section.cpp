@@ -119,7 +119,9 @@ std::vector<double> Section::numbers(std::string_view key, std::size_t count) co
 Vec3d Section::vector(std::string_view key, std::optional<Vec3d> fallback) const {
   if (fallback && !has(key)) return *fallback;
   const std::vector<double> v = numbers(key, 3);
-  return {v[0], v[1], v[2]};
+  const Vec3d read{v[0], v[1], v[2]};
+  require(std::isfinite(length(read)), key, "be of a moderate length");
+  return read;
 }
 
 Vec3d Section::extents(std::string_view key) const {
@@ -144,9 +146,7 @@ std::pair<double, double> Section::sizes(std::string_view key) const {
 }
 
 Quaternion<double> Section::rotation(std::string_view key) const {
-  const Vec3d degrees = vector(key, Vec3d{});
-  require(std::isfinite(length(degrees)), key, "be of a moderate length");
-  return rotationBy((std::numbers::pi / 180) * degrees);
+  return rotationBy((std::numbers::pi / 180) * vector(key, Vec3d{}));
 }
 
 Quaternion<double> Section::orientation() const {

@@ -11,6 +11,9 @@
 namespace lockstep {
 namespace {
 
+constexpr const char* outOfRange =
+    "these numbers are too large or too small to compute with; use other units";
+
 // Null unless the part is random.
 auto* randomCountOf(auto& part) {
   auto* pile = std::get_if<PileRecipe>(&part.what);
@@ -78,7 +81,7 @@ class WorldMaker {
       const bool hasMass = body.mass > 0 || isFixed(i);
       if (hasMass && std::isfinite(body.mass) && isFinite(body.position) && isFinite(body.velocity))
         continue;
-      throw InputError("these numbers are too large or too small to compute with; use other units");
+      throw InputError(outOfRange);
     }
   }
 
@@ -95,6 +98,7 @@ class WorldMaker {
     }
     if (isFixed(rope.body)) throw InputError("a rope's body must not be fixed");
     const double distance = length(world_.bodies[rope.body].position - rope.point);
+    if (!std::isfinite(distance)) throw InputError(outOfRange);
     if (rope.length == 0) rope.length = distance;
     if (rope.length == 0) throw InputError("a rope needs a length if its body is at its anchor");
     if (distance > roundingInFiles * rope.length) {

@@ -201,6 +201,11 @@ TEST(SceneTables, MistakesSayWhereAndWhatWouldBeRight) {
            {ball + rope + "body = 1", "line 5: there is no body 1; the scene has 1"},
            {ball + rope + "body = 'bob'", "line 7: no body is named 'bob'"},
            {ball + rope + "body = 0\nlength = 1", "line 5: length must be at least 2"},
+           {ball + "mass = 1\n[[rope]]\nbody = 0\nanchor = [0, 1e300, 0]",
+            "line 7: anchor must be of a moderate length"},
+           {"[[sphere]]\nposition = [-1e154, 0, 0]\nradius = 1\nmass = 1\n[[rope]]\nbody = "
+            "0\nanchor = [1e154, 0, 0]",
+            "line 5: these numbers are too large"},
            {plane + "motion = { velocity = [1, 0, 0], on_cue = true }",
             "line 4: on_cue must go with a duration"},
            {plane + "motion = { speed = 1 }", "line 4: motion has no key 'speed'; it takes velo"},
