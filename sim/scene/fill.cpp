@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <numbers>
 
 #include "sim/core/errors.hpp"
 #include "sim/scene/ball_grid.hpp"
@@ -122,20 +124,33 @@ double generousVolumeOf(const Region& region) {
          points;
 }
 
+// A box that is a little roomier than a share of the region. It stays as thin as the region is,
+// since between near walls grains lie otherwise.
+Region partOf(const Region& region, double share, double reach) {
+  std::array half{region.halfExtents.x, region.halfExtents.y, region.halfExtents.z};
+  std::ranges::sort(half);
+  double rest = share * generousVolumeOf(region) / 8;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double even = std::pow(rest, 1.0 / (3 - axis));
+    rest /= std::min(half.at(axis), even);
+    // A round tube has the length of the box around it.
+    if (axis == 1 && half[1] < even) rest *= 4 / std::numbers::pi;
+    if (half.at(axis) >= even) half.at(axis) = even + reach;
+  }
+  return Region::box({}, {half[0], half[1], half[2]}, {0, 0, 0, 1});
+}
+
 // A million grains take minutes to jam, so a sample is first strewn a little less densely.
 void requireRoomForSample(const FillRecipe& recipe) {
   constexpr int sampleSize = 2000;
+  if (recipe.count < 10 * sampleSize) return;
   double reach = 0;
   for (const ShapeKind kind : recipe.shapes)
     reach =
         std::max(reach, grainShape(kind, recipe.largestRadius, recipe.elongation).outerRadius());
-  const auto [x, y, z] = recipe.region.halfExtents;
-  // In a narrow region grains line up, and so lie closer than in a cube.
-  if (recipe.count < 10 * sampleSize || std::min({x, y, z}) < 5 * reach) return;
-  const double half = std::cbrt(generousVolumeOf(recipe.region) * sampleSize / recipe.count) / 2;
   FillRecipe sample = recipe;
   sample.count = sampleSize;
-  sample.region = Region::box({}, (half + reach) * Vec3d{1, 1, 1}, {0, 0, 0, 1});
+  sample.region = partOf(recipe.region, 1.0 * sampleSize / recipe.count, reach);
   World scratch;
   if (strew(scratch, sample, {}, 1) == sampleSize) return;
   throw InputError(

@@ -67,27 +67,33 @@ TEST_F(Limits, AFillThatCannotFitIsRefusedBeforeAnyGrainIsPlaced) {
   EXPECT_EQ(world.count(), 0);
 }
 
+// Spheres that take up this share of a region of this volume.
+FillRecipe fillOf(int count, double share, const Region& region, double volume) {
+  const double radius = std::cbrt(share * volume / count / Shape<double>::sphere(1).volume());
+  return {.count = count, .region = region, .smallestRadius = radius, .largestRadius = radius};
+}
+
 TEST_F(Limits, AFillThatWouldJamIsRefusedByASampleOfIt) {
-  // Half of the ball's volume, and a quarter of the box's around it.
-  const FillRecipe fill{.count = 62'500'000,
-                        .region = Region::ball({}, 1),
-                        .smallestRadius = 0.002,
-                        .largestRadius = 0.002};
-  World world;
-  EXPECT_THAT(failureOf([&] { addFill(world, fill, {}, 1); }),
-              HasSubstr("62500000 grains are too dense to find room"));
-  EXPECT_EQ(world.count(), 0);
+  const Region slab = Region::box({}, {10, 0.02, 10}, {0, 0, 0, 1});
+  // The ball's grains would take up only a quarter of the box around it.
+  for (const FillRecipe& fill :
+       {fillOf(10'000'000, 0.5, Region::ball({}, 1), 4.19), fillOf(10'000'000, 0.5, slab, 16)}) {
+    World world;
+    EXPECT_THAT(failureOf([&] { addFill(world, fill, {}, 1); }),
+                HasSubstr("10000000 grains are too dense to find room"));
+    EXPECT_EQ(world.count(), 0);
+  }
 }
 
 TEST_F(Limits, AFillThatFitsIsNotRefusedByItsSample) {
-  // 30% of the ball's volume.
-  const FillRecipe fill{.count = 20'000,
-                        .region = Region::ball({}, 1),
-                        .smallestRadius = 0.0247,
-                        .largestRadius = 0.0247};
-  World world;
-  addFill(world, fill, {}, 1);
-  EXPECT_EQ(world.count(), 20'000);
+  // The tube holds its grains in single file, and so more densely than a wide region could.
+  const Region tube = Region::cylinder({}, {0, 0, 1}, 1, 31'000);
+  for (const FillRecipe& fill :
+       {fillOf(20'000, 0.28, Region::ball({}, 1), 4.19), fillOf(20'000, 0.42, tube, 194'779)}) {
+    World world;
+    addFill(world, fill, {}, 1);
+    EXPECT_EQ(world.count(), 20'000);
+  }
 }
 
 TEST_F(Limits, ContactsAreCountedWithoutOverflow) {
