@@ -70,9 +70,11 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   Summary summary =
       summarize(simulation, history, studio ? std::optional(studio->transfer()) : std::nullopt);
   if (summary.contact && summary.contact->unconvergedSteps > 0) {
+    const SolverLimits& limits = summary.settings.limits;
     tell(fmt::format(
-        "the contact solver had not converged at its cap of {} iterations in {} of {} steps{}",
-        summary.settings.limits.iterations, summary.contact->unconvergedSteps, summary.steps,
+        "the contact solver had not converged at its cap of {} iterations{} in {} of {} steps{}",
+        limits.iterations, limits.mostMs > 0 ? ", or in time for the display's watchdog," : "",
+        summary.contact->unconvergedSteps, summary.steps,
         unconvergedHint(summary.settings, summary.contact->solver)));
   }
   // Contact loses energy by design, and point masses only through too long a step.

@@ -44,6 +44,7 @@ Json factsOf(const Solved& result) {
           {"residual", result.outcome().residual},
           {"converged", result.outcome().converged},
           {"diverged", result.outcome().diverged},
+          {"out_of_time", result.outcome().outOfTime},
           {"ms", result.run.solveMs}};
 }
 

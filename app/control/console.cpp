@@ -66,7 +66,7 @@ std::vector<std::string> openingNotes(Simulation& simulation, Platforms& platfor
 
 std::string_view unconvergedHint(const Settings& settings, const SolverOutcome& outcome) {
   if (outcome.outOfTime)
-    return "; it was cut short for the display's watchdog, which --backend cpu does not have";
+    return "; it ran out of time on a GPU that drives a display, so use --backend cpu";
   const bool nearRounding = settings.precision == Precision::float32 && outcome.residual < 1e-4;
   return nearRounding ? "; single precision may get no closer, so raise --tol or use double" : "";
 }

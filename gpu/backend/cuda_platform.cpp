@@ -16,6 +16,15 @@
 namespace lockstep::gpu {
 namespace {
 
+// A solve is one launch, of a length that nothing tells beforehand, and reads the clock only at its
+// checks. Watchdogs wait 2 s or more.
+SolverLimits limitsOn(const Device& device, SolverLimits limits) {
+  if (!device.hasWatchdog) return limits;
+  limits.mostMs = 1000;
+  limits.checkEvery = std::min(limits.checkEvery, 20);
+  return limits;
+}
+
 class CudaPlatform final : public Platform {
  public:
   explicit CudaPlatform(Device device) : device_(std::move(device)) {}
@@ -73,7 +82,7 @@ class CudaPlatform final : public Platform {
     const bool stepIsOneKernel = kernel.mover != Mover::ownKernels && kernel.mover != Mover::host;
     if (stepIsOneKernel)
       requireShortLaunch(settings.kernel + " runs a step", settings, workload, 1);
-    settings.limits.mostMs = device_.mostMsPerSolve();
+    settings.limits = limitsOn(device_, settings.limits);
 
     const bool dense = workload.rigid && rowNamed(cudaSolvers(), settings.solver).needs.matrix;
     // The diagnostics' copies, and a second set of positions, velocities and accelerations.
@@ -95,11 +104,8 @@ class CudaPlatform final : public Platform {
   [[nodiscard]] SolverTrial pose([[maybe_unused]] const ContactProblem& problem,
                                  [[maybe_unused]] const Settings& resolved) const override {
     if constexpr (builtWithCuda) {
-      return [trial = poseOnDevice(device_, problem, resolved),
-              mostMs = device_.mostMsPerSolve()](SolverLimits limits) {
-        if (mostMs > 0) limits.mostMs = mostMs;
-        return trial(limits);
-      };
+      return [trial = poseOnDevice(device_, problem, resolved), device = device_](
+                 const SolverLimits& limits) { return trial(limitsOn(device, limits)); };
     }
     throw InputError(device_.obstacle);
   }

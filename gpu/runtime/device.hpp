@@ -34,8 +34,6 @@ struct Device {
   [[nodiscard]] double interactionsPerLaunch(Precision precision) const {
     return 1e9 * multiprocessors / (precision == Precision::float32 ? 1 : singleToDoubleRate);
   }
-  // A solve is one launch, of a length that nothing tells beforehand. Watchdogs wait 2 s or more.
-  [[nodiscard]] double mostMsPerSolve() const { return hasWatchdog ? 1000 : 0; }
 };
 
 Device probeDevice(int index);

@@ -103,12 +103,8 @@ struct DenseJacobi : DenseMethod<Real, Product> {
 
   template <class Team>
   LOCKSTEP_TASK void sweep(Team& team) const {
-    const Problem<Real>& p = this->problem;
-    team.forEach(p.count(), [&](int k) {
-      p.percussion[k] =
-          jacobiUpdate(p.percussion[k], this->slip(k), p.stepSizes[k], this->friction(k));
-    });
-    Product::apply(team, slipMap(p));
+    updateAllAtOnce(team, *this);
+    Product::apply(team, slipMap(this->problem));
   }
 };
 

@@ -21,6 +21,16 @@ LOCKSTEP_TASK double normOver(Team& team, int count, Vector vector) {
   return std::sqrt(team.reduce(count, square, Plus{}));
 }
 
+// Jacobi's step, from the slips as they stand.
+template <class Team, class Method>
+LOCKSTEP_TASK void updateAllAtOnce(Team& team, const Method& method) {
+  const auto& p = method.problem;
+  team.forEach(p.count(), [&](int k) {
+    p.percussion[k] =
+        jacobiUpdate(p.percussion[k], method.slip(k), p.stepSizes[k], method.friction(k));
+  });
+}
+
 // The classic test, of the last iteration's change. A NaN fails it.
 template <class Team, class Real>
 LOCKSTEP_TASK bool hasSettled(Team& team, const Problem<Real>& problem) {

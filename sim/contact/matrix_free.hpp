@@ -44,11 +44,7 @@ struct SparseJacobi : MatrixFree<Real, Couples, StepRule::jacobi> {
 
   template <class Team>
   LOCKSTEP_TASK void sweep(Team& team) const {
-    const Problem<Real>& p = this->problem;
-    team.forEach(p.count(), [&](int k) {
-      p.percussion[k] =
-          jacobiUpdate(p.percussion[k], this->slip(k), p.stepSizes[k], this->friction(k));
-    });
+    updateAllAtOnce(team, *this);
     this->follow(team);
   }
 };

@@ -31,7 +31,7 @@ int mostContactsIn(double bytes, Precision precision) {
 }
 
 void requireContactMemory(int capacity, Precision precision, double available) {
-  requireMemory(fmt::format("room for {} contacts", capacity),
+  requireMemory(fmt::format("room for at least {} contacts", capacity),
                 capacity * bytesPerContact(precision), "this back end", available);
 }
 

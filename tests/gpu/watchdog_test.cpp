@@ -1,5 +1,7 @@
 // A GPU that drives a display ends any launch that lasts seconds. These describe such a device.
+#include "app/control/console.hpp"
 #include "gpu/backend/cuda_platform.hpp"
+#include "sim/contact/contact_problem.hpp"
 #include "sim/scene/generators.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -29,6 +31,22 @@ TEST(Watchdog, OnlyThenIsAContactSolveTimed) {
   const Workload pile{.bodies = 1000, .rigid = true, .contacts = 3000};
   EXPECT_EQ(resolvedOn(true, "G=0", pile).limits.mostMs, 1000);
   EXPECT_EQ(resolvedOn(false, "G=0", pile).limits.mostMs, 0);
+  EXPECT_EQ(resolvedOn(true, "G=0 check-every=100000", pile).limits.checkEvery, 20);
+}
+
+TEST(CudaWatchdog, ASolveOfAPosedProblemEndsLongBeforeItsCap) {
+  gpu::Device device = gpu::findDevice(0);
+  if (!device.obstacle.empty()) GTEST_SKIP() << device.obstacle;
+  device.hasWatchdog = true;
+  Platforms platforms;
+  Simulation pile(platforms, loadScene("pile", parse("backend=cpu"), platforms));
+  const Settings settings =
+      optionsFrom(parse("solver=sor tol=0 iterations=10000000 check-every=10000000")).settings;
+  const SolverOutcome outcome = gpu::makeCudaPlatform(device)
+                                    ->pose(pile.nextProblem(), settings)(settings.limits)
+                                    .solution.outcome;
+  EXPECT_TRUE(outcome.outOfTime);
+  EXPECT_THAT(std::string(unconvergedHint(settings, outcome)), HasSubstr("ran out of time"));
 }
 
 TEST(CudaWatchdog, ForcesInSeveralLaunchesAreThoseOfOne) {
