@@ -6,6 +6,7 @@
 #include "app/cli/commands.hpp"
 #include "app/control/console.hpp"
 #include "app/control/options.hpp"
+#include "app/io/text.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::cli {
@@ -116,6 +117,9 @@ int dispatch(int count, char** arguments) {
   addOptions(subcommand("doctor", "Check the driver, GPU, OpenGL, interop and ffmpeg", doctor),
              request, {"device"});
 
+  window.failure_message([](const CLI::App*, const CLI::Error& error) {
+    return "lockstep: " + printable(error.what()) + "\nRun with --help for more information.\n";
+  });
   try {
     window.parse(count, arguments);
   } catch (const CLI::ParseError& error) {

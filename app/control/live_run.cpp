@@ -6,12 +6,13 @@
 namespace lockstep {
 namespace {
 
-// An input that cannot be opened changes nothing, so Open is left to itself.
-bool actsOnScene(const Command& command) {
-  using namespace command;
-  return !(std::holds_alternative<Open>(command) || std::holds_alternative<Change>(command) ||
-           std::holds_alternative<Cycle>(command) || std::holds_alternative<RaceSolvers>(command) ||
-           std::holds_alternative<StopMeasuring>(command));
+bool needsScene(const Command& command) {
+  if (const auto* cycle = std::get_if<command::Cycle>(&command)) return !bearsOnRace(cycle->option);
+  return !(std::holds_alternative<command::Open>(command) ||
+           std::holds_alternative<command::Change>(command) ||
+           std::holds_alternative<command::TogglePause>(command) ||
+           std::holds_alternative<command::RaceSolvers>(command) ||
+           std::holds_alternative<command::StopMeasuring>(command));
 }
 
 }  // namespace
@@ -73,8 +74,10 @@ void LiveRun::work(const std::vector<Command>& commands, std::int64_t frame, boo
   const std::size_t changesBefore = simulation_->changeCount();
   const int contactsBefore = simulation_->workload().contacts;
   for (const Command& command : commands) {
-    if (actsOnScene(command)) problemFile_.clear();
-    succeeds([&] { std::visit([&](const auto& each) { obey(each); }, command); });
+    succeeds([&] {
+      if (problem_ && needsScene(command)) throw InputError(onlyForScenes);
+      std::visit([&](const auto& each) { obey(each); }, command);
+    });
   }
   if (!succeeds([&] { advance(frame, finished); })) paused_ = true;
   for (std::string& note : simulation_->takeNotes()) turn_.notices.push_back({std::move(note)});

@@ -67,6 +67,9 @@ using Command = std::variant<command::Open, command::Restart, command::Change, c
                              command::ThrowBall, command::TurnOver, command::ExportContacts,
                              command::SaveCheckpoint, command::SaveBodies, command::Seek>;
 
+inline constexpr const char* onlyForScenes =
+    "that is for a scene, and this is a contact problem; Space goes to the scene";
+
 // Oldest first.
 struct Trends {
   SampleLog wholeRun;
@@ -84,6 +87,15 @@ struct SceneTraits {
   bool cuedMotion = false;
 };
 
+// An FCLIB file, which stands in the scene's place until that goes on.
+struct OpenProblem {
+  std::string file;
+  Assignments given;  // of its race, whose limits are kept apart from the scene's
+  bool sceneWasPaused;
+
+  [[nodiscard]] SolverLimits limits() const { return optionsFrom(given).settings.limits; }
+};
+
 // A copy of what the panels show, which they may read while the worker runs.
 struct Status {
   std::string input;
@@ -99,7 +111,7 @@ struct Status {
   std::optional<Ceilings> ceilings;  // once asked for
   ComparisonReport comparison;
   SolverRaceReport race;
-  std::string problemFile;  // that stands in the scene's place until that is acted on, or empty
+  std::optional<OpenProblem> problem;
   Trends trends;
   int seriesLength = 0;  // 0 unless the input is one of several members
   int seriesPlace = 0;
@@ -108,8 +120,8 @@ struct Status {
   bool pauseWanted = false;  // what `paused` will be once the worker has heard every command
 
   [[nodiscard]] bool measuring() const { return comparison.running || race.running; }
-  [[nodiscard]] bool showsProblem() const { return !problemFile.empty(); }
-  [[nodiscard]] const std::string& subject() const { return showsProblem() ? problemFile : input; }
+  [[nodiscard]] bool showsProblem() const { return problem.has_value(); }
+  [[nodiscard]] const std::string& subject() const { return problem ? problem->file : input; }
 
   // What the option's value stands for in this run, which for `auto` is the variant picked.
   [[nodiscard]] std::string inUse(const Option& option) const;
@@ -173,7 +185,8 @@ class LiveRun {
   void obey(const command::SaveCheckpoint& save);
   void obey(const command::SaveBodies& save);
   void obey(const command::Seek& seek);
-  void raceOnFile(const std::filesystem::path& path);
+  void openProblem(const std::string& file);
+  void raceOn(OpenProblem problem);
   [[nodiscard]] bool comparing() const { return comparison_ && comparison_->report().running; }
   [[nodiscard]] bool racing() const { return race_ && race_->report().running; }
   [[nodiscard]] std::pair<const Platform*, int> hardwareInUse() const;
@@ -202,7 +215,7 @@ class LiveRun {
   std::size_t changesSeen_ = 0;
   std::optional<Comparison> comparison_;
   std::optional<SolverRace> race_;
-  std::string problemFile_;
+  std::optional<OpenProblem> problem_;
   std::map<std::pair<const Platform*, int>, std::optional<Ceilings>> ceilings_;  // by threads too
   std::optional<KernelFacts> kernelFacts_;
   Turn turn_;

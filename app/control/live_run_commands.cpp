@@ -69,11 +69,12 @@ void LiveRun::load(const std::string& input, Assignments user, Kinship kinship) 
   singleSteps_ = 0;
   comparison_.reset();
   race_.reset();
-  problemFile_.clear();
+  if (problem_) paused_ = problem_->sceneWasPaused;
+  problem_.reset();
 }
 
 void LiveRun::obey(const command::Open& open) {
-  if (looksLikeFclib(open.input)) return raceOnFile(open.input);
+  if (looksLikeFclib(open.input)) return openProblem(open.input);
   const std::string input = inputToOpen(open.input);
   Assignments user = user_;
   std::erase_if(user, [&](const Assignment& each) {
@@ -157,6 +158,11 @@ void LiveRun::obey(const command::Restart& /*restart*/) {
 }
 
 void LiveRun::obey(const command::Change& change) {
+  if (problem_ && isRaceLimit(change.option)) {
+    // Refuses a bad value before it is kept.
+    optionsFrom({{change.option, change.value}});
+    return remember(problem_->given, {change.option, change.value});
+  }
   if (optionNamed(change.option).effect == Effect::restart) {
     Assignments user = user_;
     remember(user, {change.option, change.value});
@@ -168,6 +174,8 @@ void LiveRun::obey(const command::Change& change) {
   }
   const Options before = simulation_->options();
   simulation_->change({change.option, change.value});
+  if (problem_ && bearsOnRace(change.option))
+    remember(problem_->given, {change.option, change.value});
   // One change can bring others, and a restart should keep them all.
   for (const Option& option : optionTable()) {
     if (option.effect != Effect::live) continue;
@@ -194,11 +202,12 @@ void LiveRun::obey(const command::Cycle& cycle) {
       option, choicesFor(option, platforms_, simulation_->options(), simulation_->workload()),
       current, cycle.direction);
   obey(command::Change{cycle.option, std::string(next.name)});
-  turn_.notices.push_back({fmt::format("{} {}: {}", option.name, next.name, next.summary)});
+  turn_.notices.push_back({switchedNote(option, next)});
 }
 
 void LiveRun::obey(const command::TogglePause& /*toggle*/) {
   paused_ = !paused_;
+  problem_.reset();
   singleSteps_ = 0;
 }
 
@@ -214,7 +223,7 @@ void LiveRun::obey(const command::Compare& compare) {
 }
 
 void LiveRun::obey(const command::RaceSolvers& race) {
-  if (!problemFile_.empty()) return raceOnFile(problemFile_);
+  if (problem_) return raceOn(*problem_);
   ContactProblem problem = simulation_->nextProblem();
   if (!race.warm) problem.start.assign(problem.count(), {});
   const Plan& plan = simulation_->plan();
@@ -223,20 +232,28 @@ void LiveRun::obey(const command::RaceSolvers& race) {
   beganMeasuring_ = turn_.beganRace = true;
 }
 
+void LiveRun::openProblem(const std::string& file) {
+  OpenProblem problem = problem_.value_or(OpenProblem{"", user_, paused_});
+  problem.file = file;
+  std::erase_if(problem.given, [](const Assignment& each) { return !bearsOnRace(each.name); });
+  raceOn(std::move(problem));
+  turn_.files.emplace_back(file);
+}
+
 // In double, as `lockstep solve` takes it.
-void LiveRun::raceOnFile(const std::filesystem::path& path) {
-  FclibFile file = readFclib(path);
+void LiveRun::raceOn(OpenProblem problem) {
+  FclibFile file = readFclib(problem.file);
   for (std::string& warning : file.warnings) turn_.notices.push_back({std::move(warning)});
   Plan plan = simulation_->plan();
   plan.settings.precision = Precision::float64;
+  plan.settings.limits = problem.limits();
   std::vector<Vec3d> start(file.problem.count());
   simulation_->finish();
   race_ = SolverRace(*plan.platform, plan.settings, {std::move(file.problem), std::move(start)},
-                     path.filename().string());
-  problemFile_ = path.string();
+                     std::filesystem::path(problem.file).filename().string());
+  problem_ = std::move(problem);
   paused_ = true;
   singleSteps_ = 0;
-  turn_.files.push_back(path);
   beganMeasuring_ = turn_.beganRace = true;
 }
 

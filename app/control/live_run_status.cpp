@@ -61,13 +61,14 @@ void LiveRun::refreshStatus() {
              ceilings != ceilings_.end() ? ceilings->second : std::nullopt,
              comparison_ ? comparison_->report() : ComparisonReport{},
              race_ ? race_->report() : SolverRaceReport{},
-             problemFile_,
+             problem_,
              std::move(trends),
              static_cast<int>(series_.members.size()),
              series_.place,
              traits_,
              user_,
              paused_};
+  if (problem_) status_.options.settings.limits = status_.plan.settings.limits = problem_->limits();
   for (const Command& command : queue_) foreseePause(command);
 }
 

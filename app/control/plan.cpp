@@ -177,4 +177,8 @@ Variant nextChoice(const Option& option, std::vector<Choice> choices, std::strin
   return next->variant;
 }
 
+std::string switchedNote(const Option& option, const Variant& to) {
+  return fmt::format("{} {}: {}", option.name, to.name, to.summary);
+}
+
 }  // namespace lockstep

@@ -59,5 +59,6 @@ std::vector<Choice> choicesFor(const Option& option, Platforms& platforms, const
 // The next value that can run, or with −1 the previous. Throws InputError if there is none.
 Variant nextChoice(const Option& option, std::vector<Choice> choices, std::string_view current,
                    int direction);
+std::string switchedNote(const Option& option, const Variant& to);
 
 }  // namespace lockstep

@@ -7,7 +7,8 @@
 namespace lockstep {
 namespace {
 
-// A solver cannot be stopped by the clock, so its cap grows until it has run about this long.
+// A solver's cap grows until it has run about this long. Its own clock would not do, since on a
+// large dense problem its checks lie seconds apart.
 constexpr double raceBudgetMs = 250;
 
 Solution withinBudget(const SolverTrial& trial, SolverLimits limits) {
@@ -36,6 +37,14 @@ std::vector<ResidualSample> thinned(const std::vector<ResidualSample>& history) 
 }
 
 }  // namespace
+
+bool isRaceLimit(std::string_view option) {
+  return option == "relaxation" || option == "check-every" || option == "group-size";
+}
+
+bool bearsOnRace(std::string_view option) {
+  return isRaceLimit(option) || option == "backend" || option == "device" || option == "threads";
+}
 
 std::string summaryOf(const SolverRaceReport& report) {
   std::string text = fmt::format("raced on {}:", report.subject);

@@ -24,6 +24,10 @@ struct SolverRaceReport {
 // One line, with each solver's result.
 std::string summaryOf(const SolverRaceReport& report);
 
+// Of the options, a race on a file heeds these limits, and those that choose the hardware.
+bool isRaceLimit(std::string_view option);
+bool bearsOnRace(std::string_view option);
+
 class SolverRace {
  public:
   // Throws InputError if the problem has no contacts. Of the settings it takes the precision, the

@@ -1,6 +1,8 @@
 // Settles what the window opens with, from the command line, the scene and the stored preferences.
 #include "app/gui/application.hpp"
 
+#include <fmt/core.h>
+
 #include <cstdlib>
 
 #include "app/control/console.hpp"
@@ -48,6 +50,22 @@ bool suits(Panel tab, const Status& status) {
   return gravitates || (tab != Panel::kernel && tab != Panel::race);
 }
 
+// For flags that a user could take to be the race's.
+std::vector<std::string> notesBesideRace(const Assignments& user, bool wantsJson) {
+  std::vector<std::string> notes;
+  const auto note = [&](std::string_view flag) {
+    notes.push_back(fmt::format(
+        "--{} is of the pile that waits behind the race; for the problem, use lockstep solve",
+        flag));
+  };
+  if (wantsJson) note("json");
+  for (const char* name : {"solver", "precision", "tol", "iterations", "out", "contacts",
+                           "wall-loads", "fclib", "diagnostics"}) {
+    if (assigns(user, name)) note(name);
+  }
+  return notes;
+}
+
 // Before there is a window, so that a bad file is refused as any other input is.
 Turn beginRace(LiveRun& run, const std::string& problem) {
   run.post(command::Open{problem});
@@ -63,7 +81,7 @@ Turn beginRace(LiveRun& run, const std::string& problem) {
 void runWindow(const std::string& input, const Assignments& user,
                const std::function<void(const Summary&)>& report) {
   Platforms platforms;
-  // An FCLIB problem has no bodies. The pile, which waits unseen, holds the options of its race.
+  // An FCLIB problem has no bodies. The pile waits unseen, for the user who leaves the race.
   const bool isProblem = looksLikeFclib(input);
   Scene scene = loadScene(isProblem ? "pile" : inputToOpen(input), user, platforms);
   requireWritableOutputs(scene);
@@ -77,8 +95,11 @@ void runWindow(const std::string& input, const Assignments& user,
   if (!suits(stored.panels.tab, run.status())) stored.panels.tab = Panel::frames;
   Launch launch = launchOf(options, user, stored);
   if (!isBuiltInScene(input)) stored.addRecentFile(input);
-  const std::vector<std::string> notes = openingNotes(run.simulation(), platforms);
-  if (isProblem) launch.opening = beginRace(run, input);
+  std::vector<std::string> notes = openingNotes(run.simulation(), platforms);
+  if (isProblem) {
+    launch.opening = beginRace(run, input);
+    std::ranges::move(notesBesideRace(user, report != nullptr), std::back_inserter(notes));
+  }
   for (const std::string& note : notes) launch.opening.notices.push_back({note});
 
   MainLoop loop(run, store, std::move(launch));

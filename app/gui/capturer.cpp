@@ -7,7 +7,7 @@ namespace lockstep::gui {
 namespace {
 
 bool takesPanels(const Capture& settings, const Layout& layout) {
-  return settings.panels && layout.panelsShown;
+  return (settings.panels && layout.panelsShown) || !layout.sceneShown;
 }
 
 PictureFormat capturedFormat(glm::ivec2 picture, int supersample, const Capture& settings,

@@ -11,7 +11,7 @@ void composeScene(const render::Canvas& scene, const Layout& layout, glm::ivec2 
   const ImVec4 background = ImGui::ColorConvertU32ToFloat4(panelColor);
   glClearColor(background.x, background.y, background.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
-  scene.copyTo(place.origin, place.size);
+  if (layout.sceneShown) scene.copyTo(place.origin, place.size);
 }
 
 void composePanels(const Layout& layout, glm::ivec2 size) {

@@ -37,9 +37,10 @@ Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings
 
 Layout withoutScene(Layout layout) {
   layout.instruments = {layout.scene.corner, {layout.scene.size.x, layout.side.size.y}};
-  // What draws and films the scene needs a pixel to do it in.
+  // A canvas cannot be empty.
   layout.scene = {{layout.whole.x - 1, 0}, {1, 1}};
   layout.transport = {};
+  layout.sceneShown = false;
   return layout;
 }
 

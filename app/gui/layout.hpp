@@ -48,6 +48,7 @@ struct Layout {
   Box transport{};
   Box instruments{};
   Box statusLine{};
+  bool sceneShown = true;
 };
 
 Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings, bool panelsShown);

@@ -27,11 +27,12 @@ void MainLoop::runToEnd() {
   catchInterrupts();
   Ending ending;
   ending.attempt([&] {
-    // Frames count only when the worker is not late, so that --frames always gives the same steps.
+    // Frames count only when the worker is not late, so that --frames always gives the same steps,
+    // and not in a race, so that it is seen to its end.
     for (std::int64_t frames = 0;
          frames < launch_.frames.value_or(INT64_MAX) && !window_.shouldClose() && !interrupted();) {
       pass();
-      if (!run_.busy()) ++frames;
+      if (!run_.busy() && !run_.status().race.running) ++frames;
     }
   });
   close(ending);
@@ -78,6 +79,27 @@ bool MainLoop::lively() const {
 bool MainLoop::measuring() const {
   const Status& status = run_.status();
   return status.measuring() || (panels_.shows(Panel::kernel) && status.kernel && !status.ceilings);
+}
+
+ViewStatus MainLoop::viewStatus() const {
+  ViewStatus view{.options = {.look = scene_.look(), .capture = capturer_.settings()},
+                  .transfer = notUsed,
+                  .captureSize = capturer_.sizeFor(window_.pixelSize()),
+                  .workerIsBusy = run_.busy(),
+                  .stepIsLate = stepIsLate_,
+                  .refreshMs = panels_.shows(Panel::table) ? Window::refreshMs() : 0};
+  if (const Viewer* const viewer = scene_.viewer()) {
+    view.transfer = viewer->transfer();
+    view.interopObstacle = viewer->interopObstacle();
+    view.inspection = viewer->inspection();
+    view.hasDarkMatterToHide = viewer->roster().mixesDarkMatter();
+    view.hasNames = !viewer->roster().names().empty();
+  }
+  if (const Recorder* const recorder = capturer_.recorder()) {
+    view.recordedFrames = recorder->frames();
+    view.recordedSeconds = static_cast<double>(recorder->frames()) / recorder->framesPerSecond();
+  }
+  return view;
 }
 
 void MainLoop::savePreferences() {

@@ -36,6 +36,7 @@ class MainLoop {
   void pass();
   [[nodiscard]] bool lively() const;
   [[nodiscard]] bool measuring() const;
+  [[nodiscard]] ViewStatus viewStatus() const;
   void tell(std::string note) { messages_.add({std::move(note)}); }
   void savePreferences();
   void close(Ending& ending);
@@ -49,7 +50,6 @@ class MainLoop {
   void post(const Command& command);
   void changeAtOnce(const Option& option, const std::string& value);
   void performOnView(ViewAction action);
-  void toggleRecording(std::string_view format);
   void toggleFollow();
   void saveAs(const std::filesystem::path& path);
 
@@ -63,10 +63,12 @@ class MainLoop {
   // main_loop_drawing.cpp
   void draw(const FrameInput& input, bool advanced);
   void layOutPanels(const FrameInput& input);
+  [[nodiscard]] PictureFormat sceneFormat() const;
+
+  // main_loop_recording.cpp
+  void toggleRecording(std::string_view format);
   void film(const std::function<void()>& work);
   void stopRecording();
-  [[nodiscard]] PictureFormat sceneFormat() const;
-  [[nodiscard]] ViewStatus viewStatus() const;
 
   Options launch_;
   LiveRun& run_;

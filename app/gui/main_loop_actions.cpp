@@ -1,6 +1,4 @@
 // What each action does. Those of the simulation go to the worker, and the rest apply at once.
-#include <fmt/core.h>
-
 #include "app/control/setup.hpp"
 #include "app/gui/main_loop.hpp"
 #include "app/io/files.hpp"
@@ -17,6 +15,8 @@ template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
 Setup setupShown(const Status& status, const Look& look) {
+  if (status.problem)
+    return {std::filesystem::absolute(status.problem->file).string(), status.problem->given};
   return setupOf(status.input, status.given, status.options, look);
 }
 
@@ -55,7 +55,7 @@ void MainLoop::post(const Command& command) {
       const Variant next = nextChoice(option, run_.status().choicesOf(option),
                                       option.get(viewStatus().options), cycle->direction);
       changeAtOnce(option, std::string(next.name));
-      return tell(fmt::format("{} {}: {}", option.name, next.name, next.summary));
+      return tell(switchedNote(option, next));
     }
   }
   run_.post(command);
@@ -108,12 +108,6 @@ void MainLoop::performOnView(ViewAction action) {
     case ViewAction::quit:
       return window_.requestClose();
   }
-}
-
-void MainLoop::toggleRecording(std::string_view format) {
-  if (capturer_.recorder() != nullptr) return stopRecording();
-  capturer_.startNumberedRecording(format, window_.pixelSize());
-  unfilmed_ = true;
 }
 
 void MainLoop::toggleFollow() {

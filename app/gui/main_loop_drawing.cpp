@@ -77,53 +77,8 @@ void MainLoop::layOutPanels(const FrameInput& input) {
   window_.setTitle(titleOf(run_.status(), view));
 }
 
-void MainLoop::film(const std::function<void()>& work) {
-  const bool wasAskedForAtLaunch = capturer_.recorder()->path() == launch_.video;
-  try {
-    work();
-  } catch (const std::exception& error) {
-    capturer_.abandonRecording(error);
-    if (wasAskedForAtLaunch) {
-      videoFailure_ =
-          std::make_exception_ptr(std::runtime_error(launch_.video.string() + " was not finished"));
-    }
-  }
-}
-
-void MainLoop::stopRecording() {
-  film([&] {
-    if (capturer_.recorder()->frames() == 0) {
-      layOutPanels({});
-      scene_.draw(sceneFormat());
-      capturer_.addFrame(scene_, layout_);
-    }
-    capturer_.stopRecording();
-  });
-}
-
 PictureFormat MainLoop::sceneFormat() const {
   return capturer_.filmedFormat(layout_).value_or(sceneFormatIn(layout_, window_.pixelSize()));
-}
-
-ViewStatus MainLoop::viewStatus() const {
-  ViewStatus view{.options = {.look = scene_.look(), .capture = capturer_.settings()},
-                  .transfer = notUsed,
-                  .captureSize = capturer_.sizeFor(window_.pixelSize()),
-                  .workerIsBusy = run_.busy(),
-                  .stepIsLate = stepIsLate_,
-                  .refreshMs = panels_.shows(Panel::table) ? Window::refreshMs() : 0};
-  if (const Viewer* const viewer = scene_.viewer()) {
-    view.transfer = viewer->transfer();
-    view.interopObstacle = viewer->interopObstacle();
-    view.inspection = viewer->inspection();
-    view.hasDarkMatterToHide = viewer->roster().mixesDarkMatter();
-    view.hasNames = !viewer->roster().names().empty();
-  }
-  if (const Recorder* const recorder = capturer_.recorder()) {
-    view.recordedFrames = recorder->frames();
-    view.recordedSeconds = static_cast<double>(recorder->frames()) / recorder->framesPerSecond();
-  }
-  return view;
 }
 
 }  // namespace lockstep::gui

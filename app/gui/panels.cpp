@@ -2,18 +2,19 @@
 
 #include "app/gui/parts.hpp"
 #include "app/gui/surfaces.hpp"
+#include "sim/core/errors.hpp"
 
 namespace lockstep::gui {
 
 Layout Panels::draw(const PanelContext& context) {
-  Layout layout = layoutOf(toGlm(ImGui::GetIO().DisplaySize), em(1), preferences_.panels, shown_);
-  if (shown_) {
+  // A problem has nothing but its panels to show.
+  const bool problem = context.status.showsProblem();
+  Layout layout =
+      layoutOf(toGlm(ImGui::GetIO().DisplaySize), em(1), preferences_.panels, shown_ || problem);
+  if (problem) layout = withoutScene(layout);
+  if (layout.panelsShown) {
     drawSidePanel(layout.side, context, preferences_.panels, messages_);
-    if (context.status.showsProblem()) {
-      layout = withoutScene(layout);
-      ImGui::GetBackgroundDrawList()->AddRectFilled(
-          toImGui(layout.scene.corner), toImGui(layout.scene.corner + layout.scene.size),
-          panelColor);
+    if (problem) {
       drawProblemRace(layout.instruments, context);
     } else {
       drawTransportBar(layout.transport, context);
@@ -36,6 +37,7 @@ void Panels::perform(PanelAction action, const Status& status) {
   const auto flip = [&](Sheet sheet) { sheet_ = sheet_ == sheet ? Sheet::none : sheet; };
   switch (action) {
     case PanelAction::togglePanels:
+      if (status.showsProblem()) throw InputError(onlyForScenes);
       shown_ = !shown_;
       return messages_.dismissError();
     case PanelAction::toggleInstruments:
@@ -51,6 +53,7 @@ void Panels::perform(PanelAction action, const Status& status) {
       sheet_ = Sheet::none;
       return browser_.browseToOpen();
     case PanelAction::browseToSave:
+      if (status.showsProblem()) throw InputError(onlyForScenes);
       sheet_ = Sheet::none;
       return browser_.browseToSave(std::filesystem::path(status.input).stem().string());
   }

@@ -73,7 +73,11 @@ void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings
                           {std::max(box.size.x - margin - wholeEm(0.1F), 1.0F), bottom - top})) {
       sharpenEdges();
       if (settings.page == SidePage::simulation) drawSimulationPage(context);
-      if (settings.page == SidePage::view) drawViewPage(context, settings);
+      if (settings.page == SidePage::view && context.status.showsProblem()) {
+        wrappedLabel("An FCLIB problem has no bodies to colour or to look at.", dimColor);
+      } else if (settings.page == SidePage::view) {
+        drawViewPage(context, settings);
+      }
       if (settings.page == SidePage::capture) drawCapturePage(context);
       ImGui::Dummy({0, em(0.3F)});
     }

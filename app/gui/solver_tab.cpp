@@ -132,9 +132,10 @@ void drawProblemRace(Box box, const PanelContext& context) {
         context.actions.emplace_back(ToggleSolverRace{});
       explain("Every solver takes the file's problem again, as the side panel now says (S).");
       drawStandings(status.race);
-      if (ImGui::Button("Back to the scene", {-FLT_MIN, 0}))
+      if (ImGui::Button("Go to the scene", {-FLT_MIN, 0}))
         context.actions.emplace_back(command::TogglePause{});
-      explain("It goes on from where it was paused (Space).");
+      explain(fmt::format("{} goes on from where it waits (Space).",
+                          std::filesystem::path(status.input).filename().string()));
     });
     drawRaceCurves(status.race);
   });

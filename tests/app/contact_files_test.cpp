@@ -215,11 +215,25 @@ TEST_F(ContactFiles, TheWindowRacesOnItsFrameOrOnADroppedFileAndExports) {
   finish(run, command::Open{"problem-0001.hdf5"});
   expectRace("problem-0001.hdf5", false);
   EXPECT_EQ(run.status().subject(), "problem-0001.hdf5");
-  finish(run, command::Change{"check-every", "2"});
+  const int scenesOwn = run.simulation().options().settings.limits.checkEvery;
+  finish(run, command::Change{"check-every", "7"});
+  EXPECT_THAT(finish(run, command::Change{"check-every", "0"}), HasSubstr("check-every"));
   EXPECT_THAT(finish(run, command::RaceSolvers{true}), HasSubstr("raced on problem-0001.hdf5"));
-  finish(run, command::StepOnce{});
+  EXPECT_EQ(run.status().race.rows.front().history.at(1).iteration % 7, 0);
+  for (const Command& command : std::vector<Command>{command::StepOnce{}, command::ExportContacts{},
+                                                     command::Cycle{"solver", 1}})
+    EXPECT_THAT(finish(run, command), HasSubstr("that is for a scene"));
+  EXPECT_THAT(finish(run, command::Open{"missing.csv"}), HasSubstr("missing.csv"));
+  EXPECT_EQ(run.status().subject(), "problem-0001.hdf5");
+  EXPECT_EQ(run.status().step, 1);
+  finish(run, command::TogglePause{});
   EXPECT_EQ(run.status().subject(), "column.toml");
-  EXPECT_EQ(run.status().step, 2);
+  EXPECT_GT(run.status().step, 1);
+  EXPECT_EQ(run.status().options.settings.limits.checkEvery, scenesOwn);
+  // It was running before the problem came, and so does the next scene.
+  finish(run, command::Open{"problem-0001.hdf5"});
+  finish(run, command::Open{"figure8"});
+  EXPECT_FALSE(run.status().paused);
 }
 
 TEST_F(ContactFiles, ARestartTakesThrownBallsAway) {

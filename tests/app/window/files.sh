@@ -66,10 +66,13 @@ head -c 2000 problem.hdf5 >short.hdf5
 status=0
 DISPLAY='' "$program" short.hdf5 2>log || status=$?
 ((status == 2)) || fail "a bad problem gave status $status"
-start problem.hdf5 --size 640x400
+start problem.hdf5 --size 640x400 --tol 1e-3
+await said '--tol is of the pile'
 await said 'raced on problem.hdf5: jor .* accelerated'
 title_matches '^Lockstep: problem.hdf5 on' || fail "the title does not name the problem"
 expect 'raced on problem.hdf5' press s
+expect_line '^lockstep [^ ]*/problem.hdf5$'
+expect 'that is for a scene' press ctrl+s
 press space
 await title_matches '^Lockstep: pile on'
 quit
