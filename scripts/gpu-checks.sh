@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
 # Every check that needs an NVIDIA GPU, on one that nothing else is using.
 #
-#   usage: gpu-checks.sh [BUILD]      the folder that `./run test` has built, by default build
+#   usage: gpu-checks.sh [BUILD]      a folder with the tests built; without one, it builds them first
 #
 # Each check leaves its log in BUILD/gpu-checks.
 set -euo pipefail
 
 root=$(dirname "$(realpath "${BASH_SOURCE[0]}")")/..
+(($# > 0)) || "$root/run" test --show-only >/dev/null
 build=$(realpath "${1:-$root/build}")
 tests=$build/tests/lockstep-tests
 logs=$build/gpu-checks
