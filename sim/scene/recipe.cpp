@@ -79,7 +79,10 @@ class WorldMaker {
     for (int i = first; i < world_.count(); ++i) {
       const Body& body = world_.bodies[i];
       const bool hasMass = body.mass > 0 || isFixed(i);
-      if (hasMass && std::isfinite(body.mass) && isFinite(body.position) && isFinite(body.velocity))
+      const Shape<double>& shape = world_.solids[i].shape;
+      const bool hasSize = shape.innerRadius() > 0 && std::isfinite(shape.outerRadius());
+      if (hasMass && hasSize && std::isfinite(body.mass) && isFinite(body.position) &&
+          isFinite(body.velocity))
         continue;
       throw InputError(outOfRange);
     }

@@ -190,6 +190,8 @@ TEST(SceneTables, MistakesSayWhereAndWhatWouldBeRight) {
            {ball, "line 1: [[sphere]] needs a mass or a density"},
            {ball + "mass = 1\ndensity = 1", "line 5: [[sphere]] takes only one of mass, density"},
            {ball + "density = 1e308", "line 1: these numbers are too large"},
+           {"[[capsule]]\nposition = [0, 0, 0]\nradius = 1\nhalf_length = 1e300\nmass = 1",
+            "line 1: these numbers are too large"},
            {ball + "fixed = 1", "line 4: fixed must be true or false"},
            {ball + "fixed = true\nvelocity = [1, 0, 0]", "line 5: velocity must be within motion"},
            {ball + "mass = 1\nmotion = {}", "line 5: motion must go with fixed = true"},
