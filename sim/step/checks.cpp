@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "sim/contact/sizing.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
@@ -35,6 +37,16 @@ void requireApart(const World& world, const Settings& settings) {
   }
 }
 
+// A shape's kind is read from its sizes, so a radius that rounds to 0 would turn it into a box.
+void requireSizesInSingle(const World& world) {
+  for (std::size_t i = 0; i < world.solids.size(); ++i) {
+    if (world.solids[i].shape.innerRadius() >= std::numeric_limits<float>::min()) continue;
+    throw InputError(fmt::format(
+        "body {} is too small for single precision; use double precision or other units",
+        world.bodies[i].id));
+  }
+}
+
 }  // namespace
 
 void requireWellPosed(const World& world, const Settings& settings) {
@@ -45,6 +57,7 @@ void requireWellPosed(const World& world, const Settings& settings) {
         "it has {} materials, and the limit is {}; each other friction or restitution makes one",
         world.materialCount(), mostMaterials));
   }
+  if (settings.precision == Precision::float32) requireSizesInSingle(world);
   const auto unsoftened = [&](const Body& body) { return softeningOf(body, settings) == 0; };
   if (settings.gravitationalConstant == 0) return;
   if (std::all_of(world.bodies.begin(), world.bodies.end(), unsoftened))

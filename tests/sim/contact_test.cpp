@@ -242,6 +242,19 @@ TEST_P(Spheres, TheBroadPhaseFindsWhatBruteForceFindsAndGrowsToHoldIt) {
   EXPECT_EQ(found, expected);
 }
 
+TEST_P(Spheres, OneWhoseRadiusRoundsToNothingIsRefusedInSinglePrecisionAlone) {
+  World world = space(0.5);
+  addBall(world, {0, 0, 0});
+  addBall(world, {2, 0, 0}, {1, 0, 0}, 1, 1e-46);
+  EXPECT_THAT(failureOf([&] { start(world, ""); }), HasSubstr("is too small for single precision"));
+  Simulation simulation = start(world, "precision=double dt=0.5");
+  EXPECT_THAT(failureOf([&] {
+                simulation.change({"precision", "single"});
+              }),
+              HasSubstr("too small"));
+  EXPECT_EQ(advanced(simulation, 2).bodies[1].position.x, 3);
+}
+
 // Counting all of these pairs would take the CPU minutes.
 TEST_P(Spheres, MoreContactsThanCanBeHeldFailTheStepAndKeepTheState) {
   World world = space(0.5);
