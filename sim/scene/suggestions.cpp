@@ -98,7 +98,9 @@ double virialRatioOf(const World& world, const Census& census, double gravitatio
       if (distance > 0) binding += gravitationalConstant * masses / distance;
     }
   }
-  return binding > 0 ? motion / census.mass / binding : 0;
+  const double ratio = motion / census.mass / binding;
+  // Where both sums overflow, nothing is known.
+  return binding > 0 && !std::isnan(ratio) ? ratio : 0;
 }
 
 // The median, over some of the bodies, of the side of the cube that each has to itself.

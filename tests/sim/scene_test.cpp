@@ -210,6 +210,16 @@ TEST(Suggestions, ResolveAPlanetsOrbit) {
   EXPECT_EQ(suggestTimeStep(world, {}), 0.01);
 }
 
+TEST(Suggestions, MassesWhoseProductsOverflowGetTheStepOfAColdCrowd) {
+  World cold = makeCube(300, 1);
+  World heavy = cold;
+  for (Body& body : heavy.bodies) {
+    body.mass *= 1e200;
+    body.velocity = body.position;
+  }
+  EXPECT_NEAR(suggestTimeStep(heavy, {}) / suggestTimeStep(cold, {}), 1e-100, 1e-110);
+}
+
 TEST(Suggestions, FindMercuryAmongManyAsteroids) {
   const World world = makeSolarSystem(1000000, 1);
   EXPECT_EQ(suggestSoftening(world), 0);
