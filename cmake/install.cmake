@@ -14,7 +14,7 @@ function(install_compressed name destination)
 endfunction()
 
 install(TARGETS lockstep)
-install(FILES README.md CONTRIBUTING.md assets/package/copyright TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md assets/package/copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install_compressed(changelog ${CMAKE_INSTALL_DOCDIR})
 install_compressed(lockstep.1 ${CMAKE_INSTALL_MANDIR}/man1)

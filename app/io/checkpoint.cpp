@@ -13,7 +13,7 @@
 namespace lockstep {
 namespace {
 
-constexpr int checkpointVersion = 1;
+constexpr int checkpointVersion = 2;
 constexpr const char* checkpointGroup = "/Lockstep";
 
 std::string inCheckpoint(std::string_view name) {
@@ -171,7 +171,7 @@ void requireKnownVersion(const Hdf5Reader& file) {
   });
   if (version > checkpointVersion) {
     throw InputError(fmt::format(
-        "it is a checkpoint of version {}, from a later Lockstep; this one reads version {}",
+        "it is a checkpoint of version {}, from a later Lockstep; this one reads up to version {}",
         version, checkpointVersion));
   }
 }

@@ -31,7 +31,8 @@ std::size_t RecordFields::countRows(const Hdf5Reader& file) const {
     throw InputError(fmt::format("{} is missing, or does not say how many rows it has", group_));
   const auto count = static_cast<std::size_t>(stated);
   if (count == 0) return 0;
-  for (const Field& field : fields_) file.requireStored(datasetOf(field, count));
+  for (const Field& field : fields_)
+    if (!isLeftOut(file, field)) file.requireStored(datasetOf(field, count));
   requireMemory(group_, static_cast<double>(count * rowBytes_), "the host", usableHostMemory());
   return count;
 }
@@ -39,6 +40,7 @@ std::size_t RecordFields::countRows(const Hdf5Reader& file) const {
 void RecordFields::readRows(const Hdf5Reader& file, void* rows, std::size_t count) const {
   if (count == 0) return;
   for (const Field& field : fields_) {
+    if (isLeftOut(file, field)) continue;
     const Hdf5Rows dataset = datasetOf(field, count);
     const bool whole = field.stored != Hdf5Number::float64;
     std::size_t row = 0;

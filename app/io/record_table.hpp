@@ -46,6 +46,12 @@ class RecordFields {
   void field(std::string name, const Vec4<double>& member) {
     field(std::move(name), member.x, {}, 4);
   }
+  // One that files of an earlier version lack. Their rows keep the member's default.
+  template <class Member>
+  void optionalField(std::string name, const Member& member, auto... range) {
+    field(std::move(name), member, range...);
+    fields_.back().optional = true;
+  }
 
  protected:
   RecordFields(std::string group, const void* sample, std::size_t rowBytes)
@@ -69,10 +75,14 @@ class RecordFields {
     FieldRange range;
     double (*get)(const std::byte*);
     void (*set)(std::byte*, double);
+    bool optional = false;
   };
 
   [[nodiscard]] Hdf5Rows datasetOf(const Field& field, std::size_t count) const {
     return {group_ + "/" + field.name, count, field.width};
+  }
+  [[nodiscard]] bool isLeftOut(const Hdf5Reader& file, const Field& field) const {
+    return field.optional && !file.has(datasetOf(field, 0).name);
   }
 
   std::string group_;

@@ -212,8 +212,8 @@ TEST_F(Snapshots, AnEditOfGadgetsPartIsTheTruth) {
 
 TEST_F(Snapshots, ALaterVersionIsRefused) {
   writeSnapshot("saved.hdf5", mixedBodies());
-  Hdf5Editor("saved.hdf5").setAttribute("/Lockstep", "version", {2});
-  EXPECT_THAT(refusalOf("saved.hdf5"), HasSubstr("of version 2, from a later Lockstep"));
+  Hdf5Editor("saved.hdf5").setAttribute("/Lockstep", "version", {3});
+  EXPECT_THAT(refusalOf("saved.hdf5"), HasSubstr("of version 3, from a later Lockstep"));
 }
 
 TEST_F(Snapshots, ADamagedCheckpointIsRefusedWithTheCause) {
