@@ -21,14 +21,14 @@ int stepsPerSample(const Settings& settings) { return settings.kernel == notUsed
 Readings Sampler::readingsOf(const Diagnostics& now) const {
   const auto over = [](double change, double scale) { return scale > 0 ? change / scale : 0; };
   const Diagnostics first = baseline();
-  const Energy& start = first.energy;
+  const double start = first.internalEnergy();
   // A total of zero gives no scale, so the kinetic energy stands in.
   const double energyScale =
-      start.total() != 0 ? std::abs(start.total()) : std::max(start.kinetic, now.energy.kinetic);
+      start != 0 ? std::abs(start) : std::max(first.internal.kinetic, now.internal.kinetic);
   return {
-      over(now.energy.total() - start.total(), energyScale),
+      over(now.internalEnergy() - start, energyScale),
       over(length(now.momentum - first.momentum), std::max(first.momentumScale, now.momentumScale)),
-      over(length(now.angularMomentum - first.angularMomentum),
+      over(length(now.internal.angularMomentum - first.internal.angularMomentum),
            std::max(first.angularMomentumScale, now.angularMomentumScale)),
       now.forceError ? std::optional(now.forceError->overall) : std::nullopt};
 }

@@ -27,6 +27,9 @@ struct RunRow {
   double motionTime;
   double computingLength;
   std::int64_t fingerprint;
+  Vec3d frameStart;
+  Vec3d frameVelocity;
+  double frameAge;
 };
 
 RecordTable<RunRow> runTable() {
@@ -42,6 +45,11 @@ RecordTable<RunRow> runTable() {
             fields.field("start_momentum_scale", start.momentumScale);
             fields.field("start_angular_momentum", start.angularMomentum);
             fields.field("start_angular_momentum_scale", start.angularMomentumScale);
+            fields.optionalField("start_internal_kinetic_energy", start.internal.kinetic);
+            fields.optionalField("start_internal_angular_momentum", start.internal.angularMomentum);
+            fields.optionalField("frame_start", row.frameStart);
+            fields.optionalField("frame_velocity", row.frameVelocity);
+            fields.optionalField("frame_age", row.frameAge);
             fields.field("field", row.field);
             fields.field("motion_time", row.motionTime);
             fields.field("computing_length", row.computingLength);
@@ -62,6 +70,15 @@ RecordTable<Body> bodyTable(bool withSoftenings) {
 RecordTable<Vec3d> remainderTable(std::string_view name) {
   return {inCheckpoint(name),
           [](RecordFields& fields, const Vec3d& row) { fields.field("xyz", row); }};
+}
+
+RecordTable<RestFrame::Remainder> frameRemainderTable(const World& world) {
+  return {inCheckpoint("frame_remainders"),
+          [&](RecordFields& fields, const RestFrame::Remainder& row) {
+            fields.field("body", row.body, {0, world.count() - 1.0});
+            fields.field("position", row.position);
+            fields.field("velocity", row.velocity);
+          }};
 }
 
 // The places of the bodies that have names. The names are a list of texts beside them.
@@ -135,6 +152,22 @@ AdaptiveMemory readAdaptiveMemory(const Hdf5Reader& file, std::size_t bodies) {
   return memory;
 }
 
+RestFrame readFrame(const Hdf5Reader& file, const RunRow& run, const World& world) {
+  RestFrame frame{run.frameStart, run.frameVelocity, run.frameAge};
+  if (file.has(inCheckpoint("frame_remainders")))
+    frame.remainders = frameRemainderTable(world).read(file);
+  return frame;
+}
+
+// Version 1 has only the totals. A free centre of mass moves along the momentum, so where it is now
+// serves as well as where it started.
+void deriveInternalMotion(Diagnostics& start, const World& world) {
+  const double mass = totalMass(world);
+  start.internal = world.isIsolated() && mass > 0
+                       ? internalMotionOf(start, mass, centerOfMass(world))
+                       : InternalMotion{start.energy.kinetic, start.angularMomentum};
+}
+
 }  // namespace
 
 void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
@@ -144,8 +177,12 @@ void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
   for (const Assignment& option : snapshot.options)
     options.push_back(option.name + "=" + option.value);
   file.addTexts(inCheckpoint("options"), options);
-  runTable().addCopy(file, {{snapshot.progress, world.field, world.motionTime,
-                             world.computingLength, fingerprintOf(world)}});
+  RestFrame frame = world.frame.value_or(RestFrame{});
+  runTable().addCopy(file,
+                     {{snapshot.progress, world.field, world.motionTime, world.computingLength,
+                       fingerprintOf(world), frame.start, frame.velocity, frame.age}});
+  if (!frame.remainders.empty())
+    frameRemainderTable(world).addCopy(file, std::move(frame.remainders));
 
   const auto bringsSoftening = [](const Body& body) { return body.softening >= 0; };
   bodyTable(std::ranges::any_of(world.bodies, bringsSoftening)).add(file, world.bodies);
@@ -210,6 +247,9 @@ void readCheckpoint(const Hdf5Reader& file, InputFile& into) {
     if (run.fingerprint == fingerprintOf(world)) {
       into.progress = run.progress;
       world.computingLength = run.computingLength;
+      world.frame = readFrame(file, run, world);
+      if (!file.has(inCheckpoint("run/start_internal_kinetic_energy")))
+        deriveInternalMotion(into.progress->baseline, world);
       world.adaptive = readAdaptiveMemory(file, world.bodies.size());
     } else {
       into.warnings.emplace_back(

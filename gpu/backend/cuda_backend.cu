@@ -21,7 +21,8 @@ class CudaBackend final : public Backend {
       : executor_(device),
         model_(executor_, world, settings),
         launcher_(executor_, model_),
-        meter_(device, model_.state(), model_.forceProblem(), model_.field(), settings.precision),
+        meter_(device, model_.state(), model_.forceProblem(), model_.field(), settings.precision,
+               sampleByMass(world)),
         displayLength_(displayLength(world)) {
     configure(settings);
     if (model_.gravitates()) launcher_.computeForces();

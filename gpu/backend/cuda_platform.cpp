@@ -12,6 +12,7 @@
 #include "sim/contact/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/step/checks.hpp"
+#include "sim/step/framed_backend.hpp"
 
 namespace lockstep::gpu {
 namespace {
@@ -97,7 +98,11 @@ class CudaPlatform final : public Platform {
   [[nodiscard]] std::unique_ptr<Backend> load(
       [[maybe_unused]] const World& world,
       [[maybe_unused]] const Settings& resolved) const override {
-    if constexpr (builtWithCuda) return makeCudaBackend(device_, world, resolved);
+    if constexpr (builtWithCuda) {
+      return loadInRestFrame(world, resolved, [&](const World& seen) {
+        return makeCudaBackend(device_, seen, resolved);
+      });
+    }
     throw InputError(device_.obstacle);
   }
 

@@ -12,6 +12,7 @@
 #include "gpu/sync/nvtx_range.cuh"
 #include "gpu/sync/timers.cuh"
 #include "sim/gravity/force_probe.hpp"
+#include "sim/step/density_center.hpp"
 #include "sim/step/diagnostics.hpp"
 
 namespace lockstep::gpu {
@@ -38,7 +39,8 @@ template <class Real>
 class DiagnosticsMeter {
  public:
   DiagnosticsMeter(const Device& device, const StateView<Real>& state,
-                   const ForceProblem<Real>& forces, Vec3d field, Precision precision)
+                   const ForceProblem<Real>& forces, Vec3d field, Precision precision,
+                   MassSample sample)
       : state_(state),
         forces_(forces),
         field_(field),
@@ -47,7 +49,11 @@ class DiagnosticsMeter {
         probes_(forces.gravitationalConstant != 0 ? probeCount(state.count) : 0),
         rows_(std::min(state.count, int{mostRows})),
         stride_(Summer<double>::strideFor(rows_)),
-        terms_(DiagnosticSums::count * stride_) {}
+        terms_(DiagnosticSums::count * stride_),
+        sample_(std::move(sample)) {
+    copyAsync(sampledBodies_.data(), sample_.bodies.data(), sample_.bodies.size(), stream_.get());
+    wait();
+  }
 
   void useReduction(std::string_view variant) {
     discard();
@@ -86,6 +92,7 @@ class DiagnosticsMeter {
     timed("reductions", [&] {
       for (int k = 0; k < DiagnosticSums::count; ++k)
         summer_->enqueue(terms_.data() + k * stride_, reading_.data()->sums.terms + k);
+      findCenter(frozen.bodies);
       fillShells(frozen.bodies);
     });
     copyAsync(hostReading_.get(), reading_.data(), 1, own);
@@ -94,7 +101,7 @@ class DiagnosticsMeter {
     busy_ = true;
   }
 
-  // These three are public, since nvcc wants that of a function that holds a device lambda.
+  // These four are public, since nvcc wants that of a function that holds a device lambda.
   void sumRows(cudaStream_t main, bool treePotentials) const {
     const StateView<Real> state = state_;
     const Vec3d field = field_;
@@ -124,11 +131,24 @@ class DiagnosticsMeter {
     });
   }
 
+  // The search is long and serial, so the stream hands a sample to the host, and waits for it.
+  void findCenter(const Vec4<Real>* bodies) {
+    const cudaStream_t own = stream_.get();
+    const int* const sampled = sampledBodies_.data();
+    Vec3d* const places = places_.data();
+    launchForEach(own, static_cast<int>(places_.size()), [=] __device__(int pick) {
+      places[pick] = bodies[sampled[pick]].xyz().template as<double>();
+    });
+    copyAsync(hostPlaces_.get(), places, places_.size(), own);
+    check(cudaLaunchHostFunc(own, searchOnHost, this));
+    copyAsync(&reading_.data()->center, hostCenter_.get(), 1, own);
+  }
+
   void fillShells(const Vec4<Real>* bodies) const {
     Reading* const reading = reading_.data();
     check(cudaMemsetAsync(reading->shells, 0, sizeof reading->shells, stream_.get()));
     launchForEach(stream_.get(), state_.count, [=] __device__(int body) {
-      addToShell(reading->shells, reading->sums, bodies[body]);
+      addToShell(reading->shells, reading->sums, reading->center, bodies[body]);
     });
   }
 
@@ -150,11 +170,18 @@ class DiagnosticsMeter {
 
   struct Reading {
     DiagnosticSums sums;
+    Vec3d center;
     std::uint64_t shells[shellCount];
     Probe probes[mostProbes];
   };
 
  private:
+  static void searchOnHost(void* self) {
+    const auto& meter = *static_cast<const DiagnosticsMeter*>(self);
+    const std::vector<double>& shares = meter.sample_.shares;
+    *meter.hostCenter_ = densityCenter({meter.hostPlaces_.get(), shares.size()}, shares);
+  }
+
   // A thread first sums a row of the bodies, so that the terms take little memory.
   static constexpr int mostRows = 1 << 15;
 
@@ -170,6 +197,11 @@ class DiagnosticsMeter {
   DeviceBuffer<Vec4<Real>> positions_;
   DeviceBuffer<double> pairEnergies_;
   DeviceBuffer<double> terms_;  // [sum][row]
+  MassSample sample_;
+  DeviceBuffer<int> sampledBodies_{sample_.bodies.size()};
+  DeviceBuffer<Vec3d> places_{sample_.bodies.size()};
+  Pinned<Vec3d> hostPlaces_ = makePinned<Vec3d>(sample_.bodies.size());
+  Pinned<Vec3d> hostCenter_ = makePinned<Vec3d>(1);
   DeviceBuffer<Reading> reading_{1};
   Pinned<Reading> hostReading_ = makePinned<Reading>(1);
   Stream stream_ = makeStream();

@@ -32,6 +32,7 @@ struct DisplayMapping {
   // It is published as its logarithm to base 10, for the same reason.
   Quantity quantity = Quantity::none;
   double quantityUnit = 1;
+  Vec3d drift{};  // added to every velocity
 };
 
 // A display buffer holds a position and the quantity for each point mass. For solids it holds each

@@ -59,7 +59,7 @@ struct Energy {
   [[nodiscard]] double total() const { return kinetic + potential; }
 };
 
-// A Lagrangian radius holds this share of the mass, around the centre of mass.
+// A Lagrangian radius holds this share of the mass, around the density centre.
 inline constexpr std::array lagrangianShares{0.1, 0.25, 0.5, 0.75, 0.9};
 
 // Relative errors of a sample of the bodies' accelerations, against sums in double.
@@ -69,20 +69,37 @@ struct ForceError {
   double largest;
 };
 
+// About the centre of mass. Where walls or a field fix a frame, it is all of the motion.
+struct InternalMotion {
+  double kinetic = 0;
+  Vec3d angularMomentum{};
+};
+
+// The two scales are taken in the rest frame.
 struct Diagnostics {
   Energy energy;
   Vec3d momentum{};
   double momentumScale = 0;         // Σ m |v|, since the momentum itself is often zero
   Vec3d angularMomentum{};          // about the origin, with the solids' spin
   double angularMomentumScale = 0;  // Σ m |x × v|
+  Vec3d centerOfMass{};
+  InternalMotion internal;
   std::array<double, lagrangianShares.size()> lagrangianRadii{};
   std::optional<ForceError> forceError;  // under gravity
 
+  [[nodiscard]] double internalEnergy() const { return internal.kinetic + energy.potential; }
+
   // 2T / |W|, which is 1 in equilibrium, or 0 with no potential energy.
   [[nodiscard]] double virialRatio() const {
-    return energy.potential != 0 ? 2 * energy.kinetic / std::abs(energy.potential) : 0;
+    return energy.potential != 0 ? 2 * internal.kinetic / std::abs(energy.potential) : 0;
   }
 };
+
+inline InternalMotion internalMotionOf(const Diagnostics& whole, double mass, Vec3d centerOfMass) {
+  const Vec3d drift = (1 / mass) * whole.momentum;
+  return {greater(0.0, whole.energy.kinetic - dot(drift, whole.momentum) / 2),
+          whole.angularMomentum - cross(centerOfMass, whole.momentum)};
+}
 
 // The box around a tree cell's bodies, mapped as published positions are.
 struct CellMark {

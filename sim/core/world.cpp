@@ -105,14 +105,14 @@ void insertSolid(World& world, const Body& body, const Solid& solid) {
   world.add(body, solid);
 }
 
-Bulk bulkOf(const World& world, double fraction) {
+Bulk bulkOf(const World& world, double fraction, Vec3d Body::*quantity) {
   if (world.bodies.empty()) return {};
   const auto median = [&](double Vec3d::*axis) {
-    return quantile(world, 0.5, [=](const Body& body) { return body.position.*axis; });
+    return quantile(world, 0.5, [=](const Body& body) { return body.*quantity.*axis; });
   };
   const Vec3d center{median(&Vec3d::x), median(&Vec3d::y), median(&Vec3d::z)};
   return {center, quantile(world, fraction,
-                           [&](const Body& body) { return length(body.position - center); })};
+                           [&](const Body& body) { return length(body.*quantity - center); })};
 }
 
 std::optional<std::pair<int, int>> findCoincidentBodies(const World& world, Vec3d (*round)(Vec3d)) {

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/core/rest_frame.hpp"
 #include "sim/core/rigid.hpp"
 
 namespace lockstep {
@@ -45,6 +46,7 @@ struct World {
   AdaptiveMemory adaptive;
   // The unit of length that a back end last computed in, or 0. Another could round differently.
   double computingLength = 0;
+  std::optional<RestFrame> frame;  // likewise the frame, if one has
 
   // One for each body, or none when the bodies are point masses. The rest needs solids.
   std::vector<Solid> solids;
@@ -58,6 +60,9 @@ struct World {
 
   [[nodiscard]] int count() const { return static_cast<int>(bodies.size()); }
   [[nodiscard]] bool isRigid() const { return !solids.empty(); }
+  [[nodiscard]] bool isIsolated() const {
+    return walls.empty() && fixedBodies.empty() && field == Vec3d{};
+  }
 
   [[nodiscard]] int materialCount() const {
     return materials.empty() ? 1 : static_cast<int>(materials.size());
@@ -92,12 +97,13 @@ int cueMotions(World& world);
 // Adds a solid to a world that has been running, and keeps its contacts.
 void insertSolid(World& world, const Body& body, const Solid& solid);
 
-// A ball around the median position that holds `fraction` of the bodies. Stragglers do not move it.
+// A ball around the median position, or velocity, that holds `fraction` of the bodies. Stragglers
+// do not move it.
 struct Bulk {
   Vec3d center;
   double radius;
 };
-Bulk bulkOf(const World& world, double fraction);
+Bulk bulkOf(const World& world, double fraction, Vec3d Body::*quantity = &Body::position);
 
 // Two bodies at one point, as `round` sees positions, of which at least one has mass.
 std::optional<std::pair<int, int>> findCoincidentBodies(const World& world, Vec3d (*round)(Vec3d));

@@ -6,6 +6,7 @@
 #include "sim/contact/cpu_solvers.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/gravity/force_probe.hpp"
+#include "sim/step/density_center.hpp"
 #include "sim/step/diagnostics.hpp"
 #include "sim/step/gauss_radau.hpp"
 #include "sim/step/model.hpp"
@@ -18,7 +19,9 @@ template <class Real>
 class CpuBackend final : public Backend, private StepParts<Real> {
  public:
   CpuBackend(const World& world, const Settings& settings)
-      : model_(executor_, world, settings), displayLength_(displayLength(world)) {
+      : model_(executor_, world, settings),
+        massSample_(sampleByMass(world)),
+        displayLength_(displayLength(world)) {
     configure(settings);
     if (model_.gravitates()) computeForces();
     if constexpr (std::is_same_v<Real, double>) {
@@ -178,8 +181,13 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   [[nodiscard]] std::vector<std::uint64_t> massProfile(const DiagnosticSums& sums) const {
     std::vector<std::uint64_t> shells(shellCount);
     const StateView<Real>& state = model_.state();
+    std::vector<Vec3d> places;
+    places.reserve(massSample_.bodies.size());
+    for (const int body : massSample_.bodies)
+      places.push_back(state.now.position[body].xyz().template as<double>());
+    const Vec3d center = densityCenter(places, massSample_.shares);
     for (int body = 0; body < state.count; ++body)
-      addToShell(shells.data(), sums, state.now.position[body]);
+      addToShell(shells.data(), sums, center, state.now.position[body]);
     return shells;
   }
 
@@ -201,6 +209,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   const CpuKernelRow* kernel_ = nullptr;
   std::optional<tree::CpuTree<Real>> tree_;
   std::optional<GaussRadau> adaptive_;
+  MassSample massSample_;
 
   TimeReport report_;  // of the latest frame
   Span span_{};        // of the running stage

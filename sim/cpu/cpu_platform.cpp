@@ -11,6 +11,7 @@
 #include "sim/cpu/cpu_ceilings.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/step/checks.hpp"
+#include "sim/step/framed_backend.hpp"
 #include "sim/step/gauss_radau.hpp"
 
 namespace lockstep {
@@ -74,7 +75,8 @@ class CpuPlatform final : public Platform {
 
   [[nodiscard]] std::unique_ptr<Backend> load(const World& world,
                                               const Settings& resolved) const override {
-    return makeCpuBackend(world, resolved);
+    return loadInRestFrame(world, resolved,
+                           [&](const World& seen) { return makeCpuBackend(seen, resolved); });
   }
 
   [[nodiscard]] SolverTrial pose(const ContactProblem& problem,

@@ -28,6 +28,8 @@ Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uin
                           .momentumScale = sums.terms[Sums::momentumScale],
                           .angularMomentum = sums.vector(Sums::angularMomentum),
                           .angularMomentumScale = sums.terms[Sums::angularMomentumScale]};
+  if (const double mass = sums.terms[Sums::mass]; mass > 0)
+    diagnostics.centerOfMass = (1 / mass) * sums.vector(Sums::massMoment);
   for (std::size_t k = 0; k < lagrangianShares.size(); ++k)
     diagnostics.lagrangianRadii.at(k) = radiusHolding(lagrangianShares.at(k), shells);
   return diagnostics;

@@ -75,13 +75,12 @@ inline constexpr int bitsWithinShell = 17;
 inline constexpr int shellCount = 1 << (31 - bitsWithinShell);
 
 template <class Real>
-LOCKSTEP_HD void addToShell(std::uint64_t* shells, const DiagnosticSums& sums, Vec4<Real> body) {
-  const double mass = sums.terms[DiagnosticSums::mass];
-  const double share = body.w / mass;
+LOCKSTEP_HD void addToShell(std::uint64_t* shells, const DiagnosticSums& sums, Vec3d center,
+                            Vec4<Real> body) {
+  const double share = body.w / sums.terms[DiagnosticSums::mass];
   // It is no number where a solid's mass is too large for the run's precision.
   if (!(share > 0)) return;
-  const Vec3d d =
-      body.xyz().template as<double>() - (1 / mass) * sums.vector(DiagnosticSums::massMoment);
+  const Vec3d d = body.xyz().template as<double>() - center;
   const auto r2 = static_cast<float>(dot(d, d));
   std::uint32_t bits = 0;
   std::memcpy(&bits, &r2, sizeof bits);

@@ -164,6 +164,7 @@ class Model {
     d.momentumScale *= units_.momentum();
     d.angularMomentum = units_.momentum() * units_.length * d.angularMomentum;
     d.angularMomentumScale *= units_.momentum() * units_.length;
+    d.centerOfMass = units_.length * d.centerOfMass;
     for (double& radius : d.lagrangianRadii) radius *= units_.length;
     return d;
   }
@@ -176,7 +177,7 @@ class Model {
                         : mapping.quantity == Quantity::mass ? units_.mass
                                                              : units_.acceleration();
     return {(1 / units_.length) * mapping.origin, mapping.scale * units_.length, mapping.quantity,
-            mapping.quantityUnit * unit};
+            mapping.quantityUnit * unit, (1 / units_.velocity()) * mapping.drift};
   }
 
   void publish(const DisplayMapping& mapping, Vec4f* display) {

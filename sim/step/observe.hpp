@@ -8,8 +8,11 @@ namespace lockstep {
 
 // Minus infinity for 0.
 template <class Real>
-LOCKSTEP_HD float logarithmOf(Quantity quantity, const BodyArrays<Real>& bodies, int body) {
-  const Real value = quantity == Quantity::speed  ? length(bodies.velocity[body].xyz())
+LOCKSTEP_HD float logarithmOf(const DisplayMapping& mapping, const BodyArrays<Real>& bodies,
+                              int body) {
+  const Quantity quantity = mapping.quantity;
+  const Real value = quantity == Quantity::speed
+                         ? length(bodies.velocity[body].xyz() + mapping.drift.as<Real>())
                      : quantity == Quantity::mass ? bodies.position[body].w
                                                   : length(bodies.acceleration[body].xyz());
   return std::log10(static_cast<float>(value));
@@ -25,7 +28,7 @@ void writeDisplay(Executor& executor, StateView<Real> state, DisplayMapping mapp
     const Vec3<float> place = (mapping.scale * (position - mapping.origin)).as<float>();
     const float value = mapping.quantity == Quantity::none
                             ? 0
-                            : unitLogarithm + logarithmOf(mapping.quantity, state.now, body);
+                            : unitLogarithm + logarithmOf(mapping, state.now, body);
     if (state.shape == nullptr) {
       display[body] = extend(place, value);
       return;

@@ -1,0 +1,18 @@
+// Between a world's coordinates and those of its rest frame, without loss either way.
+#pragma once
+
+#include "sim/core/settings.hpp"
+#include "sim/core/world.hpp"
+
+namespace lockstep {
+
+// The frame that the world has been running in, or else one in which it is at rest near the origin.
+// Solids, and point masses that gain nothing by another, keep the world's own.
+RestFrame restFrameOf(const World& world);
+
+World seenFrom(const RestFrame& frame, World world);
+
+// The way back. The world keeps the frame, with remainders where `precision` would miss them.
+void leaveFrame(const RestFrame& frame, Precision precision, World& world);
+
+}  // namespace lockstep
