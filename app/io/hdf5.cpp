@@ -170,6 +170,14 @@ void requireWritten(const Hdf5Handle& dataset, const std::string& name) {
   }
 }
 
+// A string of variable length, which HDF5 has allocated unless it failed.
+std::string takeAllocated(char* allocated) {
+  if (allocated == nullptr) return {};
+  std::string bytes = allocated;
+  H5free_memory(allocated);
+  return bytes;
+}
+
 // Before a whole dataset is allocated. A small one may have been left at its zeros on purpose.
 void requireRoomToRead(const Hdf5Handle& dataset, const std::string& name, double bytes) {
   constexpr double smallBytes = 1 << 20;
@@ -247,6 +255,31 @@ Hdf5Handle Hdf5Reader::open(const std::string& name) const {
   return Hdf5Handle(dataset);
 }
 
+bool Hdf5Reader::isGroup(const std::string& name) const {
+  const auto turn = takeHdf5Turn();
+  return has(name) && Hdf5Handle(H5Gopen2(*file_, name.c_str(), H5P_DEFAULT));
+}
+
+std::vector<std::string> Hdf5Reader::members(const std::string& group) const {
+  const auto turn = takeHdf5Turn();
+  const auto take = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* list) {
+    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
+    return herr_t{0};
+  };
+  std::vector<std::string> names;
+  readOrThrown(H5Literate_by_name(*file_, group.c_str(), H5_INDEX_NAME, H5_ITER_INC, nullptr, take,
+                                  &names, H5P_DEFAULT),
+               group);
+  return names;
+}
+
+std::vector<hsize_t> Hdf5Reader::shape(const std::string& name) const {
+  const auto turn = takeHdf5Turn();
+  const Hdf5Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT));
+  if (!dataset || !isNumeric(Hdf5Handle(H5Dget_type(*dataset)))) return {};
+  return extentsOf(Hdf5Handle(H5Dget_space(*dataset)));
+}
+
 std::size_t Hdf5Reader::length(const std::string& name) const {
   const auto turn = takeHdf5Turn();
   const Hdf5Handle space(H5Dget_space(*open(name)));
@@ -276,10 +309,7 @@ std::string Hdf5Reader::text(const std::string& name) const {
 
   char* allocated = nullptr;
   H5Dread(*dataset, *type, H5S_ALL, H5S_ALL, H5P_DEFAULT, static_cast<void*>(&allocated));
-  if (allocated == nullptr) return {};
-  std::string bytes = allocated;
-  H5free_memory(allocated);
-  return bytes;
+  return takeAllocated(allocated);
 }
 
 std::vector<std::string> Hdf5Reader::texts(const std::string& name) const {
@@ -321,6 +351,25 @@ std::vector<double> Hdf5Reader::attribute(const std::string& group, const std::s
 std::optional<double> Hdf5Reader::number(const std::string& group, const std::string& name) const {
   const std::vector<double> values = attribute(group, name);
   return values.empty() ? std::nullopt : std::optional(values.front());
+}
+
+std::string Hdf5Reader::textAttribute(const std::string& owner, const std::string& name) const {
+  const auto turn = takeHdf5Turn();
+  const Hdf5Handle attribute(
+      H5Aopen_by_name(*file_, owner.c_str(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
+  const Hdf5Handle type(H5Aget_type(*attribute));
+  if (!type || H5Tget_class(*type) != H5T_STRING ||
+      H5Sget_simple_extent_npoints(*Hdf5Handle(H5Aget_space(*attribute))) != 1)
+    return {};
+  if (H5Tis_variable_str(*type) <= 0) {
+    if (H5Tget_size(*type) > H5Aget_storage_size(*attribute)) return {};
+    std::string padded(H5Tget_size(*type), '\0');
+    readOrThrown(H5Aread(*attribute, *type, padded.data()), owner + "/" + name);
+    return padded.substr(0, padded.find('\0'));
+  }
+  char* allocated = nullptr;
+  H5Aread(*attribute, *type, static_cast<void*>(&allocated));
+  return takeAllocated(allocated);
 }
 
 void Hdf5Reader::requireShape(const Hdf5Rows& rows) const {

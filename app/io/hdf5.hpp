@@ -56,6 +56,11 @@ class Hdf5Reader {
   explicit Hdf5Reader(const std::filesystem::path& path);
 
   [[nodiscard]] bool has(const std::string& name) const;
+  [[nodiscard]] bool isGroup(const std::string& name) const;
+  // The names within a group, in alphabetical order.
+  [[nodiscard]] std::vector<std::string> members(const std::string& group) const;
+  // Empty unless the name is that of a dataset of numbers.
+  [[nodiscard]] std::vector<hsize_t> shape(const std::string& name) const;
   // The number of elements, whatever the shape. Reads none of them.
   [[nodiscard]] std::size_t length(const std::string& name) const;
   // From integers or floats of any width and byte order.
@@ -71,6 +76,8 @@ class Hdf5Reader {
   // Its first number.
   [[nodiscard]] std::optional<double> number(const std::string& group,
                                              const std::string& name) const;
+  // Empty unless the attribute is a single string.
+  [[nodiscard]] std::string textAttribute(const std::string& owner, const std::string& name) const;
 
   // Throws unless the dataset holds numbers in this shape, or in one flat list. Reads none of them.
   void requireShape(const Hdf5Rows& rows) const;
