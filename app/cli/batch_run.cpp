@@ -35,6 +35,28 @@ void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio
   }
 }
 
+// Gives the run a length if it has none, and refuses it before any work if it cannot step.
+void settleLength(Scene& scene) {
+  Options& options = scene.options;
+  Options atStart = options;
+  for (const ScheduledChange& change : options.schedule) {
+    if (change.step == 0 && change.name != eventName) assign(atStart, {change.name, change.value});
+  }
+  const std::optional<StepRefusal> refusal = refusalToStep(scene.unmodelled, atStart);
+  const bool draws = !options.screenshot.empty() || !options.video.empty();
+  if (!options.steps && !options.until && !options.frames) {
+    options.steps = refusal && !options.screenshot.empty() ? 0 : 100;
+    scene.notes.push_back(fmt::format(
+        "taking {} steps, since neither --steps nor --until was given", *options.steps));
+  }
+  if (!refusal) return;
+  const bool steps = options.steps != 0 && options.until != scene.world.time && options.frames != 0;
+  // Without a G there is nothing to report, so the run has to be for a file or a picture.
+  const bool pointless = refusal->value.empty() && options.out.empty() && !draws;
+  if (steps || pointless) throw InputError(scene.input + ": " + refusal->message());
+  if (refusal->value.empty()) scene.notes.push_back(scene.input + ": " + refusal->message());
+}
+
 }  // namespace
 
 Summary runBatch(const std::string& input, const Assignments& user) {
@@ -42,10 +64,7 @@ Summary runBatch(const std::string& input, const Assignments& user) {
     throw InputError(input + " is an FCLIB problem, which has no bodies; use `lockstep solve`");
   Platforms platforms;
   Scene scene = loadScene(input, user, platforms);
-  if (!scene.options.steps && !scene.options.until && !scene.options.frames) {
-    scene.options.steps = 100;
-    scene.notes.emplace_back("taking 100 steps, since neither --steps nor --until was given");
-  }
+  settleLength(scene);
   const Options options = scene.options;
   requireWritableOutputs(scene);
   Journal journal(options);

@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/control/console.hpp"
+#include "app/control/option_layers.hpp"
 #include "app/control/scenes.hpp"
 #include "app/control/series.hpp"
 #include "app/io/fclib.hpp"
@@ -35,11 +36,14 @@ Json softeningRange(const World& world) {
   return most < 0 ? Json() : Json{least, most};
 }
 
-Json factsOf(const std::filesystem::path& path) {
-  const InputFile file = readInputWithBase(path);
+Json factsOf(const std::filesystem::path& path, const Assignments& user) {
+  const InputFile file = readInputWithBase(path, user);
   // A scene's wrong option is found here as it would be in a run.
-  const Options options = optionsFrom(file.options);
+  const Options options = layeredOver({}, file.options);
   for (const std::string& warning : file.warnings) tell(warning);
+  for (const std::string& cause : {file.unmodelled.unknownUnits, file.unmodelled.incomplete}) {
+    if (!cause.empty()) tell(path.string() + ": " + cause);
+  }
   const Vec3d center = centerOfMass(file.world);
   Json facts{{"format", file.format},
              {"bodies", file.world.count()},
@@ -67,11 +71,11 @@ Json factsOf(const std::filesystem::path& path) {
 void info(const Request& request) {
   if (looksLikeFclib(request.input)) return describeProblem(request);
   const std::vector<std::filesystem::path> series = seriesInFolder(request.input);
-  if (series.empty()) return printFacts(factsOf(request.input), request.json);
+  if (series.empty()) return printFacts(factsOf(request.input, request.options), request.json);
   Json facts{{"snapshots", series.size()},
              {"first_snapshot", series.front().string()},
              {"last_snapshot", series.back().string()}};
-  facts.update(factsOf(series.back()));
+  facts.update(factsOf(series.back(), request.options));
   printFacts(facts, request.json);
 }
 

@@ -23,9 +23,11 @@ void addOptions(CLI::App& command, Request& request,
     if (only.size() > 0 && std::find(only.begin(), only.end(), option.name) == only.end()) continue;
     const std::string name(option.name);
     const std::string values = option.values.empty() ? "" : ": " + listNames(option.values);
-    command.add_option("--" + name)
-        ->description(std::string(option.help) + values)
-        ->type_name(std::string(option.placeholder))
+    CLI::Option* const flag =
+        option.placeholder.empty()
+            ? command.add_flag("--" + name)
+            : command.add_option("--" + name)->type_name(std::string(option.placeholder));
+    flag->description(std::string(option.help) + values)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
         ->each([&request, name](const std::string& value) {
           request.options.push_back({name, value});
@@ -100,7 +102,9 @@ int dispatch(int count, char** arguments) {
       subcommand("run", "Simulate with no window; draws off screen if asked for pictures", run);
   runCommand.add_option("INPUT", request.input, inputHelp)->required();
   addOptions(runCommand, request);
-  subcommand("info", "Say what a file holds", info).add_option("FILE", request.input)->required();
+  CLI::App& infoCommand = subcommand("info", "Say what a file holds", info);
+  infoCommand.add_option("FILE", request.input)->required();
+  addOptions(infoCommand, request, {"columns", "units", "input-units"});
   addSolveFlags(subcommand("solve",
                            "Solve an FCLIB problem, or compare the solvers on it with --solver "
                            "all: by default in double, to 1e-8, in 10000 iterations",

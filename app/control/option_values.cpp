@@ -29,6 +29,13 @@ std::optional<Number> toNumber(std::string_view text) {
   return error == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
 }
 
+double withSign(double value, Sign sign, std::string_view text) {
+  if (sign == Sign::notZero && value == 0) refuse(text, "other than 0");
+  if (sign == Sign::notNegative && value < 0) refuse(text, "0 or more");
+  if (sign == Sign::positive && value <= 0) refuse(text, "above 0");
+  return value;
+}
+
 }  // namespace
 
 std::int64_t parseLong(std::string_view text, std::int64_t least, std::int64_t most) {
@@ -50,10 +57,11 @@ int parseInt(std::string_view text, int least, int most) {
 double parseReal(std::string_view text, Sign sign) {
   const std::optional<double> value = toNumber<double>(text);
   if (!value || !std::isfinite(*value)) refuse(text, "a number, such as 0.25 or 1e-3");
-  if (sign == Sign::notZero && *value == 0) refuse(text, "other than 0");
-  if (sign == Sign::notNegative && *value < 0) refuse(text, "0 or more");
-  if (sign == Sign::positive && *value <= 0) refuse(text, "above 0");
-  return *value;
+  return withSign(*value, sign, text);
+}
+
+double parseReal(std::string_view text, Sign sign, Dimension dimension, const UnitSystem& units) {
+  return withSign(parseQuantity(text, dimension, units), sign, text);
 }
 
 double parseBetween(std::string_view text, double least, double most) {
@@ -69,7 +77,7 @@ std::vector<std::string_view> commaSeparated(std::string_view text) {
   return entries;
 }
 
-std::map<int, double> parseTypeLengths(std::string_view text) {
+std::map<int, double> parseTypeLengths(std::string_view text, const UnitSystem& units) {
   std::map<int, double> lengths;
   if (text == "none") return lengths;
   for (const std::string_view entry : commaSeparated(text)) {
@@ -81,7 +89,8 @@ std::map<int, double> parseTypeLengths(std::string_view text) {
       refuse(text, fmt::format("like halo=1,disk=0.4, where a type is its number or one of {}",
                                fmt::join(typeNames, ", ")));
     }
-    lengths[type] = parseReal(entry.substr(name.size() + 1), Sign::notNegative);
+    lengths[type] =
+        parseReal(entry.substr(name.size() + 1), Sign::notNegative, dimension::length, units);
   }
   return lengths;
 }

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "app/io/pictures.hpp"
-#include "sim/core/variant.hpp"
+#include "sim/core/unit_system.hpp"
 
 namespace lockstep {
 
@@ -20,13 +20,15 @@ int parseInt(std::string_view text, int least, int most);
 
 enum class Sign { any, notZero, notNegative, positive };
 double parseReal(std::string_view text, Sign sign);
+// Also with a unit, which is converted to `units`.
+double parseReal(std::string_view text, Sign sign, Dimension dimension, const UnitSystem& units);
 
 double parseBetween(std::string_view text, double least, double most);
 
 std::vector<std::string_view> commaSeparated(std::string_view text);
 
 // "halo=1,2=0.4", by the names or numbers of Gadget's particle types, or "none".
-std::map<int, double> parseTypeLengths(std::string_view text);
+std::map<int, double> parseTypeLengths(std::string_view text, const UnitSystem& units);
 std::string formatTypeLengths(const std::map<int, double>& lengths);
 
 // The place of `text` among the values.

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "app/control/look_values.hpp"
+#include "app/control/option_units.hpp"
 #include "app/control/option_values.hpp"
 #include "sim/core/errors.hpp"
 
@@ -102,6 +103,10 @@ constexpr std::array<Variant, 5> groupSizes{{
     {"8", "An eighth as many."},
     {"16", "A sixteenth as many."},
 }};
+constexpr std::array<Variant, 2> gasTreatments{{
+    {"refuse", "Take no steps with gas, since Lockstep has no pressure."},
+    {"collisionless", "Gas moves under gravity alone, as stars do."},
+}};
 constexpr std::array<Variant, 1> events{{{"turn", {}}}};
 
 // A scene file's booleans arrive as words too.
@@ -125,7 +130,7 @@ void schedule(Options& options, Text text) {
       parseChoice(change.value, events);
     } else if (const Effect effect = optionNamed(change.name).effect;
                effect == Effect::live || effect == Effect::look) {
-      optionsFrom({{change.name, change.value}});
+      optionsInAnyUnits({{change.name, change.value}});
     } else {
       throw InputError(change.name + " cannot change during a run");
     }
@@ -143,6 +148,12 @@ Options& withoutLength(Options& options) {
   options.steps.reset();
   options.until.reset();
   return options;
+}
+
+void setSoftening(Options& options, Text text) {
+  options.settings.softening = parseReal(text, Sign::notNegative, dimension::length, options.units);
+  options.settings.ownSoftening = false;
+  if (options.lawGoesWithOwnSoftening) options.settings.softeningLaw = SofteningLaw::plummer;
 }
 
 constexpr bool ofScene = true;
@@ -285,34 +296,44 @@ constexpr auto table = std::to_array<Option>({
    [](Options& o, Text t) { o.seed = parseLong(t, 0); },
    [](const Options& o) { return fmt::to_string(o.seed); }},
   {"dt", "X", "The time step; a negative one runs gravity backwards", Effect::live, ofScene,
-   [](Options& o, Text t) { o.settings.dt = parseReal(t, Sign::notZero); },
+   [](Options& o, Text t) { o.settings.dt = parseReal(t, Sign::notZero, dimension::time, o.units); },
    [](const Options& o) { return fmt::to_string(o.settings.dt); }},
-  {"units", "NAME", "What the numbers mean, which sets G; a name, or LENGTH,MASS,VELOCITY in cgs", Effect::live, ofScene,
-   [](Options& o, Text t) { o.units = parseUnitSystem(t); o.settings.gravitationalConstant = gravitationalConstantIn(o.units); },
+  {"units", "NAME", "What the numbers mean or, if the input states that, what to convert them to; a name, or LENGTH,MASS,VELOCITY in cgs", Effect::live, ofScene,
+   [](Options& o, Text t) { setUnits(o, parseUnitSystem(t)); },
    [](const Options& o) { return nameOf(o.units); }},
   {"G", "X", "The gravitational constant; 0 turns mutual gravity off", Effect::live, ofScene,
-   [](Options& o, Text t) { o.settings.gravitationalConstant = parseReal(t, Sign::notNegative); },
+   [](Options& o, Text t) { o.settings.gravitationalConstant = parseReal(t, Sign::notNegative, dimension::gravitationalConstant, o.units); o.gravityFollowsScene = false; },
    [](const Options& o) { return fmt::to_string(o.settings.gravitationalConstant); }},
   {"softening", "X", "The Plummer-equivalent length within which gravity is smoothed, in place of a file's own", Effect::live, ofScene,
-   [](Options& o, Text t) { o.settings.softening = parseReal(t, Sign::notNegative); o.settings.ownSoftening = false; },
+   [](Options& o, Text t) { setSoftening(o, t); },
    [](const Options& o) { return fmt::to_string(o.settings.softening); }},
   {"softening-law", "NAME", "How gravity is smoothed", Effect::live, ofScene,
-   [](Options& o, Text t) { o.settings.softeningLaw = SofteningLaw(parseChoice(t, softeningLaws)); },
+   [](Options& o, Text t) { o.settings.softeningLaw = SofteningLaw(parseChoice(t, softeningLaws)); o.lawGoesWithOwnSoftening = false; },
    [](const Options& o) { return std::string(softeningLaws.at(int(o.settings.softeningLaw)).name); }, softeningLaws},
   {"own-softening", "on|off", "Use the lengths that the bodies bring from their file", Effect::live, ofScene,
    [](Options& o, Text t) { o.settings.ownSoftening = parseSwitch(t); },
    [](const Options& o) { return onOrOff(o.settings.ownSoftening); }},
   {"type-softening", "TYPE=X,...", "Lengths by particle type, such as halo=1,disk=0.4, over all others; or none", Effect::live, ofScene,
-   [](Options& o, Text t) { o.settings.typeSoftening = parseTypeLengths(t); },
+   [](Options& o, Text t) { o.settings.typeSoftening = parseTypeLengths(t, o.units); },
    [](const Options& o) { return formatTypeLengths(o.settings.typeSoftening); }},
   {"theta", "X", "The tree's opening angle: smaller is more accurate, and 0 sums every pair", Effect::live, ofUser,
    [](Options& o, Text t) { o.settings.theta = parseBetween(t, 0, 1); },
    [](const Options& o) { return fmt::to_string(o.settings.theta); }},
+  {"gas", "NAME", "What steps do with gas", Effect::live, ofScene,
+   [](Options& o, Text t) { o.collisionlessGas = parseChoice(t, gasTreatments) == 1; },
+   [](const Options& o) { return std::string(gasTreatments.at(o.collisionlessGas ? 1 : 0).name); }, gasTreatments},
+  {"isolated", "", "Step bodies that fill a periodic box as if nothing were around them", Effect::live, ofScene,
+   [](Options& o, Text t) { o.isolated = parseSwitch(t); },
+   [](const Options& o) { return onOrOff(o.isolated); }},
+  {"columns", "NAME,...", "A table's columns, such as id,mass,x[pc],y,z,vx[km/s],vy,vz; - skips one", Effect::launch, ofScene,
+   [](Options& o, Text t) { o.columns = t; }},
+  {"input-units", "NAME", "What the numbers of an input that states no units mean, so that --units converts them", Effect::launch, ofScene,
+   [](Options& o, Text t) { o.inputUnits = parseUnitSystem(t); }},
 
   {"steps", "N", "Stop after this many steps", Effect::launch, ofScene,
    [](Options& o, Text t) { withoutLength(o).steps = parseLong(t, 0); }},
-  {"until", "T", "Stop at exactly this time", Effect::launch, ofScene,
-   [](Options& o, Text t) { withoutLength(o).until = parseReal(t, Sign::any); }},
+  {"until", "T", "Stop at exactly this time, such as 2.5 or 100Myr", Effect::launch, ofScene,
+   [](Options& o, Text t) { withoutLength(o).until = parseReal(t, Sign::any, dimension::time, o.units); }},
   {"frames", "N", "End the run, or close the window, after this many frames", Effect::launch, ofUser,
    [](Options& o, Text t) { o.frames = parseLong(t, 0); }},
   {"at", "STEP:OPTION=VALUE", "Change an option after that many steps, or give event=turn; repeatable", Effect::launch, ofScene,
@@ -387,6 +408,14 @@ void assign(Options& options, const Assignment& assignment) {
 Options optionsFrom(const Assignments& assignments, Options base) {
   for (const Assignment& assignment : assignments) assign(base, assignment);
   return base;
+}
+
+Options optionsInAnyUnits(Assignments assignments) {
+  const auto others =
+      std::stable_partition(assignments.begin(), assignments.end(),
+                            [](const Assignment& each) { return each.name == "units"; });
+  assignments.insert(others, {"units", "si"});
+  return optionsFrom(assignments);
 }
 
 bool assigns(const Assignments& assignments, std::string_view name) {

@@ -32,6 +32,15 @@ enum class Panel { frames, timeline, table, compare, kernel, race, solver, physi
 struct Options {
   Settings settings;
   UnitSystem units;
+  // The physical size of the run's numbers, where its input states that. Other `units` then convert
+  // the numbers, where otherwise they only say what those mean.
+  UnitSystem scale;
+  UnitSystem inputUnits;  // taken as stated, by an input that states none
+  std::string columns;    // of a table, in place of its header
+  bool collisionlessGas = false;
+  bool isolated = false;
+  bool gravityFollowsScene = false;      // for solids with no G: see self_gravity.hpp
+  bool lawGoesWithOwnSoftening = false;  // so that a softening that is given is Plummer's
   std::string backend{automatic};
   std::string transfer{automatic};
   int device = 0;
@@ -76,7 +85,7 @@ enum class Effect {
 
 struct Option {
   std::string_view name;
-  std::string_view placeholder;
+  std::string_view placeholder;  // empty for a switch whose bare flag turns it on
   std::string_view help;
   Effect effect;
   bool belongsToScene;  // so it is forgotten when another scene is opened
@@ -97,6 +106,8 @@ std::span<const Option> optionTable();
 const Option& optionNamed(std::string_view name);
 void assign(Options& options, const Assignment& assignment);
 Options optionsFrom(const Assignments& assignments, Options base = {});
+// Before the run's units are known: a quantity may have any unit, and its value means nothing.
+Options optionsInAnyUnits(Assignments assignments);
 
 bool assigns(const Assignments& assignments, std::string_view name);
 // In place of any earlier one of its name.

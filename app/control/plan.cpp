@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/control/console.hpp"
+#include "app/control/option_layers.hpp"
 #include "gpu/backend/cuda_platform.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/cpu/cpu_backend.hpp"
@@ -103,7 +104,7 @@ void requirePrecisionToSuit(const Settings& settings) {
 }
 
 Options afterChange(Platforms& platforms, Options options, const Assignment& change) {
-  assign(options, change);
+  options = layeredOver(std::move(options), {change});
   if (change.name == "precision") requirePrecisionToSuit(options.settings);
   if (change.name != "backend" || options.backend == automatic) return options;
   const Platform& platform =

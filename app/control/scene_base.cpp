@@ -19,7 +19,7 @@ bool picksVariant(const Assignment& assignment) {
 // Why no back end of this machine has the variants, or empty.
 std::string obstacleOnThisMachine(const Assignments& assignments, Platforms& platforms) {
   try {
-    return obstacleOnSchedule(platforms, optionsFrom(assignments),
+    return obstacleOnSchedule(platforms, optionsInAnyUnits(assignments),
                               [&](const Options& each) { choosePlatform(platforms, each); });
   } catch (const InputError& error) {
     return error.what();
@@ -61,31 +61,6 @@ Lineage lineageOf(const std::string& input) {
   }
   for (const Assignments& layer : layers) lineage.options = stacked(lineage.options, layer);
   return lineage;
-}
-
-// The rules are those of layeredOver, under which G and the further softenings win within a list.
-Assignments stacked(Assignments lower, const Assignments& upper) {
-  const double gravity = optionsFrom(upper).settings.gravitationalConstant;
-  for (Assignment& each : lower) {
-    if (each.name == "G" && assigns(upper, "units") &&
-        optionsFrom({each}).settings.gravitationalConstant != 0)
-      each.value = fmt::to_string(gravity);
-  }
-  std::erase_if(lower, [&](const Assignment& each) {
-    return (each.name == "own-softening" || each.name == "type-softening") &&
-           assigns(upper, "softening");
-  });
-  const auto isLength = [](const Assignment& each) {
-    return each.name == "steps" || each.name == "until";
-  };
-  for (const Assignment& later : upper) {
-    std::erase_if(lower, [&](const Assignment& earlier) {
-      return earlier.name == later.name ? later.name != "at" || earlier.value == later.value
-                                        : isLength(earlier) && isLength(later);
-    });
-    lower.push_back(later);
-  }
-  return lower;
 }
 
 Scene loadOnBase(const Lineage& lineage, const Assignments& user, Platforms& platforms,

@@ -3,6 +3,7 @@
 
 #include <functional>
 
+#include "app/control/option_layers.hpp"
 #include "app/control/scenes.hpp"
 
 namespace lockstep {
@@ -17,9 +18,6 @@ struct Lineage {
 
 // Reads no bodies. Throws InputError for a cycle, or for too many files.
 Lineage lineageOf(const std::string& input);
-
-// One list that does what `upper` does on top of `lower`. Only `at` comes in it more than once.
-Assignments stacked(Assignments lower, const Assignments& upper);
 
 // Has `loadRoot` load the root with the user's options on top of the files'. A variant that the
 // files name and that cannot run here is left out, with a note.

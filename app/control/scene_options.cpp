@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/control/option_layers.hpp"
 #include "app/control/option_values.hpp"
 #include "app/io/gadget.hpp"
 #include "sim/core/errors.hpp"
@@ -161,20 +162,10 @@ class PhysicsChooser {
 
 }  // namespace
 
-Options layeredOver(Options base, Assignments assignments) {
-  if (assigns(assignments, "softening")) base.settings.typeSoftening.clear();
-  // Units do not make solids attract each other.
-  if (base.settings.gravitationalConstant == 0) assignments.insert(assignments.begin(), {"G", "0"});
-  std::stable_partition(assignments.begin(), assignments.end(), [](const Assignment& each) {
-    return each.name != "G" && each.name != "own-softening";
-  });
-  return optionsFrom(assignments, std::move(base));
-}
-
 void resumeOptions(Scene& scene, const Assignments& stored, const Assignments& user,
                    Platforms& platforms) {
   const Workload workload = workloadOf(scene.world);
-  const auto withUser = [&](const Assignments& own) { return layeredOver(optionsFrom(own), user); };
+  const auto withUser = [&](const Assignments& own) { return optionsOfRun(own, user); };
   scene.savedSettings = optionsFrom(stored).settings;
   scene.options = withUser(stored);
   if (obstacleTo(scene.options, workload, platforms).empty()) return;

@@ -5,10 +5,6 @@
 
 namespace lockstep {
 
-// `assignments` over `base`. In any order, G wins over `units`, and `own-softening` and
-// `type-softening` over `softening`.
-Options layeredOver(Options base, Assignments assignments);
-
 // The user's options over a checkpoint's, less the stored variants that cannot run.
 void resumeOptions(Scene& scene, const Assignments& stored, const Assignments& user,
                    Platforms& platforms);

@@ -2,12 +2,14 @@
 
 #include <fmt/core.h>
 
+#include "app/control/option_units.hpp"
 #include "app/control/scene_base.hpp"
 #include "app/control/scene_options.hpp"
 #include "app/control/series.hpp"
 #include "app/io/scene_file.hpp"
 #include "app/io/scene_units.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/world_units.hpp"
 #include "sim/scene/shares.hpp"
 
 namespace lockstep {
@@ -36,10 +38,24 @@ SceneRow fileScene(Variant variant, Assignments optionsOnGpu = {}) {
 
 Options layeredOptions(const Assignments& own, const Assignments& onGpu, const Assignments& user,
                        Platforms& platforms) {
-  Options options = layeredOver(layeredOver({}, own), user);
+  Options options = optionsOfRun(own, user);
   if (onGpu.empty() || choosePlatform(platforms, options).name() == platforms.cpu().name())
     return options;
-  return layeredOver(layeredOver(layeredOver({}, own), onGpu), user);
+  return layeredOver(layeredOver(optionsOfInput(own, user), onGpu), user);
+}
+
+// From the numbers of an input with these options to those of its run.
+UnitConversion conversionFor(const Assignments& own, const Assignments& user, const Options& run) {
+  return conversionBetween(optionsOfInput(own, user).scale, run.scale);
+}
+
+ReadHints hintsFrom(const Assignments& user) {
+  const Options options = optionsInAnyUnits(user);
+  ReadHints hints{statedUnits(user), options.columns};
+  if (options.inputUnits.physical()) hints.units = options.inputUnits;
+  // Nothing has to be guessed.
+  if (!hints.units && assigns(user, "G")) hints.units = UnitSystem{};
+  return hints;
 }
 
 Scene generate(const SceneRow& row, const Assignments& user, Platforms& platforms) {
@@ -50,13 +66,17 @@ Scene generate(const SceneRow& row, const Assignments& user, Platforms& platform
                        : row.generator->usualBodies);
   options.bodies = bodies;
   const Resolution resolution = row.generator->resolutionFor(bodies);
-  if (!assigns(user, "softening")) options.settings.softening = resolution.softening;
-  if (!assigns(user, "dt")) options.settings.dt = resolution.dt;
+  const UnitConversion conversion = conversionFor(row.options, user, options);
+  if (!assigns(user, "softening"))
+    options.settings.softening = resolution.softening * conversion.length;
+  if (!assigns(user, "dt")) options.settings.dt = resolution.dt * conversion.of(dimension::time);
 
   // Refused before it is made.
   makePlan(platforms, options, {.bodies = bodies});
   requireHostRoom(bodies, sizeof(Body));
-  scene.world = row.generator->make(bodies, options.seed, options.settings.softening);
+  scene.world =
+      row.generator->make(bodies, options.seed, options.settings.softening / conversion.length);
+  convertUnits(scene, conversion);
   return scene;
 }
 
@@ -75,11 +95,15 @@ void addSystems(Scene& scene, SceneFile& file, const Assignments& user, Platform
   const int bodies = options.bodies.value_or(bodyCountOf(file.systems));
   resizeSystems(file.systems, bodies);
   if (std::ranges::none_of(file.systems, &SystemRecipe::generator)) options.bodies.reset();
-  SystemsSetting setting{options.seed, options.settings.gravitationalConstant};
+  const UnitConversion conversion = conversionFor(file.options, user, options);
+  SystemsSetting setting{options.seed, options.settings.gravitationalConstant /
+                                           conversion.of(dimension::gravitationalConstant)};
   if (assigns(file.options, "softening") || assigns(user, "softening"))
-    setting.softening = options.settings.softening;
+    setting.softening = options.settings.softening / conversion.length;
   scene.world = makeSystems(file.systems, setting);
   scene.notes = std::move(file.warnings);
+  scene.unmodelled = std::move(file.unmodelled);
+  convertUnits(scene, conversion);
   chooseMissingPhysics(scene, file.options, user, platforms);
 }
 
@@ -88,7 +112,7 @@ Scene fromSceneFile(const std::string& input, const SceneRow* row, const Assignm
                     Platforms& platforms) {
   SceneFile file = concerning(input, [&] {
     return parseSceneRecipe(row != nullptr ? std::string(sceneText(input)) : readInputBytes(input),
-                            std::filesystem::path(input).parent_path());
+                            std::filesystem::path(input).parent_path(), hintsFrom(user));
   });
   for (Assignment& option : file.options) option.origin = input + ": " + option.origin;
   Scene scene{.options =
@@ -111,6 +135,9 @@ Scene fromSceneFile(const std::string& input, const SceneRow* row, const Assignm
   // Refused before it is made.
   makePlan(platforms, options, {.bodies = bodies, .rigid = bodies > 0});
   scene.world = concerning(input, [&] { return makeWorld(file.recipe, options.seed); });
+  convertUnits(scene, conversionFor(file.options, user, options));
+  options.gravityFollowsScene = !file.statesGravity && !assigns(user, "G");
+  suitGravityToSolids(options, scene.world);
   return scene;
 }
 
@@ -122,25 +149,30 @@ Scene fromBodyFile(const std::string& input, const Assignments& user, Platforms&
                                  listNames(variantsOf(builtInScenes()))));
   }
   refuseSeriesFolder(input);
-  InputFile file = readInputFile(input);
-  const std::optional<int> bodies = optionsFrom(user).bodies;
+  InputFile file = readInputFile(input, hintsFrom(user));
+  const std::optional<int> bodies = optionsInAnyUnits(user).bodies;
   if (bodies && bodies != file.world.count()) {
     throw InputError(fmt::format("{}: it holds {} bodies; `bodies` sizes only the built-in scenes",
                                  input, file.world.count()));
   }
-  if (!file.progress && !statedGravity(user)) {
-    if (const auto guess = guessUnits(file)) file.warnings.push_back(input + ": " + *guess);
-  }
-  // The spline goes with Tipsy's own lengths, and not with one that the user gives.
-  if (file.format == "tipsy" && assigns(user, "softening"))
-    file.options.push_back({"softening-law", "plummer"});
 
-  Scene scene{
-      .world = std::move(file.world), .notes = std::move(file.warnings), .progress = file.progress};
+  Scene scene{.world = std::move(file.world),
+              .notes = std::move(file.warnings),
+              .progress = file.progress,
+              .unmodelled = std::move(file.unmodelled)};
   if (scene.progress) {
     resumeOptions(scene, file.options, user, platforms);
   } else {
-    scene.options = layeredOver(layeredOver({}, file.options), user);
+    Options own = optionsOfInput(file.options, user);
+    own.lawGoesWithOwnSoftening = file.format == "tipsy";
+    if (file.guessedUnits) own.scale = {};
+    scene.options = layeredOver(std::move(own), user);
+  }
+  concerning(input, [&] { convertUnits(scene, conversionFor(file.options, user, scene.options)); });
+  if (!scene.unmodelled.unknownUnits.empty() || !scene.unmodelled.incomplete.empty()) {
+    // It takes no steps, and any potential energy would be made up.
+    scene.options.settings.gravitationalConstant = 0;
+  } else if (!scene.progress) {
     chooseMissingPhysics(scene, file.options, user, platforms);
   }
   scene.options.bodies.reset();
@@ -228,18 +260,34 @@ Scene loadScene(const std::string& input, const Assignments& user, Platforms& pl
   return scene;
 }
 
-InputFile readInputWithBase(const std::string& path) {
-  if (lineageOf(path).files.empty()) return readInputFile(path);
-  Platforms platforms;
-  Scene scene = loadScene(path, {}, platforms);
-  const auto stated = [&](const char* name) {
-    return Assignment{name, optionNamed(name).get(scene.options)};
-  };
-  return {"scene",
-          std::move(scene.world),
-          {stated("units"), stated("G")},
-          std::move(scene.notes),
-          scene.progress};
+void convertUnits(Scene& scene, const UnitConversion& conversion) {
+  if (conversion.changesNothing()) return;
+  convertUnits(scene.world, conversion);
+  for (std::string& note : convertUnits(scene.unmodelled, conversion))
+    scene.notes.push_back(std::move(note));
+  if (scene.progress) scene.progress->clockTime *= conversion.of(dimension::time);
+  scene.savedSettings.reset();
+}
+
+InputFile readInputWithBase(const std::string& path, const Assignments& user) {
+  InputFile file{.format = "scene"};
+  Options options;
+  if (lineageOf(path).files.empty()) {
+    file = readInputFile(path, hintsFrom(user));
+    if (user.empty()) return file;
+    options = optionsOfRun(file.options, user);
+    convertUnits(file.world, conversionFor(file.options, user, options));
+    if (!options.units.physical() && !assigns(user, "units")) return file;
+  } else {
+    Platforms platforms;
+    Scene scene = loadScene(path, user, platforms);
+    options = std::move(scene.options);
+    file = {file.format, std::move(scene.world), {}, std::move(scene.notes), scene.progress};
+  }
+  file.options.clear();
+  for (const char* name : {"units", "G"})
+    file.options.push_back({name, optionNamed(name).get(options)});
+  return file;
 }
 
 }  // namespace lockstep

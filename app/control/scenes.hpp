@@ -32,13 +32,18 @@ struct Scene {
   Options options;
   std::vector<std::string> notes;       // what the user should know about how it was read
   std::optional<RunProgress> progress;  // if it goes on from a checkpoint
-  Settings savedSettings;               // that checkpoint's, under which its baseline was measured
+  // That checkpoint's, under which its baseline was measured, unless it was converted since.
+  std::optional<Settings> savedSettings;
+  Unmodelled unmodelled;
 };
 
 // The user's options win over the scene's own.
 Scene loadScene(const std::string& input, const Assignments& user, Platforms& platforms);
 
-// As readInputFile, but it follows a scene file to its base.
-InputFile readInputWithBase(const std::string& path);
+// All but its options.
+void convertUnits(Scene& scene, const UnitConversion& conversion);
+
+// As readInputFile, but it follows a scene file to its base, and converts to the user's units.
+InputFile readInputWithBase(const std::string& path, const Assignments& user = {});
 
 }  // namespace lockstep

@@ -34,7 +34,7 @@ class InputDefaults {
       stated_.push_back({"bodies", std::to_string(row_->generator->usualBodies)});
     if (!generated && !holdsBodies_) stated_ = headerOfScene(lineage.root).options;
     stated_ = stacked(stated_, lineage.options);
-    options_ = optionsFrom(stated_);
+    options_ = optionsInAnyUnits(stated_);
     onTop_ = lineage.options;
   }
 
@@ -134,8 +134,9 @@ Setup setupOf(const std::string& input, const Assignments& run, const Options& o
 std::string commandLineOf(const Setup& setup) {
   std::string line = "lockstep " + shellWord(setup.input);
   for (const Assignment& option : setup.options) {
-    line += fmt::format(" --{}{}{}", option.name, option.value.starts_with('-') ? '=' : ' ',
-                        shellWord(option.value));
+    const bool joined =
+        option.value.starts_with('-') || optionNamed(option.name).placeholder.empty();
+    line += fmt::format(" --{}{}{}", option.name, joined ? '=' : ' ', shellWord(option.value));
   }
   return line;
 }

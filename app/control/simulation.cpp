@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "app/control/followed_body.hpp"
+#include "app/control/option_units.hpp"
 #include "app/control/series.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/step/checks.hpp"
@@ -67,7 +68,8 @@ void Simulation::takeUpProgress() {
   }
   const RunProgress& progress = *scene_.progress;
   earlierSteps_ = progress.steps;
-  if (sameLaw(scene_.savedSettings, options().settings)) sampler_.setBaseline(progress.baseline);
+  if (scene_.savedSettings && sameLaw(*scene_.savedSettings, options().settings))
+    sampler_.setBaseline(progress.baseline);
   resumeClock(progress);
 }
 
@@ -106,6 +108,9 @@ void Simulation::checkSchedule() {
 void Simulation::change(const Assignment& change) {
   finish();
   Options next = afterChange(platforms_, options(), change);
+  if (!conversionBetween(options().scale, next.scale).changesNothing())
+    return convertTo(std::move(next));
+  if (change.name == "units") suitGravityToSolids(next, world());
   requireReachableEnd(next);
   const double now = time();
   const bool sameStep = next.settings.dt == options().settings.dt;
@@ -115,6 +120,27 @@ void Simulation::change(const Assignment& change) {
   stepAtChange_ = totalSteps();
   if (!sameStep) restartClock(now);
   noteChoiceOfTree();
+}
+
+// The same run goes on in other units. Its errors count anew.
+void Simulation::convertTo(Options next) {
+  const UnitConversion conversion = conversionBetween(options().scale, next.scale);
+  currentWorld();
+  Scene scene = scene_;
+  convertUnits(scene, conversion);
+  scene.options = std::move(next);
+  const Plan plan = makePlan(platforms_, scene.options, workload());
+  std::unique_ptr<Backend> backend = plan.platform->load(scene.world, plan.settings);
+  if (twin_) twin_ = std::make_unique<Twin>(plan, scene.world, step_);
+  sampler_.setBaseline(backend->measureDiagnostics());
+  replaceBackend(std::move(backend));
+  plan_ = plan;
+  scene_ = std::move(scene);
+  ++changeCount_;
+  stepAtChange_ = totalSteps();
+  startTime_ *= conversion.of(dimension::time);
+  restartClock(scene_.world.time);
+  advanceTwin(plan.settings.dt);
 }
 
 // A twin starts again at every change, and both copies are loaded alike.

@@ -4,6 +4,7 @@
 
 #include "app/control/sampler.hpp"
 #include "app/control/scenes.hpp"
+#include "app/control/step_refusal.hpp"
 #include "app/control/twin.hpp"
 #include "app/io/snapshot.hpp"
 
@@ -42,6 +43,10 @@ class Simulation {
   // Finishes, and brings the readings up to date, for a pause.
   void settle();
   [[nodiscard]] bool atEnd() const;
+  // Why it must take no steps, if there is a reason.
+  [[nodiscard]] std::optional<StepRefusal> refusal() const {
+    return refusalToStep(scene_.unmodelled, options());
+  }
 
   // These wait for the queued steps.
   const World& currentWorld();
@@ -102,6 +107,7 @@ class Simulation {
   [[nodiscard]] Assignments optionsToSave() const;
   void checkSchedule();
   void requireReachableEnd(const Options& options) const;
+  void convertTo(Options next);
   void switchTo(const Plan& plan, bool twinned);
   void replaceBackend(std::unique_ptr<Backend> next);
   void advanceTwin(double dt);

@@ -49,7 +49,8 @@ Snapshot Simulation::snapshot(World spare) {
           plan_.settings,
           options().units,
           optionsToSave(),
-          {totalSteps(), clockTime_, step_ - clockStep_, sampler_.baseline()}};
+          {totalSteps(), clockTime_, step_ - clockStep_, sampler_.baseline()},
+          step_ > 0 ? afterSteps(scene_.unmodelled) : scene_.unmodelled};
 }
 
 Assignments Simulation::optionsToSave() const {

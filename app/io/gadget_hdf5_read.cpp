@@ -229,7 +229,7 @@ void giveSofteningsByType(const Hdf5Reader& file, const GadgetHeader& header, Wo
   for (Body& body : world.bodies) body.softening = lengths[typeOf(body)];
 }
 
-std::optional<UnitSystem> statedUnits(const Hdf5Reader& file) {
+std::optional<UnitSystem> unitsInAttributes(const Hdf5Reader& file) {
   const auto stated = [&](Names names) { return statedValue(file, names).value_or(0); };
   UnitSystem units{stated({"UnitLength_in_cm", "UnitLength_In_CGS", swiftLengthUnit}),
                    stated({"UnitMass_in_g", "UnitMass_In_CGS", swiftMassUnit}),
@@ -247,7 +247,7 @@ Assignments statedOptions(const Hdf5Reader& file) {
       statedValue(file, {"GravityConstantInternal", "Gravitational_Constant_In_Code_Inits"})
           .value_or(swiftGravity(file));
   Assignments options;
-  if (std::optional<UnitSystem> units = statedUnits(file)) {
+  if (std::optional<UnitSystem> units = unitsInAttributes(file)) {
     // This is how Gadget is told of N-body units.
     if (constant == 1 && nameOf(*units) == "cgs") units = UnitSystem{};
     options.push_back({"units", nameOf(*units), "its units"});

@@ -5,6 +5,7 @@
 #include "app/io/files.hpp"
 #include "app/io/gadget.hpp"
 #include "app/io/hdf5.hpp"
+#include "app/io/scene_units.hpp"
 #include "app/io/tipsy.hpp"
 #include "sim/core/errors.hpp"
 
@@ -66,13 +67,17 @@ std::string readInputBytes(const std::filesystem::path& path) {
   return bytes;
 }
 
-InputFile readInputFile(const std::filesystem::path& path) {
+InputFile readInputFile(const std::filesystem::path& path, const ReadHints& hints) {
   const auto located = [&](std::string_view text) {
     return fmt::format("{}: {}", path.string(), text);
   };
   try {
-    InputFile file = isSceneFile(path) ? parseSceneFile(readInputBytes(path), path.parent_path())
-                                       : readBodyFile(locateInputFile(path));
+    InputFile file = isSceneFile(path)
+                         ? parseSceneFile(readInputBytes(path), path.parent_path(), hints)
+                         : readBodyFile(locateInputFile(path));
+    if (!isSceneFile(path) && !file.progress && !hints.units) {
+      if (const auto guess = guessUnits(file)) file.warnings.push_back(*guess);
+    }
     for (Assignment& option : file.options) option.origin = located(option.origin);
     for (std::string& warning : file.warnings) warning = located(warning);
     return file;

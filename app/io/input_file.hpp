@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "app/io/unmodelled.hpp"
 #include "sim/core/reports.hpp"
 #include "sim/core/world.hpp"
 
@@ -35,11 +36,19 @@ struct InputFile {
   Assignments options;
   std::vector<std::string> warnings;
   std::optional<RunProgress> progress;  // of a checkpoint
+  Unmodelled unmodelled;
+  bool guessedUnits = false;  // so the `units` among its options are not the file's word
+};
+
+// What the user says of a file.
+struct ReadHints {
+  std::optional<UnitSystem> units;  // of the numbers whose units it does not state
+  std::string columns;              // of a table
 };
 
 // A name ending in .toml is a scene; for other files the content tells the format. Throws an
 // InputError that names the file and the cause.
-InputFile readInputFile(const std::filesystem::path& path);
+InputFile readInputFile(const std::filesystem::path& path, const ReadHints& hints = {});
 
 // The path itself, unless it is the base name or the folder of a Gadget snapshot in several files:
 // then the first of those.
@@ -50,8 +59,9 @@ bool isSceneFile(const std::filesystem::path& path);
 std::string readInputBytes(const std::filesystem::path& path);
 
 // Each throws InputError with the cause alone.
-InputFile parseTable(std::string_view text);
+InputFile parseTable(std::string_view text, const ReadHints& hints = {});
 // With its own `bodies` and `seed`. The files that it names are in `folder`.
-InputFile parseSceneFile(std::string_view text, const std::filesystem::path& folder = {});
+InputFile parseSceneFile(std::string_view text, const std::filesystem::path& folder = {},
+                         const ReadHints& hints = {});
 
 }  // namespace lockstep

@@ -10,6 +10,7 @@
 #include "app/io/scene_systems.hpp"
 #include "app/io/scene_tables.hpp"
 #include "app/io/scene_units.hpp"
+#include "sim/scene/self_gravity.hpp"
 
 namespace lockstep {
 namespace {
@@ -87,8 +88,9 @@ SceneRecipe readRecipe(const Section& scene) {
 
 }  // namespace
 
-SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& folder) {
-  const TomlValue root = parseToml(text);
+SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& folder,
+                           const ReadHints& hints) {
+  TomlValue root = parseToml(text);
   SceneHeader header = readSceneHeader(root);
   if (!header.base.empty())
     throw InputError(fmt::format("it has no bodies of its own, but starts from {}", header.base));
@@ -102,7 +104,8 @@ SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& f
 
   SceneFile file{.options = std::move(header.options)};
   if (scene.tables("system").empty() && scene.tables("body").empty()) {
-    // Solid bodies attract each other only where the scene gives a G.
+    resolveQuantities(root, unitsOfScene(file.options, hints));
+    file.statesGravity = std::ranges::count(file.options, "G", &Assignment::name) > 0;
     file.options.insert(file.options.begin(), {"G", "0"});
     file.recipe = readRecipe(scene);
     return file;
@@ -114,13 +117,16 @@ SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& f
         "and [[body]]",
         key));
   }
-  readSystems(scene, folder, file);
+  readSystems(root, folder, hints, file);
   return file;
 }
 
-InputFile parseSceneFile(std::string_view text, const std::filesystem::path& folder) {
-  SceneFile file = parseSceneRecipe(text, folder);
-  SystemsSetting setting{.gravitationalConstant = statedGravity(file.options).value_or(1)};
+InputFile parseSceneFile(std::string_view text, const std::filesystem::path& folder,
+                         const ReadHints& hints) {
+  SceneFile file = parseSceneRecipe(text, folder, hints);
+  const UnitSystem units = unitsOfScene(file.options, hints);
+  SystemsSetting setting{.gravitationalConstant =
+                             statedGravity(file.options).value_or(gravitationalConstantIn(units))};
   // Values that are not numbers in range are refused where options are applied.
   for (const Assignment& option : file.options) {
     const long double value = std::strtold(option.value.c_str(), nullptr);
@@ -130,13 +136,18 @@ InputFile parseSceneFile(std::string_view text, const std::filesystem::path& fol
     }
     if (option.name == "seed" && value >= 0 && value <= INT64_MAX)
       setting.seed = static_cast<std::uint64_t>(value);
-    if (option.name == "softening" && value >= 0) setting.softening = static_cast<double>(value);
+    if (option.name == "softening" && value >= 0)
+      setting.softening = quantityOf(option, dimension::length, units);
   }
+  World world = file.systems.empty() ? makeWorld(file.recipe, setting.seed)
+                                     : makeSystems(file.systems, setting);
+  if (file.systems.empty() && !file.statesGravity)
+    file.options.front().value = fmt::to_string(gravitationalConstantForSolids(world, units));
   return {.format = "scene",
-          .world = file.systems.empty() ? makeWorld(file.recipe, setting.seed)
-                                        : makeSystems(file.systems, setting),
+          .world = std::move(world),
           .options = file.options,
-          .warnings = file.warnings};
+          .warnings = file.warnings,
+          .unmodelled = std::move(file.unmodelled)};
 }
 
 }  // namespace lockstep

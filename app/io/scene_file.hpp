@@ -13,10 +13,13 @@ struct SceneFile {
   std::vector<SystemRecipe> systems;
   Assignments options;
   std::vector<std::string> warnings;  // of the files that it loads
+  Unmodelled unmodelled;              // likewise
+  bool statesGravity = false;         // or else its solids have a G of 0 until they are made
 };
 
 // Loads the files that it names, from `folder`, but generates no bodies yet. Throws an InputError
 // that gives the line. A file with a `base` is for loadScene, which knows the built-in scenes.
-SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& folder);
+SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& folder,
+                           const ReadHints& hints = {});
 
 }  // namespace lockstep

@@ -7,7 +7,7 @@
 
 #include "app/io/scene_units.hpp"
 #include "sim/core/errors.hpp"
-#include "sim/core/unit_system.hpp"
+#include "sim/core/world_units.hpp"
 #include "sim/scene/sampling.hpp"
 
 namespace lockstep {
@@ -24,7 +24,9 @@ Quaternion<double> readTilt(const Section& section) {
   return rotationBy(Vec3d{std::numbers::pi / 180 * section.number("tilt"), 0, 0});
 }
 
-void readGenerated(const Section& section, SystemRecipe& system) {
+void readGenerated(const Section& section, const UnitSystem& units, SystemRecipe& system) {
+  for (const char* key : {"units", "columns"})
+    section.require(!section.has(key), key, "go with a file, not with a scene");
   const std::string name = section.text("scene");
   const std::vector<Variant> known = variantsOf(generators());
   section.require(contains(known, name), "scene",
@@ -34,7 +36,12 @@ void readGenerated(const Section& section, SystemRecipe& system) {
   system.count =
       section.has("bodies") ? section.whole("bodies", 0, maxBodies) : system.generator->usualBodies;
   if (section.has("seed")) system.seed = section.whole("seed", 0, INT32_MAX);
-  system.madeForGravity = gravitationalConstantIn(parseUnitSystem(system.generator->units));
+  const UnitSystem own = parseUnitSystem(system.generator->units);
+  system.madeForGravity = gravitationalConstantIn(own);
+  // The speeds follow from these two and from the scene's G.
+  const UnitConversion conversion = conversionBetween(own, units);
+  system.placement.massScale *= conversion.mass;
+  system.placement.sizeScale *= conversion.length;
 }
 
 void adoptOptions(const Assignments& offered, Assignments& options) {
@@ -47,48 +54,122 @@ void adoptOptions(const Assignments& offered, Assignments& options) {
   }
 }
 
-void readLoaded(const Section& section, const std::filesystem::path& folder, SystemRecipe& system,
-                SceneFile& scene) {
+Section systemSection(const TomlValue& table) {
+  return {table,
+          "[[system]]",
+          {"scene", "file", "units", "columns", "bodies", "seed", "offset", "velocity", "tilt",
+           "mass_scale", "size_scale", "softening"}};
+}
+
+// `fallback` is for a file whose units neither it nor its table states, and cannot be guessed.
+InputFile loadFile(const Section& section, const std::filesystem::path& folder,
+                   std::optional<UnitSystem> fallback = {}) {
   for (const char* key : {"bodies", "seed"})
     section.require(!section.has(key), key, "go with a scene, not with a file");
   const std::filesystem::path path = folder / section.text("file");
   section.require(!isSceneFile(path), "file", "be a file of bodies, not another scene file");
+  Assignments told;
+  if (section.has("units"))
+    told.push_back({"units", section.text("units"), section.get("units").origin()});
+  const ReadHints hints{told.empty() ? fallback : statedUnits(told),
+                        section.has("columns") ? section.text("columns") : ""};
   InputFile file;
   try {
-    file = readInputFile(path);
+    file = readInputFile(path, hints);
   } catch (const InputError& error) {
     section.get("file").fail(error.what());
   }
   section.require(!file.world.isRigid(), "file", "hold point masses, not solid bodies");
-  if (const auto guess = guessUnits(file)) file.warnings.push_back(path.string() + ": " + *guess);
-  scene.warnings.insert(scene.warnings.end(), file.warnings.begin(), file.warnings.end());
-  adoptOptions(file.options, scene.options);
-  system.madeForGravity = statedGravity(file.options);
-  system.given.bodies = std::move(file.world.bodies);
-  system.given.names = std::move(file.world.names);
+  if (!file.unmodelled.incomplete.empty())
+    section.get("file").fail(fmt::format("{}: {}", path.string(), file.unmodelled.incomplete));
+  if (!told.empty() && !unitsOfScene(file.options, {}).physical()) {
+    std::erase_if(file.options, [](const Assignment& each) { return each.name == "G"; });
+    file.options.push_back(told.front());
+  }
+  return file;
 }
 
-SystemRecipe readSystem(const TomlValue& table, const std::filesystem::path& folder,
-                        SceneFile& scene) {
-  const Section section(table, "[[system]]",
-                        {"scene", "file", "bodies", "seed", "offset", "velocity", "tilt",
-                         "mass_scale", "size_scale", "softening"});
-  SystemRecipe system{.placement = {.offset = section.vector("offset", Vec3d{}),
-                                    .velocity = section.vector("velocity", Vec3d{}),
-                                    .tilt = readTilt(section),
-                                    .massScale = section.positive("mass_scale", 1),
-                                    .sizeScale = section.positive("size_scale", 1)},
-                      .softening = readOwnSoftening(section),
-                      .origin = table.origin()};
-  const std::string_view source = section.oneOf({"scene", "file"});
-  if (source.empty()) section.lacks("a scene or a file");
-  if (source == "scene") {
-    readGenerated(section, system);
-  } else {
-    readLoaded(section, folder, system, scene);
+// Reads the files first, since the scene's own numbers may be in the units of one of them.
+class SystemReader {
+ public:
+  SystemReader(const TomlValue& root, const std::filesystem::path& folder, const ReadHints& hints,
+               SceneFile& scene)
+      : folder_(folder), scene_(scene) {
+    if (const TomlValue* tables = root.find("system")) {
+      for (const TomlValue& table : tables->items) {
+        const Section section = systemSection(table);
+        if (section.oneOf({"scene", "file"}) == "file")
+          adoptOptions((files_[&table] = loadFile(section, folder)).options, scene.options);
+      }
+    }
+    units_ = scale_ = unitsOfScene(scene.options, hints);
+    if (hints.units || statedGravity(scene.options)) fallback_ = units_;
+    for (const auto& [table, file] : files_) {
+      if (!scale_.physical()) scale_ = unitsOfScene(file.options, {});
+    }
   }
-  return system;
-}
+
+  [[nodiscard]] const UnitSystem& units() const { return units_; }
+
+  SystemRecipe read(const TomlValue& table) {
+    const Section section = systemSection(table);
+    SystemRecipe system{.placement = {.offset = section.vector("offset", Vec3d{}),
+                                      .velocity = section.vector("velocity", Vec3d{}),
+                                      .tilt = readTilt(section),
+                                      .massScale = section.positive("mass_scale", 1),
+                                      .sizeScale = section.positive("size_scale", 1)},
+                        .softening = readOwnSoftening(section),
+                        .origin = table.origin()};
+    const std::string_view source = section.oneOf({"scene", "file"});
+    if (source.empty()) section.lacks("a scene or a file");
+    if (source == "scene") {
+      readGenerated(section, scale_, system);
+    } else {
+      takeFile(section, files_.at(&table), system);
+    }
+    return system;
+  }
+
+ private:
+  void takeFile(const Section& section, InputFile& file, SystemRecipe& system) {
+    if (!file.unmodelled.unknownUnits.empty()) {
+      if (!fallback_) {
+        section.get("file").fail(
+            fmt::format("{}: {}; give the [[system]] a key units, or give --units, to say what its "
+                        "numbers mean",
+                        section.text("file"), file.unmodelled.unknownUnits));
+      }
+      file = loadFile(section, folder_, fallback_);
+    }
+    const UnitSystem own = unitsOfScene(file.options, {});
+    const UnitConversion conversion = conversionBetween(own, scale_);
+    convertUnits(file.world, conversion);
+    system.madeForGravity = statedGravity(file.options);
+    if (system.madeForGravity)
+      *system.madeForGravity *= conversion.of(dimension::gravitationalConstant);
+    // Codes round G differently, which is no reason to change a file's velocities.
+    const double usual = gravitationalConstantIn(scale_);
+    if (own.physical() && std::abs(system.madeForGravity.value_or(0) - usual) < 1e-3 * usual)
+      system.madeForGravity = usual;
+
+    const Placement& placement = system.placement;
+    const UnitConversion scaling{
+        conversion.length * placement.sizeScale, conversion.mass * placement.massScale,
+        conversion.velocity * std::sqrt(placement.massScale / placement.sizeScale)};
+    for (const auto& notes : {file.warnings, convertUnits(file.unmodelled, scaling)})
+      scene_.warnings.insert(scene_.warnings.end(), notes.begin(), notes.end());
+    append(scene_.unmodelled, file.unmodelled);
+    system.given.bodies = std::move(file.world.bodies);
+    system.given.names = std::move(file.world.names);
+  }
+
+  const std::filesystem::path& folder_;
+  SceneFile& scene_;
+  std::map<const TomlValue*, InputFile> files_;
+  UnitSystem units_;
+  UnitSystem scale_;  // under N-body units, the files still have to agree with each other
+  std::optional<UnitSystem> fallback_;
+};
 
 SystemRecipe readPointMass(const TomlValue& table) {
   const Section section(table, "[[body]]", {"mass", "position", "velocity", "softening", "name"});
@@ -112,14 +193,18 @@ void requireAtMostMaxBodies(const TomlValue& table, std::int64_t bodies) {
     table.fail(fmt::format("this makes {} bodies; the most is {}", bodies, maxBodies));
 }
 
-void readSystems(const Section& scene, const std::filesystem::path& folder, SceneFile& file) {
+void readSystems(TomlValue& root, const std::filesystem::path& folder, const ReadHints& hints,
+                 SceneFile& file) {
+  SystemReader reader(root, folder, hints, file);
+  resolveQuantities(root, reader.units());
+  const Section scene(root, "a scene", {"version", "options", "system", "body"});
   std::vector<std::pair<const TomlValue*, bool>> tables;
   for (const TomlValue* table : scene.tables("system")) tables.emplace_back(table, true);
   for (const TomlValue* table : scene.tables("body")) tables.emplace_back(table, false);
   std::ranges::sort(tables, [](auto a, auto b) { return a.first->comesBefore(*b.first); });
   std::int64_t bodies = 0;
   for (const auto& [table, isSystem] : tables) {
-    file.systems.push_back(isSystem ? readSystem(*table, folder, file) : readPointMass(*table));
+    file.systems.push_back(isSystem ? reader.read(*table) : readPointMass(*table));
     bodies += file.systems.back().bodyCount();
     requireAtMostMaxBodies(*table, bodies);
   }

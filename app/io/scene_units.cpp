@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include <algorithm>
 
 #include "sim/core/errors.hpp"
 #include "sim/core/unit_system.hpp"
@@ -10,19 +10,89 @@
 
 namespace lockstep {
 
-std::optional<double> statedGravity(const Assignments& options) {
-  std::optional<double> ofUnits;
-  std::optional<double> given;
-  for (const auto& [name, value, origin] : options) {
-    // A G that is no number is refused where options are applied.
-    if (name == "G") std::from_chars(value.data(), value.data() + value.size(), given.emplace(1));
-    try {
-      if (name == "units") ofUnits = gravitationalConstantIn(parseUnitSystem(value));
-    } catch (const InputError& error) {
-      throw InputError(fmt::format("{}: units {}", origin, error.what()));
-    }
+namespace {
+
+struct QuantityKeys {
+  Dimension dimension;
+  std::vector<std::string_view> keys;
+};
+
+// A key has the same dimension in every table.
+std::optional<Dimension> dimensionOfKey(std::string_view key) {
+  static const std::vector<QuantityKeys> table{
+      {dimension::length,
+       {"position", "offset",      "point",        "anchor",  "pivot",     "center",    "step",
+        "radius",   "half_length", "half_extents", "length",  "thickness", "gap",       "spacing",
+        "widening", "rise",        "heights",      "profile", "softening", "size_scale"}},
+      {dimension::mass, {"mass", "mass_scale"}},
+      {dimension::velocity, {"velocity"}},
+      {dimension::acceleration, {"gravity"}},
+      {dimension::density, {"density"}},
+      {dimension::time, {"start", "duration"}},
+      {dimension::frequency, {"frequency"}},
+      {dimension::angularVelocity, {"angular_velocity"}}};
+  for (const auto& [dimension, keys] : table) {
+    if (std::ranges::count(keys, key) > 0) return dimension;
   }
-  return given ? given : ofUnits;
+  return std::nullopt;
+}
+
+// The items of a list have no key of their own.
+void resolve(TomlValue& value, std::string_view key, const UnitSystem& units) {
+  for (TomlValue& item : value.items)
+    resolve(item, value.type == TomlValue::Type::list ? key : item.key, units);
+  if (value.type != TomlValue::Type::string) return;
+  const std::optional<Dimension> dimension = dimensionOfKey(key);
+  if (!dimension) return;
+  value.number = quantityOf({std::string(key), value.text, value.origin()}, *dimension, units);
+  value.type = TomlValue::Type::number;
+}
+
+template <class Parse>
+auto concerningOption(const Assignment& option, Parse parse) {
+  try {
+    return parse(option.value);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}{}{} {}", option.origin, option.origin.empty() ? "" : ": ",
+                                 option.name, error.what()));
+  }
+}
+
+}  // namespace
+
+std::optional<UnitSystem> statedUnits(const Assignments& options) {
+  std::optional<UnitSystem> units;
+  for (const Assignment& option : options) {
+    if (option.name == "units") units = concerningOption(option, parseUnitSystem);
+  }
+  return units;
+}
+
+double quantityOf(const Assignment& option, Dimension dimension, const UnitSystem& units) {
+  return concerningOption(
+      option, [&](std::string_view text) { return parseQuantity(text, dimension, units); });
+}
+
+UnitSystem unitsOfScene(const Assignments& options, const ReadHints& hints) {
+  const UnitSystem stated = statedUnits(options).value_or(UnitSystem{});
+  return stated.physical() ? stated : hints.units.value_or(stated);
+}
+
+void resolveQuantities(TomlValue& scene, const UnitSystem& units) {
+  for (TomlValue& table : scene.items) {
+    if (table.key != "options") resolve(table, table.key, units);
+  }
+}
+
+std::optional<double> statedGravity(const Assignments& options) {
+  const std::optional<UnitSystem> units = statedUnits(options);
+  std::optional<double> constant;
+  if (units) constant = gravitationalConstantIn(*units);
+  for (const Assignment& option : options) {
+    if (option.name == "G")
+      constant = quantityOf(option, dimension::gravitationalConstant, units.value_or(UnitSystem{}));
+  }
+  return constant;
 }
 
 std::optional<std::string> guessUnits(InputFile& file) {
@@ -31,6 +101,7 @@ std::optional<std::string> guessUnits(InputFile& file) {
   const double withGadgets = withOne / gravitationalConstantIn(parseUnitSystem("gadget"));
   // Nearer to 1 by ratio.
   const bool physical = withOne * withGadgets > 1;
+  file.guessedUnits = true;
   file.options.push_back({"units", physical ? "gadget" : "nbody"});
   if (withOne == 0) return "it states no units, and its motion shows none; took G = 1";
   return fmt::format(

@@ -13,6 +13,7 @@ struct Snapshot {
   UnitSystem units;
   Assignments options;  // that bring the run back as it was, in the order to apply them
   RunProgress progress;
+  Unmodelled unmodelled;
 };
 
 // As CSV, Tipsy or Gadget HDF5, by the name's extension; the last is also a checkpoint. Any thread

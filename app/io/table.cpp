@@ -258,6 +258,8 @@ class TableReader {
 
 }  // namespace
 
-InputFile parseTable(std::string_view text) { return TableReader(text).read(); }
+InputFile parseTable(std::string_view text, const ReadHints& /*hints*/) {
+  return TableReader(text).read();
+}
 
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 #include <glm/gtc/packing.hpp>
 
 #include "app/control/followed_body.hpp"
+#include "app/control/option_units.hpp"
 #include "app/view/coordinates.hpp"
 #include "app/view/framing.hpp"
 #include "app/view/picking.hpp"
@@ -12,13 +13,14 @@
 namespace lockstep {
 
 Viewer::Viewer(const Simulation& simulation)
-    : scene_(simulation.world(), simulation.options().look) {
+    : scene_(simulation.world(), simulation.options().look), scale_(simulation.options().scale) {
   resetCamera();
   settleCamera();
 }
 
 std::optional<Span> Viewer::update(Simulation& simulation) {
   const Options& options = simulation.options();
+  followUnits(options.scale);
   fitBodies(simulation.world());
   makeScheduledChanges(simulation);
   wantsUpdate_ = false;
@@ -45,6 +47,16 @@ std::optional<Span> Viewer::update(Simulation& simulation) {
              "t = " + timeLabel(simulation.time(), options.settings.dt * substeps, options.units),
              variantsLabel(simulation.plan()), workLabel(simulation.plan(), scene_.roster.count())};
   return upload;
+}
+
+// When the run converts its numbers, the picture stays as it is.
+void Viewer::followUnits(const UnitSystem& scale) {
+  const UnitConversion conversion = conversionBetween(std::exchange(scale_, scale), scale);
+  if (conversion.changesNothing()) return;
+  scene_.mapping.origin = conversion.length * scene_.mapping.origin;
+  scene_.mapping.scale /= conversion.length;
+  convertUnits(scene_.look, conversion);
+  colorist_ = Colorist(Colorist::Loaded::nothing);
 }
 
 // Balls are thrown in, and a restart takes them away again.

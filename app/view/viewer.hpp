@@ -78,12 +78,14 @@ class Viewer {
   };
 
   void makeScheduledChanges(Simulation& simulation);
+  void followUnits(const UnitSystem& scale);
   void fitBodies(const World& world);
   void replaceScenery(render::Scenery scenery, const World& world);
   void aimAtFollowed();
   void annotate(const render::Canvas& canvas, int leastTextHeight);
 
   DrawnScene scene_;
+  UnitSystem scale_;     // of the numbers that the mapping is for
   Publisher publisher_;  // after the scene, to let go of its renderer's buffer first
   Colorist colorist_;
   Tracker tracker_;

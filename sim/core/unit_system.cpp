@@ -11,24 +11,25 @@
 namespace lockstep {
 namespace {
 
-constexpr double newtonsConstant = 6.6743e-8;
-constexpr double parsec = 3.0856775814913673e18;
-constexpr double astronomicalUnit = 1.495978707e13;
-constexpr double solarMass = 1.32712440041e26 / newtonsConstant;  // G M is known far better than G
-constexpr double day = 86400;
-constexpr double year = 365.25 * day;
+using cgs::astronomicalUnit, cgs::day, cgs::newtonsConstant, cgs::parsec, cgs::solarMass, cgs::year;
 
 struct NamedSystem {
   Variant variant;
   UnitSystem units;
   double gravitationalConstant = 0;  // where a convention fixes it
+  UnitSystem unrounded = units;
 };
 
 constexpr auto namedSystems = std::to_array<NamedSystem>({
     {{"nbody", "No physical scale, and G = 1."}, {}, 1},
     {{"gadget", "kpc, 1e10 solar masses and km/s, with Gadget's G = 43007.1."},
      {3.085678e21, 1.989e43, 1e5},
-     43007.1},
+     43007.1,
+     {1e3 * parsec, 1e10 * solarMass, 1e5}},
+    {{"gadget-mpc", "Mpc, 1e10 solar masses and km/s, as Gadget rounds them."},
+     {3.085678e24, 1.989e43, 1e5},
+     0,
+     {1e6 * parsec, 1e10 * solarMass, 1e5}},
     {{"kpc", "kpc, solar masses and km/s."}, {1e3 * parsec, solarMass, 1e5}},
     {{"pc", "pc, solar masses and km/s."}, {parsec, solarMass, 1e5}},
     {{"au-year", "au, solar masses and Julian years."},
@@ -50,6 +51,13 @@ const NamedSystem* namedLike(const UnitSystem& units) {
       return &each;
   }
   return nullptr;
+}
+
+// Without the rounding error that would make 1 pc 0.0010000000000000002 kpc.
+double ratioOf(double a, double b) {
+  const double ratio = a / b;
+  const double power = std::pow(10.0, std::round(std::log10(ratio)));
+  return std::abs(ratio - power) < 1e-15 * power ? power : ratio;
 }
 
 struct NamedUnit {
@@ -116,6 +124,51 @@ double gravitationalConstantIn(const UnitSystem& units) {
   if (named != nullptr && named->gravitationalConstant != 0) return named->gravitationalConstant;
   return newtonsConstant * units.massGrams /
          (units.lengthCm * units.velocityCmPerSecond * units.velocityCmPerSecond);
+}
+
+double unitOf(const UnitSystem& units, Dimension dimension) {
+  const NamedSystem* named = namedLike(units);
+  const auto [length, mass, velocity] = named != nullptr ? named->unrounded : units;
+  return UnitConversion{length, mass, velocity}.of(dimension);
+}
+
+double parseQuantity(std::string_view text, Dimension dimension, const UnitSystem& units) {
+  const char* const end = text.data() + text.size();
+  double number = 0;
+  const auto [stop, error] =
+      std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
+  const bool isNumber = error == std::errc{} && std::isfinite(number);
+  if (isNumber && stop == end) return number;
+  // In "1 000 yr" and "1.2.3 yr", what follows is more likely a slip than a factor of the unit.
+  const std::string_view unitText(stop, end);
+  const bool numberGoesOn =
+      unitText.find_first_not_of(' ') == unitText.find_first_of("0123456789.");
+  const std::optional<double> unit =
+      isNumber && !numberGoesOn ? parseUnitOf(dimension, unitText) : std::nullopt;
+  if (!unit) {
+    throw InputError(fmt::format("must be a number, such as 0.25 or 1e-3, or {}, not '{}'",
+                                 describe(dimension), text));
+  }
+  if (!units.physical()) {
+    throw InputError(fmt::format(
+        "is {}, but the run has no physical units; give it some with --units, or give a plain "
+        "number",
+        text));
+  }
+  const double value = number * ratioOf(*unit, unitOf(units, dimension));
+  if (!std::isfinite(value)) throw InputError(fmt::format("is {}, which overflows", text));
+  return value;
+}
+
+double UnitConversion::of(Dimension dimension) const {
+  return std::pow(length, dimension.length + dimension.time) * std::pow(mass, dimension.mass) /
+         std::pow(velocity, dimension.time);
+}
+
+UnitConversion conversionBetween(const UnitSystem& from, const UnitSystem& to) {
+  if (!from.physical() || !to.physical()) return {};
+  const auto factor = [&](Dimension each) { return ratioOf(unitOf(from, each), unitOf(to, each)); };
+  return {factor(dimension::length), factor(dimension::mass), factor(dimension::velocity)};
 }
 
 UnitLabels labelsOf(const UnitSystem& units) {

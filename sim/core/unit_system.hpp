@@ -1,10 +1,11 @@
-// What a world's numbers mean. Units set G and label results; nothing is ever converted.
+// What a world's numbers mean, and how to get from one meaning to another.
 #pragma once
 
 #include <span>
 #include <string>
 #include <string_view>
 
+#include "sim/core/unit.hpp"
 #include "sim/core/variant.hpp"
 
 namespace lockstep {
@@ -27,6 +28,26 @@ UnitSystem parseUnitSystem(std::string_view text);
 std::string nameOf(const UnitSystem& units);
 
 double gravitationalConstantIn(const UnitSystem& units);
+
+// The system's unit of this dimension, in cgs. A code's rounded parsec or solar mass counts as the
+// true one, so that a mass of 1 in Gadget's units is 1e10 solar masses.
+double unitOf(const UnitSystem& units, Dimension dimension);
+
+// A plain number, which is in `units` already, or one with a unit, such as "100 Myr". Throws an
+// InputError that says what would be right.
+double parseQuantity(std::string_view text, Dimension dimension, const UnitSystem& units);
+
+// The factors that take numbers from one system to another.
+struct UnitConversion {
+  double length = 1;
+  double mass = 1;
+  double velocity = 1;
+
+  [[nodiscard]] double of(Dimension dimension) const;
+  [[nodiscard]] bool changesNothing() const { return length == 1 && mass == 1 && velocity == 1; }
+};
+// It changes nothing unless both are physical.
+UnitConversion conversionBetween(const UnitSystem& from, const UnitSystem& to);
 
 // For people, such as "kpc", "1e10 Msun", "km/s" and "0.978 Gyr". Empty in N-body units.
 struct UnitLabels {

@@ -28,7 +28,8 @@ Words valuesToTry(std::string_view option) {
       {"bodies", {"0", "1", "2", "31", "33", "64", "255", "257"}},
       {"seed", {"0", "1", "77"}},
       {"dt", {"1e-4", "0.001", "0.002", "-0.001"}},
-      {"units", {"nbody", "si", "au-day"}},
+      // A conversion to units of another size would make the values of dt and G here absurd.
+      {"units", {"nbody"}},
       {"G", {"0", "1e-4", "1"}},
       {"softening", {"0", "0.01", "0.1", "1"}},
       {"type-softening", {"none", "none", "halo=0.2,disk=0.05"}},
@@ -58,7 +59,7 @@ Words valuesOf(const Option& option, Platforms& platforms, const Platform& platf
     for (const Platform* each : platforms.all(0)) add(each->variants(*option.axis));
     for (int again = 0; again < 2; ++again) add(platform.variants(*option.axis));
   }
-  if (option.placeholder == "on|off") return {"on", "off"};
+  if (option.placeholder == "on|off" || option.placeholder.empty()) return {"on", "off"};
   return names.empty() ? valuesToTry(option.name) : names;
 }
 

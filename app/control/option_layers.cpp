@@ -1,0 +1,85 @@
+#include "app/control/option_layers.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "app/control/option_units.hpp"
+
+namespace lockstep {
+namespace {
+
+const Assignment* lastNamed(const Assignments& layer, std::string_view name) {
+  const auto found = std::find_if(layer.rbegin(), layer.rend(),
+                                  [&](const Assignment& each) { return each.name == name; });
+  return found == layer.rend() ? nullptr : &*found;
+}
+
+// Not physical if the layer has no such option.
+UnitSystem systemNamed(const Assignments& layer, std::string_view name) {
+  const Assignment* const found = lastNamed(layer, name);
+  if (found == nullptr) return {};
+  const Options options = optionsFrom({*found});
+  return name == "units" ? options.units : options.inputUnits;
+}
+
+}  // namespace
+
+Options layeredOver(Options base, Assignments layer) {
+  if (assigns(layer, "softening")) base.settings.typeSoftening.clear();
+  std::ranges::stable_sort(layer, {}, [](const Assignment& each) {
+    return each.name == "units" ? 0 : each.name == "G" || each.name == "own-softening" ? 2 : 1;
+  });
+  return optionsFrom(layer, std::move(base));
+}
+
+Assignments stacked(Assignments lower, const Assignments& upper) {
+  const UnitSystem from = systemNamed(lower, "units");
+  const UnitSystem to = systemNamed(upper, "units");
+  if (from.physical() && to.physical()) {
+    for (Assignment& each : lower) each = converted(each, from, to);
+    if (nameOf(from) != nameOf(to) && !assigns(lower, "input-units"))
+      lower.push_back({"input-units", nameOf(from)});
+  } else if (assigns(upper, "units")) {
+    for (Assignment& each : lower) {
+      if (each.name == "G" && optionsInAnyUnits({each}).settings.gravitationalConstant != 0)
+        each.value = fmt::to_string(gravitationalConstantIn(to));
+    }
+  }
+  std::erase_if(lower, [&](const Assignment& each) {
+    return (each.name == "own-softening" || each.name == "type-softening") &&
+           assigns(upper, "softening");
+  });
+  const auto isLength = [](const Assignment& each) {
+    return each.name == "steps" || each.name == "until";
+  };
+  for (const Assignment& later : upper) {
+    std::erase_if(lower, [&](const Assignment& earlier) {
+      return earlier.name == later.name ? later.name != "at" || earlier.value == later.value
+                                        : isLength(earlier) && isLength(later);
+    });
+    lower.push_back(later);
+  }
+  return lower;
+}
+
+Options optionsOfInput(Assignments own, const Assignments& user) {
+  UnitSystem scale = systemNamed(own, "units");
+  Options options;
+  if (!scale.physical()) {
+    scale = systemNamed(assigns(user, "input-units") ? user : own, "input-units");
+    // Its quantities may have units, though it leaves it to the user to say what its numbers mean.
+    options.units = scale.physical() ? scale : systemNamed(user, "units");
+  }
+  const bool isTold = scale.physical() && options.units.physical();
+  options = layeredOver(std::move(options), std::move(own));
+  if (isTold) setUnits(options, scale);
+  options.scale = scale;
+  return options;
+}
+
+Options optionsOfRun(const Assignments& own, const Assignments& user) {
+  return layeredOver(optionsOfInput(own, user), user);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,19 @@
+// Some inputs can be shown and converted, but not stepped as they are.
+#pragma once
+
+#include "app/control/options.hpp"
+
+namespace lockstep {
+
+struct StepRefusal {
+  std::string cause;
+  std::string option;  // that would allow the steps, if one does
+  std::string value;   // for that option, unless the user has to choose one
+
+  // The cause, and the flag to give.
+  [[nodiscard]] std::string message() const;
+};
+
+std::optional<StepRefusal> refusalToStep(const Unmodelled& unmodelled, const Options& options);
+
+}  // namespace lockstep
