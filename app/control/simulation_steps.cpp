@@ -14,6 +14,10 @@ void Simulation::rewindOnFailure(Work work) {
     work();
   } catch (const StepError& error) {
     step_ = stepAtLoad_ + error.goodSteps;
+    if (error.timeBeyond != 0) {
+      restartClock(time() + error.timeBeyond);
+      if (step_ == 0) startTime_ = clockTime_;
+    }
     sampler_.startOver(totalSteps());
     throw std::runtime_error(fmt::format("step {} failed: {}. The state after step {} is kept",
                                          step_ + 1, error.what(), step_));

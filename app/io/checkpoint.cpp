@@ -30,6 +30,7 @@ struct RunRow {
   Vec3d frameStart;
   Vec3d frameVelocity;
   double frameAge;
+  Subdivision subdivision;
 };
 
 RecordTable<RunRow> runTable() {
@@ -50,6 +51,10 @@ RecordTable<RunRow> runTable() {
             fields.optionalField("frame_start", row.frameStart);
             fields.optionalField("frame_velocity", row.frameVelocity);
             fields.optionalField("frame_age", row.frameAge);
+            fields.optionalField("halvings", row.subdivision.halvings,
+                                 FieldRange{0, Subdivision::mostHalvings});
+            fields.optionalField("until_review", row.subdivision.untilReview, FieldRange{0, 1024});
+            fields.optionalField("excess", row.subdivision.excess, FieldRange{0});
             fields.field("field", row.field);
             fields.field("motion_time", row.motionTime);
             fields.field("computing_length", row.computingLength);
@@ -178,9 +183,9 @@ void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
     options.push_back(option.name + "=" + option.value);
   file.addTexts(inCheckpoint("options"), options);
   RestFrame frame = world.frame.value_or(RestFrame{});
-  runTable().addCopy(file,
-                     {{snapshot.progress, world.field, world.motionTime, world.computingLength,
-                       fingerprintOf(world), frame.start, frame.velocity, frame.age}});
+  runTable().addCopy(
+      file, {{snapshot.progress, world.field, world.motionTime, world.computingLength,
+              fingerprintOf(world), frame.start, frame.velocity, frame.age, world.subdivision}});
   if (!frame.remainders.empty())
     frameRemainderTable(world).addCopy(file, std::move(frame.remainders));
 
@@ -247,6 +252,7 @@ void readCheckpoint(const Hdf5Reader& file, InputFile& into) {
     if (run.fingerprint == fingerprintOf(world)) {
       into.progress = run.progress;
       world.computingLength = run.computingLength;
+      world.subdivision = run.subdivision;
       world.frame = readFrame(file, run, world);
       if (!file.has(inCheckpoint("run/start_internal_kinetic_energy")))
         deriveInternalMotion(into.progress->baseline, world);

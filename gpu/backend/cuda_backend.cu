@@ -1,4 +1,5 @@
 // The CUDA back end: keeps up to two frames in flight, and looks at each one's status as it ends.
+#include <algorithm>
 #include <array>
 #include <deque>
 #include <utility>
@@ -49,15 +50,15 @@ class CudaBackend final : public Backend {
     executor_.makeCurrent();
     lastFrame_ = unpublishedFrame_ = frame;
     if (model_.state().count == 0) return;
-    stepsQueued_ += steps;
-    enqueue({frame, steps, stepsQueued_, 0});
-    const bool ahead = launcher_.runsAhead() && lastFrameMs_ < longestFrameToRunAheadMs;
-    while (inFlight_.size() > (ahead ? 1 : 0)) retireOldest();
+    const std::int64_t earlier =
+        frames_.empty() ? model_.innerSteps().stepsWithin(queued_) : frames_.back().endStep;
+    frames_.push_back({earlier + steps, {.frame = frame, .steps = steps}});
+    workUntil(launcher_.runsAhead() && lastFrameMs_ < longestFrameToRunAheadMs ? 1 : 0);
   }
 
   void finish() override {
     executor_.makeCurrent();
-    while (!inFlight_.empty()) retireOldest();
+    workUntil(0);
     executor_.wait();
   }
 
@@ -156,10 +157,16 @@ class CudaBackend final : public Backend {
 
  private:
   struct Frame {
-    std::int64_t label;
-    int steps;
     std::int64_t endStep;
+    TimeReport report;
+    bool queued = false;  // to its end
+  };
+
+  // Inner steps that are queued together: a frame's, or those up to the next review.
+  struct Batch {
+    int steps;
     int slot;
+    bool endsFrame;
   };
 
   struct Slot {
@@ -182,41 +189,79 @@ class CudaBackend final : public Backend {
     reports_.push_back({.frame = unpublishedFrame_, .spans = {span}});
   }
 
-  void enqueue(Frame frame) {
-    frame.slot = inFlight_.empty() ? 0 : (inFlight_.back().slot + 1) % frameSlots;
-    Slot& slot = slots_.at(frame.slot);
+  // Returns once every frame is queued, and no more than this many batches are in flight.
+  void workUntil(std::size_t mostInFlight) {
+    for (;;) {
+      const auto next = std::ranges::find(frames_, false, &Frame::queued);
+      // A review may change the length of the steps behind it.
+      const std::size_t room = model_.innerSteps().halvings() > 0 ? 1 : frameSlots;
+      if (next != frames_.end() && inFlight_.size() < room) {
+        enqueueBatchOf(*next);
+      } else if (next != frames_.end() || inFlight_.size() > mostInFlight) {
+        retireOldest();
+      } else {
+        return;
+      }
+    }
+  }
+
+  void enqueueBatchOf(Frame& frame) {
+    const InnerSteps& inner = model_.innerSteps();
+    const std::int64_t stop = inner.nextStop(frame.endStep);
+    frame.queued = stop == inner.takenAfter(frame.endStep);
+    const Batch batch{static_cast<int>(stop - std::exchange(queued_, stop)),
+                      inFlight_.empty() ? 0 : (inFlight_.back().slot + 1) % frameSlots,
+                      frame.queued};
+    Slot& slot = slots_.at(batch.slot);
     slot.timer.start(executor_.stream());
-    launcher_.enqueueFrame(frame.steps, frame.slot, slot.timer);
+    launcher_.enqueueFrame(batch.steps, batch.slot, slot.timer);
     copyAsync(slot.status.get(), model_.state().status, 1, executor_.stream());
     slot.timer.stop(executor_.stream());
-    inFlight_.push_back(frame);
+    inFlight_.push_back(batch);
   }
 
   void retireOldest() {
-    const Frame frame = inFlight_.front();
-    Slot& slot = slots_.at(frame.slot);
+    const Batch batch = inFlight_.front();
+    Slot& slot = slots_.at(batch.slot);
     slot.timer.waitUntilStopped();
+    TimeReport& report = frames_.front().report;
+    report += slot.timer.read(clock_, report.frame, batch.steps);
     const StepStatus status = *slot.status;
     if (status.faulted()) return recover(status);
 
     inFlight_.pop_front();
     contact_ = status.contact;
-    reports_.push_back(slot.timer.read(clock_, frame.label, frame.steps));
-    lastFrameMs_ = reports_.back().stages.total();
+    if (batch.endsFrame) {
+      lastFrameMs_ = report.stages.total();
+      reports_.push_back(std::move(report));
+      frames_.pop_front();
+    }
+    const int halvings = model_.innerSteps().halvings();
+    mending([&] { model_.review(status); });
+    if (model_.innerSteps().halvings() != halvings) launcher_.followModel();
   }
 
   // The steps behind the fault did nothing. If the model can mend it, they are queued again.
   void recover(const StepStatus& status) {
     executor_.wait();
     meter_.discard();
-    std::deque<Frame> unfinished = std::exchange(inFlight_, {});
-    stepsQueued_ = status.stepsBegun - 1;
-    launcher_.renewStrategy();  // first, since buffers may move even if recovery then fails
-    const std::int64_t goodSteps = model_.recover(status);
+    inFlight_.clear();
+    queued_ = status.stepsBegun - 1;
+    for (Frame& frame : frames_) frame.queued = false;
+    mending([&] { model_.recover(status); });
+    launcher_.followModel();
+  }
 
-    stepsQueued_ = unfinished.back().endStep;
-    unfinished.front().steps = static_cast<int>(unfinished.front().endStep - goodSteps);
-    for (const Frame& frame : unfinished) enqueue(frame);
+  // A failure drops the frames, and may have moved buffers or changed the inner steps.
+  template <class Work>
+  void mending(Work work) {
+    try {
+      work();
+    } catch (...) {
+      frames_.clear();
+      launcher_.followModel();
+      throw;
+    }
   }
 
   DeviceExecutor executor_;
@@ -225,8 +270,9 @@ class CudaBackend final : public Backend {
   DiagnosticsMeter<Real> meter_;
 
   std::array<Slot, frameSlots> slots_;
-  std::deque<Frame> inFlight_;
-  std::int64_t stepsQueued_ = 0;
+  std::deque<Frame> frames_;  // that have not ended
+  std::deque<Batch> inFlight_;
+  std::int64_t queued_ = 0;  // inner steps, since the start
   std::int64_t lastFrame_ = 0;
   std::int64_t unpublishedFrame_ = noFrame;
   double lastFrameMs_ = HUGE_VAL;

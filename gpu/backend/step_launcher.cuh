@@ -30,11 +30,17 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
     for (Stream& side : lanes_.sides) {
       if (!side) side = makeStream();
     }
-    renewStrategy();
+    followModel();
   }
 
-  // Drops whatever the strategy captured, as it must once the model's buffers have moved.
-  void renewStrategy() { strategy_ = strategyRow(model_.settings()).make(lanes_); }
+  // Drops whatever holds the model's buffers or the length of its inner steps, which may have
+  // changed.
+  void followModel() {
+    const ParticleStep<Real> step = model_.particleStep(model_.settings());
+    if (gravity_.roundtrip) gravity_.roundtrip->setStep(step);
+    if (gravity_.wholeSteps) gravity_.wholeSteps->setStep(step);
+    strategy_ = strategyRow(model_.settings()).make(lanes_);
+  }
 
   [[nodiscard]] bool runsAhead() const { return strategy_->runsAhead(); }
 
@@ -64,8 +70,10 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
   }
 
   ContactProblem nextProblem() {
-    renewStrategy();
-    return model_.nextProblem(*this);
+    followModel();
+    ContactProblem problem = model_.nextProblem(*this);
+    followModel();
+    return problem;
   }
 
   void computeForces() override {

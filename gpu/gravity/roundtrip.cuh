@@ -18,6 +18,8 @@ class Roundtrip {
         host_{memory_.get(), memory_.get() + step.state.count, memory_.get() + 2 * step.state.count,
               nullptr, nullptr} {}
 
+  void setStep(const ParticleStep<Real>& step) { step_ = step; }
+
   // After a fault this moves bodies that the host is about to restore anyway.
   template <class Parts>
   void enqueue(cudaStream_t stream, Parts& parts) {

@@ -14,6 +14,7 @@ class SingleKernelSteps {
       : setup_(setup), step_(step), other_(other) {}
 
   // Of a frame's steps, counted from 0.
+  void setStep(const ParticleStep<Real>& step) { step_ = step; }
   void launchStep(int index) const;
   void launchFusedSteps(int steps) const;
   void endFrame(int steps) const;

@@ -51,6 +51,28 @@ LOCKSTEP_HD std::uint64_t readAtomically(std::uint64_t& source) {
 #endif
 }
 
+// The largest of some numbers that are not negative, whose bits are ordered as they are.
+class AtomicMaximum {
+ public:
+  AtomicMaximum() = default;
+  LOCKSTEP_HD explicit AtomicMaximum(double value) : inverted_(invertedBits(value)) {}
+
+  [[nodiscard]] LOCKSTEP_HD double value() const { return __builtin_bit_cast(double, ~inverted_); }
+
+  // Most offers lose, and then cost only a read. A NaN is ignored.
+  LOCKSTEP_HD void offer(double value) {
+    if (value > 0 && invertedBits(value) < readAtomically(inverted_))
+      lowerAtomically(inverted_, invertedBits(value));
+  }
+
+ private:
+  static LOCKSTEP_HD std::uint64_t invertedBits(double value) {
+    return ~__builtin_bit_cast(std::uint64_t, value);
+  }
+
+  std::uint64_t inverted_ = ~std::uint64_t{0};
+};
+
 // An exchange after which a thread also sees all that the thread before it wrote earlier.
 LOCKSTEP_HD int handOver(int& target, int value) {
 #ifdef __CUDA_ARCH__

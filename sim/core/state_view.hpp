@@ -13,6 +13,7 @@ namespace lockstep {
 enum class Fault : std::uint32_t {
   contactsOverflow,
   solverDiverged,
+  stepTooLong,
   badPosition,
   badVelocity,
   collision,
@@ -26,8 +27,9 @@ struct StepStatus {
   static constexpr std::uint64_t noFault = ~std::uint64_t{0};
 
   std::uint64_t fault = noFault;
-  std::int64_t stepsBegun = 0;
+  std::int64_t stepsBegun = 0;  // inner steps, as everywhere on the device
   int halted = 0;
+  AtomicMaximum excess;
 
   // With contact.
   double motionTime = 0;              // at the end of the step
@@ -45,6 +47,16 @@ struct StepStatus {
 
   LOCKSTEP_HD void raise(Fault kind, int body = 0) {
     lowerAtomically(fault, static_cast<std::uint64_t>(kind) << 32U | static_cast<unsigned>(body));
+  }
+
+  // Says how many times longer this step is than it may be. Above 1 it is taken again in shorter
+  // ones, and the result is false. Far below 1, longer ones follow.
+  LOCKSTEP_HD bool limitStep(double timesTooLong) {
+    constexpr double negligible = 1.0 / 32;
+    if (!(timesTooLong > negligible)) return true;
+    excess.offer(timesTooLong);
+    if (timesTooLong > 1) raise(Fault::stepTooLong);
+    return timesTooLong <= 1;
   }
 
   // Every step ends with this, for each body.

@@ -120,6 +120,13 @@ struct TimeReport {
   int steps = 0;  // 0 for everything but the steps
   StageTimes stages;
   std::vector<Span> spans;
+
+  void operator+=(const TimeReport& part) {
+    for (std::size_t i = 0; i < stages.ms.size(); ++i) stages.ms.at(i) += part.stages.ms.at(i);
+    // A step may have millions of inner ones, of which a timeline can show only the first.
+    constexpr std::size_t mostSpans = 256;
+    if (spans.size() < mostSpans) spans.insert(spans.end(), part.spans.begin(), part.spans.end());
+  }
 };
 
 inline TimeReport reportOf(std::int64_t frame, const Span& span) {

@@ -39,11 +39,21 @@ struct AdaptiveMemory {
   std::vector<Vec3d> velocityRemainders;
 };
 
+// How a back end is cutting dt into inner steps: see sim/step/inner_steps.hpp.
+struct Subdivision {
+  static constexpr int mostHalvings = 24;
+
+  int halvings = 0;
+  int untilReview = 0;
+  double excess = 0;  // the largest since the last review
+};
+
 struct World {
   double time = 0;
   std::vector<Body> bodies;
   std::map<int, std::string> names;  // of those that have one, by their place in that list
   AdaptiveMemory adaptive;
+  Subdivision subdivision;
   // The unit of length that a back end last computed in, or 0. Another could round differently.
   double computingLength = 0;
   std::optional<RestFrame> frame;  // likewise the frame, if one has

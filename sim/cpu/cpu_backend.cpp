@@ -46,17 +46,20 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     report_ = {.frame = frame, .steps = steps};
     unpublishedFrame_ = frame;
     const StepStatus& status = *model_.state().status;
-    for (int done = 0; done < steps && model_.state().count > 0;) {
-      tracing_ = model_.settings().instruments && done < tracedSteps;
+    const InnerSteps& inner = model_.innerSteps();
+    const std::int64_t end = inner.stepsWithin(status.stepsBegun) + steps;
+    std::int64_t tried = 0;
+    for (; model_.state().count > 0 && status.stepsBegun < inner.takenAfter(end); ++tried) {
+      tracing_ = model_.settings().instruments && tried < tracedSteps;
       step();
       if (status.faulted()) {
         model_.recover(StepStatus(status));
       } else {
         contact_ = status.contact;
-        ++done;
+        model_.review(status);
       }
     }
-    if (steps > tracedSteps && !report_.spans.empty()) {
+    if (tried > tracedSteps && !report_.spans.empty()) {
       report_.spans.push_back({{Lane::hostStepping},
                                Stage::fused,
                                laterStepsName,

@@ -39,10 +39,11 @@ class ContactStore {
   void configure(const Settings& settings, SolverNeeds needs) {
     workspace_.fit(system_.problem.capacity, needs, settings.limits);
     needs_ = needs;
-    system_.dt = settings.dt;
     system_.problem.limits = settings.limits;
     pointAtWorkspace();
   }
+
+  void setStep(double dt) { system_.dt = dt; }
 
   void grow(std::int64_t contactsFound) {
     const int capacity = contactCapacityFor(system_.state.count, contactsFound);

@@ -37,7 +37,8 @@ class BodyStore {
     upload(now.spin, world.solids, [](const Solid& s) { return extend(s.spin).as<Real>(); });
     upload(now.orientation, world.solids, [](const Solid& s) { return s.orientation.as<Real>(); });
     upload(shapes, world.solids, [](const Solid& s) { return s.shape.as<Real>(); });
-    setStatus({.motionTime = world.motionTime,
+    setStatus({.excess = AtomicMaximum(world.subdivision.excess),
+               .motionTime = world.motionTime,
                .contact = {.contacts = static_cast<int>(world.contacts.size())}});
   }
 

@@ -118,6 +118,10 @@ std::string describeFault(const StepStatus& status, const SolverLimits& limits,
     return fmt::format("the contact solver diverged at relaxation {}; 1 is safe",
                        limits.relaxation);
   }
+  if (status.faultKind() == Fault::stepTooLong) {
+    return fmt::format("something moves too fast for {} inner steps to follow; give a smaller dt",
+                       1 << Subdivision::mostHalvings);
+  }
   if (status.faultKind() == Fault::stopped) return "it was interrupted";
   if (status.faultKind() == Fault::collision) {
     return fmt::format(

@@ -18,6 +18,7 @@ class FramedBackend final : public Backend {
         rigid_(world.isRigid()),
         isolated_(world.isIsolated()),
         dt_(settings.dt),
+        ageAtLoad_(frame_.age),
         ageAtChange_(frame_.age) {}
 
   void configure(const Settings& settings) override {
@@ -60,7 +61,7 @@ class FramedBackend final : public Backend {
   void download(World& world) override {
     finish();
     if (rigid_) return inner_->download(world);
-    if (steps_ == 0) return downloadForces(world);
+    if (steps_ == 0 && frame_.age == ageAtLoad_) return downloadForces(world);
     inner_->download(world);
     leaveFrame(frame_, precision_, world);
   }
@@ -110,6 +111,8 @@ class FramedBackend final : public Backend {
       steps_ = stepsAtChange_;
       frame_.age = ageAtChange_;
       age(error.goodSteps - stepsAtChange_);
+      stepsAtChange_ = steps_;
+      ageAtChange_ = frame_.age += error.timeBeyond;
       throw;
     }
   }
@@ -154,6 +157,7 @@ class FramedBackend final : public Backend {
   double dt_;
   std::int64_t steps_ = 0;
   std::int64_t stepsAtChange_ = 0;
+  double ageAtLoad_;
   double ageAtChange_;
 };
 

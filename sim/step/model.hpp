@@ -14,6 +14,7 @@
 #include "sim/step/body_store.hpp"
 #include "sim/step/checks.hpp"
 #include "sim/step/force_store.hpp"
+#include "sim/step/inner_steps.hpp"
 #include "sim/step/observe.hpp"
 
 namespace lockstep {
@@ -47,6 +48,7 @@ class Model {
         settings_(settings),
         units_(unitsFor(world, settings)),
         field_(world.field),
+        inner_(world.subdivision),
         bodies_(executor, world, units_),
         forces_(executor, world, settings, units_, state()) {
     requireWellPosed(world, settings);
@@ -63,7 +65,10 @@ class Model {
       contact_->configure(settings, row.needs);
       solver_ = row.run.template get<Real>();
     }
+    const StepStatus status = bodies_.status();
+    inner_.followDt(status.stepsBegun, settings.dt / settings_.dt);
     settings_ = settings;
+    applyInnerStep();
   }
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
@@ -75,12 +80,14 @@ class Model {
   }
   [[nodiscard]] bool isRigid() const { return contact_.has_value(); }
   [[nodiscard]] Vec3d field() const { return field_; }
+  [[nodiscard]] const InnerSteps& innerSteps() const { return inner_; }
 
   [[nodiscard]] ParticleStep<Real> particleStep(const Settings& settings) const {
-    return {state(), settings.integrator, static_cast<Real>(settings.dt / units_.time)};
+    return {state(), settings.integrator,
+            static_cast<Real>(inner_.lengthFor(settings.dt) / units_.time)};
   }
 
-  // Only enqueues: nothing here waits, allocates or reads back.
+  // One inner step. It only enqueues: nothing here waits, allocates or reads back.
   void step(StepParts<Real>& parts) {
     if (contact_) {
       stepRigidBodies(parts);
@@ -128,24 +135,44 @@ class Model {
     }
   }
 
-  // Puts back the state from before the step that failed, once nothing is running. If more room
-  // mends the fault, returns the number of good steps, to go on from. Otherwise throws StepError.
-  std::int64_t recover(const StepStatus& failed) {
-    const StepStatus status = takeBack(failed);
-    if (failed.faultKind() != Fault::contactsOverflow) {
-      throw StepError(describeFault(failed, settings_.limits, ids_), status.stepsBegun);
+  // Puts back the state from before the inner step that failed, once nothing is running. If more
+  // room or shorter inner steps mend the fault, they can go on from there. Otherwise this throws
+  // StepError.
+  void recover(const StepStatus& failed) {
+    const StepStatus good = takeBack(failed);
+    if (failed.faultKind() == Fault::contactsOverflow) {
+      try {
+        return contact_->grow(failed.contactsFound);
+      } catch (const InputError& tooLarge) {
+        fail(tooLarge.what(), good);
+      }
     }
-    try {
-      contact_->grow(failed.contactsFound);
-    } catch (const InputError& tooLarge) {
-      throw StepError(tooLarge.what(), status.stepsBegun);
+    if (failed.faultKind() != Fault::stepTooLong ||
+        !inner_.shorten(good.stepsBegun, failed.excess.value()))
+      fail(describeFault(failed, settings_.limits, ids_), good);
+    restartExcess(good);
+  }
+
+  // Takes the status at each of InnerSteps' stops, with nothing running.
+  void review(StepStatus status) {
+    if (!inner_.isDueForReview(status.stepsBegun)) return;
+    inner_.review(status.stepsBegun, status.excess.value());
+    restartExcess(status);
+    // With fewer, the run is about to end in the usual way.
+    constexpr int manyHalvings = 8;
+    if (inner_.halvings() >= manyHalvings && settings_.mustStop != nullptr &&
+        settings_.mustStop()) {
+      status.raise(Fault::stopped);
+      fail(describeFault(status, settings_.limits, ids_), status);
     }
-    return status.stepsBegun;
   }
 
   void download(World& world) const {
     bodies_.download(world);
     world.adaptive = {};
+    const StepStatus status = bodies_.status();
+    world.subdivision = {inner_.halvings(), inner_.untilReview(status.stepsBegun),
+                         inner_.halvings() > 0 ? status.excess.value() : 0};
     if (contact_) world.contacts = contactsOf(contact_->downloadTouches(), world);
   }
 
@@ -201,6 +228,22 @@ class Model {
  private:
   using Marks = typename Executor::template Buffer<ContactMark>;
 
+  void applyInnerStep() {
+    if (contact_) contact_->setStep(inner_.lengthFor(settings_.dt));
+  }
+
+  void restartExcess(StepStatus status) {
+    status.excess = {};
+    bodies_.setStatus(status);
+    applyInnerStep();
+  }
+
+  [[noreturn]] void fail(const std::string& cause, const StepStatus& good) {
+    const auto [steps, shareOfNext] = inner_.abandonStep(good.stepsBegun);
+    applyInnerStep();
+    throw StepError(cause, steps, shareOfNext * settings_.dt);
+  }
+
   void poseContacts(StepParts<Real>& parts) {
     const RigidSystem<Real>& system = contact_->system();
     parts.inStage(Stage::integrate, [&] { driftToMidpoint(executor_, system); });
@@ -220,6 +263,7 @@ class Model {
   Settings settings_;
   Units units_;
   Vec3d field_;
+  InnerSteps inner_;
   std::vector<std::int64_t> ids_;
   BodyStore<Real, Executor> bodies_;
   ForceStore<Real, Executor> forces_;
