@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -45,6 +46,13 @@ bool tellsToTerminal() {
 void tellInPassing(std::string_view note) {
   if (!tellsToTerminal()) return tell(note);
   fmt::print(stderr, "{}lockstep: {}", eraseLine, note);
+}
+
+double tellOfLongStep(double share, double seconds) {
+  const double firstSeconds = tellsToTerminal() ? 2 : 10;
+  if (seconds < firstSeconds) return firstSeconds;
+  tellInPassing(fmt::format("{:.1f}% of a long step done, after {:.0f} s", 100 * share, seconds));
+  return seconds + (tellsToTerminal() ? 0.25 : std::min(seconds, 300.0));
 }
 
 void endPassingLine() {

@@ -15,6 +15,8 @@ bool tellsToTerminal();
 // On a terminal, the next note takes its place.
 void tellInPassing(std::string_view note);
 void endPassingLine();
+// For Settings::tellProgress.
+double tellOfLongStep(double share, double seconds);
 
 // What a run should say as it starts: how its input was read, and why it is on the CPU if `auto`
 // would have had it on a GPU.

@@ -28,7 +28,9 @@ UnitSystem systemNamed(const Assignments& layer, std::string_view name) {
 Options layeredOver(Options base, Assignments layer) {
   if (assigns(layer, "softening")) base.settings.typeSoftening.clear();
   std::ranges::stable_sort(layer, {}, [](const Assignment& each) {
-    return each.name == "units" ? 0 : each.name == "G" || each.name == "own-softening" ? 2 : 1;
+    const bool last =
+        each.name == "G" || each.name == "own-softening" || each.name == "step-tolerance";
+    return each.name == "units" ? 0 : last ? 2 : 1;
   });
   return optionsFrom(layer, std::move(base));
 }
@@ -47,6 +49,7 @@ Assignments stacked(Assignments lower, const Assignments& upper) {
     }
   }
   std::erase_if(lower, [&](const Assignment& each) {
+    if (each.name == "step-tolerance") return assigns(upper, "dt");
     return (each.name == "own-softening" || each.name == "type-softening") &&
            assigns(upper, "softening");
   });

@@ -7,7 +7,7 @@
 namespace lockstep {
 
 // In any order within the layer, its quantities are in its `units`, G wins over `units`, and
-// `own-softening` and `type-softening` win over `softening`.
+// `own-softening` and `type-softening` win over `softening`, as `step-tolerance` does over `dt`.
 Options layeredOver(Options base, Assignments layer);
 
 // One list that does what `upper` does on top of `lower`. Only `at` comes in it more than once.

@@ -15,7 +15,7 @@ namespace {
 // depends on another option.
 bool isQuantity(std::string_view name) {
   constexpr auto names = std::to_array<std::string_view>(
-      {"dt", "until", "G", "softening", "type-softening", "abs-tol", "camera"});
+      {"dt", "step-tolerance", "until", "G", "softening", "type-softening", "abs-tol", "camera"});
   return std::ranges::count(names, name) > 0;
 }
 
@@ -24,6 +24,7 @@ void convertQuantities(Options& options, const UnitSystem& from, const UnitSyste
   if (conversion.changesNothing()) return;
   Settings& settings = options.settings;
   settings.dt *= conversion.of(dimension::time);
+  settings.stepTolerance *= conversion.velocity;
   if (options.until) *options.until *= conversion.of(dimension::time);
   settings.gravitationalConstant *= conversion.of(dimension::gravitationalConstant);
   settings.softening *= conversion.length;

@@ -89,6 +89,7 @@ Plan makePlan(Platforms& platforms, const Options& options, const Workload& work
   const Platform& platform = choosePlatform(platforms, options);
   Plan plan{&platform, platform.resolve(options.settings, workload)};
   plan.settings.mustStop = interrupted;
+  plan.settings.tellProgress = tellOfLongStep;
   return plan;
 }
 

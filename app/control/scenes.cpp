@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/control/option_units.hpp"
+#include "app/control/physics_chooser.hpp"
 #include "app/control/scene_base.hpp"
 #include "app/control/scene_options.hpp"
 #include "app/control/series.hpp"
@@ -77,6 +78,7 @@ Scene generate(const SceneRow& row, const Assignments& user, Platforms& platform
   scene.world =
       row.generator->make(bodies, options.seed, options.settings.softening / conversion.length);
   convertUnits(scene, conversion);
+  guardBuiltInStep(scene, user);
   return scene;
 }
 
@@ -100,11 +102,13 @@ void addSystems(Scene& scene, SceneFile& file, const Assignments& user, Platform
                                            conversion.of(dimension::gravitationalConstant)};
   if (assigns(file.options, "softening") || assigns(user, "softening"))
     setting.softening = options.settings.softening / conversion.length;
+  setting.gramsPerMass = options.units.massGrams * conversion.mass;
   scene.world = makeSystems(file.systems, setting);
   scene.notes = std::move(file.warnings);
   scene.unmodelled = std::move(file.unmodelled);
   convertUnits(scene, conversion);
-  chooseMissingPhysics(scene, file.options, user, platforms);
+  chooseMissingPhysics(scene, file.options, user,
+                       std::ranges::any_of(file.systems, &SystemRecipe::isSampled), platforms);
 }
 
 // `row` is null for a file on disk.
@@ -173,7 +177,7 @@ Scene fromBodyFile(const std::string& input, const Assignments& user, Platforms&
     // It takes no steps, and any potential energy would be made up.
     scene.options.settings.gravitationalConstant = 0;
   } else if (!scene.progress) {
-    chooseMissingPhysics(scene, file.options, user, platforms);
+    chooseMissingPhysics(scene, file.options, user, file.isOfSimulationCode(), platforms);
   }
   scene.options.bodies.reset();
   return scene;
@@ -196,7 +200,7 @@ Scene loadRoot(const std::string& input, const Assignments& user, Platforms& pla
 }  // namespace
 
 std::span<const SceneRow> builtInScenes() {
-  static const Assignment adaptive{"integrator", "adaptive"};
+  static const Assignments exact{{"integrator", "adaptive"}, {"precision", "double"}};
   static const std::vector<SceneRow> table{
       // Closer than the start alone suggests, since the two fall together.
       galaxyScene(defaultScene, {{"camera", "-69,38,32"}}),
@@ -204,9 +208,9 @@ std::span<const SceneRow> builtInScenes() {
       generatedScene("cube"),
       generatedScene("collapse"),
       galaxyScene("disk"),
-      generatedScene("solar", {adaptive}),
-      generatedScene("figure8", {adaptive}),
-      generatedScene("pythagorean", {adaptive}),
+      generatedScene("solar", exact),
+      generatedScene("figure8", exact),
+      generatedScene("pythagorean", exact),
       fileScene({"pile", "Spheres at rest in a bin, held by friction."}, {{"bodies", "1000"}}),
       fileScene({"avalanche", "A tall column of spheres loses its walls."}, {{"bodies", "12000"}}),
       fileScene({"hourglass", "Grains run through a glass, and T turns it over."},

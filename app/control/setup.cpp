@@ -15,9 +15,9 @@ namespace {
 
 // Loading chooses these where they are not given, and each bears on the choice of the others.
 bool bearsOnChosenPhysics(const Assignment& option) {
-  constexpr auto names =
-      std::to_array<std::string_view>({"integrator", "dt", "units", "G", "softening",
-                                       "softening-law", "own-softening", "type-softening"});
+  constexpr auto names = std::to_array<std::string_view>(
+      {"integrator", "dt", "step-tolerance", "units", "G", "softening", "softening-law",
+       "own-softening", "type-softening"});
   return std::ranges::count(names, option.name) > 0;
 }
 
@@ -74,15 +74,20 @@ void pinChosenStep(Assignments& given, const Options& options) {
   const auto scheduled = [&](std::string_view name) {
     return std::ranges::count(options.schedule, name, &ScheduledChange::name) > 0;
   };
-  // These two decide whether unsoftened points get the adaptive integrator.
-  const bool picksIntegrator =
-      options.settings.softening == 0 && (assigns(given, "kernel") || assigns(given, "precision"));
-  if (assigns(given, "dt") || scheduled("dt") || scheduled("integrator") ||
+  const auto pin = [&](const char* name) {
+    if (!assigns(given, name)) given.push_back({name, optionNamed(name).get(options)});
+  };
+  // These decide whether unsoftened points can have the adaptive integrator.
+  const bool points =
+      options.settings.softening == 0 && options.settings.gravitationalConstant != 0;
+  const bool picksIntegrator = points && (assigns(given, "kernel") || assigns(given, "precision") ||
+                                          assigns(given, "backend"));
+  if (scheduled("dt") || scheduled("integrator") ||
       !(picksIntegrator || std::ranges::any_of(given, bearsOnChosenPhysics)))
     return;
-  if (!assigns(given, "integrator") && options.settings.integrator == Integrator::adaptive)
-    given.push_back({"integrator", optionNamed("integrator").get(options)});
-  given.push_back({"dt", optionNamed("dt").get(options)});
+  if (points || options.settings.integrator == Integrator::adaptive) pin("integrator");
+  pin("dt");
+  if (options.settings.stepTolerance > 0) pin("step-tolerance");
 }
 
 // A link keeps its own name, since the pieces of a snapshot and a scene's files are found by it.

@@ -38,6 +38,10 @@ struct InputFile {
   std::optional<RunProgress> progress;  // of a checkpoint
   Unmodelled unmodelled;
   bool guessedUnits = false;  // so the `units` among its options are not the file's word
+
+  [[nodiscard]] bool isOfSimulationCode() const {
+    return format == "tipsy" || format.starts_with("gadget");
+  }
 };
 
 // What the user says of a file.

@@ -159,6 +159,7 @@ class SystemReader {
     for (const auto& notes : {file.warnings, convertUnits(file.unmodelled, scaling)})
       scene_.warnings.insert(scene_.warnings.end(), notes.begin(), notes.end());
     append(scene_.unmodelled, file.unmodelled);
+    system.fromSimulationCode = file.isOfSimulationCode();
     system.given.bodies = std::move(file.world.bodies);
     system.given.names = std::move(file.world.names);
   }

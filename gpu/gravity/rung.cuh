@@ -109,7 +109,7 @@ __global__ void __launch_bounds__(Rung::sizes.template largest<Real>(),
     forEachBody([&](int body) {
       Particle<Real> particle = Particle<Real>::load(state.now, body);
       if constexpr (Collects<Rung>) particle.acceleration = rung.collect(body);
-      step.lastKick(particle, body);
+      step.lastKick(particle, body, savesInSpare(begun - 1) ? spare : state.lastGood);
       if (begun < steps) return begin(begun, body, particle);
       particle.store(state.now, body);
     });

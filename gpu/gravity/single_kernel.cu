@@ -49,7 +49,7 @@ struct WholeStep {
 
     state.lastGood.copyBody(body, from);
     own.acceleration = problem.accelerationFrom(pull);
-    if (!step.lastKick(own, body)) state.status->halted = index + 1;
+    if (!step.lastKick(own, body, from)) state.status->halted = index + 1;
     own.store(to, body);  // with `to` the same as `from`, this is the race
     if (body == 0) ++state.status->stepsBegun;
   }

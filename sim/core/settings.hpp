@@ -54,6 +54,9 @@ struct Settings {
   int substeps = 1;
   bool instruments = true;  // without them, a frame is timed only as a whole
   double dt = 0.001;
+  // Above 0, a step of point masses is divided until in no part of it a body's acceleration changes
+  // by more than this speed over the part's length.
+  double stepTolerance = 0;
   double gravitationalConstant = 1;  // 0 turns mutual gravity off
   double softening = 0;              // of a body that has no other: see softening.hpp
   SofteningLaw softeningLaw = SofteningLaw::plummer;
@@ -63,6 +66,8 @@ struct Settings {
   SolverLimits limits;
   // An adaptive step has no bound on its length, so it asks this, and gives up if it is true.
   bool (*mustStop)() = nullptr;
+  // It also tells how far it has got, after so many seconds. The result is when to tell next.
+  double (*tellProgress)(double share, double seconds) = nullptr;
 };
 
 }  // namespace lockstep

@@ -67,6 +67,7 @@ void convertUnits(World& world, const UnitConversion& conversion) {
   // They are about the rounding of the old numbers.
   world.adaptive = {};
   world.computingLength = 0;
+  world.frame.reset();
   convertSolids(world, conversion);
 }
 

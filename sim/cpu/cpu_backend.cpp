@@ -143,7 +143,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
           [&] {
             if (model_.gravitates()) computeForces();
           },
-          model_.settings().mustStop);
+          model_.settings());
     });
   }
 

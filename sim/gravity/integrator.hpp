@@ -35,12 +35,14 @@ struct ParticleStep {
   Real dt;
   Real firstKick;
   Real secondKick;
+  Real stepOverTolerance;  // 0 if the step is never to be divided
 
-  ParticleStep(StateView<Real> view, Integrator integrator, Real timeStep)
+  ParticleStep(StateView<Real> view, Integrator integrator, Real timeStep, double tolerance)
       : state(view),
         dt(timeStep),
         firstKick(integrator == Integrator::leapfrog ? dt / 2 : dt),
-        secondKick(dt - firstKick) {}
+        secondKick(dt - firstKick),
+        stepOverTolerance(tolerance > 0 ? static_cast<Real>(dt / tolerance) : 0) {}
 
   LOCKSTEP_HD void kickAndDrift(Vec4<Real>& position, Vec4<Real>& velocity,
                                 Vec4<Real> acceleration) const {
@@ -54,16 +56,22 @@ struct ParticleStep {
     kickAndDrift(now.position[body], now.velocity[body], now.acceleration[body]);
   }
 
-  // False, and a fault, if the body is no longer finite.
-  LOCKSTEP_HD bool lastKick(Particle<Real>& p, int body) const {
+  // False, and a fault, if the body is no longer finite or the step was too long for it. `before`
+  // holds the accelerations from which the step began.
+  LOCKSTEP_HD bool lastKick(Particle<Real>& p, int body, const BodyArrays<Real>& before) const {
     p.velocity = extend(addScaled(p.velocity.xyz(), secondKick, p.acceleration.xyz()));
-    return state.status->requireFinite(body, p.position.xyz(), p.velocity.xyz());
+    if (!state.status->requireFinite(body, p.position.xyz(), p.velocity.xyz())) return false;
+    if (stepOverTolerance == 0) return true;
+    // It goes as the square of the step, and is the same in every frame and both ways in time.
+    const Vec3<Real> mismatch =
+        stepOverTolerance * (p.acceleration.xyz() - before.acceleration[body].xyz());
+    return state.status->limitStep(std::sqrt(length(mismatch)));
   }
 
   LOCKSTEP_HD void afterForces(int body) const {
     if (state.status->halted != 0) return;
     Particle<Real> particle = Particle<Real>::load(state.now, body);
-    lastKick(particle, body);
+    lastKick(particle, body, state.lastGood);
     state.now.velocity[body] = particle.velocity;
   }
 };

@@ -16,6 +16,7 @@ namespace lockstep {
 namespace {
 
 constexpr double sourceCount = 8192;
+constexpr int neighbours = 8;  // that tell a spacing
 
 struct Pick {
   const Body* body;
@@ -105,7 +106,6 @@ double virialRatioOf(const World& world, const Census& census, double gravitatio
 
 // The median, over some of the bodies, of the side of the cube that each has to itself.
 double usualSpacing(const std::vector<Pick>& picks) {
-  constexpr std::size_t neighbours = 8;
   constexpr std::size_t probes = 128;
   std::vector<double> spacings;
   std::vector<double> distances2(picks.size());
@@ -122,12 +122,12 @@ double usualSpacing(const std::vector<Pick>& picks) {
 }
 
 template <class Filter>
-double crowdSoftening(const World& world, int members, Filter isMember) {
+double crowdSoftening(const World& world, int members, double smoothness, Filter isMember) {
   constexpr double shareOfSpacing = 0.25;
   const std::vector<Pick> picks = pickBodies(world, [&](const Body& body) {
     return body.mass > 0 && isMember(body) ? sourceCount / members : 0;
   });
-  return roundedToOneDigit(shareOfSpacing * usualSpacing(picks));
+  return roundedToOneDigit(smoothness * shareOfSpacing * usualSpacing(picks));
 }
 
 // The closest that the two would come if they were alone.
@@ -175,6 +175,51 @@ Pace paceOf(const Body& body, const std::vector<Pick>& sources,
           std::sqrt(attraction * inverseCube(closest * closest + own * own))};
 }
 
+// Of some of the bodies, with the softening of each.
+std::vector<std::pair<Pace, double>> samplePaces(const World& world, const Census& census,
+                                                 const Settings& settings) {
+  constexpr double pairsTried = 4e6;
+  // A few points within a softened crowd are the quickest of it, and must not be missed.
+  const auto isPoint = [&](const Body& body) { return softeningOf(body, settings) == 0; };
+  const auto points = std::ranges::count_if(world.bodies, isPoint);
+  const auto isRare = [&](const Body& body) { return points < smallestCrowd && isPoint(body); };
+
+  const std::vector<Pick> sources = pickBodies(world, [&](const Body& body) {
+    return body.mass > 0 && isRare(body) ? 1 : census.chanceOf(body, sourceCount);
+  });
+  // One that stands for many is as wide as they would be together.
+  std::vector<double> softenings(sources.size());
+  std::ranges::transform(sources, softenings.begin(), [&](const Pick& source) {
+    return softeningOf(*source.body, settings) * std::cbrt(source.weight);
+  });
+  const double probeCount = pairsTried / static_cast<double>(sources.size());
+  const std::vector<Pick> probes = pickBodies(world, [&](const Body& body) {
+    if (isRare(body)) return 1.0;
+    return body.mass > 0 ? census.chanceOf(body, probeCount)
+                         : probeCount / (world.count() - census.massive);
+  });
+
+  std::vector<std::pair<Pace, double>> paces(probes.size());
+#pragma omp parallel for if (world.count() >= smallestCrowd)
+  for (std::size_t i = 0; i < probes.size(); ++i) {
+    const Body& body = *probes[i].body;
+    paces[i] = {paceOf(body, sources, softenings, settings), softeningOf(body, settings)};
+  }
+  std::erase_if(paces, [](const auto& each) { return !std::isnormal(each.first.rate); });
+  return paces;
+}
+
+// Its inner steps see to the quickest bodies, so the usual one sets the interval between results.
+// It is cut where that would keep the user waiting for more than about a second.
+double adaptiveInterval(const std::vector<std::pair<Pace, double>>& paces, double pairs) {
+  constexpr double pairsInInterval = 3e7;  // summed over its inner steps
+  std::vector<double> rates;
+  rates.reserve(paces.size());
+  for (const auto& each : paces) rates.push_back(each.first.rate);
+  const double innerStep = 0.2 / std::ranges::max(rates);
+  return std::min(0.02 / medianOf(rates), innerStep * std::max(1.0, pairsInInterval / pairs));
+}
+
 }  // namespace
 
 double roundedToOneDigit(double value) {
@@ -183,13 +228,13 @@ double roundedToOneDigit(double value) {
   return value;
 }
 
-double suggestSoftening(const World& world) {
+double suggestSoftening(const World& world, double smoothness) {
   const Census census = censusOf(world);
-  if (isFewBodySystem(world, census)) return 0;
-  return crowdSoftening(world, census.massive, [](const Body&) { return true; });
+  if (smoothness == 0 || census.massive <= neighbours) return 0;
+  return crowdSoftening(world, census.massive, smoothness, [](const Body&) { return true; });
 }
 
-std::map<int, double> suggestTypeSoftening(const World& world) {
+std::map<int, double> suggestTypeSoftening(const World& world, double smoothness) {
   constexpr double alikeWithin = 3;
   std::map<int, Census> types;
   for (const Body& body : world.bodies) types[typeOf(body)].include(body);
@@ -201,11 +246,11 @@ std::map<int, double> suggestTypeSoftening(const World& world) {
     heaviest = std::max(heaviest, census.mass / census.massive);
   }
   std::map<int, double> lengths;
-  if (heaviest < alikeWithin * lightest || isFewBodySystem(world, censusOf(world))) return lengths;
+  if (heaviest < alikeWithin * lightest || smoothness == 0) return lengths;
   for (const auto& [type, census] : types) {
-    lengths[type] = crowdSoftening(world, census.massive, [wanted = type](const Body& body) {
-      return typeOf(body) == wanted;
-    });
+    lengths[type] =
+        crowdSoftening(world, census.massive, smoothness,
+                       [wanted = type](const Body& body) { return typeOf(body) == wanted; });
   }
   return lengths;
 }
@@ -217,48 +262,38 @@ void giveLengths(World& world, const std::map<int, double>& lengths) {
   }
 }
 
-double suggestTimeStep(const World& world, const Settings& settings) {
-  constexpr double pairsTried = 4e6;
-  constexpr double fallback = 0.01;
+TimeStep suggestTimeStep(const World& world, const Settings& settings) {
+  constexpr TimeStep fallback{0.01, 0};
   const Census census = censusOf(world);
   if (census.massive == 0 || settings.gravitationalConstant == 0) return fallback;
-  const std::vector<Pick> sources =
-      pickBodies(world, [&](const Body& body) { return census.chanceOf(body, sourceCount); });
-  // One that stands for many is as wide as they would be together.
-  std::vector<double> softenings(sources.size());
-  std::ranges::transform(sources, softenings.begin(), [&](const Pick& source) {
-    return softeningOf(*source.body, settings) * std::cbrt(source.weight);
-  });
-  const double probeCount = pairsTried / static_cast<double>(sources.size());
-  const std::vector<Pick> probes = pickBodies(world, [&](const Body& body) {
-    return body.mass > 0 ? census.chanceOf(body, probeCount)
-                         : probeCount / (world.count() - census.massive);
-  });
+  const std::vector<std::pair<Pace, double>> paces = samplePaces(world, census, settings);
+  if (paces.empty()) return fallback;
 
   const bool few = isFewBodySystem(world, census);
-  const bool adaptive = settings.integrator == Integrator::adaptive;
-  std::vector<double> steps(probes.size());
-#pragma omp parallel for if (world.count() >= smallestCrowd)
-  for (std::size_t i = 0; i < probes.size(); ++i) {
-    const Pace pace = paceOf(*probes[i].body, sources, softenings, settings);
-    const double softening = softeningOf(*probes[i].body, settings);
+  double dt = HUGE_VAL;
+  double crowdSpeed = 0;  // the most that one gains in falling a softening length
+  double orbitSpeed = 0;
+  for (const auto& [pace, softening] : paces) {
     if (!few && softening > 0) {
       // Several steps to fall one softening length, and dozens for a pair's orbit.
-      steps[i] = std::min(0.2 * std::sqrt(softening / pace.acceleration), 0.2 / pace.rate);
-    } else if (few && !adaptive) {
-      steps[i] = std::min(0.01 / pace.rate, 0.05 / pace.rateAtPericenter);
+      dt = std::min({dt, 0.2 * std::sqrt(softening / pace.acceleration), 0.2 / pace.rate});
+      crowdSpeed = std::max(crowdSpeed, std::sqrt(softening * pace.acceleration));
     } else {
-      steps[i] = (adaptive ? 0.02 : 0.01) / pace.rate;
+      dt = std::min({dt, 0.01 / pace.rate, few ? 0.05 / pace.rateAtPericenter : HUGE_VAL});
+      orbitSpeed = std::max(orbitSpeed, pace.acceleration / pace.rate);
     }
   }
-  std::erase_if(steps, [](double step) { return !std::isnormal(step); });
-  if (steps.empty()) return fallback;
-  // Its inner steps see to the quickest bodies, so the usual one sets the interval.
-  if (adaptive) return roundedToOneDigit(medianOf(std::move(steps)));
-  // A cold crowd will collapse, and then be far quicker than it starts.
-  const double warmth =
-      few ? 1 : std::clamp(virialRatioOf(world, census, settings.gravitationalConstant), 0.1, 1.0);
-  return roundedToOneDigit(warmth * std::ranges::min(steps));
+  // A crowd in equilibrium stays within the first, and an orbit of 300 steps within the second.
+  const double tolerance = std::min(crowdSpeed > 0 ? 0.05 * crowdSpeed : HUGE_VAL,
+                                    orbitSpeed > 0 ? 4e-4 * orbitSpeed : HUGE_VAL);
+  if (settings.integrator == Integrator::adaptive) {
+    dt = adaptiveInterval(paces, 1.0 * census.massive * world.count());
+  } else if (!few) {
+    // A cold crowd will collapse, and then be far quicker than it starts.
+    dt *= std::clamp(virialRatioOf(world, census, settings.gravitationalConstant), 0.1, 1.0);
+  }
+  if (!std::isnormal(dt)) return fallback;
+  return {roundedToOneDigit(dt), std::isnormal(tolerance) ? roundedToOneDigit(tolerance) : 0};
 }
 
 double estimateVirialRatio(const World& world, double gravitationalConstant) {

@@ -7,18 +7,23 @@
 
 namespace lockstep {
 
-// Fewer bodies than this are real points, such as planets. More are samples of a smooth system.
+// Fewer bodies than this have no spacing or warmth to speak of.
 inline constexpr int smallestCrowd = 100;
 
-// None for a few-body system, and for a crowd a share of its usual spacing.
-double suggestSoftening(const World& world);
+// A share of the usual spacing of the bodies that have mass, times Nature::smoothness.
+double suggestSoftening(const World& world, double smoothness = 1);
 // A length for each particle type that is a crowd, or none if their masses are much alike.
-std::map<int, double> suggestTypeSoftening(const World& world);
+std::map<int, double> suggestTypeSoftening(const World& world, double smoothness = 1);
 // Has each body of those types bring its type's length.
 void giveLengths(World& world, const std::map<int, double>& lengths);
 
+struct TimeStep {
+  double dt;
+  double tolerance;  // see Settings::stepTolerance
+};
+
 // For the G, softening and integrator of the settings.
-double suggestTimeStep(const World& world, const Settings& settings);
+TimeStep suggestTimeStep(const World& world, const Settings& settings);
 
 // 2T / |W| in the frame of the centre of mass, to a few percent, or 0 with no potential energy.
 double estimateVirialRatio(const World& world, double gravitationalConstant);

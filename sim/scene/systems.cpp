@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/core/errors.hpp"
+#include "sim/scene/nature.hpp"
 #include "sim/scene/random.hpp"
 #include "sim/scene/shares.hpp"
 #include "sim/scene/suggestions.hpp"
@@ -11,35 +12,49 @@ namespace lockstep {
 namespace {
 
 // In the scene's lengths. A lone body is left to take the scene's.
-void soften(World& system, const SystemRecipe& recipe, std::optional<double> common) {
+void soften(World& system, const SystemRecipe& recipe, const SystemsSetting& setting) {
   const auto bringsLength = [](const Body& body) { return body.softening >= 0; };
   const double scale = recipe.placement.sizeScale;
-  if (recipe.softening || common) {
+  if (recipe.softening || setting.softening) {
     for (Body& body : system.bodies) body.softening = recipe.softening.value_or(-1);
   } else if (recipe.generator != nullptr) {
     const double length = scale * recipe.generator->resolutionFor(recipe.count).softening;
     for (Body& body : system.bodies) body.softening = length;
   } else if (system.count() > 1) {
     if (std::ranges::none_of(system.bodies, bringsLength)) {
-      const double length = suggestSoftening(system);
+      const double smoothness =
+          natureOf(system,
+                   {recipe.madeForGravity.value_or(setting.gravitationalConstant),
+                    setting.gramsPerMass * recipe.placement.massScale, recipe.fromSimulationCode})
+              .smoothness;
+      const double length = suggestSoftening(system, smoothness);
       for (Body& body : system.bodies) body.softening = length;
-      giveLengths(system, suggestTypeSoftening(system));
+      giveLengths(system, suggestTypeSoftening(system, smoothness));
     }
     for (Body& body : system.bodies) body.softening *= bringsLength(body) ? scale : 1;
   }
 }
 
-World makeSystem(const SystemRecipe& recipe, std::uint64_t seed, std::optional<double> common) {
+World makeSystem(const SystemRecipe& recipe, std::uint64_t seed, const SystemsSetting& setting) {
   World system = recipe.given;
   if (recipe.generator != nullptr) {
-    const std::optional<double> asked = recipe.softening ? recipe.softening : common;
+    const std::optional<double> asked = recipe.softening ? recipe.softening : setting.softening;
     system =
         recipe.generator->make(recipe.count, recipe.seed.value_or(seed),
                                asked ? *asked / recipe.placement.sizeScale
                                      : recipe.generator->resolutionFor(recipe.count).softening);
   }
-  soften(system, recipe, common);
+  soften(system, recipe, setting);
   return system;
+}
+
+// Against a sample, a lone body may as well take its length. Against other real bodies it may not.
+void keepPointsUnsoftened(World& world) {
+  const auto isPoint = [](const Body& body) { return body.softening <= 0; };
+  const auto attracts = [&](const Body& body) { return isPoint(body) && body.mass > 0; };
+  const auto points = std::ranges::count_if(world.bodies, isPoint);
+  if (points < 2 || points == world.count() || std::ranges::none_of(world.bodies, attracts)) return;
+  for (Body& body : world.bodies) body.softening = std::max(body.softening, 0.0);
 }
 
 bool isComputable(const Body& body) {
@@ -73,11 +88,12 @@ World makeSystems(std::span<const SystemRecipe> systems, const SystemsSetting& s
     if (recipe.madeForGravity > 0 && setting.gravitationalConstant > 0)
       placement.gravityScale = setting.gravitationalConstant / recipe.madeForGravity.value_or(1);
     const int first = world.count();
-    addSystem(world, makeSystem(recipe, seed, setting.softening), placement);
+    addSystem(world, makeSystem(recipe, seed, setting), placement);
     if (!std::all_of(world.bodies.begin() + first, world.bodies.end(), isComputable))
       throw InputError(recipe.origin + ": these numbers are too large to compute with");
     seed += seedStride;
   }
+  if (!setting.softening) keepPointsUnsoftened(world);
   return world;
 }
 

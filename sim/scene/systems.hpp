@@ -14,17 +14,23 @@ struct SystemRecipe {
   std::optional<std::uint64_t> seed;
   World given;
   std::optional<double> madeForGravity;  // nothing if it suits any G
+  bool fromSimulationCode = false;       // of those that are given
   Placement placement;
   std::optional<double> softening;
   std::string origin;  // such as "line 3", for messages
 
   [[nodiscard]] int bodyCount() const { return generator != nullptr ? count : given.count(); }
+  [[nodiscard]] bool isSampled() const {
+    return generator != nullptr ? generator->resolutionFor(count).softening > 0
+                                : fromSimulationCode;
+  }
 };
 
 struct SystemsSetting {
   std::uint64_t seed = 1;
   double gravitationalConstant = 1;
   std::optional<double> softening;  // for the systems that state none
+  double gramsPerMass = 0;          // see Provenance
 };
 
 std::int64_t bodyCountOf(std::span<const SystemRecipe> systems);

@@ -1,5 +1,7 @@
 #include "sim/step/frame_change.hpp"
 
+#include "sim/step/density_center.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -20,6 +22,17 @@ Vec3d driftOfBulk(const World& world, const Bulk& velocities) {
     slowShare += share;
   }
   return velocities.center + (slowShare > 0.5 ? (1 / slowShare) * ofSlow : ofAll);
+}
+
+// Forces are strongest where the mass is, but a far bystander must not cost the rest their digits.
+Vec3d heartOf(const World& world, const Bulk& bulk) {
+  constexpr double farFactor = 1000;
+  const MassSample sample = sampleByMass(world);
+  std::vector<Vec3d> places;
+  places.reserve(sample.bodies.size());
+  for (const int body : sample.bodies) places.push_back(world.bodies[body].position - bulk.center);
+  const Vec3d offset = densityCenter(places, sample.shares);
+  return length(offset) <= farFactor * bulk.radius ? bulk.center + offset : bulk.center;
 }
 
 bool matters(Vec3d remainder, Vec3d value, Precision precision) {
@@ -43,7 +56,8 @@ RestFrame restFrameOf(const World& world) {
   const Bulk velocities = bulkOf(world, 0.5, &Body::velocity);
   const Vec3d drift = driftOfBulk(world, velocities);
   RestFrame frame;
-  if (length(places.center) > harmlessOffset * places.radius) frame.start = places.center;
+  const Vec3d heart = heartOf(world, places);
+  if (length(heart) > harmlessOffset * places.radius) frame.start = heart;
   if (isFinite(drift) && length(drift) > harmlessDrift * velocities.radius) frame.velocity = drift;
   return frame;
 }

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "sim/core/timing.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -55,19 +57,25 @@ Vec3d GaussRadau::Track::weighted(const RadauWeights::Row& weights) const {
 
 // Only the remainders pass from one step to the next, so a saved run goes on with the same bits.
 void GaussRadau::step(double dt, const HostExecutor& executor,
-                      const std::function<void()>& computeForces, bool (*mustStop)()) {
+                      const std::function<void()>& computeForces, const Settings& settings) {
   const AdaptiveMemory before = remainders_;
   executor.forEach(state_.count, [&](int body) {
     static_cast<void>(state_.beginStep(body));
     tracks_[body] = {};
   });
 
+  // Among many bodies even one inner step is long, so this is asked before each force pass.
+  const auto computeUnlessStopped = [&] {
+    if (settings.mustStop != nullptr && settings.mustStop()) state_.status->raise(Fault::stopped);
+    if (!state_.status->faulted()) computeForces();
+  };
+  const double startMs = hostClockMs();
+  double dueSeconds = 0;
   double last = 0;
   for (double left = dt; left != 0 && !state_.status->faulted();) {
-    if (mustStop != nullptr && mustStop()) {
-      state_.status->raise(Fault::stopped);
-      break;
-    }
+    const double seconds = (hostClockMs() - startMs) / 1e3;
+    if (settings.tellProgress != nullptr && seconds >= dueSeconds)
+      dueSeconds = settings.tellProgress(1 - left / dt, seconds);
     const Urgency urgency = mostUrgent(executor.threads());
     const double steps = std::max(1.0, std::ceil(std::abs(left) * urgency.rate / shareOfPairTime));
     // Rounded so that the inner steps add up to dt exactly.
@@ -77,9 +85,9 @@ void GaussRadau::step(double dt, const HostExecutor& executor,
       break;
     }
     predict(last != 0 ? h / last : 0, executor);
-    iterate(h, executor, computeForces);
+    iterate(h, executor, computeUnlessStopped);
     finishInnerStep(h, executor);
-    computeForces();
+    computeUnlessStopped();
     left -= h;
     last = h;
   }

@@ -22,7 +22,7 @@ class GaussRadau {
   // `computeForces` fills the state's accelerations from its positions. A failure is left in the
   // state's status, as that of any step is.
   void step(double dt, const HostExecutor& executor, const std::function<void()>& computeForces,
-            bool (*mustStop)());
+            const Settings& settings);
 
   // In the world's units.
   [[nodiscard]] AdaptiveMemory memory() const;

@@ -84,7 +84,8 @@ class Model {
 
   [[nodiscard]] ParticleStep<Real> particleStep(const Settings& settings) const {
     return {state(), settings.integrator,
-            static_cast<Real>(inner_.lengthFor(settings.dt) / units_.time)};
+            static_cast<Real>(inner_.lengthFor(settings.dt) / units_.time),
+            settings.stepTolerance / units_.velocity()};
   }
 
   // One inner step. It only enqueues: nothing here waits, allocates or reads back.

@@ -45,16 +45,6 @@ TEST_F(ChosenPhysics, ATipsyFileKeepsItsLengthsUnlessTheUserGivesOne) {
   EXPECT_TRUE(load("a.tipsy", "softening=0.3 dt=1").notes.empty());
 }
 
-TEST_F(ChosenPhysics, AFewBodiesGetTheAdaptiveIntegratorUnlessTheUserSteers) {
-  write("pair.txt", "1 0 0 0 0 0 0\n0 4 0 0 0 0.5 0\n");
-  EXPECT_EQ(settingsOf("pair.txt").integrator, Integrator::adaptive);
-  EXPECT_EQ(settingsOf("pair.txt").softening, 0);
-  for (const char* options :
-       {"dt=0.1", "softening=0.1", "precision=single", "kernel=simd", "integrator=leapfrog"})
-    EXPECT_EQ(settingsOf("pair.txt", options).integrator, Integrator::leapfrog) << options;
-  EXPECT_GT(settingsOf("pair.txt").dt, settingsOf("pair.txt", "integrator=leapfrog").dt);
-}
-
 TEST_F(ChosenPhysics, ALengthForATypeThatNoBodyHasIsPointedOut) {
   const auto notesWith = [&](const std::string& lengths) {
     Scene scene{.world = parseTable("type m x y z\n1 1 0 0 0\n7 1 1 0 0\n").world};

@@ -64,7 +64,7 @@ TEST_F(SavedSetup, TheStepThatWasChosenStaysWhenThePanelChangesThePhysics) {
   EXPECT_EQ(after.dt, before.dt);
   EXPECT_EQ(after.integrator, Integrator::adaptive);
 
-  writeSceneFile("a.toml", opened("pair.csv", "kernel=serial", "kernel=auto"));
+  writeSceneFile("a.toml", opened("pair.csv", "kernel=tree", "kernel=auto"));
   EXPECT_EQ(load("a.toml").options.settings.integrator, Integrator::leapfrog);
 }
 

@@ -4,6 +4,7 @@
 #include <numbers>
 
 #include "sim/scene/generators.hpp"
+#include "sim/scene/nature.hpp"
 #include "sim/scene/placement.hpp"
 #include "sim/scene/suggestions.hpp"
 #include "tests/support/disk_shape.hpp"
@@ -202,12 +203,12 @@ TEST(Suggestions, ResolveAPlanetsOrbit) {
   World world;
   world.add({.mass = 1});
   world.add({.mass = 0, .position = {4, 0, 0}, .velocity = {0, 0.5, 0}});
-  EXPECT_EQ(suggestSoftening(world), 0);
-  EXPECT_EQ(suggestTimeStep(world, {}), 0.08);
-  EXPECT_EQ(suggestTimeStep(world, {.gravitationalConstant = 0.25}), 0.2);
+  EXPECT_EQ(natureOf(world, {}).smoothness, 0);
+  EXPECT_EQ(suggestTimeStep(world, {}).dt, 0.08);
+  EXPECT_EQ(suggestTimeStep(world, {.gravitationalConstant = 0.25}).dt, 0.2);
   // An eccentric orbit is quickest far from where it starts.
   world.bodies[1].velocity.y = 0.2;
-  EXPECT_EQ(suggestTimeStep(world, {}), 0.01);
+  EXPECT_EQ(suggestTimeStep(world, {}).dt, 0.01);
 }
 
 TEST(Suggestions, MassesWhoseProductsOverflowGetTheStepOfAColdCrowd) {
@@ -217,13 +218,13 @@ TEST(Suggestions, MassesWhoseProductsOverflowGetTheStepOfAColdCrowd) {
     body.mass *= 1e200;
     body.velocity = body.position;
   }
-  EXPECT_NEAR(suggestTimeStep(heavy, {}) / suggestTimeStep(cold, {}), 1e-100, 1e-110);
+  EXPECT_NEAR(suggestTimeStep(heavy, {}).dt / suggestTimeStep(cold, {}).dt, 1e-100, 1e-110);
 }
 
 TEST(Suggestions, FindMercuryAmongManyAsteroids) {
   const World world = makeSolarSystem(1000000, 1);
-  EXPECT_EQ(suggestSoftening(world), 0);
-  EXPECT_EQ(suggestTimeStep(world, {.gravitationalConstant = 39.48}), 0.0005);
+  EXPECT_EQ(natureOf(world, {}).smoothness, 0);
+  EXPECT_EQ(suggestTimeStep(world, {.gravitationalConstant = 39.48}).dt, 0.0005);
 }
 
 TEST(Suggestions, FollowTheSpacingOfACrowdAndNotItsExtent) {

@@ -1,0 +1,225 @@
+#include "app/control/physics_chooser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "app/control/option_values.hpp"
+#include "app/control/scene_options.hpp"
+#include "sim/core/softening.hpp"
+#include "sim/scene/median.hpp"
+#include "sim/scene/nature.hpp"
+#include "sim/scene/suggestions.hpp"
+#include "sim/step/single_precision.hpp"
+
+namespace lockstep {
+namespace {
+
+// Of the lengths that bodies have by their type, or bring themselves.
+std::optional<double> medianLength(const World& world, const Settings& settings) {
+  std::vector<double> lengths;
+  for (const Body& body : world.bodies) {
+    const auto ofType = settings.typeSoftening.find(typeOf(body));
+    const double length = ofType != settings.typeSoftening.end() ? ofType->second : body.softening;
+    if (length >= 0) lengths.push_back(length);
+  }
+  return lengths.empty() ? std::nullopt : std::optional(medianOf(std::move(lengths)));
+}
+
+// A pair takes the larger of its two lengths, so one point alone is softened by all that it meets.
+bool hasUnsoftenedPair(const World& world, const Settings& settings) {
+  int points = 0;
+  bool attracts = false;
+  for (const Body& body : world.bodies) {
+    if (softeningOf(body, settings) > 0) continue;
+    ++points;
+    attracts = attracts || body.mass > 0;
+  }
+  return points > 1 && attracts && settings.gravitationalConstant != 0;
+}
+
+double gramsPerMass(const Options& options) {
+  return (options.scale.physical() ? options.scale : options.units).massGrams;
+}
+
+class PhysicsChooser {
+ public:
+  PhysicsChooser(Scene& scene, const Assignments& own, const Assignments& user, bool sampled,
+                 Platforms& platforms)
+      : scene_(scene),
+        settings_(scene.options.settings),
+        own_(own),
+        user_(user),
+        platforms_(platforms),
+        massive_(scene.world.count() - workloadOf(scene.world).massless),
+        brought_(medianLength(scene.world, settings_)),
+        // A code that softens nothing was following real bodies.
+        nature_(natureOf(scene.world, {settings_.gravitationalConstant, gramsPerMass(scene.options),
+                                       sampled && brought_ != 0.0})) {}
+
+  void choose() {
+    if (!given("softening")) chooseSoftening();
+    if (!given("own-softening") && !assigns(user_, "softening")) {
+      settings_.ownSoftening = std::ranges::any_of(
+          scene_.world.bodies, [](const Body& body) { return body.softening >= 0; });
+    }
+    suitSofteningToKernels();
+    const bool close = hasCloseEncounters();
+    if (close && !given("integrator")) chooseAdaptive();
+    if (!given("dt")) chooseStep();
+    if (!given("precision")) choosePrecision(close);
+    warnIfUnbound();
+    tellChoices();
+  }
+
+ private:
+  [[nodiscard]] bool given(std::string_view name) const {
+    return assigns(own_, name) || assigns(user_, name);
+  }
+
+  [[nodiscard]] std::string obstacleWith(const Settings& settings) const {
+    Options options = scene_.options;
+    options.settings = settings;
+    return obstacleTo(options, workloadOf(scene_.world), platforms_);
+  }
+
+  void chooseSoftening() {
+    World& world = scene_.world;
+    const double smoothness = nature_.smoothness;
+    std::string why = fmt::format("as {}, since {}",
+                                  smoothness == 0   ? "real bodies"
+                                  : smoothness == 1 ? "samples of a smooth system"
+                                                    : "part way from real bodies to samples",
+                                  nature_.reason);
+    if (brought_) {
+      settings_.softening = *brought_;
+      why = "the median of the bodies' own lengths";
+    } else if (const auto lengths = suggestTypeSoftening(world, smoothness); !lengths.empty()) {
+      giveLengths(world, lengths);
+      settings_.softening = medianLength(world, settings_).value_or(0);
+      why = fmt::format("the median of {}, {}", formatTypeLengths(lengths), why);
+    } else {
+      settings_.softening = suggestSoftening(world, smoothness);
+    }
+    choices_.push_back(fmt::format("softening {:.4g} ({})", settings_.softening, why));
+  }
+
+  // A kernel that was named may take only one length.
+  void suitSofteningToKernels() {
+    const std::string obstacle = obstacleWith(settings_);
+    if (obstacle.empty()) return;
+    Settings plain = settings_;
+    if (!assigns(user_, "own-softening")) plain.ownSoftening = false;
+    if (!assigns(user_, "type-softening")) plain.typeSoftening.clear();
+    if (!obstacleWith(plain).empty()) return;
+    settings_ = plain;
+    scene_.notes.push_back(
+        fmt::format("all bodies share the softening {:.4g}, since {}", plain.softening, obstacle));
+  }
+
+  // Whether the result hangs on how single pairs pass or circle each other.
+  [[nodiscard]] bool hasCloseEncounters() const {
+    // Among more samples than this, a few points are left to leapfrog's inner steps.
+    constexpr int largeCrowd = 3000;
+    constexpr double shareThatSmooths = 0.1;
+    const World& world = scene_.world;
+    if (massive_ < largeCrowd && hasUnsoftenedPair(world, settings_)) return true;
+    if (!nature_.nearerToPoints() || massive_ == 0) return false;
+    // Stated lengths near a sample's make a crowd smooth, whatever its bodies are.
+    const bool smoothable =
+        given("softening") ? massive_ >= largeCrowd : brought_ && massive_ >= smallestCrowd;
+    if (!smoothable) return true;
+    return settings_.softening < shareThatSmooths * suggestSoftening(world);
+  }
+
+  void chooseAdaptive() {
+    Settings adaptive = settings_;
+    adaptive.integrator = Integrator::adaptive;
+    const bool wantsSingle = given("precision") && settings_.precision == Precision::float32;
+    const std::string obstacle =
+        wantsSingle ? "adaptive computes in double" : obstacleWith(adaptive);
+    if (obstacle.empty()) {
+      settings_ = adaptive;
+      choices_.emplace_back("the adaptive integrator");
+      return;
+    }
+    scene_.notes.push_back(fmt::format(
+        "took leapfrog, of order 2, in place of the adaptive integrator that these bodies would "
+        "get, since {}",
+        obstacle.substr(0, obstacle.find(';'))));
+  }
+
+  void chooseStep() {
+    const TimeStep step = suggestTimeStep(scene_.world, settings_);
+    settings_.dt = step.dt;
+    if (!given("step-tolerance")) settings_.stepTolerance = step.tolerance;
+    choices_.push_back(fmt::format("dt {}", settings_.dt));
+  }
+
+  void choosePrecision(bool close) {
+    const bool points = close || hasUnsoftenedPair(scene_.world, settings_);
+    if (!points && floatsResolve(scene_.world, settings_)) return;
+    settings_.precision = Precision::float64;
+    if (settings_.integrator == Integrator::adaptive) return;
+    choices_.push_back(fmt::format("double precision (for {})",
+                                   points ? "close encounters" : "a clump that lies far out"));
+  }
+
+  // Tables and most binary files do not say what their units are.
+  void warnIfUnbound() {
+    constexpr double plausibleRatio = 30;
+    const double ratio = estimateVirialRatio(scene_.world, settings_.gravitationalConstant);
+    if (ratio <= plausibleRatio) return;
+    scene_.notes.push_back(fmt::format(
+        "with G = {:.6g} the bodies will fly apart, since their virial ratio is {:.2g}; if that is "
+        "not meant, give the --units or --G that they were made for",
+        settings_.gravitationalConstant, ratio));
+  }
+
+  void tellChoices() {
+    if (choices_.empty()) return;
+    const UnitLabels labels = labelsOf(scene_.options.units);
+    const std::string units =
+        labels.length.empty()
+            ? (settings_.gravitationalConstant == 1 ? "N-body units" : "unnamed units")
+            : fmt::format("{}, {} and {}, with time in {}", labels.length, labels.mass,
+                          labels.velocity, labels.time);
+    std::string list = choices_.back();
+    choices_.pop_back();
+    if (!choices_.empty()) list = fmt::format("{} and {}", fmt::join(choices_, ", "), list);
+    scene_.notes.push_back(fmt::format("chose {}, with G = {:.6g} in {}", list,
+                                       settings_.gravitationalConstant, units));
+  }
+
+  Scene& scene_;
+  Settings& settings_;
+  const Assignments& own_;
+  const Assignments& user_;
+  Platforms& platforms_;
+  int massive_;
+  std::optional<double> brought_;  // the median of the lengths that came with the bodies
+  Nature nature_;
+  std::vector<std::string> choices_;
+};
+
+}  // namespace
+
+void chooseMissingPhysics(Scene& scene, const Assignments& own, const Assignments& user,
+                          bool sampled, Platforms& platforms) {
+  PhysicsChooser(scene, own, user, sampled, platforms).choose();
+}
+
+void guardBuiltInStep(Scene& scene, const Assignments& user) {
+  constexpr auto physics =
+      std::to_array<std::string_view>({"G", "units", "softening", "type-softening", "integrator"});
+  if (std::ranges::none_of(physics, [&](std::string_view name) { return assigns(user, name); }))
+    return;
+  Settings& settings = scene.options.settings;
+  if (!assigns(user, "dt") && !assigns(user, "step-tolerance"))
+    settings.stepTolerance = suggestTimeStep(scene.world, settings).tolerance;
+  if (!assigns(user, "precision") && hasUnsoftenedPair(scene.world, settings))
+    settings.precision = Precision::float64;
+}
+
+}  // namespace lockstep
