@@ -37,12 +37,19 @@ struct ParticleStep {
   Real secondKick;
   Real stepOverTolerance;  // 0 if the step is never to be divided
 
-  ParticleStep(StateView<Real> view, Integrator integrator, Real timeStep, double tolerance)
+  // Equal steps forgive an encounter's error once it is over, and each change of their length keeps
+  // some of it. So a whole step is given up late, and the parts of a divided one are held to more.
+  static constexpr double stricterIfDivided = 8;
+
+  ParticleStep(StateView<Real> view, Integrator integrator, Real timeStep, double tolerance,
+               bool divided = false)
       : state(view),
         dt(timeStep),
         firstKick(integrator == Integrator::leapfrog ? dt / 2 : dt),
         secondKick(dt - firstKick),
-        stepOverTolerance(tolerance > 0 ? static_cast<Real>(dt / tolerance) : 0) {}
+        stepOverTolerance(
+            tolerance > 0 ? static_cast<Real>((divided ? stricterIfDivided : 1) * dt / tolerance)
+                          : 0) {}
 
   LOCKSTEP_HD void kickAndDrift(Vec4<Real>& position, Vec4<Real>& velocity,
                                 Vec4<Real> acceleration) const {

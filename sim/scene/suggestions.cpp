@@ -283,9 +283,9 @@ TimeStep suggestTimeStep(const World& world, const Settings& settings) {
       orbitSpeed = std::max(orbitSpeed, pace.acceleration / pace.rate);
     }
   }
-  // A crowd in equilibrium stays within the first, and an orbit of 300 steps within the second.
-  const double tolerance = std::min(crowdSpeed > 0 ? 0.05 * crowdSpeed : HUGE_VAL,
-                                    orbitSpeed > 0 ? 4e-4 * orbitSpeed : HUGE_VAL);
+  // A crowd in equilibrium stays within the first, and an orbit of 120 steps within the second.
+  const double tolerance = std::min(crowdSpeed > 0 ? 0.4 * crowdSpeed : HUGE_VAL,
+                                    orbitSpeed > 0 ? 3e-3 * orbitSpeed : HUGE_VAL);
   if (settings.integrator == Integrator::adaptive) {
     dt = adaptiveInterval(paces, 1.0 * census.massive * world.count());
   } else if (!few) {
