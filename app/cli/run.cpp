@@ -58,6 +58,10 @@ Json toJson(const Summary& summary) {
     facts["converged"] = summary.contact->solver.converged;
     facts["unconverged_steps"] = summary.contact->unconvergedSteps;
     facts["max_penetration"] = summary.contact->maxPenetration;
+    facts["work"] = diagnostics.ledger.work;
+    facts["dissipation"] = diagnostics.ledger.dissipation;
+    facts["impulse"] = list(diagnostics.ledger.impulse);
+    facts["angular_impulse"] = list(diagnostics.ledger.angularImpulse);
   }
   if (summary.transfer) facts["transfer"] = *summary.transfer;
   return facts;

@@ -30,18 +30,19 @@ std::string sampleCsvHeader() {
       "step,time,kinetic_energy,potential_energy,total_energy,energy_error,px,py,pz,momentum_error,"
       "lx,ly,lz,angular_momentum_error,virial_ratio";
   for (const double share : lagrangianShares) header += fmt::format(",r{:.0f}", 100 * share);
-  return header + '\n';
+  return header + ",work,dissipation,impulse_x,impulse_y,impulse_z\n";
 }
 
 std::string sampleCsvRow(const Sample& sample) {
   const auto& [moment, diagnostics, readings] = sample;
   const Energy& energy = diagnostics.energy;
   const auto columns = [](Vec3d v) { return fmt::format("{},{},{}", v.x, v.y, v.z); };
-  return fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}\n", moment.step, moment.time,
-                     energy.kinetic, energy.potential, energy.total(), readings.energyError,
-                     columns(diagnostics.momentum), readings.momentumError,
-                     columns(diagnostics.angularMomentum), readings.angularMomentumError,
-                     diagnostics.virialRatio(), fmt::join(diagnostics.lagrangianRadii, ","));
+  return fmt::format(
+      "{},{},{},{},{},{},{},{},{},{},{},{},{},{},{}\n", moment.step, moment.time, energy.kinetic,
+      energy.potential, energy.total(), readings.energyError, columns(diagnostics.momentum),
+      readings.momentumError, columns(diagnostics.angularMomentum), readings.angularMomentumError,
+      diagnostics.virialRatio(), fmt::join(diagnostics.lagrangianRadii, ","),
+      diagnostics.ledger.work, diagnostics.ledger.dissipation, columns(diagnostics.ledger.impulse));
 }
 
 void writeSamplesCsv(const std::filesystem::path& path, std::span<const Sample> samples) {

@@ -21,16 +21,22 @@ int stepsPerSample(const Settings& settings) { return settings.kernel == notUsed
 Readings Sampler::readingsOf(const Diagnostics& now) const {
   const auto over = [](double change, double scale) { return scale > 0 ? change / scale : 0; };
   const Diagnostics first = baseline();
+  const Ledger ledger = now.ledger.since(first.ledger);
   const double start = first.internalEnergy();
-  // A total of zero gives no scale, so the kinetic energy stands in.
+  // A total of zero gives no scale, and nor does one that depends on where a field's zero is.
   const double energyScale =
-      start != 0 ? std::abs(start) : std::max(first.internal.kinetic, now.internal.kinetic);
-  return {
-      over(now.internalEnergy() - start, energyScale),
-      over(length(now.momentum - first.momentum), std::max(first.momentumScale, now.momentumScale)),
-      over(length(now.internal.angularMomentum - first.internal.angularMomentum),
-           std::max(first.angularMomentumScale, now.angularMomentumScale)),
-      now.forceError ? std::optional(now.forceError->overall) : std::nullopt};
+      start != 0 && now.liftingEnergy == 0
+          ? std::abs(start)
+          : std::max({first.internal.kinetic, now.internal.kinetic, now.liftingEnergy});
+  return {over(now.internalEnergy() - start - ledger.work + std::max(ledger.dissipation, 0.0),
+               std::max({energyScale, std::abs(ledger.work), ledger.dissipation})),
+          over(length(now.momentum - first.momentum - ledger.impulse),
+               std::max({first.momentumScale, now.momentumScale, ledger.grossImpulse})),
+          over(length(now.internal.angularMomentum - first.internal.angularMomentum -
+                      ledger.angularImpulse),
+               std::max({first.angularMomentumScale, now.angularMomentumScale,
+                         ledger.grossAngularImpulse})),
+          now.forceError ? std::optional(now.forceError->overall) : std::nullopt};
 }
 
 void Sampler::charge(const TimeReport& report) { costMs_ += report.stages[Stage::diagnostics]; }

@@ -12,7 +12,7 @@ struct Moment {
 };
 
 // How right a run is. The first three are relative to the start, or to the last change of G or
-// softening, and are of the internal motion.
+// softening. They are of the internal motion, and net of what a Ledger accounts for.
 struct Readings {
   double energyError = 0;
   double momentumError = 0;         // over Σ m |v|

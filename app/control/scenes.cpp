@@ -7,6 +7,7 @@
 #include "app/control/scene_base.hpp"
 #include "app/control/scene_options.hpp"
 #include "app/control/series.hpp"
+#include "app/control/solid_chooser.hpp"
 #include "app/io/scene_file.hpp"
 #include "app/io/scene_units.hpp"
 #include "sim/core/errors.hpp"
@@ -131,8 +132,8 @@ Scene fromSceneFile(const std::string& input, const SceneRow* row, const Assignm
   const bool resizable = file.recipe.randomCount() > 0;
   const int bodies = options.bodies.value_or(file.recipe.bodyCount());
   const double shrinkage = concerning(input, [&] { return resizeRecipe(file.recipe, bodies); });
-  // Smaller grains fall as fast, so they would pass through each other in the file's step.
-  if (!assigns(user, "dt")) options.settings.dt *= shrinkage;
+  // Smaller grains fall as fast, so they need shorter steps.
+  if (assigns(file.options, "dt") && !assigns(user, "dt")) options.settings.dt *= shrinkage;
   if (!resizable) options.bodies.reset();
   if (resizable && row != nullptr) options.bodies = bodies;
 
@@ -142,6 +143,7 @@ Scene fromSceneFile(const std::string& input, const SceneRow* row, const Assignm
   convertUnits(scene, conversionFor(file.options, user, options));
   options.gravityFollowsScene = !file.statesGravity && !assigns(user, "G");
   suitGravityToSolids(options, scene.world);
+  chooseMissingForSolids(scene, file.options, user);
   return scene;
 }
 

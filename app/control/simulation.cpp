@@ -68,7 +68,8 @@ void Simulation::takeUpProgress() {
   }
   const RunProgress& progress = *scene_.progress;
   earlierSteps_ = progress.steps;
-  if (scene_.savedSettings && sameLaw(*scene_.savedSettings, options().settings))
+  if (progress.hasBalance && scene_.savedSettings &&
+      sameLaw(*scene_.savedSettings, options().settings))
     sampler_.setBaseline(progress.baseline);
   resumeClock(progress);
 }

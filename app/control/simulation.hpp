@@ -89,7 +89,7 @@ class Simulation {
   Assignments takeLookChanges() { return std::exchange(lookChanges_, {}); }
   void note(std::string text) { scene_.notes.push_back(std::move(text)); }
   // What the user should hear of, since the last call.
-  std::vector<std::string> takeNotes();
+  std::vector<std::string> takeNotes() { return std::exchange(scene_.notes, {}); }
 
  private:
   struct Visitor {
@@ -143,7 +143,6 @@ class Simulation {
   double clockTime_ = 0;
 
   std::int64_t earlierUnconverged_ = 0;
-  std::optional<double> warnedAtDt_;
 
   Sampler sampler_;
   std::optional<std::int64_t> stepAtSettling_ = 0;

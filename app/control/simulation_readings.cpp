@@ -1,4 +1,4 @@
-// What can be read from a run: its state, its measurements and its notes.
+// What can be read from a run: its state and its measurements.
 #include <fmt/core.h>
 
 #include "app/control/simulation.hpp"
@@ -24,18 +24,6 @@ ContactReport Simulation::contactReport() const {
   ContactReport report = backend_->contactReport();
   report.unconvergedSteps += earlierUnconverged_;
   return report;
-}
-
-std::vector<std::string> Simulation::takeNotes() {
-  const std::optional<double> safeDt = backend_->contactReport().longestSafeDt();
-  const double dt = options().settings.dt;
-  if (safeDt && *safeDt < dt && std::exchange(warnedAtDt_, dt) != dt) {
-    scene_.notes.push_back(fmt::format(
-        "something moves further in a step than it is thick, and may pass through something "
-        "else; at that speed a dt of {:.2g} is safe",
-        *safeDt / 2));
-  }
-  return std::exchange(scene_.notes, {});
 }
 
 Sample Simulation::measure() {

@@ -29,7 +29,26 @@ struct Chart {
   bool logarithmic = false;
 };
 
-std::vector<Chart> physicsCharts(const UnitLabels& units) {
+// In place of the virial ratio and the radii, which say little of sand.
+std::array<Chart, 2> balanceCharts(const std::string& inEnergy, const std::string& inMomentum) {
+  return {
+      {{"energy balance",
+        fmt::format("The work that moving walls have done (in), and what friction and impacts "
+                    "have dissipated (out){}.",
+                    inEnergy),
+        {{"in ", goodColor, [](const Sample& s) { return s.diagnostics.ledger.work; }},
+         {"out ", warningColor, [](const Sample& s) { return s.diagnostics.ledger.dissipation; }}},
+        0},
+       {"momentum balance",
+        fmt::format("The sizes of the total momentum (p), and of the impulse that the walls and "
+                    "the field have given (J){}.",
+                    inMomentum),
+        {{"p ", textColor, [](const Sample& s) { return length(s.diagnostics.momentum); }},
+         {"J ", accentColor, [](const Sample& s) { return length(s.diagnostics.ledger.impulse); }}},
+        0}}};
+}
+
+std::vector<Chart> physicsCharts(const UnitLabels& units, bool solids) {
   const auto in = [](const std::string& unit) { return unit.empty() ? "" : ", in " + unit; };
   std::vector<PlottedQuantity> radii;
   for (std::size_t i = 0; i < lagrangianShares.size(); ++i) {
@@ -38,38 +57,47 @@ std::vector<Chart> physicsCharts(const UnitLabels& units) {
   }
   const std::string energyUnit =
       units.mass.empty() ? "" : fmt::format("{} ({})\u00b2", units.mass, units.velocity);
-  return {{"energy",
-           fmt::format("Kinetic (T), potential (W) and total (E){}.", in(energyUnit)),
-           {{"T ", warningColor, [](const Sample& s) { return s.diagnostics.energy.kinetic; }},
-            {"W ", accentColor, [](const Sample& s) { return s.diagnostics.energy.potential; }},
-            {"E ", textColor, [](const Sample& s) { return s.diagnostics.energy.total(); }}},
-           0},
-          {"virial ratio",
-           "2T / |W|, which is 1 in equilibrium.",
-           {{"", accentColor, [](const Sample& s) { return s.diagnostics.virialRatio(); }}},
-           1,
-           4},
-          {"radii",
-           fmt::format("The Lagrangian radii, which hold 10, 25, 50, 75 and 90% of the mass{}. The "
-                       "scale is logarithmic.",
-                       in(units.length)),
-           std::move(radii), std::nullopt, 3, true},
-          {"energy error",
-           "The change of the total energy since the start, over its size then.",
-           {{"", accentColor, [](const Sample& s) { return s.readings.energyError; }}},
-           0,
-           2},
-          {"momentum error",
-           "The change of the total momentum, over the sum of the bodies' own.",
-           {{"", accentColor, [](const Sample& s) { return s.readings.momentumError; }}},
-           0,
-           2},
-          {"angular momentum error",
-           "The change of the total angular momentum about the origin, over the sum of the bodies' "
-           "own.",
-           {{"", accentColor, [](const Sample& s) { return s.readings.angularMomentumError; }}},
-           0,
-           2}};
+  const std::string net = solids ? ", net of the balance" : "";
+  std::vector<Chart> charts{
+      {"energy",
+       fmt::format("Kinetic (T), potential (W) and total (E){}.", in(energyUnit)),
+       {{"T ", warningColor, [](const Sample& s) { return s.diagnostics.energy.kinetic; }},
+        {"W ", accentColor, [](const Sample& s) { return s.diagnostics.energy.potential; }},
+        {"E ", textColor, [](const Sample& s) { return s.diagnostics.energy.total(); }}},
+       0},
+      {"virial ratio",
+       "2T / |W|, which is 1 in equilibrium.",
+       {{"", accentColor, [](const Sample& s) { return s.diagnostics.virialRatio(); }}},
+       1,
+       4},
+      {"radii",
+       fmt::format("The Lagrangian radii, which hold 10, 25, 50, 75 and 90% of the mass{}. The "
+                   "scale is logarithmic.",
+                   in(units.length)),
+       std::move(radii), std::nullopt, 3, true},
+      {"energy error",
+       solids ? "The change of the total energy that the balance does not explain, over the energy "
+                "that has been in play."
+              : "The change of the total energy since the start, over its size then.",
+       {{"", accentColor, [](const Sample& s) { return s.readings.energyError; }}},
+       0,
+       2},
+      {"momentum error",
+       fmt::format("The change of the total momentum{}, over the sum of the bodies' own.", net),
+       {{"", accentColor, [](const Sample& s) { return s.readings.momentumError; }}},
+       0,
+       2},
+      {"angular momentum error",
+       fmt::format("The change of the total angular momentum{}, over the sum of the bodies' own.",
+                   net),
+       {{"", accentColor, [](const Sample& s) { return s.readings.angularMomentumError; }}},
+       0,
+       2}};
+  if (solids) {
+    const std::string momentumUnit = units.mass.empty() ? "" : units.mass + " " + units.velocity;
+    std::ranges::move(balanceCharts(in(energyUnit), in(momentumUnit)), charts.begin() + 1);
+  }
+  return charts;
 }
 
 void include(Range& range, double value) {
@@ -165,7 +193,7 @@ void PhysicsTab::draw(const PanelContext& context) {
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const ImVec2 size{(room.x - (columns - 1) * gap.x) / columns, (room.y - gap.y) / 2};
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, gap);
-  for (int placed = 0; const Chart& chart : physicsCharts(units)) {
+  for (int placed = 0; const Chart& chart : physicsCharts(units, context.status.workload.rigid)) {
     if (placed++ % columns != 0) ImGui::SameLine();
     if (const std::optional<double> time = drawChart(chart, samples, shown, size))
       timePointedAt_ = time;

@@ -31,7 +31,18 @@ struct RunRow {
   Vec3d frameVelocity;
   double frameAge;
   Subdivision subdivision;
+  ContactMemory contactMemory;
+  Ledger ledger;
 };
+
+void describeLedger(RecordFields& fields, const std::string& prefix, const Ledger& ledger) {
+  fields.optionalField(prefix + "work", ledger.work);
+  fields.optionalField(prefix + "dissipation", ledger.dissipation);
+  fields.optionalField(prefix + "impulse", ledger.impulse);
+  fields.optionalField(prefix + "angular_impulse", ledger.angularImpulse);
+  fields.optionalField(prefix + "gross_impulse", ledger.grossImpulse);
+  fields.optionalField(prefix + "gross_angular_impulse", ledger.grossAngularImpulse);
+}
 
 RecordTable<RunRow> runTable() {
   return {inCheckpoint("run"), [](RecordFields& fields, const RunRow& row) {
@@ -55,6 +66,10 @@ RecordTable<RunRow> runTable() {
                                  FieldRange{0, Subdivision::mostHalvings});
             fields.optionalField("until_review", row.subdivision.untilReview, FieldRange{0, 1024});
             fields.optionalField("excess", row.subdivision.excess, FieldRange{0});
+            fields.optionalField("contact_margin", row.contactMemory.margin, FieldRange{0});
+            fields.optionalField("force_span", row.contactMemory.forceSpan, FieldRange{0});
+            describeLedger(fields, "", row.ledger);
+            describeLedger(fields, "start_", start.ledger);
             fields.field("field", row.field);
             fields.field("motion_time", row.motionTime);
             fields.field("computing_length", row.computingLength);
@@ -185,7 +200,8 @@ void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
   RestFrame frame = world.frame.value_or(RestFrame{});
   runTable().addCopy(
       file, {{snapshot.progress, world.field, world.motionTime, world.computingLength,
-              fingerprintOf(world), frame.start, frame.velocity, frame.age, world.subdivision}});
+              fingerprintOf(world), frame.start, frame.velocity, frame.age, world.subdivision,
+              world.contactMemory, world.ledger}});
   if (!frame.remainders.empty())
     frameRemainderTable(world).addCopy(file, std::move(frame.remainders));
 
@@ -253,6 +269,9 @@ void readCheckpoint(const Hdf5Reader& file, InputFile& into) {
       into.progress = run.progress;
       world.computingLength = run.computingLength;
       world.subdivision = run.subdivision;
+      world.contactMemory = run.contactMemory;
+      world.ledger = run.ledger;
+      into.progress->hasBalance = !world.isRigid() || file.has(inCheckpoint("run/work"));
       world.frame = readFrame(file, run, world);
       if (!file.has(inCheckpoint("run/start_internal_kinetic_energy")))
         deriveInternalMotion(into.progress->baseline, world);

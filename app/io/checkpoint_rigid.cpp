@@ -73,6 +73,7 @@ struct RigidTables {
               fields.field("spin", row.spin);
               fields.field("orientation", row.orientation);
               fields.field("material", row.material, material());
+              fields.optionalField("last_pull", row.lastPull);
             }};
   }
 

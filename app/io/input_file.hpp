@@ -27,6 +27,8 @@ struct RunProgress {
   double clockTime = 0;    // the time is this, plus dt times the next
   std::int64_t stepsOnClock = 0;
   Diagnostics baseline;  // its energy, momenta and their scales
+  // Version 1 kept no ledger for solids, so their errors start anew.
+  bool hasBalance = true;
 };
 
 struct InputFile {

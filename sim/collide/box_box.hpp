@@ -117,7 +117,7 @@ LOCKSTEP_HD void addClippedFace(const OrientedBox<Real>& host, const OrientedBox
   const Real level = dot(host.center, up) + host.half[face];
   const auto gapAt = [&](Vec3<Real> point) { return (dot(point, up) - level) * std::abs(cosine); };
   for (int i = polygon.count - 1; i >= 0; --i) {
-    if (gapAt(polygon.corners[i]) > out.closed()) polygon.remove(i);
+    if (gapAt(polygon.corners[i]) > out.reach()) polygon.remove(i);
   }
   simplify(polygon, out.merged());
   for (int i = 0; i < polygon.count; ++i) {
@@ -148,7 +148,7 @@ LOCKSTEP_HD_LARGE void boxAgainstBox(const Placed<Real>& first, const Placed<Rea
       const SeparatingAxis<Real> axis =
           separationAlong((ofA ? a : b).axes[k], a, b, ofA ? k : -1, ofA ? -1 : k);
       if (axis.gap > -Real(grazingOverlap) * out.size) ++grazed;
-      if (axis.gap > out.closed() || grazed == 2) return;
+      if (axis.gap > out.reach() || grazed == 2) return;
       if (axis.gap > face.gap + out.tie()) face = axis;
     }
   }
@@ -159,7 +159,7 @@ LOCKSTEP_HD_LARGE void boxAgainstBox(const Placed<Real>& first, const Placed<Rea
       const Vec3<Real> across = cross(a.axes[i], b.axes[j]);
       if (length(across) < Real(parallelSine)) continue;
       const SeparatingAxis<Real> axis = separationAlong(normalized(across), a, b, i, j);
-      if (axis.gap > out.closed()) return;
+      if (axis.gap > out.reach()) return;
       if (axis.gap > edges.gap) edges = axis;
     }
   }

@@ -1,6 +1,7 @@
-// What the narrow phase takes and gives. A manifold is the few closed points that stand for all the
-// area over which two shapes touch. Points that nearly coincide are merged as they are gathered:
-// they would add no support, and the solver could share a load among them in any way.
+// What the narrow phase takes and gives. A manifold is the few points that stand for all the
+// area over which two shapes touch, or are within a margin of that. Points that nearly coincide are
+// merged as they are gathered: they would add no support, and the solver could share a load among
+// them in any way.
 #pragma once
 
 #include "sim/core/rotation.hpp"
@@ -27,9 +28,9 @@ struct ContactPoint {
   Real gap;           // negative in overlap
 };
 
-template <class Real>
+template <class Real, int most = 8>
 struct Manifold {
-  static constexpr int capacity = 8;
+  static constexpr int capacity = most;
   int count;
   ContactPoint<Real> points[capacity];
 };
@@ -43,16 +44,18 @@ inline constexpr double mergedDistance = 1e-2;
 template <class Real>
 struct Gatherer {
   Manifold<Real>& manifold;
-  Real size;  // the smaller inner radius
+  Real size;    // the smaller inner radius
+  Real margin;  // how far from closed a point is still wanted
 
   [[nodiscard]] LOCKSTEP_HD Real closed() const { return Real(closedGap) * size; }
+  [[nodiscard]] LOCKSTEP_HD Real reach() const { return closed() + margin; }
   [[nodiscard]] LOCKSTEP_HD Real merged() const { return Real(mergedDistance) * size; }
   // A later choice must win by this much, so that rounding never decides a tie.
   [[nodiscard]] LOCKSTEP_HD Real tie() const { return closed() / 4; }
 
-  // An open point is ignored. A closed one competes with its twin, or for the last place.
+  // A point out of reach is ignored. Another competes with its twin, or for the last place.
   LOCKSTEP_HD_LARGE void add(ContactPoint<Real> point) const {
-    if (!(point.gap <= closed())) return;
+    if (!(point.gap <= reach())) return;
     int rival = 0;
     bool hasTwin = false;
     for (int i = 0; i < manifold.count && !hasTwin; ++i) {

@@ -1,6 +1,6 @@
-// Where a body touches another body or a wall. Only closed points are returned, and they depend on
-// the present places alone. Each pair of kinds is written once, with the rounder or smaller shape
-// first; the other order is the same points, seen from the other body.
+// Where a body touches another body or a wall. Only points within `margin` of closed are returned,
+// and they depend on the present places alone. Each pair of kinds is written once, with the rounder
+// or smaller shape first; the other order is the same points, seen from the other body.
 #pragma once
 
 #include "sim/collide/box_box.hpp"
@@ -12,7 +12,8 @@
 namespace lockstep {
 
 template <class Real>
-LOCKSTEP_HD_LARGE Manifold<Real> collide(const Placed<Real>& a, const Placed<Real>& b) {
+LOCKSTEP_HD_LARGE Manifold<Real> collide(const Placed<Real>& a, const Placed<Real>& b,
+                                         Real margin = 0) {
   Manifold<Real> manifold;
   manifold.count = 0;
   const bool swapped = a.shape.kind() == b.shape.kind()
@@ -20,16 +21,13 @@ LOCKSTEP_HD_LARGE Manifold<Real> collide(const Placed<Real>& a, const Placed<Rea
                            : a.shape.kind() > b.shape.kind();
   const Placed<Real>& first = swapped ? b : a;
   const Placed<Real>& second = swapped ? a : b;
+  const narrow::Gatherer<Real> out{manifold,
+                                   std::fmin(a.shape.innerRadius(), b.shape.innerRadius()), margin};
   if (second.shape.kind() == ShapeKind::sphere) {
-    if (spheresTouch(a.center, a.shape.radius, b.center, b.shape.radius)) {
-      manifold.points[manifold.count++] =
-          pointBetweenSpheres(a.center, a.shape.radius, b.center, b.shape.radius);
-    }
+    out.add(pointBetweenSpheres(a.center, a.shape.radius, b.center, b.shape.radius));
     return manifold;
   }
 
-  const narrow::Gatherer<Real> out{manifold,
-                                   std::fmin(a.shape.innerRadius(), b.shape.innerRadius())};
   if (second.shape.kind() == ShapeKind::capsule) {
     narrow::roundAgainstCapsule(first, second, out);
   } else if (first.shape.kind() == ShapeKind::box) {
@@ -47,12 +45,12 @@ LOCKSTEP_HD_LARGE Manifold<Real> collide(const Placed<Real>& a, const Placed<Rea
 // Against the half-space that `normal` points out of. The points are on the body's surface.
 template <class Real>
 LOCKSTEP_HD_LARGE Manifold<Real> collideWithPlane(const Placed<Real>& a, Vec3<Real> point,
-                                                  Vec3<Real> normal) {
+                                                  Vec3<Real> normal, Real margin = 0) {
   Manifold<Real> manifold;
   manifold.count = 0;
-  const narrow::Gatherer<Real> out{manifold, a.shape.innerRadius()};
+  const narrow::Gatherer<Real> out{manifold, a.shape.innerRadius(), margin};
   const Real height = dot(a.center - point, normal);
-  if (height - a.shape.outerRadius() > out.closed()) return manifold;
+  if (height - a.shape.outerRadius() > out.reach()) return manifold;
 
   const Real radius = a.shape.radius;
   const auto addBall = [&](Vec3<Real> center) {
@@ -75,11 +73,11 @@ LOCKSTEP_HD_LARGE Manifold<Real> collideWithPlane(const Placed<Real>& a, Vec3<Re
 // body's surface. Inlined, because nearly every call ends at the first test.
 template <class Real>
 LOCKSTEP_HD Manifold<Real> collideWithVessel(const Placed<Real>& a, const Vessel<Real>& vessel,
-                                             int segment) {
+                                             int segment, Real margin = 0) {
   Manifold<Real> manifold;
   manifold.count = 0;
-  const narrow::Gatherer<Real> out{manifold, a.shape.innerRadius()};
-  const Real reach = a.shape.outerRadius() + vessel.thickness / 2 + out.closed();
+  const narrow::Gatherer<Real> out{manifold, a.shape.innerRadius(), margin};
+  const Real reach = a.shape.outerRadius() + vessel.thickness / 2 + out.reach();
   if (!narrow::isNearSegment(a.center, reach, vessel, segment)) return manifold;
 
   const narrow::Band<Real> band = narrow::bandOf(vessel, segment, a.center);

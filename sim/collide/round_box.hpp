@@ -113,7 +113,7 @@ LOCKSTEP_HD_LARGE void roundAgainstBox(const Placed<Real>& a, const Placed<Real>
   const Line<Real> core = coreOf(a, a.center);
   const ContactPoint<Real> deepest =
       ballAgainstBox(nearestToBox(core, box), radius, box, out.tie());
-  if (deepest.gap > out.closed()) return;
+  if (deepest.gap > out.reach()) return;
   if (deepest.gap + radius < out.closed()) return addPiercingCapsule(core, radius, box, out);
 
   const Stretch<Real> stretch =

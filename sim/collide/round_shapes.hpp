@@ -7,14 +7,6 @@
 
 namespace lockstep {
 
-// Gives the same answer for (a, b) and (b, a).
-template <class Real>
-LOCKSTEP_HD bool spheresTouch(Vec3<Real> centerA, Real radiusA, Vec3<Real> centerB, Real radiusB) {
-  const Vec3<Real> d = centerA - centerB;
-  const Real reach = radiusA + radiusB + Real(closedGap) * std::fmin(radiusA, radiusB);
-  return dot(d, d) <= reach * reach;
-}
-
 template <class Real>
 LOCKSTEP_HD ContactPoint<Real> pointBetweenSpheres(Vec3<Real> centerA, Real radiusA,
                                                    Vec3<Real> centerB, Real radiusB) {
@@ -36,7 +28,7 @@ LOCKSTEP_HD void addStretch(const ContactPoint<Real>& deepest, const ContactPoin
                             const Gatherer<Real>& out) {
   bool supports[2];
   for (int i = 0; i < 2; ++i) {
-    supports[i] = ends[i].gap <= out.closed() && dot(ends[i].normal, deepest.normal) > Real(0.9);
+    supports[i] = ends[i].gap <= out.reach() && dot(ends[i].normal, deepest.normal) > Real(0.9);
   }
   const auto isBeside = [&](int i) { return length(ends[i].lever - deepest.lever) < out.size / 2; };
   const int lower = ends[1].gap < ends[0].gap ? 1 : 0;
@@ -77,7 +69,7 @@ LOCKSTEP_HD_LARGE void roundAgainstCapsule(const Placed<Real>& a, const Placed<R
   };
 
   const ContactPoint<Real> deepest = between(nearestPoints(coreA, coreB));
-  if (deepest.gap > out.closed()) return;
+  if (deepest.gap > out.reach()) return;
   if (coreA.halfLength == 0) return out.add(deepest);
 
   ContactPoint<Real> ends[2];

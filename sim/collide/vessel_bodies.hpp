@@ -132,7 +132,7 @@ struct RimOnBox {
 
   LOCKSTEP_HD void add() {
     const Real depth = depthAlongAxes();
-    if (-depth - rim.halfThickness > out.closed()) return;
+    if (-depth - rim.halfThickness > out.reach()) return;
     addOnFaces();
     for (int i = 0; i < box.edgeCount && rim.radius > 0; ++i) {
       for (int side = -1; side <= 1; side += 2) addOnEdge(i, Real(side), depth);
@@ -208,9 +208,9 @@ struct RimOnBox {
 // A shared rim belongs to the segment that ends there.
 template <class Real>
 LOCKSTEP_HD bool reachesOwnRim(const Placed<Real>& body, const Band<Real>& band, bool atEnd,
-                               Real closed) {
+                               Real gap) {
   const ProfilePoint<Real> step = stepBetween(band.flattened({}), atEnd ? band.end : band.start);
-  const Real reach = body.shape.outerRadius() + band.halfThickness + closed;
+  const Real reach = body.shape.outerRadius() + band.halfThickness + gap;
   return (atEnd || band.startIsFree) && flatDot(step, step) <= reach * reach;
 }
 
@@ -222,7 +222,7 @@ LOCKSTEP_HD_LARGE void capsuleAgainstBand(const Placed<Real>& a, const Band<Real
   addTipOnBand(core.at(core.halfLength), a.shape.radius, band, out);
   addLineAcrossBand(core, a.shape.radius, band, out);
   for (int atEnd = 0; atEnd < 2; ++atEnd) {
-    if (reachesOwnRim(a, band, atEnd, out.closed())) {
+    if (reachesOwnRim(a, band, atEnd, out.reach())) {
       addRimOnCapsule(core, a.shape.radius, rimOf(band, atEnd), out);
     }
   }
@@ -235,7 +235,7 @@ LOCKSTEP_HD_LARGE void boxAgainstBand(const Placed<Real>& a, const Band<Real>& b
   for (int i = 0; i < box.cornerCount; ++i) addTipOnBand(box.corner(i), Real(0), band, out);
   for (int i = 0; i < box.edgeCount; ++i) addLineAcrossBand(box.edge(i), Real(0), band, out);
   for (int atEnd = 0; atEnd < 2; ++atEnd) {
-    if (!reachesOwnRim(a, band, atEnd, out.closed())) continue;
+    if (!reachesOwnRim(a, band, atEnd, out.reach())) continue;
     const Rim<Real> rim = rimOf(band, atEnd);
     RimOnBox<Real>{rim, box, out}.add();
   }

@@ -159,8 +159,7 @@ LOCKSTEP_HD_LARGE void addBallOnBand(Vec3<Real> center, Real radius, const Band<
   const SegmentTouch<Real> nearest = ballAgainstSegment(
       center, radius, band, band.outwardAt(center, Real(1e-6) * out.size), out.tie());
   // A normal that faces away from the body's centre would hook it onto the far side of the shell.
-  if (nearest.point.gap > out.closed() || dot(nearest.point.lever, nearest.point.normal) > 0)
-    return;
+  if (nearest.point.gap > out.reach() || dot(nearest.point.lever, nearest.point.normal) > 0) return;
 
   // Seated in a ring, a ball with one point would rattle from side to side.
   if (radius > 0 && nearest.ringRadius > flat.radius + out.merged() && flat.radius < radius) {
@@ -174,7 +173,7 @@ LOCKSTEP_HD_LARGE void addBallOnBand(Vec3<Real> center, Real radius, const Band<
       const SegmentTouch<Real> touch =
           ballAgainstSegment(center, radius, band, thirds[i], out.tie());
       ring[i] = touch.point;
-      seated = touch.point.gap <= out.closed() && touch.ringRadius > 0;
+      seated = touch.point.gap <= out.reach() && touch.ringRadius > 0;
     }
     if (seated) {
       for (const ContactPoint<Real>& point : ring) out.add(point);
@@ -211,7 +210,7 @@ LOCKSTEP_HD_LARGE void addTipOnBand(Vec3<Real> tip, Real radius, const Band<Real
   const Real side = sideOf(band.above(band.flattened({})));
   const Real height = side * band.above(band.flattened(tip));
   const Real gap = height - radius - band.halfThickness;
-  if (gap > out.closed()) return;
+  if (gap > out.reach()) return;
   if (height < out.closed() && band.span > 0 && piercesBand(tip, side, band, out.size)) {
     const Vec3<Real> normal = side * band.raised(band.normal(), band.outwardAt(tip, out.tie()));
     out.add({addScaled(tip, -radius, normal), normal, gap});

@@ -68,6 +68,11 @@ struct BlockCoupling {
   }
 
   template <class Visit>
+  LOCKSTEP_HD void forEachLink(int k, Visit visit) const {
+    for (int i = rowStart[k]; i < rowStart[k + 1]; ++i) visit(columns[i]);
+  }
+
+  template <class Visit>
   LOCKSTEP_HD void forEachBlock(int k, Visit visit) const {
     for (int i = rowStart[k]; i < rowStart[k + 1]; ++i) visit(columns[i], blocks[i]);
   }

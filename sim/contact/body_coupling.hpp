@@ -130,6 +130,14 @@ struct BodyCoupling {
     return after - before;
   }
 
+  template <class Visit>
+  LOCKSTEP_HD void forEachLink(int k, Visit visit) const {
+    const Contact<Real> contact = contacts[k];
+    contact.forEachSide([&](int side) {
+      visit(int{incidences[incidenceStart[contact.sides[side].body]].contact});
+    });
+  }
+
   // Two contacts are coupled through each body that they share.
   template <class Visit>
   LOCKSTEP_HD void forEachBlock(int k, Visit visit) const {
@@ -147,18 +155,18 @@ struct BodyCoupling {
     });
   }
 
- private:
-  [[nodiscard]] LOCKSTEP_HD Vec3<Real> slipAt(int k, const BodyVelocity<Real>* at) const {
-    const Contact<Real> contact = contacts[k];
-    return contact.frame() * contact.relativeVelocity(at) + bias[k];
-  }
-
   template <class Visit>
   LOCKSTEP_HD void forEachIncidence(int body, Visit visit) const {
     for (auto i = incidenceStart[body]; i < incidenceStart[body + 1]; ++i) {
       const Incidence at = incidences[i];
       visit(Contact<Real>(contacts[at.contact]), at);
     }
+  }
+
+ private:
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> slipAt(int k, const BodyVelocity<Real>* at) const {
+    const Contact<Real> contact = contacts[k];
+    return contact.frame() * contact.relativeVelocity(at) + bias[k];
   }
 };
 

@@ -8,18 +8,10 @@
 //   sweep(team)         one iteration
 #pragma once
 
+#include "sim/contact/residual.hpp"
 #include "sim/contact/residual_log.hpp"
 
 namespace lockstep {
-
-template <class Team, class Vector>
-LOCKSTEP_TASK double normOver(Team& team, int count, Vector vector) {
-  const auto square = [&](int k) {
-    const Vec3d v = vector(k).template as<double>();
-    return dot(v, v);
-  };
-  return std::sqrt(team.reduce(count, square, Plus{}));
-}
 
 // Jacobi's step, from the slips as they stand.
 template <class Team, class Method>
@@ -46,7 +38,7 @@ LOCKSTEP_TASK bool hasSettled(Team& team, const Problem<Real>& problem) {
   return team.reduce(problem.count(), fails, Larger{}) == 0;
 }
 
-// Iterates from the warm start until the residual ‖P − Π(P − û)‖ / ‖c‖ meets the tolerance.
+// Iterates from the warm start until the residual meets the tolerance.
 template <class Method>
 struct Solve {
   static constexpr int blocksPerMultiprocessor = Method::blocksPerMultiprocessor;
@@ -60,19 +52,7 @@ struct Solve {
     const SolverLimits& limits = problem.limits;
     const int count = problem.count();
     ResidualLog log(problem);
-    const double scale = normOver(team, count, [&](int k) { return method.setUp(k); });
-    if (scale == 0) team.forEach(count, [&](int k) { problem.percussion[k] = {}; });
-    // The residual weighs a percussion as a velocity, and so overlooks a wrong one on a light body.
-    // The strict one counts the velocity that it causes, where that is more.
-    const auto residual = [&](bool strict) {
-      const auto violation = [&](int k) {
-        auto percussion = problem.percussion[k];
-        if (strict && problem.stepSizes[k].normal < 1)
-          percussion = (1 / problem.stepSizes[k].normal) * percussion;
-        return lawViolation(percussion, method.slip(k), method.friction(k));
-      };
-      return scale == 0 ? 0 : normOver(team, count, violation) / scale;
-    };
+    const Residual residual(team, method);
     // One thread reads the clock, so that all leave the loop together.
     const auto outOfTime = [&] {
       const auto elapsed = [&](int) { return log.elapsedMs(); };
@@ -82,22 +62,22 @@ struct Solve {
     SolverOutcome now;
     for (double ceiling = HUGE_VAL;;) {
       method.refresh(team, now.iterations);
-      now.residual = residual(false);
+      now.residual = residual.measure(team, method);
       const double tolerance = limits.classic() ? 0 : limits.tolerance;
-      now.converged =
-          limits.classic() && now.iterations > 0
-              ? hasSettled(team, problem)
-              : now.residual <= tolerance && (!problem.movesBodies || residual(true) <= tolerance);
+      now.converged = limits.classic() && now.iterations > 0 ? hasSettled(team, problem)
+                                                             : now.residual <= tolerance;
+      const int cap = limits.iterations +
+                      (now.residual > SolverLimits::farFromSolved ? limits.reserveIterations : 0);
       now.diverged = now.iterations > 0 && !(now.residual < ceiling);
-      const bool done = now.converged || now.diverged || now.iterations >= limits.iterations ||
-                        std::isnan(now.residual);
+      const bool done =
+          now.converged || now.diverged || now.iterations >= cap || !std::isfinite(now.residual);
       now.outOfTime = !done && now.iterations > 0 && outOfTime();
       log.add(now.iterations, now.residual, done || now.outOfTime);
       if (done || now.outOfTime) break;
       // The safe step sizes may pass through a worse residual; larger ones get no such credit.
       if (now.iterations == 0 && limits.relaxation > 1) ceiling = 2 * std::fmax(now.residual, 1.0);
 
-      const int left = limits.iterations - now.iterations;
+      const int left = cap - now.iterations;
       for (int batch = left < limits.checkEvery ? left : limits.checkEvery; batch > 0; --batch) {
         if (batch == 1 && limits.classic())
           team.forEach(count, [&](int k) { problem.work.previous[k] = problem.percussion[k]; });

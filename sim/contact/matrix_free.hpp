@@ -68,39 +68,42 @@ struct ColoredGaussSeidel : MatrixFree<Real, Couples, StepRule::overRelaxed> {
 //   y = x + n / (n + 3) (x − x_before)        x′ = sweep(y)
 //
 // It starts anew when a sweep pulls against the momentum, or changes much more than the last one
-// did. The last move is always a sweep, so the result lies in the friction cones.
+// did. Each island decides that for itself. The last move is always a sweep, so the result lies in
+// the friction cones.
 template <class Real, class Couples>
 struct NesterovSweeps : MatrixFree<Real, Couples, StepRule::gaussSeidel> {
   static std::int64_t teamWidth(int contacts) { return Colors::teamWidth(contacts); }
+  static constexpr bool findsIslands = true;
 
-  int run = 0;
-  double lastSize = HUGE_VAL;
-  double leastSize = HUGE_VAL;
-  Real mostMomentum = 1;
+  int sweeps = 0;
 
   template <class Team>
   LOCKSTEP_TASK void sweep(Team& team) {
     const Problem<Real>& p = this->problem;
-    const Real momentum = run < 2 ? 0 : std::fmin(Real(run - 1) / Real(run + 2), mostMomentum);
     team.forEach(p.count(), [&](int k) {
+      const Island& island = p.work.islands.of(k);
+      const int run = sweeps - island.lastRestart;
       const Vec3<Real> x = p.percussion[k];
-      if (momentum > 0) p.percussion[k] = addScaled(x, momentum, x - p.work.before[k]);
+      if (run >= 2) {
+        const Real momentum = std::fmin(Real(run - 1) / Real(run + 2), Real(island.mostMomentum));
+        p.percussion[k] = addScaled(x, momentum, x - p.work.before[k]);
+      }
       p.work.before[k] = x;
     });
-    if (momentum > 0 && Couples::relaxingKeepsSlips) this->follow(team);
+    if (sweeps >= 2 && Couples::relaxingKeepsSlips) this->follow(team);
 
-    const bool tests = ++run % sweepsPerTest == 0;
+    const bool tests = ++sweeps % sweepsPerTest == 0;
     this->coupling.sweep(team, p.colors, p.percussion, p.stepSizes, [&](int k, Vec3<Real> change) {
       if (tests) p.work.change[k] = change;
     });
-    if (tests && goesAstray(team)) run = 0;
+    if (tests) restartWhereAstray(team);
   }
 
  private:
   static constexpr int sweepsPerTest = 4;
 
   template <class Team>
-  LOCKSTEP_TASK bool goesAstray(Team& team) {
+  LOCKSTEP_TASK void restartWhereAstray(Team& team) const {
     const Problem<Real>& p = this->problem;
     // Over the step sizes it is an energy, in which light and heavy bodies count fairly.
     const auto changeTimes = [&](int k, Vec3<Real> other) {
@@ -108,22 +111,26 @@ struct NesterovSweeps : MatrixFree<Real, Couples, StepRule::gaussSeidel> {
           componentProduct(p.work.change[k].template as<double>(), other.template as<double>());
       return terms.x / p.stepSizes[k].normal + (terms.y + terms.z) / p.stepSizes[k].tangent;
     };
-    const double along = team.reduce(
-        p.count(), [&](int k) { return changeTimes(k, p.percussion[k] - p.work.before[k]); },
-        Plus{});
-    const double size = team.reduce(
-        p.count(), [&](int k) { return changeTimes(k, p.work.change[k]); }, Plus{});
-    const bool astray = along < 0 || size > 2 * lastSize;
-    lastSize = size;
-    // Friction can make momentum unstable. Losing ground lowers its cap, and gaining raises it.
-    if (size < leastSize) {
-      leastSize = size;
-      mostMomentum += Real(0.1) * (1 - mostMomentum);
-    } else if (size > 100 * leastSize) {
-      leastSize *= 2;
-      mostMomentum *= Real(0.7);
-    }
-    return astray;
+    p.work.islands.sum(
+        team, p.count(), [&](int k) { return changeTimes(k, p.percussion[k] - p.work.before[k]); },
+        [&](Island& island, double along) {
+          if (along < 0) island.lastRestart = sweeps;
+        });
+    p.work.islands.sum(
+        team, p.count(), [&](int k) { return changeTimes(k, p.work.change[k]); },
+        [&](Island& island, double size) {
+          if (size > 2 * island.lastSize) island.lastRestart = sweeps;
+          island.lastSize = size;
+          // Friction can make momentum unstable. Losing ground lowers its cap, and gaining raises
+          // it.
+          if (size < island.leastSize) {
+            island.leastSize = size;
+            island.mostMomentum += 0.1F * (1 - island.mostMomentum);
+          } else if (size > 100 * island.leastSize) {
+            island.leastSize *= 2;
+            island.mostMomentum *= 0.7F;
+          }
+        });
   }
 };
 

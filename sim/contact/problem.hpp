@@ -5,6 +5,7 @@
 //   stiffness(k)               what the step sizes come from
 //   follow(team, count, P)     takes note of new percussions, after which slip(k) is ξ
 //   sweep(team, colors, P, R, changed)   Gauss-Seidel in place, calling changed(k, P′ − P)
+//   forEachLink(k, visit)      enough of the contacts that it affects to tie its island together
 //   forEachBlock(k, visit)     G's 3 × 3 blocks in that row, where those of one column add up
 #pragma once
 
@@ -13,6 +14,7 @@
 #include "sim/contact/block_coupling.hpp"
 #include "sim/contact/body_coupling.hpp"
 #include "sim/contact/colors.hpp"
+#include "sim/contact/islands.hpp"
 #include "sim/core/reports.hpp"
 #include "sim/core/settings.hpp"
 
@@ -25,6 +27,7 @@ struct Workspace {
 
   Vec3<Real>* change;  // for `accelerated`
   Vec3<Real>* before;
+  Islands islands;
 
   Real* matrix;  // for the dense solvers: G by rows, with c, μ and ξ
   Vec3<Real>* constant;
@@ -42,7 +45,7 @@ struct Problem {
   Colors colors;
   Workspace<Real> work;
   SolverLimits limits;
-  bool movesBodies;  // so their velocities must be right, however light they are
+  bool movesBodies;  // and so has its residual in velocities, whatever the units
 
   SolverOutcome* outcome;
   int* samples;  // how much of the history is filled

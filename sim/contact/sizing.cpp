@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t maxContacts = 1 << 29;
 
 double bytesPerContact(Precision precision) {
-  constexpr double realsPerContact = 64;
+  constexpr double realsPerContact = 92;
   return realsPerContact * (precision == Precision::float32 ? sizeof(float) : sizeof(double));
 }
 
@@ -42,10 +42,11 @@ void requireMatrixMemory(int capacity, Precision precision, double available) {
                 "this back end", available);
 }
 
-// An accelerated iteration costs more than twice a plain one, and gains most where a few bodies
-// must stand exactly.
+// An accelerated iteration costs more than twice a plain one. A heap of like spheres does without,
+// but a stack of boxes would sway, and a light body would give way under a heavy one.
 std::string_view chooseSolver(const Workload& workload) {
-  return workload.bodies <= 2000 ? "accelerated" : "sor-colored";
+  return workload.bodies - workload.fixed > 2000 && workload.onlyLikeSpheres ? "sor-colored"
+                                                                             : "accelerated";
 }
 
 }  // namespace lockstep

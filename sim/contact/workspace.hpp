@@ -19,7 +19,8 @@ class WorkspaceStore {
     Workspace<Real> arrays = arrays_;
     Arena<Executor> vectors;
     vectors.allocate(sizeIf(limits.classic()), arrays.previous);
-    vectors.allocate(sizeIf(needs.momentum), arrays.change, arrays.before);
+    vectors.allocate(sizeIf(needs.momentum), arrays.change, arrays.before, arrays.islands.firstOf,
+                     arrays.islands.records, arrays.islands.terms);
 
     // A matrix may take most of the memory, so it is kept while it serves.
     if (const int size = sizeIf(needs.matrix); size != denseSize_) {

@@ -51,6 +51,11 @@ LOCKSTEP_HD std::uint64_t readAtomically(std::uint64_t& source) {
 #endif
 }
 
+// For bits that many threads set, and nearly always find set.
+LOCKSTEP_HD void setFlags(std::uint64_t& target, std::uint64_t bits) {
+  if ((readAtomically(target) & bits) != bits) setBitsAtomically(target, bits);
+}
+
 // The largest of some numbers that are not negative, whose bits are ordered as they are.
 class AtomicMaximum {
  public:

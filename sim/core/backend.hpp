@@ -97,6 +97,8 @@ struct Workload {
   int contacts = 0;
   int massless = 0;
   bool ownSofteningsDiffer = false;
+  int fixed = 0;
+  bool onlyLikeSpheres = true;  // among the solids that can move
 };
 
 // With no contacts.
@@ -106,6 +108,12 @@ inline Workload workloadOf(const World& world) {
     workload.massless += body.mass == 0 ? 1 : 0;
     if (body.softening != world.bodies.front().softening) workload.ownSofteningsDiffer = true;
   }
+  constexpr double likeMasses = 100;
+  workload.fixed = static_cast<int>(world.fixedBodies.size());
+  workload.onlyLikeSpheres = massRatioOf(world) <= likeMasses;
+  forEachFreeSolid(world, [&](const Body&, const Solid& solid) {
+    if (solid.shape.kind() != ShapeKind::sphere) workload.onlyLikeSpheres = false;
+  });
   return workload;
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <span>
 
+#include "sim/core/ledger.hpp"
 #include "sim/core/settings.hpp"
 #include "sim/core/vector.hpp"
 
@@ -28,27 +29,19 @@ struct SolverOutcome {
 
 struct ContactReport {
   static constexpr int historyCapacity = 64;
-  static constexpr std::uint64_t neverTooFast = ~std::uint64_t{0};
 
   // Of the last step.
   int contacts = 0;
   SolverOutcome solver;
-  double maxPenetration = 0;  // over the smaller inner radius, at the step's midpoint
+  double maxPenetration = 0;  // over the smaller inner radius, at either end of the step
   int samples = 0;
   ResidualSample history[historyCapacity]{};
 
   // Since the back end was loaded.
   std::int64_t unconvergedSteps = 0;
-  std::uint64_t longestSafeDtBits = neverTooFast;
 
   [[nodiscard]] std::span<const ResidualSample> residuals() const {
     return {history, static_cast<std::size_t>(samples)};
-  }
-
-  // Only if something moved fast enough to pass through something else.
-  [[nodiscard]] std::optional<double> longestSafeDt() const {
-    if (longestSafeDtBits == neverTooFast) return std::nullopt;
-    return std::bit_cast<double>(longestSafeDtBits);
   }
 };
 
@@ -84,14 +77,18 @@ struct Diagnostics {
   double angularMomentumScale = 0;  // Σ m |x × v|
   Vec3d centerOfMass{};
   InternalMotion internal;
+  Ledger ledger;
+  double liftingEnergy = 0;  // to raise each solid by its own size, in the uniform field
   std::array<double, lagrangianShares.size()> lagrangianRadii{};
   std::optional<ForceError> forceError;  // under gravity
 
   [[nodiscard]] double internalEnergy() const { return internal.kinetic + energy.potential; }
 
-  // 2T / |W|, which is 1 in equilibrium, or 0 with no potential energy.
+  // 2T / |W|, which is 1 in equilibrium, or 0 with no potential energy or in a uniform field.
   [[nodiscard]] double virialRatio() const {
-    return energy.potential != 0 ? 2 * internal.kinetic / std::abs(energy.potential) : 0;
+    return energy.potential != 0 && liftingEnergy == 0
+               ? 2 * internal.kinetic / std::abs(energy.potential)
+               : 0;
   }
 };
 

@@ -15,6 +15,7 @@ struct Solid {
   Vec3d spin{};  // angular velocity, in world axes
   Quaternion<double> orientation{0, 0, 0, 1};
   int material = 0;
+  Vec3d lastPull{};  // of mutual gravity at the last midpoint, under a step tolerance
 };
 
 // A body that nothing pushes around. It stays at home, or follows its motion from there.
@@ -83,6 +84,12 @@ struct RememberedContact {
   double gap;
   ContactState state;
   std::uint8_t color;  // no two contacts of one body share it
+};
+
+// What else a step of solids takes from the one before.
+struct ContactMemory {
+  double margin = 0;     // see sim/rigid/allowance.hpp
+  double forceSpan = 0;  // the length of the steps that the forces are from, or 0 if unknown
 };
 
 // A contact, for drawing. The point is mapped as published positions are.

@@ -40,10 +40,10 @@ LOCKSTEP_HD Quaternion<Real> rotationBy(Vec3<Real> turn) {
   return extend((std::sin(angle / 2) / angle) * turn, std::cos(angle / 2));
 }
 
-// q after spinning for a short `time` at the angular velocity `spin`, given in world axes.
+// q after spinning for `time` at the angular velocity `spin`, given in world axes.
 template <class Real>
 LOCKSTEP_HD Quaternion<Real> turned(Quaternion<Real> q, Vec3<Real> spin, Real time) {
-  return normalized(composed(q, extend((time / 2) * spin, Real(1))));
+  return composed(q, rotationBy(time * spin));
 }
 
 }  // namespace lockstep

@@ -23,11 +23,14 @@ inline constexpr std::string_view notUsed = "none";
 inline constexpr std::string_view treeKernel = "tree";
 
 struct SolverLimits {
-  int iterations = 200;     // the cap
-  double tolerance = 1e-6;  // on the residual
-  double relaxation = 1;    // scales each solver's own safe step size
-  int checkEvery = 5;       // iterations between two tests of convergence
-  int groupSize = 8;        // contacts that sor-relaxed updates together
+  static constexpr double farFromSolved = 1e-3;
+
+  int iterations = 200;       // the cap
+  int reserveIterations = 0;  // more, while the residual is far from solved
+  double tolerance = 1e-6;    // on the residual
+  double relaxation = 1;      // scales each solver's own safe step size
+  int checkEvery = 5;         // iterations between two tests of convergence
+  int groupSize = 8;          // contacts that sor-relaxed updates together
   // If either is above 0, a solver stops once |P′ − P| ≤ absolute + relative |P| in every
   // component, whatever the residual.
   double absoluteTolerance = 0;

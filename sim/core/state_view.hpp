@@ -14,6 +14,7 @@ enum class Fault : std::uint32_t {
   contactsOverflow,
   solverDiverged,
   stepTooLong,
+  marginTooNarrow,
   badPosition,
   badVelocity,
   collision,
@@ -32,18 +33,19 @@ struct StepStatus {
   AtomicMaximum excess;
 
   // With contact.
-  double motionTime = 0;              // at the end of the step
-  std::int64_t contactsFound = 0;     // when they exceed what the buffers hold
-  std::uint64_t touchesInCrowds = 0;  // while they are being counted
+  std::int64_t contactsFound = 0;  // when they exceed what the buffers hold
   ContactReport contact;
-  struct {
-    double motionTime;
-    int contacts;
-  } before{};  // as the step found them
 
   [[nodiscard]] LOCKSTEP_HD bool faulted() const { return fault != noFault; }
   [[nodiscard]] Fault faultKind() const { return static_cast<Fault>(fault >> 32U); }
   [[nodiscard]] int faultBody() const { return static_cast<int>(fault & 0xffffffffU); }
+
+  // One thread starts each step with this. False means that an earlier step failed.
+  LOCKSTEP_HD bool begin() {
+    halted = faulted() ? 1 : 0;
+    stepsBegun += 1 - halted;
+    return halted == 0;
+  }
 
   LOCKSTEP_HD void raise(Fault kind, int body = 0) {
     lowerAtomically(fault, static_cast<std::uint64_t>(kind) << 32U | static_cast<unsigned>(body));
@@ -81,9 +83,6 @@ struct BodyArrays {
     position[body] = from.position[body];
     velocity[body] = from.velocity[body];
     acceleration[body] = from.acceleration[body];
-    if (spin == nullptr) return;
-    spin[body] = from.spin[body];
-    orientation[body] = from.orientation[body];
   }
 };
 
@@ -91,17 +90,17 @@ template <class Real>
 struct StateView {
   int count;
   BodyArrays<Real> now;
-  BodyArrays<Real> lastGood;  // as the current step found it
+  BodyArrays<Real> lastGood;  // of point masses, as the current step found them
   const Shape<Real>* shape;   // null for point masses
   StepStatus* status;
+  Ledger* ledger;  // of solids, in parts that add up to it
+  int ledgerRows;
 
-  // Every step starts with this, for each body. False means that an earlier step failed.
+  // Every step of point masses starts with this, for each body. False means that an earlier step
+  // failed.
   [[nodiscard]] LOCKSTEP_HD bool beginStep(int body) const {
     const bool failed = status->faulted();
-    if (body == 0) {
-      status->halted = failed ? 1 : 0;
-      status->stepsBegun += failed ? 0 : 1;
-    }
+    if (body == 0) status->begin();
     if (!failed) lastGood.copyBody(body, now);
     return !failed;
   }

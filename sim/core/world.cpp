@@ -60,6 +60,16 @@ double kineticEnergy(const World& world) {
   return twice / 2;
 }
 
+double massRatioOf(const World& world) {
+  double lightest = HUGE_VAL;
+  double heaviest = 0;
+  forEachFreeSolid(world, [&](const Body& body, const Solid&) {
+    lightest = std::min(lightest, body.mass);
+    heaviest = std::max(heaviest, body.mass);
+  });
+  return std::max(1.0, heaviest / lightest);
+}
+
 std::vector<Surface<double>> surfacesOf(const World& world) {
   std::vector<Surface<double>> surfaces;
   const int side = world.materialCount();

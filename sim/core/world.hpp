@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/core/ledger.hpp"
 #include "sim/core/rest_frame.hpp"
 #include "sim/core/rigid.hpp"
 
@@ -65,7 +66,9 @@ struct World {
   std::vector<Material> materials;  // the first is the default; with none, Material{} is
   std::vector<MaterialPair> materialPairs;
   std::vector<RememberedContact> contacts;  // ordered by body, then partner
-  Vec3d field{};                            // uniform acceleration
+  ContactMemory contactMemory;
+  Ledger ledger;
+  Vec3d field{};          // uniform acceleration
   double motionTime = 0;  // as the steps have summed it, for the prescribed motions
 
   [[nodiscard]] int count() const { return static_cast<int>(bodies.size()); }
@@ -96,6 +99,22 @@ struct World {
 double totalMass(const World& world);
 Vec3d centerOfMass(const World& world);
 double kineticEnergy(const World& world);
+
+// Calls visit(body, solid) for those that are not fixed.
+template <class Visit>
+void forEachFreeSolid(const World& world, Visit visit) {
+  auto fixed = world.fixedBodies.begin();
+  for (int i = 0; i < std::ssize(world.solids); ++i) {
+    if (fixed != world.fixedBodies.end() && fixed->body == i) {
+      ++fixed;
+    } else {
+      visit(world.bodies[i], world.solids[i]);
+    }
+  }
+}
+
+// The heaviest of those over the lightest, or 1.
+double massRatioOf(const World& world);
 
 // For each pair of materials, by rows.
 std::vector<Surface<double>> surfacesOf(const World& world);

@@ -23,6 +23,7 @@ void convertSolids(World& world, const UnitConversion& conversion) {
   for (Solid& solid : world.solids) {
     solid.shape.halfExtents = length * solid.shape.halfExtents;
     solid.shape.radius *= length;
+    solid.lastPull = conversion.of(dimension::acceleration) * solid.lastPull;
     solid.spin = (1 / time) * solid.spin;
   }
   for (FixedBody& fixed : world.fixedBodies) {
@@ -45,6 +46,8 @@ void convertSolids(World& world, const UnitConversion& conversion) {
   }
   world.field = conversion.of(dimension::acceleration) * world.field;
   world.motionTime *= time;
+  world.contactMemory = {length * world.contactMemory.margin, time * world.contactMemory.forceSpan};
+  world.ledger = world.ledger.scaled(conversion.mass, length, conversion.velocity);
 }
 
 }  // namespace

@@ -8,18 +8,24 @@
 
 namespace lockstep {
 
-// Among the touches in `range` with the same partner, the one nearest to `to`; or −1.
+// Among the touches between two bodies, the one nearest to `lever`; or −1. Either body may have
+// listed them.
 template <class Real>
-LOCKSTEP_HD int nearestTouch(const Touch<Real>* touches, TouchRange range, const Touch<Real>& to) {
+LOCKSTEP_HD int nearestTouch(const TouchList<Real>& list, int bodyCount, int earlier, int later,
+                             Vec3<Real> lever) {
   int nearest = -1;
   Real least = 0;
-  for (int i = range.first; i < range.end; ++i) {
-    if (touches[i].partner != to.partner) continue;
-    const Vec3<Real> apart = touches[i].lever - to.lever;
-    if (nearest >= 0 && dot(apart, apart) >= least) continue;
-    nearest = i;
-    least = dot(apart, apart);
-  }
+  const auto search = [&](TouchRange range, int partner) {
+    for (int i = range.first; i < range.end; ++i) {
+      if (list.touches[i].partner != partner || !list.touches[i].touches) continue;
+      const Vec3<Real> apart = list.touches[i].lever - lever;
+      if (nearest >= 0 && dot(apart, apart) >= least) continue;
+      nearest = i;
+      least = dot(apart, apart);
+    }
+  };
+  search(list.ofBody[earlier], later);
+  if (nearest < 0 && later < bodyCount) search(list.ofBody[later], earlier);
   return nearest;
 }
 
@@ -30,11 +36,16 @@ LOCKSTEP_HD void inherit(const RigidSystem<Real>& system, int k) {
   const TouchList<Real> now = system.list();
   const TouchList<Real> last = system.lastList();
   const Ends ends = system.ends[k];
-  const int body = system.grid.bodyOfSlot[Ends::slotOf(ends.owner)];
+  const auto nearestIn = [&, earlier = system.bodyAt(ends.earlier),
+                          later = system.bodyAt(ends.later)](const TouchList<Real>& list,
+                                                             Vec3<Real> lever) {
+    return nearestTouch(list, system.state.count, earlier, later, lever);
+  };
   Touch<Real>& touch = now.touches[k];
-  const int before = nearestTouch(last.touches, last.ofBody[body], touch);
+  const int before = nearestIn(last, touch.lever);
   std::uint8_t color = notColored;
-  if (before >= 0 && nearestTouch(now.touches, now.ofBody[body], last.touches[before]) == k) {
+  // Two spheres have only one point.
+  if (before >= 0 && (system.onlySpheres || nearestIn(now, last.touches[before].lever) == k)) {
     touch.force = last.touches[before].force;
     if (last.touches[before].color < colorCount) color = last.touches[before].color;
   }
@@ -103,8 +114,8 @@ template <class Real>
 LOCKSTEP_HD int groupOfTouch(const RigidSystem<Real>& system, int k) {
   constexpr int tileSize = itemsPerTile<BodyVelocity<Real>>;
   const Ends ends = system.ends[k];
-  const int first = (ends.owner >= 0 ? ends.owner : ends.partner) / tileSize;
-  const int second = (ends.partner >= 0 ? ends.partner : ends.owner) / tileSize;
+  const int first = (ends.earlier >= 0 ? ends.earlier : ends.later) / tileSize;
+  const int second = (ends.later >= 0 ? ends.later : ends.earlier) / tileSize;
   const int color = system.colorOf[k];
   const bool withinTile = first == second && color < colorCount;
   return (withinTile ? first * colorCount : system.problem.colors.firstBetweenTiles()) + color;

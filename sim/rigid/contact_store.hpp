@@ -10,40 +10,49 @@ namespace lockstep {
 template <class Real, class Executor>
 class ContactStore {
  public:
-  ContactStore(Executor& executor, const World& world, StateView<Real> state)
-      : executor_(executor) {
+  // Masses are in units of `massUnit`, and all else is in the world's.
+  ContactStore(Executor& executor, const World& world, StateView<Real> state, double massUnit,
+               bool gravitates)
+      : executor_(executor), massUnit_(massUnit) {
     const GridPlan plan = planGrid(world);
     system_.state = state;
-    system_.field = world.field.as<Real>();
+    system_.field = world.field;
+    system_.gravitates = gravitates;
     describeBodies(world, plan);
     describeWalls(world);
     describeMaterials(world);
     allocateForBodies(plan);
+    uploadState(world);
 
     ContactReport& report = state.status->contact;
     Problem<Real>& problem = system_.problem;
     problem.movesBodies = true;
-    problem.counted = &report.contacts;
+    problem.counted = &system_.notes->touches;
     problem.outcome = &report.solver;
     problem.samples = &report.samples;
     problem.history = report.history;
     problem.historyCapacity = ContactReport::historyCapacity;
     allocateForContacts(contactCapacityFor(state.count, std::ssize(world.contacts)));
-    upload(touchesOf<Real>(world, plan.levelOfBody));
+    upload(touchesOf<Real>(world, massUnit));
   }
 
   [[nodiscard]] const RigidSystem<Real>& system() const { return system_; }
 
-  [[nodiscard]] int count() const { return executor_.download(system_.problem.counted, 1).front(); }
+  // Of the last good step.
+  [[nodiscard]] int count() const { return handover().touches; }
 
   void configure(const Settings& settings, SolverNeeds needs) {
     workspace_.fit(system_.problem.capacity, needs, settings.limits);
     needs_ = needs;
+    system_.stepTolerance = settings.stepTolerance;
     system_.problem.limits = settings.limits;
     pointAtWorkspace();
   }
 
-  void setStep(double dt) { system_.dt = dt; }
+  void setStep(double dt, double innerShare) {
+    system_.dt = innerShare * dt;
+    system_.shareOfStep = innerShare;
+  }
 
   void grow(std::int64_t contactsFound) {
     const int capacity = contactCapacityFor(system_.state.count, contactsFound);
@@ -62,23 +71,52 @@ class ContactStore {
     upload(touches);
   }
 
-  [[nodiscard]] HostTouches<Real> downloadTouches() const {
-    const TouchList<Real>& list = currentList();
-    return {executor_.download(list.ofBody, system_.state.count),
-            executor_.download(list.touches, count())};
+  void download(World& world) const {
+    const std::vector<SolidState> states =
+        executor_.download(system_.solids[parity()], world.solids.size());
+    for (std::size_t i = 0; i < states.size(); ++i) {
+      world.bodies[i].position = states[i].position;
+      world.bodies[i].velocity = states[i].velocity;
+      world.solids[i].spin = states[i].spin;
+      world.solids[i].orientation = states[i].orientation;
+    }
+    const std::vector<Vec3d> pulls =
+        executor_.download(system_.pulls[parity()], system_.gravitates ? states.size() : 0);
+    for (std::size_t i = 0; i < pulls.size(); ++i) world.solids[i].lastPull = pulls[i];
+    world.contacts = contactsOf(downloadTouches(), massUnit_);
+    world.motionTime = handover().motionTime;
+    world.contactMemory = handover().memory;
+    Ledger total;
+    for (const Ledger& row : executor_.download(system_.state.ledger, system_.state.ledgerRows))
+      total += row;
+    world.ledger = total.scaled(massUnit_);
+  }
+
+  void download(int index, Body& body) const {
+    const SolidState state = executor_.download(system_.solids[parity()] + index, 1).front();
+    body.position = state.position;
+    body.velocity = state.velocity;
   }
 
   // As it was last posed.
   [[nodiscard]] ContactProblem downloadProblem() const {
-    const int contacts = count();
+    const int contacts = executor_.download(system_.problem.counted, 1).front();
     const BodyCoupling<Real>& coupling = system_.coupling;
     const auto fetch = [&](const auto* array, int count) {
       return converted<double>(executor_.download(array, array != nullptr ? count : 0));
     };
-    return {BodyProblem{fetch(coupling.freeVelocity, coupling.bodies),
-                        fetch(coupling.inverseInertia, coupling.bodies),
-                        fetch(coupling.contacts, contacts), fetch(coupling.bias, contacts)},
-            fetch(system_.problem.percussion, contacts)};
+    BodyProblem form{fetch(coupling.freeVelocity, coupling.bodies),
+                     fetch(coupling.inverseInertia, coupling.bodies),
+                     fetch(coupling.contacts, contacts), fetch(coupling.bias, contacts)};
+    std::vector<Vec3d> start = fetch(system_.problem.percussion, contacts);
+    const double inverse = 1 / massUnit_;
+    for (BodyVelocity<double>& body : form.freeVelocity) {
+      body.inverseMass *= inverse;
+      if (body.inverseInertia > 0) body.inverseInertia *= inverse;
+    }
+    for (Mat3<double>& m : form.inverseInertia) m = {inverse * m.x, inverse * m.y, inverse * m.z};
+    for (Vec3d& percussion : start) percussion = massUnit_ * percussion;
+    return {std::move(form), std::move(start)};
   }
 
  private:
@@ -93,15 +131,18 @@ class ContactStore {
   void describeBodies(const World& world, const GridPlan& plan) {
     std::vector<BodyTraits> traits;
     double thinnest = HUGE_VAL;
+    double thickest = 0;
     system_.onlySpheres = true;
     for (const Solid& solid : world.solids) {
-      traits.push_back({solid.material, plan.levelOfBody[traits.size()], 0});
+      traits.push_back({solid.material, plan.levelAtRest[traits.size()], 0});
       thinnest = std::min(thinnest, solid.shape.innerRadius());
+      thickest = std::max(thickest, solid.shape.innerRadius());
       if (solid.shape.kind() != ShapeKind::sphere) system_.onlySpheres = false;
     }
     for (const FixedBody& fixed : world.fixedBodies) traits[fixed.body].fixed = 1;
     system_.traits = constant(traits);
     system_.thinnest = static_cast<Real>(thinnest);
+    system_.thickest = static_cast<Real>(thickest);
     system_.fixedBodies = constant(world.fixedBodies);
     system_.fixedCount = static_cast<int>(world.fixedBodies.size());
   }
@@ -117,8 +158,7 @@ class ContactStore {
       }
       walls.push_back({wall.kind, wall.material, wall.motion, wall.point, wall.axis,
                        constant(profile), static_cast<int>(profile.size()),
-                       static_cast<Real>(wall.thickness), reach, wall.body,
-                       static_cast<Real>(wall.length)});
+                       static_cast<Real>(wall.thickness), reach, wall.body, wall.length});
       if (wall.kind == WallKind::vessel) system_.onlySpheres = false;
     }
     system_.walls = constant(walls);
@@ -127,8 +167,11 @@ class ContactStore {
 
   void describeMaterials(const World& world) {
     std::vector<Surface<Real>> surfaces;
-    for (const auto [friction, restitution] : surfacesOf(world))
+    for (const auto [friction, restitution] : surfacesOf(world)) {
       surfaces.push_back({static_cast<Real>(friction), static_cast<Real>(restitution)});
+      if (friction > 0) system_.rubs = true;
+      if (restitution > 0) system_.bounces = true;
+    }
     system_.surfaces = constant(surfaces);
     system_.materialCount = world.materialCount();
   }
@@ -137,8 +180,7 @@ class ContactStore {
     RigidSystem<Real>& s = system_;
     const std::size_t bodies = s.state.count;
     s.grid.levels = constant(plan.levels);
-    s.grid.levelCount = static_cast<int>(plan.levels.size());
-    s.grid.cellCount = static_cast<int>(plan.levels.back().firstCell + plan.levels.back().cells);
+    s.grid.cellCount = static_cast<int>(plan.cells);
     s.coupling.bodies = s.state.count;
     s.problem.colors.count = colorCount;
     s.problem.colors.tiles = divideRoundingUp(s.state.count, itemsPerTile<BodyVelocity<Real>>);
@@ -146,11 +188,31 @@ class ContactStore {
     forBodies_.allocate(s.grid.cellCount + 1, s.grid.cellStart);
     forBodies_.allocate(bodies, s.grid.cellOfBody, s.grid.cellOfSlot, s.grid.bodyOfSlot,
                         s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody, s.colorsTaken, s.claim,
-                        s.uncolored, s.coupling.freeVelocity, s.coupling.velocity);
-    forBodies_.allocate(s.onlySpheres ? 0 : bodies, s.coupling.inverseInertia);
+                        s.uncolored, s.coupling.freeVelocity, s.coupling.velocity,
+                        s.grid.levelOfBody, s.solids[0], s.solids[1], s.movers, s.impacts,
+                        s.averaging, s.moves);
+    forBodies_.allocate(s.onlySpheres ? 0 : bodies, s.coupling.inverseInertia, s.orientations);
     forBodies_.allocate(s.onlySpheres ? (keptNeighbours + 1) * bodies : 0, s.neighbours);
     forBodies_.allocate(bodies + 1, s.touchStart, s.coupling.incidenceStart);
     forBodies_.allocate(s.problem.colors.groups() + 1, s.problem.colors.start);
+  }
+
+  void uploadState(const World& world) {
+    std::vector<SolidState> states;
+    states.reserve(world.solids.size());
+    for (int i = 0; i < world.count(); ++i) {
+      states.push_back({world.bodies[i].position, world.bodies[i].velocity, world.solids[i].spin,
+                        world.solids[i].orientation});
+    }
+    executor_.upload(system_.solids[parity()], states);
+    if (system_.gravitates) {
+      std::vector<Vec3d> pulls(world.solids.size());
+      std::ranges::transform(world.solids, pulls.begin(), &Solid::lastPull);
+      for (Vec3d*& each : system_.pulls) each = constant(pulls);
+    }
+    system_.handover = constant(std::vector{Handover{world.motionTime, world.contactMemory,
+                                                     static_cast<int>(world.contacts.size()), 0}});
+    system_.notes = constant(std::vector<StepNotes>(1));
   }
 
   void allocateForContacts(int capacity) {
@@ -160,7 +222,8 @@ class ContactStore {
         std::max(capacity, mostContactsIn(Executor::availableMemory(), precisionOf<Real>));
     arena.allocate(capacity, s.lists[0].touches, s.lists[1].touches, s.ends, s.colorOf, s.groupOf,
                    s.sortedGroups, s.touchesByColor, s.coupling.contacts, s.coupling.bias,
-                   s.problem.percussion, s.problem.stepSizes, s.openings, s.penetrations);
+                   s.problem.percussion, s.problem.stepSizes, s.openings, s.aftermaths,
+                   s.encounters);
     arena.allocate(2 * static_cast<std::size_t>(capacity), s.coupling.incidences);
     executor_.reserve(std::max(capacity, s.state.count + 1));
     s.problem.capacity = capacity;
@@ -174,17 +237,27 @@ class ContactStore {
     system_.problem.colors.order = needs_.colorOrder ? nullptr : system_.touchesByColor;
   }
 
-  [[nodiscard]] const TouchList<Real>& currentList() const {
-    return system_.lists[executor_.download(&system_.state.status->stepsBegun, 1).front() % 2];
+  [[nodiscard]] int parity() const {
+    return static_cast<int>(executor_.download(&system_.state.status->stepsBegun, 1).front() % 2);
+  }
+  [[nodiscard]] Handover handover() const {
+    return executor_.download(system_.handover, 1).front();
+  }
+
+  [[nodiscard]] HostTouches<Real> downloadTouches() const {
+    const TouchList<Real>& list = system_.lists[parity()];
+    return {executor_.download(list.ofBody, system_.state.count),
+            executor_.download(list.touches, count())};
   }
 
   void upload(const HostTouches<Real>& host) {
-    const TouchList<Real>& list = currentList();
+    const TouchList<Real>& list = system_.lists[parity()];
     executor_.upload(list.ofBody, host.ofBody);
     executor_.upload(list.touches, host.touches);
   }
 
   Executor& executor_;
+  double massUnit_;
   RigidSystem<Real> system_{};
   SolverNeeds needs_;
   Arena<Executor> forBodies_;

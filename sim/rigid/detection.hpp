@@ -1,164 +1,110 @@
-// Builds the list of closed contacts: sort the bodies into cells, count for each, scan, then fill.
+// Builds the list of touches: sort the bodies into cells, count for each, scan, then fill.
 #pragma once
 
-#include "sim/collide/narrow_phase.hpp"
-#include "sim/rigid/system.hpp"
+#include "sim/rigid/moreau.hpp"
+#include "sim/rigid/touch_finder.hpp"
 
 namespace lockstep {
 
-template <class Real, class Executor>
-void sortIntoCells(Executor& executor, RigidSystem<Real> system) {
-  const StateView<Real> state = system.state;
-  const CellGrid<Real> grid = system.grid;
-  const BodyTraits* const traits = system.traits;
-  executor.forEach(state.count, [=] LOCKSTEP_TASK(int body) {
-    const GridLevel level = grid.levels[traits[body].level];
-    grid.cellOfBody[body] = level.cellAt(level.coordinatesOf(state.now.position[body].xyz()));
-  });
-  executor.sort(grid.cellOfBody, grid.cellOfSlot, grid.bodyOfSlot, state.count,
-                static_cast<int>(std::bit_width(static_cast<unsigned>(grid.cellCount - 1))));
-  executor.forEach(grid.cellCount + 1, [=] LOCKSTEP_TASK(int i) {
-    grid.cellStart[i] = lowerBound(grid.cellOfSlot, 0, state.count, static_cast<std::uint32_t>(i));
-    if (i >= state.count) return;
-    const int body = grid.bodyOfSlot[i];
-    grid.bounds[i] = extend(state.now.position[body].xyz(), state.shape[body].outerRadius());
-  });
+template <class Real>
+LOCKSTEP_HD Real sweptRadiusOf(const RigidSystem<Real>& system, int body, Vec3d velocity) {
+  const Shape<Real> shape = system.state.shape[body];
+  const Real speed = length((velocity - system.notes->drift).template as<Real>());
+  return shape.outerRadius() + Real(0.75) * speed * system.timeStep() +
+         Real(closedGap / 2) * shape.innerRadius() +
+         marginOf(system, shape.innerRadius(), fallOf(system, body));
 }
 
-// Finds the touches that one slot owns, and calls found(end, partner, point) for each. A world of
-// spheres gets a kernel without the other shapes' code, which would take most of its registers.
-template <class Real, bool onlySpheres>
-class TouchFinder {
- public:
-  LOCKSTEP_TASK TouchFinder(const RigidSystem<Real>& system, int slot)
-      : system_(system),
-        slot_(slot),
-        body_(system.grid.bodyOfSlot[slot]),
-        traits_(system.traits[body_]),
-        bounds_(system.grid.bounds[slot]) {}
+template <class Real>
+LOCKSTEP_HD void findCell(const RigidSystem<Real>& system, int body) {
+  const CellGrid<Real>& grid = system.grid;
+  const SolidState state = midpointOf(system, body);
+  const Real radius = sweptRadiusOf(system, body, state.velocity);
+  const int index = grid.levelFor(system.traits[body].levelAtRest, radius);
+  const GridLevel level = grid.levels[index];
+  if (!level.holds(radius)) system.status().limitStep(2 * radius * level.cellsPerLength);
+  grid.levelOfBody[body] = static_cast<std::uint8_t>(index);
+  grid.cellOfBody[body] =
+      level.cellAt(level.coordinatesOf(sweptCenterOf(system, state.position, state.velocity)));
+  setFlags(system.notes->levelsInUse, std::uint64_t{1} << index);
+}
 
-  [[nodiscard]] LOCKSTEP_TASK int body() const { return body_; }
-  [[nodiscard]] LOCKSTEP_TASK int end() const { return traits_.fixed != 0 ? ~slot_ : slot_; }
+template <class Real>
+LOCKSTEP_HD void fillSlot(const RigidSystem<Real>& system, int slot) {
+  const int body = system.grid.bodyOfSlot[slot];
+  const SolidState state = midpointOf(system, body);
+  const Shape<Real> shape = system.state.shape[body];
+  system.movers[slot] = {state.position, state.velocity, state.spin.as<Real>(),
+                         shape.innerRadius()};
 
-  // Between spheres the search is most of the work, so this keeps what it finds for forEach.
-  [[nodiscard]] LOCKSTEP_TASK int count() const {
-    int touches = 0;
-    const auto counted = [&](int, int, const ContactPoint<Real>&) { ++touches; };
-    forEachNeighbour([&](int slot) {
-      withNeighbour(slot, counted);
-      if (onlySpheres && touches <= keptNeighbours) kept(touches) = slot;
-    });
-    if (onlySpheres) kept(0) = touches;
-    withWalls(counted);
-    return touches;
-  }
+  // The ball is widened by what rounding does to it far from the origin.
+  const Vec3<Real> center =
+      sweptCenterOf(system, state.position, state.velocity).template as<Real>();
+  const Real radius = sweptRadiusOf(system, body, state.velocity);
+  const Real extent = radius + std::abs(center.x) + std::abs(center.y) + std::abs(center.z);
+  system.grid.bounds[slot] =
+      extend(center, radius + 2 * std::numeric_limits<Real>::epsilon() * extent);
 
-  template <class Found>
-  LOCKSTEP_TASK void forEach(Found found) const {
-    if (onlySpheres && kept(0) <= keptNeighbours) {
-      for (int i = 1, last = kept(0); i <= last; ++i) withNeighbour(kept(i), found);
-    } else {
-      forEachNeighbour([&](int slot) { withNeighbour(slot, found); });
-    }
-    withWalls(found);
-  }
+  if (system.onlySpheres) return;
+  const bool tumbles = shape.kind() != ShapeKind::sphere;
+  const double time = tumbles && system.traits[body].fixed == 0 ? system.dt / 2 : 0;
+  system.orientations[slot] = turned(state.orientation, state.spin, time).template as<Real>();
+  if (tumbles) system.status().limitStep(length(state.spin) * system.dt / mostTurn);
+}
 
- private:
-  [[nodiscard]] LOCKSTEP_TASK int& kept(int row) const {
-    return system_.neighbours[static_cast<std::size_t>(row) * system_.state.count + slot_];
-  }
-
-  [[nodiscard]] LOCKSTEP_TASK bool isFixed(int body) const {
-    return system_.fixedCount > 0 && system_.traits[body].fixed != 0;
-  }
-
-  // The slots whose bounds touch this one's, and whose touches it owns.
-  template <class Visit>
-  LOCKSTEP_TASK void forEachNeighbour(Visit visit) const {
-    for (int level = traits_.level; level < system_.grid.levelCount; ++level) {
-      system_.grid.forEachSlotNear(bounds_.xyz(), level, [&](int slot) {
-        const Vec4<Real> other = system_.grid.bounds[slot];
-        if (!spheresTouch(bounds_.xyz(), bounds_.w, other.xyz(), other.w)) return;
-        const int partner = system_.grid.bodyOfSlot[slot];
-        if (level == traits_.level && partner <= body_) return;
-        if (traits_.fixed == 0 || !isFixed(partner)) visit(slot);
-      });
-    }
-  }
-
-  template <class Found>
-  LOCKSTEP_TASK void withNeighbour(int slot, Found found) const {
-    const int partner = system_.grid.bodyOfSlot[slot];
-    const int end = isFixed(partner) ? ~slot : slot;
-    const auto emit = [&](const ContactPoint<Real>& point) { found(end, partner, point); };
-    if constexpr (onlySpheres) {
-      const Vec4<Real> other = system_.grid.bounds[slot];
-      emit(pointBetweenSpheres(bounds_.xyz(), bounds_.w, other.xyz(), other.w));
-    } else {
-      emitAll(collide(placed(body_), placed(partner)), emit);
-    }
-  }
-
-  template <class Found>
-  LOCKSTEP_TASK void withWalls(Found found) const {
-    for (int wall = 0; wall < system_.wallCount && traits_.fixed == 0; ++wall) {
-      const int partner = system_.state.count + wall;
-      withWall(system_.walls[wall],
-               [&](const ContactPoint<Real>& point) { found(~partner, partner, point); });
-    }
-  }
-
-  [[nodiscard]] LOCKSTEP_TASK Placed<Real> placed(int body) const {
-    const StateView<Real>& state = system_.state;
-    return {state.now.position[body].xyz(), state.now.orientation[body], state.shape[body]};
-  }
-
-  template <class Emit>
-  static LOCKSTEP_TASK void emitAll(const Manifold<Real>& manifold, Emit emit) {
-    for (int i = 0; i < manifold.count; ++i) emit(manifold.points[i]);
-  }
-
-  template <class Emit>
-  LOCKSTEP_TASK void withWall(const WallState<Real>& wall, Emit emit) const {
-    const Vec3<Real> fromWall = bounds_.xyz() - wall.point;
-    const Real margin = Real(closedGap) * bounds_.w;
-    if (wall.kind == WallKind::plane) {
-      const Real gap = dot(fromWall, wall.axis) - bounds_.w;
-      if (gap > margin) return;
-      if constexpr (onlySpheres) {
-        emit({-bounds_.w * wall.axis, wall.axis, gap});
-      } else {
-        emitAll(collideWithPlane(placed(body_), wall.point, wall.axis), emit);
-      }
-    } else if (wall.kind == WallKind::rope) {
-      if (wall.body != body_) return;
-      const Real distance = length(fromWall);
-      if (wall.length - distance <= margin && distance > 0)
-        emit({{}, (-1 / distance) * fromWall, wall.length - distance});
-    } else if constexpr (!onlySpheres) {
-      const Vessel<Real> vessel{wall.point, wall.axis, wall.profile, wall.corners, wall.thickness};
-      for (int segment = 0; segment + 1 < wall.corners; ++segment)
-        emitAll(collideWithVessel(placed(body_), vessel, segment), emit);
-    }
-  }
-
-  const RigidSystem<Real>& system_;
-  int slot_;
-  int body_;
-  BodyTraits traits_;
-  Vec4<Real> bounds_;
-};
+template <class Real, class Executor>
+void sortIntoCells(Executor& executor, RigidSystem<Real> system) {
+  const int bodies = system.state.count;
+  const CellGrid<Real> grid = system.grid;
+  executor.forEach(bodies, [=] LOCKSTEP_TASK(int body) {
+    if (!system.halted()) findCell(system, body);
+  });
+  executor.sort(grid.cellOfBody, grid.cellOfSlot, grid.bodyOfSlot, bodies,
+                static_cast<int>(std::bit_width(static_cast<unsigned>(grid.cellCount - 1))));
+  executor.forEach(grid.cellCount + 1, [=] LOCKSTEP_TASK(int cell) {
+    grid.cellStart[cell] = lowerBound(grid.cellOfSlot, 0, bodies, static_cast<std::uint32_t>(cell));
+  });
+  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
+    if (!system.halted()) fillSlot(system, slot);
+  });
+}
 
 // Radii in the wrong units make every pair touch, and counting a million bodies' pairs would take
 // hours. So the count ends once it is past what could be held, and the step is then sure to fail.
 template <bool onlySpheres, class Real>
 LOCKSTEP_TASK int countTouches(const RigidSystem<Real>& system, int slot) {
   constexpr int crowd = 64;
-  std::uint64_t& inCrowds = system.status().touchesInCrowds;
+  std::uint64_t& inCrowds = system.notes->touchesInCrowds;
   if (system.halted() || readAtomically(inCrowds) > system.mostTouches) return 0;
   const int touches = TouchFinder<Real, onlySpheres>(system, slot).count();
   if (touches > crowd) addAtomically(inCrowds, touches);
   return touches;
+}
+
+template <bool onlySpheres, class Real>
+LOCKSTEP_TASK void fillTouches(const RigidSystem<Real>& system, int slot) {
+  using Finder = TouchFinder<Real, onlySpheres>;
+  const TouchList<Real> list = system.list();
+  int next = static_cast<int>(system.touchStart[slot]);
+  const int end = static_cast<int>(system.touchStart[slot + 1]);
+  list.ofBody[system.grid.bodyOfSlot[slot]] = {next, end};
+  if (next == end) return;
+  const Finder finder(system, slot);
+  finder.forEach([&](typename Finder::Found found) {
+    Ends ends{finder.end(), found.partnerEnd};
+    if (found.partner < finder.body()) {
+      const Vec3<Real> lever = found.point.lever;
+      found.point = {found.encounter.laterLever, -found.point.normal, found.point.gap};
+      found.encounter.laterLever = lever;
+      found.encounter.velocity = -found.encounter.velocity;
+      ends = {ends.later, ends.earlier};
+    }
+    system.ends[next] = ends;
+    system.encounters[next] = found.encounter;
+    list.touches[next++] = {
+        found.point.lever,  found.partner, found.point.normal, found.point.gap, {}, notColored,
+        ContactState::open, true};
+  });
 }
 
 template <bool onlySpheres, class Real, class Executor>
@@ -172,31 +118,19 @@ void listTouches(Executor& executor, RigidSystem<Real> system) {
   // No contact is ever dropped: the host grows the buffers and takes the step again.
   executor.forEach(1, [=] LOCKSTEP_TASK(int) {
     StepStatus& status = system.status();
-    status.touchesInCrowds = 0;
-    if (system.touchStart[bodies] > system.problem.capacity) {
+    if (!status.faulted() && system.touchStart[bodies] > system.problem.capacity) {
       status.contactsFound = system.touchStart[bodies];
       status.raise(Fault::contactsOverflow);
-      status.halted = 1;
     }
-    status.contact.contacts = system.halted() ? 0 : static_cast<int>(system.touchStart[bodies]);
+    if (status.faulted()) status.halted = 1;
+    system.notes->touches = system.halted() ? 0 : static_cast<int>(system.touchStart[bodies]);
   });
 
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
     system.colorsTaken[slot] = 0;
     system.claim[slot] = ~std::uint64_t{0};
     system.uncolored[slot] = 0;
-    if (system.halted()) return;
-    const TouchFinder<Real, onlySpheres> finder(system, slot);
-    const TouchList<Real> list = system.list();
-    int next = static_cast<int>(system.touchStart[slot]);
-    const int end = static_cast<int>(system.touchStart[slot + 1]);
-    list.ofBody[finder.body()] = {next, end};
-    if (next == end) return;
-    finder.forEach([&](int partnerEnd, int partner, const ContactPoint<Real>& point) {
-      system.ends[next] = {finder.end(), partnerEnd};
-      list.touches[next++] = {point.lever, partner,    point.normal,      point.gap,
-                              {},          notColored, ContactState::open};
-    });
+    if (!system.halted()) fillTouches<onlySpheres>(system, slot);
   });
 }
 

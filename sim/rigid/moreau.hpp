@@ -1,104 +1,162 @@
-// The two halves of Moreau's midpoint step, around collision detection and the solver:
+// The two ends of Moreau's midpoint step, around collision detection and the solver:
 //
 //   q_M = q_S + (dt/2) u_S      contacts at q_M      solve for u_E      q_E = q_M + (dt/2) u_E
+//
+// A body that is struck changes its velocity at the time of the impact instead: see impacts.hpp.
 #pragma once
 
-#include "sim/rigid/overlap.hpp"
+#include "sim/rigid/accounts.hpp"
+#include "sim/rigid/impacts.hpp"
+#include "sim/rigid/prescribed.hpp"
 
 namespace lockstep {
 
+// The orientation is the start's, since a sphere has no use for it.
 template <class Real>
-LOCKSTEP_HD void displace(const BodyArrays<Real>& now, int body, Vec3<Real> shift,
-                          Vec3<Real> turn) {
-  const Vec4<Real> position = now.position[body];
-  now.position[body] = extend(position.xyz() + shift, position.w);
-  now.orientation[body] = turned(now.orientation[body], turn, Real(1));
-}
-
-// While nothing moves further in a step than its own inner radius, no two things can pass each
-// other's middles unseen.
-template <class Real>
-LOCKSTEP_HD void checkPace(const RigidSystem<Real>& system, double speed, double room) {
-  if (speed * system.dt <= room) return;
-  // Positive doubles are ordered as their bits are.
-  lowerAtomically(system.status().contact.longestSafeDtBits,
-                  __builtin_bit_cast(std::uint64_t, room / speed));
+LOCKSTEP_HD SolidState midpointOf(const RigidSystem<Real>& system, int body) {
+  if (system.traits[body].fixed != 0) return system.atEnd()[body];
+  SolidState state = system.atStart()[body];
+  state.position = addScaled(state.position, system.dt / 2, state.velocity);
+  return state;
 }
 
 template <class Real>
-LOCKSTEP_HD void placeFixedBody(const RigidSystem<Real>& system, int index, double time) {
-  const FixedBody& fixed = system.fixedBodies[index];
-  const BodyArrays<Real>& now = system.state.now;
-  const Displacement displacement = fixed.motion.at(time);
-  const Vec3d position = displacement.place(fixed.homePosition);
-  now.position[fixed.body] = extend(position.as<Real>(), now.position[fixed.body].w);
-  now.orientation[fixed.body] =
-      composed(fixed.homeOrientation, displacement.rotation).template as<Real>();
-  now.velocity[fixed.body] = extend(displacement.velocityAt(position).as<Real>());
-  now.spin[fixed.body] = extend(displacement.spin.as<Real>());
+LOCKSTEP_HD void mirror(const BodyArrays<Real>& now, int body, const SolidState& state) {
+  now.position[body] = extend(state.position.as<Real>(), now.position[body].w);
+  now.velocity[body] = extend(state.velocity.as<Real>());
+  now.spin[body] = extend(state.spin.as<Real>());
+  now.orientation[body] = state.orientation.as<Real>();
 }
 
+// The median of a few bodies' velocities, along each axis.
 template <class Real>
-LOCKSTEP_HD void placeWall(const RigidSystem<Real>& system, int index, double time) {
-  WallState<Real>& wall = system.walls[index];
-  const Displacement displacement = wall.motion.at(time);
-  const Vec3d point = displacement.place(wall.homePoint);
-  const Vec3d axis = rotated(wall.homeAxis, displacement.rotation);
-  wall.displacement = displacement;
-  wall.point = point.as<Real>();
-  wall.axis = axis.as<Real>();
-  // Sliding within its own surface, as a belt or a drum does, takes a wall nowhere.
-  const Vec3d velocity = displacement.velocityAt(point);
-  const double speed = wall.kind == WallKind::plane
-                           ? std::abs(dot(velocity, axis))
-                           : length(velocity) + length(cross(displacement.spin, axis)) * wall.reach;
-  checkPace(system, speed, system.thinnest + wall.thickness / 2);
+LOCKSTEP_HD Vec3d typicalVelocity(const RigidSystem<Real>& system) {
+  constexpr int samples = 7;
+  Vec3d velocities[samples];
+  for (int i = 0; i < samples; ++i)
+    velocities[i] =
+        system.atStart()[(2 * i + 1) * std::int64_t{system.state.count} / (2 * samples)].velocity;
+  const auto median = [&](auto component) {
+    double found = HUGE_VAL;
+    for (const Vec3d& candidate : velocities) {
+      int notAbove = 0;
+      for (const Vec3d& other : velocities)
+        notAbove += component(other) <= component(candidate) ? 1 : 0;
+      if (notAbove > samples / 2) found = std::fmin(found, component(candidate));
+    }
+    return found;
+  };
+  return {median([](Vec3d v) { return v.x; }), median([](Vec3d v) { return v.y; }),
+          median([](Vec3d v) { return v.z; })};
 }
 
 template <class Real, class Executor>
 void driftToMidpoint(Executor& executor, RigidSystem<Real> system) {
-  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int body) {
-    if (!system.state.beginStep(body)) return;
-    if (body == 0) {
-      StepStatus& status = system.status();
-      status.before = {status.motionTime, status.contact.contacts};
-      status.motionTime += system.dt;
-    }
-    const BodyArrays<Real>& now = system.state.now;
-    const Real half = system.timeStep() / 2;
-    displace(now, body, half * now.velocity[body].xyz(), half * now.spin[body].xyz());
+  executor.forEach(1, [=] LOCKSTEP_TASK(int) {
+    if (system.status().begin()) *system.notes = {.drift = typicalVelocity(system)};
   });
   executor.forEach(system.fixedCount + system.wallCount, [=] LOCKSTEP_TASK(int i) {
     if (system.halted()) return;
-    const double time = system.status().before.motionTime + system.dt / 2;
-    if (i < system.fixedCount) return placeFixedBody(system, i, time);
-    placeWall(system, i - system.fixedCount, time);
+    if (i < system.fixedCount) return placeFixedBody(system, i);
+    placeWall(system, i - system.fixedCount);
   });
+  executor.forEach(system.gravitates ? system.state.count : 0, [=] LOCKSTEP_TASK(int body) {
+    Vec4<Real>& position = system.state.now.position[body];
+    if (!system.halted())
+      position = extend(midpointOf(system, body).position.template as<Real>(), position.w);
+  });
+}
+
+template <class Real>
+LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body) {
+  const Twist<Real> change = system.coupling.velocity[slot].twist();
+  const Twist<Real> free = system.coupling.freeVelocity[slot].twist();
+  const Shape<Real> shape = system.state.shape[body];
+  const Real corners = length(shape.halfExtents);
+  const Impact<Real> impact = impactOf(system, slot);
+  // In double, half of the step is not half of its length in single.
+  const double before = system.dt * (impact.turnsAt / system.timeStep());
+  const double after = system.dt - before;
+
+  SolidState state = system.atStart()[body];
+  state.position = addScaled(state.position, before, state.velocity);
+  state.orientation = turned(state.orientation, state.spin, before);
+  state.velocity += change.linear.template as<double>();
+  state.spin += change.angular.template as<double>();
+  state.position = addScaled(state.position, after, state.velocity);
+  state.orientation = turned(state.orientation, state.spin, after);
+  if (impact.inFlight)
+    state.position =
+        addScaled(state.position, before - system.dt / 2, free.linear.template as<double>());
+
+  Real moved = 0;
+  if (system.notes->removesOverlap) {
+    const Twist<Real> move = system.moves[slot].twist();
+    const Real whole = length(move.linear) + length(move.angular) * corners;
+    moved = std::fmin(whole, Real(mostSwerve) * shape.innerRadius());
+    const double share = whole > 0 ? moved / whole : 0;
+    state.position = addScaled(state.position, share, move.linear.template as<double>());
+    state.orientation = turned(state.orientation, move.angular.template as<double>(), share);
+  }
+  state.orientation = normalized(state.orientation);
+
+  system.atEnd()[body] = state;
+  mirror(system.state.now, body, state);
+  if (!system.status().requireFinite(body, state.position.as<Real>(), state.velocity.as<Real>(),
+                                     state.spin.as<Real>()))
+    return;
+  checkPull(system, body);
+  // Neither a body that falls nor one that stands has left its path.
+  const Real push = std::fmin(length(change.linear), length(change.linear - free.linear));
+  checkSwerve(system, shape.innerRadius(),
+              (push + length(change.angular - free.angular) * corners) * system.timeStep() / 2,
+              moved);
+}
+
+template <class Real>
+LOCKSTEP_HD void handOn(const RigidSystem<Real>& system) {
+  Handover& handover = *system.handover;
+  StepStatus& status = system.status();
+  if (!status.faulted()) {
+    const double unconverged =
+        handover.unconvergedSteps + (status.contact.solver.converged ? 0 : system.shareOfStep);
+    status.contact.unconvergedSteps = static_cast<std::int64_t>(std::ceil(unconverged));
+    handover = {handover.motionTime + system.dt,
+                {nextMargin(system), system.forceSpan()},
+                system.count(),
+                unconverged};
+  } else if (status.faultKind() == Fault::marginTooNarrow ||
+             status.faultKind() == Fault::stepTooLong) {
+    handover.memory.margin = nextMargin(system);
+  }
 }
 
 template <class Real, class Executor>
 void driftToEnd(Executor& executor, RigidSystem<Real> system) {
-  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int slot) {
+  const int bodies = system.state.count;
+  executor.forEach(bodies + system.fixedCount, [=] LOCKSTEP_TASK(int i) {
     if (system.halted()) return;
-    const BodyArrays<Real>& now = system.state.now;
-    const int body = system.grid.bodyOfSlot[slot];
-    const BodyVelocity<Real> velocity = system.coupling.velocity[slot];
-    const BodyVelocity<Real> move = movesOf(system)[slot];
-    const Real half = system.timeStep() / 2;
-    now.velocity[body] = extend(velocity.linear);
-    now.spin[body] = extend(velocity.angular);
-    displace(now, body, addScaled(move.linear, half, velocity.linear),
-             addScaled(move.angular, half, velocity.angular));
-    if (!system.status().requireFinite(body, now.position[body].xyz(), velocity.linear,
-                                       velocity.angular))
+    if (i < bodies) {
+      const int body = system.grid.bodyOfSlot[i];
+      if (system.traits[body].fixed == 0) finishBody(system, i, body);
       return;
-    const Shape<Real> shape = system.state.shape[body];
-    checkPace(system,
-              length(velocity.linear) + length(velocity.angular) * length(shape.halfExtents),
-              shape.innerRadius());
+    }
+    const FixedBody& fixed = system.fixedBodies[i - bodies];
+    system.atEnd()[fixed.body] = stateAt(fixed, system.handover->motionTime + system.dt);
+    mirror(system.state.now, fixed.body, system.atEnd()[fixed.body]);
   });
-  executor.forEach(system.fixedCount, [=] LOCKSTEP_TASK(int i) {
-    if (!system.halted()) placeFixedBody(system, i, system.status().motionTime);
+  executor.forEach(system.state.ledgerRows, [=] LOCKSTEP_TASK(int row) {
+    if (system.halted()) return;
+    if (!system.status().faulted()) enterInLedger(system, row);
+    if (row == 0) handOn(system);
+  });
+}
+
+// After the status has been taken back.
+template <class Real, class Executor>
+void mirrorAll(Executor& executor, RigidSystem<Real> system) {
+  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int body) {
+    mirror(system.state.now, body, system.atEnd()[body]);
   });
 }
 

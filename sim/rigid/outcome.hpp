@@ -1,9 +1,9 @@
-// What follows from a solver's percussions: the new velocities, each contact's force and state, and
-// the moves that remove overlap.
+// What follows from a solver's percussions: each contact's force, state and work, and the overlap
+// that is left to remove.
 #pragma once
 
 #include "sim/rigid/overlap.hpp"
-#include "sim/rigid/posing.hpp"
+#include "sim/rigid/restitution.hpp"
 
 namespace lockstep {
 
@@ -16,24 +16,53 @@ LOCKSTEP_HD ContactState stateOf(Vec3<Real> percussion, Vec3<Real> velocity, Rea
                                                        : ContactState::sticking;
 }
 
+// Both grow with the square of the step.
+template <class Real>
+LOCKSTEP_HD void checkSagAndBend(const RigidSystem<Real>& system, const Approach<Real>& approach) {
+  if (approach.contact.sides[1].body != noBody && !system.gravitates) return;
+  const Real dt = system.timeStep();
+  Vec3<Real> fall{};
+  approach.contact.forEachSide([&](int side) {
+    const Vec3<Real> own = system.coupling.freeVelocity[approach.contact.sides[side].body].linear;
+    fall += side == 0 ? own : -own;
+  });
+  const Real sag = -dot(approach.contact.normal, fall) * dt / Real(mostSag);
+  const Real bend = approach.encounter.curving * dt * dt / Real(2 * mostBend);
+  system.status().limitStep(std::sqrt(std::fmax(sag, bend) / approach.encounter.size));
+}
+
 template <class Real>
 LOCKSTEP_HD void rememberContact(const RigidSystem<Real>& system, int k) {
   const int index = system.touchOf(k);
-  const Ends ends = system.ends[index];
-  Touch<Real> touch = system.list().touches[index];
-  const Contact<Real> contact = system.coupling.contacts[k];
+  const Approach<Real> approach(system, system.coupling.contacts[k], index);
+  const Contact<Real>& contact = approach.contact;
   const Vec3<Real> percussion = system.problem.percussion[k];
-  const Vec3<Real> velocity =
-      contact.frame() * (contact.relativeVelocity(system.coupling.velocity) +
-                         prescribedVelocity(system, ends, contact));
+  const Vec3<Real> atEnd = velocityAtEnd(approach);
+  const Vec3<Real> velocity = contact.frame() * atEnd;
   const Real dt = system.timeStep();
-  const Real size = system.sizeOf(system.grid.bodyOfSlot[Ends::slotOf(ends.owner)], touch.partner);
+  const Real size = approach.encounter.size;
 
-  touch.force = (1 / (ends.owner < 0 ? -dt : dt)) * contact.toWorld(percussion);
+  Real gapAtEnd = approach.gap + (velocity.x - approach.encounter.curving * dt / 4) * dt / 2;
+  if (system.notes->hasImpacts != 0) gapAtEnd += openingByTiming(system, contact);
+  const Aftermath<Real> aftermath{-approach.gapAt(0) / size, -gapAtEnd / size, size,
+                                  percussion.x > 0 ? workOf(approach, percussion, atEnd) : 0};
+  system.aftermaths[k] = aftermath;
+  system.openings[k] = {wantedOpening(aftermath), 0};
+  system.notes->deepestAtStart.offer(aftermath.overlapAtStart);
+  system.notes->deepestAtEnd.offer(aftermath.overlapAtEnd);
+  if (percussion.x > 0) checkSagAndBend(system, approach);
+
+  Touch<Real> touch = system.list().touches[index];
+  const auto span = static_cast<Real>(system.forceSpan());
+  const Vec3<Real> force =
+      ((approach.ends.earlier < 0 ? -1 : 1) / dt) * contact.toWorld(percussion);
+  const Real weight = (dt / span) * (dt / span);
+  touch.force = addScaled(weight * force, 1 - weight, touch.force);
   touch.color = system.colorOf[index];
-  touch.state = stateOf(percussion, velocity, contact.friction, Real(1e-7) * size / dt);
-  system.openings[k] = {wantedOpening(touch.gap + dt * velocity.x, size), 0};
-  system.penetrations[k] = -touch.gap / size;
+  touch.state = stateOf(percussion, velocity, contact.friction, Real(1e-7) * size / span);
+  touch.touches =
+      !(touch.force == Vec3<Real>{}) || std::fmin(approach.gap, gapAtEnd) <= approach.closed();
+  if (!touch.touches) incrementAtomically(system.notes->touchesApart);
   system.list().touches[index] = touch;
 }
 
@@ -46,31 +75,36 @@ struct ReportAndSeparate {
   template <class Team>
   LOCKSTEP_TASK void operator()(Team& team) const {
     if (system.halted()) return;
-    const double deepest = team.reduce(
-        system.count(), [&](int k) { return system.penetrations[k]; }, Larger{});
+    StepNotes& notes = *system.notes;
+    double deepest = notes.deepestAtEnd.value();
+    const bool removes = deepest > overlapWorthRemoving;
+    if (removes) deepest = removeOverlap(team, system, deepest);
     team.once([&] {
-      StepStatus& status = system.status();
-      status.contact.maxPenetration = deepest;
-      if (status.contact.solver.diverged) {
-        status.raise(Fault::solverDiverged);
-      } else if (!status.contact.solver.converged) {
-        ++status.contact.unconvergedSteps;
+      ContactReport& report = system.status().contact;
+      notes.removesOverlap = removes;
+      report.contacts = notes.touches - notes.touchesApart;
+      report.maxPenetration = std::fmax(notes.deepestAtStart.value(), deepest);
+      if (notes.touchesAgain > 0) {
+        notes.outcomeAgain.iterations += report.solver.iterations;
+        notes.outcomeAgain.diverged = notes.outcomeAgain.diverged || report.solver.diverged;
+        report.solver = notes.outcomeAgain;
       }
+      if (report.solver.diverged) system.status().raise(Fault::solverDiverged);
     });
-    if (deepest > overlapWorthRemoving) removeOverlap(team, system);
   }
 };
 
+// The matrix-free solvers keep the velocities up to date themselves.
 template <class Real, class Executor>
 void applyPercussions(Executor& executor, RigidSystem<Real> system) {
-  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int slot) {
-    if (system.halted()) return;
-    // The matrix-free solvers have kept the velocities up to date.
-    if (system.problem.work.matrix != nullptr)
-      system.coupling.gather(slot, system.problem.percussion);
-    BodyVelocity<Real>& move = movesOf(system)[slot];
-    move = {{}, move.inverseMass, {}, move.inverseInertia};
+  const int bodies = system.problem.work.matrix != nullptr ? system.state.count : 0;
+  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
+    if (!system.halted()) system.coupling.gather(slot, system.problem.percussion);
   });
+}
+
+template <class Real, class Executor>
+void settleContacts(Executor& executor, RigidSystem<Real> system) {
   executor.forEach(system.problem.capacity, [=] LOCKSTEP_TASK(int k) {
     if (k < system.count()) rememberContact(system, k);
   });

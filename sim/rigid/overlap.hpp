@@ -1,9 +1,9 @@
-// Moreau's step lets bodies overlap by up to their speed times dt, and an unconverged solver lets
-// them sink. This pushes them apart a little each step, by moving them: a bias in the velocity law
-// would leave the push behind as kinetic energy.
+// Bodies may start in overlap, an unconverged solver lets them sink, and an impact may have to wait
+// for the next step. This pushes them apart, by moving them: a bias in the velocity law would leave
+// the push behind as kinetic energy.
 #pragma once
 
-#include "sim/rigid/system.hpp"
+#include "sim/rigid/allowance.hpp"
 
 namespace lockstep {
 
@@ -11,21 +11,19 @@ namespace lockstep {
 inline constexpr double overlapSlop = 0.004;
 // Overlap only creeps towards that, so its removal rests until some contact is past this.
 inline constexpr double overlapWorthRemoving = 0.005;
+// Past this, a step may add only a little, and is otherwise too long.
+inline constexpr double deepOverlap = 0.01;
+inline constexpr double mostDeepening = 0.004;
 
-// How far a contact should open; if negative, how far it may close. What the new velocities will
-// undo by the next midpoint is left to them, so that a bounce gains no height.
+// How far a contact should open; if negative, how far it may close. What this step has added goes
+// at once, and what it found goes gradually.
 template <class Real>
-LOCKSTEP_HD Real wantedOpening(Real nextGap, Real size) {
+LOCKSTEP_HD Real wantedOpening(const Aftermath<Real>& contact) {
   constexpr Real sharePerStep = 0.4;
   constexpr Real largestMove = 0.2;
-  const Real excess = -nextGap - Real(overlapSlop) * size;
-  return excess < 0 ? excess : std::fmin(sharePerStep * excess, largestMove * size);
-}
-
-// Once the solver is done, the free velocities' array holds each body's move instead.
-template <class Real>
-LOCKSTEP_HD BodyVelocity<Real>* movesOf(const RigidSystem<Real>& system) {
-  return system.coupling.freeVelocity;
+  const Real found = clampToPositive(contact.overlapAtStart - Real(overlapSlop));
+  const Real left = Real(overlapSlop) + found - std::fmin(sharePerStep * found, largestMove);
+  return (contact.overlapAtEnd - left) * contact.size;
 }
 
 template <class Real>
@@ -52,18 +50,47 @@ LOCKSTEP_HD void relaxOverlap(const RigidSystem<Real>& system, int k, BodyVeloci
   });
 }
 
-// A few Gauss-Seidel sweeps of the frictionless contact problem for displacements.
+// Gauss-Seidel sweeps of the frictionless contact problem for displacements, for as long as they
+// help. Takes the deepest overlap, and returns what is left of it.
 template <class Real, class Team>
-LOCKSTEP_TASK void removeOverlap(Team& team, const RigidSystem<Real>& system) {
-  constexpr int sweeps = 3;
+LOCKSTEP_TASK double removeOverlap(Team& team, const RigidSystem<Real>& system, double deepest) {
+  constexpr int sweepsPerRound = 3;
+  constexpr int mostRounds = 8;
   const int count = system.count();
-  for (int sweep = 0; sweep < sweeps; ++sweep) {
-    system.problem.colors.forEachContact(
-        team, movesOf(system), system.state.count, [&](int k, int later, BodyVelocity<Real>* at) {
-          if (later < count) prefetch(later, system.coupling.contacts, system.openings);
-          relaxOverlap(system, k, at);
-        });
+  team.forEach(system.state.count, [&](int slot) {
+    const BodyVelocity<Real> masses = system.coupling.freeVelocity[slot];
+    system.moves[slot] = {{}, masses.inverseMass, {}, masses.inverseInertia};
+  });
+  const auto overlapLeft = [&](int k) {
+    const Contact<Real> contact = system.coupling.contacts[k];
+    const Aftermath<Real> aftermath = system.aftermaths[k];
+    return aftermath.overlapAtEnd -
+           dot(contact.normal, contact.relativeVelocity(system.moves)) / aftermath.size;
+  };
+  for (int round = 0; round < mostRounds; ++round) {
+    for (int sweep = 0; sweep < sweepsPerRound; ++sweep) {
+      system.problem.colors.forEachContact(
+          team, system.moves, system.state.count, [&](int k, int later, BodyVelocity<Real>* at) {
+            if (later < count) prefetch(later, system.coupling.contacts, system.openings);
+            relaxOverlap(system, k, at);
+          });
+    }
+    if (deepest <= deepOverlap) return deepest;
+    const double before = deepest;
+    deepest = team.reduce(count, overlapLeft, Larger{});
+    if (deepest <= deepOverlap) return deepest;
+    if (deepest > 0.95 * before) break;
   }
+
+  // Only what the velocities have added would be less in a shorter step.
+  const auto deepening = [&](int k) {
+    const Aftermath<Real> aftermath = system.aftermaths[k];
+    return std::fmin(aftermath.overlapAtEnd, overlapLeft(k)) -
+           std::fmax(aftermath.overlapAtStart, Real(deepOverlap));
+  };
+  const double added = team.reduce(count, deepening, Larger{});
+  team.once([&] { system.status().limitStep(std::sqrt(added / mostDeepening)); });
+  return deepest;
 }
 
 }  // namespace lockstep

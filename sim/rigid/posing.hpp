@@ -1,105 +1,72 @@
 // Turns bodies and touches into the problem that a solver reads, with P started from the forces of
-// the last step. With wall velocity χ and restitution e along the normal,
-//
-//   u_free = u_S + M⁻¹ h dt        b = χ + e (Wᵀ u_S + χ)
+// the last step. Its unknowns are the changes of velocity, which single precision holds well
+// however fast the bodies are: u_free = M⁻¹ h dt, and the velocities at the start are part of b.
 #pragma once
 
-#include "sim/rigid/system.hpp"
+#include "sim/rigid/impacts.hpp"
 
 namespace lockstep {
 
 // Euler's equations over one step, in the body's own axes, by the implicit midpoint rule. The
 // explicit one would add energy to a tumbling body.
-template <class Real>
-LOCKSTEP_HD Vec3<Real> tumbled(Vec3<Real> spin, Vec3<Real> inertia, Real dt) {
-  const Vec3<Real> inverse{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
-  const auto energy = [&](Vec3<Real> w) { return dot(w, componentProduct(inertia, w)); };
-  const Real before = energy(spin);
+LOCKSTEP_HD Vec3d tumbled(Vec3d spin, Vec3d inertia, double dt) {
+  const Vec3d inverse{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
+  const auto energy = [&](Vec3d w) { return dot(w, componentProduct(inertia, w)); };
+  const double before = energy(spin);
   if (before == 0) return spin;
-  Vec3<Real> end = spin;
+  Vec3d end = spin;
   for (int i = 0; i < 4; ++i) {
-    const Vec3<Real> middle = Real(0.5) * (spin + end);
-    const Vec3<Real> torque = cross(componentProduct(inertia, middle), middle);
+    const Vec3d middle = 0.5 * (spin + end);
+    const Vec3d torque = cross(componentProduct(inertia, middle), middle);
     end = addScaled(spin, dt, componentProduct(inverse, torque));
-    // The converged rule keeps the energy, and so must one that spins too fast to converge.
-    end = std::sqrt(before / energy(end)) * end;
   }
-  return end;
+  // The converged rule keeps the energy, and so must these few rounds of it.
+  return std::sqrt(before / energy(end)) * end;
 }
 
+// As it lies at `time` from the step's start, when its velocity changes.
 template <class Real>
-LOCKSTEP_HD void poseBody(const RigidSystem<Real>& system, int slot) {
-  const BodyCoupling<Real>& coupling = system.coupling;
-  const BodyArrays<Real>& now = system.state.now;
+LOCKSTEP_HD void poseBody(const RigidSystem<Real>& system, int slot, double time) {
   const int body = system.grid.bodyOfSlot[slot];
-  const Shape<Real> shape = system.state.shape[body];
-  const Real mass = now.position[body].w;
-  const Vec3<Real> inertia = shape.inertia();
-  BodyVelocity<Real> velocity{now.velocity[body].xyz(), 0, now.spin[body].xyz(), 0};
+  BodyVelocity<Real>& free = system.coupling.freeVelocity[slot];
   if (system.traits[body].fixed != 0) {
-    coupling.velocity[slot] = coupling.freeVelocity[slot] = velocity;
+    free = {};
     return;
   }
+  const Shape<Real> shape = system.state.shape[body];
+  const Real mass = system.state.now.position[body].w;
+  const Vec3<Real> inertia = shape.inertia();
+  BodyVelocity<Real> velocity{(system.dt * system.accelerationOf(body)).template as<Real>(),
+                              1 / mass,
+                              {},
+                              1 / (mass * inertia.x)};
+  if (!system.onlySpheres && shape.kind() != ShapeKind::sphere) {
+    const SolidState& start = system.atStart()[body];
+    const Quaternion<double> then = turned(start.orientation, start.spin, time);
+    const Vec3d spin = rotated(start.spin, inverse(start.orientation));
+    const Vec3d change = tumbled(spin, shape.template as<double>().inertia(), system.dt) - spin;
+    velocity.angular = rotated(change, then).template as<Real>();
+    velocity.inverseInertia = BodyVelocity<Real>::needsTensor;
 
-  const bool round = shape.kind() == ShapeKind::sphere;
-  velocity.inverseMass = 1 / mass;
-  velocity.inverseInertia = round ? 1 / (mass * inertia.x) : BodyVelocity<Real>::needsTensor;
-  coupling.velocity[slot] = velocity;
-  velocity.linear =
-      addScaled(velocity.linear, system.timeStep(), system.field + now.acceleration[body].xyz());
-  if (!round) {
-    const Quaternion<Real> q = now.orientation[body];
-    velocity.angular =
-        rotated(tumbled(rotated(velocity.angular, inverse(q)), inertia, system.timeStep()), q);
+    const Quaternion<Real> q = then.as<Real>();
     const Vec3<Real> own = (1 / mass) * Vec3<Real>{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
     const auto row = [&](int axis) {
       return rotated(componentProduct(own, rotated(unitVector<Real>(axis), inverse(q))), q);
     };
-    coupling.inverseInertia[slot] = {row(0), row(1), row(2)};
+    system.coupling.inverseInertia[slot] = {row(0), row(1), row(2)};
   }
-  coupling.freeVelocity[slot] = velocity;
+  free = velocity;
 }
 
-// χ in world axes: the relative velocity that a wall or a fixed body gives the contact.
+// A contact's first side can always move, so it is the later body where the earlier is fixed.
 template <class Real>
-LOCKSTEP_HD Vec3<Real> prescribedVelocity(const RigidSystem<Real>& system, Ends ends,
-                                          const Contact<Real>& contact) {
-  if (contact.sides[1].body != noBody) return {};
-  const int other = ~(ends.owner < 0 ? ends.owner : ends.partner);
-  if (other < system.state.count) return contact.share(1, system.coupling.velocity[other].twist());
-  const Vec3d point = system.grid.bounds[ends.owner].xyz().template as<double>() +
-                      contact.lever(0).template as<double>();
-  const Displacement& wall = system.walls[other - system.state.count].displacement;
-  return -wall.velocityAt(point).template as<Real>();
-}
-
-template <class Real>
-LOCKSTEP_HD Surface<Real> surfaceOf(const RigidSystem<Real>& system, Ends ends, int partner) {
-  const int wall = partner - system.state.count;
-  Surface<Real> surface = system.surfaces[0];
-  if (system.materialCount > 1) {
-    const int own = system.traits[system.grid.bodyOfSlot[Ends::slotOf(ends.owner)]].material;
-    const int other = wall < 0 ? system.traits[partner].material : system.walls[wall].material;
-    surface = system.surfaces[own * system.materialCount + other];
-  }
-  if (wall >= 0 && system.walls[wall].kind == WallKind::rope) surface.friction = 0;
-  return surface;
-}
-
-// A contact's first side can always move, so it is the partner where the owner is fixed.
-template <class Real>
-LOCKSTEP_HD Contact<Real> contactOf(const RigidSystem<Real>& system, Ends ends,
-                                    const Touch<Real>& touch, Real friction) {
+LOCKSTEP_HD Contact<Real> contactOf(Ends ends, const Touch<Real>& touch, Vec3<Real> laterLever,
+                                    Real friction) {
   using Side = typename Contact<Real>::Side;
-  const Side owner{touch.lever, ends.owner < 0 ? noBody : ends.owner};
-  Side partner{{}, ends.partner < 0 ? noBody : ends.partner};
-  if (touch.partner < system.state.count) {
-    const Vec4<Real>* const bounds = system.grid.bounds;
-    partner.lever = touch.lever + (bounds[Ends::slotOf(ends.owner)].xyz() -
-                                   bounds[Ends::slotOf(ends.partner)].xyz());
-  }
-  if (ends.owner < 0) return {-touch.normal, friction, {partner, owner}};
-  return {touch.normal, friction, {owner, partner}};
+  const Side earlier{touch.lever, ends.earlier < 0 ? noBody : ends.earlier};
+  const Side later{laterLever, ends.later < 0 ? noBody : ends.later};
+  if (ends.earlier < 0) return {-touch.normal, friction, {later, earlier}};
+  return {touch.normal, friction, {earlier, later}};
 }
 
 // A body lists its contacts by colour, so its mask tells each one's place with no sorting.
@@ -122,19 +89,19 @@ LOCKSTEP_HD void poseContact(const RigidSystem<Real>& system, int k) {
   const int index = system.touchOf(k);
   const Touch<Real> touch = system.list().touches[index];
   const Ends ends = system.ends[index];
-  const Surface<Real> surface = surfaceOf(system, ends, touch.partner);
-  const Contact<Real> contact = contactOf(system, ends, touch, surface.friction);
-  const Mat3<Real> axes = contact.frame();
+  const Contact<Real> contact =
+      contactOf(ends, touch, system.encounters[index].laterLever, surfaceOf(system, ends).friction);
+  const Approach<Real> approach(system, contact, index);
   system.coupling.contacts[k] = contact;
+  system.coupling.bias[k] = approach.bias(false);
+  if (approach.timeOfImpact() < Real(INFINITY)) setFlags(system.notes->hasImpacts, 1);
 
-  Vec3<Real> bias = axes * prescribedVelocity(system, ends, contact);
-  if (surface.restitution > 0) {
-    const Real before = dot(contact.normal, contact.relativeVelocity(system.coupling.velocity));
-    bias.x += surface.restitution * (before + bias.x);
-  }
-  system.coupling.bias[k] = bias;
-  const Real duration = ends.owner < 0 ? -system.timeStep() : system.timeStep();
-  system.problem.percussion[k] = prox(axes * (duration * touch.force), surface.friction);
+  // An impact's force, from a far shorter step, would be a blow in this one.
+  const double span = system.handover->memory.forceSpan;
+  const auto duration = static_cast<Real>(span > 0 ? std::fmin(system.dt, 16 * span) : system.dt);
+  system.problem.percussion[k] =
+      prox(contact.frame() * ((ends.earlier < 0 ? -duration : duration) * touch.force),
+           contact.friction);
   if (const std::uint32_t color = system.colorOf[index]; color < colorCount)
     listIncidences(system, k, contact, color);
 }
@@ -148,7 +115,7 @@ void poseProblem(Executor& executor, RigidSystem<Real> system) {
       system.coupling.incidenceStart[bodies] = 0;
       return;
     }
-    poseBody(system, i);
+    poseBody(system, i, system.dt / 2);
     system.coupling.incidenceStart[i] = countBits(system.colorsTaken[i]) + system.uncolored[i];
   });
   executor.exclusiveScan(system.coupling.incidenceStart, bodies + 1);
@@ -161,6 +128,19 @@ void poseProblem(Executor& executor, RigidSystem<Real> system) {
       const int k = colors.order != nullptr ? colors.order[i] : i;
       listIncidences(system, k, system.coupling.contacts[k], beyondColors);
     }
+  });
+
+  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
+    if (!system.halted() && system.notes->hasImpacts != 0)
+      system.impacts[slot] = firstImpactOf(system, slot);
+  });
+  executor.forEach(system.onlySpheres ? 0 : bodies, [=] LOCKSTEP_TASK(int slot) {
+    const double share = impactOf(system, slot).turnsAt / system.timeStep();
+    if (!system.halted() && share != 0.5) poseBody(system, slot, share * system.dt);
+  });
+  executor.forEach(system.problem.capacity, [=] LOCKSTEP_TASK(int k) {
+    if (k < system.count() && system.notes->hasImpacts != 0)
+      system.coupling.bias[k] = Approach<Real>(system, k).bias(true);
   });
 }
 

@@ -1,9 +1,8 @@
 // Converts between a World's remembered contacts, which are ordered by body, and a step's touches,
-// which belong to their owners.
+// which are listed under the bodies that found them.
 #pragma once
 
 #include <algorithm>
-#include <numeric>
 
 #include "sim/rigid/system.hpp"
 
@@ -15,53 +14,33 @@ struct HostTouches {
   std::vector<Touch<Real>> touches;
 };
 
-// The same contact, as its partner sees it.
-inline RememberedContact reversed(RememberedContact contact, const World& world) {
-  contact.lever += world.bodies[contact.body].position - world.bodies[contact.partner].position;
-  std::swap(contact.body, contact.partner);
-  contact.force = -contact.force;
-  contact.normal = -contact.normal;
-  return contact;
-}
-
 template <class Real>
-HostTouches<Real> touchesOf(const World& world, const std::vector<std::uint8_t>& levelOfBody) {
-  std::vector<RememberedContact> contacts = world.contacts;
-  for (RememberedContact& contact : contacts) {
-    if (contact.partner < world.count() && levelOfBody[contact.partner] < levelOfBody[contact.body])
-      contact = reversed(contact, world);
-  }
-  std::stable_sort(contacts.begin(), contacts.end(),
-                   [](const auto& a, const auto& b) { return a.body < b.body; });
+HostTouches<Real> touchesOf(const World& world, double massUnit) {
   HostTouches<Real> result{std::vector<TouchRange>(world.count())};
-  for (const RememberedContact& contact : contacts) {
+  for (const RememberedContact& contact : world.contacts) {
     const int next = static_cast<int>(result.touches.size());
     TouchRange& range = result.ofBody[contact.body];
     range = {range.end == 0 ? next : range.first, next + 1};
     result.touches.push_back({contact.lever.as<Real>(), contact.partner, contact.normal.as<Real>(),
-                              static_cast<Real>(contact.gap), contact.force.as<Real>(),
-                              contact.color, contact.state});
+                              static_cast<Real>(contact.gap),
+                              ((1 / massUnit) * contact.force).as<Real>(), contact.color,
+                              contact.state, true});
   }
   return result;
 }
 
-// The world's bodies must be up to date.
 template <class Real>
-std::vector<RememberedContact> contactsOf(const HostTouches<Real>& host, const World& world) {
+std::vector<RememberedContact> contactsOf(const HostTouches<Real>& host, double massUnit) {
   std::vector<RememberedContact> contacts;
   contacts.reserve(host.touches.size());
-  for (int body = 0; body < world.count(); ++body) {
+  for (int body = 0; body < std::ssize(host.ofBody); ++body) {
     for (int k = host.ofBody[body].first; k < host.ofBody[body].end; ++k) {
       const Touch<Real>& touch = host.touches[k];
-      const RememberedContact contact{body,
-                                      touch.partner,
-                                      touch.force.template as<double>(),
-                                      touch.lever.template as<double>(),
-                                      touch.normal.template as<double>(),
-                                      touch.gap,
-                                      touch.state,
-                                      touch.color};
-      contacts.push_back(touch.partner < body ? reversed(contact, world) : contact);
+      if (!touch.touches) continue;
+      contacts.push_back({std::min(body, touch.partner), std::max(body, touch.partner),
+                          massUnit * touch.force.template as<double>(),
+                          touch.lever.template as<double>(), touch.normal.template as<double>(),
+                          touch.gap, touch.state, touch.color});
     }
   }
   std::stable_sort(contacts.begin(), contacts.end(), [](const auto& a, const auto& b) {

@@ -17,10 +17,16 @@ class BodyStore {
       : executor_(executor), units_(units) {
     state_.count = world.count();
     for (BodyArrays<Real>* arrays : {&state_.now, &state_.lastGood}) {
-      arena_.allocate(world.bodies.size(), arrays->position, arrays->velocity,
-                      arrays->acceleration);
-      arena_.allocate(world.solids.size(), arrays->spin, arrays->orientation);
+      arena_.allocate(world.isRigid() && arrays != &state_.now ? 0 : world.bodies.size(),
+                      arrays->position, arrays->velocity, arrays->acceleration);
     }
+    arena_.allocate(world.solids.size(), state_.now.spin, state_.now.orientation);
+    constexpr std::size_t mostLedgerRows = 1 << 16;
+    std::vector<Ledger> ledger(std::min(world.solids.size(), mostLedgerRows));
+    if (!ledger.empty()) ledger.front() = world.ledger.scaled(1 / units.mass);
+    state_.ledgerRows = static_cast<int>(ledger.size());
+    arena_.allocate(ledger.size(), state_.ledger);
+    executor.upload(state_.ledger, ledger);
     Shape<Real>* shapes = nullptr;
     arena_.allocate(world.solids.size(), shapes);
     arena_.allocate(1, state_.status);
@@ -37,9 +43,7 @@ class BodyStore {
     upload(now.spin, world.solids, [](const Solid& s) { return extend(s.spin).as<Real>(); });
     upload(now.orientation, world.solids, [](const Solid& s) { return s.orientation.as<Real>(); });
     upload(shapes, world.solids, [](const Solid& s) { return s.shape.as<Real>(); });
-    setStatus({.excess = AtomicMaximum(world.subdivision.excess),
-               .motionTime = world.motionTime,
-               .contact = {.contacts = static_cast<int>(world.contacts.size())}});
+    setStatus({.excess = AtomicMaximum(world.subdivision.excess)});
   }
 
   [[nodiscard]] const StateView<Real>& state() const { return state_; }
@@ -56,10 +60,7 @@ class BodyStore {
     download(now.acceleration, world.bodies, [&](Body& body, Vec4<double> v) {
       body.acceleration = units_.acceleration() * v.xyz();
     });
-    download(now.spin, world.solids, [](Solid& s, Vec4<double> v) { s.spin = v.xyz(); });
-    download(now.orientation, world.solids, [](Solid& s, Vec4<double> v) { s.orientation = v; });
     world.computingLength = units_.length;
-    world.motionTime = status().motionTime;
   }
 
   void download(int index, Body& body) const {

@@ -28,6 +28,10 @@ Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uin
                           .momentumScale = sums.terms[Sums::momentumScale],
                           .angularMomentum = sums.vector(Sums::angularMomentum),
                           .angularMomentumScale = sums.terms[Sums::angularMomentumScale]};
+  diagnostics.ledger = {sums.terms[Sums::work],         sums.terms[Sums::dissipation],
+                        sums.vector(Sums::impulse),     sums.vector(Sums::angularImpulse),
+                        sums.terms[Sums::grossImpulse], sums.terms[Sums::grossAngularImpulse]};
+  diagnostics.liftingEnergy = sums.terms[Sums::lifting];
   if (const double mass = sums.terms[Sums::mass]; mass > 0)
     diagnostics.centerOfMass = (1 / mass) * sums.vector(Sums::massMoment);
   for (std::size_t k = 0; k < lagrangianShares.size(); ++k)

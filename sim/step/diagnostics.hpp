@@ -22,16 +22,38 @@ struct DiagnosticSums {
     mass,
     momentumScale,
     angularMomentumScale,
+    lifting,
+    work,
+    dissipation,
+    grossImpulse,
+    grossAngularImpulse,
     momentum,  // these have three components
     angularMomentum = momentum + 3,
     massMoment = angularMomentum + 3,
-    count = massMoment + 3
+    impulse = massMoment + 3,
+    angularImpulse = impulse + 3,
+    count = angularImpulse + 3
   };
 
   double terms[count];
 
   [[nodiscard]] LOCKSTEP_HD Vec3d vector(Term first) const {
     return {terms[first], terms[first + 1], terms[first + 2]};
+  }
+
+  LOCKSTEP_HD void add(Term first, Vec3d v) {
+    terms[first] += v.x;
+    terms[first + 1] += v.y;
+    terms[first + 2] += v.z;
+  }
+
+  LOCKSTEP_HD void add(const Ledger& ledger) {
+    terms[work] += ledger.work;
+    terms[dissipation] += ledger.dissipation;
+    terms[grossImpulse] += ledger.grossImpulse;
+    terms[grossAngularImpulse] += ledger.grossAngularImpulse;
+    add(impulse, ledger.impulse);
+    add(angularImpulse, ledger.angularImpulse);
   }
 
   LOCKSTEP_HD void operator+=(const DiagnosticSums& other) {
@@ -44,8 +66,10 @@ struct DiagnosticSums {
 template <class Real>
 LOCKSTEP_HD DiagnosticSums sumOverBodies(const StateView<Real>& state, Vec3d field,
                                          bool treePotentials, int first, int end, int stride) {
-  DiagnosticSums sums{};
+  using Sums = DiagnosticSums;
+  Sums sums{};
   for (int body = first; body < end; body += stride) {
+    if (body < state.ledgerRows) sums.add(state.ledger[body]);
     const double mass = state.now.position[body].w;
     if (mass == 0) continue;
     const Vec3d x = state.now.position[body].xyz().template as<double>();
@@ -58,12 +82,16 @@ LOCKSTEP_HD DiagnosticSums sumOverBodies(const StateView<Real>& state, Vec3d fie
                                      state.now.orientation[body].template as<double>(), spin);
       twiceKinetic += dot(spin, own);
       turning += own;
+      sums.terms[Sums::lifting] += mass * length(field) * state.shape[body].innerRadius();
     }
     const double mutual = treePotentials ? state.now.acceleration[body].w / 2 : 0;
     const Vec3d p = mass * v;
     const Vec3d l = mass * turning;
-    sums += {{mass * twiceKinetic / 2, mass * (mutual - dot(field, x)), mass, length(p), length(l),
-              p.x, p.y, p.z, l.x, l.y, l.z, mass * x.x, mass * x.y, mass * x.z}};
+    sums +=
+        {{mass * twiceKinetic / 2, mass * (mutual - dot(field, x)), mass, length(p), length(l)}};
+    sums.add(Sums::momentum, p);
+    sums.add(Sums::angularMomentum, l);
+    sums.add(Sums::massMoment, mass * x);
   }
   return sums;
 }

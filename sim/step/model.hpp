@@ -11,6 +11,7 @@
 #include "sim/rigid/detection.hpp"
 #include "sim/rigid/moreau.hpp"
 #include "sim/rigid/outcome.hpp"
+#include "sim/rigid/posing.hpp"
 #include "sim/step/body_store.hpp"
 #include "sim/step/checks.hpp"
 #include "sim/step/force_store.hpp"
@@ -54,7 +55,7 @@ class Model {
     requireWellPosed(world, settings);
     ids_.reserve(world.bodies.size());
     for (const Body& body : world.bodies) ids_.push_back(body.id);
-    if (world.isRigid()) contact_.emplace(executor, world, state());
+    if (world.isRigid()) contact_.emplace(executor, world, state(), units_.mass, gravitates());
   }
 
   // `solvers` is the back end's table of them.
@@ -114,8 +115,9 @@ class Model {
     const RigidSystem<Real>& system = contact_->system();
     poseContacts(parts);
     parts.inStage(Stage::solve, [&] {
-      solver_(executor_, system.problem, system.coupling);
-      applyPercussions(executor_, system);
+      solve(system.problem);
+      if (system.bounces && system.rubs) solve(poseAgainstGains(executor_, system));
+      settleContacts(executor_, system);
     });
     parts.inStage(Stage::integrate, [&] { driftToEnd(executor_, system); });
   }
@@ -137,10 +139,12 @@ class Model {
   }
 
   // Puts back the state from before the inner step that failed, once nothing is running. If more
-  // room or shorter inner steps mend the fault, they can go on from there. Otherwise this throws
-  // StepError.
+  // room, a wider margin or shorter inner steps mend the fault, they can go on from there.
+  // Otherwise this throws StepError.
   void recover(const StepStatus& failed) {
     const StepStatus good = takeBack(failed);
+    // The failed step has widened it.
+    if (failed.faultKind() == Fault::marginTooNarrow) return;
     if (failed.faultKind() == Fault::contactsOverflow) {
       try {
         return contact_->grow(failed.contactsFound);
@@ -174,16 +178,21 @@ class Model {
     const StepStatus status = bodies_.status();
     world.subdivision = {inner_.halvings(), inner_.untilReview(status.stepsBegun),
                          inner_.halvings() > 0 ? status.excess.value() : 0};
-    if (contact_) world.contacts = contactsOf(contact_->downloadTouches(), world);
+    if (contact_) contact_->download(world);
   }
 
-  void download(int index, Body& body) const { bodies_.download(index, body); }
+  void download(int index, Body& body) const {
+    bodies_.download(index, body);
+    if (contact_) contact_->download(index, body);
+  }
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) {
     const std::size_t count = contact_->count();
     if (marks_.size() < count) marks_ = Marks(contact_->system().problem.capacity);
-    writeContactMarks(executor_, contact_->system(), mapping, marks_.data());
-    return executor_.download(marks_.data(), count);
+    writeContactMarks(executor_, contact_->system(), mapping, units_.mass, marks_.data());
+    std::vector<ContactMark> marks = executor_.download(marks_.data(), count);
+    std::erase_if(marks, [](const ContactMark& mark) { return mark.body == noBody; });
+    return marks;
   }
 
   [[nodiscard]] Diagnostics inWorldUnits(Diagnostics d) const {
@@ -192,6 +201,8 @@ class Model {
     d.momentumScale *= units_.momentum();
     d.angularMomentum = units_.momentum() * units_.length * d.angularMomentum;
     d.angularMomentumScale *= units_.momentum() * units_.length;
+    d.ledger = d.ledger.scaled(units_.mass);
+    d.liftingEnergy *= units_.energy();
     d.centerOfMass = units_.length * d.centerOfMass;
     for (double& radius : d.lagrangianRadii) radius *= units_.length;
     return d;
@@ -215,14 +226,13 @@ class Model {
   // Public, since nvcc wants that of a function that holds a device lambda.
   StepStatus takeBack(StepStatus status) {
     const StateView<Real> view = state();
-    executor_.forEach(view.count,
+    executor_.forEach(contact_ ? 0 : view.count,
                       [=] LOCKSTEP_TASK(int body) { view.now.copyBody(body, view.lastGood); });
     status.fault = StepStatus::noFault;
     status.halted = 0;
     --status.stepsBegun;
-    status.motionTime = status.before.motionTime;
-    status.contact.contacts = status.before.contacts;
     bodies_.setStatus(status);
+    if (contact_) mirrorAll(executor_, contact_->system());
     return status;
   }
 
@@ -230,7 +240,7 @@ class Model {
   using Marks = typename Executor::template Buffer<ContactMark>;
 
   void applyInnerStep() {
-    if (contact_) contact_->setStep(inner_.lengthFor(settings_.dt));
+    if (contact_) contact_->setStep(settings_.dt, inner_.lengthFor(1));
   }
 
   void restartExcess(StepStatus status) {
@@ -243,6 +253,11 @@ class Model {
     const auto [steps, shareOfNext] = inner_.abandonStep(good.stepsBegun);
     applyInnerStep();
     throw StepError(cause, steps, shareOfNext * settings_.dt);
+  }
+
+  void solve(const Problem<Real>& problem) {
+    solver_(executor_, problem, contact_->system().coupling);
+    applyPercussions(executor_, contact_->system());
   }
 
   void poseContacts(StepParts<Real>& parts) {

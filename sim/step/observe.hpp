@@ -39,21 +39,25 @@ void writeDisplay(Executor& executor, StateView<Real> state, DisplayMapping mapp
   });
 }
 
+// A touch that stayed apart gets a mark with no body.
 template <class Real, class Executor>
 void writeContactMarks(Executor& executor, RigidSystem<Real> system, DisplayMapping mapping,
-                       ContactMark* marks) {
-  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int body) {
+                       double massUnit, ContactMark* marks) {
+  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int owner) {
     const TouchList<Real> list = system.list();
-    const Vec3d center = system.state.now.position[body].xyz().template as<double>();
-    for (int k = list.ofBody[body].first; k < list.ofBody[body].end; ++k) {
+    for (int k = list.ofBody[owner].first; k < list.ofBody[owner].end; ++k) {
       const Touch<Real> touch = list.touches[k];
-      const Vec3d point = center + touch.lever.template as<double>();
+      const int body = lesser(owner, touch.partner);
+      const int partner = touch.partner < system.state.count ? greater(owner, touch.partner) : -1;
+      const Vec3d point = system.atEnd()[body].position + touch.lever.template as<double>();
+      const Real size = std::fmin(system.state.shape[body].innerRadius(),
+                                  system.state.shape[greater(body, partner)].innerRadius());
       marks[k] = {(mapping.scale * (point - mapping.origin)).as<float>(),
-                  static_cast<float>(dot(touch.force, touch.normal)),
-                  body,
-                  touch.partner < system.state.count ? touch.partner : -1,
+                  static_cast<float>(massUnit * dot(touch.force, touch.normal)),
+                  touch.touches ? body : noBody,
+                  partner,
                   static_cast<std::int32_t>(touch.state),
-                  static_cast<float>(mapping.scale * system.sizeOf(body, touch.partner))};
+                  static_cast<float>(mapping.scale * size)};
     }
   });
 }

@@ -13,8 +13,8 @@ double powerOfTwoNear(double value) {
 }  // namespace
 
 Units unitsFor(const World& world, const Settings& settings) {
-  // The contact residual adds percussions to velocities, so it has meaning only in given units.
-  if (world.isRigid()) return {};
+  // Solids hold their places in double. Their percussions must not overflow when squared.
+  if (world.isRigid()) return {.mass = powerOfTwoNear(totalMass(world) / world.count())};
   const double fitting = powerOfTwoNear(std::max(bulkOf(world, 0.5).radius, settings.softening));
   const double ratio = world.computingLength / fitting;
   const double length =

@@ -296,8 +296,9 @@ bool approach(Body& a, Vec3d direction, const Other& other, double gap) {
 }
 
 TEST(Collide, SpheresMeetAtOnePointThatDividesTheirDistance) {
-  EXPECT_TRUE(spheresTouch(Vec3d{3.0009, 0, 0}, 1.0, Vec3d{}, 2.0));
-  EXPECT_FALSE(spheresTouch(Vec3d{3.0011, 0, 0}, 1.0, Vec3d{}, 2.0));
+  EXPECT_EQ(collide(sphere({3.0009, 0, 0}, 1), sphere({}, 2)).count, 1);
+  EXPECT_EQ(collide(sphere({3.0011, 0, 0}, 1), sphere({}, 2)).count, 0);
+  EXPECT_EQ(collide(sphere({3.1009, 0, 0}, 1), sphere({}, 2), 0.1).count, 1);
   EXPECT_EQ(pointBetweenSpheres(up, 1.0, up, 2.0).normal, up);
   EXPECT_TRUE(alwaysGives(sphere({0, 0, 2.7}, 1), sphere({}, 2), {{{0, 0, -0.9}, up, -0.3}}));
 }

@@ -231,27 +231,6 @@ TEST_P(Solids, OverlappedBoxesPartAndLevelWithoutGainingSpeed) {
   EXPECT_LT(simulation.contactReport().maxPenetration, 0.005);
 }
 
-TEST_P(Solids, AFastBallOrWallDrawsAWarningWhoseStepIsSafe) {
-  World world = space(0.5);
-  addBox(world, {0, 0, 0}, {0.005, 1, 1});
-  fixLastBody(world);
-  addBall(world, {-1.03, 0, 0}, {200, 0, 0}, 1, 0.02);
-  Simulation fast = start(world, "dt=0.001");
-  advanced(fast, 10);
-  EXPECT_THAT(fast.takeNotes(), testing::ElementsAre(HasSubstr("a dt of 5e-05 is safe")));
-  EXPECT_TRUE(fast.takeNotes().empty());
-
-  Simulation safe = start(world, "dt=5e-5 substeps=50");
-  EXPECT_LT(advanced(safe, 200).bodies[1].position.x, 0);
-  EXPECT_TRUE(safe.takeNotes().empty());
-
-  world.bodies[1].velocity = {};
-  world.fixedBodies[0].motion.velocity = {-100, 0, 0};
-  Simulation swept = start(world, "dt=0.001");
-  advanced(swept, 2);
-  EXPECT_THAT(swept.takeNotes(), testing::ElementsAre(HasSubstr("is safe")));
-}
-
 TEST_P(Solids, AThrownBallEntersTheBinAndThePileKeepsItsForces) {
   Simulation simulation = start(makePile(60, 1), "dt=0.002 substeps=10 iterations=50");
   const World before = advanced(simulation, 200);

@@ -1,0 +1,83 @@
+#include "app/control/solid_chooser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/scene/suggestions.hpp"
+
+namespace lockstep {
+namespace {
+
+// Of the bodies that can move.
+double thinnestOf(const World& world) {
+  double thinnest = HUGE_VAL;
+  forEachFreeSolid(world, [&](const Body&, const Solid& solid) {
+    thinnest = std::min(thinnest, solid.shape.innerRadius());
+  });
+  return thinnest;
+}
+
+// Inner steps keep any dt right. This one seldom needs them, and shows the motion.
+void chooseStep(const World& world, bool withTolerance, Settings& settings) {
+  const double thinnest = thinnestOf(world);
+  // A body falls 0.2% of its size in this long.
+  double longest = 0.06 * std::sqrt(thinnest / length(world.field));
+  if (settings.gravitationalConstant != 0 && world.count() > 1) {
+    const TimeStep orbits = suggestTimeStep(world, settings);
+    longest = std::min(longest, orbits.dt);
+    if (withTolerance) settings.stepTolerance = orbits.tolerance;
+  }
+  if (std::isinf(longest))
+    longest = std::min(settings.dt, thinnest / bulkOf(world, 0.5, &Body::velocity).radius);
+  // Things of everyday size keep the everyday step.
+  constexpr double farLonger = 1e5;
+  if (std::isnormal(longest) && (longest < settings.dt || longest > farLonger * settings.dt))
+    settings.dt = roundedToOneDigit(std::pow(10, std::floor(std::log10(longest))));
+}
+
+// Mutual gravity is summed from positions in the run's precision.
+bool liesFarOut(const World& world) {
+  const Bulk bulk = bulkOf(world, 0.5);
+  return length(bulk.center) > 1e3 * bulk.radius || bulk.radius > 1e4 * thinnestOf(world);
+}
+
+}  // namespace
+
+void chooseMissingForSolids(Scene& scene, const Assignments& own, const Assignments& user) {
+  const World& world = scene.world;
+  if (!world.isRigid()) return;
+  const auto given = [&](std::string_view name) {
+    return assigns(own, name) || assigns(user, name);
+  };
+  Settings& settings = scene.options.settings;
+  std::vector<std::string> choices;
+
+  if (!given("dt")) {
+    const double usual = settings.dt;
+    chooseStep(world, !given("step-tolerance"), settings);
+    if (settings.dt != usual) choices.push_back(fmt::format("dt {}", settings.dt));
+  }
+
+  // A light body between two loads feels their rounding, magnified by the ratio.
+  const double ratio = massRatioOf(world);
+  constexpr double mostInSingle = 3000;
+  if (!given("precision")) {
+    if (ratio > mostInSingle) {
+      choices.push_back(fmt::format("double precision (for masses {:.2g} times apart)", ratio));
+      settings.precision = Precision::float64;
+    } else if (settings.gravitationalConstant != 0 && world.count() > 1 && liesFarOut(world)) {
+      choices.emplace_back("double precision (for the gravity of bodies that lie far out)");
+      settings.precision = Precision::float64;
+    }
+  }
+
+  // The iterations that carry a load through a light body grow with the root of the ratio.
+  if (!given("iterations") && !given("reserve-iterations"))
+    settings.limits.reserveIterations = static_cast<int>(std::min(50 * std::sqrt(ratio), 1e7));
+
+  if (!choices.empty()) scene.notes.push_back(fmt::format("chose {}", fmt::join(choices, " and ")));
+}
+
+}  // namespace lockstep

@@ -1,0 +1,123 @@
+// Follows two shapes through a step, to where they first touch.
+//
+// Times are from the step's midpoint, and each shape keeps its velocity and spin. Shapes that rest
+// on each other, or stay apart, are taken as they lie at the midpoint. Shapes that meet are taken
+// as they lie then, so that the normal is that of the impact. Newton's method finds that time, from
+// each point's gap and the rate at which it closes. It looks as far as the next step's midpoint.
+#pragma once
+
+#include <limits>
+
+#include "sim/collide/manifold.hpp"
+
+namespace lockstep {
+
+// A contact that closes by less than this share of its size in a step is at rest, or follows a
+// curve. A faster one is an impact.
+inline constexpr double slowClosing = 3 * closedGap;
+
+// How a body `a` moves, as seen from its partner's centre.
+template <class Real>
+struct RelativeMotion {
+  Vec3<Real> offset;  // at the midpoint
+  Vec3<Real> velocity;
+  Vec3<Real> spin;
+  Vec3<Real> partnerSpin;
+
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> offsetAt(Real time) const {
+    return addScaled(offset, time, velocity);
+  }
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> velocityAt(Vec3<Real> lever, Real time) const {
+    return velocity + cross(spin, lever) - cross(partnerSpin, lever + offsetAt(time));
+  }
+  [[nodiscard]] LOCKSTEP_HD Real rateOf(const ContactPoint<Real>& point, Real time) const {
+    return dot(point.normal, velocityAt(point.lever, time));
+  }
+};
+
+template <class Real>
+struct Sweep {
+  RelativeMotion<Real> motion;
+  Real dt;
+  Real size;    // the smaller inner radius
+  Real travel;  // no gap changes by more in a step
+  Real margin;  // points that come this close to closed are wanted too
+  // Whether a manifold is cheap, and is empty only where the shapes are far apart.
+  bool simple;
+
+  // manifoldAt(time, margin) is the narrow phase. Calls found(point, time), with the point's gap
+  // carried to the midpoint along a straight line.
+  template <class ManifoldAt, class Found>
+  LOCKSTEP_HD void run(ManifoldAt manifoldAt, Found found) const {
+    Search search;
+    decltype(manifoldAt(dt, margin)) manifold;
+    do {
+      manifold = manifoldAt(search.time, margin + travel);
+    } while (travel > Real(slowClosing) * size && goesOn(search, manifold));
+
+    const Real time = search.time;
+    for (int i = 0; i < manifold.count; ++i) {
+      ContactPoint<Real> point = manifold.points[i];
+      const Real rate = motion.rateOf(point, time);
+      // Past a near miss, the line back to the start would cut through the partner.
+      point.gap -= (time > 0 && rate > 0 ? -dt / 2 : time) * rate;
+      if (point.gap + std::fmin(rate * dt, -rate * dt / 2) <= closed() + margin) found(point, time);
+    }
+  }
+
+ private:
+  static constexpr int mostRounds = 9;
+
+  struct Search {
+    Real time = 0;
+    Real lastWithPoints = 0;
+    int round = 0;
+    bool hadPoints = false;
+    bool pierces = false;
+  };
+
+  [[nodiscard]] LOCKSTEP_HD Real closed() const { return Real(closedGap) * size; }
+
+  // Chooses the next time to look at, if there is one.
+  template <class Points>
+  LOCKSTEP_HD bool goesOn(Search& search, const Points& manifold) const {
+    if (++search.round >= mostRounds) return false;
+    const bool first = search.round == 1;
+    if (manifold.count == 0) {
+      // Boxes that approach corner to corner have no points until they are close.
+      if (search.hadPoints) search.round = mostRounds;
+      search.time = search.hadPoints ? search.lastWithPoints : dt;
+      return search.hadPoints || (first && !simple);
+    }
+    search.hadPoints = true;
+    search.lastWithPoints = search.time;
+
+    bool mayHaveMet = false;
+    for (int i = 0; i < manifold.count; ++i) {
+      const ContactPoint<Real>& point = manifold.points[i];
+      if (point.gap < -closed() / 4) search.pierces = true;
+      const Real change = motion.rateOf(point, search.time) * dt;
+      if (!first || point.gap - change / 2 > closed()) continue;
+      if (std::abs(change) <= Real(slowClosing) * size) return false;
+      if (change > 0 && point.gap < change / 2) mayHaveMet = true;
+    }
+
+    // Aiming just inside tells a touch from a near miss, as of a ball that rolls over a seam.
+    const Real depth = search.pierces ? 0 : closed() / 2;
+    Real next = mayHaveMet ? -dt / 2 : Real(INFINITY);
+    for (int i = 0; i < manifold.count; ++i) {
+      const Real rate = motion.rateOf(manifold.points[i], search.time);
+      if (rate < 0) next = std::fmin(next, search.time - (manifold.points[i].gap + depth) / rate);
+    }
+    if (first ? next > dt : next == Real(INFINITY)) return false;
+    next = std::fmin(std::fmax(next, -dt / 2), dt);
+
+    const Real finest = 256 * std::numeric_limits<Real>::epsilon();
+    const Real tolerance = simple || sizeof(Real) == sizeof(double) ? finest * size : closed();
+    if (std::abs(next - search.time) * travel <= tolerance * dt) return false;
+    search.time = next;
+    return true;
+  }
+};
+
+}  // namespace lockstep

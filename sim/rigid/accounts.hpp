@@ -1,0 +1,80 @@
+// Enters a good step in the ledger. Each row has its own share of the bodies and contacts, and the
+// rows are added up only when someone asks, so a step needs no reduction.
+#pragma once
+
+#include "sim/rigid/impacts.hpp"
+
+namespace lockstep {
+
+// Where a body is when its velocity changes.
+template <class Real>
+LOCKSTEP_HD Vec3d turningPointOf(const RigidSystem<Real>& system, int slot) {
+  const Mover<Real>& mover = system.movers[slot];
+  return addScaled(mover.position, double{impactOf(system, slot).turnsAt - system.timeStep() / 2},
+                   mover.velocity);
+}
+
+template <class Real>
+LOCKSTEP_HD void enterWallContact(const RigidSystem<Real>& system, int k, Ledger& entry) {
+  const Contact<Real> contact = system.coupling.contacts[k];
+  const Ends ends = system.ends[system.touchOf(k)];
+  const int other = Ends::slotOf(ends.earlier < 0 ? ends.earlier : ends.later);
+  const Vec3d point =
+      turningPointOf(system, contact.sides[0].body) + contact.lever(0).template as<double>();
+  const Vec3d impulse = contact.toWorld(system.problem.percussion[k]).template as<double>();
+  entry.addImpulse(impulse, cross(point, impulse));
+  if (other < system.state.count) {
+    const Mover<Real>& fixed = system.movers[other];
+    entry.work += dot(impulse, fixed.velocity + cross(fixed.spin.template as<double>(),
+                                                      contact.lever(1).template as<double>()));
+    return;
+  }
+  const WallState<Real>& wall = system.walls[other - system.state.count];
+  entry.work +=
+      dot(impulse, wall.displacement.velocityAt(wall.kind == WallKind::rope ? wall.point : point));
+}
+
+// Whatever moves a fixed body pays for all that it gains, apart from the other bodies' pull.
+template <class Real>
+LOCKSTEP_HD void enterFixedBody(const RigidSystem<Real>& system, int body, Ledger& entry) {
+  const SolidState start = system.atStart()[body];
+  const SolidState end = system.atEnd()[body];
+  const Shape<double> shape = system.state.shape[body].template as<double>();
+  const double mass = system.state.now.position[body].w;
+  const Vec3d pull = system.dt * (system.accelerationOf(body) - system.field);
+  const auto turning = [&](const SolidState& s) {
+    return cross(s.position, s.velocity) + spinMomentum(shape, s.orientation, s.spin);
+  };
+  const auto twiceKinetic = [&](const SolidState& s) {
+    return dot(s.velocity, s.velocity) + twiceSpinEnergy(shape, s.orientation, s.spin);
+  };
+  entry.work += mass * ((twiceKinetic(end) - twiceKinetic(start)) / 2 -
+                        dot(system.accelerationOf(body), end.position - start.position));
+  entry.addImpulse(
+      mass * (end.velocity - start.velocity - pull),
+      mass * (turning(end) - turning(start) - cross(0.5 * (start.position + end.position), pull)));
+}
+
+template <class Real>
+LOCKSTEP_HD void enterInLedger(const RigidSystem<Real>& system, int row) {
+  const int rows = system.state.ledgerRows;
+  Ledger entry;
+  for (int k = row; k < system.count(); k += rows) {
+    entry.dissipation -= system.aftermaths[k].work;
+    if (system.coupling.contacts[k].sides[1].body == noBody) enterWallContact(system, k, entry);
+  }
+  for (int slot = row; slot < system.state.count && !(system.field == Vec3d{}); slot += rows) {
+    const Real inverseMass = system.coupling.freeVelocity[slot].inverseMass;
+    if (inverseMass == 0) continue;
+    const Vec3d impulse = (system.dt / inverseMass) * system.field;
+    const bool inFlight = impactOf(system, slot).inFlight;
+    entry.addImpulse(
+        impulse,
+        cross(inFlight ? system.movers[slot].position : turningPointOf(system, slot), impulse));
+  }
+  for (int i = row; i < system.fixedCount; i += rows)
+    enterFixedBody(system, system.fixedBodies[i].body, entry);
+  system.state.ledger[row] += entry;
+}
+
+}  // namespace lockstep

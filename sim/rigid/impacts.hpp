@@ -1,0 +1,177 @@
+// What each contact asks of its normal velocity at the step's end, ξ_N ≥ target.
+//
+// A contact at rest or in a crowd may close its gap by the next midpoint, and no more. Along a
+// concave wall it must also turn by as much as the wall does, which keeps a swinging body's speed.
+//
+// An impact obeys Newton's law instead, target = −e ξ_before, and its bodies change their
+// velocities at the time when it happens. That can be only one time a step for each body, so it is
+// given to the body's first impact. A later one that bounces waits for the next step, and the
+// overlap that it makes meanwhile is removed.
+#pragma once
+
+#include "sim/collide/sweep.hpp"
+#include "sim/rigid/system.hpp"
+
+namespace lockstep {
+
+template <class Real>
+LOCKSTEP_HD Impact<Real> impactOf(const RigidSystem<Real>& system, int slot) {
+  if (system.notes->hasImpacts != 0) return system.impacts[slot];
+  return {Real(INFINITY), system.timeStep() / 2, false, false};
+}
+
+template <class Real>
+LOCKSTEP_HD Surface<Real> surfaceOf(const RigidSystem<Real>& system, Ends ends) {
+  const int wall = Ends::slotOf(ends.later) - system.state.count;
+  Surface<Real> surface = system.surfaces[0];
+  if (system.materialCount > 1) {
+    const int own = system.traits[system.bodyAt(ends.earlier)].material;
+    const int other =
+        wall < 0 ? system.traits[system.bodyAt(ends.later)].material : system.walls[wall].material;
+    surface = system.surfaces[own * system.materialCount + other];
+  }
+  if (wall >= 0 && system.walls[wall].kind == WallKind::rope) surface.friction = 0;
+  return surface;
+}
+
+// A contact of the solver's, as it would go on with no percussions. Velocities are of its first
+// side relative to its second, in world axes.
+template <class Real>
+struct Approach {
+  const RigidSystem<Real>& system;
+  Contact<Real> contact;
+  Ends ends;
+  Encounter<Real> encounter;
+  Real gap;   // at the midpoint
+  Real rate;  // at which it opens
+
+  LOCKSTEP_HD Approach(const RigidSystem<Real>& whole, const Contact<Real>& posed, int touch)
+      : system(whole),
+        contact(posed),
+        ends(whole.ends[touch]),
+        encounter(whole.encounters[touch]),
+        gap(whole.list().touches[touch].gap) {
+    if (ends.earlier < 0) encounter.velocity = -encounter.velocity;
+    rate = dot(contact.normal, encounter.velocity);
+  }
+  LOCKSTEP_HD Approach(const RigidSystem<Real>& whole, int k)
+      : Approach(whole, whole.coupling.contacts[k], whole.touchOf(k)) {}
+
+  [[nodiscard]] LOCKSTEP_HD Real closed() const { return Real(closedGap) * encounter.size; }
+  [[nodiscard]] LOCKSTEP_HD Real gapAt(Real sinceStart) const {
+    return multiplyAdd(sinceStart - system.timeStep() / 2, rate, gap);
+  }
+  [[nodiscard]] LOCKSTEP_HD bool isClosed() const { return std::fmin(gap, gapAt(0)) <= closed(); }
+  [[nodiscard]] LOCKSTEP_HD Real restitution() const {
+    return system.bounces ? surfaceOf(system, ends).restitution : 0;
+  }
+
+  // What the smooth forces add to the rate in a step.
+  [[nodiscard]] LOCKSTEP_HD Real freeChange() const {
+    return dot(contact.normal, contact.relativeVelocity(system.coupling.freeVelocity));
+  }
+
+  // From the step's start, or infinity if it does not close before the next midpoint, or too
+  // gently for the time to matter.
+  [[nodiscard]] LOCKSTEP_HD Real timeOfImpact() const {
+    const Real dt = system.timeStep();
+    const bool strikes = -rate * dt > Real(slowClosing) * encounter.size && gap + rate * dt < 0 &&
+                         -rate > 2 * std::abs(freeChange());
+    return strikes ? clampToPositive(gapAt(0)) / -rate : Real(INFINITY);
+  }
+
+  // The velocity that a bounce must reverse if it is to keep the energy: that of a tumbling body's
+  // new spin, and of a falling body as far before the impact as the step's end is after it.
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> velocityBefore(bool timed) const {
+    Vec3<Real> velocity = encounter.velocity;
+    if (system.onlySpheres && !timed) return velocity;
+    contact.forEachSide([&](int side) {
+      const int slot = contact.sides[side].body;
+      const Twist<Real> free = system.coupling.freeVelocity[slot].twist();
+      const bool inFlight = timed && system.impacts[slot].inFlight;
+      const Real share = inFlight ? 2 * system.impacts[slot].turnsAt / system.timeStep() - 1 : 0;
+      velocity += contact.share(side, {share * free.linear, free.angular});
+    });
+    return velocity;
+  }
+
+  // `timed` says whether the bodies' impacts are known.
+  [[nodiscard]] LOCKSTEP_HD Real target(bool timed) const {
+    const Real dt = system.timeStep();
+    const Real e = restitution();
+    const Real horizon = (dt + static_cast<Real>(system.forceSpan())) / 2;
+    const Real turn = encounter.curving * horizon / 2;
+    // Below this, rounding would decide which corners of a box carry it.
+    const Real room = clampToPositive(gap - closed() / 10);
+    const Real unbounded = std::fmin(rate, Real(0)) - (room + 4 * encounter.size) / dt;
+    const auto bounce = [&] {
+      return std::fmax(turn, -e * dot(contact.normal, velocityBefore(timed)));
+    };
+
+    if (const Real time = timed ? timeOfImpact() : Real(INFINITY); time < Real(INFINITY)) {
+      bool isFirst = true;
+      bool crowded = true;
+      contact.forEachSide([&](int side) {
+        const Impact<Real> impact = system.impacts[contact.sides[side].body];
+        isFirst = isFirst && gapAt(impact.first) <= closed();
+        crowded = crowded && impact.crowded;
+      });
+      if (isFirst && time <= dt && (e > 0 || !crowded)) return bounce();
+      if (e > 0) return unbounded;
+      // The next step will time it.
+      if (isFirst && !crowded) return -2 * gap / dt;
+    } else if (e > 0) {
+      if (!isClosed()) return unbounded;
+      if (rate < 0) return bounce();
+    }
+    // Beside a bounce, holding up a contact that is already opening would do work.
+    return turn - std::fmax(room / horizon, system.bounces ? rate : 0);
+  }
+
+  // The solver's b, with which ξ = Wᵀ (u_E − u_S) + b must not be negative along the normal.
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> bias(bool timed) const {
+    Vec3<Real> result = contact.frame() * encounter.velocity;
+    result.x -= target(timed);
+    return result;
+  }
+};
+
+template <class Real>
+LOCKSTEP_HD Impact<Real> firstImpactOf(const RigidSystem<Real>& system, int slot) {
+  const Real dt = system.timeStep();
+  Impact<Real> impact{Real(INFINITY), dt / 2, false, false};
+  bool rests = false;
+  bool bounces = false;
+  system.coupling.forEachIncidence(slot, [&](const Contact<Real>& contact, Incidence at) {
+    const Approach<Real> approach(system, contact, system.touchOf(at.contact));
+    const Real time = approach.timeOfImpact();
+    if (time < impact.first) {
+      impact.first = time;
+      bounces = approach.restitution() > 0;
+    } else if (time == Real(INFINITY) && approach.gap <= approach.closed()) {
+      rests = true;
+      impact.crowded = impact.crowded || contact.sides[1].body != noBody;
+    }
+  });
+  if (impact.first <= dt && !impact.crowded) {
+    impact.turnsAt = impact.first;
+    impact.inFlight = bounces && !rests;
+  }
+  return impact;
+}
+
+// How much further a contact opens by the step's end, for its bodies' turning at their impacts.
+template <class Real>
+LOCKSTEP_HD Real openingByTiming(const RigidSystem<Real>& system, const Contact<Real>& contact) {
+  Vec3<Real> shift{};
+  contact.forEachSide([&](int side) {
+    const int slot = contact.sides[side].body;
+    const Impact<Real> impact = system.impacts[slot];
+    Twist<Real> change = system.coupling.velocity[slot].twist();
+    if (impact.inFlight) change.linear -= system.coupling.freeVelocity[slot].linear;
+    shift = addScaled(shift, system.timeStep() / 2 - impact.turnsAt, contact.share(side, change));
+  });
+  return dot(contact.normal, shift);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,56 @@
+// Puts walls and fixed bodies where their motions have them.
+#pragma once
+
+#include "sim/rigid/allowance.hpp"
+
+namespace lockstep {
+
+LOCKSTEP_HD SolidState stateAt(const FixedBody& fixed, double time) {
+  const Displacement displacement = fixed.motion.at(time);
+  const Vec3d position = displacement.place(fixed.homePosition);
+  return {position, displacement.velocityAt(position), displacement.spin,
+          composed(fixed.homeOrientation, displacement.rotation)};
+}
+
+// A step takes a motion to be steady, at its midpoint's velocity. That must be nearly true of the
+// point `home`, and of everything within `reach` of it.
+template <class Real>
+LOCKSTEP_HD void checkSteadiness(const RigidSystem<Real>& system, const Motion& motion, Vec3d home,
+                                 double reach) {
+  if (motion.velocity == Vec3d{} && motion.spin == Vec3d{}) return;
+  const double start = system.handover->motionTime;
+  const Displacement middle = motion.at(start + system.dt / 2);
+  const Vec3d place = middle.place(home);
+  for (int side = -1; side <= 1; side += 2) {
+    const Displacement end = motion.at(start + (1 + side) * system.dt / 2);
+    const double half = side * system.dt / 2;
+    const Quaternion<double> steady = turned(middle.rotation, middle.spin, half);
+    const double miss = length(end.place(home) - addScaled(place, half, middle.velocityAt(place))) +
+                        2 * reach * length(composed(inverse(steady), end.rotation).xyz());
+    system.status().limitStep(std::sqrt(miss / (freeSwerve * system.thinnest)));
+  }
+}
+
+// Until the step ends, a fixed body's end state holds its midpoint.
+template <class Real>
+LOCKSTEP_HD void placeFixedBody(const RigidSystem<Real>& system, int index) {
+  const FixedBody& fixed = system.fixedBodies[index];
+  system.atEnd()[fixed.body] = stateAt(fixed, system.handover->motionTime + system.dt / 2);
+  checkSteadiness(system, fixed.motion, fixed.homePosition,
+                  system.state.shape[fixed.body].outerRadius());
+}
+
+template <class Real>
+LOCKSTEP_HD void placeWall(const RigidSystem<Real>& system, int index) {
+  WallState<Real>& wall = system.walls[index];
+  wall.displacement = wall.motion.at(system.handover->motionTime + system.dt / 2);
+  wall.point = wall.displacement.place(wall.homePoint);
+  wall.axis = rotated(wall.homeAxis, wall.displacement.rotation);
+  checkSteadiness(system, wall.motion, wall.homePoint, std::fmax(wall.reach, system.thickest));
+  // Turning about its own axis, as a drum does, takes a wall nowhere.
+  if (wall.kind != WallKind::rope)
+    system.status().limitStep(length(cross(wall.displacement.spin, wall.axis)) * system.dt /
+                              mostSwing);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,340 @@
+// Finds the touches that one body lists: those with walls, with bodies on coarser levels of the
+// grid, and with later bodies on its own.
+#pragma once
+
+#include "sim/collide/narrow_phase.hpp"
+#include "sim/collide/sweep.hpp"
+#include "sim/rigid/allowance.hpp"
+
+namespace lockstep {
+
+// The ball that holds a body from the step's start to the next midpoint has this centre. Seen from
+// a frame that drifts along, a pile that moves as one is at rest.
+template <class Real>
+LOCKSTEP_HD Vec3d sweptCenterOf(const RigidSystem<Real>& system, Vec3d midpoint, Vec3d velocity) {
+  return addScaled(midpoint, system.dt / 4, velocity - system.notes->drift);
+}
+
+// From a shape's surface to a point, which is measured from its centre.
+template <class Real>
+LOCKSTEP_HD Real distanceFrom(const Shape<Real>& shape, Quaternion<Real> orientation,
+                              Vec3<Real> point) {
+  return length(narrow::boxOf<Real>({{}, orientation, shape}, {}).excess(point)) - shape.radius;
+}
+
+// A world of spheres gets a kernel without the other shapes' code, which would take most of its
+// registers.
+template <class Real, bool onlySpheres>
+class TouchFinder {
+ public:
+  // As the finder sees it, whichever body is the earlier.
+  struct Found {
+    int partnerEnd;
+    int partner;
+    ContactPoint<Real> point;
+    Encounter<Real> encounter;
+  };
+
+  LOCKSTEP_TASK TouchFinder(const RigidSystem<Real>& system, int slot)
+      : system_(system),
+        slot_(slot),
+        body_(system.grid.bodyOfSlot[slot]),
+        fixed_(isFixed(body_)),
+        own_(system.movers[slot]),
+        fall_(fallOf(system, body_)) {}
+
+  [[nodiscard]] LOCKSTEP_TASK int body() const { return body_; }
+  [[nodiscard]] LOCKSTEP_TASK int end() const { return fixed_ ? ~slot_ : slot_; }
+
+  // Between spheres the search is most of the work, so this keeps what it finds for forEach.
+  [[nodiscard]] LOCKSTEP_TASK int count() const {
+    int touches = 0;
+    const auto counted = [&](const Found&) { ++touches; };
+    forEachNeighbour([&](int slot) {
+      const int before = touches;
+      withNeighbour(slot, counted);
+      if (onlySpheres && touches > before && touches <= keptNeighbours) kept(touches) = slot;
+    });
+    if (onlySpheres) kept(0) = touches;
+    withWalls(counted);
+    return touches;
+  }
+
+  template <class Take>
+  LOCKSTEP_TASK void forEach(Take take) const {
+    if (onlySpheres && kept(0) <= keptNeighbours) {
+      for (int i = 1, last = kept(0); i <= last; ++i) withNeighbour(kept(i), take);
+    } else {
+      forEachNeighbour([&](int slot) { withNeighbour(slot, take); });
+    }
+    withWalls(take);
+  }
+
+ private:
+  using OnePoint = Manifold<Real, 1>;
+
+  [[nodiscard]] LOCKSTEP_TASK int& kept(int row) const {
+    return system_.neighbours[static_cast<std::size_t>(row) * system_.state.count + slot_];
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK bool isFixed(int body) const {
+    return system_.fixedCount > 0 && system_.traits[body].fixed != 0;
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Real ownMargin() const {
+    return marginOf(system_, own_.innerRadius, fall_);
+  }
+
+  // The slots whose balls meet this one's, and whose touches it lists.
+  template <class Visit>
+  LOCKSTEP_TASK void forEachNeighbour(Visit visit) const {
+    // In a crowd of fast bodies all would meet all, and shorter steps are cheaper than that.
+    constexpr int mostFast = 4096;
+    const CellGrid<Real>& grid = system_.grid;
+    const Vec4<Real> bounds = grid.bounds[slot_];
+    const Vec3d center = sweptCenterOf(system_, own_.position, own_.velocity);
+    const int ownLevel = grid.levelOfBody[body_];
+    int fast = 0;
+    for (std::uint64_t levels = system_.notes->levelsInUse >> ownLevel << ownLevel; levels != 0;
+         levels &= levels - 1) {
+      const int level = countBits(~levels & (levels - 1));
+      const int weight = grid.levels[level].forFast ? 1 : 0;
+      grid.forEachSlotNear(center, level, [&](int slot) {
+        const Vec4<Real> other = grid.bounds[slot];
+        const Vec3<Real> apart = bounds.xyz() - other.xyz();
+        if (dot(apart, apart) <= (bounds.w + other.w) * (bounds.w + other.w)) {
+          const int partner = grid.bodyOfSlot[slot];
+          if ((level != ownLevel || partner > body_) && !(fixed_ && isFixed(partner)) &&
+              (weight == 0 || grid.levelOfBody[partner] == level))
+            visit(slot);
+        }
+        fast += weight;
+        return fast <= mostFast;
+      });
+    }
+    if (fast > mostFast / 4) system_.status().limitStep(std::cbrt(1.0 * fast / mostFast));
+  }
+
+  template <class Take>
+  LOCKSTEP_TASK void withNeighbour(int slot, Take take) const {
+    const Mover<Real> other = system_.movers[slot];
+    const int partner = system_.grid.bodyOfSlot[slot];
+    const RelativeMotion<Real> motion{(own_.position - other.position).template as<Real>(),
+                                      (own_.velocity - other.velocity).template as<Real>(),
+                                      own_.spin, other.spin};
+    Sweep<Real> sweep = sweepOf(motion, length(motion.velocity));
+    sweep.size = std::fmin(own_.innerRadius, other.innerRadius);
+    sweep.margin += marginOf(system_, other.innerRadius, fall_);
+    const auto found = [&](const ContactPoint<Real>& point, Real time) {
+      take(foundAt(isFixed(partner) ? ~slot : slot, partner, sweep, point, time));
+    };
+
+    if constexpr (onlySpheres) {
+      if (isHasty(sweep) &&
+          !mayPass(sweep, nearestPass(motion) - own_.innerRadius - other.innerRadius))
+        return;
+      sweep.run(
+          [&](Real time, Real /*margin*/) {
+            return OnePoint{1,
+                            {pointBetweenSpheres<Real>(motion.offsetAt(time), own_.innerRadius, {},
+                                                       other.innerRadius)}};
+          },
+          found);
+    } else {
+      const Shape<Real> a = system_.state.shape[body_];
+      const Shape<Real> b = system_.state.shape[partner];
+      sweep.travel += length(other.spin) * length(b.halfExtents) * sweep.dt;
+      sweep.simple = sweep.simple && b.kind() == ShapeKind::sphere;
+      const Real pass = nearestPass(motion) - a.outerRadius() - b.outerRadius();
+      if (pass > sweep.margin + Real(closedGap) * sweep.size) return;
+      if (isHasty(sweep)) {
+        const Real apart = std::fmax(
+            distanceFrom(b, system_.orientations[slot], motion.offset) - a.outerRadius(),
+            distanceFrom(a, system_.orientations[slot_], -motion.offset) - b.outerRadius());
+        if (!mayPass(sweep, apart - sweep.travel)) return;
+      }
+      sweep.run(
+          [&](Real time, Real margin) {
+            return collide<Real>(ownAt({}, time),
+                                 {-motion.offsetAt(time), orientationAt(slot, other.spin, time), b},
+                                 margin);
+          },
+          found);
+    }
+  }
+
+  template <class Take>
+  LOCKSTEP_TASK void withWalls(Take take) const {
+    for (int index = 0; index < system_.wallCount && !fixed_; ++index) {
+      const WallState<Real>& wall = system_.walls[index];
+      const int partner = system_.state.count + index;
+      if (wall.kind == WallKind::plane) {
+        withPlane(wall, partner, take);
+      } else if (wall.kind == WallKind::rope) {
+        if (wall.body == body_) withRope(wall, partner, take);
+      } else if constexpr (!onlySpheres) {
+        withVessel(wall, partner, take);
+      }
+    }
+  }
+
+  // Nothing gets past a half-space, however fast it is.
+  template <class Take>
+  LOCKSTEP_TASK void withPlane(const WallState<Real>& wall, int partner, Take take) const {
+    const double height = dot(own_.position - wall.point, wall.axis);
+    const RelativeMotion<Real> motion =
+        motionFrom(wall, addScaled(own_.position, -height, wall.axis));
+    const Vec3<Real> normal = wall.axis.template as<Real>();
+    const Sweep<Real> sweep = sweepOf(motion, std::abs(dot(motion.velocity, normal)));
+    const auto found = [&](const ContactPoint<Real>& point, Real time) {
+      take(foundAt(~partner, partner, sweep, point, time));
+    };
+    const Real outer = onlySpheres ? own_.innerRadius : system_.state.shape[body_].outerRadius();
+    if (height - outer > sweep.travel + sweep.margin + Real(closedGap) * sweep.size) return;
+    const auto heightAt = [&](Real time) {
+      return multiplyAdd(time, dot(motion.velocity, normal), static_cast<Real>(height));
+    };
+    if constexpr (onlySpheres) {
+      sweep.run(
+          [&](Real time, Real /*margin*/) {
+            return OnePoint{1, {{-outer * normal, normal, heightAt(time) - outer}}};
+          },
+          found);
+    } else {
+      sweep.run(
+          [&](Real time, Real margin) {
+            return collideWithPlane<Real>(ownAt(heightAt(time) * normal, time), {}, normal, margin);
+          },
+          found);
+    }
+  }
+
+  // In double, since a rope may be far longer than its body is thick.
+  template <class Take>
+  LOCKSTEP_TASK void withRope(const WallState<Real>& wall, int partner, Take take) const {
+    RelativeMotion<Real> motion = motionFrom(wall, wall.point);
+    motion.spin = motion.partnerSpin = {};
+    Sweep<Real> sweep = sweepOf(motion, length(motion.velocity));
+    const double swing = sweep.travel / (mostSwing * std::fmax(wall.length, sweep.size));
+    const Vec3d offset = own_.position - wall.point;
+    if (wall.length - length(offset) > sweep.travel + sweep.margin + closedGap * sweep.size ||
+        !system_.status().limitStep(swing))
+      return;
+    sweep.margin += Real(mostSwing) * sweep.travel;
+    sweep.run(
+        [&](Real time, Real /*margin*/) {
+          const Vec3d d = addScaled(offset, double{time}, motion.velocity.template as<double>());
+          const double distance = length(d);
+          return OnePoint{
+              distance > 0 ? 1 : 0,
+              {{{}, ((-1 / distance) * d).as<Real>(), static_cast<Real>(wall.length - distance)}}};
+        },
+        [&](const ContactPoint<Real>& point, Real time) {
+          Found found = foundAt(~partner, partner, sweep, point, time);
+          const Vec3<Real> around = cross(point.normal, motion.velocity);
+          found.encounter.curving =
+              dot(around, around) / std::fmax(static_cast<Real>(wall.length), sweep.size);
+          take(found);
+        });
+  }
+
+  template <class Take>
+  LOCKSTEP_TASK void withVessel(const WallState<Real>& wall, int partner, Take take) const {
+    const RelativeMotion<Real> motion = motionFrom(wall, wall.point);
+    const Vec3<Real> axis = wall.axis.template as<Real>();
+    // Turning about its own axis drags things along, but moves no surface.
+    RelativeMotion<Real> past = motion;
+    past.partnerSpin = addScaled(motion.partnerSpin, -dot(motion.partnerSpin, axis), axis);
+    Sweep<Real> sweep = sweepOf(motion, length(past.velocityAt({}, 0)));
+    const Shape<Real> shape = system_.state.shape[body_];
+    sweep.travel += length(past.partnerSpin) * shape.outerRadius() * sweep.dt;
+    sweep.simple = false;
+    const Real reach = shape.outerRadius() + wall.thickness / 2 + sweep.travel + sweep.margin +
+                       Real(closedGap) * sweep.size;
+    const auto vesselAt = [&](Real time) {
+      const Vec3<Real> then = time == 0 ? axis : rotated(axis, rotationBy(time * past.partnerSpin));
+      return Vessel<Real>{{}, then, wall.profile, wall.corners, wall.thickness};
+    };
+    for (int segment = 0; segment + 1 < wall.corners; ++segment) {
+      if (!narrow::isNearSegment(motion.offset, reach, vesselAt(0), segment) || !mayPass(sweep, 0))
+        continue;
+      sweep.run(
+          [&](Real time, Real margin) {
+            return collideWithVessel(ownAt(motion.offsetAt(time), time), vesselAt(time), segment,
+                                     margin);
+          },
+          [&](const ContactPoint<Real>& point, Real time) {
+            // The centre of the ball that touches goes round the axis.
+            Found found = foundAt(~partner, partner, sweep, point, time);
+            const Vec3<Real> ball = addScaled(point.lever, shape.radius, point.normal);
+            const Vec3<Real> forward = cross(axis, motion.offsetAt(time) + ball);
+            const Real radius = std::fmax(length(forward), sweep.size);
+            const Real speed = dot(past.velocityAt(ball, time), forward) / radius;
+            const Real inward = dot(point.normal, cross(axis, forward)) / radius;
+            found.encounter.curving = clampToPositive(inward) * speed * speed / radius;
+            take(found);
+          });
+    }
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK RelativeMotion<Real> motionFrom(const WallState<Real>& wall,
+                                                              Vec3d point) const {
+    return {(own_.position - point).template as<Real>(),
+            (own_.velocity - wall.displacement.velocityAt(point)).template as<Real>(), own_.spin,
+            wall.displacement.spin.template as<Real>()};
+  }
+
+  // With what this body brings to it.
+  [[nodiscard]] LOCKSTEP_TASK Sweep<Real> sweepOf(const RelativeMotion<Real>& motion,
+                                                  Real speed) const {
+    const Real corners = onlySpheres ? 0 : length(system_.state.shape[body_].halfExtents);
+    if (corners > 0) speed += length(motion.spin) * corners;
+    return {motion,      system_.timeStep(), own_.innerRadius, speed * system_.timeStep(),
+            ownMargin(), corners == 0};
+  }
+
+  // The least distance between the centres.
+  [[nodiscard]] LOCKSTEP_TASK Real nearestPass(const RelativeMotion<Real>& motion) const {
+    const Real dt = system_.timeStep();
+    const Real closing = -dot(motion.offset, motion.velocity);
+    const Real time = closing != 0 ? closing / dot(motion.velocity, motion.velocity) : 0;
+    return length(motion.offsetAt(std::fmin(std::fmax(time, -dt / 2), dt)));
+  }
+
+  static LOCKSTEP_TASK bool isHasty(const Sweep<Real>& sweep) {
+    return sweep.travel > Real(mostTravel / 8) * sweep.size;
+  }
+
+  // Whether two things that come no nearer than `gap` can touch, in a step that is short enough.
+  [[nodiscard]] LOCKSTEP_TASK bool mayPass(const Sweep<Real>& sweep, Real gap) const {
+    return gap <= sweep.margin + Real(closedGap) * sweep.size &&
+           system_.status().limitStep(sweep.travel / (Real(mostTravel) * sweep.size));
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Quaternion<Real> orientationAt(int slot, Vec3<Real> spin,
+                                                             Real time) const {
+    return time == 0 ? system_.orientations[slot] : turned(system_.orientations[slot], spin, time);
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Placed<Real> ownAt(Vec3<Real> center, Real time) const {
+    return {center, orientationAt(slot_, own_.spin, time), system_.state.shape[body_]};
+  }
+
+  static LOCKSTEP_TASK Found foundAt(int partnerEnd, int partner, const Sweep<Real>& sweep,
+                                     const ContactPoint<Real>& point, Real time) {
+    return {partnerEnd,
+            partner,
+            point,
+            {point.lever + sweep.motion.offsetAt(time), sweep.size,
+             sweep.motion.velocityAt(point.lever, time), 0}};
+  }
+
+  const RigidSystem<Real>& system_;
+  int slot_;
+  int body_;
+  bool fixed_;
+  Mover<Real> own_;
+  Real fall_;
+};
+
+}  // namespace lockstep
