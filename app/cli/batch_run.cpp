@@ -53,8 +53,8 @@ void settleLength(Scene& scene) {
   const bool steps = options.steps != 0 && options.until != scene.world.time && options.frames != 0;
   // Without a G there is nothing to report, so the run has to be for a file or a picture.
   const bool pointless = refusal->value.empty() && options.out.empty() && !draws;
-  if (steps || pointless) throw InputError(scene.input + ": " + refusal->message());
-  if (refusal->value.empty()) scene.notes.push_back(scene.input + ": " + refusal->message());
+  if (steps || pointless) throw InputError(scene.input + ": " + refusal->message);
+  if (refusal->value.empty()) scene.notes.push_back(scene.input + ": " + refusal->message);
 }
 
 }  // namespace

@@ -56,8 +56,9 @@ Json factsOf(const std::filesystem::path& path, const Assignments& user) {
   if ((file.format != "table" && !isSceneFile(path)) ||
       std::ranges::any_of(file.world.bodies, isTyped))
     facts["bodies_by_type"] = countByType(file.world);
-  if (assigns(file.options, "units")) facts["units"] = nameOf(options.units);
-  if (assigns(file.options, "units") || assigns(file.options, "G"))
+  const bool statesUnits = assigns(file.options, "units") && !file.guessedUnits;
+  if (statesUnits) facts["units"] = nameOf(options.units);
+  if (statesUnits || assigns(file.options, "G"))
     facts["G"] = options.settings.gravitationalConstant;
   if (Json range = softeningRange(file.world); !range.is_null())
     facts["softening_range"] = std::move(range);

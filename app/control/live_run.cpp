@@ -20,7 +20,7 @@ bool needsScene(const Command& command) {
 LiveRun::LiveRun(Platforms& platforms, Scene scene, Assignments user)
     : platforms_(platforms), user_(std::move(user)), journal_(scene.options) {
   takeUp(std::make_unique<Simulation>(platforms, std::move(scene)));
-  pauseOnSeries();
+  pauseToShow();
   refreshChoices();
   refreshStatus();
 }

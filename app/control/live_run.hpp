@@ -118,6 +118,7 @@ struct Status {
   SceneTraits traits;
   Assignments given;         // by the command line and the panel
   bool pauseWanted = false;  // what `paused` will be once the worker has heard every command
+  std::optional<StepRefusal> refusal;
 
   [[nodiscard]] bool measuring() const { return comparison.running || race.running; }
   [[nodiscard]] bool showsProblem() const { return problem.has_value(); }
@@ -193,7 +194,8 @@ class LiveRun {
   enum class Kinship { sameRun, otherRun };
   void load(const std::string& input, Assignments user, Kinship kinship = Kinship::sameRun);
   void takeUp(std::unique_ptr<Simulation> simulation);
-  void pauseOnSeries();
+  void pauseToShow();
+  void keepForRestart(const command::Change& change, const Options& before);
   void advance(std::int64_t frame, bool finished);
   void refreshChoices();
 

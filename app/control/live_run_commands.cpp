@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "app/control/live_run.hpp"
+#include "app/control/option_units.hpp"
 #include "app/control/results.hpp"
 #include "app/control/scene_base.hpp"
 #include "app/io/contacts_csv.hpp"
@@ -51,10 +52,12 @@ void LiveRun::takeUp(std::unique_ptr<Simulation> simulation) {
   traits_ = traitsOf(simulation_->world());
 }
 
-// A series is opened to be looked through, unless a length says otherwise.
-void LiveRun::pauseOnSeries() {
+// A series is opened to be looked through, unless a length says otherwise. What cannot step waits
+// for an answer.
+void LiveRun::pauseToShow() {
   const Options& options = simulation_->options();
   if (!series_.members.empty() && !options.steps && !options.until) paused_ = true;
+  if (simulation_->refusal()) paused_ = true;
 }
 
 void LiveRun::load(const std::string& input, Assignments user, Kinship kinship) {
@@ -101,7 +104,7 @@ void LiveRun::obey(const command::Open& open) {
   if (!notice.empty()) turn_.notices.push_back({notice});
   turn_.replacedScene = turn_.openedInput = true;
   if (!isBuiltInScene(input)) turn_.files.emplace_back(open.input);
-  pauseOnSeries();
+  pauseToShow();
 }
 
 void LiveRun::obey(const command::Seek& seek) {
@@ -155,6 +158,7 @@ void LiveRun::obey(const command::Restart& /*restart*/) {
   // A file may have changed on disk.
   turn_.replacedScene = turn_.replacedScene || !simulation_->options().bodies;
   if (wasAtEnd) paused_ = false;
+  if (simulation_->refusal()) paused_ = true;
 }
 
 void LiveRun::obey(const command::Change& change) {
@@ -163,19 +167,41 @@ void LiveRun::obey(const command::Change& change) {
     optionsFrom({{change.option, change.value}});
     return remember(problem_->given, {change.option, change.value});
   }
-  if (optionNamed(change.option).effect == Effect::restart) {
+  const std::optional<StepRefusal> refusal = simulation_->refusal();
+  const auto goOnIfAnswered = [&] {
+    if (!refusal || refusal->option != change.option) return;
+    paused_ = false;
+    pauseToShow();
+  };
+  // How a file is read depends on the units that it lacked.
+  const bool givesUnits = refusal && refusal->option == "units" && change.option == "units";
+  if (optionNamed(change.option).effect == Effect::restart || givesUnits) {
     Assignments user = user_;
     remember(user, {change.option, change.value});
     // That body may be gone. The window knows whom it follows, and tries for itself.
     if (simulation_->options().look.follow) remember(user, {"follow", std::string(notUsed)});
     load(std::string(simulation_->input()), user);
     turn_.replacedScene = true;
-    return;
+    return goOnIfAnswered();
   }
   const Options before = simulation_->options();
   simulation_->change({change.option, change.value});
   if (problem_ && bearsOnRace(change.option))
     remember(problem_->given, {change.option, change.value});
+  keepForRestart(change, before);
+  goOnIfAnswered();
+  // No step is coming that would show the new cells and their error.
+  if (paused_ && simulation_->plan().settings.kernel == treeKernel &&
+      (change.option == "theta" || change.option == "kernel"))
+    simulation_->refreshForces();
+}
+
+void LiveRun::keepForRestart(const command::Change& change, const Options& before) {
+  if (change.option == "units" && before.scale.physical()) {
+    for (Assignment& each : user_)
+      each = converted(each, before.scale, simulation_->options().scale);
+    return remember(user_, {change.option, change.value});
+  }
   // One change can bring others, and a restart should keep them all.
   for (const Option& option : optionTable()) {
     if (option.effect != Effect::live) continue;
@@ -189,10 +215,6 @@ void LiveRun::obey(const command::Change& change) {
       return each.name == "precision" && each.value == nameOf(Precision::float32);
     });
   }
-  // No step is coming that would show the new cells and their error.
-  if (paused_ && simulation_->plan().settings.kernel == treeKernel &&
-      (change.option == "theta" || change.option == "kernel"))
-    simulation_->refreshForces();
 }
 
 void LiveRun::obey(const command::Cycle& cycle) {

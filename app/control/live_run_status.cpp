@@ -67,7 +67,8 @@ void LiveRun::refreshStatus() {
              series_.place,
              traits_,
              user_,
-             paused_};
+             paused_,
+             simulation.refusal()};
   if (problem_) status_.options.settings.limits = status_.plan.settings.limits = problem_->limits();
   for (const Command& command : queue_) foreseePause(command);
 }

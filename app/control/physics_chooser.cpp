@@ -166,9 +166,10 @@ class PhysicsChooser {
                                    points ? "close encounters" : "a clump that lies far out"));
   }
 
-  // Tables and most binary files do not say what their units are.
+  // A table or a Tipsy file that states no units has G = 1, which may not be what was meant.
   void warnIfUnbound() {
     constexpr double plausibleRatio = 30;
+    if (scene_.options.scale.physical()) return;
     const double ratio = estimateVirialRatio(scene_.world, settings_.gravitationalConstant);
     if (ratio <= plausibleRatio) return;
     scene_.notes.push_back(fmt::format(

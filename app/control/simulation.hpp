@@ -43,7 +43,7 @@ class Simulation {
   // Finishes, and brings the readings up to date, for a pause.
   void settle();
   [[nodiscard]] bool atEnd() const;
-  // Why it must take no steps, if there is a reason.
+  // While there is one, a step throws InputError.
   [[nodiscard]] std::optional<StepRefusal> refusal() const {
     return refusalToStep(scene_.unmodelled, options());
   }

@@ -28,6 +28,7 @@ void Simulation::advance(int steps, std::int64_t frame) {
   for (const std::int64_t end = step_ + steps; step_ < end && !atEnd();) {
     if (step_ == 0) makeVisits(true);
     makeScheduledChanges();
+    if (const auto refused = refusal()) throw InputError(input() + ": " + refused->message);
     const std::int64_t count = std::min(end - step_, stepsToNextStop());
     if (count > 0) {
       step_ += count;

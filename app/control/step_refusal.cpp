@@ -4,32 +4,30 @@
 
 namespace lockstep {
 
-std::string StepRefusal::message() const {
-  if (option.empty()) return cause;
-  if (value.empty())
-    return fmt::format("{}; give --{} to say what its numbers mean", cause, option);
-  const bool bare = optionNamed(option).placeholder.empty();
-  return fmt::format("{}; give --{}{} to step it all the same", cause, option,
-                     bare ? "" : " " + value);
-}
-
 std::optional<StepRefusal> refusalToStep(const Unmodelled& unmodelled, const Options& options) {
-  if (!unmodelled.incomplete.empty()) return StepRefusal{unmodelled.incomplete};
-  if (!unmodelled.unknownUnits.empty()) return StepRefusal{unmodelled.unknownUnits, "units"};
+  if (!unmodelled.incomplete.empty())
+    return StepRefusal{.cause = unmodelled.incomplete, .message = unmodelled.incomplete};
+  std::optional<StepRefusal> refusal;
+  const auto refuse = [&](const StepRefusal& because, std::string_view remedy) {
+    if (!refusal) refusal = because;
+    refusal->message += fmt::format("{}{}; give {}", refusal->message.empty() ? "" : ". Also, ",
+                                    because.cause, remedy);
+  };
+  if (!unmodelled.unknownUnits.empty())
+    refuse({unmodelled.unknownUnits, "units"}, "--units to say what its numbers mean");
   if (unmodelled.gasBodies > 0 && !options.collisionlessGas) {
-    return StepRefusal{fmt::format("it has {} gas bodies, and Lockstep has no pressure, so they "
-                                   "would move as stars do",
-                                   unmodelled.gasBodies),
-                       "gas", "collisionless"};
+    refuse({fmt::format("it has {} gas bodies, and Lockstep has no pressure", unmodelled.gasBodies),
+            "gas", "collisionless"},
+           "--gas collisionless to let them move as stars do");
   }
   if (unmodelled.periodicBox > 0 && !options.isolated) {
-    return StepRefusal{
-        fmt::format("its bodies fill a periodic box of side {:.6g}, and Lockstep has "
-                    "no periodic gravity, so they would move as a lone cube",
-                    unmodelled.periodicBox),
-        "isolated", "on"};
+    refuse({fmt::format("its bodies fill a periodic box of side {:.6g}, and Lockstep has no "
+                        "periodic gravity",
+                        unmodelled.periodicBox),
+            "isolated", "on"},
+           "--isolated to step them with nothing around them");
   }
-  return std::nullopt;
+  return refusal;
 }
 
 }  // namespace lockstep

@@ -9,9 +9,8 @@ struct StepRefusal {
   std::string cause;
   std::string option;  // that would allow the steps, if one does
   std::string value;   // for that option, unless the user has to choose one
-
-  // The cause, and the flag to give.
-  [[nodiscard]] std::string message() const;
+  // Of all its causes, and not only this first one, each with the flag to give.
+  std::string message;
 };
 
 std::optional<StepRefusal> refusalToStep(const Unmodelled& unmodelled, const Options& options);

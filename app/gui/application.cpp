@@ -86,6 +86,10 @@ void runWindow(const std::string& input, const Assignments& user,
   Scene scene = loadScene(isProblem ? "pile" : inputToOpen(input), user, platforms);
   requireWritableOutputs(scene);
   const Options options = scene.options;
+  // A script cannot be asked, and its outputs would pass for those of the steps that it wanted.
+  if (const auto refusal = refusalToStep(scene.unmodelled, options);
+      refusal && options.frames && (options.steps > 0 || options.until))
+    throw InputError(input + ": " + refusal->message);
   LiveRun run(platforms, std::move(scene), user);
 
   PreferenceStore store(isScripted(options)

@@ -12,6 +12,7 @@ void drawSimulationPage(const PanelContext& context);
 void drawViewPage(const PanelContext& context, PanelSettings& settings);
 void drawCapturePage(const PanelContext& context);
 void drawInspector(const PanelContext& context, const Inspection& inspection);
+void drawRefusal(const StepRefusal& refusal, Actions& actions);
 
 void drawTransportBar(Box box, const PanelContext& context);
 void drawStatusLine(Box box, const PanelContext& context, const Messages& messages);

@@ -87,6 +87,8 @@ void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings
     const float first = bottom + wholeEm(0.3F);
     ImGui::SetCursorPos({margin, first});
     if (context.view.inspection) drawInspector(context, *context.view.inspection);
+    if (const auto& refusal = context.status.refusal; refusal && !context.status.showsProblem())
+      drawRefusal(*refusal, context.actions);
     messages.drawError(context.actions);
     const bool anyCard = ImGui::GetCursorPosY() > first;
     ImGui::GetStateStorage()->SetFloat(cardsHeight,

@@ -94,8 +94,10 @@ class SimulationPage {
     const std::string chosen = nameOf(units);
     const std::string spelledOut =
         fmt::format("{}, {}, {}", labels.length, labels.mass, labels.velocity);
-    const std::string id =
-        beginRow("units", "What the numbers mean. A choice sets G, and converts nothing.");
+    const std::string effect = status_.options.scale.physical()
+                                   ? "A choice converts the numbers, and the run goes on as it was."
+                                   : "A choice says what the numbers mean, and so sets G.";
+    const std::string id = beginRow("units", effect);
     if (beginDropdown(id, contains(namedUnitSystems(), chosen) ? chosen : spelledOut)) {
       for (const Variant& system : namedUnitSystems()) {
         const std::string name(system.name);
@@ -107,7 +109,7 @@ class SimulationPage {
     } else if (units.physical()) {
       explain(fmt::format("{}, and for time {}.", spelledOut, labels.time));
     } else {
-      explain("N-body units have no physical scale. A choice sets G, and converts nothing.");
+      explain("N-body units have no physical scale. " + effect);
     }
     field(context_, "G");
   }

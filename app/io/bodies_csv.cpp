@@ -1,37 +1,85 @@
-#include "app/io/bodies_csv.hpp"
-
+// A header, then a row for each body, with digits enough to read back exactly. What the run has
+// once is repeated in every row, so that the file stays plain, and survives sorting and filtering.
 #include <fmt/compile.h>
 
 #include <algorithm>
 #include <array>
 
 #include "app/io/files.hpp"
-#include "sim/core/softening.hpp"
+#include "app/io/snapshot_formats.hpp"
+#include "app/io/table_run.hpp"
+#include "app/io/text.hpp"
 
 namespace lockstep {
+namespace {
 
-void writeBodiesCsv(const std::filesystem::path& path, const World& world, bool withAccelerations,
-                    const Settings& settings) {
+// The end of the header, and of each row. They are all numbers, which numpy.loadtxt can read.
+std::pair<std::string, std::string> runColumnsOf(const Snapshot& snapshot) {
+  std::pair<std::string, std::string> ends;
+  const auto add = [&](RunColumn column, const auto& value) {
+    ends.first += fmt::format(",{}", runColumnNames.at(static_cast<std::size_t>(column)));
+    ends.second += fmt::format(",{}", value);
+  };
+  const UnitSystem& units = snapshot.units;
+  const double constant = snapshot.settings.gravitationalConstant;
+  add(RunColumn::time, snapshot.world.time);
+  if (!snapshot.unmodelled.unknownUnits.empty()) {
+    add(RunColumn::gravity, "");
+  } else {
+    add(RunColumn::gravity, constant);
+  }
+  if (units.physical()) {
+    add(RunColumn::lengthUnit, unitOf(units, dimension::length));
+    add(RunColumn::massUnit, unitOf(units, dimension::mass));
+    add(RunColumn::velocityUnit, unitOf(units, dimension::velocity));
+  }
+  if (snapshot.settings.softeningLaw == SofteningLaw::spline) add(RunColumn::spline, 1);
+  if (snapshot.unmodelled.periodicBox > 0)
+    add(RunColumn::periodicBox, snapshot.unmodelled.periodicBox);
+  return ends;
+}
+
+}  // namespace
+
+std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
+                                        const Snapshot& snapshot) {
   constexpr std::array<std::string_view, 3> kinds{"sphere", "capsule", "box"};
+  const World& world = snapshot.world;
+  const bool withAccelerations = snapshot.settings.kernel != notUsed;
+  const bool withSoftenings = withAccelerations || !world.isRigid();
   const bool withExtents = std::ranges::any_of(
       world.solids, [](const Solid& solid) { return solid.shape.kind() != ShapeKind::sphere; });
-  const bool withTypes = std::ranges::any_of(
-      world.bodies, [&](const Body& body) { return typeOf(body) != typeOf(world.bodies.front()); });
-  const bool withSoftenings = std::ranges::any_of(world.bodies, [&](const Body& body) {
-    return softeningOf(body, settings) != settings.softening ||
-           (settings.ownSoftening && body.softening >= 0);
+  const bool withTypes = std::ranges::any_of(world.bodies, [&](const Body& body) {
+    return typeOf(body) != typeOf(world.bodies.front()) || typeOf(body) <= 1;
   });
+  std::vector<const GasField*> gasFields;
+  std::vector<std::string> notes;
+  for (const GasField& field : snapshot.unmodelled.gasFields) {
+    if (field.width == 1 && std::ranges::count(gasColumnNames, field.name) > 0) {
+      gasFields.push_back(&field);
+    } else {
+      notes.push_back(
+          fmt::format("a table has no column for the gas's {}; .hdf5 keeps it", field.name));
+    }
+  }
+  const std::pair<std::string, std::string> ends = runColumnsOf(snapshot);
 
   fmt::memory_buffer text;
   const auto put = [&](auto... values) {
     (fmt::format_to(fmt::appender(text), FMT_COMPILE(",{}"), values), ...);
   };
   const auto putVector = [&](Vec3d v) { put(v.x, v.y, v.z); };
+  const auto putIf = [&](bool present, const auto& value) {
+    present ? put(value()) : text.push_back(',');
+  };
   replaceFile(path, [&](std::ostream& out) {
     out << "id,mass,x,y,z,vx,vy,vz" << (withAccelerations ? ",ax,ay,az" : "")
         << (world.isRigid() ? ",wx,wy,wz,qw,qx,qy,qz,shape,radius" : "")
         << (withExtents ? ",hx,hy,hz" : "") << (withTypes ? ",type" : "")
-        << (withSoftenings ? ",softening" : "") << '\n';
+        << (withSoftenings ? ",softening" : "") << ends.first;
+    for (const GasField* field : gasFields) out << ',' << field->name;
+    out << (world.names.empty() ? "\n" : ",name\n");
+    std::size_t gas = 0;
     for (int i = 0; i < world.count() && out; ++i) {
       const Body& body = world.bodies[i];
       text.append(std::string_view(fmt::format_int(body.id).c_str()));
@@ -48,12 +96,20 @@ void writeBodiesCsv(const std::filesystem::path& path, const World& world, bool 
         if (withExtents) putVector(solid.shape.halfExtents);
       }
       if (withTypes) put(typeOf(body));
-      if (withSoftenings) put(softeningOf(body, settings));
+      const double softening = softeningToSave(body, snapshot);
+      if (withSoftenings) putIf(softening >= 0, [&] { return softening; });
+      text.append(ends.second);
+      const bool isGas = typeOf(body) == 0;
+      for (const GasField* field : gasFields) putIf(isGas, [&] { return field->values.at(gas); });
+      gas += isGas ? 1 : 0;
+      if (!world.names.empty())
+        putIf(world.names.contains(i), [&] { return csvField(world.names.at(i)); });
       text.push_back('\n');
       if (text.size() >= writeBufferBytes) drain(text, out);
     }
     drain(text, out);
   });
+  return notes;
 }
 
 }  // namespace lockstep

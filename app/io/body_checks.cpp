@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
 
@@ -24,13 +22,6 @@ void requireSoundBodies(const World& world) {
     throw InputError(
         fmt::format("body {} has a negative mass or a value that is not finite", body.id));
   }
-}
-
-void noteSplineAndGas(InputFile& file) {
-  file.options.push_back({"softening-law", "spline", "its format"});
-  const auto gas = std::ranges::count(file.world.bodies, Component::gas, &Body::component);
-  if (gas > 0)
-    file.warnings.push_back(fmt::format("its {} gas bodies are taken as collisionless", gas));
 }
 
 }  // namespace lockstep

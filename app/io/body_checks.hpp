@@ -1,8 +1,5 @@
-// What every format of bodies has to check and to say.
+// What every format of bodies has to check.
 #pragma once
-
-#include <string>
-#include <vector>
 
 #include "app/io/input_file.hpp"
 
@@ -14,8 +11,5 @@ void requireRoomForBodies(std::uint64_t count);
 // Throws an InputError that names the first body with a negative mass or a value that is not
 // finite.
 void requireSoundBodies(const World& world);
-
-// Tipsy and Gadget mean the spline by their softenings, and may hold gas.
-void noteSplineAndGas(InputFile& file);
 
 }  // namespace lockstep

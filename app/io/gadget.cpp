@@ -39,18 +39,6 @@ std::uint64_t sumOf(const std::vector<std::uint64_t>& counts) {
   return std::accumulate(counts.begin(), counts.end(), std::uint64_t{0});
 }
 
-std::optional<std::string> warningOfBox(const GadgetHeader& header) {
-  if (header.isCosmological()) {
-    return fmt::format(
-        "its cosmological box, at a = {:.4g}, is taken as isolated: it neither expands nor "
-        "repeats, and its comoving positions, its velocities and its time are used as they stand",
-        header.scaleFactor());
-  }
-  if (header.boxSize > 0)
-    return fmt::format("its box of side {:.6g} is taken as isolated, not periodic", header.boxSize);
-  return std::nullopt;
-}
-
 }  // namespace
 
 Component componentOfType(int type) {
@@ -70,6 +58,23 @@ std::vector<std::uint64_t> countByType(const World& world) {
 bool GadgetHeader::isCosmological() const {
   const bool timeIsScale = std::abs(time * (1 + redshift) - 1) < 1e-3;
   return comoving.value_or(timeIsScale && (redshift > 1e-3 || (boxSize > 0 && omegaMatter > 0)));
+}
+
+UnitConversion GadgetHeader::toPhysical() const {
+  if (!isCosmological()) return {};
+  const double a = scaleFactor();
+  if (!std::isnormal(a) || a < 0 || !std::isnormal(littleH())) {
+    throw InputError(fmt::format("it is cosmological, with a redshift of {} and an h of {}",
+                                 redshift, littleH()));
+  }
+  return ofSwift ? UnitConversion{a} : UnitConversion{a / littleH(), 1 / littleH(), std::sqrt(a)};
+}
+
+// Gadget stores internal energies as physical ones.
+double GadgetHeader::gasFactor(const GasField& field) const {
+  UnitConversion conversion = toPhysical();
+  conversion.velocity = 1;
+  return conversion.of(field.dimension.value_or(Dimension{}));
 }
 
 GadgetSet::GadgetSet(const std::filesystem::path& path, const Inspect& inspect) {
@@ -125,8 +130,7 @@ InputFile GadgetSet::blankFile(std::string format) const {
                     .type = static_cast<std::int8_t>(type)};
     for (std::uint64_t k = 0; k < counts_[type]; ++k) file.world.add(body);
   }
-  noteSplineAndGas(file);
-  if (const auto warning = warningOfBox(header())) file.warnings.push_back(*warning);
+  file.options.push_back({"softening-law", "spline", "its format"});
   if (const std::string cause = disagreementWithTotals(); !cause.empty())
     file.warnings.push_back(cause);
   if (file.world.bodies.empty()) file.warnings.emplace_back("it holds no bodies");

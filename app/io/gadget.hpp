@@ -39,10 +39,20 @@ struct GadgetHeader {
   double redshift = 0;
   double boxSize = 0;
   double omegaMatter = 0;
+  double omegaLambda = 0;
+  double hubbleParameter = 0;    // h
   std::optional<bool> comoving;  // if the file says
+  bool periodic = true;          // if it has a box
+  double hubbleConstant = 0;     // today's, in the physical numbers' units, if the file says
+  bool ofSwift = false;          // whose numbers have no h, and whose velocities are peculiar
 
   [[nodiscard]] bool isCosmological() const;
   [[nodiscard]] double scaleFactor() const { return 1 / (1 + redshift); }
+  [[nodiscard]] double littleH() const { return hubbleParameter > 0 ? hubbleParameter : 1; }
+  // From the stored numbers to physical lengths and masses, and peculiar velocities.
+  [[nodiscard]] UnitConversion toPhysical() const;
+  // Likewise, for a field whose file does not say how it scales.
+  [[nodiscard]] double gasFactor(const GasField& field) const;
 };
 
 // The files of one snapshot. Errors are InputErrors, which name the file if there are several.
@@ -80,9 +90,9 @@ class GadgetSet {
 
 // Formats 1 and 2.
 bool looksLikeGadgetBinary(std::string_view bytes);
-InputFile readGadgetBinary(const std::filesystem::path& path);
+InputFile readGadgetBinary(const std::filesystem::path& path, const ReadHints& hints);
 
 // Also a checkpoint.
-InputFile readGadgetHdf5(const std::filesystem::path& path);
+InputFile readGadgetHdf5(const std::filesystem::path& path, const ReadHints& hints);
 
 }  // namespace lockstep

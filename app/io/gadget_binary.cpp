@@ -7,7 +7,7 @@
 #include "app/io/body_checks.hpp"
 #include "app/io/byte_cursor.hpp"
 #include "app/io/files.hpp"
-#include "app/io/gadget.hpp"
+#include "app/io/gadget_units.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -71,6 +71,8 @@ GadgetHeader parseGadgetHeader(std::string_view record, bool swapped) {
     header.files = at.read<std::int32_t>();
     header.boxSize = at.read<double>();
     header.omegaMatter = at.read<double>();
+    header.omegaLambda = at.read<double>();
+    header.hubbleParameter = at.read<double>();
   } else {
     header.boxSize = at.read<double>();
     header.files = at.read<std::int32_t>();
@@ -100,6 +102,7 @@ class GadgetRecords {
     velocities_ = measure("VEL", bodies, 3);
     if (!dialect_.labelled || blocks_.contains("ID")) ids_ = measure("ID", bodies, 1);
     masses_ = measure("MASS", withMasses, 1);
+    if (!dialect_.labelled) labelGasBlocks(withMasses > 0 ? 5 : 4);
   }
 
   [[nodiscard]] bool labelled() const { return dialect_.labelled; }
@@ -117,7 +120,57 @@ class GadgetRecords {
     }
   }
 
+  // In physical coordinates.
+  [[nodiscard]] Unmodelled gas() const {
+    constexpr auto names =
+        std::to_array<std::pair<std::string_view, const char*>>({{"U", "InternalEnergy"},
+                                                                 {"RHO", "Density"},
+                                                                 {"NE", "ElectronAbundance"},
+                                                                 {"NH", "NeutralHydrogenAbundance"},
+                                                                 {"HSML", "SmoothingLength"},
+                                                                 {"SFR", "StarFormationRate"},
+                                                                 {"TEMP", "Temperature"}});
+    Unmodelled gas{.gasBodies = header_.counts[0]};
+    for (const auto& [label, name] : names) {
+      const auto block = blocks_.find(label);
+      if (block == blocks_.end() || !holdsOneForEachGasBody(block->second)) continue;
+      GasField& field = gas.addGasField(label == "U" && flag(entropyFlagAt) ? "Entropy" : name);
+      const double factor = header_.gasFactor(field);
+      ByteCursor at(block->second, dialect_.swapped);
+      while (field.values.size() < gas.gasBodies)
+        field.values.push_back(factor * at.real(block->second.size() / gas.gasBodies));
+    }
+    return gas;
+  }
+
  private:
+  // Places in the classic header.
+  static constexpr std::size_t starFormationFlagAt = 88;
+  static constexpr std::size_t coolingFlagAt = 120;
+  static constexpr std::size_t entropyFlagAt = 192;
+
+  [[nodiscard]] bool flag(std::size_t at) const {
+    const std::string_view header = blocks_.at("HEAD");
+    return header.size() == classicHeaderBytes &&
+           ByteCursor(header.substr(at), dialect_.swapped).read<std::int32_t>() == 1;
+  }
+
+  [[nodiscard]] bool holdsOneForEachGasBody(std::string_view block) const {
+    const std::uint64_t count = header_.counts[0];
+    return count > 0 && (block.size() == 4 * count || block.size() == 8 * count);
+  }
+
+  // In format 1, the header's flags say which blocks follow.
+  void labelGasBlocks(std::size_t next) {
+    for (const std::string_view label : {"U", "RHO", "NE", "NH", "HSML", "SFR"}) {
+      if (label.starts_with('N') ? !flag(coolingFlagAt)
+                                 : label == "SFR" && !flag(starFormationFlagAt))
+        continue;
+      if (next >= records_.size() || !holdsOneForEachGasBody(records_[next])) return;
+      blocks_.emplace(label, records_[next++]);
+    }
+  }
+
   struct Numbers {
     ByteCursor at{{}, false};
     std::size_t width = 0;  // in bytes
@@ -149,7 +202,7 @@ class GadgetRecords {
         label = nextRecord("the label of " + name).substr(0, 4);
         label = label.substr(0, label.find_first_of(std::string_view(" \0", 2)));
       }
-      blocks_.emplace(label, nextRecord(name));
+      blocks_.emplace(label, records_.emplace_back(nextRecord(name)));
     }
   }
 
@@ -172,6 +225,7 @@ class GadgetRecords {
   std::string_view rest_;
   GadgetDialect dialect_{};
   std::map<std::string_view, std::string_view> blocks_;
+  std::vector<std::string_view> records_;
   GadgetHeader header_;
   Numbers positions_, velocities_, ids_, masses_;
 };
@@ -180,14 +234,16 @@ class GadgetRecords {
 
 bool looksLikeGadgetBinary(std::string_view bytes) { return findDialect(bytes).has_value(); }
 
-InputFile readGadgetBinary(const std::filesystem::path& path) {
+InputFile readGadgetBinary(const std::filesystem::path& path, const ReadHints& hints) {
   const GadgetSet set(path, [](const auto& part) { return GadgetRecords(part).header(); });
   InputFile file = set.blankFile(GadgetRecords(path).labelled() ? "gadget2" : "gadget1");
   set.readInto(file.world, [&](const auto& part, const GadgetHeader& header, auto cursors) {
     GadgetRecords records(part);
     if (records.header().counts != header.counts) throw InputError("it changed while it was read");
     records.readInto(file.world, cursors);
+    append(file.unmodelled, records.gas());
   });
+  settleGadgetUnits(file, set.header(), hints);
   return file;
 }
 

@@ -6,10 +6,12 @@
 #include <array>
 
 #include "app/io/checkpoint.hpp"
-#include "app/io/gadget.hpp"
-#include "app/io/hdf5.hpp"
+#include "app/io/gadget_hdf5_gas.hpp"
+#include "app/io/gadget_units.hpp"
+#include "app/io/stated_units.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/softening.hpp"
+#include "sim/core/world_units.hpp"
 
 namespace lockstep {
 namespace {
@@ -47,7 +49,7 @@ class TypeDatasets {
   TypeDatasets(const Hdf5Reader& file, const GadgetHeader& header, int type)
       : file_(file), group_(fmt::format("/PartType{}/", type)), count_(header.counts[type]) {
     positions = named({"Coordinates"}, 3);
-    velocities = named({"Velocities", "Velocity"}, 3);
+    velocities = ifPresent({"Velocities", "Velocity"}, 3);
     ids = ifPresent({"ParticleIDs"}, 1);
     if (header.masses[type] == 0) masses = named({"Masses", "Mass", "DynamicalMasses"}, 1);
   }
@@ -63,7 +65,7 @@ class TypeDatasets {
   }
 
   Hdf5Rows positions{};
-  Hdf5Rows velocities{};
+  std::optional<Hdf5Rows> velocities;
   std::optional<Hdf5Rows> ids;
   std::optional<Hdf5Rows> masses;
 
@@ -90,7 +92,14 @@ GadgetHeader inspectGadgetHdf5(const std::filesystem::path& path) {
       .time = file.number("/Header", "Time").value_or(0),
       .redshift = file.number("/Header", "Redshift").value_or(0),
       .boxSize = file.number("/Header", "BoxSize").value_or(0),
-      .omegaMatter = statedValue(file, {"Omega0", "Omega_Matter"}).value_or(0)};
+      .omegaMatter = statedValue(file, {"Omega0", "Omega_Matter", "Omega_m"}).value_or(0),
+      .omegaLambda = statedValue(file, {"OmegaLambda", "Omega_Lambda", "Omega_lambda"}).value_or(0),
+      .hubbleParameter = statedValue(file, {"HubbleParam", "h"}).value_or(0),
+      .periodic = statedValue(file, {"PeriodicBoundariesOn"}).value_or(1) != 0,
+      .ofSwift = file.number("/Units", swiftLengthUnit).has_value()};
+  // GADGET-4's, which may have the whole of H0 with an h of 1.
+  header.hubbleConstant =
+      std::max(statedValue(file, {"Hubble"}).value_or(0), 0.0) * header.littleH();
   if (const auto comoving = statedValue(file, {"ComovingIntegrationOn", "Cosmological run"}))
     header.comoving = *comoving != 0;
   if (header.counts.empty() && header.files == 1) header.counts = header.totals;
@@ -140,8 +149,9 @@ void readOwnSoftenings(const Hdf5Reader& file, const TypeDatasets& datasets, Wor
   });
 }
 
-void readBodiesOfType(const Hdf5Reader& file, const GadgetHeader& header, World& world,
+void readBodiesOfType(const Hdf5Reader& file, const GadgetHeader& header, InputFile& into,
                       TypeCursor cursor) {
+  World& world = into.world;
   const TypeDatasets datasets(file, header, cursor.type);
   const auto readVectors = [&](const Hdf5Rows& rows, Vec3d Body::*member) {
     readColumn(file, rows, world, cursor, [=](Body& body, const double* v) {
@@ -149,7 +159,12 @@ void readBodiesOfType(const Hdf5Reader& file, const GadgetHeader& header, World&
     });
   };
   readVectors(datasets.positions, &Body::position);
-  readVectors(datasets.velocities, &Body::velocity);
+  if (datasets.velocities) {
+    readVectors(*datasets.velocities, &Body::velocity);
+  } else {
+    into.unmodelled.incomplete =
+        fmt::format("it lacks the velocities of its bodies, /PartType{}/Velocities", cursor.type);
+  }
   if (datasets.masses) {
     readColumn(file, *datasets.masses, world, cursor,
                [](Body& body, const double* mass) { body.mass = *mass; });
@@ -241,6 +256,43 @@ std::optional<UnitSystem> unitsInAttributes(const Hdf5Reader& file) {
   return std::nullopt;
 }
 
+// Some files give the unit with each dataset: as a factor to cgs, or in words.
+StatedUnits unitsOfDatasets(const Hdf5Reader& file, const GadgetHeader& header) {
+  StatedUnits stated;
+  const auto take = [&](const std::optional<Hdf5Rows>& rows, Dimension dimension,
+                        std::optional<double>& unit) {
+    if (!rows) return;
+    std::optional<double> own = file.number(rows->name, "to_cgs");
+    if (!own) own = file.number(rows->name, "CGSConversionFactor");
+    for (const char* name : {"units", "unit", "Units", "Unit"}) {
+      if (!own) own = readUnit(rows->name, file.textAttribute(rows->name, name), dimension);
+    }
+    if (!own || !std::isnormal(*own) || *own < 0) return;
+    if (unit.value_or(*own) != *own)
+      throw InputError(rows->name + " has another unit than the types before it");
+    unit = own;
+  };
+  for (int type = 0; type < std::ssize(header.counts); ++type) {
+    if (header.counts[type] == 0) continue;
+    const TypeDatasets datasets(file, header, type);
+    take(datasets.positions, dimension::length, stated.length);
+    take(datasets.masses, dimension::mass, stated.mass);
+    take(datasets.velocities, dimension::velocity, stated.velocity);
+  }
+  return stated;
+}
+
+void adoptUnitsOfDatasets(const Hdf5Reader& source, const GadgetHeader& header,
+                          const ReadHints& hints, InputFile& file) {
+  const StatedUnits stated = unitsOfDatasets(source, header);
+  const UnitSystem units = adoptUnits(file, stated, hints);
+  const double time = file.world.time;
+  convertUnits(file.world, {factorInto(units, dimension::length, stated.length),
+                            factorInto(units, dimension::mass, stated.mass),
+                            factorInto(units, dimension::velocity, stated.velocity)});
+  file.world.time = time;
+}
+
 Assignments statedOptions(const Hdf5Reader& file) {
   // Gadget's 0 means that G follows from the units.
   const double constant =
@@ -258,29 +310,34 @@ Assignments statedOptions(const Hdf5Reader& file) {
 
 }  // namespace
 
-InputFile readGadgetHdf5(const std::filesystem::path& path) {
+InputFile readGadgetHdf5(const std::filesystem::path& path, const ReadHints& hints) {
   const Hdf5Reader source(path);
   if (isCheckpoint(source)) requireKnownVersion(source);
   const GadgetSet set(path, inspectGadgetHdf5);
-  const auto readBodies = [&](World& world) {
-    set.readInto(world, [&](const auto& part, const GadgetHeader& header, auto cursors) {
+  const auto readBodies = [&](InputFile& into) {
+    set.readInto(into.world, [&](const auto& part, const GadgetHeader& header, auto cursors) {
       const Hdf5Reader file(part);
       for (const TypeCursor& cursor : cursors)
-        if (header.counts[cursor.type] > 0) readBodiesOfType(file, header, world, cursor);
+        if (header.counts[cursor.type] > 0) readBodiesOfType(file, header, into, cursor);
+      readGasFields(file, header, into.unmodelled);
     });
   };
 
   const std::string format = "gadget-hdf5";
   if (isCheckpoint(source)) {
     InputFile file{.format = format, .world = blankCheckpointWorld(source, set.counts())};
-    readBodies(file.world);
+    readBodies(file);
     readCheckpoint(source, file);
+    if (std::isnormal(set.header().boxSize)) file.unmodelled.periodicBox = set.header().boxSize;
     return file;
   }
   InputFile file = set.blankFile(format);
   giveSofteningsByType(source, set.header(), file.world);
-  readBodies(file.world);
+  readBodies(file);
   for (Assignment& option : statedOptions(source)) file.options.push_back(std::move(option));
+  if (!unitsInAttributes(source))
+    adoptUnitsOfDatasets(source, inspectGadgetHdf5(path), hints, file);
+  settleGadgetUnits(file, set.header(), hints);
   return file;
 }
 

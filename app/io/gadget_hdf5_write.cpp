@@ -5,10 +5,8 @@
 #include <cfloat>
 
 #include "app/io/checkpoint.hpp"
-#include "app/io/gadget.hpp"
-#include "app/io/hdf5.hpp"
+#include "app/io/gadget_hdf5_gas.hpp"
 #include "app/io/snapshot_formats.hpp"
-#include "sim/core/softening.hpp"
 
 namespace lockstep {
 namespace {
@@ -46,7 +44,7 @@ class GadgetHdf5Writer {
         real_(losslessReal(snapshot)),
         renumbered_(hasRepeatedIds(world_)) {
     for (const Body& body : world_.bodies) {
-      const double length = softeningOf(body, snapshot.settings);
+      const double length = softeningToSave(body, snapshot);
       Range& range = softenings_[typeOf(body)];
       range = {std::min(range.least, length), std::max(range.most, length)};
       // GADGET-4 keeps the highest bit of an id for itself.
@@ -59,7 +57,8 @@ class GadgetHdf5Writer {
     addParameters();
     for (int type = 0; type < std::ssize(counts_); ++type)
       if (counts_[type] > 0) addBodies(type);
-    addCheckpoint(file_, snapshot_, renumbered_);
+    // Without units nothing was chosen for a run, and the file opens as its source did.
+    if (snapshot_.unmodelled.unknownUnits.empty()) addCheckpoint(file_, snapshot_, renumbered_);
     file_.save(path);
     if (!renumbered_) return {};
     return {"some bodies share an id, which Gadget forbids, so ParticleIDs counts them from 1"};
@@ -68,7 +67,7 @@ class GadgetHdf5Writer {
  private:
   struct Range {
     double least = HUGE_VAL;
-    double most = 0;
+    double most = -HUGE_VAL;
   };
 
   void addHeader() {
@@ -80,8 +79,8 @@ class GadgetHdf5Writer {
     file_.addAttribute(group, "MassTable", zeros, Hdf5Number::float64);
     file_.addAttribute(group, "Time", world_.time);
     file_.addAttribute(group, "Redshift", 0);
-    // With any other size, yt and Gadget take the bodies to lie in a periodic box.
-    file_.addAttribute(group, "BoxSize", 0);
+    // With any size but 0, yt and Gadget take the bodies to lie in a periodic box.
+    file_.addAttribute(group, "BoxSize", snapshot_.unmodelled.periodicBox);
     file_.addAttribute(group, "NumFilesPerSnapshot", 1, Hdf5Number::int32);
     // Gadget-2 and the codes that descend from it read these too.
     file_.addAttribute(group, "NumPart_Total_HighWord", zeros, Hdf5Number::uint32);
@@ -98,6 +97,7 @@ class GadgetHdf5Writer {
     file_.addAttribute(group, "GravityConstantInternal", settings.gravitationalConstant);
     for (int type = 0; type < std::ssize(counts_); ++type) {
       const double length = counts_[type] > 0 ? softenings_[type].most : settings.softening;
+      if (length < 0) continue;
       file_.addAttribute(group, fmt::format("SofteningClassOfPartType{}", type), type,
                          Hdf5Number::int32);
       file_.addAttribute(group, fmt::format("SofteningComovingClass{}", type), length);
@@ -146,11 +146,10 @@ class GadgetHdf5Writer {
         id = renumbered_ ? index + 1 : static_cast<std::uint64_t>(world_.bodies[index].id);
       }
     });
-    // Gadget needs it, and with 0 takes the temperature from its parameter InitGasTemp.
-    if (type == 0) addScalars("InternalEnergy", [](const Body&) { return 0.0; });
+    if (type == 0) addGasFields(file_, snapshot_.unmodelled, snapshot_.units, counts_[0]);
     if (softenings_[type].least < softenings_[type].most) {
       addScalars("Softenings",
-                 [this](const Body& body) { return softeningOf(body, snapshot_.settings); });
+                 [this](const Body& body) { return softeningToSave(body, snapshot_); });
     }
   }
 

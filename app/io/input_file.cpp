@@ -5,7 +5,6 @@
 #include "app/io/files.hpp"
 #include "app/io/gadget.hpp"
 #include "app/io/hdf5.hpp"
-#include "app/io/scene_units.hpp"
 #include "app/io/tipsy.hpp"
 #include "sim/core/errors.hpp"
 
@@ -16,19 +15,19 @@ void requireContent(std::string_view bytes) {
   if (bytes.empty()) throw InputError("it is empty");
 }
 
-InputFile readBodyFile(const std::filesystem::path& path) {
-  if (looksLikeHdf5(path)) return readGadgetHdf5(path);
+InputFile readBodyFile(const std::filesystem::path& path, const ReadHints& hints) {
+  if (looksLikeHdf5(path)) return readGadgetHdf5(path, hints);
   const FileBytes content(path);
   const std::string_view bytes = content.view();
   requireContent(bytes);
   // First, since a Gadget file with three bodies of type 2 also looks like Tipsy.
-  if (looksLikeGadgetBinary(bytes)) return readGadgetBinary(path);
+  if (looksLikeGadgetBinary(bytes)) return readGadgetBinary(path, hints);
   if (looksLikeTipsy(bytes)) return readTipsy(path, bytes);
   if (bytes.starts_with("\x1f\x8b"))
     throw InputError("it is compressed with gzip; unpack it first");
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
     throw InputError("it is text in UTF-16; save it as UTF-8");
-  if (bytes.find('\0') == std::string_view::npos) return parseTable(bytes);
+  if (bytes.find('\0') == std::string_view::npos) return parseTable(bytes, hints);
   throw InputError(
       "it is neither a Tipsy file nor a table in UTF-8 text, nor in one of Gadget's formats, which "
       "are those that Lockstep reads");
@@ -74,10 +73,11 @@ InputFile readInputFile(const std::filesystem::path& path, const ReadHints& hint
   try {
     InputFile file = isSceneFile(path)
                          ? parseSceneFile(readInputBytes(path), path.parent_path(), hints)
-                         : readBodyFile(locateInputFile(path));
-    if (!isSceneFile(path) && !file.progress && !hints.units) {
-      if (const auto guess = guessUnits(file)) file.warnings.push_back(*guess);
-    }
+                         : readBodyFile(locateInputFile(path), hints);
+    // The user has said what the numbers mean.
+    if (hints.units && !file.unmodelled.needsUnitsToSave) file.unmodelled.unknownUnits.clear();
+    if (!hints.columns.empty() && file.format != "table")
+      throw InputError("columns names those of a table, which this is not");
     for (Assignment& option : file.options) option.origin = located(option.origin);
     for (std::string& warning : file.warnings) warning = located(warning);
     return file;

@@ -10,6 +10,7 @@
 #include "app/io/scene_systems.hpp"
 #include "app/io/scene_tables.hpp"
 #include "app/io/scene_units.hpp"
+#include "sim/core/errors.hpp"
 #include "sim/scene/self_gravity.hpp"
 
 namespace lockstep {

@@ -37,16 +37,6 @@ std::string readBase(const TomlValue& root, const TomlValue& base) {
   return base.text;
 }
 
-std::string tomlString(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char letter : text) {
-    if (letter == '"' || letter == '\\') quoted += '\\';
-    const bool isControl = static_cast<unsigned char>(letter) < ' ' || letter == '\x7f';
-    quoted += isControl ? fmt::format("\\u{:04x}", static_cast<int>(letter)) : std::string{letter};
-  }
-  return quoted + '"';
-}
-
 // A number is left bare only in the form that is read back as the same text.
 std::string tomlValue(const std::string& text) {
   double number = NAN;

@@ -6,7 +6,6 @@
 
 #include "sim/core/errors.hpp"
 #include "sim/core/unit_system.hpp"
-#include "sim/scene/suggestions.hpp"
 
 namespace lockstep {
 
@@ -93,21 +92,6 @@ std::optional<double> statedGravity(const Assignments& options) {
       constant = quantityOf(option, dimension::gravitationalConstant, units.value_or(UnitSystem{}));
   }
   return constant;
-}
-
-std::optional<std::string> guessUnits(InputFile& file) {
-  if (!file.format.starts_with("gadget") || statedGravity(file.options)) return std::nullopt;
-  const double withOne = estimateVirialRatio(file.world, 1);
-  const double withGadgets = withOne / gravitationalConstantIn(parseUnitSystem("gadget"));
-  // Nearer to 1 by ratio.
-  const bool physical = withOne * withGadgets > 1;
-  file.guessedUnits = true;
-  file.options.push_back({"units", physical ? "gadget" : "nbody"});
-  if (withOne == 0) return "it states no units, and its motion shows none; took G = 1";
-  return fmt::format(
-      "it states no units; took {}, since its virial ratio is {:.2g} in Gadget's units and {:.2g} "
-      "with G = 1",
-      physical ? "Gadget's" : "G = 1", withGadgets, withOne);
 }
 
 }  // namespace lockstep

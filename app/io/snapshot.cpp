@@ -2,23 +2,32 @@
 
 #include <fmt/core.h>
 
-#include "app/io/bodies_csv.hpp"
 #include "app/io/files.hpp"
 #include "app/io/snapshot_formats.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/core/softening.hpp"
 
 namespace lockstep {
 
+double softeningToSave(const Body& body, const Snapshot& snapshot) {
+  return snapshot.unmodelled.unknownUnits.empty() ? softeningOf(body, snapshot.settings)
+                                                  : body.softening;
+}
+
 std::vector<std::string> writeSnapshot(const std::filesystem::path& path,
                                        const Snapshot& snapshot) {
+  // The copy would pass for whole.
+  const Unmodelled& unmodelled = snapshot.unmodelled;
+  if (!unmodelled.incomplete.empty())
+    throw InputError(
+        fmt::format("cannot write {}, since {}", path.string(), unmodelled.incomplete));
+  if (unmodelled.needsUnitsToSave && !unmodelled.unknownUnits.empty()) {
+    throw InputError(fmt::format("cannot write {} without --units, since {}", path.string(),
+                                 unmodelled.unknownUnits));
+  }
   const std::string extension = extensionOf(path);
   if (extension == ".hdf5" || extension == ".h5") return writeGadgetHdf5(path, snapshot);
-  if (extension == ".tipsy") return writeTipsy(path, snapshot);
-  writeBodiesCsv(path, snapshot.world, snapshot.settings.kernel != notUsed, snapshot.settings);
-  const double g = snapshot.settings.gravitationalConstant;
-  std::string flags = g != 1 ? fmt::format(" --G {}", g) : "";
-  if (snapshot.settings.softeningLaw == SofteningLaw::spline) flags += " --softening-law spline";
-  if (flags.empty() || snapshot.world.isRigid() || g == 0) return {};
-  return {"a table holds no settings, so to go on from it give" + flags};
+  return extension == ".tipsy" ? writeTipsy(path, snapshot) : writeBodiesCsv(path, snapshot);
 }
 
 }  // namespace lockstep

@@ -7,6 +7,11 @@ namespace lockstep {
 
 std::vector<std::string> writeGadgetHdf5(const std::filesystem::path& path,
                                          const Snapshot& snapshot);
+std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
+                                        const Snapshot& snapshot);
 std::vector<std::string> writeTipsy(const std::filesystem::path& path, const Snapshot& snapshot);
+
+// Negative if it has none: nothing is chosen for bodies whose units are unknown.
+double softeningToSave(const Body& body, const Snapshot& snapshot);
 
 }  // namespace lockstep

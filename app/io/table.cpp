@@ -7,8 +7,7 @@
 #include "app/io/files.hpp"
 #include "app/io/gadget.hpp"
 #include "app/io/input_file.hpp"
-#include "app/io/table_header.hpp"
-#include "app/io/table_text.hpp"
+#include "app/io/table_units.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -57,7 +56,8 @@ bool isRowOfTotals(const Fields& fields) {
 
 class TableReader {
  public:
-  explicit TableReader(std::string_view text) : lines_(splitLines(text)) {}
+  TableReader(std::string_view text, const ReadHints& hints)
+      : lines_(splitLines(text)), hints_(hints) {}
 
   InputFile read() {
     const auto firstRow = findFirstRow();
@@ -67,17 +67,23 @@ class TableReader {
         firstRow != lines_.end() ? splitFields(firstRow->text, separator_) : Fields{};
 
     readPreamble(preamble, sample);
-    if (header_ == nullptr) {
-      if (sample.empty())
-        throw InputError(
-            "it holds no rows of numbers; a table has mass x y z vx vy vz on each line");
-      assumeColumns(*firstRow, sample);
-    }
+    if (header_ == nullptr && sample.empty())
+      throw InputError("it holds no rows of numbers; a table has mass x y z vx vy vz on each line");
+    if (header_ == nullptr && hints_.columns.empty()) assumeColumns(*firstRow, sample);
+    if (!hints_.columns.empty()) takeGivenColumns(preamble, sample);
+    std::vector<TableLine> remarks(preamble.begin(), preamble.end());
+    std::erase_if(remarks, [&](const TableLine& line) {
+      return header_ != nullptr && line.text == header_->text;
+    });
+    remarks = findColumnUnits(remarks, layout_);
+    checkColumns(header_ != nullptr ? *header_ : *firstRow);
+    RunColumns run(layout_);
+    placeOfName_ = layout_.placeOf("name");
     dropRowOfTotals(firstRow);
     file_.world.bodies.reserve(std::min<std::size_t>(lines_.size(), maxBodies));
     for (auto line = header_ != nullptr ? lines_.begin() + (header_ - lines_.data()) + 1 : firstRow;
          line != lines_.end(); ++line) {
-      if (!line->isComment && !isSkipped(*line, line < firstRow)) readRow(*line);
+      if (!line->isComment && !isSkipped(*line, line < firstRow)) readRow(*line, run);
     }
 
     marks_.requireUnambiguous(separator_);
@@ -87,6 +93,8 @@ class TableReader {
       throw InputError(
           fmt::format("it announces {} bodies but holds {}", *announced_, file_.world.count()));
     }
+    run.moveInto(file_);
+    settleTableUnits(file_, layout_, run, remarks, hints_);
     return std::move(file_);
   }
 
@@ -96,7 +104,7 @@ class TableReader {
     bool underHeader = false;
     return std::find_if(lines_.begin(), lines_.end(), [&](const TableLine& line) {
       if (line.isComment) return false;
-      if (underHeader) return holdsNumber(line);
+      if (underHeader) return holdsNumber(line) && !isRowOfUnits(line);
       underHeader = readHeader(line, 0).namesMassAndPosition();
       return !underHeader && looksLikeRow(line);
     });
@@ -106,7 +114,7 @@ class TableReader {
     const TableLine* unreadHeader = nullptr;
     for (const TableLine& line : preamble) {
       const Layout layout = readHeader(line, sample.size());
-      const bool fits = sample.empty() || layout.width == sample.size();
+      const bool fits = sample.empty() || layout.width() == sample.size();
       if (layout.namesMassAndPosition() && (fits || !line.isComment)) {
         // A real header wins over a comment.
         if (header_ == nullptr || header_->isComment || !line.isComment) {
@@ -114,17 +122,40 @@ class TableReader {
           layout_ = layout;
         }
       } else if (line.isComment ? layout.contradictsUsualOrder()
-                                : !readCount(line) &&
+                                : !readCount(line) && !isRowOfUnits(line) &&
                                       splitFields(line.text, separator_).size() == sample.size()) {
         unreadHeader = &line;
       }
     }
-    if (header_ == nullptr && unreadHeader != nullptr) {
-      fail(*unreadHeader, fmt::format("this looks like a header, but does not give one name to "
-                                      "each of the {} columns, with mass, x, y and z among them",
-                                      sample.size()));
+    if (header_ == nullptr && unreadHeader != nullptr && hints_.columns.empty()) {
+      fail(*unreadHeader,
+           fmt::format(
+               "this looks like a header, but does not give one name to "
+               "each of the {} columns, with mass, x, y and z among them; name them with --columns",
+               sample.size()));
     }
-    if (header_ != nullptr) checkHeader();
+  }
+
+  // The file's own header may still give the units, by place.
+  void takeGivenColumns(std::span<const TableLine> preamble, const Fields& sample) {
+    for (auto line = preamble.rbegin(); header_ == nullptr && line != preamble.rend(); ++line) {
+      const Layout layout = readHeader(*line, sample.size());
+      if (line->isComment || layout.width() != sample.size() || isRowOfUnits(*line)) continue;
+      header_ = &*line;
+      layout_ = layout;
+    }
+    const Layout own = layout_;
+    layout_ = parseColumns(hints_.columns);
+    const std::size_t width = std::max(own.width(), sample.size());
+    if (layout_.width() != width) {
+      throw InputError(fmt::format("it has {} columns, but --columns names {}; - skips one", width,
+                                   layout_.width()));
+    }
+    for (std::size_t at = 0; at < own.width(); ++at) {
+      Column& column = layout_.columns[at];
+      column.label = own.columns[at].label;
+      if (column.unit.empty()) column.unit = own.columns[at].unit;
+    }
   }
 
   // A line of "N" or "N time".
@@ -154,23 +185,32 @@ class TableReader {
   void warnOfRowsInComments() {
     const auto hidden = std::find_if(lines_.begin(), lines_.end(), [&](const TableLine& line) {
       return line.isComment && looksLikeRow(line) &&
-             splitFields(line.text, separator_).size() == layout_.width;
+             splitFields(line.text, separator_).size() == layout_.width();
     });
     if (hidden == lines_.end()) return;
     file_.warnings.push_back(
         fmt::format("line {} looks like a body, but is left out as a comment", hidden->number));
   }
 
-  void checkHeader() {
+  void checkColumns(const TableLine& header) {
     if (!layout_.repeatedName.empty())
-      fail(*header_, fmt::format("two columns are named {}", layout_.repeatedName));
+      fail(header, fmt::format("two columns are named {}", layout_.repeatedName));
     const auto velocities = std::count_if(&layout_.place[firstVelocity], &layout_.place[idColumn],
                                           [](auto place) { return place.has_value(); });
-    if (velocities == 0)
-      file_.warnings.emplace_back("it has no columns vx, vy and vz, so the bodies start at rest");
     if (velocities == 1 || velocities == 2)
-      fail(*header_, "it names only some of the columns vx, vy and vz");
-    if (layout_.hasRadius)
+      fail(header, "it names only some of the columns vx, vy and vz");
+    if (velocities == 0) {
+      for (const Column& column : layout_.columns) {
+        if (!column.name.starts_with("vx") && !column.name.starts_with("vel") &&
+            column.name != "v1")
+          continue;
+        fail(header, fmt::format("'{:.40}' looks like a velocity, but is not vx with a unit that "
+                                 "Lockstep knows; name the columns with --columns",
+                                 column.label));
+      }
+      file_.warnings.emplace_back("it has no columns vx, vy and vz, so the bodies start at rest");
+    }
+    if (layout_.placeOf("radius") && !layout_.placeOf("shape"))
       file_.warnings.emplace_back("its radii are not used: a table's bodies are point masses");
   }
 
@@ -182,9 +222,7 @@ class TableReader {
       fail(line, fmt::format("it has {} columns, but a table with no header is mass x y z vx vy vz",
                              row.size() - margin));
     }
-    for (std::size_t column = 0; column < idColumn; ++column)
-      layout_.place.at(column) = margin + column;
-    layout_.width = row.size();
+    layout_ = usualLayout(margin, row.size());
   }
 
   // Empty rows, the count, the header again where files were joined, and units or a rule under it.
@@ -192,15 +230,16 @@ class TableReader {
     if (line.text.find_first_not_of(" \t,;|\"") == std::string_view::npos || &line == countLine_)
       return true;
     if (header_ != nullptr && line.text == header_->text) return true;
-    return aboveFirstRow && !holdsNumber(line);
+    return aboveFirstRow && (!holdsNumber(line) || isRowOfUnits(line));
   }
 
-  void readRow(const TableLine& line) {
+  void readRow(const TableLine& line, RunColumns& run) {
     const Fields fields = splitFields(line.text, separator_);
     // Under a header, the last columns may be notes that not every row has.
-    if (fields.size() > layout_.width || (header_ == nullptr && fields.size() < layout_.width)) {
-      fail(line,
-           fmt::format("it has {} columns, where the table has {}", fields.size(), layout_.width));
+    if (fields.size() > layout_.width() ||
+        (header_ == nullptr && fields.size() < layout_.width())) {
+      fail(line, fmt::format("it has {} columns, where the table has {}", fields.size(),
+                             layout_.width()));
     }
     const auto field = [&](std::size_t column) {
       const std::size_t place = layout_.place.at(column).value_or(fields.size());
@@ -210,7 +249,7 @@ class TableReader {
       const std::optional<std::size_t> place = layout_.place.at(column);
       if (place >= fields.size()) {
         fail(line, fmt::format("it has {} columns, where the table has {}, so {} is missing",
-                               fields.size(), layout_.width, columnNames.at(column)));
+                               fields.size(), layout_.width(), columnNames.at(column)));
       }
       return place ? number(line, field(column), columnNames.at(column)) : 0.0;
     };
@@ -232,9 +271,14 @@ class TableReader {
     body.id = parseTableInteger(field(idColumn)).value_or(file_.world.count());
     if (file_.world.count() == maxBodies)
       fail(line, fmt::format("the limit is {} bodies", maxBodies));
-    if (const std::size_t place = layout_.placeOfBodyName.value_or(fields.size());
+    if (const std::size_t place = placeOfName_.value_or(fields.size());
         place < fields.size() && !fields[place].empty())
       file_.world.names[file_.world.count()] = parseTableText(fields[place]);
+    try {
+      run.readRow(fields, body.type == 0);
+    } catch (const InputError& error) {
+      fail(line, error.what());
+    }
     file_.world.bodies.push_back(body);
   }
 
@@ -247,19 +291,21 @@ class TableReader {
   }
 
   std::vector<TableLine> lines_;
+  const ReadHints& hints_;
   char separator_ = ' ';
   const TableLine* header_ = nullptr;
   const TableLine* countLine_ = nullptr;
   std::optional<double> announced_;
   Layout layout_;
+  std::optional<std::size_t> placeOfName_;
   DecimalMarks marks_;
   InputFile file_{.format = "table"};
 };
 
 }  // namespace
 
-InputFile parseTable(std::string_view text, const ReadHints& /*hints*/) {
-  return TableReader(text).read();
+InputFile parseTable(std::string_view text, const ReadHints& hints) {
+  return TableReader(text, hints).read();
 }
 
 }  // namespace lockstep

@@ -1,59 +1,128 @@
 #include "app/io/table_header.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <span>
 #include <string>
 
 #include "app/io/files.hpp"
+#include "app/io/table_run.hpp"
+#include "sim/core/errors.hpp"
 
 namespace lockstep {
 namespace {
 
-// In lower case, and without underscores, hashes or what stands in brackets, such as units.
-std::string plainHeader(std::string_view line) {
-  std::string plain;
+// What stands in brackets may hold separators. So it is set aside, and this mark takes its place.
+constexpr char bracketMark = '\x01';
+
+struct MarkedHeader {
+  std::string text;
+  std::vector<std::string> brackets;
+};
+
+MarkedHeader markBrackets(std::string_view line) {
+  MarkedHeader header;
+  std::string inside;
   int depth = 0;
   for (const char letter : line) {
     const bool opens = letter == '(' || letter == '[';
     const bool closes = letter == ')' || letter == ']';
-    depth += (opens ? 1 : 0) - (closes ? 1 : 0);
-    if (depth > 0 || closes || letter == '_' || letter == '#') continue;
-    plain += letter;
+    if (closes && depth == 1) {
+      // A number in brackets counts the columns.
+      if (inside.find_first_not_of("0123456789 ") != std::string::npos) {
+        header.text.erase(header.text.find_last_not_of(' ') + 1);
+        header.text += bracketMark;
+        header.brackets.push_back(inside);
+      }
+      inside.clear();
+    } else if (depth > 0) {
+      inside += letter;
+    } else if (!opens && !closes && letter != '#' && letter != bracketMark) {
+      header.text += letter;
+    }
+    depth = std::max(depth + (opens ? 1 : 0) - (closes ? 1 : 0), 0);
   }
-  return lowerCase(plain);
+  return header;
 }
 
-// "x/pc" gives a unit, and "columns: x" a label.
-std::string canonicalName(std::string_view field) {
-  field = field.substr(0, field.find('/'));
-  std::string name(field.substr(field.rfind(':') + 1));
-  std::erase_if(name, [](char letter) { return letter == ' ' || letter == ','; });
+std::string canonicalName(std::string_view label) {
+  std::string name = lowerCase(label);
+  std::erase_if(name, [](char letter) { return letter == ' ' || letter == ',' || letter == '_'; });
   if (name == "m") return "mass";
   if (name == "eps") return "softening";
   for (const char axis : {'x', 'y', 'z'}) {
     for (const std::string stem : {"pos", "position", "r"}) {
       if (name == stem + axis || name == axis + stem) return {axis};
     }
-    for (const std::string stem : {"vel", "velocity"}) {
+    for (const std::string stem : {"vel", "velocity", "dot"}) {
       if (name == stem + axis || name == axis + stem) return {'v', axis};
     }
   }
   return name;
 }
 
-Layout layoutOf(const std::vector<std::string_view>& fields) {
-  Layout layout;
-  for (const std::string_view field : fields) {
-    const std::string name = canonicalName(field);
-    const auto* const column = std::find(columnNames.begin(), columnNames.end(), name);
-    if (column != columnNames.end()) {
-      std::optional<std::size_t>& place = layout.place.at(column - columnNames.begin());
-      if (place) layout.repeatedName = *column;
-      place = layout.width;
+// As in "x_pc", "vx km/s" and "mass in kg". Anything else, such as "x_error", is another column.
+bool takeUnitFromLabel(Column& column) {
+  const std::string_view label = column.label;
+  for (std::size_t cut = 0; (cut = label.find_first_of("_ /", cut + 1)) != std::string::npos;) {
+    const std::string stem = canonicalName(label.substr(0, cut));
+    std::string_view unit = label.substr(cut + 1);
+    if (unit.starts_with("in ") || unit.starts_with("in_")) unit.remove_prefix(3);
+    const std::optional<Dimension> dimension = dimensionOfColumn(stem);
+    // "M_G" and its like are magnitudes.
+    if (!dimension || (cut == 1 && stem == "mass" && unit.size() == 1)) continue;
+    if (label[cut] != '/' && !parseUnitOf(*dimension, unit)) continue;
+    column.name = stem;
+    column.unit = unit;
+    return true;
+  }
+  return false;
+}
+
+std::vector<Column> columnsOf(const MarkedHeader& header, char separator) {
+  std::vector<Column> columns;
+  auto bracket = header.brackets.begin();
+  for (const std::string_view field : splitFields(header.text, separator)) {
+    Column& column = columns.emplace_back();
+    // "columns: x" has a label before the name.
+    const std::size_t start = field.rfind(':') + 1;
+    for (std::size_t at = 0; at < field.size(); ++at) {
+      const bool marks = field[at] == bracketMark;
+      if (at >= start && !marks) column.label += field[at];
+      if (at >= start && marks && !column.label.empty()) column.unit = *bracket;
+      bracket += marks ? 1 : 0;
     }
-    if (name == "name" && !layout.placeOfBodyName) layout.placeOfBodyName = layout.width;
-    layout.hasRadius = layout.hasRadius || name == "radius";
-    ++layout.width;
+    // As in "vx/(km/s)".
+    if (!column.unit.empty() && column.label.ends_with('/')) column.label.pop_back();
+    column.name = canonicalName(column.label);
+  }
+  return columns;
+}
+
+Layout layoutOf(std::vector<Column> columns) {
+  Layout layout{.columns = std::move(columns)};
+  // "x" is preferred to "x_pc" beside it, which is then the same quantity once more.
+  for (std::size_t at = 0; at < layout.width(); ++at) {
+    Column split = layout.columns[at];
+    if (split.unit.empty() && takeUnitFromLabel(split) && !layout.placeOf(split.name))
+      layout.columns[at] = std::move(split);
+  }
+  if (const auto place = layout.placeOf("gm"); place && !layout.placeOf("mass"))
+    layout.columns[*place].name = "mass";
+  // Galactic velocities.
+  if (!layout.placeOf("vx") && layout.placeOf("u") && layout.placeOf("v") && layout.placeOf("w")) {
+    for (Column& column : layout.columns) {
+      if (column.name == "u" || column.name == "v" || column.name == "w")
+        column.name = {'v', static_cast<char>(column.name[0] - 'u' + 'x')};
+    }
+  }
+  for (std::size_t at = 0; at < layout.width(); ++at) {
+    const auto* const known = std::ranges::find(columnNames, layout.columns[at].name);
+    if (known == columnNames.end()) continue;
+    std::optional<std::size_t>& place = layout.place.at(known - columnNames.begin());
+    if (place) layout.repeatedName = *known;
+    place = at;
   }
   return layout;
 }
@@ -63,6 +132,21 @@ std::size_t countNamed(const Layout& layout) {
 }
 
 }  // namespace
+
+std::optional<Dimension> dimensionOfColumn(std::string_view name) {
+  if (name == "mass") return dimension::mass;
+  if (name == "x" || name == "y" || name == "z" || name == "softening") return dimension::length;
+  if (name == "vx" || name == "vy" || name == "vz" || name == "u" || name == "v" || name == "w")
+    return dimension::velocity;
+  if (name == "time") return dimension::time;
+  return std::nullopt;
+}
+
+std::optional<std::size_t> Layout::placeOf(std::string_view label) const {
+  const auto found = std::ranges::find(columns, canonicalName(label), &Column::name);
+  return found == columns.end() ? std::nullopt
+                                : std::optional<std::size_t>(found - columns.begin());
+}
 
 bool Layout::namesMassAndPosition() const {
   return std::find(place.begin(), place.begin() + firstVelocity, std::nullopt) ==
@@ -80,20 +164,46 @@ bool Layout::contradictsUsualOrder() const {
 }
 
 Layout readHeader(const TableLine& line, std::size_t rowWidth) {
-  const std::string plain = plainHeader(line.text);
+  const MarkedHeader header = markBrackets(line.text);
+  const auto merit = [&](const Layout& layout) {
+    return std::pair(countNamed(layout), layout.width() == rowWidth);
+  };
   Layout best;
   for (const char separator : separators) {
-    const std::vector<std::string_view> fields = splitFields(plain, separator);
-    Layout layout = layoutOf(fields);
-    if (line.isComment && fields.size() > rowWidth) {
+    const std::vector<Column> columns = columnsOf(header, separator);
+    Layout layout = layoutOf(columns);
+    if (line.isComment && columns.size() > rowWidth) {
       const Layout last =
-          layoutOf({fields.end() - static_cast<std::ptrdiff_t>(rowWidth), fields.end()});
+          layoutOf({columns.end() - static_cast<std::ptrdiff_t>(rowWidth), columns.end()});
       if (countNamed(last) == rowWidth && countNamed(last) == countNamed(layout) && rowWidth > 0)
         layout = last;
     }
-    if (countNamed(layout) > countNamed(best)) best = layout;
+    if (merit(layout) > merit(best)) best = std::move(layout);
   }
   return best;
+}
+
+Layout usualLayout(std::size_t margin, std::size_t width) {
+  std::vector<Column> columns(width);
+  for (std::size_t column = 0; column < idColumn; ++column)
+    columns.at(margin + column).name = columnNames.at(column);
+  return layoutOf(std::move(columns));
+}
+
+Layout parseColumns(std::string_view list) {
+  const char separator = list.find(',') == std::string_view::npos ? ' ' : ',';
+  Layout layout = layoutOf(columnsOf(markBrackets(list), separator));
+  const auto refuse = [](const std::string& cause) { throw InputError("columns " + cause); };
+  for (const Column& column : layout.columns) {
+    const auto isIt = [&](std::string_view known) { return canonicalName(known) == column.name; };
+    if (column.name == "-" || column.name == "name" || std::ranges::any_of(columnNames, isIt) ||
+        std::ranges::any_of(runColumnNames, isIt) || std::ranges::any_of(gasColumnNames, isIt))
+      continue;
+    refuse(fmt::format("has '{}', but takes {}, name and time, or - to skip one", column.label,
+                       fmt::join(columnNames, ", ")));
+  }
+  if (!layout.namesMassAndPosition()) refuse("must name mass, x, y and z");
+  return layout;
 }
 
 }  // namespace lockstep

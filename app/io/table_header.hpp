@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "app/io/table_text.hpp"
+#include "sim/core/unit.hpp"
 
 namespace lockstep {
 
@@ -17,13 +18,23 @@ inline constexpr std::size_t idColumn = 7;
 inline constexpr std::size_t typeColumn = 8;
 inline constexpr std::size_t softeningColumn = 9;
 
+// Of a column with this name, if it is a quantity.
+std::optional<Dimension> dimensionOfColumn(std::string_view name);
+
+struct Column {
+  std::string label;  // as written, less any unit in brackets
+  std::string name;   // the usual one, or else the label in lower case and without separators
+  std::string unit;   // as written
+};
+
 struct Layout {
   std::array<std::optional<std::size_t>, columnNames.size()> place;  // in a row, for each name
-  std::optional<std::size_t> placeOfBodyName;
-  std::size_t width = 0;
-  bool hasRadius = false;
+  std::vector<Column> columns;                                       // as in a row
   std::string_view repeatedName;
 
+  [[nodiscard]] std::size_t width() const { return columns.size(); }
+  // The first column of that label, whatever its case and its underscores.
+  [[nodiscard]] std::optional<std::size_t> placeOf(std::string_view label) const;
   [[nodiscard]] bool namesMassAndPosition() const;
   // Whether it names most columns, and not as a table with no header would have them.
   [[nodiscard]] bool contradictsUsualOrder() const;
@@ -32,5 +43,11 @@ struct Layout {
 // Reads any line as a header. A comment may lead in with words, as in "columns are", which are
 // dropped where that makes it `rowWidth` wide.
 Layout readHeader(const TableLine& line, std::size_t rowWidth);
+
+// The seven usual columns after `margin` others, in a row of this width.
+Layout usualLayout(std::size_t margin, std::size_t width);
+
+// The user's list, such as "-,mass,x[pc],y,z". Throws InputError for a name that means nothing.
+Layout parseColumns(std::string_view list);
 
 }  // namespace lockstep

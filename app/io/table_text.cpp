@@ -128,6 +128,8 @@ std::vector<std::string_view> splitFields(std::string_view line, char separator)
 }
 
 std::string parseTableText(std::string_view field) {
+  // What keeps a spreadsheet from running it as a formula.
+  if (field.starts_with('\'') && field.find_first_of("=+-@") == 1) field.remove_prefix(1);
   std::string text;
   for (std::size_t i = 0; i < field.size(); ++i) {
     const std::string_view pair = field.substr(i, 2);

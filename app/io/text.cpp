@@ -55,7 +55,8 @@ std::string csvField(std::string_view text) {
   const std::size_t first = shown.find_first_not_of(" \n");
   const bool formula = first != std::string::npos && first == shown.find_first_of("=+-@");
   // Where the comma is the decimal mark, a spreadsheet parts fields at semicolons.
-  if (!formula && shown.find_first_of(",;\"\n") == std::string::npos) return shown;
+  // And some readers take a # for the start of a comment.
+  if (!formula && shown.find_first_of(",;#\"\n") == std::string::npos) return shown;
   return fmt::format("\"{}{}\"", formula ? "'" : "", withEach('"', "\"\"", shown));
 }
 

@@ -10,6 +10,8 @@
 #include "app/io/body_checks.hpp"
 #include "app/io/byte_cursor.hpp"
 #include "app/io/files.hpp"
+#include "app/io/table_text.hpp"
+#include "app/io/tipsy_units.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/softening.hpp"
 
@@ -68,9 +70,13 @@ void requireSoundCounts(const Header& header) {
   if (!std::isfinite(header.time)) throw InputError("the time in its Tipsy header is not finite");
 }
 
-InputFile readRecords(ByteCursor at, const Header& header, Widths widths) {
+// Other programs write a softening of 0 where they have none to give.
+InputFile readRecords(ByteCursor at, const Header& header, Widths widths, bool zeroIsALength) {
   requireRoomForBodies(header.total);
-  InputFile file{.format = "tipsy"};
+  InputFile file{.format = "tipsy", .options = {{"softening-law", "spline", "its format"}}};
+  std::vector<GasField>& gasFields = file.unmodelled.gasFields;
+  file.unmodelled.gasBodies = header.counts[0];
+  for (const std::string_view name : tipsyGasFields) file.unmodelled.addGasField(std::string(name));
   file.world.time = header.time;
   file.world.bodies.reserve(header.total);
   for (std::size_t f = 0; f < tipsyFamilies.size(); ++f) {
@@ -82,13 +88,17 @@ InputFile readRecords(ByteCursor at, const Header& header, Widths widths) {
                       .component = family.component});
       for (int extra = 0; extra < family.extras; ++extra) {
         const double value = at.real(widths.other);
-        if (extra == family.softeningAt && value > 0 && std::isfinite(value))
+        if (family.component == Component::gas) gasFields[extra].values.push_back(value);
+        if (extra == family.softeningAt && (value > 0 || (value == 0 && zeroIsALength)) &&
+            std::isfinite(value))
           file.world.bodies.back().softening = value * tipsyReach / splineReach;
       }
     }
   }
   requireSoundBodies(file.world);
-  noteSplineAndGas(file);
+  std::erase_if(gasFields, [](const GasField& field) {
+    return field.name.empty() || std::ranges::count(field.values, 0.0) == std::ssize(field.values);
+  });
   return file;
 }
 
@@ -119,7 +129,7 @@ std::optional<std::vector<std::int64_t>> parseIds(std::string_view bytes, const 
 }
 
 void readIdsBeside(const std::filesystem::path& path, const Header& header, InputFile& file) {
-  const std::filesystem::path side = tipsyIdsPath(path);
+  const std::filesystem::path side = tipsyArrayPath(path, "iord");
   if (std::error_code ignored; !std::filesystem::is_regular_file(side, ignored)) return;
   try {
     const auto ids = parseIds(FileBytes(side).view(), header);
@@ -129,6 +139,43 @@ void readIdsBeside(const std::filesystem::path& path, const Header& header, Inpu
     file.warnings.push_back(fmt::format("the bodies are numbered in order, and {} is not used: {}",
                                         side.filename().string(), error.what()));
   }
+}
+
+void readGasArray(const std::filesystem::path& path, const std::string& name, InputFile& file) {
+  const std::filesystem::path side = tipsyArrayPath(path, name);
+  try {
+    const FileBytes bytes(side);
+    const std::vector<TableLine> lines = splitLines(bytes.view());
+    if (std::ssize(lines) != file.world.count() + 1)
+      throw InputError(fmt::format("it does not hold {} values", file.world.count()));
+    if (file.unmodelled.gasField(name) != nullptr) throw InputError("it is listed twice");
+    GasField& field = file.unmodelled.addGasField(name);
+    for (std::size_t body = 0; body < file.unmodelled.gasBodies; ++body)
+      field.values.push_back(parseTableNumber(lines[body + 1].text).value_or(NAN));
+  } catch (const InputError& error) {
+    throw InputError(
+        fmt::format("{}, which belongs to it: {}", side.filename().string(), error.what()));
+  }
+}
+
+InputFile readWithFilesBeside(const std::filesystem::path& path, ByteCursor records,
+                              const Header& header, Widths widths) {
+  const std::optional<TipsyInfo> info = readTipsyInfo(path);
+  if (info && (info->bodies != header.total || info->time != header.time)) {
+    throw InputError(
+        fmt::format("{} beside it is for another number of bodies or another time; "
+                    "mend or delete that",
+                    tipsyInfoPath(path).filename().string()));
+  }
+  InputFile file = readRecords(records, header, widths, info && info->gravitationalConstant);
+  readIdsBeside(path, header, file);
+  if (!info) {
+    applyTipsyParameters(file, path);
+    return file;
+  }
+  restoreRun(file, *info);
+  for (const std::string& name : info->gasArrays) readGasArray(path, name, file);
+  return file;
 }
 
 }  // namespace
@@ -141,11 +188,9 @@ InputFile readTipsy(const std::filesystem::path& path, std::string_view bytes) {
   requireSoundCounts(header);
   for (const Widths widths : knownWidths) {
     for (const std::size_t headerBytes : {paddedHeaderBytes, bareHeaderBytes}) {
-      if (headerBytes + header.recordBytes(widths) == bytes.size()) {
-        InputFile file = readRecords({bytes.substr(headerBytes), header.swapped}, header, widths);
-        readIdsBeside(path, header, file);
-        return file;
-      }
+      if (headerBytes + header.recordBytes(widths) == bytes.size())
+        return readWithFilesBeside(path, {bytes.substr(headerBytes), header.swapped}, header,
+                                   widths);
     }
   }
   const std::size_t expected = paddedHeaderBytes + header.recordBytes(knownWidths.front());

@@ -1,4 +1,4 @@
-// Tipsy: a header, then gas, dark and star records. Ids are in a file beside it.
+// Tipsy: a header, then gas, dark and star records. Ids and units are in files beside it.
 #pragma once
 
 #include <array>
@@ -19,7 +19,14 @@ inline constexpr std::array<TipsyFamily, 3> tipsyFamilies{
 // Tipsy's spline is Newtonian beyond this many of its lengths.
 inline constexpr double tipsyReach = 2;
 
-inline std::filesystem::path tipsyIdsPath(std::filesystem::path path) { return path += ".iord"; }
+// The extras of gas, under Gadget's names. Those with no name are not carried along.
+inline constexpr std::array<std::string_view, 5> tipsyGasFields{"Density", "Temperature", "",
+                                                                "Metallicity", ""};
+
+// A further value for each body, such as "iord", is in a file of its own.
+inline std::filesystem::path tipsyArrayPath(std::filesystem::path path, const std::string& name) {
+  return path += "." + name;
+}
 
 bool looksLikeTipsy(std::string_view bytes);
 // `bytes` are those of the file at `path`. Throws InputError with the cause alone.

@@ -88,6 +88,16 @@ void TomlValue::fail(std::string_view cause) const {
   throw InputError(fmt::format("{}: {}", origin(), cause));
 }
 
+std::string tomlString(std::string_view text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\') quoted += '\\';
+    const bool isControl = static_cast<unsigned char>(letter) < ' ' || letter == '\x7f';
+    quoted += isControl ? fmt::format("\\u{:04x}", static_cast<int>(letter)) : std::string{letter};
+  }
+  return quoted + '"';
+}
+
 TomlValue parseToml(std::string_view text) {
   requireShortKeys(text);
   try {

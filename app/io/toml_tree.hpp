@@ -27,4 +27,7 @@ struct TomlValue {
 
 TomlValue parseToml(std::string_view text);
 
+// In quotes, with escapes.
+std::string tomlString(std::string_view text);
+
 }  // namespace lockstep

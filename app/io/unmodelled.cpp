@@ -52,6 +52,15 @@ GasField& Unmodelled::addGasField(std::string name, std::size_t width) {
       std::move(name), width, known != nullptr ? std::optional(known->dimension) : std::nullopt});
 }
 
+double internalEnergyPerKelvin(const UnitSystem& units) {
+  constexpr double boltzmann = 1.380649e-16;
+  constexpr double protonMass = 1.67262192e-24;
+  constexpr double hydrogenShare = 0.76;
+  constexpr double meanWeight = 4 / (3 + 5 * hydrogenShare);
+  if (!units.physical()) return 0;
+  return 1.5 * boltzmann / (meanWeight * protonMass) / unitOf(units, dimension::specificEnergy);
+}
+
 std::vector<std::string> convertUnits(Unmodelled& unmodelled, const UnitConversion& conversion) {
   std::vector<std::string> notes;
   if (conversion.changesNothing()) return notes;

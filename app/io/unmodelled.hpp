@@ -23,12 +23,16 @@ struct Unmodelled {
   double periodicBox = 0;  // the side of one that the bodies fill
   // Each is empty, or else a cause for the user to read.
   std::string unknownUnits;
-  std::string incomplete;  // the bodies can only be looked at
+  std::string incomplete;         // the bodies can only be looked at
+  bool needsUnitsToSave = false;  // since making it physical does
 
   [[nodiscard]] const GasField* gasField(std::string_view name) const;
   // With the dimension that Gadget and its relatives give that name, and no values.
   GasField& addGasField(std::string name, std::size_t width = 1);
 };
+
+// Of ionised primordial gas, as Gadget takes it above 1e4 K. It is 0 in N-body units.
+double internalEnergyPerKelvin(const UnitSystem& units);
 
 // Returns what the user should hear of: a field of unknown dimension has to be left out.
 std::vector<std::string> convertUnits(Unmodelled& unmodelled, const UnitConversion& conversion);

@@ -368,7 +368,10 @@ TEST_F(Snapshots, TipsyKeepsTheOrbitsOfAnyGAndRefusesWhatFloatsCannotHold) {
   Snapshot snapshot;
   snapshot.world.add({.mass = 3});
   snapshot.settings.gravitationalConstant = 4;
-  EXPECT_THAT(writeSnapshot("out.tipsy", snapshot), ElementsAre(HasSubstr("Tipsy has G = 1")));
+  EXPECT_THAT(writeSnapshot("out.tipsy", snapshot), IsEmpty());
+  EXPECT_EQ(totalMass(readInputFile("out.tipsy").world), 3);
+  // As other programs see it, with G = 1.
+  std::filesystem::remove("out.tipsy-info");
   EXPECT_EQ(totalMass(readInputFile("out.tipsy").world), 12);
   snapshot.world.bodies[0].mass = 1e45;
   EXPECT_THAT(failureOf([&] { writeSnapshot("out.tipsy", snapshot); }), HasSubstr("too large"));

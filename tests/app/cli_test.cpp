@@ -40,7 +40,8 @@ TEST_F(CommandLine, RunReportsTheKeysThatScriptsUse) {
   EXPECT_LT(stars.at("potential_energy"), 0);
   EXPECT_LT(stars.at("energy_error"), 1e-4);
   EXPECT_FALSE(stars.contains("transfer") || stars.contains("contacts"));
-  EXPECT_EQ(firstLine("stars.csv"), "id,mass,x,y,z,vx,vy,vz,ax,ay,az");
+  EXPECT_EQ(firstLine("stars.csv"),
+            "id,mass,x,y,z,vx,vy,vz,ax,ay,az,softening,time,gravitational_constant");
 
   const Json pile = json(
       "$L run pile --bodies 30 --steps 6 --at 4:solver=sor --out pile.csv --timings times.csv");
@@ -48,7 +49,9 @@ TEST_F(CommandLine, RunReportsTheKeysThatScriptsUse) {
   EXPECT_GE(pile.at("contacts"), 30);
   for (const char* key : {"iterations", "residual", "max_penetration"})
     EXPECT_TRUE(pile.at(key).is_number()) << key;
-  EXPECT_EQ(firstLine("pile.csv"), "id,mass,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,shape,radius");
+  EXPECT_EQ(firstLine("pile.csv"),
+            "id,mass,x,y,z,vx,vy,vz,wx,wy,wz,qw,qx,qy,qz,shape,radius,time,"
+            "gravitational_constant,unit_length_cm,unit_mass_g,unit_velocity_cm_s");
   EXPECT_EQ(shell("cut -d, -f1,6 times.csv").out,
             "frame,solver\n0,accelerated\n1,accelerated\n2,sor\n");
 }

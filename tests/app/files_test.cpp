@@ -3,7 +3,6 @@
 #include <array>
 #include <locale>
 
-#include "app/io/bodies_csv.hpp"
 #include "app/io/snapshot.hpp"
 #include "sim/scene/generators.hpp"
 #include "tests/support/file_fixtures.hpp"
@@ -154,7 +153,8 @@ TEST_F(Files, TipsyIsReadInEveryStyleWhateverItsName) {
       EXPECT_EQ(file.world.time, 2.5);
       EXPECT_EQ(optionsOf(file), "softening-law=spline");
       EXPECT_NEAR(file.world.bodies[0].softening, 0.5, 1e-7);
-      EXPECT_EQ(file.warnings.size(), families[0] == 0 ? 1 : 0);
+      EXPECT_EQ(file.unmodelled.gasBodies, families[0] == 0 ? 1 : 0);
+      EXPECT_THAT(file.warnings, testing::IsEmpty());
     }
   }
 }
@@ -224,23 +224,25 @@ TEST_F(Files, CsvReadsBackExactlyWithItsIds) {
   for (const int bodies : {0, 40}) {
     World world = makePlummerSphere(bodies, 1);
     for (Body& body : world.bodies) body.id = (std::int64_t{1} << 60) + 3 * body.id;
-    writeBodiesCsv("out.csv", world, true);
+    writeSnapshot("out.csv", {world});
     EXPECT_TRUE(sameBits(readInputFile("out.csv").world, world));
   }
 }
 
-TEST_F(Files, CsvHasTypesAndSofteningsOnlyWhereTheyDiffer) {
+TEST_F(Files, CsvHasTypesOnlyWhereTheyDiffer) {
   Snapshot snapshot{.world = twoBodies(),
                     .settings = {.kernel = std::string(notUsed), .softening = 0.5}};
   writeSnapshot("out.csv", snapshot);
   EXPECT_EQ(readFile("out.csv"),
-            "id,mass,x,y,z,vx,vy,vz\n0,2,1.5,-2,3,0.25,0,-1\n1,0.125,4,5,6,7,8,9\n");
+            "id,mass,x,y,z,vx,vy,vz,softening,time,gravitational_constant\n"
+            "0,2,1.5,-2,3,0.25,0,-1,0.5,0,1\n1,0.125,4,5,6,7,8,9,0.5,0,1\n");
   snapshot.world.bodies[1].type = 2;
   snapshot.settings.typeSoftening[2] = 0.1;
   writeSnapshot("out.csv", snapshot);
   EXPECT_EQ(readFile("out.csv"),
-            "id,mass,x,y,z,vx,vy,vz,type,softening\n0,2,1.5,-2,3,0.25,0,-1,4,0.5\n"
-            "1,0.125,4,5,6,7,8,9,2,0.1\n");
+            "id,mass,x,y,z,vx,vy,vz,type,softening,time,gravitational_constant\n"
+            "0,2,1.5,-2,3,0.25,0,-1,4,0.5,0,1\n"
+            "1,0.125,4,5,6,7,8,9,2,0.1,0,1\n");
 }
 
 TEST_F(Files, ALocaleWithADecimalCommaChangesNothing) {

@@ -45,6 +45,9 @@ void saveGadgetHdf5(const std::string& path, const std::vector<Body>& bodies = g
   file.setAttribute("/Header", "Time", {0.25});
 }
 
+// With no guess at its units.
+InputFile readAsStored(const std::string& path) { return readInputFile(path, {UnitSystem{}}); }
+
 void expectGadgetSample(const InputFile& file, const std::string& format) {
   EXPECT_EQ(file.format, format);
   EXPECT_TRUE(sameBits(file.world, {.bodies = gadgetSample()}));
@@ -52,8 +55,8 @@ void expectGadgetSample(const InputFile& file, const std::string& format) {
   EXPECT_THAT(countByType(file.world), testing::ElementsAreArray(sampleCounts));
   EXPECT_EQ(file.world.bodies.at(1).component, Component::dark);
   EXPECT_EQ(optionsOf(file), "softening-law=spline");
-  EXPECT_THAT(file.warnings,
-              testing::ElementsAre(HasSubstr("1 gas bodies are taken as collisionless")));
+  EXPECT_EQ(file.unmodelled.gasBodies, 1);
+  EXPECT_THAT(file.warnings, testing::IsEmpty());
 }
 
 TEST_F(Gadget, BinaryFilesAreReadInEveryStyleWhateverTheirName) {
@@ -61,7 +64,7 @@ TEST_F(Gadget, BinaryFilesAreReadInEveryStyleWhateverTheirName) {
     SCOPED_TRACE(bits);
     const auto bit = [&](unsigned k) { return (bits >> k & 1U) != 0; };
     write("bodies.csv", gadgetBytes({bit(0), bit(1), bit(2), bit(3), bit(4)}));
-    expectGadgetSample(readInputFile("bodies.csv"), bit(1) ? "gadget2" : "gadget1");
+    expectGadgetSample(readAsStored("bodies.csv"), bit(1) ? "gadget2" : "gadget1");
   }
 }
 
@@ -75,15 +78,15 @@ TEST_F(Gadget, SeveralFilesAreReadFromAnyOfThemTheirBaseNameOrTheirFolder) {
     saveGadgetHdf5("set/ic." + number + ".hdf5", gadgetPart(part), 3);
   }
   for (const char* name : {"snap_007", "snap_007.0", "snap_007.2"})
-    expectGadgetSample(readInputFile(name), "gadget1");
-  expectGadgetSample(readInputFile("bare.1"), "gadget2");
+    expectGadgetSample(readAsStored(name), "gadget1");
+  expectGadgetSample(readAsStored("bare.1"), "gadget2");
   for (const char* name : {"set", "set/ic", "set/ic.hdf5", "set/ic.1.hdf5"})
-    expectGadgetSample(readInputFile(name), "gadget-hdf5");
+    expectGadgetSample(readAsStored(name), "gadget-hdf5");
   Platforms platforms;
   EXPECT_EQ(loadScene("snap_007", parse("backend=cpu"), platforms).world.count(), 7);
 
   write("joined", gadgetBytes({.files = 3, .totals = sampleCounts}));
-  expectGadgetSample(readInputFile("joined"), "gadget1");
+  expectGadgetSample(readAsStored("joined"), "gadget1");
 
   write("lone", readFile("snap_007.0"));
   EXPECT_THAT(refusalOf("lone"), HasSubstr("one of 3 files, but has no number in its name"));
@@ -92,16 +95,6 @@ TEST_F(Gadget, SeveralFilesAreReadFromAnyOfThemTheirBaseNameOrTheirFolder) {
   std::filesystem::remove("snap_007.2");
   EXPECT_THAT(refusalOf("snap_007.0"),
               HasSubstr("snap_007.2, one of the snapshot's 3 files: No such file"));
-}
-
-TEST_F(Gadget, ABoxIsIsolatedWithAWarning) {
-  write("box", gadgetBytes({.redshift = 3, .boxSize = 100}));
-  const InputFile file = readInputFile("box");
-  EXPECT_TRUE(sameBits(file.world, {.bodies = gadgetSample()}));
-  EXPECT_THAT(file.warnings.back(),
-              HasSubstr("cosmological box, at a = 0.25, is taken as isolated"));
-  write("box", gadgetBytes({.boxSize = 100}));
-  EXPECT_THAT(readInputFile("box").warnings.back(), HasSubstr("side 100 is taken as isolated"));
 }
 
 TEST_F(Gadget, BinaryFilesThatAreCutShortOrMiscountedAreRefused) {
@@ -154,7 +147,7 @@ TEST_F(Gadget, Hdf5GivesUnitsAndSofteningsAsEachCodeStatesThem) {
       for (const auto& [group, name, value] : stated) file.setAttribute(group, name, {value});
       if (ownDataset != nullptr) file.set(std::string("/PartType1/") + ownDataset, {1.4, 9});
     }
-    const InputFile file = readInputFile("ic");
+    const InputFile file = readAsStored("ic");
     EXPECT_EQ(optionsOf(file), "softening-law=spline" + options);
     EXPECT_DOUBLE_EQ(file.world.bodies.at(1).softening, haloSoftening) << options;
   };
@@ -168,7 +161,7 @@ TEST_F(Gadget, Hdf5GivesUnitsAndSofteningsAsEachCodeStatesThem) {
       {p, "SofteningMaxPhysClass2", 0.1}};
   expect(gadget4, " units=gadget", 0.5);
   gadget4.insert(gadget4.end(), {{p, "ComovingIntegrationOn", 1}, {"/Header", "Redshift", 3}});
-  expect(gadget4, " units=gadget", 0.4);
+  expect(gadget4, " units=gadget", 0.1);
   // Gadget-3.
   expect({{"/Units", "UnitLength_in_cm", 1},
           {"/Units", "UnitMass_in_g", 1},
@@ -253,7 +246,10 @@ TEST_F(Gadget, InfoTellsTypesUnitsSofteningsAndCheckpoints) {
   EXPECT_EQ(plain["checkpoint"], false);
   EXPECT_FALSE(plain.contains("units"));
 
-  ASSERT_EQ(shell("$L run ic --backend cpu --units gadget --steps 3 --out on.hdf5").status, 0);
+  ASSERT_EQ(
+      shell("$L run ic --backend cpu --units gadget --gas collisionless --steps 3 --out on.hdf5")
+          .status,
+      0);
   const auto saved = nlohmann::json::parse(shell("$L info on.hdf5 --json").out);
   EXPECT_EQ(saved["units"], "gadget");
   EXPECT_EQ(saved["G"], 43007.1);

@@ -87,11 +87,12 @@ TEST_F(Outputs, AResumedRunKeepsItsEarlierDiagnostics) {
 TEST_F(Outputs, WhatWouldMisleadALaterRunIsSaid) {
   const std::string solar = "$L run solar --bodies 9 --steps 2 --every 1 --out s.csv";
   const std::string first = shell(solar).err;
-  EXPECT_THAT(first, HasSubstr("to go on from it give --G 39.47"));
   EXPECT_THAT(first, testing::Not(HasSubstr("earlier run")));
   EXPECT_THAT(shell(solar).err, HasSubstr(".csv is of an earlier run"));
-  EXPECT_THAT(shell("$L run s.csv --steps 0").err, HasSubstr("will fly apart"));
-  EXPECT_THAT(shell("$L run s.csv --steps 0 --units au-year").err, testing::Not(HasSubstr("fly")));
+  printed("cut -d, -f1-8 s.csv > bare.csv");
+  EXPECT_THAT(shell("$L run bare.csv --steps 0").err, HasSubstr("will fly apart"));
+  EXPECT_THAT(shell("$L run bare.csv --steps 0 --units au-year").err,
+              testing::Not(HasSubstr("fly")));
   EXPECT_THAT(shell(solar + " --precision single").err, HasSubstr("adaptive computes in double"));
   EXPECT_THAT(printed("$L run s.csv --units au-year --steps 2 --at 1:precision=single"),
               HasSubstr("leapfrog"));

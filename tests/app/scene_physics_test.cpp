@@ -1,5 +1,4 @@
 #include "app/control/scene_options.hpp"
-#include "app/io/scene_units.hpp"
 #include "app/io/snapshot.hpp"
 #include "sim/core/softening.hpp"
 #include "tests/support/fixtures.hpp"
@@ -12,7 +11,8 @@ using testing::Contains;
 void writeAsTipsy(const std::filesystem::path& path) {
   World world = makePlummerSphere(150, 1);
   for (Body& body : world.bodies) body.softening = body.id < 50 ? 0.5 : 0.125;
-  writeSnapshot(path, {.world = world, .settings = {.ownSoftening = true}});
+  writeSnapshot(path, {.world = world,
+                       .settings = {.softeningLaw = SofteningLaw::spline, .ownSoftening = true}});
 }
 
 class ChosenPhysics : public InScratchFolder {
@@ -86,13 +86,13 @@ TEST_F(ChosenPhysics, AStoredVariantThatCannotRunGivesWayToAuto) {
   EXPECT_EQ(resumed("kernel=simd").options.backend, automatic);
 }
 
-TEST_F(ChosenPhysics, EveryRealFileStartsWellWithNoFlags) {
+TEST_F(ChosenPhysics, EveryRealFileStartsWell) {
   const char* const folder = std::getenv("LOCKSTEP_TEST_DATA");
   if (folder == nullptr)
     GTEST_SKIP() << "LOCKSTEP_TEST_DATA does not name a folder of outside data";
-  const auto real = [&](const char* name) {
-    return loadScene(std::filesystem::path(folder) / "bodies" / name, parse("backend=cpu"),
-                     platforms_);
+  const auto real = [&](const char* name, const std::string& options = "") {
+    return loadScene(std::filesystem::path(folder) / "bodies" / name,
+                     parse("backend=cpu " + options), platforms_);
   };
   const Scene galaxies = real("galaxy_littleendian.dat");
   const Settings& settings = galaxies.options.settings;
@@ -105,33 +105,18 @@ TEST_F(ChosenPhysics, EveryRealFileStartsWellWithNoFlags) {
   struct Run {
     const char* name;
     double until, energyError;
+    const char* options = "";
   };
-  for (const Run& run : {Run{"gassphere_bigendian.dat", 1.5, 2e-3},
+  for (const Run& run : {Run{"gassphere_bigendian.dat", 1.5, 2e-3, "units=nbody gas=collisionless"},
                          {"figure8.mpv", 6.3, 1e-12},
                          {"pleiades_t0.csv", 3, 1e-11},
                          {"solar_system_1969.csv", 365, 1e-12}}) {
-    Simulation simulation(platforms_, real(run.name));
+    Simulation simulation(platforms_, real(run.name, run.options));
     advanced(simulation, std::lround(run.until / simulation.options().settings.dt));
     EXPECT_NEAR(simulation.readingsOf(simulation.measureDiagnostics()).energyError, 0,
                 run.energyError)
         << run.name;
   }
-}
-
-TEST(GuessedUnits, AreThoseNearerToEquilibrium) {
-  const auto guessed = [](const char* format, double speedScale, const char* options = "") {
-    InputFile file{.format = format, .world = makePlummerSphere(300, 1), .options = parse(options)};
-    for (Body& body : file.world.bodies)
-      body.velocity = speedScale * body.velocity + Vec3d{500, 0, 0};
-    guessUnits(file);
-    return statedGravity(file.options);
-  };
-  EXPECT_EQ(guessed("gadget1", 207), 43007.1);
-  EXPECT_EQ(guessed("gadget2", 40), 43007.1);
-  EXPECT_EQ(guessed("gadget1", 3), 1);
-  EXPECT_EQ(guessed("gadget1", 0), 1);
-  EXPECT_EQ(guessed("gadget-hdf5", 207, "G=5 units=si"), 5);
-  EXPECT_EQ(guessed("tipsy", 207), std::nullopt);
 }
 
 using NamedKernels = OnBackend;

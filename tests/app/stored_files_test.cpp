@@ -59,7 +59,7 @@ class StoredFiles : public InScratchFolder {
 };
 
 TEST_F(StoredFiles, ACheckpointOfStarsGoesOn) {
-  expectEveryValueKept("stars.hdf5", {"1", "2", "3"});
+  expectEveryValueKept("stars.hdf5", {"1", "2"});
   Simulation run = open("stars.hdf5");
   const World world = advanced(run, 4);
   EXPECT_EQ(run.totalSteps(), 10);
@@ -115,8 +115,9 @@ TEST_F(StoredFiles, ASavedSceneHasItsOptions) {
 }
 
 TEST_F(StoredFiles, ATableHasTheBodiesOfItsCheckpoint) {
-  EXPECT_TRUE(sameBits(readInputFile(path("planets.csv")).world,
-                       readInputFile(path("planets.hdf5")).world));
+  World saved = readInputFile(path("planets.hdf5")).world;
+  for (Body& body : saved.bodies) body.acceleration = {};
+  EXPECT_TRUE(sameBits(readInputFile(path("planets.csv")).world, saved));
 }
 
 TEST_F(StoredFiles, AContactProblemHasItsSolution) {

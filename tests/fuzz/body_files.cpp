@@ -27,6 +27,10 @@ Target tableTarget() {
           {bytesOf(snapshotOf("plummer", "bodies=3"), "seed.csv"),
            bytesOf(snapshotOf("disk", "bodies=6 type-softening=halo=1"), "seed.csv"),
            bytesOf(snapshotOf("cradle", ""), "seed.csv"),
+           bytesOf(snapshotOf("solar", "bodies=3"), "seed.csv"),
+           "# masses in 1e10 Msun; G = 2\nGM x_pc y z vx vy vz\n- pc pc au km/s km/s m/s\n1 0 0 0 "
+           "0 0 0\n",
+           "# %ECSV 1.0\n# - {name: m, unit: kg}\n# - name: x\n#   unit: km\nm x y z\n1 0 0 0\n",
            "2 0.5\n1 0 0 0 0 0 0\n1.0D-3 1 0.1-100 0 0 +1 0  # a planet\n",
            "# columns: m x y z vx vy vz\n1\t0\t0\t0\t0\t0\t0\n% 1 1 1 1 1 1 1\n", ofSpreadsheet,
            "```\n|id|m|x|y|z|type|\n|-|-|-|-|-|-|\n| 7 | 1 | 0 | 0 | 0 | 4 |\n```\n"}};
@@ -34,7 +38,7 @@ Target tableTarget() {
 
 Target tipsyTarget() {
   const auto run = [](std::string_view input) {
-    putPieces(input, {"bodies.tipsy", "bodies.tipsy.iord"});
+    putPieces(input, {"bodies.tipsy", "bodies.tipsy.iord", "bodies.param", "bodies.tipsy-info"});
     return accepts([] { loadAndStep("bodies.tipsy"); });
   };
   Snapshot snapshot = snapshotOf("disk", "bodies=4");
@@ -47,6 +51,10 @@ Target tipsyTarget() {
   wide.put(0.5, 1, 3, 0, 1, 0, 2.0, 1.0, 2.0, 3.0, 0.0, 0.0, 1.0, 0.1, 0.0);
   return {run,
           {fmt::format("{}{}{}", standard, nextFile, readFile("seed.tipsy.iord")),
+           fmt::format(
+               "{1}{0}{0}dKpcUnit = 1\ndMsolUnit = 2e5\nbComove = 1\ndHubble0 = 2\nbPeriodic = 1",
+               nextFile, wide.bytes),
+           fmt::format("{1}{0}{0}{0}{2}", nextFile, standard, readFile("seed.tipsy-info")),
            fmt::format("{}{}{}", standard, nextFile, binaryIds.bytes), wide.bytes}};
 }
 

@@ -100,7 +100,8 @@ void checkProblem(const BlockProblem& problem) {
 void loadAndStep(const std::string& input, Assignments user) {
   // A file may rightly ask for a step that takes hours, or for a thousand threads.
   for (const Assignment& cheap :
-       test::parse("backend=cpu threads=1 integrator=leapfrog solver=sor-colored iterations=2"))
+       test::parse("backend=cpu threads=1 integrator=leapfrog solver=sor-colored iterations=2 "
+                   "gas=collisionless isolated=on"))
     user.push_back(cheap);
   Platforms platforms;
   Scene scene = loadScene(input, user, platforms);
@@ -111,6 +112,7 @@ void loadAndStep(const std::string& input, Assignments user) {
         "the softening and G are finite");
 
   Simulation simulation(platforms, std::move(scene));
+  if (simulation.refusal()) return;
   try {
     test::advanced(simulation, 1);
   } catch (const std::runtime_error& error) {

@@ -73,6 +73,16 @@ class Hdf5Editor {
     ASSERT_GE(H5Awrite(*attribute, H5T_NATIVE_DOUBLE, values.data()), 0) << name;
   }
 
+  // Of variable length, as h5py writes one.
+  void setTextAttribute(const std::string& owner, const std::string& name, const char* text) {
+    const Hdf5Handle type(H5Tcopy(H5T_C_S1));
+    H5Tset_size(*type, H5T_VARIABLE);
+    const Hdf5Handle attribute(H5Acreate_by_name(*file_, owner.c_str(), name.c_str(), *type,
+                                                 *Hdf5Handle(H5Screate(H5S_SCALAR)), H5P_DEFAULT,
+                                                 H5P_DEFAULT, H5P_DEFAULT));
+    ASSERT_GE(H5Awrite(*attribute, *type, static_cast<const void*>(&text)), 0) << name;
+  }
+
   [[nodiscard]] bool datasetIs(const std::string& name, hid_t type) const {
     const Hdf5Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT));
     return H5Tequal(*Hdf5Handle(H5Dget_type(*dataset)), type) > 0;

@@ -48,6 +48,8 @@ struct GadgetStyle {
   GadgetCounts totals{};
   double redshift = 0;
   double boxSize = 0;
+  double hubbleParameter = 0;                     // if above 0, in a flat universe of Omega0 = 0.3
+  std::vector<std::array<float, 2>> gasBlocks{};  // U, RHO and HSML, of two gas bodies
 };
 
 inline std::string gadgetHeaderBytes(const GadgetStyle& style, const std::vector<Body>& bodies) {
@@ -65,6 +67,7 @@ inline std::string gadgetHeaderBytes(const GadgetStyle& style, const std::vector
     out.put(0, 0);
     putCounts(style.totals);
     out.put(0, style.files, style.boxSize);
+    if (style.hubbleParameter > 0) out.put(0.3, 0.7, style.hubbleParameter);
   }
   out.bytes.resize(style.modernHeader ? 192 : 256);
   return out.bytes;
@@ -103,7 +106,12 @@ inline std::string gadgetBytes(const GadgetStyle& style,
   block("VEL ", velocities.bytes);
   block("ID  ", ids.bytes);
   block("MASS", masses.bytes);
-  block("U   ", "more");
+  for (std::size_t k = 0; k < style.gasBlocks.size(); ++k) {
+    ByteWriter values{style.bigEndian};
+    values.put(style.gasBlocks[k][0], style.gasBlocks[k][1]);
+    block(std::array{"U   ", "RHO ", "HSML"}.at(k), values.bytes);
+  }
+  block("POT ", "more");
   return out.bytes;
 }
 

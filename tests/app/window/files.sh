@@ -82,3 +82,15 @@ click 835 378
 await title_matches s-000040.hdf5
 expect 'saved checkpoint-0001.hdf5, at step 40' press F5
 quit
+
+# Gas is shown, and waits for the user's answer.
+printf 'type,mass,x,y,z\n0,1,0,0,0\n0,1,1,0,0\n1,1,0,1,0\n' >gas.csv
+start gas.csv --size 1000x640 --softening 0.1
+await title_matches paused
+expect 'give --gas collisionless' press space
+press Escape
+screenshot asking.png
+click 110 606
+await eval '! title_matches paused'
+expect_line '--gas collisionless'
+quit

@@ -1,0 +1,21 @@
+// Units that the lines above a table state in words.
+#pragma once
+
+#include <span>
+
+#include "app/io/stated_units.hpp"
+#include "app/io/table_text.hpp"
+
+namespace lockstep {
+
+struct CommentUnits {
+  StatedUnits units;
+  std::optional<double> gravitationalConstant;  // from "G = 1"
+  bool massesAreGm = false;
+};
+
+// Takes "units: pc, Msun, km/s", "units = si" and "masses in kg, x y z in m", but not a mere
+// mention, such as "stars within 25 pc". Throws InputError if two lines disagree.
+CommentUnits readCommentUnits(std::span<const TableLine> lines);
+
+}  // namespace lockstep

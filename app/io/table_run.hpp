@@ -1,0 +1,42 @@
+// The columns that let a table open as the run that wrote it. Most have one value in every row.
+#pragma once
+
+#include <array>
+#include <span>
+
+#include "app/io/stated_units.hpp"
+#include "app/io/table_header.hpp"
+
+namespace lockstep {
+
+enum class RunColumn { time, gravity, lengthUnit, massUnit, velocityUnit, spline, periodicBox };
+inline constexpr auto runColumnNames = std::to_array<std::string_view>(
+    {"time", "gravitational_constant", "unit_length_cm", "unit_mass_g", "unit_velocity_cm_s",
+     "spline_softening", "periodic_box"});
+
+// The fields of gas that a table holds, under Gadget's names.
+inline constexpr auto gasColumnNames = std::to_array<std::string_view>(
+    {"InternalEnergy", "Density", "SmoothingLength", "Temperature", "Metallicity"});
+
+class RunColumns {
+ public:
+  explicit RunColumns(const Layout& layout);
+
+  // Throws InputError with the cause alone, if the row disagrees with an earlier one.
+  void readRow(std::span<const std::string_view> fields, bool isGas);
+
+  [[nodiscard]] StatedUnits units() const;
+  [[nodiscard]] std::optional<double> value(RunColumn column) const {
+    return values_.at(static_cast<std::size_t>(column));
+  }
+  // All but the units and the time.
+  void moveInto(InputFile& file);
+
+ private:
+  std::array<std::optional<std::size_t>, runColumnNames.size()> places_;
+  std::array<std::optional<double>, runColumnNames.size()> values_;
+  std::vector<std::size_t> gasPlaces_;
+  Unmodelled unmodelled_;
+};
+
+}  // namespace lockstep
