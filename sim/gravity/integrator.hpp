@@ -42,7 +42,7 @@ struct ParticleStep {
   static constexpr double stricterIfDivided = 8;
 
   ParticleStep(StateView<Real> view, Integrator integrator, Real timeStep, double tolerance,
-               bool divided = false)
+               bool divided)
       : state(view),
         dt(timeStep),
         firstKick(integrator == Integrator::leapfrog ? dt / 2 : dt),

@@ -86,7 +86,7 @@ class Model {
   [[nodiscard]] ParticleStep<Real> particleStep(const Settings& settings) const {
     return {state(), settings.integrator,
             static_cast<Real>(inner_.lengthFor(settings.dt) / units_.time),
-            settings.stepTolerance / units_.velocity()};
+            settings.stepTolerance / units_.velocity(), inner_.halvings() > 0};
   }
 
   // One inner step. It only enqueues: nothing here waits, allocates or reads back.
