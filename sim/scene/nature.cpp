@@ -23,20 +23,27 @@ std::vector<double> sortedMasses(const World& world) {
 
 double middleOf(const std::vector<double>& sorted) { return sorted[sorted.size() / 2]; }
 
-// As suns do their planets and belts.
-bool isDominatedByFew(const std::vector<double>& masses) {
+// As suns do their planets and belts. One that lies far outside the rest counts only by its tide.
+bool isDominatedByFew(const World& world, const std::vector<double>& masses) {
   constexpr int mostSuns = 100;
-  constexpr double sunOverUsual = 100;
-  const auto suns = std::ranges::upper_bound(masses, sunOverUsual * middleOf(masses));
-  return masses.end() - suns <= mostSuns &&
-         std::accumulate(suns, masses.end(), 0.0) > std::accumulate(masses.begin(), suns, 0.0);
+  const double heaviestOther = 100 * middleOf(masses);
+  const auto suns = std::ranges::upper_bound(masses, heaviestOther);
+  if (suns == masses.end() || masses.end() - suns > mostSuns) return false;
+  const Bulk bulk = bulkOf(world, 0.5);
+  double ruling = 0;
+  for (const Body& body : world.bodies) {
+    if (body.mass <= heaviestOther) continue;
+    const double distance = length(body.position - bulk.center);
+    ruling += body.mass * (distance > bulk.radius ? std::pow(bulk.radius / distance, 3) : 1);
+  }
+  return ruling > std::accumulate(masses.begin(), suns, 0.0);
 }
 
 // A sample has one mass for each of a few kinds, or masses that are much alike.
 bool hasMassSpectrum(std::vector<double> masses) {
   constexpr int fewestValues = 32;
-  constexpr double heaviestOverUsual = 5;
-  if (masses.back() < heaviestOverUsual * middleOf(masses)) return false;
+  constexpr double heavyOverUsual = 5;
+  if (masses[masses.size() * 98 / 100] < heavyOverUsual * middleOf(masses)) return false;
   return std::unique(masses.begin(), masses.end()) - masses.begin() >= fewestValues;
 }
 
@@ -101,7 +108,7 @@ Nature natureOf(const World& world, const Provenance& provenance) {
   const auto isGas = [](const Body& body) { return body.component == Component::gas; };
   if (provenance.fromSimulationCode && std::ranges::any_of(world.bodies, isGas))
     return {ifSampled, "some are gas"};
-  if (isDominatedByFew(masses)) return {0, "a few of them hold most of the mass"};
+  if (isDominatedByFew(world, masses)) return {0, "a few of them hold most of the mass"};
   if (provenance.fromSimulationCode) return {ifSampled, "they are a simulation's particles"};
   if (2 * world.names.size() > masses.size()) return {0, "they have names"};
 

@@ -142,6 +142,7 @@ struct Pace {
   double acceleration = 0;
   double rate = 0;              // around the partner for which it is highest
   double rateAtPericenter = 0;  // of the orbit around that partner
+  bool plunges = false;         // so deep that the pericentre is not its true one
 };
 
 Pace paceOf(const Body& body, const std::vector<Pick>& sources,
@@ -168,11 +169,10 @@ Pace paceOf(const Body& body, const std::vector<Pick>& sources,
   const double constant = settings.gravitationalConstant;
   const double attraction = constant * (body.mass + partner->mass);
   const Vec3d offset = partner->position - body.position;
-  const double closest =
-      std::max(deepestPlunge * length(offset),
-               pericenterOf(offset, partner->velocity - body.velocity, attraction));
+  const double pericenter = pericenterOf(offset, partner->velocity - body.velocity, attraction);
+  const double closest = std::max(deepestPlunge * length(offset), pericenter);
   return {constant * length(pull), std::sqrt(constant * quickest),
-          std::sqrt(attraction * inverseCube(closest * closest + own * own))};
+          std::sqrt(attraction * inverseCube(closest * closest + own * own)), closest > pericenter};
 }
 
 // Of some of the bodies, with the softening of each.
@@ -207,6 +207,14 @@ std::vector<std::pair<Pace, double>> samplePaces(const World& world, const Censu
   }
   std::erase_if(paces, [](const auto& each) { return !std::isnormal(each.first.rate); });
   return paces;
+}
+
+// The two kicks of a step differ by v (ω dt)² on a circle. This allows an orbit of 200 steps, or a
+// few times what the pericentre will bring at this dt.
+double orbitTolerance(const Pace& pace, double dt) {
+  const double speed = pace.acceleration / pace.rate;
+  const double atPericenter = speed * std::cbrt(pace.rateAtPericenter / pace.rate);
+  return std::max(1e-3 * speed, 3 * atPericenter * std::pow(pace.rateAtPericenter * dt, 2));
 }
 
 // Its inner steps see to the quickest bodies, so the usual one sets the interval between results.
@@ -270,28 +278,33 @@ TimeStep suggestTimeStep(const World& world, const Settings& settings) {
   if (paces.empty()) return fallback;
 
   const bool few = isFewBodySystem(world, census);
+  const auto inCrowd = [&](double softening) { return !few && softening > 0; };
   double dt = HUGE_VAL;
-  double crowdSpeed = 0;  // the most that one gains in falling a softening length
-  double orbitSpeed = 0;
   for (const auto& [pace, softening] : paces) {
-    if (!few && softening > 0) {
-      // Several steps to fall one softening length, and dozens for a pair's orbit.
-      dt = std::min({dt, 0.2 * std::sqrt(softening / pace.acceleration), 0.2 / pace.rate});
-      crowdSpeed = std::max(crowdSpeed, std::sqrt(softening * pace.acceleration));
+    // In a crowd, several steps to fall one softening length, and dozens for a pair's orbit.
+    dt = inCrowd(softening)
+             ? std::min({dt, 0.2 * std::sqrt(softening / pace.acceleration), 0.2 / pace.rate})
+             : std::min({dt, 0.01 / pace.rate, few ? 0.05 / pace.rateAtPericenter : HUGE_VAL});
+  }
+
+  // What the step was chosen for stays within the tolerance.
+  double ofCrowd = 0;
+  double ofOrbits = 0;
+  for (const auto& [pace, softening] : paces) {
+    if (inCrowd(softening)) {
+      ofCrowd = std::max(ofCrowd, 0.4 * std::sqrt(softening * pace.acceleration));
     } else {
-      dt = std::min({dt, 0.01 / pace.rate, few ? 0.05 / pace.rateAtPericenter : HUGE_VAL});
-      orbitSpeed = std::max(orbitSpeed, pace.acceleration / pace.rate);
+      ofOrbits = std::max(ofOrbits, orbitTolerance(pace, few && !pace.plunges ? dt : 0));
     }
   }
-  // A crowd in equilibrium stays within the first, and an orbit of 120 steps within the second.
-  const double tolerance = std::min(crowdSpeed > 0 ? 0.4 * crowdSpeed : HUGE_VAL,
-                                    orbitSpeed > 0 ? 3e-3 * orbitSpeed : HUGE_VAL);
-  if (settings.integrator == Integrator::adaptive) {
-    dt = adaptiveInterval(paces, 1.0 * census.massive * world.count());
-  } else if (!few) {
-    // A cold crowd will collapse, and then be far quicker than it starts.
-    dt *= std::clamp(virialRatioOf(world, census, settings.gravitationalConstant), 0.1, 1.0);
-  }
+  // A cold crowd will collapse, and then be far quicker than it starts, all of it at once.
+  const double warmth =
+      few ? 1 : std::clamp(virialRatioOf(world, census, settings.gravitationalConstant), 0.1, 1.0);
+  const double tolerance =
+      warmth * std::min(ofCrowd > 0 ? ofCrowd : HUGE_VAL, ofOrbits > 0 ? ofOrbits : HUGE_VAL);
+  dt = settings.integrator == Integrator::adaptive
+           ? adaptiveInterval(paces, 1.0 * census.massive * world.count())
+           : warmth * dt;
   if (!std::isnormal(dt)) return fallback;
   return {roundedToOneDigit(dt), std::isnormal(tolerance) ? roundedToOneDigit(tolerance) : 0};
 }

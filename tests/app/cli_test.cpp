@@ -111,8 +111,9 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndPrintsNoResult) {
 }
 
 TEST_F(CommandLine, AFailedRunExitsWithOneAndSavesTheLastGoodState) {
-  write("runaway.csv", "1,0,0,0,0,0,0\n1,1,0,0,1e37,0,0\n");
-  const Outcome outcome = shell("$L run runaway.csv --dt 1e3 --steps 5 --out last.csv");
+  write("runaway.csv", "1,0,0,0,0,0,0\n0,1,0,0,1e37,0,0\n");
+  const Outcome outcome =
+      shell("$L run runaway.csv --precision single --dt 1e3 --steps 5 --out last.csv");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_THAT(outcome.err, HasSubstr("the position of body 1"));
   EXPECT_EQ(readInputFile("last.csv").world.bodies.at(1).position.x, 1);

@@ -107,7 +107,7 @@ TEST_F(Control, OpeningAFileKeepsTheVariantsButNotTheOldScenesPhysics) {
   EXPECT_TRUE(turnAfter(run, {command::Open{"pair.csv"}}).replacedScene);
   EXPECT_EQ(run.status().workload.bodies, 2);
   EXPECT_EQ(run.status().plan.settings.kernel, "openmp");
-  EXPECT_EQ(run.status().plan.settings.dt, 0.007);
+  EXPECT_EQ(run.status().plan.settings.dt, 0.01);
 }
 
 TEST_F(Control, PauseStepCycleAndRestart) {

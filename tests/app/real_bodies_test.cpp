@@ -90,7 +90,12 @@ TEST_F(RealBodies, EachKindOfEvidenceHoldsAtAnyCount) {
   expectTuned(chosen(crowd));
   expectPoints(sunEarthAndBelt(6000), "G=39.5", "a few of them hold most");
   expectPoints(placed(crowd, {.massScale = 3000}), "units=pc", "they are no heavier than stars");
-  expectTuned(chosen(placed(crowd, {.massScale = 1e10}), "units=kpc"));
+  expectTuned(
+      chosen(placed(crowd, {.massScale = 1e10, .gravityScale = gravityIn("kpc")}), "units=kpc"));
+
+  World withBystander = crowd;
+  withBystander.add({.mass = 1e3, .position = {1e6, 0, 0}});
+  expectTuned(chosen(withBystander));
 
   World named = crowd;
   for (int i = 0; i < named.count(); ++i) named.names[i] = fmt::format("HD {}", i);
@@ -141,7 +146,8 @@ TEST_F(RealBodies, NoOptionLowersTheIntegratorOrThePrecisionInSilence) {
 }
 
 TEST_F(RealBodies, AWideSofteningMakesALargeCrowdSmooth) {
-  const World stars = placed(makePlummerSphere(4000, 1), {.massScale = 4000});
+  const World stars =
+      placed(makePlummerSphere(4000, 1), {.massScale = 4000, .gravityScale = gravityIn("pc")});
   expectTuned(chosen(stars, "units=pc softening=0.03"));
   EXPECT_EQ(chosen(stars, "units=pc softening=1e-5").options.settings.integrator,
             Integrator::adaptive);

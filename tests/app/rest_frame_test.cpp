@@ -63,8 +63,8 @@ TEST_P(RestFrames, ACheckpointGoesOnWithTheSameBits) {
 
 TEST_P(RestFrames, BulkMotionIsInTheTotalsAndNotInTheErrors) {
   const World cluster = makePlummerSphere(300, 1);
-  const Finished home = ran(cluster, "until=0.5 dt=0.05");
-  const Finished moving = ran(placed(cluster, farAndFast), "until=0.5 dt=0.05");
+  const Finished home = ran(cluster, "until=0.5 dt=0.125");
+  const Finished moving = ran(placed(cluster, farAndFast), "until=0.5 dt=0.125");
   const Diagnostics& measured = moving.last.diagnostics;
   EXPECT_NEAR(measured.virialRatio(), home.last.diagnostics.virialRatio(), 1e-4);
   ASSERT_GT(std::abs(home.last.readings.energyError), 1e-4);

@@ -1,4 +1,5 @@
 #include "sim/scene/generators.hpp"
+#include "sim/step/density_center.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/reference.hpp"
 
@@ -147,7 +148,12 @@ TEST_P(Gravity, AngularMomentumAndLagrangianRadiiMatchTheBodies) {
     body.position = 50.0 * body.position + Vec3d{900, 0, 0};
   }
   const Diagnostics measured = start(world, "softening=1").measureDiagnostics();
-  const Vec3d center = centerOfMass(world);
+  const MassSample sample = sampleByMass(world);
+  std::vector<Vec3d> places;
+  places.reserve(sample.bodies.size());
+  for (const int body : sample.bodies) places.push_back(world.bodies[body].position);
+  const Vec3d center = densityCenter(places, sample.shares);
+  EXPECT_LT(length(center - Vec3d{900, 0, 0}), 0.1 * measured.lagrangianRadii.at(2));
   Vec3d turning{};
   for (const Body& body : world.bodies) turning += body.mass * cross(body.position, body.velocity);
   EXPECT_LT(length(measured.angularMomentum - turning), 1e-5 * length(turning));

@@ -28,6 +28,7 @@ Words valuesToTry(std::string_view option) {
       {"bodies", {"0", "1", "2", "31", "33", "64", "255", "257"}},
       {"seed", {"0", "1", "77"}},
       {"dt", {"1e-4", "0.001", "0.002", "-0.001"}},
+      {"step-tolerance", {"0", "0.01", "1"}},
       // A conversion to units of another size would make the values of dt and G here absurd.
       {"units", {"nbody"}},
       {"G", {"0", "1e-4", "1"}},
