@@ -98,10 +98,9 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   }
   // Contact loses energy by design, and point masses only through too long a step.
   if (!summary.contact && std::abs(summary.readings.energyError) > 0.01) {
-    tell(fmt::format(
-        "the energy changed by {:.3g}%, so use {}more --softening",
-        100 * summary.readings.energyError,
-        summary.settings.integrator == Integrator::adaptive ? "" : "a smaller --dt or "));
+    tell(fmt::format("the energy changed by {:.3g}%, so use a smaller --{}",
+                     100 * summary.readings.energyError,
+                     summary.settings.stepTolerance > 0 ? "step-tolerance" : "dt"));
   }
   return summary;
 }

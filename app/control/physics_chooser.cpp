@@ -214,8 +214,11 @@ void chooseMissingPhysics(Scene& scene, const Assignments& own, const Assignment
 void guardBuiltInStep(Scene& scene, const Assignments& user) {
   constexpr auto physics =
       std::to_array<std::string_view>({"G", "units", "softening", "type-softening", "integrator"});
-  if (std::ranges::none_of(physics, [&](std::string_view name) { return assigns(user, name); }))
-    return;
+  const auto changed = [&](std::string_view name) {
+    return assigns(user, name) ||
+           std::ranges::count(scene.options.schedule, name, &ScheduledChange::name) > 0;
+  };
+  if (std::ranges::none_of(physics, changed)) return;
   Settings& settings = scene.options.settings;
   if (!assigns(user, "dt") && !assigns(user, "step-tolerance"))
     settings.stepTolerance = suggestTimeStep(scene.world, settings).tolerance;
