@@ -169,12 +169,13 @@ void LiveRun::obey(const command::Change& change) {
   }
   const std::optional<StepRefusal> refusal = simulation_->refusal();
   const auto goOnIfAnswered = [&] {
-    if (!refusal || refusal->option != change.option) return;
+    if (!refusal || simulation_->refusal()) return;
     paused_ = false;
     pauseToShow();
   };
   // How a file is read depends on the units that it lacked.
-  const bool givesUnits = refusal && refusal->option == "units" && change.option == "units";
+  const bool givesUnits =
+      refusal && refusal->option == "units" && (change.option == "units" || change.option == "G");
   if (optionNamed(change.option).effect == Effect::restart || givesUnits) {
     Assignments user = user_;
     remember(user, {change.option, change.value});

@@ -185,7 +185,19 @@ Scene fromBodyFile(const std::string& input, const Assignments& user, Platforms&
   return scene;
 }
 
+// Units decide how an input is read and what is chosen for it, so those that the run would change
+// to before its first step are given from the start.
+Assignments withUnitsOfFirstStep(Assignments user) {
+  if (assigns(user, "units")) return user;
+  for (const ScheduledChange& change : optionsInAnyUnits(user).schedule) {
+    if (change.step == 0 && change.name == "units") remember(user, {change.name, change.value});
+  }
+  return user;
+}
+
 Scene loadRoot(const std::string& input, const Assignments& user, Platforms& platforms) {
+  if (assigns(user, "columns") && (isBuiltInScene(input) || isSceneFile(input)))
+    throw InputError(input + ": columns names those of a table; a [[system]] has a key for it");
   Scene scene;
   if (isBuiltInScene(input)) {
     const SceneRow& row = rowNamed(builtInScenes(), input);
@@ -253,7 +265,8 @@ SceneHeader headerOfScene(const std::string& input) {
   return header;
 }
 
-Scene loadScene(const std::string& input, const Assignments& user, Platforms& platforms) {
+Scene loadScene(const std::string& input, const Assignments& given, Platforms& platforms) {
+  const Assignments user = withUnitsOfFirstStep(given);
   const Lineage lineage = lineageOf(input);
   const auto loadBase = [&](const Assignments& options) {
     return concerning(lineage.files.back() + ": its base",

@@ -38,7 +38,7 @@ struct Scene {
 };
 
 // The user's options win over the scene's own.
-Scene loadScene(const std::string& input, const Assignments& user, Platforms& platforms);
+Scene loadScene(const std::string& input, const Assignments& given, Platforms& platforms);
 
 // All but its options.
 void convertUnits(Scene& scene, const UnitConversion& conversion);

@@ -1,4 +1,5 @@
 // Asks what to do with an input that cannot be stepped as it is.
+#include <algorithm>
 #include <cctype>
 
 #include "app/gui/parts.hpp"
@@ -8,14 +9,13 @@ namespace lockstep::gui {
 namespace {
 
 void askForUnits(Actions& actions) {
-  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x);
-  if (!beginDropdown("##units", "Choose its units")) return;
-  for (const Variant& system : namedUnitSystems()) {
-    const std::string name(system.name);
-    if (ImGui::Selectable(name.c_str())) actions.emplace_back(command::Change{"units", name});
-    explain(system.summary);
+  constexpr std::size_t inARow = 2;
+  for (std::span<const Variant> rest = namedUnitSystems(); !rest.empty();) {
+    const std::span<const Variant> row = rest.first(std::min(inARow, rest.size()));
+    if (const std::optional<std::size_t> clicked = buttonRow(row))
+      actions.emplace_back(command::Change{"units", std::string(row[*clicked].name)});
+    rest = rest.subspan(row.size());
   }
-  ImGui::EndCombo();
 }
 
 }  // namespace

@@ -36,7 +36,7 @@ bool isAmong(std::string_view words, const std::string& word) {
 std::vector<std::string> wordsOf(std::string_view line) {
   constexpr std::string_view marks = ",;:=[]()";
   std::string spaced;
-  for (const char letter : lowerCase(line)) {
+  for (const char letter : lowerCase(withPlainSpaces(line))) {
     const bool isMark = marks.find(letter) != std::string_view::npos;
     spaced += isMark ? std::string{' ', letter, ' '} : std::string{letter == '"' ? ' ' : letter};
   }
@@ -69,9 +69,10 @@ std::optional<Mention> mentionAt(std::span<const std::string> words) {
     const std::optional<Unit> unit = parseUnit(phrase);
     const auto* const kind =
         std::ranges::find(unitKinds, unit.value_or(Unit{}).dimension, &UnitKind::dimension);
-    // In "1 pc 2 Msun", the 2 belongs to the next one.
-    if (unit && kind != unitKinds.end() && !parseTableNumber(words[count - 1]))
-      longest = {kind, unit->cgs, count};
+    // In "1 pc 2 Msun" the 2 belongs to the next one, and "m1" is a name, not a first power.
+    const bool endsInName =
+        !parseTableNumber(words[count - 1]) && (!phrase.ends_with('1') || phrase.ends_with("-1"));
+    if (unit && kind != unitKinds.end() && endsInName) longest = {kind, unit->cgs, count};
   }
   return longest;
 }

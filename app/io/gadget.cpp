@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <numeric>
 
 #include "app/io/body_checks.hpp"
@@ -57,7 +58,9 @@ std::vector<std::uint64_t> countByType(const World& world) {
 // In a cosmological run, Gadget's time is the scale factor.
 bool GadgetHeader::isCosmological() const {
   const bool timeIsScale = std::abs(time * (1 + redshift) - 1) < 1e-3;
-  return comoving.value_or(timeIsScale && (redshift > 1e-3 || (boxSize > 0 && omegaMatter > 0)));
+  // Any two of the three signs will do, since programs that write Gadget files leave some out.
+  const std::array signs{timeIsScale, redshift > 1e-3, boxSize > 0 && omegaMatter > 0};
+  return comoving.value_or(std::ranges::count(signs, true) >= 2);
 }
 
 UnitConversion GadgetHeader::toPhysical() const {

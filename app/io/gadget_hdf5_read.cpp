@@ -102,6 +102,8 @@ GadgetHeader inspectGadgetHdf5(const std::filesystem::path& path) {
       std::max(statedValue(file, {"Hubble"}).value_or(0), 0.0) * header.littleH();
   if (const auto comoving = statedValue(file, {"ComovingIntegrationOn", "Cosmological run"}))
     header.comoving = *comoving != 0;
+  if (header.comoving == true && !file.number("/Header", "Redshift"))
+    header.redshift = 1 / header.time - 1;
   if (header.counts.empty() && header.files == 1) header.counts = header.totals;
   if (header.counts.empty()) {
     throw InputError("it is HDF5 but not a Gadget snapshot: it has no /Header/NumPart_ThisFile");

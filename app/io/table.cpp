@@ -274,11 +274,8 @@ class TableReader {
     if (const std::size_t place = placeOfName_.value_or(fields.size());
         place < fields.size() && !fields[place].empty())
       file_.world.names[file_.world.count()] = parseTableText(fields[place]);
-    try {
-      run.readRow(fields, body.type == 0);
-    } catch (const InputError& error) {
-      fail(line, error.what());
-    }
+    run.readRow(fields, body.type == 0, line.number,
+                [&](auto text, auto name) { return number(line, text, name); });
     file_.world.bodies.push_back(body);
   }
 

@@ -25,7 +25,7 @@ MarkedHeader markBrackets(std::string_view line) {
   MarkedHeader header;
   std::string inside;
   int depth = 0;
-  for (const char letter : line) {
+  for (const char letter : withPlainSpaces(line)) {
     const bool opens = letter == '(' || letter == '[';
     const bool closes = letter == ')' || letter == ']';
     if (closes && depth == 1) {

@@ -23,31 +23,36 @@ RunColumns::RunColumns(const Layout& layout) {
   }
 }
 
-void RunColumns::readRow(std::span<const std::string_view> fields, bool isGas) {
-  const auto numberAt = [&](std::optional<std::size_t> place) -> std::optional<double> {
-    if (!place || *place >= fields.size()) return std::nullopt;
-    const std::optional<double> number = parseTableNumber(fields[*place]);
-    return number && std::isfinite(*number) ? number : std::nullopt;
+void RunColumns::readRow(std::span<const std::string_view> fields, bool isGas, int line,
+                         const ReadNumber& number) {
+  const auto fieldAt = [&](std::optional<std::size_t> place) {
+    return place && *place < fields.size() ? fields[*place] : std::string_view();
   };
   for (std::size_t column = 0; column < places_.size(); ++column) {
-    const std::optional<double> number = numberAt(places_.at(column));
-    std::optional<double>& earlier = values_.at(column);
-    if (!number || number == earlier) continue;
+    const std::string_view field = fieldAt(places_.at(column));
+    const bool isTime = RunColumn(column) == RunColumn::time;
+    // In a user's own table, a time such as a date is a note.
+    if (field.empty() || (isTime && !has(RunColumn::gravity) && !parseTableNumber(field))) continue;
     const std::string_view name = runColumnNames.at(column);
-    if (earlier) {
-      throw InputError(fmt::format(
-          "{} is {}, but an earlier row has {}; a table holds one run at one time, so keep those "
-          "rows, or skip the column with --columns",
-          name, *number, *earlier));
+    const double value = number(field, name);
+    std::optional<double>& earlier = values_.at(column);
+    if (earlier.value_or(value) != value) {
+      throw InputError(
+          fmt::format("line {}: {} is {}, but an earlier row has {}; a table holds one run at one "
+                      "time, so keep "
+                      "those rows, or skip the column with --columns",
+                      line, name, value, earlier.value_or(0)));
     }
-    if (*number < 0 && RunColumn(column) != RunColumn::time)
-      throw InputError(fmt::format("{} is negative", name));
-    earlier = number;
+    if (value < 0 && !isTime) throw InputError(fmt::format("line {}: {} is negative", line, name));
+    earlier = value;
   }
   if (!isGas) return;
   ++unmodelled_.gasBodies;
-  for (std::size_t field = 0; field < gasPlaces_.size(); ++field)
-    unmodelled_.gasFields[field].values.push_back(numberAt(gasPlaces_[field]).value_or(0));
+  for (std::size_t k = 0; k < gasPlaces_.size(); ++k) {
+    GasField& gas = unmodelled_.gasFields[k];
+    const std::string_view field = fieldAt(gasPlaces_[k]);
+    gas.values.push_back(field.empty() ? 0 : number(field, gas.name));
+  }
 }
 
 StatedUnits RunColumns::units() const {
@@ -62,8 +67,7 @@ void RunColumns::moveInto(InputFile& file) {
   unmodelled_.periodicBox = value(RunColumn::periodicBox).value_or(0);
   if (value(RunColumn::spline) > 0)
     file.options.push_back({"softening-law", "spline", "its columns"});
-  if (places_.at(static_cast<std::size_t>(RunColumn::gravity)) && !value(RunColumn::gravity) &&
-      file.world.count() > 0)
+  if (has(RunColumn::gravity) && !value(RunColumn::gravity) && file.world.count() > 0)
     unmodelled_.unknownUnits = "its column gravitational_constant is empty";
   file.unmodelled = std::move(unmodelled_);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <span>
 
 #include "app/io/stated_units.hpp"
@@ -22,8 +23,11 @@ class RunColumns {
  public:
   explicit RunColumns(const Layout& layout);
 
-  // Throws InputError with the cause alone, if the row disagrees with an earlier one.
-  void readRow(std::span<const std::string_view> fields, bool isGas);
+  // Throws InputError if the row disagrees with an earlier one.
+  // `number` reads a field, or refuses it under the name that it is given.
+  using ReadNumber = std::function<double(std::string_view field, std::string_view name)>;
+  void readRow(std::span<const std::string_view> fields, bool isGas, int line,
+               const ReadNumber& number);
 
   [[nodiscard]] StatedUnits units() const;
   [[nodiscard]] std::optional<double> value(RunColumn column) const {
@@ -33,6 +37,10 @@ class RunColumns {
   void moveInto(InputFile& file);
 
  private:
+  [[nodiscard]] bool has(RunColumn column) const {
+    return places_.at(static_cast<std::size_t>(column)).has_value();
+  }
+
   std::array<std::optional<std::size_t>, runColumnNames.size()> places_;
   std::array<std::optional<double>, runColumnNames.size()> values_;
   std::vector<std::size_t> gasPlaces_;

@@ -127,6 +127,13 @@ std::vector<std::string_view> splitFields(std::string_view line, char separator)
   return fields;
 }
 
+std::string withPlainSpaces(std::string_view text) {
+  std::string plain(text);
+  for (std::size_t at = 0; (at = plain.find(noBreakSpace, at)) != npos;)
+    plain.replace(at, noBreakSpace.size(), " ");
+  return plain;
+}
+
 std::string parseTableText(std::string_view field) {
   // What keeps a spreadsheet from running it as a formula.
   if (field.starts_with('\'') && field.find_first_of("=+-@") == 1) field.remove_prefix(1);

@@ -25,6 +25,9 @@ std::vector<TableLine> splitLines(std::string_view text);
 // their quotes, and empty ones at the end are dropped.
 std::vector<std::string_view> splitFields(std::string_view line, char separator);
 
+// With an ordinary space for each no-break one, which web pages and word processors leave.
+std::string withPlainSpaces(std::string_view text);
+
 // On one line, and with a doubled quote made single.
 std::string parseTableText(std::string_view field);
 

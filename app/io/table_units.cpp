@@ -72,10 +72,11 @@ void takeEcsvUnits(std::span<const TableLine> preamble, Layout& layout) {
   std::vector<std::string> entries;
   for (const TableLine& line : preamble) {
     if (!line.isComment || line.text.starts_with("meta:")) break;
-    if (line.text.starts_with("- ")) entries.emplace_back();
+    const std::string text = withPlainSpaces(line.text);
+    if (text.starts_with("- ")) entries.emplace_back();
     if (entries.empty()) continue;
     const bool wraps = entries.back().find('{') != std::string::npos;
-    entries.back().append(wraps ? " " : ",").append(line.text);
+    entries.back().append(wraps ? " " : ",").append(text);
   }
   for (const std::string_view entry : entries) {
     const auto valueOf = [&](std::string_view key) {

@@ -37,8 +37,8 @@ render::ColorScale ColorRange::scale(Quantity quantity, const Look& look) const 
   if (!logarithmic) return {look.colorMap, 0, std::pow(10, high_), false};
   // Equal values get the middle of the map, and not its spread of their rounding errors.
   constexpr double leastDecades = 0.3;
-  const double margin = std::max(0.0, leastDecades - (high_ - low_)) / 2;
-  return {look.colorMap, std::pow(10, low_ - margin), std::pow(10, high_ + margin), true};
+  const double padding = std::max(0.0, leastDecades - (high_ - low_)) / 2;
+  return {look.colorMap, std::pow(10, low_ - padding), std::pow(10, high_ + padding), true};
 }
 
 }  // namespace lockstep

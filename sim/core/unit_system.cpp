@@ -94,19 +94,20 @@ std::span<const Variant> namedUnitSystems() {
 
 UnitSystem parseUnitSystem(std::string_view text) {
   if (contains(namedUnitSystems(), text)) return rowNamed<NamedSystem>(namedSystems, text).units;
-  std::array<double, 3> values{};
-  const char* at = text.data();
-  const char* const end = at + text.size();
-  for (double& value : values) {
-    const auto [stop, error] = std::from_chars(at, end, value);
-    const bool endsWell = &value == &values.back() ? stop == end : stop != end && *stop == ',';
-    if (error != std::errc{} || !endsWell || !std::isnormal(value) || value < 0) {
-      throw InputError(fmt::format("must be one of {}, or LENGTH,MASS,VELOCITY in cgs, not '{}'",
-                                   listNames(namedUnitSystems()), text));
-    }
-    at = stop == end ? end : stop + 1;
-  }
-  const UnitSystem units{values[0], values[1], values[2]};
+  std::string_view rest = text;
+  // A plain number is in cgs.
+  const auto take = [&](Dimension wanted) {
+    const std::string_view part = rest.substr(0, rest.find(','));
+    rest.remove_prefix(std::min(rest.size(), part.size() + 1));
+    const std::optional<Unit> unit = parseUnit(part);
+    if (unit && (unit->dimension == wanted || unit->dimension == Dimension{}) &&
+        std::ranges::count(text, ',') == 2)
+      return unit->cgs;
+    throw InputError(
+        fmt::format("must be one of {}, or LENGTH,MASS,VELOCITY such as km,kg,km/s, not '{}'",
+                    listNames(namedUnitSystems()), text));
+  };
+  const UnitSystem units{take(dimension::length), take(dimension::mass), take(dimension::velocity)};
   if (!std::isnormal(gravitationalConstantIn(units)) || !std::isnormal(units.timeSeconds())) {
     throw InputError(
         fmt::format("must give a G and a unit of time that a double holds, unlike '{}'", text));

@@ -22,7 +22,8 @@ struct UnitSystem {
 
 std::span<const Variant> namedUnitSystems();
 
-// A name, or "LENGTH,MASS,VELOCITY" in cgs. Throws an InputError that says what would be right.
+// A name, or "LENGTH,MASS,VELOCITY" as units or as numbers in cgs. Throws an InputError that says
+// what would be right.
 UnitSystem parseUnitSystem(std::string_view text);
 // What parseUnitSystem reads back: the name, where one fits to within a file's rounding.
 std::string nameOf(const UnitSystem& units);

@@ -145,6 +145,8 @@ TEST_F(SceneUnits, ALiveChangeDoesWhatTheFlagDoes) {
               1e-6 * bulkOf(flagged.world, 1).radius);
   }
   EXPECT_EQ(run("pile", "bodies=20 steps=2 at=0:units=nbody").settings.gravitationalConstant, 0);
+  EXPECT_TRUE(sameBits(run("pair.txt", "until=1Myr at=0:units=pc").world,
+                       run("pair.txt", "until=1Myr units=pc").world));
 }
 
 TEST_F(SceneUnits, ARunGoesOnThroughAConversion) {

@@ -35,6 +35,7 @@ TEST_F(TableUnits, AreFoundWhereverTheyAreStated) {
            "mass,x,y,z,vx,vy,vz\nMsun,pc,pc,pc,km/s,km/s,km/s",
            "mass x y z vx vy vz\n[Msun] [pc] [pc] [pc] [km/s] [km/s] [km/s]\n--- --- ---",
            "# mass x y z vx vy vz\n# Msun pc pc pc km/s km/s km/s",
+           "mass\u00a0[Msun],x\u00a0[pc],y,z,vx\u00a0[km\u00a0/\u00a0s],vy,vz",
            "Msun pc pc pc km/s km/s km/s",
            "# units: Msun, pc, km/s",
            "# Units: pc Msun km/s\nmass x y z vx vy vz",
@@ -123,6 +124,8 @@ TEST_F(TableUnits, ThatCannotBeUsedAreRefused) {
            {"m x y z vx_knots vy_knots vz_knots", "'vx_knots' looks like a velocity"},
            {"# positions in pc\n# positions in kpc", "line 2: it states a second unit of length"},
            {"m x y z vx time vz", "names only some"},
+           {"m x y z time gravitational_constant -\n1 0 0 0 0 4.3e-3?",
+            "line 2: gravitational_constant is '4.3e-3?'"},
            {"m time y z x - -", "line 3: time is 0.5, but an earlier row has -0.5"}}) {
     EXPECT_THAT(failureOf([text = top + "\n" + pairWithSpaces] { parseTable(text); }),
                 HasSubstr(cause));

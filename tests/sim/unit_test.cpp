@@ -39,6 +39,13 @@ TEST(Units, AreReadAsPeopleAndProgramsWriteThem) {
     EXPECT_EQ(parseUnitOf(dimension::length, text), std::nullopt) << text;
 }
 
+TEST(Units, MakeASystemByNameOrInCgs) {
+  for (const char* text : {"pc,Msun,km/s", "3.0857e18,1.989e33,1e5", "pc, 1.989e33, 1000 m/s"})
+    EXPECT_EQ(nameOf(parseUnitSystem(text)), "pc") << text;
+  for (const char* text : {"pc,Msun", "pc,Msun,km/s,", "Msun,pc,km/s", "1,-1,1", "1,0,1"})
+    EXPECT_THAT(failureOf([&] { parseUnitSystem(text); }), HasSubstr("must be one of")) << text;
+}
+
 TEST(Units, OfAQuantityAreConvertedToTheRuns) {
   const UnitSystem gadget = parseUnitSystem("gadget");
   EXPECT_NEAR(parseQuantity("100Myr", dimension::time, gadget), 0.1022712, 1e-7);

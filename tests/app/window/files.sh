@@ -89,8 +89,8 @@ start gas.csv --size 1000x640 --softening 0.1
 await title_matches paused
 expect 'give --gas collisionless' press space
 press Escape
-screenshot asking.png
-click 110 606
+copy_line
+click 140 589
 await eval '! title_matches paused'
 expect_line '--gas collisionless'
 quit
