@@ -300,8 +300,10 @@ TimeStep suggestTimeStep(const World& world, const Settings& settings) {
   // A cold crowd will collapse, and then be far quicker than it starts, all of it at once.
   const double warmth =
       few ? 1 : std::clamp(virialRatioOf(world, census, settings.gravitationalConstant), 0.1, 1.0);
-  const double tolerance =
-      warmth * std::min(ofCrowd > 0 ? ofCrowd : HUGE_VAL, ofOrbits > 0 ? ofOrbits : HUGE_VAL);
+  // Likewise a heavy body stirs many at once, where a close pair is only two.
+  const bool stirred = !few && census.heaviest > std::max(0.01, 5.0 / census.massive) * census.mass;
+  const double tolerance = (stirred ? 0.1 : warmth) * std::min(ofCrowd > 0 ? ofCrowd : HUGE_VAL,
+                                                               ofOrbits > 0 ? ofOrbits : HUGE_VAL);
   dt = settings.integrator == Integrator::adaptive
            ? adaptiveInterval(paces, 1.0 * census.massive * world.count())
            : warmth * dt;
