@@ -156,9 +156,9 @@ std::optional<double> gravityIn(std::string_view line, const std::vector<std::st
 
 }  // namespace
 
-CommentUnits readCommentUnits(std::span<const TableLine> lines) {
+CommentUnits readCommentUnits(std::span<const TableLine> lines, const StatedUnits& known) {
   constexpr std::size_t longestLine = 400;
-  CommentUnits found;
+  CommentUnits found{known};
   for (const TableLine& line : lines) {
     if (line.text.size() > longestLine) continue;
     const std::vector<std::string> words = wordsOf(line.text);
@@ -169,7 +169,10 @@ CommentUnits readCommentUnits(std::span<const TableLine> lines) {
                            isAmong(" mass masses m ", words[at - 2]);
     }
     for (const Mention& mention : statementsIn(words)) {
+      if (known.*mention.kind->unit) continue;
       std::optional<double>& unit = found.units.*mention.kind->unit;
+      // Ages and steps have units of their own, and time matters little once velocities have one.
+      if (unit && mention.kind->dimension == dimension::time && found.units.velocity) continue;
       if (unit && std::abs(*unit - mention.cgs) > 1e-3 * mention.cgs) {
         throw InputError(fmt::format(
             "line {}: it states a second unit of {}; say which the columns have with --columns, as "

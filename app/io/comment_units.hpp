@@ -15,7 +15,8 @@ struct CommentUnits {
 };
 
 // Takes "units: pc, Msun, km/s", "units = si" and "masses in kg, x y z in m", but not a mere
-// mention, such as "stars within 25 pc". Throws InputError if two lines disagree.
-CommentUnits readCommentUnits(std::span<const TableLine> lines);
+// mention, such as "stars within 25 pc". Those that are `known` stay as they are. Throws InputError
+// if two lines disagree on another.
+CommentUnits readCommentUnits(std::span<const TableLine> lines, const StatedUnits& known);
 
 }  // namespace lockstep

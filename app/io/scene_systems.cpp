@@ -132,14 +132,12 @@ class SystemReader {
 
  private:
   void takeFile(const Section& section, InputFile& file, SystemRecipe& system) {
-    if (!file.unmodelled.unknownUnits.empty()) {
-      if (!fallback_) {
-        section.get("file").fail(
-            fmt::format("{}: {}; give the [[system]] a key units, or give --units, to say what its "
-                        "numbers mean",
-                        section.text("file"), file.unmodelled.unknownUnits));
-      }
+    if (!file.unmodelled.unknownUnits.empty() && fallback_)
       file = loadFile(section, folder_, fallback_);
+    if (!file.unmodelled.unknownUnits.empty()) {
+      section.get("file").fail(fmt::format(
+          "{}: {}; give the [[system]] a key units, or give --units, to say what its numbers mean",
+          section.text("file"), file.unmodelled.unknownUnits));
     }
     const UnitSystem own = unitsOfScene(file.options, {});
     const UnitConversion conversion = conversionBetween(own, scale_);

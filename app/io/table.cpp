@@ -73,7 +73,9 @@ class TableReader {
     if (!hints_.columns.empty()) takeGivenColumns(preamble, sample);
     std::vector<TableLine> remarks(preamble.begin(), preamble.end());
     std::erase_if(remarks, [&](const TableLine& line) {
-      return header_ != nullptr && line.text == header_->text;
+      // Rows that were commented out may be many, and state no units.
+      return (header_ != nullptr && line.text == header_->text) ||
+             line.text.find_first_not_of("0123456789+-.eE \t,;|") == std::string_view::npos;
     });
     remarks = findColumnUnits(remarks, layout_);
     checkColumns(header_ != nullptr ? *header_ : *firstRow);
@@ -122,8 +124,9 @@ class TableReader {
           layout_ = layout;
         }
       } else if (line.isComment ? layout.contradictsUsualOrder()
-                                : !readCount(line) && !isRowOfUnits(line) &&
-                                      splitFields(line.text, separator_).size() == sample.size()) {
+                                : !readCount(line) &&
+                                      splitFields(line.text, separator_).size() == sample.size() &&
+                                      !isRowOfUnits(line)) {
         unreadHeader = &line;
       }
     }

@@ -51,13 +51,14 @@ std::string canonicalName(std::string_view label) {
   std::erase_if(name, [](char letter) { return letter == ' ' || letter == ',' || letter == '_'; });
   if (name == "m") return "mass";
   if (name == "eps") return "softening";
-  for (const char axis : {'x', 'y', 'z'}) {
-    for (const std::string stem : {"pos", "position", "r"}) {
-      if (name == stem + axis || name == axis + stem) return {axis};
-    }
-    for (const std::string stem : {"vel", "velocity", "dot"}) {
-      if (name == stem + axis || name == axis + stem) return {'v', axis};
-    }
+  if (name.empty()) return name;
+  // An axis before or after a word for the quantity.
+  for (const bool axisFirst : {true, false}) {
+    const char axis = axisFirst ? name.front() : name.back();
+    if (axis < 'x' || axis > 'z') continue;
+    const std::string_view stem = std::string_view(name).substr(axisFirst ? 1 : 0, name.size() - 1);
+    if (stem == "pos" || stem == "position" || stem == "r") return {axis};
+    if (stem == "vel" || stem == "velocity" || stem == "dot") return {'v', axis};
   }
   return name;
 }
@@ -65,7 +66,8 @@ std::string canonicalName(std::string_view label) {
 // As in "x_pc", "vx km/s" and "mass in kg". Anything else, such as "x_error", is another column.
 bool takeUnitFromLabel(Column& column) {
   const std::string_view label = column.label;
-  for (std::size_t cut = 0; (cut = label.find_first_of("_ /", cut + 1)) != std::string::npos;) {
+  constexpr std::size_t longestStem = 12;
+  for (std::size_t cut = 0; (cut = label.find_first_of("_ /", cut + 1)) <= longestStem;) {
     const std::string stem = canonicalName(label.substr(0, cut));
     std::string_view unit = label.substr(cut + 1);
     if (unit.starts_with("in ") || unit.starts_with("in_")) unit.remove_prefix(3);

@@ -40,8 +40,9 @@ std::vector<std::string> unitsInRow(std::string_view line) {
         fields, [](const std::string& field) { return !without("-", field).empty(); });
     const auto withNumbers = std::ranges::count_if(
         fields, [](const std::string& field) { return field.find_first_of("0123456789") < 2; });
+    if (filled < 3 || 2 * withNumbers > filled) continue;
     const auto units = std::ranges::count_if(fields, namesUnit);
-    if (units >= 3 && 2 * units > filled && 2 * withNumbers <= filled) return fields;
+    if (units >= 3 && 2 * units > filled) return fields;
   }
   return {};
 }
@@ -143,9 +144,8 @@ TableStatement statementOf(const Layout& layout, const RunColumns& run,
   std::optional<double> constant = run.value(RunColumn::gravity);
   if (isComplete()) return {units, constant};
 
-  const CommentUnits said = readCommentUnits(remarks);
-  units = {firstOf({units.length, said.units.length}), firstOf({units.mass, said.units.mass}),
-           firstOf({units.velocity, said.units.velocity}), firstOf({units.time, said.units.time})};
+  const CommentUnits said = readCommentUnits(remarks, units);
+  units = said.units;
   if (units.length && !units.velocity) {
     if (!layout.place[firstVelocity]) units.velocity = usualVelocityUnit(*units.length);
     if (units.time) units.velocity = *units.length / *units.time;
@@ -192,7 +192,11 @@ std::vector<TableLine> findColumnUnits(std::span<const TableLine> preamble, Layo
     return {};
   }
   std::vector<TableLine> rest;
-  for (const TableLine& line : preamble) {
+  constexpr std::size_t linesAtEachEnd = 100;
+  for (std::size_t at = 0; at < preamble.size(); ++at) {
+    // Reading words is slow, and a long text states its units at the top or next to the table.
+    if (at >= linesAtEachEnd && at + linesAtEachEnd < preamble.size()) continue;
+    const TableLine& line = preamble[at];
     std::vector<std::string> units = unitsInRow(line.text);
     const bool isRow = units.size() >= firstVelocity && !units.front().ends_with(':');
     if (!isRow || !takeRowOfUnits(std::move(units), layout)) rest.push_back(line);

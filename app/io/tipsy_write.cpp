@@ -193,7 +193,7 @@ class TipsyWriter {
     if (doubles_) {
       notes_.emplace_back(
           "its positions and velocities are doubles, since floats would blur a system so far from "
-          "the origin or from rest; yt needs field_dtypes for that");
+          "the origin or from rest; yt reads only floats, so give it .hdf5");
     } else if (snapshot_.settings.precision == Precision::float64) {
       notes_.emplace_back("Tipsy holds single precision; .hdf5 and .csv keep every digit");
     }

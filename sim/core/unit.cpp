@@ -184,7 +184,8 @@ std::optional<double> parseUnitOf(Dimension wanted, std::string_view text) {
   if (const std::optional<double> size = sizeOf(std::string(text))) return size;
   const std::string plain = plainSpelling(text);
   if (wanted == dimension::mass && plain.size() > 2) return sizeOf('m' + plain);
-  if (wanted != dimension::velocity) return std::nullopt;
+  constexpr std::size_t longestShortForm = 24;
+  if (wanted != dimension::velocity || plain.size() > longestShortForm) return std::nullopt;
   // A length and a time, with no slash between them.
   const std::string joined = plain.ends_with("-1") ? plain.substr(0, plain.size() - 2) : plain;
   for (std::size_t cut = joined.size(); cut-- > 1;) {
