@@ -18,6 +18,12 @@ namespace {
 constexpr double sourceCount = 8192;
 constexpr int neighbours = 8;  // that tell a spacing
 
+double rounded(double value, int digits) {
+  const std::string text = fmt::format("{:.{}e}", value, digits - 1);
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
 struct Pick {
   const Body* body;
   double weight;  // how many bodies it stands for
@@ -127,7 +133,8 @@ double crowdSoftening(const World& world, int members, double smoothness, Filter
   const std::vector<Pick> picks = pickBodies(world, [&](const Body& body) {
     return body.mass > 0 && isMember(body) ? sourceCount / members : 0;
   });
-  return roundedToOneDigit(smoothness * shareOfSpacing * usualSpacing(picks));
+  // It is part of the physics, so it must not jump with the count or with the units.
+  return rounded(smoothness * shareOfSpacing * usualSpacing(picks), 3);
 }
 
 // The closest that the two would come if they were alone.
@@ -230,11 +237,7 @@ double adaptiveInterval(const std::vector<std::pair<Pace, double>>& paces, doubl
 
 }  // namespace
 
-double roundedToOneDigit(double value) {
-  const std::string text = fmt::format("{:.0e}", value);
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
-}
+double roundedToOneDigit(double value) { return rounded(value, 1); }
 
 double suggestSoftening(const World& world, double smoothness) {
   const Census census = censusOf(world);

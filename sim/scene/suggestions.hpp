@@ -1,4 +1,4 @@
-// Settings for bodies that came without any, each rounded to one digit. They come from a sample of
+// Settings for bodies that came without any. They come from a sample of
 // the bodies, which is the same every time.
 #pragma once
 

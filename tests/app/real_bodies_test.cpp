@@ -120,9 +120,17 @@ TEST_F(RealBodies, WithNoEvidenceSofteningRisesFromZeroWithoutACliff) {
       const double more = chosen(world, "dt=1", sampled).options.settings.softening;
       world.bodies.pop_back();
       const double fewer = chosen(world, "dt=1", sampled).options.settings.softening;
-      // Both are rounded to one digit.
-      EXPECT_NEAR(more, fewer, 0.02 / std::cbrt(count) + fewer / 2) << count;
+      EXPECT_NEAR(more, fewer, 0.02 / std::cbrt(count) + fewer / 10) << count;
     }
+  }
+}
+
+TEST_F(RealBodies, ASampleGetsTheSameSofteningInAnyUnitsAndFrame) {
+  const World sample = makePlummerSphere(500, 1);
+  const double plain = chosen(sample, "dt=1", true).options.settings.softening;
+  for (const double size : {3.1e-7, 1.5, 206265.0}) {
+    const World other = placed(sample, {.offset = {1e4 * size, 0, 0}, .sizeScale = size});
+    EXPECT_NEAR(chosen(other, "dt=1", true).options.settings.softening / size, plain, plain / 100);
   }
 }
 

@@ -93,7 +93,7 @@ TEST_P(DefaultGravity, RealBodiesFollowAMuchFinerRunInAnyDisguise) {
   });
 }
 
-// Their softening is rounded to one digit in the units at hand, so each disguise is given the same.
+// A bystander changes which bodies the softening is estimated from, so each disguise is given it.
 TEST_P(DefaultGravity, SamplesFollowAMuchFinerRunInAnyDisguise) {
   forAll(12, [&] {
     const World world = anySample();

@@ -228,11 +228,11 @@ TEST(Suggestions, FindMercuryAmongManyAsteroids) {
 }
 
 TEST(Suggestions, FollowTheSpacingOfACrowdAndNotItsExtent) {
-  EXPECT_EQ(suggestSoftening(makeCube(1000, 1)), 0.05);
-  EXPECT_EQ(suggestSoftening(makeCube(125000, 1)), 0.01);
+  EXPECT_NEAR(suggestSoftening(makeCube(1000, 1)), 0.05, 0.005);
+  EXPECT_NEAR(suggestSoftening(makeCube(125000, 1)), 0.01, 0.001);
   World pair;
   for (const double x : {-1e3, 1e3}) addSystem(pair, makeCube(1000, 1), {.offset = {x, 0, 0}});
-  EXPECT_EQ(suggestSoftening(pair), 0.05);
+  EXPECT_NEAR(suggestSoftening(pair), 0.05, 0.005);
 
   EXPECT_TRUE(suggestTypeSoftening(pair).empty());
   const std::map<int, double> lengths = suggestTypeSoftening(makeDiskGalaxy(5000, 1, 0.1));
