@@ -39,6 +39,7 @@ World anySample() {
 
 double medianDistance(const World& a, const World& b) {
   std::vector<double> distances;
+  distances.reserve(a.bodies.size());
   for (int i = 0; i < a.count(); ++i)
     distances.push_back(length(a.bodies[i].position - b.bodies[i].position));
   std::ranges::sort(distances);
