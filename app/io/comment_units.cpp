@@ -49,6 +49,7 @@ std::vector<std::string> wordsOf(std::string_view line) {
     words.emplace_back(word.substr(0, cut));
     if (cut != std::string_view::npos) words.emplace_back(word.substr(cut + 1));
   }
+  std::erase(words, "");
   return words;
 }
 

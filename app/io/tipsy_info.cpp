@@ -2,8 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-
 #include "app/io/files.hpp"
 #include "app/io/scene_units.hpp"
 #include "app/io/table_text.hpp"
@@ -52,14 +50,15 @@ bool isTipsyArrayName(std::string_view name) {
 }
 
 std::string formatTipsyInfo(const TipsyInfo& info) {
-  std::vector<std::string> arrays(info.gasArrays.size());
-  std::ranges::transform(info.gasArrays, arrays.begin(), tomlString);
+  std::string arrays;
+  for (const std::string& name : info.gasArrays)
+    arrays += (arrays.empty() ? "" : ", ") + tomlString(name);
   std::string text = fmt::format(
       "# What Lockstep needs to open the Tipsy file of this name as the run that wrote it.\n"
       "version = {}\nbodies = {}\ntime = {:.16e}\nunits = {}\nmass_factor = {:.16e}\nspline = {}\n"
       "solids = {}\nperiodic_box = {:.16e}\ngas_arrays = [{}]\n",
       tipsyInfoVersion, info.bodies, info.time, tomlString(nameOf(info.units)), info.massFactor,
-      info.spline, info.solids, info.periodicBox, fmt::join(arrays, ", "));
+      info.spline, info.solids, info.periodicBox, arrays);
   if (info.gravitationalConstant) text += fmt::format("G = {:.16e}\n", *info.gravitationalConstant);
   text += "\n[names]\n";
   for (const auto& [place, name] : info.names)

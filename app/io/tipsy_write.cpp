@@ -28,13 +28,35 @@ void appendBigEndian(fmt::memory_buffer& bytes, Number value) {
   bytes.append(raw);
 }
 
-// Floats would blur a system that is far from the origin or moves fast, for its size.
-bool needsDoubles(const World& world) {
+// Whether two unsoftened bodies are so close that floats would hold under three digits of their
+// distance.
+bool hasTightPair(const Snapshot& snapshot) {
+  constexpr double leastShare = 1e3 * FLT_EPSILON;
+  constexpr std::size_t mostNeighbours = 64;
+  std::vector<Vec3d> points;
+  for (const Body& body : snapshot.world.bodies) {
+    if (softeningToSave(body, snapshot) == 0) points.push_back(body.position);
+  }
+  std::ranges::sort(points, {}, &Vec3d::x);
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const double least = leastShare * length(points[i]);
+    const std::size_t end = std::min(points.size(), i + mostNeighbours);
+    for (std::size_t j = i + 1; j < end && points[j].x - points[i].x < least; ++j) {
+      if (length(points[j] - points[i]) < least) return true;
+    }
+  }
+  return false;
+}
+
+// Floats would also blur a system that is far from the origin or moves fast, for its size.
+bool needsDoubles(const Snapshot& snapshot) {
   constexpr double mostSizesAway = 100;
-  return std::ranges::any_of(std::array{&Body::position, &Body::velocity}, [&](auto quantity) {
-    const Bulk bulk = bulkOf(world, 0.5, quantity);
+  const auto isFar = [&](Vec3d Body::*quantity) {
+    const Bulk bulk = bulkOf(snapshot.world, 0.5, quantity);
     return bulk.radius > 0 && length(bulk.center) > mostSizesAway * bulk.radius;
-  });
+  };
+  return isFar(&Body::position) || isFar(&Body::velocity) ||
+         (!snapshot.world.isRigid() && hasTightPair(snapshot));
 }
 
 // With masses of G m, the orbits under G = 1 are the run's.
@@ -50,7 +72,7 @@ class TipsyWriter {
         snapshot_(snapshot),
         world_(snapshot.world),
         massFactor_(massFactorOf(snapshot)),
-        doubles_(needsDoubles(world_)) {
+        doubles_(needsDoubles(snapshot)) {
     for (const GasField& field : snapshot.unmodelled.gasFields) {
       const auto* const slot = std::ranges::find(tipsyGasFields, field.name);
       if (field.width != 1 || !isTipsyArrayName(field.name)) {
@@ -192,8 +214,8 @@ class TipsyWriter {
   void noteLosses() {
     if (doubles_) {
       notes_.emplace_back(
-          "its positions and velocities are doubles, since floats would blur a system so far from "
-          "the origin or from rest; yt reads only floats, so give it .hdf5");
+          "its positions and velocities are doubles, since floats would blur these bodies; yt "
+          "reads only floats, so give it .hdf5");
     } else if (snapshot_.settings.precision == Precision::float64) {
       notes_.emplace_back("Tipsy holds single precision; .hdf5 and .csv keep every digit");
     }

@@ -52,9 +52,9 @@ std::optional<Unit> parseUnit(std::string_view text);
 
 // The size in cgs of a unit of this dimension, or nothing. Knowing the dimension, it also reads the
 // short forms in columns' names, such as "kms", "au_d" and "earth".
-std::optional<double> parseUnitOf(Dimension dimension, std::string_view text);
+std::optional<double> parseUnitOf(Dimension wanted, std::string_view text);
 
 // For messages: "a length, in a unit such as m, au or kpc".
-std::string describe(Dimension dimension);
+std::string describe(Dimension wanted);
 
 }  // namespace lockstep

@@ -103,12 +103,17 @@ TEST_F(Reopened, TipsyFilesOfAFolderShareOneParameterFile) {
   EXPECT_EQ(readFile("mine.param"), "nSteps = 9\n");
 }
 
-TEST_F(Reopened, ATipsyFileOfAFarSystemKeepsItsDigits) {
+TEST_F(Reopened, ATipsyFileOfAFarSystemOrATightPairKeepsItsDigits) {
   Snapshot far = run("plummer", "bodies=100 steps=0");
   for (Body& body : far.world.bodies) body.position += Vec3d{5e7, 5e7, 5e7};
   writeSnapshot("far.tipsy", far);
   EXPECT_EQ(largestDistance(readInputFile("far.tipsy").world, far.world, &Body::position), 0);
   EXPECT_THAT(readFile("far.param"), HasSubstr("bDoublePos = 1"));
+
+  Snapshot binary = run("plummer", "bodies=100 steps=0 softening=0");
+  binary.world.bodies[1].position = binary.world.bodies[0].position + Vec3d{0, 1e-9, 0};
+  writeSnapshot("far.tipsy", binary);
+  EXPECT_EQ(largestDistance(readInputFile("far.tipsy").world, binary.world, &Body::position), 0);
 }
 
 TEST_F(Reopened, AComovingTipsyFileIsMadePhysical) {

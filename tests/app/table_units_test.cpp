@@ -24,6 +24,10 @@ TEST_F(TableUnits, InAHeaderGiveTheOrbit) {
 }
 
 TEST_F(TableUnits, AreFoundWhereverTheyAreStated) {
+  const char* const ecsv =
+      "# %ECSV 1.0\n# ---\n# datatype:\n# - {name: mass, unit: solMass, datatype: float64}\n"
+      "# - name: x\n#   unit: pc\n# - {name: vx, datatype: float64,\n#   unit: km / s}\n"
+      "# meta: {name: y, unit: m}\nmass x y z vx vy vz";
   const World plain = parseTable(pairWithSpaces).world;
   for (const std::string top : {
            "mass(Msun),x(pc),y(pc),z(pc),vx(km/s),vy(km/s),vz(km/s)",
@@ -45,9 +49,7 @@ TEST_F(TableUnits, AreFoundWhereverTheyAreStated) {
            "A wide pair (Msun, pc, km/s)\nmass,x,y,z,vx,vy,vz",
            "# length_unit = 1 pc\n# mass unit: 1 Msun\n# unit of velocity = 1e5 cm/s",
            "# units: kpc, kg, m/s\nm[Msun],x[pc],y[pc],z[pc],vx[km/s],vy[km/s],vz[km/s]",
-           "# %ECSV 1.0\n# ---\n# datatype:\n# - {name: mass, unit: solMass, datatype: float64}\n"
-           "# - name: x\n#   unit: pc\n# - {name: vx, datatype: float64,\n#   unit: km / s}\n"
-           "# meta: {name: y, unit: m}\nmass x y z vx vy vz",
+           ecsv,
        }) {
     const std::string header = top.substr(top.rfind('\n') + 1);
     const bool commas = header[0] != '#' && header.find(',') != std::string::npos;
