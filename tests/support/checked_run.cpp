@@ -49,6 +49,7 @@ void CheckedRun::takeFrame() {
 }
 
 Turn CheckedRun::takeTurn(const std::optional<Command>& command) {
+  const UnitSystem scale = simulation().options().scale;
   if (command) run_.post(*command);
   const std::optional<Turn> turn = run_.takeTurn(frame_++, std::chrono::hours(1));
   if (!turn) throw std::logic_error("the run has stopped");
@@ -57,6 +58,8 @@ Turn CheckedRun::takeTurn(const std::optional<Command>& command) {
     if (notice.isError) errors.push_back(notice.text);
   }
   if (std::ssize(errors) != turn->refusals) throw std::logic_error(errors.back());
+  const double conversion = conversionBetween(scale, simulation().options().scale).mass;
+  for (Body& body : bodiesAtLoad_) body.mass *= conversion;
   if (simulation().step() == 0) bodiesAtLoad_ = simulation().world().bodies;
   if (watcher_) watcher_(simulation(), *turn);
   simulation().takeTimeReports();
