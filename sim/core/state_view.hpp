@@ -37,7 +37,7 @@ struct StepStatus {
   ContactReport contact;
 
   [[nodiscard]] LOCKSTEP_HD bool faulted() const { return fault != noFault; }
-  [[nodiscard]] Fault faultKind() const { return static_cast<Fault>(fault >> 32U); }
+  [[nodiscard]] LOCKSTEP_HD Fault faultKind() const { return static_cast<Fault>(fault >> 32U); }
   [[nodiscard]] int faultBody() const { return static_cast<int>(fault & 0xffffffffU); }
 
   // One thread starts each step with this. False means that an earlier step failed.
