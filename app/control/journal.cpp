@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 
 #include "app/control/sample_log.hpp"
@@ -33,9 +34,13 @@ void Journal::follow(Simulation& simulation) {
 void Journal::keepRowsBefore(std::int64_t step) {
   std::ifstream earlier(diagnostics_, std::ios::binary);
   std::string line;
-  if (!std::getline(earlier, line) || line + '\n' != sampleCsvHeader()) return;
+  const std::string header = sampleCsvHeader();
+  if (!std::getline(earlier, line) || !line.starts_with("step,time,") || !header.starts_with(line))
+    return;
+  // Columns are only ever added at the end, and earlier rows leave them empty.
+  const std::string rest(std::ranges::count(header, ',') - std::ranges::count(line, ','), ',');
   while (std::getline(earlier, line) && std::strtoll(line.c_str(), nullptr, 10) < step)
-    rows_ << line << '\n';
+    rows_ << line << rest << '\n';
 }
 
 void Journal::warnOfLaterMembers(Simulation& simulation) const {

@@ -114,6 +114,7 @@ class DiagnosticsMeter {
       const DiagnosticSums sums =
           sumOverBodies(state, field, treePotentials, row, state.count, rows);
       for (int k = 0; k < DiagnosticSums::count; ++k) terms[k * stride + row] = sums.terms[k];
+      if (row == 0) reading->ledger = state.status->ledger;
       if (row >= probes) return;
       reading->probes[row].computed =
           state.now.acceleration[probedBody(row, state.count)].xyz().template as<double>();
@@ -162,7 +163,7 @@ class DiagnosticsMeter {
   std::optional<Diagnostics> takeIfDone() {
     if (!busy_ || !hasHappened(done_)) return std::nullopt;
     busy_ = false;
-    Diagnostics diagnostics = diagnosticsFrom(hostReading_->sums, hostReading_->shells);
+    Diagnostics diagnostics = diagnosticsFrom(hostReading_->sums, hostReading_->shells, hostReading_->ledger);
     if (probes_ > 0)
       diagnostics.forceError = relativeError(std::span(hostReading_->probes, probes_));
     return diagnostics;
@@ -170,6 +171,7 @@ class DiagnosticsMeter {
 
   struct Reading {
     DiagnosticSums sums;
+    Ledger ledger;
     Vec3d center;
     std::uint64_t shells[shellCount];
     Probe probes[mostProbes];

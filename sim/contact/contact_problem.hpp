@@ -20,6 +20,7 @@ struct BodyProblem {
 struct ContactProblem {
   std::variant<BodyProblem, BlockProblem> form;
   std::vector<Vec3d> start;  // P, for each contact
+  bool ofScene = false;      // which decides its residual: see residual.hpp
 
   [[nodiscard]] int count() const { return static_cast<int>(start.size()); }
 };

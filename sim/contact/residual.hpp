@@ -1,7 +1,7 @@
 // How far percussions are from obeying the law: ‖P − Π(P − û)‖ / ‖c‖.
 //
-// For a problem without bodies that is all, as FCLIB defines it. But it adds percussions to
-// velocities. With bodies, each P stands for the velocity that it causes, so the units drop out,
+// For a problem from a file that is all, as FCLIB defines it. But it adds percussions to
+// velocities. In a scene, each P stands for the velocity that it causes, so the units drop out,
 // and only contacts that would close count in ‖c‖. Where the method knows the islands, each has its
 // own residual, and the worst is reported.
 #pragma once

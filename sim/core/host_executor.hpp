@@ -52,8 +52,7 @@ class HostExecutor {
   // Calls task(i) for each i below count, in any order.
   template <class Index, class Task>
   void forEach(Index count, Task task) const {
-#pragma omp parallel for num_threads(threads_) if (count >= smallestSharedLoop)
-    for (Index i = 0; i < count; ++i) task(i);
+    loop(count, count >= smallestSharedLoop, task);
   }
 
   // The same for tasks of which some take far longer than others.
@@ -90,8 +89,7 @@ class HostExecutor {
   void forEachTile(Item* items, int count, Task task) const {
     const int tiles = divideRoundingUp(count, itemsPerTile<Item>);
     const OneThread crew;
-#pragma omp parallel for num_threads(threads_) if (tiles > 1)
-    for (int tile = 0; tile < tiles; ++tile) task(tile, crew, items);
+    loop(tiles, tiles > 1, [&](int tile) { task(tile, crew, items); });
   }
 
   template <class Task>
@@ -104,14 +102,13 @@ class HostExecutor {
   double reduce(int count, Term term, Combine combine) const {
     constexpr int chunk = 64;
     std::vector<double> partial(divideRoundingUp(count, chunk));
-    const int chunks = static_cast<int>(partial.size());
-#pragma omp parallel for num_threads(threads_) if (count >= smallestSharedLoop)
-    for (int c = 0; c < chunks; ++c) {
+    const auto fold = [&](int c) {
       double value = 0;
       for (int i = c * chunk; i < std::min(count, (c + 1) * chunk); ++i)
         value = combine(value, term(i));
       partial[c] = value;
-    }
+    };
+    loop(static_cast<int>(partial.size()), count >= smallestSharedLoop, fold);
     return std::accumulate(partial.begin(), partial.end(), 0.0, combine);
   }
 
@@ -122,6 +119,17 @@ class HostExecutor {
       for (int i = 0; i < count; ++i) task(i);
     }
   };
+
+  // Even a parallel region of one thread costs more than a short loop does.
+  template <class Index, class Task>
+  void loop(Index count, bool shared, Task task) const {
+    if (!shared || threads_ == 1) {
+      for (Index i = 0; i < count; ++i) task(i);
+      return;
+    }
+#pragma omp parallel for num_threads(threads_)
+    for (Index i = 0; i < count; ++i) task(i);
+  }
 
   // Waking the threads costs more than a shorter loop does.
   static constexpr int smallestSharedLoop = 320;

@@ -35,6 +35,7 @@ struct StepStatus {
   // With contact.
   std::int64_t contactsFound = 0;  // when they exceed what the buffers hold
   ContactReport contact;
+  Ledger ledger;
 
   [[nodiscard]] LOCKSTEP_HD bool faulted() const { return fault != noFault; }
   [[nodiscard]] LOCKSTEP_HD Fault faultKind() const { return static_cast<Fault>(fault >> 32U); }
@@ -93,8 +94,6 @@ struct StateView {
   BodyArrays<Real> lastGood;  // of point masses, as the current step found them
   const Shape<Real>* shape;   // null for point masses
   StepStatus* status;
-  Ledger* ledger;  // of solids, in parts that add up to it
-  int ledgerRows;
 
   // Every step of point masses starts with this, for each body. False means that an earlier step
   // failed.

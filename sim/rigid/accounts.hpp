@@ -1,10 +1,13 @@
-// Enters a good step in the ledger. Each row has its own share of the bodies and contacts, and the
-// rows are added up only when someone asks, so a step needs no reduction.
+// Enters a good step in the ledger. The order of the sums depends on the counts alone.
 #pragma once
+
+#include <algorithm>
 
 #include "sim/rigid/impacts.hpp"
 
 namespace lockstep {
+
+inline int entryRowsFor(int bodies) { return std::min(divideRoundingUp(bodies, 4), 1 << 16); }
 
 // Where a body is when its velocity changes.
 template <class Real>
@@ -56,8 +59,7 @@ LOCKSTEP_HD void enterFixedBody(const RigidSystem<Real>& system, int body, Ledge
 }
 
 template <class Real>
-LOCKSTEP_HD void enterInLedger(const RigidSystem<Real>& system, int row) {
-  const int rows = system.state.ledgerRows;
+LOCKSTEP_HD Ledger entryOf(const RigidSystem<Real>& system, int row, int rows) {
   Ledger entry;
   for (int k = row; k < system.count(); k += rows) {
     entry.dissipation -= system.aftermaths[k].work;
@@ -74,7 +76,25 @@ LOCKSTEP_HD void enterInLedger(const RigidSystem<Real>& system, int row) {
   }
   for (int i = row; i < system.fixedCount; i += rows)
     enterFixedBody(system, system.fixedBodies[i].body, entry);
-  system.state.ledger[row] += entry;
+  return entry;
+}
+
+template <class Real, class Executor>
+void enterInLedger(Executor& executor, RigidSystem<Real> system) {
+  const int firstRows = entryRowsFor(system.state.count);
+  executor.forEach(firstRows, [=] LOCKSTEP_TASK(int row) {
+    if (!system.status().faulted()) system.entries[row] = entryOf(system, row, firstRows);
+  });
+  for (int rows = firstRows, fewer = 0; fewer != 1; rows = fewer) {
+    fewer = divideRoundingUp(rows, 41);  // three rounds for the most rows
+    executor.forEach(fewer, [=] LOCKSTEP_TASK(int row) {
+      if (system.status().faulted()) return;
+      Ledger sum;
+      for (int part = row; part < rows; part += fewer) sum += system.entries[part];
+      system.entries[row] = sum;
+      if (fewer == 1) system.status().ledger += sum;
+    });
+  }
 }
 
 }  // namespace lockstep

@@ -3,6 +3,7 @@
 
 #include "sim/contact/contact_problem.hpp"
 #include "sim/contact/workspace.hpp"
+#include "sim/rigid/accounts.hpp"
 #include "sim/rigid/touch_memory.hpp"
 
 namespace lockstep {
@@ -86,10 +87,6 @@ class ContactStore {
     world.contacts = contactsOf(downloadTouches(), massUnit_);
     world.motionTime = handover().motionTime;
     world.contactMemory = handover().memory;
-    Ledger total;
-    for (const Ledger& row : executor_.download(system_.state.ledger, system_.state.ledgerRows))
-      total += row;
-    world.ledger = total.scaled(massUnit_);
   }
 
   void download(int index, Body& body) const {
@@ -116,7 +113,7 @@ class ContactStore {
     }
     for (Mat3<double>& m : form.inverseInertia) m = {inverse * m.x, inverse * m.y, inverse * m.z};
     for (Vec3d& percussion : start) percussion = massUnit_ * percussion;
-    return {std::move(form), std::move(start)};
+    return {std::move(form), std::move(start), true};
   }
 
  private:
@@ -185,6 +182,7 @@ class ContactStore {
     s.problem.colors.count = colorCount;
     s.problem.colors.tiles = divideRoundingUp(s.state.count, itemsPerTile<BodyVelocity<Real>>);
 
+    forBodies_.allocate(entryRowsFor(s.state.count), s.entries);
     forBodies_.allocate(s.grid.cellCount + 1, s.grid.cellStart);
     forBodies_.allocate(bodies, s.grid.cellOfBody, s.grid.cellOfSlot, s.grid.bodyOfSlot,
                         s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody, s.colorsTaken, s.claim,

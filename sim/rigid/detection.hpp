@@ -61,8 +61,15 @@ void sortIntoCells(Executor& executor, RigidSystem<Real> system) {
   });
   executor.sort(grid.cellOfBody, grid.cellOfSlot, grid.bodyOfSlot, bodies,
                 static_cast<int>(std::bit_width(static_cast<unsigned>(grid.cellCount - 1))));
-  executor.forEach(grid.cellCount + 1, [=] LOCKSTEP_TASK(int cell) {
-    grid.cellStart[cell] = lowerBound(grid.cellOfSlot, 0, bodies, static_cast<std::uint32_t>(cell));
+  // One search serves a few cells, since they hold few bodies.
+  constexpr int run = 4;
+  executor.forEach(grid.cellCount / run + 1, [=] LOCKSTEP_TASK(int i) {
+    auto cell = static_cast<std::uint32_t>(run * i);
+    int slot = lowerBound(grid.cellOfSlot, 0, bodies, cell);
+    for (const std::uint32_t end = lesser(run * i + run, grid.cellCount + 1); cell < end; ++cell) {
+      while (slot < bodies && grid.cellOfSlot[slot] < cell) ++slot;
+      grid.cellStart[cell] = slot;
+    }
   });
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
     if (!system.halted()) fillSlot(system, slot);

@@ -145,10 +145,9 @@ void driftToEnd(Executor& executor, RigidSystem<Real> system) {
     system.atEnd()[fixed.body] = stateAt(fixed, system.handover->motionTime + system.dt);
     mirror(system.state.now, fixed.body, system.atEnd()[fixed.body]);
   });
-  executor.forEach(system.state.ledgerRows, [=] LOCKSTEP_TASK(int row) {
-    if (system.halted()) return;
-    if (!system.status().faulted()) enterInLedger(system, row);
-    if (row == 0) handOn(system);
+  enterInLedger(executor, system);
+  executor.forEach(1, [=] LOCKSTEP_TASK(int) {
+    if (!system.halted()) handOn(system);
   });
 }
 

@@ -191,6 +191,7 @@ struct RigidSystem {
 
   Handover* handover;
   StepNotes* notes;
+  Ledger* entries;  // the step's, in parts
   CellGrid<Real> grid;
 
   // For each slot.

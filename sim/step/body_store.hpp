@@ -21,12 +21,6 @@ class BodyStore {
                       arrays->position, arrays->velocity, arrays->acceleration);
     }
     arena_.allocate(world.solids.size(), state_.now.spin, state_.now.orientation);
-    constexpr std::size_t mostLedgerRows = 1 << 16;
-    std::vector<Ledger> ledger(std::min(world.solids.size(), mostLedgerRows));
-    if (!ledger.empty()) ledger.front() = world.ledger.scaled(1 / units.mass);
-    state_.ledgerRows = static_cast<int>(ledger.size());
-    arena_.allocate(ledger.size(), state_.ledger);
-    executor.upload(state_.ledger, ledger);
     Shape<Real>* shapes = nullptr;
     arena_.allocate(world.solids.size(), shapes);
     arena_.allocate(1, state_.status);
@@ -43,7 +37,7 @@ class BodyStore {
     upload(now.spin, world.solids, [](const Solid& s) { return extend(s.spin).as<Real>(); });
     upload(now.orientation, world.solids, [](const Solid& s) { return s.orientation.as<Real>(); });
     upload(shapes, world.solids, [](const Solid& s) { return s.shape.as<Real>(); });
-    setStatus({.excess = AtomicMaximum(world.subdivision.excess)});
+    setStatus({.excess = AtomicMaximum(world.subdivision.excess), .ledger = world.ledger.scaled(1 / units.mass)});
   }
 
   [[nodiscard]] const StateView<Real>& state() const { return state_; }
@@ -61,6 +55,7 @@ class BodyStore {
       body.acceleration = units_.acceleration() * v.xyz();
     });
     world.computingLength = units_.length;
+    world.ledger = status().ledger.scaled(units_.mass);
   }
 
   void download(int index, Body& body) const {

@@ -21,16 +21,14 @@ double radiusHolding(double share, std::span<const std::uint64_t> shells) {
 
 }  // namespace
 
-Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells) {
+Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells, const Ledger& ledger) {
   using Sums = DiagnosticSums;
   Diagnostics diagnostics{.energy = {sums.terms[Sums::kinetic], sums.terms[Sums::potential]},
                           .momentum = sums.vector(Sums::momentum),
                           .momentumScale = sums.terms[Sums::momentumScale],
                           .angularMomentum = sums.vector(Sums::angularMomentum),
                           .angularMomentumScale = sums.terms[Sums::angularMomentumScale]};
-  diagnostics.ledger = {sums.terms[Sums::work],         sums.terms[Sums::dissipation],
-                        sums.vector(Sums::impulse),     sums.vector(Sums::angularImpulse),
-                        sums.terms[Sums::grossImpulse], sums.terms[Sums::grossAngularImpulse]};
+  diagnostics.ledger = ledger;
   diagnostics.liftingEnergy = sums.terms[Sums::lifting];
   if (const double mass = sums.terms[Sums::mass]; mass > 0)
     diagnostics.centerOfMass = (1 / mass) * sums.vector(Sums::massMoment);

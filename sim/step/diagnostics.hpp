@@ -23,16 +23,10 @@ struct DiagnosticSums {
     momentumScale,
     angularMomentumScale,
     lifting,
-    work,
-    dissipation,
-    grossImpulse,
-    grossAngularImpulse,
     momentum,  // these have three components
     angularMomentum = momentum + 3,
     massMoment = angularMomentum + 3,
-    impulse = massMoment + 3,
-    angularImpulse = impulse + 3,
-    count = angularImpulse + 3
+    count = massMoment + 3
   };
 
   double terms[count];
@@ -45,15 +39,6 @@ struct DiagnosticSums {
     terms[first] += v.x;
     terms[first + 1] += v.y;
     terms[first + 2] += v.z;
-  }
-
-  LOCKSTEP_HD void add(const Ledger& ledger) {
-    terms[work] += ledger.work;
-    terms[dissipation] += ledger.dissipation;
-    terms[grossImpulse] += ledger.grossImpulse;
-    terms[grossAngularImpulse] += ledger.grossAngularImpulse;
-    add(impulse, ledger.impulse);
-    add(angularImpulse, ledger.angularImpulse);
   }
 
   LOCKSTEP_HD void operator+=(const DiagnosticSums& other) {
@@ -69,7 +54,6 @@ LOCKSTEP_HD DiagnosticSums sumOverBodies(const StateView<Real>& state, Vec3d fie
   using Sums = DiagnosticSums;
   Sums sums{};
   for (int body = first; body < end; body += stride) {
-    if (body < state.ledgerRows) sums.add(state.ledger[body]);
     const double mass = state.now.position[body].w;
     if (mass == 0) continue;
     const Vec3d x = state.now.position[body].xyz().template as<double>();
@@ -116,6 +100,6 @@ LOCKSTEP_HD void addToShell(std::uint64_t* shells, const DiagnosticSums& sums, V
                 static_cast<std::uint64_t>(0x1p62 * share));
 }
 
-Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells);
+Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells, const Ledger& ledger);
 
 }  // namespace lockstep

@@ -98,6 +98,14 @@ TEST_F(Outputs, WhatWouldMisleadALaterRunIsSaid) {
               HasSubstr("leapfrog"));
 }
 
+TEST_F(Outputs, DiagnosticsWithFewerColumnsKeepTheirRowsWhenTheRunGoesOn) {
+  printed("$L run pile --bodies 5 --steps 2 --out p.hdf5 --diagnostics all.csv");
+  printed("cut -d, -f1-20 all.csv > d.csv");
+  printed("$L run p.hdf5 --steps 1 --diagnostics d.csv");
+  EXPECT_EQ(printed("awk -F, '{ print $1, NF, $25 == \"\" }' d.csv | xargs"),
+            "step 25 0 0 25 1 2 25 0 3 25 0\n");
+}
+
 TEST_F(Outputs, DiagnosticsHaveTheStartEachMultipleAndTheEnd) {
   write("pair.csv", "2,-1,0,0,0,-1,0\n2,1,0,0,0,1,0\n");
   printed(
@@ -108,7 +116,8 @@ TEST_F(Outputs, DiagnosticsHaveTheStartEachMultipleAndTheEnd) {
       readFile("d.csv"),
       testing::StartsWith(
           "step,time,kinetic_energy,potential_energy,total_energy,energy_error,px,py,pz,"
-          "momentum_error,lx,ly,lz,angular_momentum_error,virial_ratio,r10,r25,r50,r75,r90\n"
+          "momentum_error,lx,ly,lz,angular_momentum_error,virial_ratio,r10,r25,r50,r75,r90,"
+"work,dissipation,impulse_x,impulse_y,impulse_z\n"
           "0,0,2,-4,-2,0,0,0,0,0,0,0,4,0,1,"));
 }
 

@@ -49,9 +49,9 @@ LOCKSTEP_ON_BOTH_BACKENDS(DefaultSolids);
 
 TEST_P(DefaultSolids, SlowMotionAddsUpFarFromTheOrigin) {
   const World end = run(R"(sphere = [
-    { position = [1, 0, 0], velocity = [0.0001, 0, 0], radius = 0.05 },
-    { position = [10, 0, 0], velocity = [0.0005, 0, 0], radius = 0.05 },
-    { position = [1e6, 0, 0], velocity = [0.01, 0, 0], angular_velocity = [0, 0, 1e-6], radius = 0.05 }])",
+    { position = [1, 0, 0], velocity = [0.0001, 0, 0], radius = 0.05, mass = 1 },
+    { position = [10, 0, 0], velocity = [0.0005, 0, 0], radius = 0.05, mass = 1 },
+    { position = [1e6, 0, 0], velocity = [0.01, 0, 0], angular_velocity = [0, 0, 1e-6], radius = 0.05, mass = 1 }])",
                         "until=2");
   EXPECT_NEAR(end.bodies[0].position.x, 1.0002, 1e-11);
   EXPECT_NEAR(end.bodies[1].position.x, 10.001, 1e-10);
@@ -62,7 +62,7 @@ TEST_P(DefaultSolids, SlowMotionAddsUpFarFromTheOrigin) {
 TEST_P(DefaultSolids, AWeakFieldSpeedsUpAFastBody) {
   const World end = run(R"(
     world = { gravity = [0.006, 0, 0] }
-    box = [{ position = [0, 0, 0], half_extents = [1, 1, 1], velocity = [30000, 0, 0] }])",
+    box = [{ position = [0, 0, 0], half_extents = [1, 1, 1], mass = 1, velocity = [30000, 0, 0] }])",
                         "until=10 dt=0.02");
   EXPECT_NEAR(end.bodies[0].velocity.x, 30000.06, 1e-7);
 }
@@ -150,7 +150,7 @@ TEST_P(DefaultSolids, ABallGoesRoundASmoothDrumAtOneSpeed) {
   const World end = run(R"(
     world = { friction = 0 }
     vessel = [{ profile = [[0, -1], [0.5, -1], [0.5, 1], [0, 1]] }]
-    sphere = [{ position = [0.45, 0, 0], radius = 0.05, velocity = [0, 3, 0] }])",
+    sphere = [{ position = [0.45, 0, 0], radius = 0.05, mass = 1, velocity = [0, 3, 0] }])",
                         "until=10");
   EXPECT_NEAR(length(end.bodies[0].velocity), 3, 1e-4);
   EXPECT_NEAR(length(end.bodies[0].position), 0.45, 1e-4);
@@ -179,10 +179,10 @@ TEST_P(DefaultSolids, ATowerStandsWhateverElseIsInTheScene) {
                        "= {}, step = [0.2, 0, 0] }} }}]",
                        keys, count);
   };
-  EXPECT_NEAR(run(beside("fixed = true", 2000), "until=4").bodies[2029].position.z, 2.95, 1e-3);
+  EXPECT_NEAR(run(beside("fixed = true", 2000), "until=4").bodies[29].position.z, 2.95, 1e-3);
   const World alone = run(tower, "until=0.5");
   const World joined = run(beside("mass = 1000, velocity = [0, 30, 0]", 20), "until=0.5");
-  EXPECT_LT(length(joined.bodies.back().position - alone.bodies.back().position), 1e-4);
+  EXPECT_LT(length(joined.bodies[29].position - alone.bodies[29].position), 1e-4);
   EXPECT_EQ(open(beside("mass = 1", 2001), "").plan().settings.solver, "accelerated");
 }
 

@@ -20,6 +20,7 @@ Words valuesToTry(std::string_view option) {
       {"streams", {"1", "2", "3", "8", "32"}},
       {"substeps", {"1", "2", "3", "8"}},
       {"iterations", {"1", "7", "20"}},
+      {"reserve-iterations", {"0", "9"}},
       {"tol", {"0", "1e-6", "0.1"}},
       {"relaxation", {"0.3", "1"}},
       {"check-every", {"1", "5", "1000"}},
