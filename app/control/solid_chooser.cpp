@@ -27,7 +27,7 @@ void chooseStep(const World& world, bool withTolerance, Settings& settings) {
   if (settings.gravitationalConstant != 0 && world.count() > 1) {
     const TimeStep orbits = suggestTimeStep(world, settings);
     longest = std::min(longest, orbits.dt);
-    if (withTolerance) settings.stepTolerance = orbits.tolerance;
+    if (withTolerance) settings.stepTolerance = orbits.tolerance / 8;
   }
   if (std::isinf(longest))
     longest = std::min(settings.dt, thinnest / bulkOf(world, 0.5, &Body::velocity).radius);
@@ -74,7 +74,9 @@ void chooseMissingForSolids(Scene& scene, const Assignments& own, const Assignme
   }
 
   // The iterations that carry a load through a light body grow with the root of the ratio.
-  if (!given("iterations") && !given("reserve-iterations"))
+  // A file's cap may have been copied from an easier scene, but the user's own is kept to.
+  const bool capped = ratio > mostInSingle ? assigns(user, "iterations") : given("iterations");
+  if (!capped && !given("reserve-iterations"))
     settings.limits.reserveIterations = static_cast<int>(std::min(50 * std::sqrt(ratio), 1e7));
 
   if (!choices.empty()) scene.notes.push_back(fmt::format("chose {}", fmt::join(choices, " and ")));

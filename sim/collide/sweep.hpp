@@ -12,9 +12,15 @@
 
 namespace lockstep {
 
-// A contact that closes by less than this share of its size in a step is at rest, or follows a
-// curve. A faster one is an impact.
+// As a share of a contact's size.
 inline constexpr double slowClosing = 3 * closedGap;
+
+// Whether a gap that changes this much in a step belongs to a body that rests, or that goes round a
+// curve by its chords. Otherwise it is an impact, or a parting.
+template <class Real>
+LOCKSTEP_HD bool followsSurface(Real change, Real curving, Real dt, Real size) {
+  return std::abs(change) <= Real(slowClosing) * size + Real(1.25) * std::abs(curving) * dt * dt;
+}
 
 // How a body `a` moves, as seen from its partner's centre.
 template <class Real>
@@ -45,23 +51,25 @@ struct Sweep {
   // Whether a manifold is cheap, and is empty only where the shapes are far apart.
   bool simple;
 
-  // manifoldAt(time, margin) is the narrow phase. Calls found(point, time), with the point's gap
-  // carried to the midpoint along a straight line.
-  template <class ManifoldAt, class Found>
-  LOCKSTEP_HD void run(ManifoldAt manifoldAt, Found found) const {
+  // manifoldAt(time, margin) is the narrow phase, and curvingOf(point, time) is as in curving.hpp.
+  // Calls found(point, time, curving), with the gap carried to the midpoint along a straight line.
+  template <class ManifoldAt, class CurvingOf, class Found>
+  LOCKSTEP_HD void run(ManifoldAt manifoldAt, CurvingOf curvingOf, Found found) const {
     Search search;
     decltype(manifoldAt(dt, margin)) manifold;
     do {
       manifold = manifoldAt(search.time, margin + travel);
-    } while (travel > Real(slowClosing) * size && goesOn(search, manifold));
+    } while (travel > Real(slowClosing) * size && goesOn(search, manifold, curvingOf));
 
     const Real time = search.time;
     for (int i = 0; i < manifold.count; ++i) {
       ContactPoint<Real> point = manifold.points[i];
       const Real rate = motion.rateOf(point, time);
+      const Real curving = std::fmax(curvingOf(point, time), Real(0));
       // Past a near miss, the line back to the start would cut through the partner.
       point.gap -= (time > 0 && rate > 0 ? -dt / 2 : time) * rate;
-      if (point.gap + std::fmin(rate * dt, -rate * dt / 2) <= closed() + margin) found(point, time);
+      const Real least = point.gap + std::fmin(rate * dt, -rate * dt / 2) - curving * dt * dt / 2;
+      if (least <= closed() + margin) found(point, time, curving);
     }
   }
 
@@ -79,8 +87,8 @@ struct Sweep {
   [[nodiscard]] LOCKSTEP_HD Real closed() const { return Real(closedGap) * size; }
 
   // Chooses the next time to look at, if there is one.
-  template <class Points>
-  LOCKSTEP_HD bool goesOn(Search& search, const Points& manifold) const {
+  template <class Points, class CurvingOf>
+  LOCKSTEP_HD bool goesOn(Search& search, const Points& manifold, CurvingOf curvingOf) const {
     if (++search.round >= mostRounds) return false;
     const bool first = search.round == 1;
     if (manifold.count == 0) {
@@ -96,9 +104,10 @@ struct Sweep {
     for (int i = 0; i < manifold.count; ++i) {
       const ContactPoint<Real>& point = manifold.points[i];
       if (point.gap < -closed() / 4) search.pierces = true;
-      const Real change = motion.rateOf(point, search.time) * dt;
-      if (!first || point.gap - change / 2 > closed()) continue;
-      if (std::abs(change) <= Real(slowClosing) * size) return false;
+      if (!first) continue;
+      const Real change = motion.rateOf(point, 0) * dt;
+      if (std::fmin(point.gap, point.gap - change / 2) > closed()) continue;
+      if (followsSurface(change, curvingOf(point, Real(0)), dt, size)) return false;
       if (change > 0 && point.gap < change / 2) mayHaveMet = true;
     }
 

@@ -13,6 +13,7 @@ struct Island {
 
   double scale = 0;  // of its residual, squared
   double residual = 0;
+  double surplus = 0;  // the share of its warm start that it is better off without
 
   // Of its momentum.
   int lastRestart = 0;

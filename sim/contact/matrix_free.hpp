@@ -97,10 +97,42 @@ struct NesterovSweeps : MatrixFree<Real, Couples, StepRule::gaussSeidel> {
       if (tests) p.work.change[k] = change;
     });
     if (tests) restartWhereAstray(team);
+    if (sweeps == sweepsPerTest && p.movesBodies && p.limits.reserveIterations > 0)
+      dropStaleImpacts(team);
   }
 
  private:
   static constexpr int sweepsPerTest = 4;
+
+  // After an impact the warm start holds the whole blow again, and sweeps would be as slow to take
+  // it out of a stack as they were to put it in. So once they have evened it out, it is scaled down
+  // to where the normals do no work: by Σ P_N ξ_N / Pᵀ G P. That takes a reserve of iterations,
+  // since a stack that is short of them rises too, and must then keep its forces.
+  template <class Team>
+  LOCKSTEP_TASK void dropStaleImpacts(Team& team) const {
+    const Problem<Real>& p = this->problem;
+    const Islands& islands = p.work.islands;
+    islands.sum(
+        team, p.count(), [&](int k) { return double{p.percussion[k].x} * this->slip(k).x; },
+        [](Island& island, double work) { island.surplus = work; });
+    islands.sum(
+        team, p.count(),
+        [&](int k) {
+          return double{dot(p.percussion[k], this->slip(k) - this->coupling.constant(k))};
+        },
+        [&](Island& island, double energy) {
+          island.surplus = energy > 0 && island.surplus > energy / 4
+                               ? std::fmin(island.surplus / energy, 1.0)
+                               : 0;
+          if (island.surplus > 0) island.lastRestart = sweeps;
+        });
+    const auto scale = [&](int k) {
+      const double surplus = islands.of(k).surplus;
+      if (surplus > 0) p.percussion[k] = static_cast<Real>(1 - surplus) * p.percussion[k];
+      return surplus;
+    };
+    if (team.reduce(p.count(), scale, Larger{}) > 0) this->follow(team);
+  }
 
   template <class Team>
   LOCKSTEP_TASK void restartWhereAstray(Team& team) const {

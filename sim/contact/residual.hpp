@@ -15,7 +15,8 @@ concept FindsIslands = Method::findsIslands;
 
 class Residual {
  public:
-  // Sets the method up, too. Where nothing would close, P = 0 is the solution.
+  // Sets the method up, too. Where nothing would close, P = 0 is the solution, and in a scene the
+  // warm start is the scale. Clearing it would cost a heavy load its forces each time that it rose.
   template <class Team, class Method>
   LOCKSTEP_TASK Residual(Team& team, const Method& method) {
     const auto& problem = method.problem;
@@ -24,18 +25,20 @@ class Residual {
       const auto c = method.setUp(k);
       return problem.movesBodies && c.x >= 0 ? 0 : squared(c);
     };
+    const auto start = [&](int k) { return squared(asVelocity(problem, k)); };
     if constexpr (FindsIslands<Method>) {
       const Islands& islands = problem.work.islands;
       islands.find(team, count, method.coupling);
       if (problem.movesBodies) {
         islands.sum(team, count, term, [](Island& island, double sum) { island.scale = sum; });
-        team.forEach(count, [&](int k) {
-          if (islands.of(k).scale == 0) problem.percussion[k] = {};
+        islands.sum(team, count, start, [](Island& island, double sum) {
+          if (island.scale == 0) island.scale = sum;
         });
         return;
       }
     }
     scale_ = team.reduce(count, term, Plus{});
+    if (scale_ == 0 && problem.movesBodies) scale_ = team.reduce(count, start, Plus{});
     if (scale_ == 0) team.forEach(count, [&](int k) { problem.percussion[k] = {}; });
   }
 
@@ -44,8 +47,7 @@ class Residual {
     const auto& problem = method.problem;
     const int count = problem.count();
     const auto term = [&](int k) {
-      auto percussion = problem.percussion[k];
-      if (problem.movesBodies) percussion = (1 / problem.stepSizes[k].normal) * percussion;
+      const auto percussion = problem.movesBodies ? asVelocity(problem, k) : problem.percussion[k];
       return squared(lawViolation(percussion, method.slip(k), method.friction(k)));
     };
     if constexpr (FindsIslands<Method>) {
@@ -64,6 +66,10 @@ class Residual {
   }
 
  private:
+  template <class Real>
+  static LOCKSTEP_HD Vec3<Real> asVelocity(const Problem<Real>& problem, int k) {
+    return (1 / problem.stepSizes[k].normal) * problem.percussion[k];
+  }
   template <class Real>
   static LOCKSTEP_HD double squared(Vec3<Real> v) {
     return dot(v.template as<double>(), v.template as<double>());

@@ -15,6 +15,7 @@ inline constexpr double mostSwerve = 0.3;    // from its straight path
 inline constexpr double freeSwerve = 0.005;  // which needs no allowance
 inline constexpr double mostSag = 0.01;      // a dt², against what carries it
 inline constexpr double mostBend = 0.002;    // of a path by a concave wall
+inline constexpr double mostTwist = 0.03;    // likewise by a body that turns
 // In radians.
 inline constexpr double mostTurn = 0.25;
 inline constexpr double mostSwing = 0.1;  // on a rope

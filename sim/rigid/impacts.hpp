@@ -66,6 +66,11 @@ struct Approach {
     return system.bounces ? surfaceOf(system, ends).restitution : 0;
   }
 
+  [[nodiscard]] LOCKSTEP_HD bool follows() const {
+    return followsSurface(rate * system.timeStep(), encounter.curving, system.timeStep(),
+                          encounter.size);
+  }
+
   // What the smooth forces add to the rate in a step.
   [[nodiscard]] LOCKSTEP_HD Real freeChange() const {
     return dot(contact.normal, contact.relativeVelocity(system.coupling.freeVelocity));
@@ -75,8 +80,8 @@ struct Approach {
   // gently for the time to matter.
   [[nodiscard]] LOCKSTEP_HD Real timeOfImpact() const {
     const Real dt = system.timeStep();
-    const bool strikes = -rate * dt > Real(slowClosing) * encounter.size && gap + rate * dt < 0 &&
-                         -rate > 2 * std::abs(freeChange());
+    const bool strikes =
+        rate < 0 && gap + rate * dt < 0 && !follows() && -rate > 2 * std::abs(freeChange());
     return strikes ? clampToPositive(gapAt(0)) / -rate : Real(INFINITY);
   }
 
@@ -100,13 +105,15 @@ struct Approach {
     const Real dt = system.timeStep();
     const Real e = restitution();
     const Real horizon = (dt + static_cast<Real>(system.forceSpan())) / 2;
-    const Real turn = encounter.curving * horizon / 2;
+    const auto cameIn = [&] { return -dot(contact.normal, velocityBefore(timed)); };
+    // No faster than it came in, so that it cannot gain energy.
+    const Real turn = encounter.curving > 0 && follows()
+                          ? std::fmin(encounter.curving * horizon / 2, clampToPositive(cameIn()))
+                          : 0;
     // Below this, rounding would decide which corners of a box carry it.
     const Real room = clampToPositive(gap - closed() / 10);
     const Real unbounded = std::fmin(rate, Real(0)) - (room + 4 * encounter.size) / dt;
-    const auto bounce = [&] {
-      return std::fmax(turn, -e * dot(contact.normal, velocityBefore(timed)));
-    };
+    const auto bounce = [&] { return std::fmax(turn, e * cameIn()); };
 
     if (const Real time = timed ? timeOfImpact() : Real(INFINITY); time < Real(INFINITY)) {
       bool isFirst = true;

@@ -96,7 +96,10 @@ LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body)
     moved = std::fmin(whole, Real(mostSwerve) * shape.innerRadius());
     const double share = whole > 0 ? moved / whole : 0;
     state.position = addScaled(state.position, share, move.linear.template as<double>());
-    state.orientation = turned(state.orientation, move.angular.template as<double>(), share);
+    const Quaternion<double> turn = rotationBy(share * move.angular.template as<double>());
+    state.orientation = composed(state.orientation, turn);
+    // Its energy depends on the spin about its own axes.
+    state.spin = rotated(state.spin, turn);
   }
   state.orientation = normalized(state.orientation);
 

@@ -18,17 +18,19 @@ LOCKSTEP_HD ContactState stateOf(Vec3<Real> percussion, Vec3<Real> velocity, Rea
 
 // Both grow with the square of the step.
 template <class Real>
-LOCKSTEP_HD void checkSagAndBend(const RigidSystem<Real>& system, const Approach<Real>& approach) {
-  if (approach.contact.sides[1].body != noBody && !system.gravitates) return;
+LOCKSTEP_HD void checkSagAndTwist(const RigidSystem<Real>& system, const Approach<Real>& approach) {
   const Real dt = system.timeStep();
   Vec3<Real> fall{};
-  approach.contact.forEachSide([&](int side) {
-    const Vec3<Real> own = system.coupling.freeVelocity[approach.contact.sides[side].body].linear;
-    fall += side == 0 ? own : -own;
-  });
+  if (approach.contact.sides[1].body == noBody || system.gravitates) {
+    approach.contact.forEachSide([&](int side) {
+      const Vec3<Real> own = system.coupling.freeVelocity[approach.contact.sides[side].body].linear;
+      fall += side == 0 ? own : -own;
+    });
+  }
   const Real sag = -dot(approach.contact.normal, fall) * dt / Real(mostSag);
-  const Real bend = approach.encounter.curving * dt * dt / Real(2 * mostBend);
-  system.status().limitStep(std::sqrt(std::fmax(sag, bend) / approach.encounter.size));
+  const Real twist = approach.encounter.curving * dt * dt / Real(2 * mostTwist);
+  const Real worst = std::fmax(sag, twist);
+  if (worst > 0) system.status().limitStep(std::sqrt(worst / approach.encounter.size));
 }
 
 template <class Real>
@@ -50,7 +52,7 @@ LOCKSTEP_HD void rememberContact(const RigidSystem<Real>& system, int k) {
   system.openings[k] = {wantedOpening(aftermath), 0};
   system.notes->deepestAtStart.offer(aftermath.overlapAtStart);
   system.notes->deepestAtEnd.offer(aftermath.overlapAtEnd);
-  if (percussion.x > 0) checkSagAndBend(system, approach);
+  if (percussion.x > 0) checkSagAndTwist(system, approach);
 
   Touch<Real> touch = system.list().touches[index];
   const auto span = static_cast<Real>(system.forceSpan());

@@ -79,7 +79,7 @@ struct alignas(16) Encounter {
   Vec3<Real> laterLever;  // from the later body's centre
   Real size;              // the smaller inner radius, which its gap is measured against
   Vec3<Real> velocity;    // of the earlier body's point relative to the other's, at the start
-  Real curving;           // how fast a concave wall's gap would accelerate shut
+  Real curving;           // how fast the gap would accelerate shut: see curving.hpp
 };
 
 struct alignas(8) TouchRange {

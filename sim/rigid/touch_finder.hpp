@@ -2,6 +2,7 @@
 // grid, and with later bodies on its own.
 #pragma once
 
+#include "sim/collide/curving.hpp"
 #include "sim/collide/narrow_phase.hpp"
 #include "sim/collide/sweep.hpp"
 #include "sim/rigid/allowance.hpp"
@@ -73,6 +74,13 @@ class TouchFinder {
  private:
   using OnePoint = Manifold<Real, 1>;
 
+  // For gaps that can only curve open, which needs no care.
+  struct Straight {
+    LOCKSTEP_HD Real operator()(const ContactPoint<Real>& /*point*/, Real /*time*/) const {
+      return 0;
+    }
+  };
+
   [[nodiscard]] LOCKSTEP_TASK int& kept(int row) const {
     return system_.neighbours[static_cast<std::size_t>(row) * system_.state.count + slot_];
   }
@@ -125,9 +133,7 @@ class TouchFinder {
     Sweep<Real> sweep = sweepOf(motion, length(motion.velocity));
     sweep.size = std::fmin(own_.innerRadius, other.innerRadius);
     sweep.margin += marginOf(system_, other.innerRadius, fall_);
-    const auto found = [&](const ContactPoint<Real>& point, Real time) {
-      take(foundAt(isFixed(partner) ? ~slot : slot, partner, sweep, point, time));
-    };
+    const auto found = Taking<Take>{take, isFixed(partner) ? ~slot : slot, partner, sweep};
 
     if constexpr (onlySpheres) {
       if (isHasty(sweep) &&
@@ -139,7 +145,7 @@ class TouchFinder {
                             {pointBetweenSpheres<Real>(motion.offsetAt(time), own_.innerRadius, {},
                                                        other.innerRadius)}};
           },
-          found);
+          Straight{}, found);
     } else {
       const Shape<Real> a = system_.state.shape[body_];
       const Shape<Real> b = system_.state.shape[partner];
@@ -158,6 +164,12 @@ class TouchFinder {
             return collide<Real>(ownAt({}, time),
                                  {-motion.offsetAt(time), orientationAt(slot, other.spin, time), b},
                                  margin);
+          },
+          [&](const ContactPoint<Real>& point, Real time) {
+            Curving<Real> curving = curvingAt(motion, point, time, b.radius);
+            if (b.kind() != ShapeKind::sphere)
+              curving.addAxes(b, orientationAt(slot, other.spin, time), false);
+            return curving.inward();
           },
           found);
     }
@@ -186,27 +198,28 @@ class TouchFinder {
         motionFrom(wall, addScaled(own_.position, -height, wall.axis));
     const Vec3<Real> normal = wall.axis.template as<Real>();
     const Sweep<Real> sweep = sweepOf(motion, std::abs(dot(motion.velocity, normal)));
-    const auto found = [&](const ContactPoint<Real>& point, Real time) {
-      take(foundAt(~partner, partner, sweep, point, time));
-    };
+    const auto found = Taking<Take>{take, ~partner, partner, sweep};
     const Real outer = onlySpheres ? own_.innerRadius : system_.state.shape[body_].outerRadius();
     if (height - outer > sweep.travel + sweep.margin + Real(closedGap) * sweep.size) return;
     const auto heightAt = [&](Real time) {
       return multiplyAdd(time, dot(motion.velocity, normal), static_cast<Real>(height));
     };
-    if constexpr (onlySpheres) {
-      sweep.run(
-          [&](Real time, Real /*margin*/) {
+    const auto curvingOf = [&](const ContactPoint<Real>& point, Real time) {
+      if (motion.partnerSpin == Vec3<Real>{}) return Real(0);
+      Curving<Real> curving = curvingAt(motion, point, time, 0, false);
+      curving.addDirection(narrow::squareTo(normal), false);
+      curving.addDirection(cross(normal, narrow::squareTo(normal)), false);
+      return curving.inward();
+    };
+    sweep.run(
+        [&](Real time, Real margin) {
+          if constexpr (onlySpheres) {
             return OnePoint{1, {{-outer * normal, normal, heightAt(time) - outer}}};
-          },
-          found);
-    } else {
-      sweep.run(
-          [&](Real time, Real margin) {
+          } else {
             return collideWithPlane<Real>(ownAt(heightAt(time) * normal, time), {}, normal, margin);
-          },
-          found);
-    }
+          }
+        },
+        curvingOf, found);
   }
 
   // In double, since a rope may be far longer than its body is thick.
@@ -220,7 +233,6 @@ class TouchFinder {
     if (wall.length - length(offset) > sweep.travel + sweep.margin + closedGap * sweep.size ||
         !system_.status().limitStep(swing))
       return;
-    sweep.margin += Real(mostSwing) * sweep.travel;
     sweep.run(
         [&](Real time, Real /*margin*/) {
           const Vec3d d = addScaled(offset, double{time}, motion.velocity.template as<double>());
@@ -229,13 +241,12 @@ class TouchFinder {
               distance > 0 ? 1 : 0,
               {{{}, ((-1 / distance) * d).as<Real>(), static_cast<Real>(wall.length - distance)}}};
         },
-        [&](const ContactPoint<Real>& point, Real time) {
-          Found found = foundAt(~partner, partner, sweep, point, time);
+        [&](const ContactPoint<Real>& point, Real /*time*/) {
           const Vec3<Real> around = cross(point.normal, motion.velocity);
-          found.encounter.curving =
-              dot(around, around) / std::fmax(static_cast<Real>(wall.length), sweep.size);
-          take(found);
-        });
+          return bending(
+              point, dot(around, around) / std::fmax(static_cast<Real>(wall.length), sweep.size));
+        },
+        Taking<Take>{take, ~partner, partner, sweep});
   }
 
   template <class Take>
@@ -264,17 +275,51 @@ class TouchFinder {
                                      margin);
           },
           [&](const ContactPoint<Real>& point, Real time) {
-            // The centre of the ball that touches goes round the axis.
-            Found found = foundAt(~partner, partner, sweep, point, time);
-            const Vec3<Real> ball = addScaled(point.lever, shape.radius, point.normal);
-            const Vec3<Real> forward = cross(axis, motion.offsetAt(time) + ball);
+            // The core's point goes round the axis, and otherwise meets a plane.
+            const Vec3<Real> core = coreLeverOf(point);
+            const Vec3<Real> forward = cross(axis, motion.offsetAt(time) + core);
             const Real radius = std::fmax(length(forward), sweep.size);
-            const Real speed = dot(past.velocityAt(ball, time), forward) / radius;
+            const Real speed = dot(past.velocityAt(core, time), forward) / radius;
             const Real inward = dot(point.normal, cross(axis, forward)) / radius;
-            found.encounter.curving = clampToPositive(inward) * speed * speed / radius;
-            take(found);
-          });
+            Curving<Real> flat = curvingAt(past, point, time, 0);
+            const Vec3<Real> along =
+                radius > sweep.size ? (1 / radius) * forward : narrow::squareTo(point.normal);
+            flat.addDirection(along, false);
+            flat.addDirection(cross(point.normal, along), false);
+            return flat.inward() + bending(point, clampToPositive(inward) * speed * speed / radius);
+          },
+          Taking<Take>{take, ~partner, partner, sweep});
     }
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Real bending(const ContactPoint<Real>& point, Real curving) const {
+    const Real dt = system_.timeStep();
+    if (point.gap <= Real(closedGap) * own_.innerRadius)
+      system_.status().limitStep(
+          std::sqrt(curving * dt * dt / (Real(2 * mostBend) * own_.innerRadius)));
+    return curving;
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Real ownRadius() const {
+    return onlySpheres ? own_.innerRadius : system_.state.shape[body_].radius;
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Vec3<Real> coreLeverOf(const ContactPoint<Real>& point) const {
+    return addScaled(point.lever, ownRadius(), point.normal);
+  }
+
+  // Against a partner whose core lies `radius` under its surface.
+  [[nodiscard]] LOCKSTEP_TASK Curving<Real> curvingAt(const RelativeMotion<Real>& motion,
+                                                      const ContactPoint<Real>& point, Real time,
+                                                      Real radius, bool withOwnAxes = true) const {
+    const Real distance = ownRadius() + radius + point.gap;
+    const Vec3<Real> core = coreLeverOf(point);
+    Curving<Real> curving(
+        point.normal, distance, motion.velocity, {core, motion.spin},
+        {addScaled(core + motion.offsetAt(time), -distance, point.normal), motion.partnerSpin});
+    if (!onlySpheres && withOwnAxes)
+      curving.addAxes(system_.state.shape[body_], orientationAt(slot_, own_.spin, time), true);
+    return curving;
   }
 
   [[nodiscard]] LOCKSTEP_TASK RelativeMotion<Real> motionFrom(const WallState<Real>& wall,
@@ -320,14 +365,22 @@ class TouchFinder {
     return {center, orientationAt(slot_, own_.spin, time), system_.state.shape[body_]};
   }
 
-  static LOCKSTEP_TASK Found foundAt(int partnerEnd, int partner, const Sweep<Real>& sweep,
-                                     const ContactPoint<Real>& point, Real time) {
-    return {partnerEnd,
-            partner,
-            point,
-            {point.lever + sweep.motion.offsetAt(time), sweep.size,
-             sweep.motion.velocityAt(point.lever, time), 0}};
-  }
+  // What a sweep calls with each point.
+  template <class Take>
+  struct Taking {
+    Take& take;
+    int partnerEnd;
+    int partner;
+    const Sweep<Real>& sweep;
+
+    LOCKSTEP_TASK void operator()(const ContactPoint<Real>& point, Real time, Real curving) const {
+      take(Found{partnerEnd,
+                 partner,
+                 point,
+                 {point.lever + sweep.motion.offsetAt(time), sweep.size,
+                  sweep.motion.velocityAt(point.lever, time), curving}});
+    }
+  };
 
   const RigidSystem<Real>& system_;
   int slot_;

@@ -1,4 +1,6 @@
 // Fast bodies and walls, and the inner steps that follow them.
+#include <fmt/core.h>
+
 #include "sim/step/inner_steps.hpp"
 #include "tests/support/rigid_worlds.hpp"
 
@@ -24,8 +26,10 @@ TEST_P(Impacts, NoBulletPassesAThinPlateOrAShell) {
         addBox(plate, {0.005, 0, 0}, {0.005, 1, 1});
         fixLastBody(plate);
         for (const World& world : {plate, shell}) {
-          EXPECT_NEAR(after(10, world, step).bodies[0].position.x, -0.02, 2e-4)
-              << step << " " << speed << " " << int(shape.kind()) << " " << world.count();
+          SCOPED_TRACE(fmt::format("{} {} {} {}", step, speed, int(shape.kind()), world.count()));
+          const Body bullet = after(10, world, step).bodies[0];
+          EXPECT_LT(bullet.position.x, -0.02 + 2e-4);
+          EXPECT_LT(length(bullet.velocity), 1e-5 * speed);
         }
       }
     }

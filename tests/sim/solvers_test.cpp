@@ -242,7 +242,8 @@ TEST_P(Solvers, PosingTheNextProblemChangesNothingAndItIsWhatTheStepSolves) {
   advanced(simulation, 3);
   const ContactProblem problem = simulation.nextProblem();
   EXPECT_TRUE(sameBits(advanced(simulation, 1), after(4, mixedPile(50), options)));
-  EXPECT_EQ(problem.count(), simulation.contactReport().contacts);
+  // It has the contacts that stay open too.
+  EXPECT_GT(problem.count(), simulation.contactReport().contacts);
   EXPECT_NEAR(solve(problem, options).outcome.residual / simulation.contactReport().solver.residual,
               1, 1e-12);
 }
