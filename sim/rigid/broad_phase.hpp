@@ -75,6 +75,7 @@ struct CellGrid {
   std::uint32_t* cellOfBody;
   std::uint32_t* cellOfSlot;
   int* bodyOfSlot;
+  int* slotOfBody;
   Vec4<Real>* bounds;  // for each slot, its ball's centre and radius
 
   // Or the last, if none is wide enough.

@@ -185,12 +185,12 @@ class ContactStore {
     forBodies_.allocate(entryRowsFor(s.state.count), s.entries);
     forBodies_.allocate(s.grid.cellCount + 1, s.grid.cellStart);
     forBodies_.allocate(bodies, s.grid.cellOfBody, s.grid.cellOfSlot, s.grid.bodyOfSlot,
-                        s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody, s.colorsTaken, s.claim,
-                        s.uncolored, s.coupling.freeVelocity, s.coupling.velocity,
-                        s.grid.levelOfBody, s.solids[0], s.solids[1], s.movers, s.impacts,
-                        s.averaging, s.moves);
+                        s.grid.slotOfBody, s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody,
+                        s.colorsTaken, s.claim, s.uncolored, s.coupling.freeVelocity,
+                        s.coupling.velocity, s.grid.levelOfBody, s.solids[0], s.solids[1], s.movers,
+                        s.impacts, s.averaging, s.moves);
     forBodies_.allocate(s.onlySpheres ? 0 : bodies, s.coupling.inverseInertia, s.orientations);
-    forBodies_.allocate(s.onlySpheres ? (keptNeighbours + 1) * bodies : 0, s.neighbours);
+    forBodies_.allocate((keptNeighbours + 1) * bodies, s.neighbours);
     forBodies_.allocate(bodies + 1, s.touchStart, s.coupling.incidenceStart);
     forBodies_.allocate(s.problem.colors.groups() + 1, s.problem.colors.start);
   }

@@ -34,6 +34,7 @@ LOCKSTEP_HD void fillSlot(const RigidSystem<Real>& system, int slot) {
   const int body = system.grid.bodyOfSlot[slot];
   const SolidState state = midpointOf(system, body);
   const Shape<Real> shape = system.state.shape[body];
+  system.grid.slotOfBody[body] = slot;
   system.movers[slot] = {state.position, state.velocity, state.spin.as<Real>(),
                          shape.innerRadius()};
 
@@ -117,6 +118,9 @@ LOCKSTEP_TASK void fillTouches(const RigidSystem<Real>& system, int slot) {
 template <bool onlySpheres, class Real, class Executor>
 void listTouches(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
+  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
+    if (!system.halted()) TouchFinder<Real, onlySpheres>(system, slot).keepNeighbours();
+  });
   executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int slot) {
     system.touchStart[slot] = slot < bodies ? countTouches<onlySpheres>(system, slot) : 0;
   });

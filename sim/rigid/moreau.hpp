@@ -140,8 +140,7 @@ void driftToEnd(Executor& executor, RigidSystem<Real> system) {
   executor.forEach(bodies + system.fixedCount, [=] LOCKSTEP_TASK(int i) {
     if (system.halted()) return;
     if (i < bodies) {
-      const int body = system.grid.bodyOfSlot[i];
-      if (system.traits[body].fixed == 0) finishBody(system, i, body);
+      if (system.traits[i].fixed == 0) finishBody(system, system.grid.slotOfBody[i], i);
       return;
     }
     const FixedBody& fixed = system.fixedBodies[i - bodies];

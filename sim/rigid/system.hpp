@@ -52,7 +52,7 @@ struct WallState {
   Vec3d axis;
 };
 
-inline constexpr int keptNeighbours = 9;
+inline constexpr int keptNeighbours = 24;
 
 // A colour is a bit of a body's mask.
 inline constexpr int colorCount = 64;
@@ -201,7 +201,7 @@ struct RigidSystem {
   std::uint64_t* colorsTaken;
   std::uint64_t* claim;
   int* uncolored;   // how many of its contacts are beyond the colours
-  int* neighbours;  // [keptNeighbours + 1][slot], in a world of spheres: a count, and then slots
+  int* neighbours;  // [keptNeighbours + 1][slot]: a count, and then slots
   Impact<Real>* impacts;
   Real* averaging;            // see restitution.hpp
   BodyVelocity<Real>* moves;  // that remove overlap

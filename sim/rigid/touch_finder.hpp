@@ -47,27 +47,35 @@ class TouchFinder {
   [[nodiscard]] LOCKSTEP_TASK int body() const { return body_; }
   [[nodiscard]] LOCKSTEP_TASK int end() const { return fixed_ ? ~slot_ : slot_; }
 
-  // Between spheres the search is most of the work, so this keeps what it finds for forEach.
+  // The search has a pass of its own. Each thread finds its neighbours at other turns of that loop,
+  // so a warp would go through the narrow phase once for every one of them.
+  LOCKSTEP_TASK void keepNeighbours() const {
+    int found = 0;
+    forEachNeighbour([&](int slot) {
+      if (++found <= keptNeighbours) kept(found) = slot;
+      return found <= keptNeighbours;
+    });
+    kept(0) = found;
+  }
+
+  // Keeps only the neighbours that it touches, for forEach.
   [[nodiscard]] LOCKSTEP_TASK int count() const {
     int touches = 0;
+    int touched = 0;
     const auto counted = [&](const Found&) { ++touches; };
-    forEachNeighbour([&](int slot) {
+    forEachKept([&](int slot) {
       const int before = touches;
       withNeighbour(slot, counted);
-      if (onlySpheres && touches > before && touches <= keptNeighbours) kept(touches) = slot;
+      if (touches > before && ++touched <= keptNeighbours) kept(touched) = slot;
     });
-    if (onlySpheres) kept(0) = touches;
+    kept(0) = touched;
     withWalls(counted);
     return touches;
   }
 
   template <class Take>
   LOCKSTEP_TASK void forEach(Take take) const {
-    if (onlySpheres && kept(0) <= keptNeighbours) {
-      for (int i = 1, last = kept(0); i <= last; ++i) withNeighbour(kept(i), take);
-    } else {
-      forEachNeighbour([&](int slot) { withNeighbour(slot, take); });
-    }
+    forEachKept([&](int slot) { withNeighbour(slot, take); });
     withWalls(take);
   }
 
@@ -93,7 +101,21 @@ class TouchFinder {
     return marginOf(system_, own_.innerRadius, fall_);
   }
 
-  // The slots whose balls meet this one's, and whose touches it lists.
+  // Those of a body that has too many to keep are searched for again.
+  template <class Visit>
+  LOCKSTEP_TASK void forEachKept(Visit visit) const {
+    const int last = kept(0);
+    if (last <= keptNeighbours) {
+      for (int i = 1; i <= last; ++i) visit(int{kept(i)});
+      return;
+    }
+    forEachNeighbour([&](int slot) {
+      visit(slot);
+      return true;
+    });
+  }
+
+  // The slots whose balls meet this one's, and whose touches it lists, until visit returns false.
   template <class Visit>
   LOCKSTEP_TASK void forEachNeighbour(Visit visit) const {
     // In a crowd of fast bodies all would meet all, and shorter steps are cheaper than that.
@@ -113,8 +135,8 @@ class TouchFinder {
         if (dot(apart, apart) <= (bounds.w + other.w) * (bounds.w + other.w)) {
           const int partner = grid.bodyOfSlot[slot];
           if ((level != ownLevel || partner > body_) && !(fixed_ && isFixed(partner)) &&
-              (weight == 0 || grid.levelOfBody[partner] == level))
-            visit(slot);
+              (weight == 0 || grid.levelOfBody[partner] == level) && !visit(slot))
+            return false;
         }
         fast += weight;
         return fast <= mostFast;

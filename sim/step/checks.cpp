@@ -103,7 +103,7 @@ Settings resolveKernelAndSolver(Settings settings, const Workload& workload,
 void requireRoom(const Settings& resolved, const Workload& workload, double scratchPerBody,
                  bool denseSolver, double available) {
   const double realSize = resolved.precision == Precision::float32 ? sizeof(float) : sizeof(double);
-  const double realsPerBody = workload.rigid ? 190 : 32;
+  const double realsPerBody = workload.rigid ? 210 : 32;
   const double forBodies = workload.bodies * (realsPerBody * realSize + scratchPerBody);
   requireMemory(fmt::format("{} bodies", workload.bodies), forBodies, "this back end", available);
   if (!workload.rigid) return;
