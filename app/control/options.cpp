@@ -218,7 +218,7 @@ constexpr auto table = std::to_array<Option>({
   {"iterations", "N", "The most iterations that the contact solver takes in a step", Effect::live, ofScene,
    [](Options& o, Text t) { o.settings.limits.iterations = parseInt(t, 1, 10000000); },
    [](const Options& o) { return fmt::to_string(o.settings.limits.iterations); }},
-  {"reserve-iterations", "N", "As many more as it may take while its residual is above 0.001", Effect::live, ofScene,
+  {"reserve-iterations", "N", "As many more as it may take while it is far from solved", Effect::live, ofScene,
    [](Options& o, Text t) { o.settings.limits.reserveIterations = parseInt(t, 0, 10000000); },
    [](const Options& o) { return fmt::to_string(o.settings.limits.reserveIterations); }},
   {"tol", "X", "The residual at which the contact solver stops", Effect::live, ofScene,

@@ -32,7 +32,7 @@ void chooseStep(const World& world, bool withTolerance, Settings& settings) {
   if (std::isinf(longest))
     longest = std::min(settings.dt, thinnest / bulkOf(world, 0.5, &Body::velocity).radius);
   // Things of everyday size keep the everyday step.
-  constexpr double farLonger = 1e5;
+  constexpr double farLonger = 1e3;
   if (std::isnormal(longest) && (longest < settings.dt || longest > farLonger * settings.dt))
     settings.dt = roundedToOneDigit(std::pow(10, std::floor(std::log10(longest))));
 }

@@ -11,7 +11,7 @@ namespace lockstep::narrow {
 // Boxes that share only a strip along an edge, narrower both ways than this share of the smaller
 // inner radius, do not touch. Either face's normal would stop a box that slides along the other, as
 // at the seam of a tiled floor.
-inline constexpr double grazingOverlap = 1e-2;
+inline constexpr double grazingOverlap = 2e-2;
 
 // Edges whose normal has at least this cosine with a face's are nearly lying on that face, and one
 // point would let the boxes rock.

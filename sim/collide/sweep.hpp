@@ -15,11 +15,16 @@ namespace lockstep {
 // As a share of a contact's size.
 inline constexpr double slowClosing = 3 * closedGap;
 
+// A chord comes in at half of its curving times dt. This share leaves room for a changing speed.
+template <class Real>
+inline constexpr Real chordMargin = 1.25;
+
 // Whether a gap that changes this much in a step belongs to a body that rests, or that goes round a
 // curve by its chords. Otherwise it is an impact, or a parting.
 template <class Real>
 LOCKSTEP_HD bool followsSurface(Real change, Real curving, Real dt, Real size) {
-  return std::abs(change) <= Real(slowClosing) * size + Real(1.25) * std::abs(curving) * dt * dt;
+  return std::abs(change) <=
+         Real(slowClosing) * size + chordMargin<Real> * std::abs(curving) * dt * dt;
 }
 
 // How a body `a` moves, as seen from its partner's centre.

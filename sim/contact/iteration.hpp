@@ -66,8 +66,8 @@ struct Solve {
       const double tolerance = limits.classic() ? 0 : limits.tolerance;
       now.converged = limits.classic() && now.iterations > 0 ? hasSettled(team, problem)
                                                              : now.residual <= tolerance;
-      const int cap = limits.iterations +
-                      (now.residual > SolverLimits::farFromSolved ? limits.reserveIterations : 0);
+      const int cap =
+          limits.iterations + (now.residual > problem.roughResidual ? limits.reserveIterations : 0);
       now.diverged = now.iterations > 0 && !(now.residual < ceiling);
       const bool done =
           now.converged || now.diverged || now.iterations >= cap || !std::isfinite(now.residual);

@@ -45,7 +45,8 @@ struct Problem {
   Colors colors;
   Workspace<Real> work;
   SolverLimits limits;
-  bool movesBodies;  // and so has its residual in velocities, whatever the units
+  double roughResidual;  // above which the reserve of iterations is drawn on
+  bool movesBodies;      // and so has its residual in velocities, whatever the units
 
   SolverOutcome* outcome;
   int* samples;  // how much of the history is filled

@@ -16,6 +16,7 @@ class PosedProblem {
   PosedProblem(Executor executor, const ContactProblem& problem, SolverNeeds needs)
       : executor_(std::move(executor)), needs_(needs), start_(converted<Real>(problem.start)) {
     problem_.capacity = problem.count();
+    problem_.roughResidual = SolverLimits::farFromSolved;
     problem_.movesBodies = problem.ofScene;
     arena_.allocate(problem.count(), problem_.percussion, problem_.stepSizes);
     arena_.allocate(1, problem_.outcome, problem_.samples);

@@ -15,10 +15,11 @@ inline constexpr double mostSwerve = 0.3;    // from its straight path
 inline constexpr double freeSwerve = 0.005;  // which needs no allowance
 inline constexpr double mostSag = 0.01;      // a dt², against what carries it
 inline constexpr double mostBend = 0.002;    // of a path by a concave wall
-inline constexpr double mostTwist = 0.03;    // likewise by a body that turns
+inline constexpr double mostTwist = 0.08;    // likewise by a body that turns
 // In radians.
 inline constexpr double mostTurn = 0.25;
-inline constexpr double mostSwing = 0.1;  // on a rope
+inline constexpr double mostNewTurn = 0.1;  // that percussions add, which no curving has foreseen
+inline constexpr double mostSwing = 0.1;    // on a rope, or of a motion's phase
 
 template <class Real>
 LOCKSTEP_HD Real allowanceOf(const RigidSystem<Real>& system, Real innerRadius) {

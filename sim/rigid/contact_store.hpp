@@ -28,6 +28,8 @@ class ContactStore {
     ContactReport& report = state.status->contact;
     Problem<Real>& problem = system_.problem;
     problem.movesBodies = true;
+    // The next step mends what is left at a contact that lasts, but not at one that bounces.
+    problem.roughResidual = SolverLimits::farFromSolved / (system_.bounces ? 1000 : 1);
     problem.counted = &system_.notes->touches;
     problem.outcome = &report.solver;
     problem.samples = &report.samples;

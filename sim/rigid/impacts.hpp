@@ -5,12 +5,12 @@
 //
 // An impact obeys Newton's law instead, target = −e ξ_before, and its bodies change their
 // velocities at the time when it happens. That can be only one time a step for each body, so it is
-// given to the body's first impact. A later one that bounces waits for the next step, and the
-// overlap that it makes meanwhile is removed.
+// given to the body's first impact. A later one that bounces waits for the next step, which must
+// come before it has made much overlap.
 #pragma once
 
 #include "sim/collide/sweep.hpp"
-#include "sim/rigid/system.hpp"
+#include "sim/rigid/allowance.hpp"
 
 namespace lockstep {
 
@@ -61,7 +61,9 @@ struct Approach {
   [[nodiscard]] LOCKSTEP_HD Real gapAt(Real sinceStart) const {
     return multiplyAdd(sinceStart - system.timeStep() / 2, rate, gap);
   }
-  [[nodiscard]] LOCKSTEP_HD bool isClosed() const { return std::fmin(gap, gapAt(0)) <= closed(); }
+  // Below this gap, rounding would decide which corners of a box carry it.
+  [[nodiscard]] LOCKSTEP_HD Real touching() const { return closed() / 10; }
+  [[nodiscard]] LOCKSTEP_HD bool touches() const { return std::fmin(gap, gapAt(0)) <= touching(); }
   [[nodiscard]] LOCKSTEP_HD Real restitution() const {
     return system.bounces ? surfaceOf(system, ends).restitution : 0;
   }
@@ -71,17 +73,23 @@ struct Approach {
                           encounter.size);
   }
 
-  // What the smooth forces add to the rate in a step.
-  [[nodiscard]] LOCKSTEP_HD Real freeChange() const {
-    return dot(contact.normal, contact.relativeVelocity(system.coupling.freeVelocity));
+  // What smooth forces add to the first side's speed in a step.
+  [[nodiscard]] LOCKSTEP_HD Real fall() const {
+    return length(system.coupling.freeVelocity[contact.sides[0].body].linear);
   }
 
-  // From the step's start, or infinity if it does not close before the next midpoint, or too
-  // gently for the time to matter.
+  // Faster than falling for a step or two, or going round a curve, would explain.
+  [[nodiscard]] LOCKSTEP_HD bool approaches() const {
+    return rate < 0 &&
+           -rate > 2 * fall() + chordMargin<Real> * encounter.curving * system.timeStep();
+  }
+
+  // By the next midpoint.
+  [[nodiscard]] LOCKSTEP_HD bool reaches() const { return gap + rate * system.timeStep() < 0; }
+
+  // From the step's start, or infinity if it does not strike, or is already there and slow.
   [[nodiscard]] LOCKSTEP_HD Real timeOfImpact() const {
-    const Real dt = system.timeStep();
-    const bool strikes =
-        rate < 0 && gap + rate * dt < 0 && !follows() && -rate > 2 * std::abs(freeChange());
+    const bool strikes = reaches() && approaches() && !(gapAt(0) <= touching() && follows());
     return strikes ? clampToPositive(gapAt(0)) / -rate : Real(INFINITY);
   }
 
@@ -106,12 +114,12 @@ struct Approach {
     const Real e = restitution();
     const Real horizon = (dt + static_cast<Real>(system.forceSpan())) / 2;
     const auto cameIn = [&] { return -dot(contact.normal, velocityBefore(timed)); };
-    // No faster than it came in, so that it cannot gain energy.
+    // Little faster than it came in, so that it gains no more than smooth forces give in a step.
     const Real turn = encounter.curving > 0 && follows()
-                          ? std::fmin(encounter.curving * horizon / 2, clampToPositive(cameIn()))
+                          ? std::fmin(encounter.curving * horizon / 2,
+                                      clampToPositive(cameIn()) + Real(mostSwing) * fall())
                           : 0;
-    // Below this, rounding would decide which corners of a box carry it.
-    const Real room = clampToPositive(gap - closed() / 10);
+    const Real room = clampToPositive(gap - touching());
     const Real unbounded = std::fmin(rate, Real(0)) - (room + 4 * encounter.size) / dt;
     const auto bounce = [&] { return std::fmax(turn, e * cameIn()); };
 
@@ -128,7 +136,7 @@ struct Approach {
       // The next step will time it.
       if (isFirst && !crowded) return -2 * gap / dt;
     } else if (e > 0) {
-      if (!isClosed()) return unbounded;
+      if (!touches() || (approaches() && !reaches())) return unbounded;
       if (rate < 0) return bounce();
     }
     // Beside a bounce, holding up a contact that is already opening would do work.

@@ -109,10 +109,11 @@ LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body)
                                      state.spin.as<Real>()))
     return;
   checkPull(system, body);
+  const Real newTurn = corners > 0 ? length(change.angular - free.angular) * system.timeStep() : 0;
+  system.status().limitStep(newTurn / Real(mostNewTurn));
   // Neither a body that falls nor one that stands has left its path.
   const Real push = std::fmin(length(change.linear), length(change.linear - free.linear));
-  checkSwerve(system, shape.innerRadius(),
-              (push + length(change.angular - free.angular) * corners) * system.timeStep() / 2,
+  checkSwerve(system, shape.innerRadius(), (push * system.timeStep() + newTurn * corners) / 2,
               moved);
 }
 
@@ -147,6 +148,11 @@ void driftToEnd(Executor& executor, RigidSystem<Real> system) {
     system.atEnd()[fixed.body] = stateAt(fixed, system.handover->motionTime + system.dt);
     mirror(system.state.now, fixed.body, system.atEnd()[fixed.body]);
   });
+}
+
+// Nothing before this outlasts a step that is taken back.
+template <class Real, class Executor>
+void closeStep(Executor& executor, RigidSystem<Real> system) {
   enterInLedger(executor, system);
   executor.forEach(1, [=] LOCKSTEP_TASK(int) {
     if (!system.halted()) handOn(system);

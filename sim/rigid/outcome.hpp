@@ -33,6 +33,16 @@ LOCKSTEP_HD void checkSagAndTwist(const RigidSystem<Real>& system, const Approac
   if (worst > 0) system.status().limitStep(std::sqrt(worst / approach.encounter.size));
 }
 
+// Removing the overlap of a bounce that waits would press a row of balls together. The less they
+// bounce, the less their order matters.
+template <class Real>
+LOCKSTEP_HD void checkWaitingBounce(const Approach<Real>& approach,
+                                    const Aftermath<Real>& aftermath) {
+  if (aftermath.overlapAtEnd <= 0 || approach.gapAt(0) <= approach.touching()) return;
+  const Real e = approach.restitution();
+  approach.system.status().limitStep(e * e * e * e * aftermath.overlapAtEnd / Real(overlapSlop));
+}
+
 template <class Real>
 LOCKSTEP_HD void rememberContact(const RigidSystem<Real>& system, int k) {
   const int index = system.touchOf(k);
@@ -52,7 +62,11 @@ LOCKSTEP_HD void rememberContact(const RigidSystem<Real>& system, int k) {
   system.openings[k] = {wantedOpening(aftermath), 0};
   system.notes->deepestAtStart.offer(aftermath.overlapAtStart);
   system.notes->deepestAtEnd.offer(aftermath.overlapAtEnd);
-  if (percussion.x > 0) checkSagAndTwist(system, approach);
+  if (percussion.x > 0) {
+    checkSagAndTwist(system, approach);
+  } else if (system.bounces) {
+    checkWaitingBounce(approach, aftermath);
+  }
 
   Touch<Real> touch = system.list().touches[index];
   const auto span = static_cast<Real>(system.forceSpan());

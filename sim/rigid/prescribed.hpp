@@ -19,6 +19,11 @@ LOCKSTEP_HD void checkSteadiness(const RigidSystem<Real>& system, const Motion& 
                                  double reach) {
   if (motion.velocity == Vec3d{} && motion.spin == Vec3d{}) return;
   const double start = system.handover->motionTime;
+  // A swing or a short push may move nothing far, and still sets the velocities.
+  if (start + system.dt > motion.start && start < motion.start + motion.duration) {
+    const double cycles = system.dt * std::fmax(motion.frequency, 1 / motion.duration);
+    system.status().limitStep(2 * std::numbers::pi * cycles / mostSwing);
+  }
   const Displacement middle = motion.at(start + system.dt / 2);
   const Vec3d place = middle.place(home);
   for (int side = -1; side <= 1; side += 2) {

@@ -163,9 +163,15 @@ class TouchFinder {
         return;
       sweep.run(
           [&](Real time, Real /*margin*/) {
-            return OnePoint{1,
-                            {pointBetweenSpheres<Real>(motion.offsetAt(time), own_.innerRadius, {},
-                                                       other.innerRadius)}};
+            ContactPoint<Real> point = pointBetweenSpheres<Real>(
+                motion.offsetAt(time), own_.innerRadius, {}, other.innerRadius);
+            // A gap over dt is a velocity, so its rounding would stir a pile at rest.
+            const Vec3d d = addScaled(own_.position - other.position, double{time},
+                                      own_.velocity - other.velocity);
+            const double radii = double{own_.innerRadius} + other.innerRadius;
+            point.gap = static_cast<Real>(dot(d, d) - radii * radii) /
+                        (point.gap + static_cast<Real>(2 * radii));
+            return OnePoint{1, {point}};
           },
           Straight{}, found);
     } else {

@@ -112,29 +112,27 @@ class Model {
   }
 
   void stepRigidBodies(StepParts<Real>& parts) {
-    const RigidSystem<Real>& system = contact_->system();
-    poseContacts(parts);
-    parts.inStage(Stage::solve, [&] {
-      solve(system.problem);
-      if (system.bounces && system.rubs) solve(poseAgainstGains(executor_, system));
-      settleContacts(executor_, system);
+    solveContacts(parts, [] {});
+    parts.inStage(Stage::integrate, [&] {
+      driftToEnd(executor_, contact_->system());
+      closeStep(executor_, contact_->system());
     });
-    parts.inStage(Stage::integrate, [&] { driftToEnd(executor_, system); });
   }
 
-  // Takes the first half of a step, and then takes it back. Nothing else may be running, and the
-  // buffers may move.
+  // Takes the next inner step, since only its end shows whether it will stand, and then takes it
+  // back. Nothing else may be running, and the buffers may move.
   ContactProblem nextProblem(StepParts<Real>& parts) {
     for (;;) {
-      poseContacts(parts);
+      ContactProblem problem;
+      solveContacts(parts, [&] { problem = contact_->downloadProblem(); });
+      driftToEnd(executor_, contact_->system());
       const StepStatus status = bodies_.status();
-      if (status.faulted()) {
-        recover(status);
-        continue;
+      if (!status.faulted() || status.faultKind() == Fault::solverDiverged) {
+        takeBack(status);
+        return problem;
       }
-      ContactProblem problem = contact_->downloadProblem();
-      takeBack(status);
-      return problem;
+      closeStep(executor_, contact_->system());
+      recover(status);
     }
   }
 
@@ -260,7 +258,8 @@ class Model {
     applyPercussions(executor_, contact_->system());
   }
 
-  void poseContacts(StepParts<Real>& parts) {
+  template <class Posed>
+  void solveContacts(StepParts<Real>& parts, Posed whenPosed) {
     const RigidSystem<Real>& system = contact_->system();
     parts.inStage(Stage::integrate, [&] { driftToMidpoint(executor_, system); });
     applyGravity(parts);
@@ -268,6 +267,12 @@ class Model {
       findTouches(executor_, system);
       colorTouches(executor_, system);
       poseProblem(executor_, system);
+    });
+    whenPosed();
+    parts.inStage(Stage::solve, [&] {
+      solve(system.problem);
+      if (system.bounces && system.rubs) solve(poseAgainstGains(executor_, system));
+      settleContacts(executor_, system);
     });
   }
 

@@ -230,6 +230,55 @@ TEST_P(DefaultSolids, FlowsOverlapByUnderTwoPercentAndKeepTheirBalance) {
   }
 }
 
+TEST_P(DefaultSolids, AFloorThatShakesOrKicksWithinAStepIsFollowed) {
+  World shaken = ground(0.5);
+  shaken.walls[0].motion = {.velocity = {0.001, 0, 0}, .frequency = 1000};
+  addBox(shaken, {0, 0, 0.05}, {0.1, 0.1, 0.05});
+  EXPECT_LT(std::abs(after(20, shaken, "").bodies[0].position.x), 2e-6);
+
+  World kicked = space(0);
+  kicked.walls.push_back({.motion = {.velocity = {0, 0, 1}, .start = 0.0101, .duration = 2e-4}});
+  addBall(kicked, {0, 0, 0.5});
+  EXPECT_NEAR(after(20, kicked, "").bodies[0].velocity.z, 1, 1e-5);
+}
+
+TEST_P(DefaultSolids, ABlowPassesAlongARowWhoseGapsAreCrossedWithinAStep) {
+  for (const auto& [gap, speed] : {std::pair{0.002, 5.0}, {0.001, 10.0}, {1e-4, 1.0}}) {
+    World world = space(0, 1);
+    for (int i = 0; i < 5; ++i)
+      addBall(world, {(0.1 + gap) * i, 0, 0}, {i == 0 ? speed : 0, 0, 0}, 1, 0.05);
+    const World end = after(20, world, "");
+    for (int i = 0; i < 5; ++i)
+      EXPECT_NEAR(end.bodies[i].velocity.x / speed, i == 4 ? 1 : 0, 1e-5) << gap;
+  }
+}
+
+TEST_P(DefaultSolids, AHeavyBallBouncesOnALightOneToItsOwnHeight) {
+  const World end = run(R"(
+    plane = [{ point = [0, 0, 0], normal = [0, 0, 1] }]
+    world = { gravity = [0, 0, -9.81], friction = 0, restitution = 1 }
+    sphere = [{ position = [0, 0, 0.05], radius = 0.05, mass = 1 },
+              { position = [0, 0, 0.35], radius = 0.05, mass = 1e4 }])",
+                        "until=2");
+  const Body& heavy = end.bodies[1];
+  EXPECT_NEAR(heavy.position.z + heavy.velocity.z * heavy.velocity.z / (2 * g), 0.35, 1e-3);
+}
+
+// Housner's block keeps its angular momentum about the corner that lands.
+TEST_P(DefaultSolids, ARockingBlockKeepsWhatHousnerSays) {
+  for (const char* step : {"", "dt=1e-4"}) {
+    Simulation simulation = open(R"(
+      plane = [{ point = [0, 0, 0], normal = [0, 0, 1] }]
+      world = { gravity = [0, 0, -9.81], friction = 1 }
+      box = [{ position = [0, 0, 0.2039925038879466], half_extents = [0.05, 0.1, 0.2], mass = 1, rotation = [0, 5.729577951308233, 0] }])",
+                                 std::string("until=0.3 ") + step);
+    const double before = energyOf(simulation.world()) - 0.2 * g;
+    EXPECT_NEAR((energyOf(finished(simulation)) - 0.2 * g) / before, std::pow(1 - 1.5 / 17, 2),
+                0.01)
+        << step;
+  }
+}
+
 TEST_P(DefaultSolids, ABeltDoesTwiceTheWorkThatTheBoxOnItKeeps) {
   World world = ground(0.5);
   world.walls[0].motion.velocity = {1, 0, 0};

@@ -52,7 +52,9 @@ TEST_P(Sync, ContactGivesTheSameBitsEvenWhenBuffersGrowUnderQueuedSteps) {
   for (const std::string& solver : variants(Axis::solver)) {
     const std::string options = "dt=0.02 iterations=1 relaxation=0.01 solver=" + solver;
     const World expected = after(6, begin, options + " sync=device");
-    ASSERT_GT(expected.contacts.size(), 4 * begin.bodies.size());
+    Simulation watched = start(begin, options);
+    advanced(watched, 5);
+    ASSERT_GT(watched.nextProblem().count(), 4 * begin.count());
     for (const char* sync : {"stream", "event", "graph"}) {
       EXPECT_TRUE(sameBits(after(6, begin, options + " substeps=2 sync=" + sync), expected))
           << solver << " " << sync;

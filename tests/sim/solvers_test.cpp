@@ -236,12 +236,13 @@ TEST_P(Solvers, NothingToSolveAndNotANumberEndAtOnce) {
 }
 
 TEST_P(Solvers, PosingTheNextProblemChangesNothingAndItIsWhatTheStepSolves) {
-  const std::string options = "precision=double dt=0.004 tol=0 iterations=9 solver=sor";
+  const std::string options = "precision=double dt=0.001 tol=0 iterations=9 solver=sor";
   Simulation simulation = start(mixedPile(50), options);
   simulation.nextProblem();  // which has to grow the buffers
   advanced(simulation, 3);
   const ContactProblem problem = simulation.nextProblem();
   EXPECT_TRUE(sameBits(advanced(simulation, 1), after(4, mixedPile(50), options)));
+  ASSERT_EQ(simulation.currentWorld().subdivision.halvings, 0) << "the report is of the last";
   // It has the contacts that stay open too.
   EXPECT_GT(problem.count(), simulation.contactReport().contacts);
   EXPECT_NEAR(solve(problem, options).outcome.residual / simulation.contactReport().solver.residual,
