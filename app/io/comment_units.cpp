@@ -8,6 +8,7 @@
 
 #include "app/io/files.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/unit_case.hpp"
 
 namespace lockstep {
 namespace {
@@ -32,18 +33,22 @@ bool isAmong(std::string_view words, const std::string& word) {
   return words.find(' ' + word + ' ') != std::string_view::npos;
 }
 
-// In lower case. Each mark of punctuation is a word of its own.
+// Each mark of punctuation is a word of its own, but for brackets after a slash, as in yr/(2pi).
 std::vector<std::string> wordsOf(std::string_view line) {
   constexpr std::string_view marks = ",;:=[]()";
   std::string spaced;
-  for (const char letter : lowerCase(withPlainSpaces(line))) {
-    const bool isMark = marks.find(letter) != std::string_view::npos;
+  bool inDivisor = false;
+  for (const char letter : withPlainSpaces(line)) {
+    inDivisor = inDivisor || (letter == '(' && spaced.ends_with('/'));
+    const bool isMark = !inDivisor && marks.find(letter) != std::string_view::npos;
+    inDivisor = inDivisor && letter != ')';
     spaced += isMark ? std::string{' ', letter, ' '} : std::string{letter == '"' ? ' ' : letter};
   }
   std::vector<std::string> words;
   for (std::string_view word : splitFields(spaced, ' ')) {
     if (word.ends_with('.')) word.remove_suffix(1);
-    const bool namesUnit = word.starts_with("unit") || word.ends_with("unit");
+    const std::string lower = lowerCase(word);
+    const bool namesUnit = lower.starts_with("unit") || lower.ends_with("unit");
     // As in length_unit.
     const std::size_t cut = namesUnit ? word.find('_') : std::string_view::npos;
     words.emplace_back(word.substr(0, cut));
@@ -67,6 +72,8 @@ std::optional<Mention> mentionAt(std::span<const std::string> words) {
   for (std::size_t count = 1; count <= std::min(mostWords, words.size()); ++count) {
     if (isAmong(" , ; : = [ ] ( ) ", words[count - 1])) break;
     phrase += (count > 1 ? " " : "") + words[count - 1];
+    // That h is Hubble's, and no hour.
+    if (lowerCase(phrase).ends_with("pc/h")) return std::nullopt;
     const std::optional<Unit> unit = parseUnit(phrase);
     const auto* const kind =
         std::ranges::find(unitKinds, unit.value_or(Unit{}).dimension, &UnitKind::dimension);
@@ -87,9 +94,16 @@ std::vector<Mention> unitsOfSystemNamed(const std::string& word) {
   return mentions;
 }
 
+struct Statements {
+  std::vector<Mention> mentions;
+  std::vector<bool> isUnit;  // for each word
+};
+
 // A unit counts if it follows a word for its quantity or the word "units", or if the line lists a
 // whole system.
-std::vector<Mention> statementsIn(const std::vector<std::string>& words) {
+Statements statementsIn(const std::vector<std::string>& words,
+                        std::span<const std::string> written) {
+  std::vector<bool> isUnit(words.size());
   const bool speaksOfUnits = std::ranges::count(words, "units") > 0;
   std::vector<Mention> stated;
   std::vector<Mention> bare;
@@ -102,15 +116,19 @@ std::vector<Mention> statementsIn(const std::vector<std::string>& words) {
     const std::string before = at > 0 ? words[at - 1] : ":";
     const std::string after = at + 1 < words.size() ? words[at + 1] : "";
     if (speaksOfUnits && (after == "units" || (listing && isAmong(" : = are in ", before)))) {
-      for (const Mention& mention : unitsOfSystemNamed(word)) stated.push_back(mention);
+      for (const Mention& mention : unitsOfSystemNamed(word)) {
+        stated.push_back(mention);
+        isUnit[at] = true;
+      }
     }
-    const std::optional<Mention> mention = mentionAt(std::span(words).subspan(at));
+    const std::optional<Mention> mention = mentionAt(written.subspan(at));
     const bool introduced = isAmong(" in of [ ( ", before);
     const bool linked = introduced || followsUnit || isAmong(" , ; : = and are is units ", before);
     const bool isOfSubject = mention && std::ranges::count(subjects, mention->kind) > 0;
     // Single letters are also the names of columns.
     const bool isColumn = mention && mention->words == 1 && !isOfSubject &&
-                          (word == "y" || (word == "m" && isAmong(" x : = [ ( in ", after)) ||
+                          (word == "y" || (word == "g" && after == "=") ||
+                           (word == "m" && isAmong(" x : = [ ( in ", after)) ||
                            (word.size() == 1 && std::ranges::count(words, "x") > 0));
     followsUnit = mention && linked && !isColumn;
     if (followsUnit) {
@@ -121,6 +139,7 @@ std::vector<Mention> statementsIn(const std::vector<std::string>& words) {
       } else if (!hasFactor) {
         bare.push_back(*mention);
       }
+      for (std::size_t i = 0; i < mention->words; ++i) isUnit[at + i] = true;
       at += mention->words - 1;
       continue;
     }
@@ -138,7 +157,65 @@ std::vector<Mention> statementsIn(const std::vector<std::string>& words) {
   if (has(dimension::length) && has(dimension::mass) &&
       (has(dimension::velocity) || has(dimension::time)))
     stated.insert(stated.end(), bare.begin(), bare.end());
-  return stated;
+  return {stated, isUnit};
+}
+
+// What stands between two commas.
+struct Item {
+  std::string unread;  // its words that are no unit, no quantity and no link between them
+  int unreadWords = 0;
+  bool listed = false;  // after the word "units"
+  bool hasUnit = false;
+  const UnitKind* subject = nullptr;  // as in "positions in furlongs"
+};
+
+std::vector<Item> itemsOf(const std::vector<std::string>& words,
+                          std::span<const std::string> written, const std::vector<bool>& isUnit) {
+  std::vector<Item> items(1);
+  const UnitKind* subject = nullptr;
+  bool listing = false;
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string& word = words[at];
+    const auto* const kind = std::ranges::find_if(
+        unitKinds, [&](const UnitKind& each) { return isAmong(each.words, word); });
+    if (isUnit[at]) {
+      items.back().hasUnit = true;
+      subject = nullptr;
+    } else if (isAmong(" , ; and units ", word)) {
+      listing = listing || word == "units";
+      items.push_back({.listed = listing});
+      subject = nullptr;
+    } else if (kind != unitKinds.end()) {
+      subject = kind;
+    } else if (!isAmong(" : = [ ] ( ) in of is are unit the with g y vy ", word) &&
+               !parseTableNumber(word)) {
+      Item& item = items.back();
+      if (item.unreadWords++ > 0) item.unread += ' ';
+      item.unread += written[at];
+      if (subject != nullptr && isAmong(" in [ ( ", words[at - 1])) item.subject = subject;
+    }
+  }
+  return items;
+}
+
+// A word in the place of a unit, where the line states others or is plainly a list of them.
+std::string unknownUnitIn(const std::vector<Item>& items, const Statements& statements,
+                          const StatedUnits& all) {
+  const auto isLoneWord = [](const Item& item) {
+    return item.listed && !item.hasUnit && item.unreadWords == 1;
+  };
+  const bool statesUnits =
+      !statements.mentions.empty() || std::ranges::count_if(items, isLoneWord) >= 3;
+  const bool complete = all.length && all.mass && (all.velocity || all.time);
+  for (const Item& item : items) {
+    if (item.unreadWords == 0) continue;
+    const bool fillsGap =
+        item.subject != nullptr && item.unreadWords == 1 && !complete && !(all.*item.subject->unit);
+    if (statesUnits && (isLoneWord(item) || fillsGap || (item.listed && !complete)))
+      return item.unread;
+    if (fillsGap && !doubtAboutCase(item.unread).empty()) return item.unread;
+  }
+  return {};
 }
 
 // Only a plain number: what follows it may be a formula, or units other than the table's.
@@ -160,16 +237,26 @@ std::optional<double> gravityIn(std::string_view line, const std::vector<std::st
 CommentUnits readCommentUnits(std::span<const TableLine> lines, const StatedUnits& known) {
   constexpr std::size_t longestLine = 400;
   CommentUnits found{known};
+  struct ReadLine {
+    const TableLine* line;
+    std::vector<Item> items;
+    Statements statements;
+  };
+  std::vector<ReadLine> read;
   for (const TableLine& line : lines) {
     if (line.text.size() > longestLine) continue;
-    const std::vector<std::string> words = wordsOf(line.text);
+    const std::vector<std::string> written = wordsOf(line.text);
+    std::vector<std::string> words = written;
+    for (std::string& word : words) word = lowerCase(word);
     if (const auto constant = gravityIn(line.text, words)) found.gravitationalConstant = constant;
     for (std::size_t at = 2; at < words.size(); ++at) {
       found.massesAreGm |= isAmong(" gm g*m ", words[at]) &&
                            isAmong(" is are = as ", words[at - 1]) &&
                            isAmong(" mass masses m ", words[at - 2]);
     }
-    for (const Mention& mention : statementsIn(words)) {
+    const Statements statements = statementsIn(words, written);
+    read.push_back({&line, itemsOf(words, written, statements.isUnit), statements});
+    for (const Mention& mention : statements.mentions) {
       if (known.*mention.kind->unit) continue;
       std::optional<double>& unit = found.units.*mention.kind->unit;
       // Ages and steps have units of their own, and time matters little once velocities have one.
@@ -182,6 +269,15 @@ CommentUnits readCommentUnits(std::span<const TableLine> lines, const StatedUnit
       }
       if (!unit) unit = mention.cgs;
     }
+  }
+  for (const auto& [line, items, statements] : read) {
+    const std::string unknown = unknownUnitIn(items, statements, found.units);
+    if (unknown.empty()) continue;
+    throw InputError(
+        fmt::format("line {}: '{:.40}' is not a known unit of length, mass, velocity or time{}; "
+                    "--columns can give the "
+                    "units, as in mass[Msun],x[pc],y,z,vx[km/s],vy,vz",
+                    line->number, unknown, doubtAboutCase(unknown)));
   }
   return found;
 }

@@ -8,6 +8,7 @@
 #include "app/io/files.hpp"
 #include "app/io/scene_units.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/unit_case.hpp"
 
 namespace lockstep {
 namespace {
@@ -60,7 +61,7 @@ std::optional<double> readUnit(std::string_view subject, std::string_view text,
   throw InputError(fmt::format(
       "{} is in '{:.40}', but must be {}{}", subject, text, describe(dimension),
       word.ends_with("/h") || word.find("h^-1") != std::string::npos ? ", with no factor of h"
-                                                                     : ""));
+                                                                     : doubtAboutCase(text)));
 }
 
 }  // namespace lockstep

@@ -9,6 +9,7 @@
 #include "app/io/files.hpp"
 #include "app/io/table_run.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/unit_case.hpp"
 
 namespace lockstep {
 namespace {
@@ -74,9 +75,12 @@ bool takeUnitFromLabel(Column& column) {
     const std::optional<Dimension> dimension = dimensionOfColumn(stem);
     // "M_G" and its like are magnitudes.
     if (!dimension || (cut == 1 && stem == "mass" && unit.size() == 1)) continue;
-    if (label[cut] != '/' && !parseUnitOf(*dimension, unit)) continue;
+    if (label[cut] != '/' && !parseUnitOf(*dimension, unit) && doubtAboutCase(unit).empty())
+      continue;
     column.name = stem;
     column.unit = unit;
+    // Names like x_mpc are put in lower case whichever unit is meant, so the case is left open.
+    if (label[cut] == '_' && unit.starts_with("mpc")) column.unit.replace(0, 3, "MPC");
     return true;
   }
   return false;

@@ -1,11 +1,15 @@
 #include "sim/core/unit.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <numbers>
 #include <utility>
+
+#include "sim/core/unit_case.hpp"
 
 namespace lockstep {
 namespace {
@@ -23,45 +27,74 @@ constexpr double jupiterMass = 1.2668653e23 / cgs::newtonsConstant;
 constexpr auto unitRows = std::to_array<UnitRow>({
     {"nm nanometre nanometer", {1e-7, dimension::length}},
     {"um \u00b5m \u03bcm micron micrometre micrometer", {1e-4, dimension::length}},
-    {"mm millimetre millimeter", {0.1, dimension::length}},
+    {"millimetre millimeter", {0.1, dimension::length}},
     {"cm centimetre centimeter", {1, dimension::length}},
     {"m metre meter", {100, dimension::length}},
     {"km kilometre kilometer", {1e5, dimension::length}},
+    {"megametre megameter", {1e8, dimension::length}},
     {"ft foot feet", {30.48, dimension::length}},
     {"rearth earthrad", {6.3781e8, dimension::length}},
     {"rjup rjupiter jupiterrad", {7.1492e9, dimension::length}},
     {"rsun rsol solrad", {6.957e10, dimension::length}},
     {"au astronomicalunit", {cgs::astronomicalUnit, dimension::length}},
     {"ly lyr lightyear", {2.99792458e10 * cgs::year, dimension::length}},
+    {"milliparsec", {1e-3 * cgs::parsec, dimension::length}},
     {"pc parsec", {cgs::parsec, dimension::length}},
     {"kpc kiloparsec", {1e3 * cgs::parsec, dimension::length}},
-    {"mpc megaparsec", {1e6 * cgs::parsec, dimension::length}},
+    {"megaparsec", {1e6 * cgs::parsec, dimension::length}},
     {"gpc gigaparsec", {1e9 * cgs::parsec, dimension::length}},
-    {"mg milligram", {1e-3, dimension::mass}},
+    {"milligram", {1e-3, dimension::mass}},
     {"g gram", {1, dimension::mass}},
     {"kg kilogram", {1e3, dimension::mass}},
-    {"tonne", {1e6, dimension::mass}},
+    {"tonne megagram", {1e6, dimension::mass}},
     {"mearth earthmass earthmasses", {earthMass, dimension::mass}},
     {"mjup mjupiter jupitermass jupitermasses", {jupiterMass, dimension::mass}},
     {"msun msol msolar mo solmass solarmass solarmasses", {cgs::solarMass, dimension::mass}},
     {"us \u00b5s \u03bcs microsecond", {1e-6, dimension::time}},
-    {"ms millisecond", {1e-3, dimension::time}},
+    {"millisecond", {1e-3, dimension::time}},
     {"s sec secs second", {1, dimension::time}},
+    {"megasecond", {1e6, dimension::time}},
     {"min minute", {60, dimension::time}},
     {"h hr hrs hour", {3600, dimension::time}},
     {"d day days", {cgs::day, dimension::time}},
     {"wk week", {7 * cgs::day, dimension::time}},
     {"y yr yrs year", {cgs::year, dimension::time}},
+    // Of Gauss's year, so that G is 1 with au and solar masses.
+    {"yrtwopi", {cgs::day / 0.01720209895, dimension::time}},
     {"kyr kyrs", {1e3 * cgs::year, dimension::time}},
     {"myr myrs megayear", {1e6 * cgs::year, dimension::time}},
     {"gyr gyrs gigayear", {1e9 * cgs::year, dimension::time}},
+    {"pi \u03c0", {std::numbers::pi, {}}},
     {"hz", {1, dimension::frequency}},
     {"rad radian", {1, planeAngle}},
     {"deg degree \u00b0", {std::numbers::pi / 180, planeAngle}},
     {"rpm", {2 * std::numbers::pi / 60, dimension::angularVelocity}},
 });
 
-std::optional<Unit> unitNamed(std::string_view name) {
+// Symbols whose M is mega and whose m is milli.
+struct CasePair {
+  std::string_view mega, milli, stem;
+};
+
+constexpr auto casePairs = std::to_array<CasePair>({{"Mm", "mm", "metre"},
+                                                    {"Mpc", "mpc", "parsec"},
+                                                    {"Mg", "mg", "gram"},
+                                                    {"Ms", "ms", "second"}});
+
+constexpr std::string_view endsOfName = " ./^()+-0123456789";
+
+std::string inLowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& letter : lower) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
+  return lower;
+}
+
+std::optional<Unit> unitNamed(std::string_view written) {
+  std::string name = inLowerCase(written);
+  for (const auto& [mega, milli, stem] : casePairs) {
+    if (written == mega || written == milli)
+      name = std::string(written == mega ? "mega" : "milli").append(stem);
+  }
   for (const UnitRow& row : unitRows) {
     for (std::string_view rest = row.spellings; !rest.empty();) {
       const std::string_view spelling = rest.substr(0, rest.find(' '));
@@ -73,7 +106,7 @@ std::optional<Unit> unitNamed(std::string_view name) {
   return std::nullopt;
 }
 
-// In lower case, and with what typesetting and other programs add made plain.
+// With what typesetting and other programs add made plain.
 std::string plainSpelling(std::string_view text) {
   // clang-format off
   constexpr auto replacements = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -83,14 +116,17 @@ std::string plainSpelling(std::string_view text) {
       {"\u207b", "-"}, {"\u00b9", "1"}, {"\u00b2", "2"}, {"\u00b3", "3"}, {"**", "^"}, {"*", " "},
       {" per ", "/"}, {"solar mass", "solarmass"}, {"earth mass", "earthmass"},
       {"jupiter mass", "jupitermass"}, {"light year", "lightyear"}, {"light-year", "lightyear"},
-      {"astronomical unit", "astronomicalunit"}});
+      {"astronomical unit", "astronomicalunit"}, {" / ", "/"}, {"\\pi", "pi"},
+      {"2 pi", "2pi"}, {"2 \u03c0", "2pi"}, {"2\u03c0", "2pi"}, {"(2pi)", "2pi"}, {"yr2pi", "yrtwopi"},
+      {"yr/2pi", "yrtwopi"}, {"year/2pi", "yrtwopi"}, {"2pi", "(2 pi)"}});
   // clang-format on
-  // The case of other letters is left to chance too often to mean anything.
-  std::string plain(text == "Mm" ? "1000 km" : text);
-  for (char& letter : plain) letter += letter >= 'A' && letter <= 'Z' ? 'a' - 'A' : 0;
+  std::string plain(text);
+  std::string lower = inLowerCase(text);
   for (const auto& [from, to] : replacements) {
-    for (std::size_t at = 0; (at = plain.find(from, at)) != std::string::npos; at += to.size())
+    for (std::size_t at = 0; (at = lower.find(from, at)) != std::string::npos; at += to.size()) {
       plain.replace(at, from.size(), to);
+      lower.replace(at, from.size(), to);
+    }
   }
   return plain;
 }
@@ -146,12 +182,12 @@ class UnitParser {
 
   std::optional<Unit> factor(int depth) {
     if (take('(')) {
-      const std::optional<Unit> inner = depth < 2 ? product(depth + 1) : std::nullopt;
+      const std::optional<Unit> inner = depth < 3 ? product(depth + 1) : std::nullopt;
       return take(')') ? inner : std::nullopt;
     }
     if (!rest_.empty() && rest_.front() >= '0' && rest_.front() <= '9')
       return Unit{takeNumber<double>().value_or(0)};
-    const std::string_view name = rest_.substr(0, rest_.find_first_of(" ./^()+-0123456789"));
+    const std::string_view name = rest_.substr(0, rest_.find_first_of(endsOfName));
     rest_.remove_prefix(name.size());
     return unitNamed(name);
   }
@@ -188,14 +224,28 @@ std::optional<double> parseUnitOf(Dimension wanted, std::string_view text) {
   if (wanted != dimension::velocity || plain.size() > longestShortForm) return std::nullopt;
   // A length and a time, with no slash between them.
   const std::string joined = plain.ends_with("-1") ? plain.substr(0, plain.size() - 2) : plain;
+  const std::string lower = inLowerCase(joined);
   for (std::size_t cut = joined.size(); cut-- > 1;) {
     for (const std::string_view link : {"", "p", "per"}) {
-      if (joined.compare(cut, link.size(), link) != 0) continue;
+      if (lower.compare(cut, link.size(), link) != 0) continue;
       if (const auto size = sizeOf(joined.substr(0, cut) + '/' + joined.substr(cut + link.size())))
         return size;
     }
   }
   return std::nullopt;
+}
+
+std::string doubtAboutCase(std::string_view text) {
+  const std::string plain = plainSpelling(text);
+  for (std::string_view rest = plain; !rest.empty();) {
+    const std::string_view name = rest.substr(0, rest.find_first_of(endsOfName));
+    rest.remove_prefix(std::min(rest.size(), name.size() + 1));
+    for (const auto& [mega, milli, stem] : casePairs) {
+      if (name != mega && name != milli && inLowerCase(name) == milli)
+        return fmt::format("; write {0} for mega{2}s or {1} for milli{2}s", mega, milli, stem);
+    }
+  }
+  return {};
 }
 
 std::string describe(Dimension wanted) {

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "sim/core/errors.hpp"
+#include "sim/core/unit_case.hpp"
 
 namespace lockstep {
 namespace {
@@ -104,8 +105,8 @@ UnitSystem parseUnitSystem(std::string_view text) {
         std::ranges::count(text, ',') == 2)
       return unit->cgs;
     throw InputError(
-        fmt::format("must be one of {}, or LENGTH,MASS,VELOCITY such as km,kg,km/s, not '{}'",
-                    listNames(namedUnitSystems()), text));
+        fmt::format("must be one of {}, or LENGTH,MASS,VELOCITY such as km,kg,km/s, not '{}'{}",
+                    listNames(namedUnitSystems()), text, doubtAboutCase(part)));
   };
   const UnitSystem units{take(dimension::length), take(dimension::mass), take(dimension::velocity)};
   if (!std::isnormal(gravitationalConstantIn(units)) || !std::isnormal(units.timeSeconds())) {
@@ -147,8 +148,8 @@ double parseQuantity(std::string_view text, Dimension dimension, const UnitSyste
   const std::optional<double> unit =
       isNumber && !numberGoesOn ? parseUnitOf(dimension, unitText) : std::nullopt;
   if (!unit) {
-    throw InputError(fmt::format("must be a number, such as 0.25 or 1e-3, or {}, not '{}'",
-                                 describe(dimension), text));
+    throw InputError(fmt::format("must be a number, such as 0.25 or 1e-3, or {}, not '{}'{}",
+                                 describe(dimension), text, doubtAboutCase(text)));
   }
   if (!units.physical()) {
     throw InputError(fmt::format(

@@ -42,6 +42,7 @@ TEST_F(TableUnits, AreFoundWhereverTheyAreStated) {
            "mass\u00a0[Msun],x\u00a0[pc],y,z,vx\u00a0[km\u00a0/\u00a0s],vy,vz",
            "Msun pc pc pc km/s km/s km/s",
            "# units: Msun, pc, km/s",
+           "# units: Msun, pc, km/s (about the centre), made by hand",
            "# Units: pc Msun km/s\nmass x y z vx vy vz",
            "# units: length = pc, mass = Msun, velocity = km s-1",
            "# masses in solar masses, x, y, z in parsecs and velocities in km/s.",
@@ -100,6 +101,20 @@ TEST_F(TableUnits, OfEcsvAreConvertedToThoseGiven) {
   EXPECT_LT(length(world.bodies[1].position - Vec3d{1, 0, 0}), 1e-3);
 }
 
+TEST_F(TableUnits, ThatDifferInCaseOrHoldPiGiveTheEarthsOrbit) {
+  for (const std::string text : {
+           "m[Msun] x[mpc] y z vx[km/s] vy vz\n1 0 0 0 0 0 0\n0 0.004848137 0 0 0 29.7847 0",
+           "# units: mpc, Msun, km/s\n1 0 0 0 0 0 0\n0 0.004848137 0 0 0 29.7847 0",
+           "m[Mg] x[au] y z vx[Mm/s] vy vz\n1.98841e27 0 0 0 0 0 0\n0 1 0 0 0 0.0297847 0",
+           "# units: AU, Msun, yr/2pi\n1 0 0 0 0 0 0\n0 1 0 0 0 1 0",
+           "# units: AU, yr/(2 pi), Msun, G = 1\n1 0 0 0 0 0 0\n0 1 0 0 0 1 0",
+       }) {
+    write("earth.txt", text + "\n");
+    const World world = run("earth.txt", "units=au-year until=0.5").world;
+    EXPECT_LT(length(world.bodies[1].position - Vec3d{-1, 0, 0}), 1e-4) << text;
+  }
+}
+
 TEST_F(TableUnits, ThatAreStatedInPartNeedTheRestFromTheUser) {
   write("part.csv", "mass,x,y,z,vx_kms,vy_kms,vz_kms\n1,0,0,0,0,0,0\n0,1,0,0,0,29.785,0\n");
   EXPECT_THAT(refusalToRun("part.csv"),
@@ -120,6 +135,15 @@ TEST_F(TableUnits, OfMassesThatAreGMDoNotCountGTwice) {
 TEST_F(TableUnits, ThatCannotBeUsedAreRefused) {
   for (const auto& [top, cause] : std::initializer_list<std::pair<std::string, const char*>>{
            {"m x[furlong] y z vx vy vz", "its column x is in 'furlong', but must be a length"},
+           {"m x[MPC] y z vx vy vz", "write Mpc for megaparsecs or mpc for milliparsecs"},
+           {"m x_mpc y z vx vy vz", "write Mpc for megaparsecs"},
+           {"# positions in MPC", "write Mpc for megaparsecs"},
+           {"# units: AU, Msun, fortnight", "line 1: 'fortnight' is not a known unit"},
+           {"# units: AU Msun fortnight", "'fortnight' is not"},
+           {"# units: AU, Msun, sidereal years", "'sidereal years' is not"},
+           {"# units: kpc/h, Msun, km/s", "'kpc/h' is not"},
+           {"# units: furlong, firkin, fortnight", "'furlong' is not"},
+           {"# masses in kg, positions in furlongs", "'furlongs' is not"},
            {"m x[kpc/h] y z vx vy vz", "with no factor of h"},
            {"m x y z vx[mas/yr] vy vz", "its column vx is in 'mas/yr'"},
            {"m x y z vx vy vz\nMsun deg deg pc km/s km/s km/s", "its column x is in 'deg'"},

@@ -23,7 +23,14 @@ TEST(Units, AreReadAsPeopleAndProgramsWriteThem) {
             {"1e10 Msun", "1e+10 solMass", "10^10 M_sun", "10**10 Msol", "1e10Msun",
              "$10^{10} M_\\odot$", "1e10 M\u2609", "1e10 x solar masses"}},
            {dimension::mass, 5.9722e27, {"earthMass", "Mearth", "earth"}},
-           {dimension::length, 3.08568e24, {"Mpc", "mpc", "megaparsecs", "1000 kpc"}},
+           {dimension::length, 3.08568e24, {"Mpc", "megaparsecs", "1000 kpc"}},
+           {dimension::length, 3.08568e15, {"mpc", "milliparsec"}},
+           {dimension::mass, 1e6, {"Mg", "1000 KG"}},
+           {dimension::mass, 1e-3, {"mg"}},
+           {dimension::time, 1e6, {"Ms"}},
+           {dimension::velocity, 1e8, {"Mm/s", "Mm s-1", "Mm_s"}},
+           {dimension::time, 5022643, {"yr/2pi", "yr2pi", "yr/(2*pi)", "yr / 2 pi", "yr/2\u03c0"}},
+           {dimension::velocity, 2978469, {"au/(yr/2pi)"}},
            {dimension::length, 1e8, {"Mm"}},
            {dimension::length, 0.1, {"mm"}},
            {dimension::time, 3.15576e13, {"Myr", "1e6 years"}},
@@ -35,7 +42,7 @@ TEST(Units, AreReadAsPeopleAndProgramsWriteThem) {
       EXPECT_NEAR(parseUnitOf(dimension, text).value_or(0) / size, 1, 1e-5) << text;
   }
   for (const char* text : {"", "furlong", "km/", "km^", "(km", "km)", "0 km", "km^999", "kpc/h",
-                           "deg", "kg", "1e999 km", "error"})
+                           "deg", "kg", "1e999 km", "error", "MPC", "MM"})
     EXPECT_EQ(parseUnitOf(dimension::length, text), std::nullopt) << text;
 }
 
@@ -57,6 +64,7 @@ TEST(Units, OfAQuantityAreConvertedToTheRuns) {
     return failureOf([&] { parseQuantity(text, dimension::time, units); });
   };
   EXPECT_THAT(refusal("1yr", {}), HasSubstr("is 1yr, but the run has no physical units"));
+  EXPECT_THAT(refusal("1MS", gadget), HasSubstr("Ms for megaseconds or ms for milliseconds"));
   for (const char* text : {"1pc", "yr", "1,5yr", "1 000 yr", "1.2.3yr", "nan", "1 fortnight"})
     EXPECT_THAT(refusal(text, gadget), HasSubstr("or a time, in a unit such as")) << text;
 }
