@@ -1,8 +1,10 @@
 #include "sim/scene/nature.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numbers>
 #include <numeric>
+#include <optional>
 
 #include "sim/scene/median.hpp"
 
@@ -10,6 +12,8 @@ namespace lockstep {
 namespace {
 
 constexpr double heaviestStarInGrams = 150 * 1.989e33;
+// Up to here, a crowd may as well be one of black holes.
+constexpr double heaviestInClusterInGrams = 1e4 * 1.989e33;
 
 // Ascending, and without the test particles.
 std::vector<double> sortedMasses(const World& world) {
@@ -62,15 +66,65 @@ double usualDepth(const std::vector<const Body*>& bodies) {
   return medianOf(std::move(depths));
 }
 
-// Two like bodies that are bound, and far deeper in each other's potential than in that of all the
-// rest. Among N samples, chance gives such a pair about once in N draws.
-bool hasHardBinary(const World& world, double usualMass, double gravitationalConstant) {
-  constexpr std::size_t mostTried = 64;
+struct Pair {
+  const Body* a;
+  const Body* b;
+
+  [[nodiscard]] double mass() const { return a->mass + b->mass; }
+  [[nodiscard]] double distance() const { return length(b->position - a->position); }
+  [[nodiscard]] Vec3d mean(Vec3d Body::*quantity) const {
+    return a->*quantity + (b->mass / mass()) * (b->*quantity - a->*quantity);
+  }
+  // The square of their speed over that of a circular orbit. They are bound below 2.
+  [[nodiscard]] double heat(double gravitationalConstant) const {
+    const Vec3d passing = b->velocity - a->velocity;
+    return dot(passing, passing) * distance() / (gravitationalConstant * mass());
+  }
+};
+
+// Whether the two outweigh all else that is as near to their centre as they are to each other.
+bool rulesItsOrbit(const Pair& pair, const World& world) {
+  const Vec3d center = pair.mean(&Body::position);
+  const double reach = pair.distance();
+  double others = 0;
+  for (const Body& body : world.bodies) {
+    if (&body == pair.a || &body == pair.b || length(body.position - center) > reach) continue;
+    others += body.mass;
+    if (others > pair.mass()) return false;
+  }
+  return true;
+}
+
+// A few bodies that have names, or masses unlike those of the crowd, are no samples of it.
+bool hasBinaryThatStandsOut(const World& world, const std::vector<double>& masses,
+                            double gravitationalConstant) {
+  constexpr double contrast = 5;
+  constexpr std::size_t mostTried = 1000;
+  const std::size_t few = std::min<std::size_t>(100, masses.size() / 10);
+  const double light = masses[few] / contrast;
+  const double heavy = masses[masses.size() - 1 - few] * contrast;
   std::vector<const Body*> bodies;
   for (const Body& body : world.bodies) {
-    if (body.mass > 0) bodies.push_back(&body);
+    if (body.mass > heavy || (body.mass > 0 && body.mass < light)) bodies.push_back(&body);
   }
-  const double widest = usualMass / usualDepth(bodies);
+  for (const auto& [index, name] : world.names) {
+    if (index < world.count() && bodies.size() < mostTried) bodies.push_back(&world.bodies[index]);
+  }
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Pair pair{bodies[i], bodies[j]};
+      if (pair.mass() > 0 && pair.distance() > 0 && pair.heat(gravitationalConstant) < 2 &&
+          rulesItsOrbit(pair, world))
+        return true;
+    }
+  }
+  return false;
+}
+
+// Each body with its nearest bound partner, if it has one near by.
+std::vector<Pair> boundPairsOf(const std::vector<const Body*>& bodies,
+                               double gravitationalConstant) {
+  constexpr std::size_t mostTried = 64;
   // A pair is as close along any line, and no lattice has its planes across this one.
   const Vec3d line = normalized(Vec3d{1, std::numbers::sqrt2, std::numbers::pi});
   std::vector<std::pair<double, const Body*>> along;
@@ -78,20 +132,63 @@ bool hasHardBinary(const World& world, double usualMass, double gravitationalCon
   for (const Body* body : bodies) along.emplace_back(dot(line, body->position), body);
   std::ranges::sort(along, {}, &std::pair<double, const Body*>::first);
 
+  std::vector<Pair> pairs;
   for (std::size_t i = 0; i < along.size(); ++i) {
-    const std::size_t end = std::min(along.size(), i + mostTried);
-    for (std::size_t j = i + 1; j < end && along[j].first - along[i].first < widest; ++j) {
-      const Body& a = *along[i].second;
-      const Body& b = *along[j].second;
-      const double distance = length(b.position - a.position);
-      const Vec3d passing = b.velocity - a.velocity;
-      const double circular2 = gravitationalConstant * (a.mass + b.mass) / distance;
+    std::optional<Pair> nearest;
+    for (std::size_t j = i + 1; j < std::min(along.size(), i + mostTried); ++j) {
+      const Pair pair{along[i].second, along[j].second};
+      const double heat = pair.heat(gravitationalConstant);
       // Much slower, they would be two particles that were put in one place.
-      const bool orbits = dot(passing, passing) > circular2 / 100;
-      if (distance < widest && orbits && dot(passing, passing) < 2 * circular2) return true;
+      if (heat > 0.01 && heat < 2 && (!nearest || pair.distance() < nearest->distance()))
+        nearest = pair;
     }
+    if (nearest) pairs.push_back(*nearest);
   }
-  return false;
+  return pairs;
+}
+
+// How many pairs so close and so slow a sample would hold, were it all like their neighbours.
+double expectedByChance(const Pair& pair, const std::vector<const Body*>& bodies,
+                        double gravitationalConstant) {
+  constexpr int neighbours = 16;
+  const Vec3d center = pair.mean(&Body::position);
+  std::vector<std::pair<double, const Body*>> around;
+  around.reserve(bodies.size());
+  for (const Body* body : bodies) {
+    if (body != pair.a && body != pair.b)
+      around.emplace_back(length(body->position - center), body);
+  }
+  std::ranges::partial_sort(around, around.begin() + neighbours, {},
+                            &std::pair<double, const Body*>::first);
+  around.resize(neighbours);
+  double spread2 = 0;
+  for (const auto& [distance, body] : around) {
+    const Vec3d passing = body->velocity - pair.mean(&Body::velocity);
+    spread2 += dot(passing, passing) / neighbours;
+  }
+  const double escape2 = 2 * gravitationalConstant * pair.mass() / pair.distance();
+  const double soClose = neighbours * std::pow(pair.distance() / around.back().first, 3);
+  const double soSlow = escape2 < spread2 ? std::pow(escape2 / spread2, 1.5) : 1;
+  return static_cast<double>(bodies.size()) / 2 * soClose * soSlow;
+}
+
+// Two bodies that are bound, and either deeper in each other's potential than in that of all the
+// rest, which N samples are about once in N draws, or too far from the rest to have met by chance.
+bool hasHardBinary(const World& world, double usualMass, double gravitationalConstant) {
+  constexpr std::size_t mostTried = 32;
+  constexpr double unlikely = 1e-3;
+  std::vector<const Body*> bodies;
+  for (const Body& body : world.bodies) {
+    if (body.mass > 0) bodies.push_back(&body);
+  }
+  const double widest = usualMass / usualDepth(bodies);
+  std::vector<Pair> pairs = boundPairsOf(bodies, gravitationalConstant);
+  std::ranges::sort(pairs, {}, &Pair::distance);
+  pairs.resize(std::min(pairs.size(), mostTried));
+  return std::ranges::any_of(pairs, [&](const Pair& pair) {
+    return pair.distance() < widest ||
+           expectedByChance(pair, bodies, gravitationalConstant) < unlikely;
+  });
 }
 
 double rampOf(std::size_t count, double low, double high) {
@@ -117,10 +214,16 @@ Nature natureOf(const World& world, const Provenance& provenance) {
     return {0, "they are no heavier than stars"};
   if (hasHardBinary(world, middleOf(masses), provenance.gravitationalConstant))
     return {0, "some are in tight binaries"};
-  if (usualGrams > 0) return {ifSampled, "they are heavier than stars"};
-  if (hasMassSpectrum(masses)) return {0, "their masses have a spectrum, as stars do"};
+  if (hasBinaryThatStandsOut(world, masses, provenance.gravitationalConstant))
+    return {0, "two that stand out from the rest are a binary"};
 
-  const double ifUnknown = rampOf(masses.size(), 1000, 5000);
+  const bool spectrum = hasMassSpectrum(masses);
+  const double ifUnknown = spectrum ? 0 : rampOf(masses.size(), 1000, 5000);
+  if (usualGrams > heaviestInClusterInGrams) {
+    const double weight = std::min(1.0, std::log10(usualGrams / heaviestInClusterInGrams));
+    return {std::lerp(ifUnknown, ifSampled, weight), "they are heavier than stars"};
+  }
+  if (spectrum) return {0, "their masses have a spectrum, as stars do"};
   return {ifUnknown, ifUnknown == 0 ? "nothing shows that they sample a smooth system"
                                     : "they are many, and nothing shows that they are real"};
 }

@@ -111,6 +111,53 @@ TEST_F(RealBodies, EachKindOfEvidenceHoldsAtAnyCount) {
   expectPoints(withBinary, "", "some are in tight binaries");
 }
 
+// A Plummer sphere in pc and solar masses, and then a circular binary.
+World crowdAndBinary(int count, double each, double size, double partner, double apart,
+                     double out) {
+  World world =
+      placed(makePlummerSphere(count, 1),
+             {.massScale = count * each, .sizeScale = size, .gravityScale = gravityIn("pc")});
+  const double speed = std::sqrt(gravityIn("pc") * partner / (2 * apart));
+  for (const double side : {-1, 1})
+    world.add({.mass = partner,
+               .position = {out + side * apart / 2, 0, 0},
+               .velocity = {0, side * speed, 0}});
+  return world;
+}
+
+TEST_F(RealBodies, ABinaryOfBlackHolesKeepsItsSeparation) {
+  const World cluster = ran(crowdAndBinary(200, 200, 1, 200, 0.03, 5), "units=pc until=0.02").world;
+  EXPECT_NEAR(length(between(cluster, 200, 201)), 0.03, 1e-5);
+  const World galaxy = ran(crowdAndBinary(150, 1e7, 1500, 1e8, 20, 0), "units=pc until=0.5").world;
+  EXPECT_NEAR(length(between(galaxy, 150, 151)), 20, 0.02);
+}
+
+TEST_F(RealBodies, ABinaryAmongSamplesIsFoundAtAnyCount) {
+  for (const int count : {2000, 3000, 10000}) {
+    SCOPED_TRACE(count);
+    const double each = 3e9 / count;
+    World world = crowdAndBinary(count, each, 1500, 1e8, 10, 0);
+    expectPoints(world, "units=pc dt=1", "");
+    world.bodies.pop_back();
+    expectTuned(chosen(world, "units=pc dt=1"));
+
+    expectPoints(crowdAndBinary(count, each, 1500, each, 10, 1e4), "units=pc dt=1",
+                 "some are in tight");
+    World named = crowdAndBinary(count, each, 1500, each, 40, 0);
+    expectTuned(chosen(named, "units=pc dt=1"));
+    named.names = {{count, "A"}, {count + 1, "B"}};
+    expectPoints(named, "units=pc dt=1", "two that stand out");
+  }
+}
+
+TEST_F(RealBodies, AClusterOfBlackHolesIsNotSoftened) {
+  for (const double each : {149.0, 151.0, 5000.0}) {
+    expectPoints(placed(makePlummerSphere(200, 1),
+                        {.massScale = 200 * each, .gravityScale = gravityIn("pc")}),
+                 "units=pc", "");
+  }
+}
+
 TEST_F(RealBodies, WithNoEvidenceSofteningRisesFromZeroWithoutACliff) {
   expectPoints(makePlummerSphere(500, 1), "", "nothing shows");
   for (const auto& [sampled, counts] :
