@@ -163,7 +163,8 @@ class DiagnosticsMeter {
   std::optional<Diagnostics> takeIfDone() {
     if (!busy_ || !hasHappened(done_)) return std::nullopt;
     busy_ = false;
-    Diagnostics diagnostics = diagnosticsFrom(hostReading_->sums, hostReading_->shells, hostReading_->ledger);
+    Diagnostics diagnostics =
+        diagnosticsFrom(hostReading_->sums, hostReading_->shells, hostReading_->ledger);
     if (probes_ > 0)
       diagnostics.forceError = relativeError(std::span(hostReading_->probes, probes_));
     return diagnostics;

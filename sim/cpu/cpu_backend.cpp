@@ -93,7 +93,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     const bool fromTree = usesTreePotentials(model_.settings(), model_.forceProblem());
     if (fromTree) tree_->computePotentials(model_.settings().theta);
     const DiagnosticSums sums = sumDiagnostics(fromTree);
-    Diagnostics diagnostics = diagnosticsFrom(sums, massProfile(sums), model_.state().status->ledger);
+    Diagnostics diagnostics =
+        diagnosticsFrom(sums, massProfile(sums), model_.state().status->ledger);
     if (model_.gravitates()) {
       if (!fromTree) {
         diagnostics.energy.potential +=

@@ -7,7 +7,7 @@
 
 namespace lockstep {
 
-inline int entryRowsFor(int bodies) { return std::min(divideRoundingUp(bodies, 4), 1 << 16); }
+inline int entryRowsFor(int bodies) { return std::min(divideRoundingUp(bodies, 4), 3 << 14); }
 
 // Where a body is when its velocity changes.
 template <class Real>
@@ -61,9 +61,21 @@ LOCKSTEP_HD void enterFixedBody(const RigidSystem<Real>& system, int body, Ledge
 template <class Real>
 LOCKSTEP_HD Ledger entryOf(const RigidSystem<Real>& system, int row, int rows) {
   Ledger entry;
-  for (int k = row; k < system.count(); k += rows) {
-    entry.dissipation -= system.aftermaths[k].work;
-    if (system.coupling.contacts[k].sides[1].body == noBody) enterWallContact(system, k, entry);
+  // In batches, so that a GPU's thread waits for many loads at once.
+  constexpr int batch = 8;
+  const int count = system.count();
+  for (int first = row; first < count; first += batch * rows) {
+    std::uint64_t atWalls = 0;
+    for (int i = 0; i < batch; ++i) {
+      const bool exists = first + i * rows < count;
+      const int k = exists ? first + i * rows : first;
+      const Real work = system.aftermaths[k].work;
+      const bool atWall = system.coupling.contacts[k].sides[1].body == noBody;
+      entry.dissipation -= exists ? work : 0;
+      atWalls |= (exists && atWall ? std::uint64_t{1} : 0) << i;
+    }
+    for (; atWalls != 0; atWalls &= atWalls - 1)
+      enterWallContact(system, first + countBits(~atWalls & (atWalls - 1)) * rows, entry);
   }
   for (int slot = row; slot < system.state.count && !(system.field == Vec3d{}); slot += rows) {
     const Real inverseMass = system.coupling.freeVelocity[slot].inverseMass;
@@ -86,7 +98,7 @@ void enterInLedger(Executor& executor, RigidSystem<Real> system) {
     if (!system.status().faulted()) system.entries[row] = entryOf(system, row, firstRows);
   });
   for (int rows = firstRows, fewer = 0; fewer != 1; rows = fewer) {
-    fewer = divideRoundingUp(rows, 41);  // three rounds for the most rows
+    fewer = divideRoundingUp(rows, 16);
     executor.forEach(fewer, [=] LOCKSTEP_TASK(int row) {
       if (system.status().faulted()) return;
       Ledger sum;

@@ -75,6 +75,7 @@ struct Approach {
 
   // What smooth forces add to the first side's speed in a step.
   [[nodiscard]] LOCKSTEP_HD Real fall() const {
+    if (!system.gravitates) return length((system.dt * system.field).template as<Real>());
     return length(system.coupling.freeVelocity[contact.sides[0].body].linear);
   }
 

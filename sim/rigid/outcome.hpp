@@ -60,8 +60,10 @@ LOCKSTEP_HD void rememberContact(const RigidSystem<Real>& system, int k) {
                                   percussion.x > 0 ? workOf(approach, percussion, atEnd) : 0};
   system.aftermaths[k] = aftermath;
   system.openings[k] = {wantedOpening(aftermath), 0};
-  system.notes->deepestAtStart.offer(aftermath.overlapAtStart);
-  system.notes->deepestAtEnd.offer(aftermath.overlapAtEnd);
+  const bool removes = aftermath.overlapAtEnd > Real(overlapWorthRemoving);
+  if (removes) system.notes->deepestToRemove.offer(aftermath.overlapAtEnd);
+  system.notes->deepestOther.offer(
+      std::fmax(aftermath.overlapAtStart, removes ? Real(0) : aftermath.overlapAtEnd));
   if (percussion.x > 0) {
     checkSagAndTwist(system, approach);
   } else if (system.bounces) {
@@ -92,14 +94,14 @@ struct ReportAndSeparate {
   LOCKSTEP_TASK void operator()(Team& team) const {
     if (system.halted()) return;
     StepNotes& notes = *system.notes;
-    double deepest = notes.deepestAtEnd.value();
-    const bool removes = deepest > overlapWorthRemoving;
+    double deepest = notes.deepestToRemove.value();
+    const bool removes = deepest > 0;
     if (removes) deepest = removeOverlap(team, system, deepest);
     team.once([&] {
       ContactReport& report = system.status().contact;
       notes.removesOverlap = removes;
       report.contacts = notes.touches - notes.touchesApart;
-      report.maxPenetration = std::fmax(notes.deepestAtStart.value(), deepest);
+      report.maxPenetration = std::fmax(notes.deepestOther.value(), deepest);
       if (notes.touchesAgain > 0) {
         notes.outcomeAgain.iterations += report.solver.iterations;
         notes.outcomeAgain.diverged = notes.outcomeAgain.diverged || report.solver.diverged;

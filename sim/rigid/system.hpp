@@ -151,8 +151,8 @@ struct StepNotes {
   std::uint64_t hasImpacts = 0;
   std::uint64_t gainsEnergy = 0;
   bool removesOverlap = false;
-  AtomicMaximum deepestAtStart;
-  AtomicMaximum deepestAtEnd;
+  AtomicMaximum deepestOther;  // overlap, at either end of the step
+  AtomicMaximum deepestToRemove;
   AtomicMaximum widestSwerve;
 
   // Of the second solve, for impacts that would gain energy.

@@ -37,7 +37,8 @@ class BodyStore {
     upload(now.spin, world.solids, [](const Solid& s) { return extend(s.spin).as<Real>(); });
     upload(now.orientation, world.solids, [](const Solid& s) { return s.orientation.as<Real>(); });
     upload(shapes, world.solids, [](const Solid& s) { return s.shape.as<Real>(); });
-    setStatus({.excess = AtomicMaximum(world.subdivision.excess), .ledger = world.ledger.scaled(1 / units.mass)});
+    setStatus({.excess = AtomicMaximum(world.subdivision.excess),
+               .ledger = world.ledger.scaled(1 / units.mass)});
   }
 
   [[nodiscard]] const StateView<Real>& state() const { return state_; }

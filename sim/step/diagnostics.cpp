@@ -21,7 +21,8 @@ double radiusHolding(double share, std::span<const std::uint64_t> shells) {
 
 }  // namespace
 
-Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells, const Ledger& ledger) {
+Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells,
+                            const Ledger& ledger) {
   using Sums = DiagnosticSums;
   Diagnostics diagnostics{.energy = {sums.terms[Sums::kinetic], sums.terms[Sums::potential]},
                           .momentum = sums.vector(Sums::momentum),

@@ -100,6 +100,7 @@ LOCKSTEP_HD void addToShell(std::uint64_t* shells, const DiagnosticSums& sums, V
                 static_cast<std::uint64_t>(0x1p62 * share));
 }
 
-Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells, const Ledger& ledger);
+Diagnostics diagnosticsFrom(const DiagnosticSums& sums, std::span<const std::uint64_t> shells,
+                            const Ledger& ledger);
 
 }  // namespace lockstep

@@ -112,13 +112,12 @@ TEST_F(Outputs, DiagnosticsHaveTheStartEachMultipleAndTheEnd) {
       "$L run pair.csv --G 2 --softening 0 --dt 0.125 --until 0.9 --substeps 5 --instruments off "
       "--diagnostics d.csv --diagnostics-every 3");
   EXPECT_EQ(printed("cut -d, -f1,2 d.csv | xargs"), "step,time 0,0 3,0.375 6,0.75 8,0.9\n");
-  EXPECT_THAT(
-      readFile("d.csv"),
-      testing::StartsWith(
-          "step,time,kinetic_energy,potential_energy,total_energy,energy_error,px,py,pz,"
-          "momentum_error,lx,ly,lz,angular_momentum_error,virial_ratio,r10,r25,r50,r75,r90,"
-"work,dissipation,impulse_x,impulse_y,impulse_z\n"
-          "0,0,2,-4,-2,0,0,0,0,0,0,0,4,0,1,"));
+  EXPECT_THAT(readFile("d.csv"),
+              testing::StartsWith(
+                  "step,time,kinetic_energy,potential_energy,total_energy,energy_error,px,py,pz,"
+                  "momentum_error,lx,ly,lz,angular_momentum_error,virial_ratio,r10,r25,r50,r75,r90,"
+                  "work,dissipation,impulse_x,impulse_y,impulse_z\n"
+                  "0,0,2,-4,-2,0,0,0,0,0,0,0,4,0,1,"));
 }
 
 TEST_F(Outputs, ASeriesIsFoundFromAnyMemberOrItsFolder) {

@@ -1,5 +1,7 @@
 #include <set>
 
+#include "sim/contact/contact_problem.hpp"
+#include "sim/contact/sizing.hpp"
 #include "sim/scene/generators.hpp"
 #include "tests/support/rigid_worlds.hpp"
 
@@ -53,8 +55,12 @@ TEST_P(Sync, ContactGivesTheSameBitsEvenWhenBuffersGrowUnderQueuedSteps) {
     const std::string options = "dt=0.02 iterations=1 relaxation=0.01 solver=" + solver;
     const World expected = after(6, begin, options + " sync=device");
     Simulation watched = start(begin, options);
-    advanced(watched, 5);
-    ASSERT_GT(watched.nextProblem().count(), 4 * begin.count());
+    int most = 0;
+    for (int step = 0; step < 6; ++step) {
+      most = std::max(most, watched.nextProblem().count());
+      advanced(watched, 1);
+    }
+    ASSERT_GT(most, contactCapacityFor(begin.count(), 0));
     for (const char* sync : {"stream", "event", "graph"}) {
       EXPECT_TRUE(sameBits(after(6, begin, options + " substeps=2 sync=" + sync), expected))
           << solver << " " << sync;
