@@ -77,6 +77,7 @@ void measureKernel(Runner& runner, const Platform& platform, const Settings& set
   StepTrial trial(platform, settings, start);
   const double error = sampledForceError(first, settings);
   const bool repeatable = sameBits(first, trial.afterOneStep());
+  row.checked = canBeChecked(settings);
   row.correct = repeatable && error <= forceToleranceFor(settings);
   row.timing = trial.time(static_cast<int>(std::clamp(20 / trial.firstStepMs(), 1.0, 100.0)),
                           runner.effort());
@@ -135,12 +136,14 @@ void runGravitySize(Runner& runner, const Platform& platform, GravitySize size) 
 void addExponents(std::vector<Result>& results) {
   for (Result& row : results) {
     std::vector<Point> points;
+    bool reliable = true;
     for (auto other = results.rbegin(); other != results.rend() && points.size() < 3; ++other) {
-      if (sameKernel(*other, row))
-        points.push_back({static_cast<double>(other->size), other->timing.medianMs});
+      if (!sameKernel(*other, row)) continue;
+      points.push_back({static_cast<double>(other->size), other->timing.medianMs});
+      reliable = reliable && other->timing.reliable();
     }
     const std::optional<double> exponent = fitExponent(points);
-    if (exponent && row.skipped.empty()) row.with(metric::exponent, *exponent);
+    if (exponent && row.skipped.empty()) row.compare(metric::exponent, *exponent, reliable);
   }
 }
 

@@ -1,5 +1,6 @@
 #include "app/bench/suites.hpp"
 #include "app/control/timing_history.hpp"
+#include "app/measure/accuracy.hpp"
 
 namespace lockstep::bench {
 namespace {
@@ -46,17 +47,20 @@ void measureInstruments(Runner& runner, const Platform& platform, int bodies, Re
   with.msPerFrame(framesPerStretch / 2);
 
   std::vector<double> samples;
+  std::vector<double> bareSamples;
   std::vector<double> costs;
+  const CoreWait wait;
   for (int stretch = 0; stretch < stretches; ++stretch) {
-    const double bareMs = without.msPerFrame(framesPerStretch);
+    bareSamples.push_back(without.msPerFrame(framesPerStretch));
     samples.push_back(with.msPerFrame(framesPerStretch));
-    costs.push_back(samples.back() / bareMs - 1);
+    costs.push_back(samples.back() / bareSamples.back() - 1);
   }
   row.timing = timingOf(samples);
+  row.timing.waiting = wait.share();
   row.correct =
       differenceBetween(with.simulation().currentWorld(), without.simulation().currentWorld())
           .bodies == 0;
-  row.with(metric::cost, median(costs));
+  row.compare(metric::cost, median(costs), timingOf(bareSamples).reliable());
 }
 
 }  // namespace
@@ -75,7 +79,7 @@ void runInstruments(Runner& runner) {
       const Settings settings = platform->resolve(runner.options().settings, {bodies});
       runner.measure(rowFor(*platform, settings.kernel, bodies, settings.precision),
                      [&](Result& row) {
-                       if (settings.kernel == "racy")
+                       if (!canBeChecked(settings))
                          throw InputError("racy does not repeat, so it cannot be checked");
                        measureInstruments(runner, *platform, bodies, row);
                      });

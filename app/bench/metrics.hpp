@@ -109,7 +109,7 @@ inline constexpr Metric agreeing{"agreeing", "as expected", "The share of the pl
 inline constexpr Metric cost{"cost", "cost", "The time that the instruments add, over the time without them.", percent};
 
 inline constexpr Metric earlierMs{"earlier_ms", "earlier ms", "The median in the results that this run is compared against."};
-inline constexpr Metric verdict{"verdict", "now", "Faster, slower, or a tie within the noise of the two runs and at least 3%."};
+inline constexpr Metric verdict{"verdict", "now", "Faster, slower, or a tie within the noise of the two runs and at least 3%; unreliable if either time is."};
 // clang-format on
 
 }  // namespace metric

@@ -13,10 +13,12 @@ namespace lockstep::bench {
 namespace {
 
 constexpr int fixedIterations = 20;
+constexpr int mostSolvesOfAProblem = 8;
 
 struct Solved {
   std::vector<double> iterationMs, setupMs, uploadMs, downloadMs;  // of all problems
   std::vector<SolverRun> runs;                                     // one for each problem
+  Timing timing;                                                   // of an iteration
 
   [[nodiscard]] double overheadMs() const {
     return median(setupMs) + median(uploadMs) + median(downloadMs);
@@ -26,6 +28,7 @@ struct Solved {
 Solved solveAll(const Runner& runner, const std::vector<ContactProblem>& problems,
                 const Platform& platform, const Settings& settings) {
   Solved solved;
+  const CoreWait wait;
   for (const ContactProblem& problem : problems) {
     const auto trial = [posed = platform.pose(problem, settings), &settings](int iterations) {
       return posed(
@@ -34,6 +37,7 @@ Solved solveAll(const Runner& runner, const std::vector<ContactProblem>& problem
     const double warmUpMs = trial(0).solveMs;
     const double deadlineMs = hostClockMs() + runner.effort().budgetMs / 10;
     SolverRun run;
+    int solves = 0;
     do {
       // The shorter of two, or one interruption could outweigh all the iterations.
       const double setupMs = std::min(warmUpMs, trial(0).solveMs);
@@ -42,9 +46,11 @@ Solved solveAll(const Runner& runner, const std::vector<ContactProblem>& problem
       solved.setupMs.push_back(setupMs);
       solved.uploadMs.push_back(run.uploadMs);
       solved.downloadMs.push_back(run.downloadMs);
-    } while (hostClockMs() < deadlineMs);
+    } while (++solves < mostSolvesOfAProblem && hostClockMs() < deadlineMs);
     solved.runs.push_back(run);
   }
+  solved.timing = timingOf(solved.iterationMs);
+  solved.timing.waiting = wait.share();
   return solved;
 }
 
@@ -92,11 +98,12 @@ class SolverBench {
       describe(solved, result);
       result.with(metric::uploadMs, median(solved.uploadMs))
           .with(metric::downloadMs, median(solved.downloadMs));
-      const double gainMs = median(replica().iterationMs) - result.timing.medianMs;
+      const double gainMs = replica().timing.medianMs - result.timing.medianMs;
       if (gainMs <= 0) return;
       const double iterations = (solved.overheadMs() - median(replica().setupMs)) / gainMs;
-      result.with(metric::breakEven,
-                  static_cast<std::int64_t>(std::max(0.0, std::ceil(iterations))));
+      result.compare(metric::breakEven,
+                     static_cast<std::int64_t>(std::max(0.0, std::ceil(iterations))),
+                     replica().timing.reliable());
     });
   }
 
@@ -133,7 +140,7 @@ class SolverBench {
       worst = std::max(worst, residual);
     }
 
-    row.timing = timingOf(solved.iterationMs);
+    row.timing = solved.timing;
     const int contacts = problems_.front().count();
     const double realBytes = precision_ == Precision::float32 ? 4 : 8;
     // The least that an iteration must read: the matrix, or else the contacts and the bodies.
@@ -143,9 +150,10 @@ class SolverBench {
             : 20.0 * contacts +
                   8.0 * static_cast<double>(
                             std::get<BodyProblem>(problems_.front().form).freeVelocity.size());
-    row.with(metric::bandwidth, perSecond(reals * realBytes, row))
-        .with(metric::overReplica, median(replica().iterationMs) / row.timing.medianMs)
-        .with(metric::setupMs, median(solved.setupMs))
+    row.with(metric::bandwidth, perSecond(reals * realBytes, row));
+    row.compare(metric::overReplica, replica().timing.medianMs / row.timing.medianMs,
+                replica().timing.reliable());
+    row.with(metric::setupMs, median(solved.setupMs))
         .with(metric::residual, worst)
         .with(metric::error, error)
         .with(metric::ulpError, largestUlpError(values, exact, precision_))

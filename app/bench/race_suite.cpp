@@ -68,6 +68,7 @@ void measureRace(const Runner& runner, const Platform& cuda, const Settings& set
   // The race misplaces sources by one step, which changes the forces a little. One block cannot
   // race.
   const bool mayDiffer = settings.kernel == "racy" && blocks > 1;
+  row.checked = canBeChecked(settings);
   row.correct =
       mayDiffer ? error < 0.05 && (!mustPart || parted == pairs) : parted == 0 && wrong == 0;
   row.with(metric::blocks, blocks)
@@ -107,8 +108,8 @@ void runRace(Runner& runner) {
   runner.begin({"race",
                 "copies",
                 "Pairs of runs of three steps from one state, by number of bodies; the time is a "
-                "step's. racy passes if its forces are within 5% and the planets always part, and "
-                "a cure if it is exact.",
+                "step's. A cure must be exact. racy cannot be shown right, and is wrong if its "
+                "forces are off by 5% or the planets do not always part.",
                 {{&metric::partedShare}, {&metric::bodiesDiffering}}});
   const Platform* const cuda = runner.use("cuda");
   if (cuda == nullptr) return;

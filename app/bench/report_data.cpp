@@ -22,6 +22,7 @@ void put(const Figure& figure, ResultJson& row) {
 }
 
 std::string_view verdictOn(const Timing& now, const Timing& earlier) {
+  if (!now.reliable() || !earlier.reliable()) return unreliable;
   const double margin = 1 + std::max(0.03, now.noise + earlier.noise);
   if (now.medianMs * margin < earlier.medianMs) return "faster";
   return now.medianMs > earlier.medianMs * margin ? "slower" : "tie";
@@ -52,7 +53,11 @@ ResultJson rowsOf(const Report& report) {
                   {"spread", result.timing.spread},
                   {"noise", result.timing.noise},
                   {"samples", result.timing.samples},
-                  {"correct", result.correct}});
+                  {"correct", result.correct},
+                  {"waiting", result.timing.waiting.value_or(0)},
+                  {"reliable", result.timing.reliable()}});
+      if (result.correct && !result.checked) row["correct"] = nullptr;
+      if (!result.timing.reliable()) row[unreliable] = result.timing.doubt();
       if (!result.note.empty()) row["note"] = result.note;
       for (const Figure& figure : result.figures) put(figure, row);
     }
@@ -61,6 +66,7 @@ ResultJson rowsOf(const Report& report) {
 }
 
 std::string csvCell(const ResultJson& value) {
+  if (value.is_null()) return {};
   return value.is_string() ? csvField(value.get<std::string>()) : value.dump();
 }
 
@@ -124,12 +130,13 @@ EarlierResults::EarlierResults(const std::filesystem::path& path) {
     for (const auto& item : hardware.items())
       hardware_.emplace_back(item.key(), item.value().get<std::string>());
     for (const ResultJson& result : file["results"]) {
-      if (result.contains("skipped") || !result.at("correct") ||
+      if (result.contains("skipped") || (!result.at("correct").is_null() && !result["correct"]) ||
           result.at("median_ms").get<double>() <= 0)
         continue;
       const double spread = result.value("spread", 0.0);
       Row& row = rows_.emplace_back(Row{
           {}, {result.at("median_ms").get<double>(), spread, result.value("noise", spread / 2)}});
+      row.timing.waiting = result.value("waiting", 0.0);
       for (const auto& item : result.items())
         row.texts.emplace_back(item.key(), textForMatching(item.value()));
     }

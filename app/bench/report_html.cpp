@@ -28,6 +28,7 @@ th, td { padding: .15em .55em; text-align: right; white-space: nowrap; border-bo
 th:nth-child(-n+3), td:nth-child(-n+3), td.skipped { text-align: left; }
 td.note { text-align: left; opacity: .7; }
 td.skipped { white-space: normal; opacity: .7; }
+.unreliable { fill-opacity: .15; stroke: currentColor; }
 .wrong { color: #d64550; font-weight: 600; }
 dl { display: grid; grid-template-columns: max-content auto; gap: .1em 1em; }
 dd { margin: 0; }
@@ -66,6 +67,8 @@ std::string toHtml(const Report& report) {
   html += "<dl>\n" + definition("date", report.date) + definition("command", report.command);
   if (!report.cutShort.empty()) html += definition("cut short", report.cutShort);
   for (const auto& [name, description] : report.hardware) html += definition(name, description);
+  html += definition(unreliable,
+                     "A time too noisy to compare. It has a hollow mark, and gives no speed-up.");
   html += "</dl>\n<nav>\n";
   for (const Experiment& each : report.experiments)
     html += fmt::format("<a href=\"#{0}-{1}\">{0}: {1}</a>\n", each.suite, each.name);

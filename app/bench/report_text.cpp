@@ -6,6 +6,15 @@
 #include "app/io/text.hpp"
 
 namespace lockstep::bench {
+namespace {
+
+std::string outcomeOf(const Result& result) {
+  if (!result.correct) return "WRONG";
+  if (result.checked) return result.timing.reliable() ? "ok" : unreliable;
+  return result.timing.reliable() ? "not checked" : fmt::format("not checked, {}", unreliable);
+}
+
+}  // namespace
 
 Table tableOf(const Experiment& experiment, bool withDetails) {
   Table table{.headings = {"", "variant", "precision", "size"}};
@@ -32,12 +41,14 @@ Table tableOf(const Experiment& experiment, bool withDetails) {
     for (const Metric* each : metrics) {
       if (!result.skipped.empty() && each->role != Metric::setting) break;
       const Value* const value = result.find(*each);
-      row.cells.push_back(value != nullptr ? format(*each, *value) : "-");
+      const bool withheld = std::ranges::count(result.withheld, each) > 0;
+      row.cells.push_back(value != nullptr ? format(*each, *value) : withheld ? unreliable : "-");
     }
     if (!result.skipped.empty()) continue;
     row.wrong = !result.correct;
-    row.note = result.note;
-    row.cells.emplace_back(row.wrong ? "WRONG" : "ok");
+    row.note = result.timing.doubt();
+    row.note += (row.note.empty() || result.note.empty() ? "" : "; ") + result.note;
+    row.cells.push_back(outcomeOf(result));
   }
   return table;
 }

@@ -23,6 +23,14 @@ Result& Result::with(const Metric& metric, Value value) {
   return *this;
 }
 
+void Result::compare(const Metric& metric, Value value, bool othersReliable) {
+  if (othersReliable && timing.reliable()) {
+    with(metric, std::move(value));
+  } else {
+    withheld.push_back(&metric);
+  }
+}
+
 const Value* Result::find(const Metric& metric) const {
   for (const Figure& figure : figures) {
     if (figure.metric == &metric) return &figure.value;
@@ -77,11 +85,12 @@ std::string format(const Metric& metric, const Value& value) {
 
 std::vector<const Metric*> metricsOf(const std::vector<Result>& results) {
   std::vector<const Metric*> metrics;
+  const auto add = [&](const Metric* metric) {
+    if (std::ranges::count(metrics, metric) == 0) metrics.push_back(metric);
+  };
   for (const Result& result : results) {
-    for (const Figure& figure : result.figures) {
-      if (std::find(metrics.begin(), metrics.end(), figure.metric) == metrics.end())
-        metrics.push_back(figure.metric);
-    }
+    for (const Figure& figure : result.figures) add(figure.metric);
+    for (const Metric* metric : result.withheld) add(metric);
   }
   std::stable_partition(metrics.begin(), metrics.end(),
                         [](const Metric* metric) { return metric->role == Metric::setting; });

@@ -28,10 +28,14 @@ struct Result {
 
   std::string skipped;  // the reason, in which case nothing below was measured
   Timing timing;
-  bool correct = false;
-  std::string note;  // why a figure is missing, or why the row failed
+  bool correct = false;                 // as far as its check can tell
+  bool checked = true;                  // whether passing that check shows it right
+  std::vector<const Metric*> withheld;  // by `compare`
+  std::string note;                     // why a figure is missing, or why the row failed
 
   Result& with(const Metric& metric, Value value);
+  // For a figure that compares this row's time with others. It is left out unless all are reliable.
+  void compare(const Metric& metric, Value value, bool othersReliable);
   [[nodiscard]] const Value* find(const Metric& metric) const;
   // Of any metric, those of the fields above too.
   [[nodiscard]] std::optional<double> number(const Metric& metric) const;
@@ -64,6 +68,9 @@ struct Report {
   std::string cutShort;  // why the run did not end, or empty
   std::vector<Experiment> experiments;
 };
+
+// What stands for a speed-up or a verdict that noise has left open.
+inline constexpr const char* unreliable = "unreliable";
 
 // For people.
 std::string format(const Metric& metric, const Value& value);

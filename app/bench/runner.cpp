@@ -100,7 +100,10 @@ void Runner::measure(Result row, const std::function<void(Result&)>& work) {
     row.skipped = reason;
   };
   try {
+    const CoreWait wait;
     work(row);
+    // A row that compares its own time has judged it already.
+    if (!row.timing.waiting) row.timing.waiting = wait.share();
   } catch (const InputError& reason) {
     without(reason.what());
   } catch (const StepError& failure) {
@@ -144,7 +147,8 @@ void Runner::addSpeedUps(const Metric& metric,
       return each.timing.medianMs > 0 && isBaseline(each, row);
     });
     if (row.timing.medianMs > 0 && baseline != results().end())
-      row.with(metric, baseline->timing.medianMs / row.timing.medianMs);
+      row.compare(metric, baseline->timing.medianMs / row.timing.medianMs,
+                  baseline->timing.reliable());
   }
 }
 

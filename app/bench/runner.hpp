@@ -52,7 +52,7 @@ class Runner {
   const Ceilings& ceilings(const Platform& platform);
 
   // Adds the row, once `work` has filled it in. An InputError from that skips the row, and a
-  // failed step makes it wrong.
+  // failed step makes it wrong. Only then is it known whether its time is reliable.
   void measure(Result row, const std::function<void(Result&)>& work);
   // For what several rows share: an InputError from it skips the size.
   void attempt(const Platform& platform, int bodies, const std::function<void()>& work);

@@ -61,31 +61,41 @@ int scalingBodies(const Runner& runner) {
   return runner.bodyCounts({runner.quick() ? 4096 : 16384}).front();
 }
 
+// The first row has one thread.
+void compareWithOneThread(std::span<Result> rows, bool fitsAmdahl) {
+  const std::optional<double> rateOfOne = rows.front().number(metric::interactions);
+  const bool firstReliable = rows.front().timing.reliable();
+  bool allReliable = true;
+  std::vector<Point> relativeTimes;
+  for (Result& row : rows) {
+    const std::optional<double> rate = row.number(metric::interactions);
+    if (!rate || !rateOfOne) continue;
+    const double threads = row.number(metric::threads).value_or(1);
+    row.compare(metric::speedUp, *rate / *rateOfOne, firstReliable);
+    row.compare(metric::efficiency, *rate / *rateOfOne / threads, firstReliable);
+    relativeTimes.push_back({threads, *rateOfOne / *rate});
+    allReliable = allReliable && row.timing.reliable();
+  }
+  const std::optional<double> fraction = fitSerialFraction(relativeTimes);
+  if (!fitsAmdahl || !fraction) return;
+  for (Result& row : rows) row.compare(metric::serialFraction, *fraction, allReliable);
+}
+
 // bodiesFor(threads) is the size of each row.
 void scaleOverThreads(Runner& runner, const std::function<int(int)>& bodiesFor, bool fitsAmdahl) {
   const Platform* const cpu = runner.use("cpu");
   if (cpu == nullptr) return;
   for (const char* kernel : threadedKernels) {
-    std::vector<Point> relativeTimes;
-    double rateOfOne = 0;
+    const std::size_t first = runner.results().size();
     for (const int threads : threadCounts(runner)) {
       const int bodies = bodiesFor(threads);
       Result row = rowFor(*cpu, kernel, bodies, Precision::float32);
       runner.measure(row.with(metric::threads, std::int64_t{threads}), [&](Result& result) {
         ForceRig(bodies, runner.options().seed)
             .measure(runner, cpuKernelNamed(kernel), threads, result);
-        const double rate = perSecond(std::pow(bodies, 2), result);
-        if (threads == 1) rateOfOne = rate;
-        result.with(metric::speedUp, rate / rateOfOne)
-            .with(metric::efficiency, rate / rateOfOne / threads);
-        relativeTimes.push_back({static_cast<double>(threads), rateOfOne / rate});
       });
     }
-    const std::optional<double> fraction = fitSerialFraction(relativeTimes);
-    for (Result& row : runner.results()) {
-      if (fitsAmdahl && fraction && row.variant == kernel)
-        row.with(metric::serialFraction, *fraction);
-    }
+    compareWithOneThread(std::span(runner.results()).subspan(first), fitsAmdahl);
   }
 }
 

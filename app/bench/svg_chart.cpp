@@ -76,7 +76,13 @@ std::string xLabel(double x) {
   return x < 100 ? fmt::format("{:.3g}", x) : fmt::format("{:.0f}", x);
 }
 
-using Lines = std::vector<std::pair<std::string, std::vector<Point>>>;
+struct Mark : Point {
+  bool reliable;
+};
+using Lines = std::vector<std::pair<std::string, std::vector<Mark>>>;
+
+const char* caveat(bool reliable) { return reliable ? "" : ", unreliable"; }
+const char* styleOf(bool reliable) { return reliable ? "" : R"( class="unreliable")"; }
 
 std::string linePanel(const Chart& chart, const std::string& title, const Lines& lines) {
   std::set<double> xs;
@@ -110,11 +116,12 @@ std::string linePanel(const Chart& chart, const std::string& title, const Lines&
     const double legendY = 40 + 17 * static_cast<double>(i);
     std::string path;
     svg += fmt::format(R"(<g color="{}">)", seriesColors.at(i % seriesColors.size()));
-    for (const Point& point : points) {
+    for (const Mark& point : points) {
       path += fmt::format("{:.1f},{:.1f} ", x.at(point.x), y.at(point.y));
       svg += fmt::format(
-          R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"><title>{}: {:.4g} at {}</title></circle>)",
-          x.at(point.x), y.at(point.y), name, point.y, xLabel(point.x));
+          R"(<circle cx="{:.1f}" cy="{:.1f}" r="3"{}><title>{}: {:.4g} at {}{}</title></circle>)",
+          x.at(point.x), y.at(point.y), styleOf(point.reliable), name, point.y, xLabel(point.x),
+          caveat(point.reliable));
     }
     svg += fmt::format(R"(<polyline points="{}"/><circle cx="404" cy="{}" r="4"/></g>)", path,
                        legendY - 4) +
@@ -140,7 +147,7 @@ std::string lineCharts(const Chart& chart, const std::vector<Result>& results) {
     const std::string title =
         panelPerSize ? fmt::format("{}, size {}", row.precision, row.size) : row.precision;
     entryNamed(entryNamed(panels, title), escapedForHtml(name))
-        .push_back({*x, shownValue(*chart.y, *y)});
+        .push_back({{*x, shownValue(*chart.y, *y)}, row.timing.reliable()});
   }
   std::string svg;
   for (const auto& [title, lines] : panels) svg += linePanel(chart, title, lines);
@@ -160,8 +167,8 @@ std::string barChart(const Metric& metric, const std::vector<Result>& results) {
     const double width = length.at(std::max(*value, 0.0));
     const Value* const exact = row.find(metric);
     bars += svgText(344, y, "end", escapedForHtml(row.title())) +
-            fmt::format(R"(<rect x="350" y="{}" width="{:.1f}" height="12" fill="{}"/>)", y - 10,
-                        width, seriesColors.front()) +
+            fmt::format(R"(<rect x="350" y="{}" width="{:.1f}" height="12" fill="{}"{}/>)", y - 10,
+                        width, seriesColors.front(), styleOf(row.timing.reliable())) +
             svgText(355 + width, y, "start", format(metric, exact != nullptr ? *exact : *value));
   }
   if (bars.empty()) return {};

@@ -44,6 +44,7 @@ void compareStrategies(Runner& runner, const Platform& cuda, int bodies) {
         const World world = afterSteps(cuda, resolved, scene.world, checkedSteps);
         result.correct =
             differenceBetween(world, expected).bodies == 0 && error <= forceToleranceFor(settings);
+        result.checked = canBeChecked(resolved);
         result.with(metric::kernel, settings.kernel);
       });
     }

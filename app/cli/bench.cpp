@@ -67,13 +67,14 @@ void writeReport(const bench::Report& report, const std::string& path) {
   replaceFile(path, [&](std::ostream& out) { out << write(report); });
 }
 
-// How many rows have each outcome: wrong, or a verdict against the earlier run.
+// How many rows have each outcome: wrong, noisy, or a verdict against the earlier run.
 std::map<std::string, int> tally(const bench::Report& report) {
   std::map<std::string, int> counts;
   for (const bench::Experiment& experiment : report.experiments) {
     for (const bench::Result& row : experiment.results) {
       if (!row.skipped.empty()) continue;
       if (!row.correct) ++counts["wrong"];
+      if (!row.timing.reliable()) ++counts["noisy"];
       const auto* const verdict = std::get_if<std::string>(row.find(bench::metric::verdict));
       ++counts[verdict != nullptr ? *verdict : "new"];
     }
@@ -118,10 +119,16 @@ void benchmark(const Request& request) {
   for (const auto& [name, description] : report.hardware)
     fmt::print(tables, "{:<15}{}\n", name, description);
   std::map<std::string, int> counts = tally(report);
+  if (counts["noisy"] > 0) {
+    fmt::print(tables, "\n{} of the times are unreliable. Measure again on a quiet machine.\n",
+               counts["noisy"]);
+  }
   if (earlier) {
-    fmt::print(
-        tables, "\nAgainst {}: {} faster, {} slower, {} tied, and {} that it does not have.\n",
-        request.bench.against, counts["faster"], counts["slower"], counts["tie"], counts["new"]);
+    fmt::print(tables,
+               "\nAgainst {}: {} faster, {} slower, {} tied, {} unreliable, and {} that it does "
+               "not have.\n",
+               request.bench.against, counts["faster"], counts["slower"], counts["tie"],
+               counts[bench::unreliable], counts["new"]);
     fmt::print(tables, "{}", earlier->describe(report));
   }
   for (const std::string& path : request.bench.outputs)

@@ -17,7 +17,10 @@ constexpr Effort effortWithContact{.budgetMs = 0, .leastSamples = 5};
 std::string summaryOf(const ComparisonReport& report) {
   std::string text = fmt::format("compared each {}, in ms {}:", report.option, report.timeOf);
   for (const ComparisonReport::Row& row : report.rows) {
-    if (row.measured()) text += fmt::format(" {} {:.3g},", row.value, row.timing.medianMs);
+    if (!row.measured()) continue;
+    text += fmt::format(" {} {:.3g}{}{},", row.value, row.timing.medianMs,
+                        row.timing.reliable() ? "" : " (unreliable)",
+                        row.checked ? "" : " (not checked)");
   }
   text.pop_back();
   return text;
@@ -59,11 +62,13 @@ void Comparison::measureNext() {
   try {
     const Plan plan = makePlan(
         platforms_, afterChange(platforms_, options_, {report_.option, row.value}), workload_);
+    const CoreWait wait;
     if (report_.option == "reduce") {
       measureReduction(row);
     } else {
       measureSteps(plan, row);
     }
+    row.timing.waiting = wait.share();
   } catch (const std::runtime_error& error) {
     row.obstacle = error.what();
   }
@@ -74,6 +79,7 @@ void Comparison::measureSteps(const Plan& plan, ComparisonReport::Row& row) cons
   row.error = report_.errorOf == "residual"
                   ? trial.backend().contactReport().solver.residual
                   : sampledForceError(trial.afterOneStep(), plan.settings);
+  row.checked = canBeChecked(plan.settings);
   row.timing = trial.time(plan.settings.substeps, workload_.rigid ? effortWithContact : effort);
 }
 

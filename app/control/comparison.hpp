@@ -17,6 +17,7 @@ struct ComparisonReport {
     std::string obstacle;  // why it has no figures, or empty
     Timing timing;
     double error = 0;
+    bool checked = true;  // whether a small error shows it right
 
     [[nodiscard]] bool measured() const { return obstacle.empty() && timing.samples > 0; }
   };

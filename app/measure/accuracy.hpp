@@ -35,6 +35,9 @@ inline double toleranceFor(Precision precision) {
   return precision == Precision::float32 ? 1e-5 : 1e-12;
 }
 
+// What a kernel with a data race gives depends on the schedule, so no trial can show it right.
+inline bool canBeChecked(const Settings& resolved) { return resolved.kernel != "racy"; }
+
 // The tree is held to 1.5e-3 at its default accuracy. Its error goes with a power of θ from 3 to 4.
 inline double forceToleranceFor(const Settings& resolved) {
   const double ratio = resolved.kernel == treeKernel ? resolved.theta / Settings().theta : 0;

@@ -105,9 +105,9 @@ std::vector<Score> Scoreboard::scores(double refreshMs) const {
     if (row.stepsMs.empty() || row.framesMs.empty()) continue;
     const std::vector<double> steps(row.stepsMs.begin(), row.stepsMs.end());
     const std::vector<double> frames(row.framesMs.begin(), row.framesMs.end());
-    Score& score =
-        scores.emplace_back(Score{id, labelOf(row), row.frames, median(steps),
-                                  quantile(steps, 0.95), median(frames), quantile(frames, 0.95)});
+    Score& score = scores.emplace_back(
+        Score{id, labelOf(row), row.frames, median(steps), quantile(steps, 0.95), median(frames),
+              quantile(frames, 0.95), timingOf(steps).noise, timingOf(frames).noise});
     score.heldByVsync = waitsForDisplay(row.setup, score.stepMs, score.frameMs, refreshMs);
   }
   if (scores.empty()) return scores;
@@ -122,8 +122,11 @@ std::vector<Score> Scoreboard::scores(double refreshMs) const {
     if (!sameProblem(own, base) || score.stepMs <= 0) continue;
     const double stepSpeedUp = baseline.stepMs / score.stepMs;
     const double frameSpeedUp = baseline.frameMs / score.frameMs;
-    score.stepSpeedUp = stepSpeedUp;
-    score.frameSpeedUp = frameSpeedUp;
+    // The whole range says little here: among a thousand frames some are always late.
+    score.stepUnreliable = std::max(score.stepNoise, baseline.stepNoise) > mostNoise;
+    score.frameUnreliable = std::max(score.frameNoise, baseline.frameNoise) > mostNoise;
+    if (!score.stepUnreliable) score.stepSpeedUp = stepSpeedUp;
+    if (!score.frameUnreliable) score.frameSpeedUp = frameSpeedUp;
     score.vsyncHidesDifference =
         score.heldByVsync && baseline.heldByVsync && near(frameSpeedUp) && !near(stepSpeedUp);
   }

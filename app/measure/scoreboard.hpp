@@ -32,9 +32,11 @@ struct Score {
   std::string label;  // what tells it from the others
   int frames;
   double stepMs, stepP95Ms, frameMs, frameP95Ms;
+  double stepNoise, frameNoise;  // the range of the middle half, over the median
   bool isBaseline;
-  // Over the baseline, if that ran the same scene.
+  // Over the baseline, if that ran the same scene, and neither time is too noisy.
   std::optional<double> stepSpeedUp, frameSpeedUp;
+  bool stepUnreliable, frameUnreliable;  // noise took the place of that speed-up
   bool heldByVsync;
   bool vsyncHidesDifference;  // its steps differ from the baseline's, and its frames do not
 };

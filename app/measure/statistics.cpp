@@ -1,11 +1,28 @@
 #include "app/measure/statistics.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cmath>
+#include <fstream>
 
 #include "sim/core/timing.hpp"
 
 namespace lockstep {
+namespace {
+
+constexpr double mostSpread = 1;
+constexpr double mostWaiting = 0.2;
+
+// Since the thread began. 0 where the kernel keeps no such count.
+double msWaitedForCore() {
+  double runningNs = 0;
+  double waitingNs = 0;
+  std::ifstream("/proc/thread-self/schedstat") >> runningNs >> waitingNs;
+  return waitingNs / 1e6;
+}
+
+}  // namespace
 
 double quantile(std::vector<double> values, double share) {
   if (values.empty()) return 0;
@@ -24,15 +41,40 @@ Timing timingOf(const std::vector<double>& samplesMs) {
   return {middle, range(0, 1), range(0.25, 0.75), static_cast<int>(samplesMs.size())};
 }
 
+std::string Timing::doubt() const {
+  if (waiting && *waiting > mostWaiting)
+    return fmt::format("other work had the core {:.0f}% of the time", 100 * *waiting);
+  if (spread > mostSpread) return fmt::format("the samples spread by {:.0f}%", 100 * spread);
+  if (noise > mostNoise)
+    return fmt::format("the middle half of the samples spread by {:.0f}%", 100 * noise);
+  return {};
+}
+
+CoreWait::CoreWait() : startMs_(hostClockMs()), waitedMs_(msWaitedForCore()) {}
+
+double CoreWait::share() const {
+  const double waitedMs = msWaitedForCore() - waitedMs_;
+  return waitedMs > 0 ? waitedMs / (hostClockMs() - startMs_) : 0;
+}
+
 Timing sampleTimes(const Effort& effort, const std::function<double()>& sampleMs) {
   if (const double first = sampleMs(); first > slowMs) return timingOf({first, sampleMs()});
-  std::vector<double> samples;
   const double deadlineMs = hostClockMs() + effort.budgetMs;
-  while (std::ssize(samples) < effort.leastSamples ||
-         (std::ssize(samples) < effort.mostSamples && hostClockMs() < deadlineMs)) {
-    samples.push_back(sampleMs());
+  std::vector<double> samples;
+  const auto takeSamples = [&] {
+    samples.clear();
+    while (std::ssize(samples) < effort.leastSamples ||
+           (std::ssize(samples) < effort.mostSamples && hostClockMs() < deadlineMs)) {
+      samples.push_back(sampleMs());
+    }
+    return timingOf(samples);
+  };
+  Timing timing = takeSamples();
+  // Only a whole set may replace one, since fewer samples would spread less by chance.
+  while (!timing.reliable() && hostClockMs() + effort.mostSamples * timing.medianMs < deadlineMs) {
+    if (const Timing again = takeSamples(); again.samples == effort.mostSamples) timing = again;
   }
-  return timingOf(samples);
+  return timing;
 }
 
 std::optional<double> fitExponent(std::span<const Point> points) {
