@@ -93,7 +93,7 @@ const Ceilings& Runner::ceilings(const Platform& platform) {
 void Runner::measure(Result row, const std::function<void(Result&)>& work) {
   if (interrupted()) throw std::runtime_error("interrupted");
   const Experiment& experiment = report_.experiments.back();
-  fmt::print(stderr, "{}, {}: {} ... ", experiment.suite, experiment.name, row.title());
+  say(stderr, fmt::format("{}, {}: {} ... ", experiment.suite, experiment.name, row.title()));
   const Result bare = row;
   const auto without = [&](const char* reason) {
     row = bare;
@@ -112,10 +112,10 @@ void Runner::measure(Result row, const std::function<void(Result&)>& work) {
   } catch (const std::bad_alloc&) {
     without("the host has too little memory");
   }
-  fmt::print(stderr, "{}\n",
-             !row.skipped.empty() ? "skipped"
-             : row.correct        ? format(metric::medianMs, row.timing.medianMs) + " ms"
-                                  : "WRONG");
+  say(stderr,
+      fmt::format("{}\n", !row.skipped.empty() ? "skipped"
+                          : row.correct ? format(metric::medianMs, row.timing.medianMs) + " ms"
+                                        : "WRONG"));
   results().push_back(std::move(row));
 }
 

@@ -44,10 +44,10 @@ bench::Request checkedRequest(const Request& request) {
   if (!request.bench.patience.empty())
     named("patience",
           [&] { checked.patienceSeconds = parseReal(request.bench.patience, Sign::positive); });
-  for (const std::string& path : request.bench.outputs) {
+  for (const std::string& path : request.bench.outputs)
     named("out", [&] { parseOutputName(path, {".json", ".csv", ".html"}); });
-    requireWritable(path);
-  }
+  requireDistinctOutputs({request.bench.outputs.begin(), request.bench.outputs.end()},
+                         {request.bench.against});
   if (!checked.problemFolder.empty()) {
     std::error_code error;
     std::filesystem::create_directories(checked.problemFolder, error);
@@ -99,9 +99,8 @@ void benchmark(const Request& request) {
   const auto printNewTables = [&] {
     for (; printed < report.experiments.size(); ++printed) {
       if (earlier) earlier->judge(report.experiments[printed]);
-      fmt::print(tables, "\n{}\n", toText(report.experiments[printed]));
+      say(tables, fmt::format("\n{}\n", toText(report.experiments[printed])));
     }
-    std::fflush(tables);
   };
 
   // After a failure or Ctrl-C, what has been measured is still shown and written.
@@ -117,19 +116,20 @@ void benchmark(const Request& request) {
   });
   printNewTables();
   for (const auto& [name, description] : report.hardware)
-    fmt::print(tables, "{:<15}{}\n", name, description);
+    say(tables, fmt::format("{:<15}{}\n", name, description));
   std::map<std::string, int> counts = tally(report);
   if (counts["noisy"] > 0) {
-    fmt::print(tables, "\n{} of the times are unreliable. Measure again on a quiet machine.\n",
-               counts["noisy"]);
+    say(tables, fmt::format("\n{} of the times are unreliable. Measure again on a quiet machine.\n",
+                            counts["noisy"]));
   }
   if (earlier) {
-    fmt::print(tables,
-               "\nAgainst {}: {} faster, {} slower, {} tied, {} unreliable, and {} that it does "
-               "not have.\n",
-               request.bench.against, counts["faster"], counts["slower"], counts["tie"],
-               counts[bench::unreliable], counts["new"]);
-    fmt::print(tables, "{}", earlier->describe(report));
+    say(tables,
+        fmt::format(
+            "\nAgainst {}: {} faster, {} slower, {} tied, {} unreliable, and {} that it does "
+            "not have.\n",
+            request.bench.against, counts["faster"], counts["slower"], counts["tie"],
+            counts[bench::unreliable], counts["new"]));
+    say(tables, earlier->describe(report));
   }
   for (const std::string& path : request.bench.outputs)
     ending.attempt([&] { writeReport(report, path); });

@@ -134,7 +134,8 @@ int dispatch(int count, char** arguments) {
   if (assigns(request.options, "steps") && assigns(request.options, "until"))
     throw InputError("give --steps or --until, not both");
   chosen(request);
-  if (std::fflush(stdout) != 0) throw std::runtime_error("cannot write to standard output");
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    throw std::runtime_error("cannot write to standard output");
   return 0;
 }
 
@@ -142,6 +143,7 @@ int dispatch(int count, char** arguments) {
 }  // namespace lockstep::cli
 
 int main(int count, char** arguments) {
+  lockstep::takeOverSignals();
   try {
     return lockstep::cli::dispatch(count, arguments);
   } catch (const lockstep::InputError& error) {

@@ -52,7 +52,9 @@ Json factsOf(const Solved& result) {
 std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
                                    const ContactProblem& problem, bool asJson) {
   constexpr std::string_view columns = "{:<13}{:<9}{:>10}{:>11}{:>11}  {}\n";
-  if (!asJson) fmt::print(columns, "solver", "backend", "iterations", "residual", "ms", "outcome");
+  if (!asJson)
+    say(stdout,
+        fmt::format(columns, "solver", "backend", "iterations", "residual", "ms", "outcome"));
   std::vector<Solved> results;
   Json rows = Json::array();
   for (const Variant& solver : choosePlatform(platforms, options).variants(Axis::solver)) {
@@ -63,20 +65,20 @@ std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
       const SolverOutcome& outcome = result.outcome();
       rows.push_back(factsOf(result));
       if (asJson) continue;
-      fmt::print(columns, solver.name, result.plan.platform->name(), outcome.iterations,
-                 fmt::format("{:.1e}", outcome.residual), fmt::format("{:.2f}", result.run.solveMs),
-                 outcome.converged   ? "converged"
-                 : outcome.diverged  ? "diverged"
-                 : outcome.outOfTime ? "out of time"
-                                     : "at the cap");
-      std::fflush(stdout);
+      say(stdout, fmt::format(columns, solver.name, result.plan.platform->name(),
+                              outcome.iterations, fmt::format("{:.1e}", outcome.residual),
+                              fmt::format("{:.2f}", result.run.solveMs),
+                              outcome.converged   ? "converged"
+                              : outcome.diverged  ? "diverged"
+                              : outcome.outOfTime ? "out of time"
+                                                  : "at the cap"));
     } catch (const InputError& obstacle) {
       rows.push_back({{"solver", solver.name}, {"skipped", obstacle.what()}});
       tell(fmt::format("skipped {}: {}", solver.name, obstacle.what()));
     }
   }
   if (results.empty()) throw InputError("no solver can take this problem");
-  if (asJson) printJson({{"results", rows}});
+  if (asJson) say(stdout, jsonText({{"results", rows}}, 2) + '\n');
   return results;
 }
 
@@ -131,7 +133,7 @@ void solve(const Request& request) {
   }
   const Options options = optionsFrom(
       given, optionsFrom({{"precision", "double"}, {"tol", "1e-8"}, {"iterations", "10000"}}));
-  requireDistinctOutputs({request.percussions, request.history}, request.input);
+  requireDistinctOutputs({request.percussions, request.history}, {request.input});
   FclibFile file = readFclib(request.input);
   for (const std::string& warning : file.warnings) tell(warning);
   const int contacts = file.problem.count();

@@ -1,11 +1,11 @@
 #include "app/control/console.hpp"
 
 #include <fmt/core.h>
+#include <poll.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
-#include <csignal>
+#include <climits>
 #include <cstdlib>
 
 #include "app/io/text.hpp"
@@ -13,29 +13,29 @@
 namespace lockstep {
 namespace {
 
-// When the first signal came, or 0. A signal handler can reach nothing else.
-std::atomic<double>& interruptMs() {
-  static constinit std::atomic<double> ms{0};
-  return ms;
-}
-
-// `timeout` and job schedulers signal both the process and its group, which is one request.
-void onInterrupt(int signal) {
-  constexpr double echoMs = 1000;
-  double firstMs = 0;
-  const double nowMs = hostClockMs();
-  if (interruptMs().compare_exchange_strong(firstMs, nowMs) || nowMs - firstMs < echoMs) return;
-  std::signal(signal, SIG_DFL);
-  std::raise(signal);
-}
-
 constexpr std::string_view eraseLine = "\r\x1b[K";
 
 }  // namespace
 
+void say(std::FILE* stream, std::string_view text) {
+  constexpr int patienceMs = 200;
+  pollfd reader{fileno(stream), POLLOUT, 0};
+  while (!text.empty()) {
+    if (poll(&reader, 1, patienceMs) <= 0) {
+      if (interrupted()) return;
+      continue;
+    }
+    // A pipe that is ready takes this much without blocking.
+    const std::string_view part = text.substr(0, PIPE_BUF);
+    std::fwrite(part.data(), 1, part.size(), stream);
+    std::fflush(stream);
+    text.remove_prefix(part.size());
+  }
+}
+
 void tell(std::string_view note) {
   endPassingLine();
-  fmt::print(stderr, "lockstep: {}\n", printable(note));
+  say(stderr, fmt::format("lockstep: {}\n", printable(note)));
 }
 
 bool tellsToTerminal() {
@@ -45,7 +45,7 @@ bool tellsToTerminal() {
 
 void tellInPassing(std::string_view note) {
   if (!tellsToTerminal()) return tell(note);
-  fmt::print(stderr, "{}lockstep: {}", eraseLine, note);
+  say(stderr, fmt::format("{}lockstep: {}", eraseLine, note));
 }
 
 double tellOfLongStep(double share, double seconds) {
@@ -56,7 +56,7 @@ double tellOfLongStep(double share, double seconds) {
 }
 
 void endPassingLine() {
-  if (tellsToTerminal()) fmt::print(stderr, "{}", eraseLine);
+  if (tellsToTerminal()) say(stderr, eraseLine);
 }
 
 std::vector<std::string> openingNotes(Simulation& simulation, Platforms& platforms) {
@@ -78,16 +78,5 @@ std::string_view unconvergedHint(const Settings& settings, const SolverOutcome& 
   const bool nearRounding = settings.precision == Precision::float32 && outcome.residual < 1e-4;
   return nearRounding ? "; single precision may get no closer, so raise --tol or use double" : "";
 }
-
-void catchInterrupts() {
-  struct sigaction action {};
-  action.sa_handler = onInterrupt;
-  action.sa_flags = SA_RESTART;
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
-}
-
-void interrupt() { interruptMs() = hostClockMs(); }
-
-bool interrupted() { return interruptMs() != 0; }
 
 }  // namespace lockstep

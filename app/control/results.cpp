@@ -17,7 +17,7 @@ void requireWritableOutputs(const Scene& scene) {
   const Options& options = scene.options;
   std::vector outputs{options.screenshot, options.video,     options.timings, options.trace,
                       options.contacts,   options.wallLoads, options.fclib,   options.diagnostics};
-  requireDistinctOutputs(outputs, lineageOf(scene.input).root);
+  requireDistinctOutputs(outputs, {lineageOf(scene.input).root});
   if (isFrameSequence(options.video)) requireNoEarlierFrames(options.video);
   // Only --out may replace the input, with its later state.
   outputs.push_back(options.out);

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include <sstream>
+
 #include "app/io/files.hpp"
 #include "app/io/process.hpp"
 
@@ -28,11 +30,28 @@ Process startFfmpeg(const Words& arguments) {
   }
 }
 
+// The loader's remarks on library versions, as under conda, are not ffmpeg's.
+bool tellsOfError(const std::string& output) {
+  std::istringstream lines(output);
+  for (std::string line; std::getline(lines, line);) {
+    if (line.find("no version information available") == std::string::npos) return true;
+  }
+  return false;
+}
+
+// It prints only errors, and exits with 0 after some, such as a disk that fills in its last write.
 void awaitSuccess(Process& ffmpeg, const std::filesystem::path& video) {
   const Process::Result result = ffmpeg.finish();
-  if (result.succeeded) return;
+  if (result.succeeded && !tellsOfError(result.output)) return;
   throw std::runtime_error(
       fmt::format("ffmpeg failed on {}: {}. {}", video.string(), result.output, withoutFfmpeg));
+}
+
+void commitVideo(Process& ffmpeg, PartialFile& file, const std::filesystem::path& video) {
+  awaitSuccess(ffmpeg, video);
+  if (std::filesystem::is_empty(file.path()))
+    throw std::runtime_error(fmt::format("ffmpeg wrote nothing of {}", video.string()));
+  file.commit();
 }
 
 void feed(Process& ffmpeg, std::span<const std::uint8_t> pixels,
@@ -98,10 +117,7 @@ class Movie final : public VideoWriter {
   void write(int /*frame*/, std::span<const std::uint8_t> pixels) override {
     feed(ffmpeg_, pixels, path_);
   }
-  void finish() override {
-    awaitSuccess(ffmpeg_, path_);
-    file_.commit();
-  }
+  void finish() override { commitVideo(ffmpeg_, file_, path_); }
 
  private:
   std::filesystem::path path_;
@@ -115,8 +131,8 @@ class Gif final : public VideoWriter {
  public:
   Gif(const std::filesystem::path& path, PictureSize size, int framesPerSecond)
       : path_(path),
-        frames_(path.string() + ".frames"),
-        palette_(path.string() + ".palette"),
+        frames_(path),
+        palette_(path),
         ffmpeg_(startFfmpeg(
             joined({pipedFrames(size, framesPerSecond), framesAndPalette(frames_, palette_)}))) {}
 
@@ -128,8 +144,7 @@ class Gif final : public VideoWriter {
     awaitSuccess(ffmpeg_, path_);
     PartialFile file(path_);
     Process secondPass = startFfmpeg(gifFrom(frames_, palette_, file));
-    awaitSuccess(secondPass, path_);
-    file.commit();
+    commitVideo(secondPass, file, path_);
   }
 
  private:

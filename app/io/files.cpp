@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <set>
 #include <sstream>
+#include <utility>
 
 #include "sim/core/errors.hpp"
 
@@ -22,9 +22,7 @@ constexpr std::size_t frameDigits = 6;
 
 std::string lastSystemError() { return std::generic_category().message(errno); }
 
-[[noreturn]] void failToWrite(const fs::path& path) {
-  throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), lastSystemError()));
-}
+thread_local std::vector<fs::path>* filesBeingNoted = nullptr;
 
 // Whether the file opens and the action succeeds. If not, errno has the cause.
 template <class Action>
@@ -36,15 +34,12 @@ bool withDescriptor(const fs::path& path, int access, Action action) {
   return succeeded;
 }
 
-bool flushToDisk(const fs::path& path) {
-  return withDescriptor(path, O_WRONLY, [](int file) { return fsync(file) == 0; });
-}
-
 }  // namespace
 
 std::string readFile(const fs::path& path) {
   if (std::error_code ignored; fs::is_directory(path, ignored))
     throw InputError("it is a folder, not a file");
+  noteRead(path);
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(lastSystemError());
   std::ostringstream content;
@@ -53,6 +48,7 @@ std::string readFile(const fs::path& path) {
 }
 
 FileBytes::FileBytes(const fs::path& path) {
+  noteRead(path);
   std::error_code irregular;
   const std::size_t size = fs::file_size(path, irregular);
   const auto map = [&](int file) {
@@ -67,71 +63,21 @@ FileBytes::~FileBytes() {
   if (!mapped_.empty()) munmap(const_cast<char*>(mapped_.data()), mapped_.size());
 }
 
-void requireWritable(const fs::path& path) {
-  const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-  std::error_code error;
-  const fs::file_status status = fs::status(path, error);
-  if (fs::is_directory(status))
-    throw InputError(fmt::format("cannot write {}: it is a folder", path.string()));
-  if (!fs::status_known(status))
-    throw InputError(fmt::format("cannot write {}: {}", path.string(), error.message()));
-  if (access(folder.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format("cannot write {}: folder {}: {}", path.string(), folder.string(),
-                                 lastSystemError()));
+std::vector<fs::path> filesReadBy(const std::function<void()>& work) {
+  std::vector<fs::path> files;
+  std::vector<fs::path>* const outer = std::exchange(filesBeingNoted, &files);
+  try {
+    work();
+  } catch (...) {
+    filesBeingNoted = outer;
+    throw;
   }
+  filesBeingNoted = outer;
+  return files;
 }
 
-void requireDistinctOutputs(const std::vector<std::filesystem::path>& outputs,
-                            const std::filesystem::path& input) {
-  const auto resolved = [](const std::filesystem::path& path) {
-    return path.empty() ? path : weakly_canonical(absolute(path));
-  };
-  std::set<std::filesystem::path> taken{resolved(input)};
-  for (const std::filesystem::path& path : outputs) {
-    if (path.empty()) continue;
-    requireWritable(path);
-    if (!taken.insert(resolved(path)).second)
-      throw InputError(path.string() + " is also the input or another output, which would be lost");
-  }
-}
-
-// Resolving the target lets a link stay a link.
-PartialFile::PartialFile(const fs::path& target)
-    : name_(target),
-      target_(fs::weakly_canonical(fs::absolute(target))),
-      partial_(fmt::format("{}.{}.partial", target_.string(), gettid())) {}
-
-PartialFile::~PartialFile() {
-  std::error_code ignored;
-  fs::remove(partial_, ignored);
-}
-
-void PartialFile::write(const std::function<void(std::ostream&)>& content) {
-  std::ofstream file(partial_, std::ios::binary);
-  if (file) content(file);
-  if (file) file.close();
-  if (!file || !flushToDisk(partial_)) failToWrite(name_);
-}
-
-void PartialFile::reserve(std::size_t bytes) {
-  const auto allocate = [&](int file) {
-    do {
-      errno = posix_fallocate(file, 0, static_cast<off_t>(bytes));
-    } while (errno == EINTR);
-    return errno == 0;
-  };
-  if (!withDescriptor(partial_, O_RDWR, allocate)) failToWrite(name_);
-}
-
-void PartialFile::commit() {
-  if (!flushToDisk(partial_)) failToWrite(name_);
-  fs::rename(partial_, target_);
-}
-
-void replaceFile(const fs::path& path, const std::function<void(std::ostream&)>& write) {
-  PartialFile partial(path);
-  partial.write(write);
-  partial.commit();
+void noteRead(const fs::path& path) {
+  if (filesBeingNoted != nullptr) filesBeingNoted->push_back(path);
 }
 
 std::string lowerCase(std::string_view text) {

@@ -27,15 +27,26 @@ class FileBytes {
   std::string copy_;
 };
 
-// Throws InputError unless the file could be written, so that a long run does not fail at its end.
+// So that no output lands on one of them. A reader that opens a file in another way than the two
+// above calls noteRead.
+std::vector<std::filesystem::path> filesReadBy(const std::function<void()>& work);
+void noteRead(const std::filesystem::path& path);
+
+// Where a file of this name is or would be written, with every link followed.
+std::filesystem::path placeOf(const std::filesystem::path& path);
+// Under any spelling or link, and also if it is not there yet.
+bool isSameFile(const std::filesystem::path& a, const std::filesystem::path& b);
+
+// Throws InputError unless a PartialFile could be written, so that a run does not fail at its end.
 void requireWritable(const std::filesystem::path& path);
 
-// The same for each that is not empty, and none may be another of them, or the input.
+// The same for each that is not empty, and none may be another of them, or an input.
 void requireDistinctOutputs(const std::vector<std::filesystem::path>& outputs,
-                            const std::filesystem::path& input);
+                            const std::vector<std::filesystem::path>& inputs);
 
 // A file that is written beside its place and then renamed, so that a failure leaves any earlier
-// one whole. Unless it is committed, it is removed.
+// one whole. Unless it is committed, it is removed. It takes over the earlier one's mode and owner,
+// a link stays a link, and it refuses to replace what is read-only or not a plain file.
 class PartialFile {
  public:
   explicit PartialFile(const std::filesystem::path& target);
@@ -54,7 +65,11 @@ class PartialFile {
   std::filesystem::path name_;  // as the user gave it
   std::filesystem::path target_;
   std::filesystem::path partial_;
+  int descriptor_ = -1;
 };
+
+// For a signal handler that is about to end the program.
+void removePartialFiles();
 
 // Writes through a PartialFile.
 void replaceFile(const std::filesystem::path& path,

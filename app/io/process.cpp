@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,7 +15,9 @@
 
 namespace lockstep {
 
-Process::Process(std::vector<std::string> command) : output_(std::tmpfile()) {
+// Its words wait in memory, since they may be that the disk is full.
+Process::Process(std::vector<std::string> command)
+    : output_(fdopen(memfd_create("output", MFD_CLOEXEC), "w+")) {
   // Or a program that dies would take us with it at the next write.
   std::signal(SIGPIPE, SIG_IGN);
   std::array<int, 2> pipe{};
