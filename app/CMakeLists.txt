@@ -1,5 +1,5 @@
 lockstep_folder(app/io USES sim_contact sim_scene)
-target_link_libraries(app_io PRIVATE Eigen3::Eigen PkgConfig::hdf5 PkgConfig::stb PkgConfig::toml)
+target_link_libraries(app_io PRIVATE Eigen3::Eigen PkgConfig::hdf5 PkgConfig::stb PkgConfig::toml ZLIB::ZLIB)
 
 lockstep_folder(app/measure USES sim_gravity)
 target_link_libraries(app_measure PRIVATE nlohmann_json::nlohmann_json)

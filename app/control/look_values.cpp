@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/control/option_values.hpp"
+#include "app/io/table_numbers.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -54,7 +55,8 @@ std::string formatCameraPlace(const std::optional<CameraPlace>& place) {
 
 void parseFollowed(std::string_view text, Look& look) {
   const bool isNumber = text.find_first_not_of("+-0123456789") == std::string_view::npos;
-  look.follow = isNumber ? std::optional(parseLong(text, 0)) : std::nullopt;
+  look.follow = isNumber ? parseTableInteger(text) : std::nullopt;
+  if (isNumber && !look.follow) look.follow = parseLong(text, 0);
   look.followedName = isNumber || text == notUsed ? "" : text;
 }
 

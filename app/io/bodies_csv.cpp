@@ -52,6 +52,9 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
   const bool withTypes = std::ranges::any_of(world.bodies, [&](const Body& body) {
     return typeOf(body) != typeOf(world.bodies.front()) || typeOf(body) <= 1;
   });
+  // An id from 2^63 on is held as a negative one. Those that are meant to be negative are small.
+  const bool withLargeIds =
+      std::ranges::any_of(world.bodies, [](const Body& body) { return body.id < INT32_MIN; });
   std::vector<const GasField*> gasFields;
   std::vector<std::string> notes;
   for (const GasField& field : snapshot.unmodelled.gasFields) {
@@ -82,7 +85,9 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
     std::size_t gas = 0;
     for (int i = 0; i < world.count() && out; ++i) {
       const Body& body = world.bodies[i];
-      text.append(std::string_view(fmt::format_int(body.id).c_str()));
+      const auto id = withLargeIds ? fmt::format_int(static_cast<std::uint64_t>(body.id))
+                                   : fmt::format_int(body.id);
+      text.append(std::string_view(id.c_str()));
       put(body.mass);
       putVector(body.position);
       putVector(body.velocity);

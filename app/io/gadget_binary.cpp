@@ -6,8 +6,8 @@
 
 #include "app/io/body_checks.hpp"
 #include "app/io/byte_cursor.hpp"
-#include "app/io/files.hpp"
 #include "app/io/gadget_units.hpp"
+#include "app/io/input_bytes.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -221,7 +221,7 @@ class GadgetRecords {
                     bodies, label, bodies * each * 4, bodies * each * 8, size));
   }
 
-  FileBytes bytes_;
+  InputBytes bytes_;
   std::string_view rest_;
   GadgetDialect dialect_{};
   std::map<std::string_view, std::string_view> blocks_;

@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "app/io/files.hpp"
+#include "app/io/input_bytes.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
 
@@ -79,11 +80,24 @@ hid_t accessWithoutLocks() {
 hid_t openHdf5File(const std::filesystem::path& path) {
   if (access(path.c_str(), R_OK) != 0) throw InputError(std::generic_category().message(errno));
   if (std::filesystem::is_directory(path)) throw InputError("it is a folder, not a file");
-  if (!looksLikeHdf5(path)) throw InputError("it is not an HDF5 file");
+  std::optional<InputBytes> image;
+  if (!looksLikeHdf5(path)) {
+    image.emplace(path, [](std::string_view start) {
+      if (!startsAsHdf5(start)) throw InputError("it is not an HDF5 file");
+    });
+  }
 
   const auto turn = takeHdf5Turn();
   const Hdf5Handle options(accessWithoutLocks());
-  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDONLY, *options);
+  std::string name = path;
+  if (image) {
+    H5Pset_fapl_core(*options, /*increment=*/1, /*backing_store=*/false);
+    H5Pset_file_image(*options, const_cast<char*>(image->view().data()), image->view().size());
+    // HDF5 wants a name that no file has, on the disk or open.
+    static int images = 0;
+    name = fmt::format("/dev/null/image{}", ++images);
+  }
+  const hid_t file = H5Fopen(name.c_str(), H5F_ACC_RDONLY, *options);
   if (file < 0) throw InputError("the HDF5 file cannot be opened: " + lastHdf5Error());
   return file;
 }

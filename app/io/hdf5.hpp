@@ -49,6 +49,8 @@ struct Hdf5Rows {
 
 // By its signature, so also true of a file that is cut short.
 bool looksLikeHdf5(const std::filesystem::path& path);
+// For content that was unpacked or piped.
+inline bool startsAsHdf5(std::string_view bytes) { return bytes.starts_with("\x89HDF\r\n"); }
 
 // Throws InputError with the cause and the dataset. The caller adds the file's name.
 class Hdf5Reader {

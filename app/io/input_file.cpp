@@ -2,35 +2,60 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "app/io/files.hpp"
+#include "app/io/foreign_formats.hpp"
 #include "app/io/gadget.hpp"
 #include "app/io/hdf5.hpp"
+#include "app/io/input_bytes.hpp"
+#include "app/io/table_outline.hpp"
 #include "app/io/tipsy.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
 namespace {
 
-void requireContent(std::string_view bytes) {
-  if (bytes.empty()) throw InputError("it is empty");
+void requireText(std::string_view bytes) {
+  const std::size_t zero = bytes.find('\0');
+  if (zero == std::string_view::npos) return;
+  const std::string_view before = bytes.substr(0, zero);
+  const auto isControl = [](char letter) { return letter > 0 && letter < '\t'; };
+  if (const auto lines = std::ranges::count(before, '\n');
+      lines > 0 && std::ranges::none_of(before, isControl))
+    throw InputError(fmt::format("line {}: it has a zero byte, which no text holds", lines + 1));
+  throw InputError(
+      "it is neither a Tipsy file nor a table in UTF-8 or UTF-16 text, nor in one of Gadget's "
+      "formats, which are those that Lockstep reads");
+}
+
+void checkStartOfBodies(std::string_view start) {
+  if (startsAsHdf5(start) || looksLikeGadgetBinary(start) || looksLikeTipsy(start)) return;
+  refuseForeignFormat(start);
+  if (isUtf16(start)) return;
+  requireText(start);
+  requireRowsSoon(start);
+}
+
+void checkStartOfScene(std::string_view start) {
+  if (!isUtf16(start) && start.find('\0') != std::string_view::npos)
+    throw InputError("it is not text, as a scene file is");
 }
 
 InputFile readBodyFile(const std::filesystem::path& path, const ReadHints& hints) {
   if (looksLikeHdf5(path)) return readGadgetHdf5(path, hints);
-  const FileBytes content(path);
-  const std::string_view bytes = content.view();
-  requireContent(bytes);
+  const InputBytes content(path, checkStartOfBodies);
+  std::string_view bytes = content.view();
+  if (startsAsHdf5(bytes)) return readGadgetHdf5(path, hints);
   // First, since a Gadget file with three bodies of type 2 also looks like Tipsy.
   if (looksLikeGadgetBinary(bytes)) return readGadgetBinary(path, hints);
-  if (looksLikeTipsy(bytes)) return readTipsy(path, bytes);
-  if (bytes.starts_with("\x1f\x8b"))
-    throw InputError("it is compressed with gzip; unpack it first");
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff"))
-    throw InputError("it is text in UTF-16; save it as UTF-8");
-  if (bytes.find('\0') == std::string_view::npos) return parseTable(bytes, hints);
-  throw InputError(
-      "it is neither a Tipsy file nor a table in UTF-8 text, nor in one of Gadget's formats, which "
-      "are those that Lockstep reads");
+  // The files beside it are named after it as it was before it was packed.
+  if (looksLikeTipsy(bytes))
+    return readTipsy(path.extension() == ".gz" ? path.parent_path() / path.stem() : path, bytes);
+  std::string converted;
+  if (isUtf16(bytes)) bytes = converted = utf8FromUtf16(bytes);
+  requireText(bytes);
+  return parseTable(bytes, hints);
 }
 
 bool isFirstOfSet(const std::filesystem::path& path) {
@@ -61,9 +86,8 @@ std::filesystem::path locateInputFile(const std::filesystem::path& path) {
 bool isSceneFile(const std::filesystem::path& path) { return extensionOf(path) == ".toml"; }
 
 std::string readInputBytes(const std::filesystem::path& path) {
-  std::string bytes = readFile(path);
-  requireContent(bytes);
-  return bytes;
+  const InputBytes content(path, checkStartOfScene);
+  return isUtf16(content.view()) ? utf8FromUtf16(content.view()) : std::string(content.view());
 }
 
 InputFile readInputFile(const std::filesystem::path& path, const ReadHints& hints) {

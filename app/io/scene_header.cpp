@@ -17,10 +17,11 @@ constexpr std::string_view savedSceneComment =
 void readOption(const std::string& name, const TomlValue& value, Assignments& options) {
   if (value.type == TomlValue::Type::list && name == "at") {
     for (const TomlValue& each : value.items) readOption(name, each, options);
-  } else if (value.type == TomlValue::Type::string || value.type == TomlValue::Type::number) {
+  } else if (value.type == TomlValue::Type::string || value.type == TomlValue::Type::number ||
+             value.type == TomlValue::Type::boolean) {
     options.push_back({name, value.text, value.origin()});
   } else {
-    value.fail(name + " must be a number or a string");
+    value.fail(name + " must be a number, a string, true or false");
   }
 }
 

@@ -2,267 +2,203 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <span>
 
-#include "app/io/files.hpp"
+#include "app/io/body_checks.hpp"
 #include "app/io/gadget.hpp"
 #include "app/io/input_file.hpp"
+#include "app/io/table_rows.hpp"
+#include "app/io/table_summary.hpp"
 #include "app/io/table_units.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
 namespace {
 
-using Fields = std::vector<std::string_view>;
-
-[[noreturn]] void fail(const TableLine& line, std::string_view cause) {
-  throw InputError(fmt::format("line {}: {}", line.number, cause));
-}
-
-std::size_t countNumbers(const Fields& fields) {
-  return std::count_if(fields.begin(), fields.end(),
-                       [](auto field) { return parseTableNumber(field).has_value(); });
-}
-
-char likeliestSeparator(std::string_view line) {
-  return *std::max_element(separators.begin(), separators.end(), [&](char a, char b) {
-    const Fields first = splitFields(line, a);
-    const Fields second = splitFields(line, b);
-    return countNumbers(first) < countNumbers(second);
-  });
-}
-
-bool holdsNumber(const TableLine& line) {
-  return countNumbers(splitFields(line.text, likeliestSeparator(line.text))) > 0;
-}
-
-// Mostly numbers, or led by them, so that a row with one slip in it is reported and not skipped as
-// a title.
-bool looksLikeRow(const TableLine& line) {
-  Fields fields = splitFields(line.text, likeliestSeparator(line.text));
-  std::erase(fields, "");
-  const std::size_t numbers = countNumbers(fields);
-  return numbers >= 4 && (4 * numbers >= 3 * fields.size() || parseTableNumber(fields.front()));
-}
-
-// A spreadsheet's sums, which would otherwise become one more body.
-bool isRowOfTotals(const Fields& fields) {
-  const auto label = std::ranges::find_if(fields, [](auto field) { return !field.empty(); });
-  if (label == fields.end()) return false;
-  std::string word = lowerCase(*label);
-  if (word.ends_with(':')) word.pop_back();
-  return word == "total" || word == "totals" || word == "grand total" || word == "sum";
-}
-
 class TableReader {
  public:
   TableReader(std::string_view text, const ReadHints& hints)
-      : lines_(splitLines(text)), hints_(hints) {}
+      : hints_(hints),
+        outline_(outlineTable(text)),
+        columns_(chooseColumns(outline_, hints.columns)),
+        placeOfName_(layout().placeOf("name")) {}
 
   InputFile read() {
-    const auto firstRow = findFirstRow();
-    const std::span<const TableLine> preamble(lines_.begin(), firstRow);
-    if (firstRow != lines_.end()) separator_ = likeliestSeparator(firstRow->text);
-    const Fields sample =
-        firstRow != lines_.end() ? splitFields(firstRow->text, separator_) : Fields{};
-
-    readPreamble(preamble, sample);
-    if (header_ == nullptr && sample.empty())
-      throw InputError("it holds no rows of numbers; a table has mass x y z vx vy vz on each line");
-    if (header_ == nullptr && hints_.columns.empty()) assumeColumns(*firstRow, sample);
-    if (!hints_.columns.empty()) takeGivenColumns(preamble, sample);
-    std::vector<TableLine> remarks(preamble.begin(), preamble.end());
+    std::vector<TableLine> remarks = outline_.above;
     std::erase_if(remarks, [&](const TableLine& line) {
       // Rows that were commented out may be many, and state no units.
-      return (header_ != nullptr && line.text == header_->text) ||
+      return (columns_.header && line.text == columns_.header->text) ||
              line.text.find_first_not_of("0123456789+-.eE \t,;|") == std::string_view::npos;
     });
-    remarks = findColumnUnits(remarks, layout_);
-    checkColumns(header_ != nullptr ? *header_ : *firstRow);
-    RunColumns run(layout_);
-    placeOfName_ = layout_.placeOf("name");
-    dropRowOfTotals(firstRow);
-    file_.world.bodies.reserve(std::min<std::size_t>(lines_.size(), maxBodies));
-    for (auto line = header_ != nullptr ? lines_.begin() + (header_ - lines_.data()) + 1 : firstRow;
-         line != lines_.end(); ++line) {
-      if (!line->isComment && !isSkipped(*line, line < firstRow)) readRow(*line, run);
+    remarks = findColumnUnits(remarks, columns_.layout);
+    requireRoomForBodies(outline_.rows.size());
+    file_.world.bodies.reserve(outline_.rows.size());
+    RunColumns run(layout());
+    RowFitter fitter(outline_, columns_);
+    for (const TableLine& line : outline_.rows) {
+      TableFields fields = outline_.fieldsOf(line);
+      fitter.joinWords(line, fields);
+      if (isSummary(line, fields)) continue;
+      fitter.requireFit(line, fields);
+      readRow(line, fields, run);
     }
-
-    marks_.requireUnambiguous(separator_);
-    warnOfRowsInComments();
-    if (file_.world.count() == 0) file_.warnings.emplace_back("it holds no bodies");
-    if (announced_ && *announced_ != file_.world.count()) {
-      throw InputError(
-          fmt::format("it announces {} bodies but holds {}", *announced_, file_.world.count()));
-    }
+    marks_.requireUnambiguous(outline_.separator);
+    requireNoUnlabelledSums();
+    requireNoRowOfColumnNumbers();
+    readCounts();
+    checkWhatIsLeftOut();
     run.moveInto(file_);
-    settleTableUnits(file_, layout_, run, remarks, hints_);
+    settleTableUnits(file_, layout(), run, remarks, hints_);
     return std::move(file_);
   }
 
  private:
-  // Under a header, a row may hold any amount of text beside its numbers.
-  std::vector<TableLine>::iterator findFirstRow() {
-    bool underHeader = false;
-    return std::find_if(lines_.begin(), lines_.end(), [&](const TableLine& line) {
-      if (line.isComment) return false;
-      if (underHeader) return holdsNumber(line) && !isRowOfUnits(line);
-      underHeader = readHeader(line, 0).namesMassAndPosition();
-      return !underHeader && looksLikeRow(line);
-    });
+  [[nodiscard]] const Layout& layout() const { return columns_.layout; }
+
+  static std::string_view fieldAt(const TableFields& fields, std::optional<std::size_t> place) {
+    return place && *place < fields.size() ? fields[*place] : std::string_view();
   }
 
-  void readPreamble(std::span<const TableLine> preamble, const Fields& sample) {
-    const TableLine* unreadHeader = nullptr;
-    for (const TableLine& line : preamble) {
-      const Layout layout = readHeader(line, sample.size());
-      const bool fits = sample.empty() || layout.width() == sample.size();
-      if (layout.namesMassAndPosition() && (fits || !line.isComment)) {
-        // A real header wins over a comment.
-        if (header_ == nullptr || header_->isComment || !line.isComment) {
-          header_ = &line;
-          layout_ = layout;
-        }
-      } else if (line.isComment ? layout.contradictsUsualOrder()
-                                : !readCount(line) &&
-                                      splitFields(line.text, separator_).size() == sample.size() &&
-                                      !isRowOfUnits(line)) {
-        unreadHeader = &line;
-      }
-    }
-    if (header_ == nullptr && unreadHeader != nullptr && hints_.columns.empty()) {
-      fail(*unreadHeader,
-           fmt::format(
-               "this looks like a header, but does not give one name to "
-               "each of the {} columns, with mass, x, y and z among them; name them with --columns",
-               sample.size()));
-    }
-  }
-
-  // The file's own header may still give the units, by place.
-  void takeGivenColumns(std::span<const TableLine> preamble, const Fields& sample) {
-    for (auto line = preamble.rbegin(); header_ == nullptr && line != preamble.rend(); ++line) {
-      const Layout layout = readHeader(*line, sample.size());
-      if (line->isComment || layout.width() != sample.size() || isRowOfUnits(*line)) continue;
-      header_ = &*line;
-      layout_ = layout;
-    }
-    const Layout own = layout_;
-    layout_ = parseColumns(hints_.columns);
-    const std::size_t width = std::max(own.width(), sample.size());
-    if (layout_.width() != width) {
-      throw InputError(fmt::format("it has {} columns, but --columns names {}; - skips one", width,
-                                   layout_.width()));
-    }
-    for (std::size_t at = 0; at < own.width(); ++at) {
-      Column& column = layout_.columns[at];
-      column.label = own.columns[at].label;
-      if (column.unit.empty()) column.unit = own.columns[at].unit;
-    }
-  }
-
-  // A line of "N" or "N time".
-  bool readCount(const TableLine& line) {
-    const Fields fields = splitFields(line.text, likeliestSeparator(line.text));
-    if (fields.empty() || countNumbers(fields) != fields.size()) return false;
-    if (announced_ || fields.size() > 2) {
-      fail(line, fmt::format("it has {} numbers, but a row is mass x y z vx vy vz", fields.size()));
-    }
-    announced_ = parseTableNumber(fields.front());
-    if (fields.size() == 2) file_.world.time = number(line, fields.back(), "the time");
-    countLine_ = &line;
-    return true;
-  }
-
-  void dropRowOfTotals(std::vector<TableLine>::iterator firstRow) {
-    for (auto line = lines_.end(); line != firstRow && --line != firstRow;) {
-      if (line->isComment || isSkipped(*line, false)) continue;
-      if (!isRowOfTotals(splitFields(line->text, separator_))) return;
-      file_.warnings.push_back(fmt::format("line {} is left out as a row of totals", line->number));
-      line->text = {};
-      return;
-    }
-  }
-
-  // A body may have been left out on purpose, or its row may start with "#N/A".
-  void warnOfRowsInComments() {
-    const auto hidden = std::find_if(lines_.begin(), lines_.end(), [&](const TableLine& line) {
-      return line.isComment && looksLikeRow(line) &&
-             splitFields(line.text, separator_).size() == layout_.width();
-    });
-    if (hidden == lines_.end()) return;
-    file_.warnings.push_back(
-        fmt::format("line {} looks like a body, but is left out as a comment", hidden->number));
-  }
-
-  void checkColumns(const TableLine& header) {
-    if (!layout_.repeatedName.empty())
-      fail(header, fmt::format("two columns are named {}", layout_.repeatedName));
-    const auto velocities = std::count_if(&layout_.place[firstVelocity], &layout_.place[idColumn],
-                                          [](auto place) { return place.has_value(); });
-    if (velocities == 1 || velocities == 2)
-      fail(header, "it names only some of the columns vx, vy and vz");
-    if (velocities == 0) {
-      for (const Column& column : layout_.columns) {
-        if (!column.name.starts_with("vx") && !column.name.starts_with("vel") &&
-            column.name != "v1")
-          continue;
-        fail(header, fmt::format("'{:.40}' looks like a velocity, but is not vx with a unit that "
-                                 "Lockstep knows; name the columns with --columns",
-                                 column.label));
-      }
-      file_.warnings.emplace_back("it has no columns vx, vy and vz, so the bodies start at rest");
-    }
-    if (layout_.placeOf("radius") && !layout_.placeOf("shape"))
-      file_.warnings.emplace_back("its radii are not used: a table's bodies are point masses");
-  }
-
-  void assumeColumns(const TableLine& line, const Fields& row) {
-    const std::size_t margin =
-        std::find_if(row.begin(), row.end(), [](auto field) { return !field.empty(); }) -
-        row.begin();
-    if (row.size() - margin < idColumn) {
-      fail(line, fmt::format("it has {} columns, but a table with no header is mass x y z vx vy vz",
-                             row.size() - margin));
-    }
-    layout_ = usualLayout(margin, row.size());
-  }
-
-  // Empty rows, the count, the header again where files were joined, and units or a rule under it.
-  [[nodiscard]] bool isSkipped(const TableLine& line, bool aboveFirstRow) const {
-    if (line.text.find_first_not_of(" \t,;|\"") == std::string_view::npos || &line == countLine_)
+  // The label alone does not decide, since a body may have any name.
+  bool isSummary(const TableLine& line, const TableFields& fields) {
+    const auto value = [&](std::size_t column) {
+      return parseTableNumber(fieldAt(fields, layout().place.at(column)));
+    };
+    std::optional<Statistic> statistic = statisticLabelling(fields);
+    if (!statistic && placeOfName_ && !value(idColumn))
+      statistic = statisticNamed(fieldAt(fields, placeOfName_));
+    if (!statistic) return false;
+    // Each takes a pass over the bodies.
+    constexpr int mostSummaries = 20;
+    if (++summaries_ <= mostSummaries &&
+        isStatisticOf(file_.world.bodies, *statistic, value(0), value(1))) {
+      file_.warnings.push_back(
+          fmt::format("line {} is left out as a summary of the rows above it", line.number));
       return true;
-    if (header_ != nullptr && line.text == header_->text) return true;
-    return aboveFirstRow && (!holdsNumber(line) || isRowOfUnits(line));
+    }
+    if (statistic == Statistic::least || statistic == Statistic::most) return false;
+    failAt(line,
+           "it is labelled as a total, a mean or the like, but is not that of the rows above it; "
+           "delete it, or rename it if it is a body");
   }
 
-  void readRow(const TableLine& line, RunColumns& run) {
-    const Fields fields = splitFields(line.text, separator_);
-    // Under a header, the last columns may be notes that not every row has.
-    if (fields.size() > layout_.width() ||
-        (header_ == nullptr && fields.size() < layout_.width())) {
-      fail(line, fmt::format("it has {} columns, where the table has {}", fields.size(),
-                             layout_.width()));
+  // By chance, the last of a few round numbers may be the sum of the others.
+  void requireNoUnlabelledSums() const {
+    const int sums = std::max(statisticsInLastBody(file_.world.bodies, Statistic::sum),
+                              statisticsInLastBody(file_.world.bodies, Statistic::mean));
+    if (sums == 0 || summaries_ > 0) return;
+    const auto kindOfLabel = [&](const TableLine& line) {
+      const std::string_view label = fieldAt(outline_.fieldsOf(line), 0);
+      return std::pair(label.empty(), parseTableNumber(label).has_value());
+    };
+    const TableLine& last = outline_.rows.back();
+    if (kindOfLabel(last) != kindOfLabel(outline_.rows.front()) || sums >= 5) {
+      failAt(last,
+             "its numbers are the sums or the means of the rows above it; delete it, or move it up "
+             "if it is a body");
     }
+  }
+
+  // 1 2 3 4 5 6 7 may number the columns, unless the next row counts too.
+  void requireNoRowOfColumnNumbers() const {
+    const auto countsFrom = [](const TableFields& fields, std::int64_t next) {
+      return std::ranges::all_of(fields,
+                                 [&](auto field) { return field == std::to_string(next++); });
+    };
+    if (file_.world.count() < 2 || !countsFrom(outline_.fieldsOf(outline_.rows[0]), 1)) return;
+    const TableFields second = outline_.fieldsOf(outline_.rows[1]);
+    if (countsFrom(second, parseTableInteger(second[0]).value_or(0) % INT32_MAX)) return;
+    failAt(outline_.rows[0],
+           "it could be a body or number the columns; delete it, or write its 1 as 1.0");
+  }
+
+  // N, N time, N 3 time, PeTar's "number N time" or NBODY0's "N eta interval end softening^2".
+  void readCounts() {
+    if (outline_.counts.empty()) return;
+    const TableLine& first = outline_.counts.front();
+    std::vector<double> numbers;
+    for (const TableLine& line : outline_.counts) {
+      for (const std::string_view field : likeliestFields(line))
+        numbers.push_back(number(line, field, "a number above the rows"));
+    }
+    World& world = file_.world;
+    const bool hasDimensions =
+        numbers.size() == 3 && numbers[0] == world.count() && numbers[1] == 3;
+    const bool isOfPetar = numbers.size() == 3 && !hasDimensions && numbers[1] == world.count() &&
+                           numbers[0] == std::floor(numbers[0]);
+    const bool isOfNbody0 = isLineOfParameters(first) && outline_.counts.size() == 1;
+    if (numbers.size() > 2 && !hasDimensions && !isOfPetar && !isOfNbody0) {
+      failAt(first, fmt::format("it has {} numbers, and is neither a row nor a count of the {} "
+                                "rows; delete it, or start it with #",
+                                likeliestFields(first).size(), world.count()));
+    }
+    if (!isOfPetar && numbers[0] != world.count()) {
+      failAt(first, fmt::format("it announces {} bodies but holds {}", numbers[0], world.count()));
+    }
+    if (isOfNbody0) {
+      for (Body& body : world.bodies) body.softening = std::sqrt(numbers[4]);
+    } else if (numbers.size() > 1) {
+      world.time = numbers.back();
+    }
+  }
+
+  void checkWhatIsLeftOut() {
+    std::vector<std::string>& warnings = file_.warnings;
+    bool warned = false;
+    for (const std::vector<TableLine>* lines : {&outline_.above, &outline_.comments}) {
+      for (const TableLine& line : *lines) {
+        const TableFields fields = line.isComment() ? outline_.fieldsOf(line) : TableFields{};
+        if (fields.size() != layout().width() || (warned && placeOfName_ != 0) ||
+            !looksLikeRow(line))
+          continue;
+        if (placeOfName_ == 0 && line.marker == "#" && parseTableInteger(fields.front())) {
+          failAt(line, fmt::format("#{:.20} could be a name or start a comment; put the name in "
+                                   "quotes, or a space after the #",
+                                   fields.front()));
+        }
+        if (std::exchange(warned, true)) continue;
+        warnings.push_back(
+            fmt::format("line {} looks like a body, but is left out as a comment", line.number));
+      }
+    }
+    if (columns_.header && !columns_.header->isComment() && looksLikeRow(*columns_.header)) {
+      warnings.push_back(fmt::format("line {} is left out as the numbers of the columns",
+                                     columns_.header->number));
+    }
+    if (!outline_.notes.empty()) {
+      warnings.push_back(fmt::format("the text from line {} on is left out as a note",
+                                     outline_.notes.front().number));
+    }
+    if (!layout().place[firstVelocity])
+      warnings.emplace_back("it has no columns vx, vy and vz, so the bodies start at rest");
+    if (layout().placeOf("radius") && !layout().placeOf("shape"))
+      warnings.emplace_back("its radii are not used: a table's bodies are point masses");
+    if (file_.world.count() == 0) warnings.emplace_back("it holds no bodies");
+  }
+
+  void readRow(const TableLine& line, const TableFields& fields, RunColumns& run) {
     const auto field = [&](std::size_t column) {
-      const std::size_t place = layout_.place.at(column).value_or(fields.size());
-      return place < fields.size() ? fields[place] : std::string_view();
+      return fieldAt(fields, layout().place.at(column));
     };
     const auto value = [&](std::size_t column) {
-      const std::optional<std::size_t> place = layout_.place.at(column);
+      const std::optional<std::size_t> place = layout().place.at(column);
       if (place >= fields.size()) {
-        fail(line, fmt::format("it has {} columns, where the table has {}, so {} is missing",
-                               fields.size(), layout_.width(), columnNames.at(column)));
+        failAt(line, fmt::format("it has {} columns, where the table has {}, so {} is missing",
+                                 fields.size(), layout().width(), columnNames.at(column)));
       }
       return place ? number(line, field(column), columnNames.at(column)) : 0.0;
     };
     Body body{.mass = value(0),
               .position = {value(1), value(2), value(3)},
               .velocity = {value(4), value(5), value(6)}};
-    if (body.mass < 0) fail(line, "the mass is negative");
-    if (!field(softeningColumn).empty()) {
+    if (body.mass < 0) {
+      failAt(line, columns_.header
+                       ? "the mass is negative"
+                       : "the mass is negative; if the columns are not mass x y z vx vy vz, name "
+                         "them with --columns");
+    }
+    if (!isMissingValue(field(softeningColumn))) {
       body.softening = value(softeningColumn);
-      if (body.softening < 0) fail(line, "the softening is negative");
+      if (body.softening < 0) failAt(line, "the softening is negative");
     }
     // A type that is a word, such as a spectral class, is the user's own note.
     if (const auto type = parseTableInteger(field(typeColumn));
@@ -272,11 +208,8 @@ class TableReader {
     }
     // An id that is a name leaves the body its row's number.
     body.id = parseTableInteger(field(idColumn)).value_or(file_.world.count());
-    if (file_.world.count() == maxBodies)
-      fail(line, fmt::format("the limit is {} bodies", maxBodies));
-    if (const std::size_t place = placeOfName_.value_or(fields.size());
-        place < fields.size() && !fields[place].empty())
-      file_.world.names[file_.world.count()] = parseTableText(fields[place]);
+    if (const std::string_view name = fieldAt(fields, placeOfName_); !name.empty())
+      file_.world.names[file_.world.count()] = parseTableText(name);
     run.readRow(fields, body.type == 0, line.number,
                 [&](auto text, auto name) { return number(line, text, name); });
     file_.world.bodies.push_back(body);
@@ -284,20 +217,19 @@ class TableReader {
 
   double number(const TableLine& line, std::string_view field, std::string_view what) {
     const std::optional<double> value = parseTableNumber(field);
-    if (!value || !std::isfinite(*value))
-      fail(line, fmt::format("{} is '{:.40}', which is not a finite number", what, field));
+    if (!value || !std::isfinite(*value)) {
+      failAt(line, fmt::format("{} is '{:.40}', which is not a finite number{}", what, field,
+                               field == "..." ? "; the table was printed only in part" : ""));
+    }
     marks_.see(field, line.number);
     return *value;
   }
 
-  std::vector<TableLine> lines_;
   const ReadHints& hints_;
-  char separator_ = ' ';
-  const TableLine* header_ = nullptr;
-  const TableLine* countLine_ = nullptr;
-  std::optional<double> announced_;
-  Layout layout_;
+  TableOutline outline_;
+  TableColumns columns_;
   std::optional<std::size_t> placeOfName_;
+  int summaries_ = 0;
   DecimalMarks marks_;
   InputFile file_{.format = "table"};
 };

@@ -68,7 +68,7 @@ std::string canonicalName(std::string_view label) {
 bool takeUnitFromLabel(Column& column) {
   const std::string_view label = column.label;
   constexpr std::size_t longestStem = 12;
-  for (std::size_t cut = 0; (cut = label.find_first_of("_ /", cut + 1)) <= longestStem;) {
+  for (std::size_t cut = 0; (cut = label.find_first_of("_ /.", cut + 1)) <= longestStem;) {
     const std::string stem = canonicalName(label.substr(0, cut));
     std::string_view unit = label.substr(cut + 1);
     if (unit.starts_with("in ") || unit.starts_with("in_")) unit.remove_prefix(3);
@@ -102,9 +102,25 @@ std::vector<Column> columnsOf(const MarkedHeader& header, char separator) {
     // As in "vx/(km/s)".
     if (!column.unit.empty() && column.label.ends_with('/')) column.label.pop_back();
     column.name = canonicalName(column.label);
+    // Words that lead in, or that number the columns, are no columns themselves.
+    const bool leadsIn =
+        field.ends_with(':') || column.name == "columns" || column.name == "fields";
+    if (separator != ' ' || !leadsIn) continue;
+    columns.pop_back();
+    if (columns.size() <= 3 && std::ranges::none_of(columns, [](const Column& each) {
+          return isKnownColumn(each.name) || !each.unit.empty() ||
+                 each.label.find('_') != std::string::npos;
+        }))
+      columns.clear();
   }
   return columns;
 }
+
+std::size_t countNamed(const Layout& layout) {
+  return layout.place.size() - std::count(layout.place.begin(), layout.place.end(), std::nullopt);
+}
+
+}  // namespace
 
 Layout layoutOf(std::vector<Column> columns) {
   Layout layout{.columns = std::move(columns)};
@@ -133,11 +149,16 @@ Layout layoutOf(std::vector<Column> columns) {
   return layout;
 }
 
-std::size_t countNamed(const Layout& layout) {
-  return layout.place.size() - std::count(layout.place.begin(), layout.place.end(), std::nullopt);
+bool isKnownColumn(std::string_view name) {
+  const auto isIt = [&](std::string_view known) { return canonicalName(known) == name; };
+  return name == "name" || std::ranges::any_of(columnNames, isIt) ||
+         std::ranges::any_of(runColumnNames, isIt) || std::ranges::any_of(gasColumnNames, isIt);
 }
 
-}  // namespace
+bool mayNameColumns(const TableLine& line) {
+  constexpr std::size_t longest = 100000;
+  return line.text.size() <= longest && line.text.find_first_of("xXpP") != std::string_view::npos;
+}
 
 std::optional<Dimension> dimensionOfColumn(std::string_view name) {
   if (name == "mass") return dimension::mass;
@@ -159,26 +180,34 @@ bool Layout::namesMassAndPosition() const {
          place.begin() + firstVelocity;
 }
 
-bool Layout::contradictsUsualOrder() const {
+bool Layout::contradictsUsualOrder(std::size_t rowWidth) const {
   std::vector<std::size_t> named;
   for (const std::optional<std::size_t>& each : std::span(place).first(typeColumn)) {
     if (each) named.push_back(*each);
   }
-  // With the mass under a name that is not known, x has to come second.
-  const bool massMisplaced = !place[0] && place[1] != 1;
-  return named.size() >= 6 && (massMisplaced || !std::is_sorted(named.begin(), named.end()));
+  // As in "x y z in m".
+  if (named.size() < 6 && placeOf("in")) return false;
+  for (const char* position : {"pos", "position", "xyz", "x1"}) {
+    if (placeOf(position) && placeOf(position) < place[0] && width() <= rowWidth) return true;
+  }
+  if (named.size() < 6 && (named.size() < 3 || named.size() + 1 < width())) return false;
+  // The mass may have a name that is not known, such as M1, if it comes first.
+  const bool massMisplaced =
+      !place[0] && (place[1] != 1 || (width() == rowWidth && columns[0].name.find('m') != 0));
+  return massMisplaced || !std::is_sorted(named.begin(), named.end());
 }
 
 Layout readHeader(const TableLine& line, std::size_t rowWidth) {
   const MarkedHeader header = markBrackets(line.text);
   const auto merit = [&](const Layout& layout) {
-    return std::pair(countNamed(layout), layout.width() == rowWidth);
+    return std::tuple(countNamed(layout), layout.width() == rowWidth,
+                      layout.width() + 1 == rowWidth);
   };
   Layout best;
   for (const char separator : separators) {
     const std::vector<Column> columns = columnsOf(header, separator);
     Layout layout = layoutOf(columns);
-    if (line.isComment && columns.size() > rowWidth) {
+    if (line.isComment() && columns.size() > rowWidth) {
       const Layout last =
           layoutOf({columns.end() - static_cast<std::ptrdiff_t>(rowWidth), columns.end()});
       if (countNamed(last) == rowWidth && countNamed(last) == countNamed(layout) && rowWidth > 0)
@@ -189,22 +218,12 @@ Layout readHeader(const TableLine& line, std::size_t rowWidth) {
   return best;
 }
 
-Layout usualLayout(std::size_t margin, std::size_t width) {
-  std::vector<Column> columns(width);
-  for (std::size_t column = 0; column < idColumn; ++column)
-    columns.at(margin + column).name = columnNames.at(column);
-  return layoutOf(std::move(columns));
-}
-
 Layout parseColumns(std::string_view list) {
   const char separator = list.find(',') == std::string_view::npos ? ' ' : ',';
   Layout layout = layoutOf(columnsOf(markBrackets(list), separator));
   const auto refuse = [](const std::string& cause) { throw InputError("columns " + cause); };
   for (const Column& column : layout.columns) {
-    const auto isIt = [&](std::string_view known) { return canonicalName(known) == column.name; };
-    if (column.name == "-" || column.name == "name" || std::ranges::any_of(columnNames, isIt) ||
-        std::ranges::any_of(runColumnNames, isIt) || std::ranges::any_of(gasColumnNames, isIt))
-      continue;
+    if (column.name == "-" || isKnownColumn(column.name)) continue;
     refuse(fmt::format("has '{}', but takes {}, name and time, or - to skip one", column.label,
                        fmt::join(columnNames, ", ")));
   }

@@ -36,16 +36,21 @@ struct Layout {
   // The first column of that label, whatever its case and its underscores.
   [[nodiscard]] std::optional<std::size_t> placeOf(std::string_view label) const;
   [[nodiscard]] bool namesMassAndPosition() const;
-  // Whether it names most columns, and not as a table with no header would have them.
-  [[nodiscard]] bool contradictsUsualOrder() const;
+  // Whether it is a list of columns, and not as a table with no header would have them.
+  [[nodiscard]] bool contradictsUsualOrder(std::size_t rowWidth) const;
 };
+
+Layout layoutOf(std::vector<Column> columns);
+
+// Whether Lockstep reads a column of this name.
+bool isKnownColumn(std::string_view name);
+
+// A quick test that rules most text out.
+bool mayNameColumns(const TableLine& line);
 
 // Reads any line as a header. A comment may lead in with words, as in "columns are", which are
 // dropped where that makes it `rowWidth` wide.
 Layout readHeader(const TableLine& line, std::size_t rowWidth);
-
-// The seven usual columns after `margin` others, in a row of this width.
-Layout usualLayout(std::size_t margin, std::size_t width);
 
 // The user's list, such as "-,mass,x[pc],y,z". Throws InputError for a name that means nothing.
 Layout parseColumns(std::string_view list);

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 
 #include "sim/core/errors.hpp"
 
@@ -14,7 +12,6 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view noBreakSpace = "\xC2\xA0";
-constexpr std::string_view typographicMinus = "\xE2\x88\x92";
 
 std::string_view trimmed(std::string_view text) {
   const auto isVisibleAscii = [](char letter) { return letter > ' ' && letter < '\x7F'; };
@@ -46,9 +43,38 @@ std::size_t findUnquoted(std::string_view text, std::size_t start, Stops stops) 
   return text.size();
 }
 
-// A # starts a comment only after a blank, so that a name may hold one.
+// What a formula that failed leaves in its cell.
+bool isSpreadsheetError(std::string_view text) {
+  constexpr std::array errors{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
+}
+
+// Up to as many as make a row, whatever parts them.
+std::size_t numbersIn(std::string_view text) {
+  std::size_t count = 0;
+  for (std::size_t at = 0; at < text.size() && count < fewestColumns;) {
+    const std::size_t end = std::min(text.find_first_of(" \t,;|\"", at), text.size());
+    count += end > at && parseTableNumber(text.substr(at, end - at)) ? 1 : 0;
+    at = end + 1;
+  }
+  return count;
+}
+
+// A # after a blank starts a comment, unless it is part of a name: as in "Star #1", or with the
+// row's numbers still to come.
 bool startsComment(std::string_view text, std::size_t at) {
-  return text[at] == '#' && at > 0 && (text[at - 1] == ' ' || text[at - 1] == '\t');
+  if (text[at] != '#' || at == 0 || (text[at - 1] != ' ' && text[at - 1] != '\t')) return false;
+  // So that a long line of such marks takes linear time.
+  constexpr std::size_t reach = 500;
+  const std::string_view before =
+      trimmed(text.substr(at - std::min(at, reach), std::min(at, reach)));
+  std::string_view after = text.substr(at + 1, reach);
+  after = after.substr(0, after.find_first_of("\r\n"));
+  if (isSpreadsheetError(text.substr(at))) return false;
+  const bool followsNumber =
+      parseTableNumber(before.substr(before.find_last_of(" \t,;|") + 1)).has_value();
+  return (followsNumber || after.empty() || after.front() == ' ') &&
+         (numbersIn(before) == fewestColumns || numbersIn(after) < fewestColumns);
 }
 
 // From `start` on. Two plain searches are far quicker than one for either letter.
@@ -62,14 +88,6 @@ std::size_t findLineEnd(std::string_view text, std::size_t start) {
   return text.size();
 }
 
-std::optional<double> parsePlainNumber(std::string_view text) {
-  double value = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, value);
-  if (error != std::errc{} || stop != end) return std::nullopt;
-  return value;
-}
-
 int countLineEnds(std::string_view text) {
   text.remove_prefix(findLineEnd(text, 0));
   int count = 0;
@@ -81,23 +99,27 @@ int countLineEnds(std::string_view text) {
 }  // namespace
 
 std::vector<TableLine> splitLines(std::string_view text) {
-  if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
   std::vector<TableLine> lines;
   for (int number = 1; !text.empty();) {
+    // Files that were joined have one each.
+    if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
     std::size_t end = findLineEnd(text, 0);
     const std::string_view content = trimmed(text.substr(0, end));
-    const std::size_t afterMarker = std::min(content.find_first_not_of("#%!/`"), content.size());
+    const std::size_t afterMarker =
+        isSpreadsheetError(content) ? 0
+                                    : std::min(content.find_first_not_of("#%!/`"), content.size());
     if (afterMarker > 0 && afterMarker < content.size()) {
-      lines.push_back({number, trimmed(content.substr(afterMarker)), true});
+      const std::string_view comment = trimmed(content.substr(afterMarker));
+      lines.push_back({number, comment, content.substr(0, content.size() - comment.size())});
     } else if (afterMarker < content.size() && content.find('"') == npos &&
                content.find('#') == npos) {
-      lines.push_back({number, text.substr(0, end), false});
+      lines.push_back({number, text.substr(0, end)});
     } else if (afterMarker < content.size()) {
       // A quoted field may hold line breaks. Leading tabs stay: they may stand for empty fields.
       const std::size_t rowEnd = findUnquoted(text, 0, [&](std::size_t i) {
         return text[i] == '\r' || text[i] == '\n' || startsComment(text, i);
       });
-      lines.push_back({number, text.substr(0, rowEnd), false});
+      lines.push_back({number, text.substr(0, rowEnd)});
       end = findLineEnd(text, rowEnd);
     }
     end = std::min(text.find_first_not_of("\r\n", end), text.size());
@@ -107,9 +129,18 @@ std::vector<TableLine> splitLines(std::string_view text) {
   return lines;
 }
 
-std::vector<std::string_view> splitFields(std::string_view line, char separator) {
+void failAt(const TableLine& line, std::string_view cause) {
+  throw InputError(fmt::format("line {}: {}", line.number, cause));
+}
+
+bool isRule(const TableLine& line) { return line.text.find_first_not_of(" \t,;|\"-=+:_") == npos; }
+
+TableFields splitFields(std::string_view line, char separator) {
+  // Bars at both ends are a frame.
+  if (separator == '|' && trimmed(line).starts_with('|') && trimmed(line).ends_with('|'))
+    line = trimmed(line).substr(1);
   constexpr std::size_t usualWidth = 16;
-  std::vector<std::string_view> fields;
+  TableFields fields;
   fields.reserve(usualWidth);
   const auto separates = [&](std::size_t i) {
     return line[i] == separator || (separator == ' ' && line[i] == '\t');
@@ -144,61 +175,6 @@ std::string parseTableText(std::string_view field) {
     text += static_cast<unsigned char>(field[i]) < ' ' ? ' ' : field[i];
   }
   return text;
-}
-
-std::optional<double> parseTableNumber(std::string_view field) {
-  if (const std::optional<double> value = parsePlainNumber(field)) return value;
-  std::string text(field.starts_with('+') ? field.substr(1) : field);
-  for (std::size_t at = 0; (at = text.find(typographicMinus, at)) != npos;)
-    text.replace(at, typographicMinus.size(), "-");
-  for (char& letter : text) {
-    if (letter == ',') letter = '.';
-    if (letter == 'D' || letter == 'd') letter = 'e';
-  }
-  // Fortran drops the letter of an exponent with three digits, as in 0.1-100.
-  if (const std::size_t sign = text.find_last_of("+-"); sign != npos && sign + 4 == text.size() &&
-                                                        text.find('.') < sign &&
-                                                        text.find_first_of("eE") == npos)
-    text.insert(sign, "e");
-  return parsePlainNumber(text);
-}
-
-std::optional<std::int64_t> parseTableInteger(std::string_view field) {
-  std::int64_t exact = 0;
-  const char* const end = field.data() + field.size();
-  const auto [stop, error] = std::from_chars(field.data(), end, exact);
-  if (error == std::errc{} && stop == end) return exact;
-  const std::optional<double> value = parseTableNumber(field);
-  if (!value || !(std::abs(*value) <= 0x1p53) || *value != std::floor(*value)) return std::nullopt;
-  return static_cast<std::int64_t>(*value);
-}
-
-void DecimalMarks::see(std::string_view number, int line) {
-  const std::size_t mark = std::min(number.find('.'), number.find(','));
-  if (mark == npos) return;
-  std::optional<Example>& first = number[mark] == '.' ? point_ : comma_;
-  if (!first) first = {std::string(number), line};
-  if (number[mark] == '.') return;
-  const std::size_t firstDigit = number.find_first_of("0123456789");
-  const bool couldGroup = firstDigit < mark && number[firstDigit] != '0' &&
-                          mark - firstDigit <= 3 && number.size() - mark == 4;
-  commaIsSurelyDecimal_ = commaIsSurelyDecimal_ || !couldGroup;
-}
-
-void DecimalMarks::requireUnambiguous(char separator) const {
-  if (!comma_) return;
-  if (point_) {
-    throw InputError(fmt::format(
-        "line {} has '{}' but line {} has '{}'; use one decimal mark, and no thousands separators",
-        comma_->line, comma_->number, point_->line, point_->number));
-  }
-  // Semicolons are what spreadsheets write where the comma is the decimal mark.
-  if (!commaIsSurelyDecimal_ && separator != ';') {
-    throw InputError(
-        fmt::format("line {}: the comma in '{}' could be a decimal mark or group thousands; use "
-                    "decimal points and no grouping",
-                    comma_->line, comma_->number));
-  }
 }
 
 }  // namespace lockstep

@@ -29,11 +29,14 @@ std::vector<std::string> unitsInRow(std::string_view line) {
     std::vector<std::string> fields;
     bool afterFactor = false;
     for (const std::string_view field : splitFields(line, separator)) {
-      if (!afterFactor) fields.emplace_back();
-      fields.back().append(afterFactor ? " " : "").append(without("[] ", field));
+      const bool goesOn =
+          !fields.empty() &&
+          (afterFactor || (separator == ' ' && (field == "/" || fields.back().ends_with('/'))));
+      if (!goesOn) fields.emplace_back();
+      fields.back().append(goesOn ? " " : "").append(without("[] ", field));
       if (fields.back().starts_with('(') && fields.back().ends_with(')'))
         fields.back() = without("()", field);
-      // A space parts "1e10 Msun" too.
+      // A space parts "1e10 Msun" and "km / s" too.
       afterFactor = separator == ' ' && !afterFactor && parseTableNumber(field) > 1;
     }
     const auto filled = std::ranges::count_if(
@@ -72,7 +75,7 @@ bool takeRowOfUnits(std::vector<std::string> units, Layout& layout) {
 void takeEcsvUnits(std::span<const TableLine> preamble, Layout& layout) {
   std::vector<std::string> entries;
   for (const TableLine& line : preamble) {
-    if (!line.isComment || line.text.starts_with("meta:")) break;
+    if (!line.isComment() || line.text.starts_with("meta:")) break;
     const std::string text = withPlainSpaces(line.text);
     if (text.starts_with("- ")) entries.emplace_back();
     if (entries.empty()) continue;

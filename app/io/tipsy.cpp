@@ -5,11 +5,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "app/io/body_checks.hpp"
 #include "app/io/byte_cursor.hpp"
-#include "app/io/files.hpp"
+#include "app/io/input_bytes.hpp"
 #include "app/io/table_text.hpp"
 #include "app/io/tipsy_units.hpp"
 #include "sim/core/errors.hpp"
@@ -28,6 +27,8 @@ constexpr std::array<Widths, 4> knownWidths{{{4, 4, 4}, {8, 4, 4}, {8, 8, 4}, {8
 
 constexpr std::size_t bareHeaderBytes = 28;
 constexpr std::size_t paddedHeaderBytes = 32;
+// Bonsai writes it in the padding.
+constexpr std::int32_t bonsaiVersion = 2;
 
 struct Header {
   bool swapped;
@@ -35,6 +36,7 @@ struct Header {
   std::int32_t total;
   std::int32_t dimensions;
   std::array<std::int32_t, 3> counts;
+  bool isOfBonsai = false;  // whose bodies end in an id, in place of a softening and a potential
 
   [[nodiscard]] std::size_t recordBytes(Widths widths) const {
     std::size_t bytes = 0;
@@ -86,7 +88,12 @@ InputFile readRecords(ByteCursor at, const Header& header, Widths widths, bool z
                       .position = at.vector(widths.position),
                       .velocity = at.vector(widths.velocity),
                       .component = family.component});
+      const bool endsInId = header.isOfBonsai && family.component != Component::gas;
       for (int extra = 0; extra < family.extras; ++extra) {
+        if (endsInId && extra == family.softeningAt) {
+          file.world.bodies.back().id = at.read<std::int64_t>();
+          break;
+        }
         const double value = at.real(widths.other);
         if (family.component == Component::gas) gasFields[extra].values.push_back(value);
         if (extra == family.softeningAt && (value > 0 || (value == 0 && zeroIsALength)) &&
@@ -118,10 +125,11 @@ std::optional<std::vector<std::int64_t>> parseIds(std::string_view bytes, const 
   }
   constexpr std::string_view blanks = " \t\r\n";
   for (std::size_t at = 0; (at = bytes.find_first_not_of(blanks, at)) != std::string_view::npos;) {
-    const auto [stop, error] =
-        std::from_chars(bytes.data() + at, bytes.data() + bytes.size(), ids.emplace_back());
-    if (error != std::errc{}) return std::nullopt;
-    at = stop - bytes.data();
+    const std::string_view word = bytes.substr(at, bytes.find_first_of(blanks, at) - at);
+    const std::optional<std::int64_t> id = parseTableInteger(word);
+    if (!id) return std::nullopt;
+    ids.push_back(*id);
+    at += word.size();
   }
   if (std::ssize(ids) != header.total + 1 || ids.front() != header.total) return std::nullopt;
   ids.erase(ids.begin());
@@ -129,22 +137,22 @@ std::optional<std::vector<std::int64_t>> parseIds(std::string_view bytes, const 
 }
 
 void readIdsBeside(const std::filesystem::path& path, const Header& header, InputFile& file) {
-  const std::filesystem::path side = tipsyArrayPath(path, "iord");
-  if (std::error_code ignored; !std::filesystem::is_regular_file(side, ignored)) return;
+  const std::optional<std::filesystem::path> side = plainOrPacked(tipsyArrayPath(path, "iord"));
+  if (!side) return;
   try {
-    const auto ids = parseIds(FileBytes(side).view(), header);
+    const auto ids = parseIds(InputBytes(*side).view(), header);
     if (!ids) throw InputError(fmt::format("it does not hold {} ids", header.total));
     for (int i = 0; i < header.total; ++i) file.world.bodies[i].id = (*ids)[i];
   } catch (const InputError& error) {
     file.warnings.push_back(fmt::format("the bodies are numbered in order, and {} is not used: {}",
-                                        side.filename().string(), error.what()));
+                                        side->filename().string(), error.what()));
   }
 }
 
 void readGasArray(const std::filesystem::path& path, const std::string& name, InputFile& file) {
   const std::filesystem::path side = tipsyArrayPath(path, name);
   try {
-    const FileBytes bytes(side);
+    const InputBytes bytes(plainOrPacked(side).value_or(side));
     const std::vector<TableLine> lines = splitLines(bytes.view());
     if (std::ssize(lines) != file.world.count() + 1)
       throw InputError(fmt::format("it does not hold {} values", file.world.count()));
@@ -184,13 +192,15 @@ bool looksLikeTipsy(std::string_view bytes) { return findHeader(bytes).has_value
 
 InputFile readTipsy(const std::filesystem::path& path, std::string_view bytes) {
   if (bytes.size() < bareHeaderBytes) throw InputError("it is cut short within its Tipsy header");
-  const Header header = findHeader(bytes).value();
+  Header header = findHeader(bytes).value();
   requireSoundCounts(header);
   for (const Widths widths : knownWidths) {
     for (const std::size_t headerBytes : {paddedHeaderBytes, bareHeaderBytes}) {
-      if (headerBytes + header.recordBytes(widths) == bytes.size())
-        return readWithFilesBeside(path, {bytes.substr(headerBytes), header.swapped}, header,
-                                   widths);
+      if (headerBytes + header.recordBytes(widths) != bytes.size()) continue;
+      ByteCursor padding(bytes.substr(bareHeaderBytes, headerBytes - bareHeaderBytes),
+                         header.swapped);
+      header.isOfBonsai = padding.read<std::int32_t>() == bonsaiVersion && widths.position == 4;
+      return readWithFilesBeside(path, {bytes.substr(headerBytes), header.swapped}, header, widths);
     }
   }
   const std::size_t expected = paddedHeaderBytes + header.recordBytes(knownWidths.front());

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "app/io/files.hpp"
+#include "app/io/input_bytes.hpp"
 #include "app/io/scene_units.hpp"
 #include "app/io/table_text.hpp"
 #include "app/io/text.hpp"
@@ -67,12 +67,12 @@ std::string formatTipsyInfo(const TipsyInfo& info) {
 }
 
 std::optional<TipsyInfo> readTipsyInfo(const std::filesystem::path& tipsy) {
-  const std::filesystem::path path = tipsyInfoPath(tipsy);
-  if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) return {};
+  const std::optional<std::filesystem::path> path = plainOrPacked(tipsyInfoPath(tipsy));
+  if (!path) return {};
   try {
-    return parseTipsyInfo(parseToml(readFile(path)));
+    return parseTipsyInfo(parseToml(InputBytes(*path).view()));
   } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.filename().string(), error.what()));
+    throw InputError(fmt::format("{}: {}", path->filename().string(), error.what()));
   }
 }
 

@@ -22,7 +22,7 @@ TipsyParameters readParameters(const fs::path& path) {
   TipsyParameters parameters{.path = path, .isLocksteps = text.starts_with(parameterHeading)};
   for (const TableLine& line : splitLines(text)) {
     const auto fields = splitFields(line.text.substr(0, line.text.find('#')), '=');
-    if (!line.isComment && fields.size() == 2)
+    if (!line.isComment() && fields.size() == 2)
       parameters.values[std::string(fields[0])] = fields[1];
   }
   return parameters;

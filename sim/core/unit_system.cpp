@@ -94,7 +94,12 @@ std::span<const Variant> namedUnitSystems() {
 }
 
 UnitSystem parseUnitSystem(std::string_view text) {
-  if (contains(namedUnitSystems(), text)) return rowNamed<NamedSystem>(namedSystems, text).units;
+  const auto lower = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+  };
+  for (const NamedSystem& named : namedSystems) {
+    if (std::ranges::equal(text, named.variant.name, {}, lower)) return named.units;
+  }
   std::string_view rest = text;
   // A plain number is in cgs.
   const auto take = [&](Dimension wanted) {

@@ -89,7 +89,7 @@ TEST(Tables, ThatAreWrongOrAmbiguousAreRefusedWithTheLine) {
 }
 
 TEST(Tables, ARowThatReadsAsACommentIsPointedOut) {
-  EXPECT_THAT(parseTable("1,2,3,4,5,6,7\n#N/A,2,3,4,5,6,7\n").warnings,
+  EXPECT_THAT(parseTable("1,2,3,4,5,6,7\n#1,2,3,4,5,6,7\n").warnings,
               testing::ElementsAre(HasSubstr("line 2 looks like a body")));
 }
 
@@ -190,8 +190,8 @@ TEST_F(Files, BadFilesAreRefusedWithTheirNameAndTheCause) {
            {patched(8, "\xff\xff\xff\x7f"),
             "its Tipsy header counts 0 gas, 1 dark and 1 star bodies, but 2147483647 in all"},
            {patched(36, "\xff\xff\xff\x7f"), "body 0 has"},
-           {std::string("\x1f\x8b\x08\0", 4), "it is compressed with gzip"},
-           {std::string("\xff\xfem\0", 4), "it is text in UTF-16"},
+           {std::string("\x1f\x8b\x08\0", 4), "it is packed with gzip, and is cut short"},
+           {std::string("\xff\xfem\0x", 5), "it is text in UTF-16, and is damaged at byte 4"},
            {std::string(100, '\0'), "it is neither a Tipsy file nor a table"},
            {"", "it is empty"},
        }) {

@@ -150,7 +150,7 @@ TEST_F(TableUnits, ThatCannotBeUsedAreRefused) {
            {"m x y z vx_knots vy_knots vz_knots", "'vx_knots' looks like a velocity"},
            {"# positions in pc\n# positions in kpc", "line 2: it states a second unit of length"},
            {"m x y z vx time vz", "names only some"},
-           {"m x y z time gravitational_constant -\n1 0 0 0 0 4.3e-3?",
+           {"m x y z time gravitational_constant -\n1 0 0 0 0 4.3e-3? 0",
             "line 2: gravitational_constant is '4.3e-3?'"},
            {"m time y z x - -", "line 3: time is 0.5, but an earlier row has -0.5"}}) {
     EXPECT_THAT(failureOf([text = top + "\n" + pairWithSpaces] { parseTable(text); }),

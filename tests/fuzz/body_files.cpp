@@ -7,6 +7,7 @@
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/file_fixtures.hpp"
 #include "tests/support/gadget_bytes.hpp"
+#include "tests/support/packed_bytes.hpp"
 
 namespace lockstep::fuzz {
 
@@ -14,7 +15,8 @@ Target tableTarget() {
   const auto run = [](std::string_view input) {
     return accepts([&] {
       // From the fuzzer's own buffer, whose end the sanitizer guards, unlike a mapped file's.
-      checkWorld(parseTable(input).world);
+      accepts([&] { checkWorld(parseTable(input).world); });
+      accepts([&] { checkWorld(parseTable(input, {.columns = "-,m,x[pc],y,z"}).world); });
       put("table.csv", input);
       loadAndStep("table.csv");
     });
@@ -33,7 +35,14 @@ Target tableTarget() {
            "# %ECSV 1.0\n# - {name: m, unit: kg}\n# - name: x\n#   unit: km\nm x y z\n1 0 0 0\n",
            "2 0.5\n1 0 0 0 0 0 0\n1.0D-3 1 0.1-100 0 0 +1 0  # a planet\n",
            "# columns: m x y z vx vy vz\n1\t0\t0\t0\t0\t0\t0\n% 1 1 1 1 1 1 1\n", ofSpreadsheet,
-           "```\n|id|m|x|y|z|type|\n|-|-|-|-|-|-|\n| 7 | 1 | 0 | 0 | 0 | 4 |\n```\n"}};
+           "```\n|id|m|x|y|z|type|\n|-|-|-|-|-|-|\n| 7 | 1 | 0 | 0 | 0 | 4 |\n```\n",
+           "\"m\" \"x\" \"y\" \"z\"\n\"1\" 1 0 0 0\n\"2\" \"1,500.5\" 1 0 0\n\nSource: none\n",
+           ",0,1,2,3,4,5,6\n0,1,0,0,0,0,0,0\n1,3,2,0,0,0,0,0\nMean,2,1,0,0,0,0,0\n",
+           "|name|m|x|y|z|\n|char|int|int|int|int|\n A #1 1 0 0 0\n HD 2 1 1 0 0\n",
+           "2 0.02 1 5 0.01\n1 0 0 0 0 0 0\n1 1 0 0 0 0 0\n",
+           "0 2 0.5\n-1 1 0 0 0 0 0 0\n-1 1 1 0 0 0 0 0\n",
+           "#\tm\tx\ty\tz\n7\t1\t0\t0\t0\n9\t1\t1\t0\t0\n", test::gzipped("m,x,y,z\n1,0,0,0\n"),
+           test::inUtf16(u"m x y z\n1 0 0 0\n")}};
 }
 
 Target tipsyTarget() {
@@ -49,8 +58,11 @@ Target tipsyTarget() {
   // One dark body in doubles, with no padding.
   test::ByteWriter wide;
   wide.put(0.5, 1, 3, 0, 1, 0, 2.0, 1.0, 2.0, 3.0, 0.0, 0.0, 1.0, 0.1, 0.0);
+  test::ByteWriter bonsai;
+  bonsai.put(0.5, 1, 3, 0, 1, 0, 2, 1.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, 0.0F, std::int64_t{7});
   return {run,
-          {fmt::format("{}{}{}", standard, nextFile, readFile("seed.tipsy.iord")),
+          {bonsai.bytes, test::gzipped(standard),
+           fmt::format("{}{}{}", standard, nextFile, readFile("seed.tipsy.iord")),
            fmt::format(
                "{1}{0}{0}dKpcUnit = 1\ndMsolUnit = 2e5\nbComove = 1\ndHubble0 = 2\nbPeriodic = 1",
                nextFile, wide.bytes),

@@ -1,0 +1,21 @@
+// Settles which column holds what: by the user's list, by the header, or by the usual order.
+#pragma once
+
+#include "app/io/table_header.hpp"
+#include "app/io/table_outline.hpp"
+
+namespace lockstep {
+
+struct TableColumns {
+  Layout layout;
+  std::optional<TableLine> header;
+};
+
+// `given` is the value of --columns, or empty. Where the columns are in doubt, it throws an
+// InputError that proposes one.
+TableColumns chooseColumns(const TableOutline& outline, std::string_view given);
+
+// The end of a refusal, with a value of --columns for this row.
+std::string proposeColumns(const TableFields& row, std::vector<Column> known = {});
+
+}  // namespace lockstep

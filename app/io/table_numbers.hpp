@@ -1,0 +1,38 @@
+// The numbers of a text table, as people and programs really write them.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace lockstep {
+
+// Takes a decimal point or comma, thousands that are plainly grouped, a leading plus, a typographic
+// minus and Fortran's 1.0D-3.
+std::optional<double> parseTableNumber(std::string_view field);
+
+// Also as 7.000e+00, which is how NumPy saves a column of ids. From 2^63 on it wraps, as ids do.
+std::optional<std::int64_t> parseTableInteger(std::string_view field);
+
+// Empty, or a word for a value that is not there, such as NA.
+bool isMissingValue(std::string_view field);
+
+// Refuses a table in which a decimal mark could as well be grouping thousands.
+class DecimalMarks {
+ public:
+  void see(std::string_view number, int line);
+  void requireUnambiguous(char separator) const;
+
+ private:
+  struct Use {
+    std::string number;  // the first with this mark
+    int line;
+    bool isSurelyDecimal = false;
+  };
+
+  std::optional<Use> point_;
+  std::optional<Use> comma_;
+};
+
+}  // namespace lockstep

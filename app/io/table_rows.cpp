@@ -1,0 +1,69 @@
+#include "app/io/table_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace lockstep {
+
+void RowFitter::requireFit(const TableLine& line, const TableFields& fields) {
+  const Layout& layout = columns_.layout;
+  if (fields.size() == layout.width()) return;
+  const bool isLong = fields.size() > layout.width();
+  if (columns_.header && !isLong && mayEndAfter(fields.size())) return;
+  std::string cause =
+      fmt::format("it has {} columns, where the table has {}", fields.size(), layout.width());
+  if (isLong && outline_.separator == ',')
+    cause += "; a comma in a name, or one that marks decimals or thousands, needs quotes";
+  if (isLong && outline_.separator == ' ') cause += "; a name with spaces needs quotes";
+  if (isLong && line.number == outline_.rows.front().number)
+    cause += ". If each is a column, " + proposeColumns(fields);
+  failAt(line, cause);
+}
+
+// Only if that cannot shift a number: the last word is none, or what follows stands under its
+// header.
+void RowFitter::joinWords(const TableLine& line, TableFields& fields) const {
+  const Layout& layout = columns_.layout;
+  if (outline_.separator != ' ' || !columns_.header || fields.size() <= layout.width()) return;
+  const auto isWord = [](std::string_view field) { return !parseTableNumber(field); };
+  const std::size_t first =
+      layout.placeOf("name").value_or(std::ranges::find_if(fields, isWord) - fields.begin());
+  if (first >= layout.width() || dimensionOfColumn(layout.columns[first].name)) return;
+  const std::size_t last = first + fields.size() - layout.width();
+  const auto rest = std::span(fields).subspan(last + 1);
+  // Otherwise the words may as well be those of a further column of text.
+  const bool endsPlainly = isWord(fields[last]) && std::ranges::none_of(rest, isWord);
+  if (rest.empty() ? !isWord(fields[first]) && !isWord(fields[last])
+                   : !endsPlainly && !standUnderHeader(line, rest))
+    return;
+  fields[first] = {fields[first].data(), fields[last].data() + fields[last].size()};
+  fields.erase(fields.begin() + first + 1, fields.begin() + last + 1);
+}
+
+bool RowFitter::standUnderHeader(const TableLine& line,
+                                 std::span<const std::string_view> lastFields) const {
+  const std::string_view header = columns_.header.value_or(line).text;
+  const TableFields names = splitFields(header, header.starts_with('|') ? '|' : ' ');
+  const auto overlap = [&](std::string_view field, std::string_view name) {
+    const std::ptrdiff_t offset = (field.data() - line.text.data()) - (name.data() - header.data());
+    return offset < std::ssize(name) && -offset < std::ssize(field);
+  };
+  return names.size() >= lastFields.size() &&
+         std::ranges::equal(lastFields, std::span(names).last(lastFields.size()), overlap);
+}
+
+// Spaces do not show which field is empty, so there only text may be missing.
+bool RowFitter::mayEndAfter(std::size_t count) {
+  if (outline_.separator != ' ') return true;
+  if (widestRow_.empty()) {
+    for (const TableLine& row : outline_.rows) {
+      TableFields fields = outline_.fieldsOf(row);
+      if (fields.size() > widestRow_.size()) widestRow_ = std::move(fields);
+    }
+  }
+  return count >= widestRow_.size() || !parseTableNumber(widestRow_[count]) ||
+         columns_.layout.columns[count].name == "name";
+}
+
+}  // namespace lockstep
