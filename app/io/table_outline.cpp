@@ -121,10 +121,12 @@ bool isNote(const TableLine& line, const TableFields& row, char separator, bool 
 void takeNotes(TableOutline& outline, const std::set<int>& afterGaps) {
   std::vector<TableLine>& rows = outline.rows;
   const TableFields sample = outline.fieldsOf(rows.front());
+  constexpr int mostNotes = 100;
   // Notes start with a line that is surely one, and go on to the end.
   auto notes = rows.end();
-  for (auto line = rows.end() - 1;
-       line != rows.begin() && isNote(*line, sample, outline.separator, true); --line) {
+  for (auto line = rows.end() - 1; line != rows.begin() && rows.end() - line <= mostNotes &&
+                                   isNote(*line, sample, outline.separator, true);
+       --line) {
     if (isNote(*line, sample, outline.separator, afterGaps.contains(line->number))) notes = line;
   }
   outline.notes.assign(notes, rows.end());

@@ -27,7 +27,7 @@ TEST_F(InputForms, EveryFormatOpensPackedAndPiped) {
   }
 }
 
-TEST_F(InputForms, APipeCanBeOpenedAgain) {
+TEST_F(InputForms, APipeCanBeRunAndOpenedAgain) {
   std::array<int, 2> ends{};
   ASSERT_EQ(pipe(ends.data()), 0);
   const std::string table = "m,x,y,z\n10,0,0,0\n20,1,0,0\n";
@@ -36,6 +36,10 @@ TEST_F(InputForms, APipeCanBeOpenedAgain) {
   for (int time = 0; time < 2; ++time)
     EXPECT_EQ(totalMass(load("/dev/fd/" + std::to_string(ends[0])).world), 30);
   close(ends[0]);
+  write("pair.csv", table);
+  const Outcome outcome = shell("cat pair.csv | $L run /dev/stdin --steps 1 --out end.csv");
+  ASSERT_EQ(outcome.status, 0) << outcome.err;
+  EXPECT_EQ(totalMass(readInputFile("end.csv").world), 30);
 }
 
 TEST_F(InputForms, APackedFileMustBeWholeAndMayHaveSeveralMembers) {

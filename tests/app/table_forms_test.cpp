@@ -28,18 +28,24 @@ const std::string spacedPair = "10 0 0 0 0 0 0\n20 1 0 0 0 1 0\n";
 const std::string namedPair = "name,mass,x,y,z,vx,vy,vz\nA,10,0,0,0,0,0,0\nB,20,1,0,0,0,1,0\n";
 
 TEST(TableForms, RowLabelsShiftNoColumn) {
+  const char* const withRowNames =
+      "\"mass\" \"x\" \"y\" \"z\" \"vx\" \"vy\" \"vz\"\n\"7\" 10 0 0 0 0 0 0\n\"3\" 20 1 0 0 "
+      "0 1 0";
+  const char* const withNumberedColumns =
+      "\"V1\" \"V2\" \"V3\" \"V4\" \"V5\" \"V6\" \"V7\"\n\"1\" 10 0 0 0 0 0 0\n\"2\" 20 1 0 0 "
+      "0 1 0";
+  const char* const printed =
+      "   mass  x  y  z  vx  vy  vz\n8    10  0  0  0   0   0   0\n2    20  1  0  0   0   1   "
+      "0\n"
+      "\n[2 rows x 7 columns]";
   for (const char* text : {
            // R
-           "\"mass\" \"x\" \"y\" \"z\" \"vx\" \"vy\" \"vz\"\n\"7\" 10 0 0 0 0 0 0\n\"3\" 20 1 0 0 "
-           "0 1 0",
+           withRowNames,
            "mass\tx\ty\tz\tvx\tvy\tvz\nSun\t10\t0\t0\t0\t0\t0\t0\nMoon\t20\t1\t0\t0\t0\t1\t0",
            "name m x y z vx vy vz\n1 Sun 10 0 0 0 0 0 0\n2 Moon 20 1 0 0 0 1 0",
-           "\"V1\" \"V2\" \"V3\" \"V4\" \"V5\" \"V6\" \"V7\"\n\"1\" 10 0 0 0 0 0 0\n\"2\" 20 1 0 0 "
-           "0 1 0",
+           withNumberedColumns,
            // pandas
-           "   mass  x  y  z  vx  vy  vz\n8    10  0  0  0   0   0   0\n2    20  1  0  0   0   1   "
-           "0\n"
-           "\n[2 rows x 7 columns]",
+           printed,
            "      m x y z vx vy vz\nname\nHD 1 10 0 0 0  0  0  0\nHD 2 20 1 0 0  0  1  0",
            "0,1,2,3,4,5,6\n10,0,0,0,0,0,0\n20,1,0,0,0,1,0",
            ",0,1,2,3,4,5,6\n5,10,0,0,0,0,0,0\n2,20,1,0,0,0,1,0",

@@ -25,13 +25,14 @@ Target tableTarget() {
       "\xEF\xBB\xBFStars\r\nName;Mass [kg];pos_x;y/pc;z;eps\r\n\"A \"\"b\"\"\";1,5;0;0;0;1\r\n"
       "c;2;\xE2\x88\x92"
       "1;0;0;\r\nTotal;3,5\r\n";
+  const char* const withUnits =
+      "# masses in 1e10 Msun; G = 2\nGM x_pc y z vx vy vz\n- pc pc au km/s km/s m/s\n1 0 0 0 "
+      "0 0 0\n";
   return {run,
           {bytesOf(snapshotOf("plummer", "bodies=3"), "seed.csv"),
            bytesOf(snapshotOf("disk", "bodies=6 type-softening=halo=1"), "seed.csv"),
            bytesOf(snapshotOf("cradle", ""), "seed.csv"),
-           bytesOf(snapshotOf("solar", "bodies=3"), "seed.csv"),
-           "# masses in 1e10 Msun; G = 2\nGM x_pc y z vx vy vz\n- pc pc au km/s km/s m/s\n1 0 0 0 "
-           "0 0 0\n",
+           bytesOf(snapshotOf("solar", "bodies=3"), "seed.csv"), withUnits,
            "# %ECSV 1.0\n# - {name: m, unit: kg}\n# - name: x\n#   unit: km\nm x y z\n1 0 0 0\n",
            "2 0.5\n1 0 0 0 0 0 0\n1.0D-3 1 0.1-100 0 0 +1 0  # a planet\n",
            "# columns: m x y z vx vy vz\n1\t0\t0\t0\t0\t0\t0\n% 1 1 1 1 1 1 1\n", ofSpreadsheet,
