@@ -153,7 +153,9 @@ class ColumnChooser {
   // With no names, but with a label for each column that has a number.
   [[nodiscard]] Layout numberedLayout(const TableLine& line) const {
     std::vector<Column> columns;
-    for (const std::string_view field : outline_.fieldsOf(line))
+    // IPAC has bars in the header alone.
+    const char separator = line.text.starts_with('|') ? '|' : outline_.separator;
+    for (const std::string_view field : splitFields(line.text, separator))
       columns.push_back({.label = std::string(field)});
     return layoutOf(std::move(columns));
   }

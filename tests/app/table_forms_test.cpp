@@ -127,7 +127,8 @@ TEST(TableForms, ThousandsAreReadWhereTheyAreUnambiguous) {
 
 TEST(TableForms, VelocitiesAndUnitsAreFoundUnderOtherNames) {
   for (const char* header : {"mass x y z U V W\n", "mass x y z vx_kms vy_kms vz_kms\n",
-                             "col0 col1 col2 col3 col4 col5 col6\n"})
+                             "col0 col1 col2 col3 col4 col5 col6\n",
+                             "|c0|c1|c2|c3|c4|c5|c6|\n|int|int|int|int|int|int|int|\n"})
     EXPECT_TRUE(isThePair(header + spacedPair));
   for (const char* header :
        {"mass_kg x_m y_m z_m vx_ms vy_ms vz_ms\n",
