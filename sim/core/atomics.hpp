@@ -51,9 +51,20 @@ LOCKSTEP_HD std::uint64_t readAtomically(std::uint64_t& source) {
 #endif
 }
 
+// Perhaps an earlier value. A GPU finds it in its L1 cache, where all its warps would queue for one
+// line of L2.
+LOCKSTEP_HD std::uint64_t glanceAt(std::uint64_t& source) {
+#ifdef __CUDA_ARCH__
+  return __ldca(reinterpret_cast<unsigned long long*>(&source));
+#else
+  return readAtomically(source);
+#endif
+}
+
 // For bits that many threads set, and nearly always find set.
 LOCKSTEP_HD void setFlags(std::uint64_t& target, std::uint64_t bits) {
-  if ((readAtomically(target) & bits) != bits) setBitsAtomically(target, bits);
+  if ((glanceAt(target) & bits) != bits && (readAtomically(target) & bits) != bits)
+    setBitsAtomically(target, bits);
 }
 
 // The largest of some numbers that are not negative, whose bits are ordered as they are.
@@ -66,7 +77,8 @@ class AtomicMaximum {
 
   // Most offers lose, and then cost only a read. A NaN is ignored.
   LOCKSTEP_HD void offer(double value) {
-    if (value > 0 && invertedBits(value) < readAtomically(inverted_))
+    if (value > 0 && invertedBits(value) < glanceAt(inverted_) &&
+        invertedBits(value) < readAtomically(inverted_))
       lowerAtomically(inverted_, invertedBits(value));
   }
 
