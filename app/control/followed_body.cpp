@@ -36,7 +36,7 @@ int bodyToFollow(const std::string& wanted, const std::map<int, std::string>& na
 
 void findFollowedBodies(Options& options, const World& world) {
   findFollowedBody(options.look, world);
-  for (ScheduledChange& change : options.schedule) {
+  for (ScheduledChange& change : options.schedule.edit()) {
     if (change.name != "follow") continue;
     Options later = optionsFrom({{change.name, change.value}});
     findFollowedBody(later.look, world);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 
 #include "app/control/option_units.hpp"
 
@@ -21,6 +22,11 @@ UnitSystem systemNamed(const Assignments& layer, std::string_view name) {
   if (found == nullptr) return {};
   const Options options = optionsFrom({*found});
   return name == "units" ? options.units : options.inputUnits;
+}
+
+std::string purposeOf(const Assignment& option) {
+  if (option.name == "at") return "at " + option.value;
+  return option.name == "until" ? "steps" : option.name;
 }
 
 }  // namespace
@@ -53,16 +59,14 @@ Assignments stacked(Assignments lower, const Assignments& upper) {
     return (each.name == "own-softening" || each.name == "type-softening") &&
            assigns(upper, "softening");
   });
-  const auto isLength = [](const Assignment& each) {
-    return each.name == "steps" || each.name == "until";
-  };
-  for (const Assignment& later : upper) {
-    std::erase_if(lower, [&](const Assignment& earlier) {
-      return earlier.name == later.name ? later.name != "at" || earlier.value == later.value
-                                        : isLength(earlier) && isLength(later);
-    });
-    lower.push_back(later);
+  // What the upper layer gives replaces all that came before it to the same end.
+  std::set<std::string> given;
+  Assignments kept;
+  for (auto each = upper.rbegin(); each != upper.rend(); ++each) {
+    if (given.insert(purposeOf(*each)).second) kept.push_back(*each);
   }
+  std::erase_if(lower, [&](const Assignment& each) { return given.contains(purposeOf(each)); });
+  lower.insert(lower.end(), kept.rbegin(), kept.rend());
   return lower;
 }
 

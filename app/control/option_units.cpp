@@ -31,7 +31,7 @@ void convertQuantities(Options& options, const UnitSystem& from, const UnitSyste
   for (auto& [type, length] : settings.typeSoftening) length *= conversion.length;
   settings.limits.absoluteTolerance *= conversion.of(dimension::momentum);
   convertUnits(options.look, conversion);
-  for (ScheduledChange& change : options.schedule)
+  for (ScheduledChange& change : options.schedule.edit())
     change.value = converted({change.name, change.value}, from, to).value;
   if (!std::isnormal(settings.dt) || !std::isfinite(settings.gravitationalConstant) ||
       !std::isfinite(settings.softening))
@@ -78,7 +78,7 @@ Assignment converted(Assignment option, const UnitSystem& from, const UnitSystem
   Options options = optionsFrom({option}, {.units = from});
   convertQuantities(options, from, to);
   if (!options.schedule.empty()) {
-    const ScheduledChange& change = options.schedule.front();
+    const ScheduledChange& change = options.schedule[0];
     option.value = fmt::format("{}:{}={}", change.step, change.name, change.value);
   } else {
     option.value =

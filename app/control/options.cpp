@@ -137,10 +137,7 @@ void schedule(Options& options, Text text) {
   } catch (const InputError& error) {
     throw InputError(fmt::format("{}: {}", text, error.what()));
   }
-  const auto later =
-      std::find_if(options.schedule.begin(), options.schedule.end(),
-                   [&](const ScheduledChange& other) { return other.step > change.step; });
-  options.schedule.insert(later, change);
+  options.schedule.edit().push_back(change);
 }
 
 // The length of a run is given in one way, so the command line's replaces a scene file's.
@@ -413,6 +410,7 @@ void assign(Options& options, const Assignment& assignment) {
 
 Options optionsFrom(const Assignments& assignments, Options base) {
   for (const Assignment& assignment : assignments) assign(base, assignment);
+  if (assigns(assignments, "at")) base.schedule.sortByStep();
   return base;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "app/control/look.hpp"
+#include "app/control/schedule.hpp"
 #include "app/io/input_file.hpp"
 #include "app/io/pictures.hpp"
 #include "render/choices/choices.hpp"
@@ -19,12 +20,6 @@ namespace lockstep {
 
 // `--at STEP:event=turn` changes no option, but starts the motions that wait for a cue.
 inline constexpr std::string_view eventName = "event";
-
-struct ScheduledChange {
-  std::int64_t step;
-  std::string name;
-  std::string value;
-};
 
 // The tabs below the scene.
 enum class Panel { frames, timeline, table, compare, kernel, race, solver, physics };
@@ -58,7 +53,7 @@ struct Options {
   std::optional<std::int64_t> steps;
   std::optional<double> until;
   std::optional<std::int64_t> frames;
-  std::vector<ScheduledChange> schedule;  // in order of step
+  Schedule schedule;  // in order of step
 
   std::filesystem::path out;
   std::int64_t every = 0;  // steps between the members of a series, or 0 for none

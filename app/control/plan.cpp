@@ -147,7 +147,7 @@ std::string obstacleOnSchedule(Platforms& platforms, Options options,
                                const std::function<void(const Options&)>& check) {
   try {
     check(options);
-    for (const ScheduledChange& change : std::vector(options.schedule)) {
+    for (const ScheduledChange& change : Schedule(options.schedule)) {
       if (change.name == eventName) continue;
       options = afterChange(platforms, options, {change.name, change.value});
       check(options);

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 
 #include "sim/core/errors.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 bool picksVariant(const Assignment& assignment) {
   const std::string name =
-      assignment.name == "at" ? optionsFrom({assignment}).schedule.front().name : assignment.name;
+      assignment.name == "at" ? optionsFrom({assignment}).schedule[0].name : assignment.name;
   return name != eventName && (optionNamed(name).axis || name == "backend" ||
                                name == "block-size" || name == "transfer");
 }
@@ -69,14 +70,34 @@ Scene loadOnBase(const Lineage& lineage, const Assignments& user, Platforms& pla
   std::erase_if(portable, picksVariant);
   Assignments kept = portable;
   std::vector<std::string> notes;
+  const auto leaveOut = [&](const Assignment& option, std::string_view obstacle) {
+    notes.push_back(
+        fmt::format("left out the saved {} {}, since {}", option.name, option.value, obstacle));
+  };
+  std::multimap<std::int64_t, Assignment> scheduled;
   for (const Assignment& option : lineage.options) {
     if (!picksVariant(option)) continue;
+    if (option.name == "at") {
+      scheduled.emplace(optionsFrom({option}).schedule[0].step, option);
+      continue;
+    }
     kept.push_back(option);
     const std::string obstacle = obstacleOnThisMachine(stacked(kept, user), platforms);
     if (obstacle.empty()) continue;
     kept.pop_back();
-    notes.push_back(
-        fmt::format("left out the saved {} {}, since {}", option.name, option.value, obstacle));
+    leaveOut(option, obstacle);
+  }
+  Options later = scheduled.empty() ? Options{} : optionsInAnyUnits(stacked(kept, user));
+  for (const auto& [step, option] : scheduled) {
+    const ScheduledChange change = optionsFrom({option}).schedule[0];
+    try {
+      Options changed = afterChange(platforms, later, {change.name, change.value});
+      choosePlatform(platforms, changed);
+      later = std::move(changed);
+      kept.push_back(option);
+    } catch (const InputError& error) {
+      leaveOut(option, error.what());
+    }
   }
 
   const auto load = [&](const Assignments& own) {

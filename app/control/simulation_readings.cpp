@@ -47,7 +47,7 @@ Assignments Simulation::optionsToSave() const {
     if (option.effect == Effect::live && !suitsOneMachine(option.name))
       saved.push_back({std::string(option.name), option.get(options())});
   }
-  for (const ScheduledChange& change : std::span(options().schedule).subspan(changesMade_))
+  for (const ScheduledChange& change : options().schedule.all().subspan(changesMade_))
     saved.push_back(
         {"at", fmt::format("{}:{}={}", change.step - step_, change.name, change.value)});
   return saved;

@@ -286,7 +286,7 @@ TEST(SceneFiles, HoldOptionsAWorldSpheresAndPlanes) {
   EXPECT_EQ(options.settings.dt, 0.1);
   EXPECT_EQ(options.settings.gravitationalConstant, 0);
   EXPECT_EQ(options.settings.precision, Precision::float64);
-  EXPECT_EQ(options.schedule.at(0).value, "sor");
+  EXPECT_EQ(options.schedule[0].value, "sor");
   EXPECT_EQ(file.world.field, (Vec3d{0, 0, -2}));
   EXPECT_EQ(file.world.materials.at(0).surface.friction, 0.25);
   EXPECT_EQ(file.world.walls.at(0).axis, (Vec3d{0, 0, 1}));

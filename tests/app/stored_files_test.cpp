@@ -110,7 +110,7 @@ TEST_F(StoredFiles, ASavedSceneHasItsOptions) {
     EXPECT_EQ(optionNamed(option.name).get(run.options()), option.value);
   EXPECT_EQ(run.world().count(), 20);
   EXPECT_EQ(run.options().steps, 1);
-  const auto [step, name, value] = run.options().schedule.at(0);
+  const auto [step, name, value] = run.options().schedule[0];
   EXPECT_EQ(std::tuple(step, name, value), std::tuple(5, "dt", "0.02"));
 }
 
