@@ -64,8 +64,9 @@ Scene generate(const SceneRow& row, const Assignments& user, Platforms& platform
   Scene scene{.options = layeredOptions(row.options, row.optionsOnGpu, user, platforms)};
   Options& options = scene.options;
   const int bodies = options.bodies.value_or(
-      row.fillsMachine ? choosePlatform(platforms, options).smoothBodyCount()
-                       : row.generator->usualBodies);
+      row.fillsMachine
+          ? choosePlatform(platforms, options).smoothBodyCount(options.settings.precision)
+          : row.generator->usualBodies);
   options.bodies = bodies;
   const Resolution resolution = row.generator->resolutionFor(bodies);
   const UnitConversion conversion = conversionFor(row.options, user, options);

@@ -47,8 +47,8 @@ class CudaPlatform final : public Platform {
     return integrator != Integrator::adaptive;
   }
 
-  [[nodiscard]] int smoothBodyCount() const override {
-    return 1024 * static_cast<int>(9 * std::sqrt(device_.multiprocessors));
+  [[nodiscard]] int smoothBodyCount(Precision precision) const override {
+    return 1024 * std::max(1, static_cast<int>(9 * std::sqrt(device_.strength(precision))));
   }
 
   [[nodiscard]] Ceilings measureCeilings(int /*threads*/) const override {
@@ -127,7 +127,7 @@ class CudaPlatform final : public Platform {
     const bool treeCanRun =
         (settings.sync == automatic || !rowNamed(syncStrategies(), settings.sync).fusesSteps) &&
         warpPerGroup.allow(settings.blockSize, settings.precision);
-    return treeCanRun && wantsTree(settings, workload, 3.0 * smoothBodyCount())
+    return treeCanRun && wantsTree(settings, workload, 3.0 * smoothBodyCount(settings.precision))
                ? treeKernel
                : fastestKernel(device_, workload, settings);
   }
@@ -135,7 +135,7 @@ class CudaPlatform final : public Platform {
   // `grid` saves the launches, which matters for many small steps. Large ones run slower inside it.
   [[nodiscard]] std::string_view fastestStrategy(const Settings& settings, const Workload& workload,
                                                  const KernelRow& kernel) const {
-    const bool small = std::pow(workload.bodies, 2) <= 1.6e5 * device_.multiprocessors;
+    const bool small = std::pow(workload.bodies, 2) <= 1.6e5 * device_.strength(settings.precision);
     const bool fusable = !workload.rigid && settings.kernel != notUsed &&
                          settings.kernel != treeKernel && kernel.mover == Mover::ownKernels &&
                          !tripsWatchdog(settings, workload, settings.substeps);

@@ -81,7 +81,7 @@ std::string_view fastestKernel(const Device& device, const Workload& workload,
   const auto fits = [&](const BlockSizes& sizes) {
     return sizes.allow(settings.blockSize, settings.precision);
   };
-  const double pairsPerMultiprocessor = 0.5 * bodies * bodies / device.multiprocessors;
+  const double pairsPerMultiprocessor = 0.5 * bodies * bodies / device.strength(settings.precision);
   if (pairsPerMultiprocessor >= 8e4 && fits(wholeWarps)) return "symmetric";
   return bodies > 256 && fits(fourTargetsPerThread) ? "blocked" : "unrolled";
 }

@@ -25,11 +25,13 @@ std::string describe(Device& device) {
   check(cudaDriverGetVersion(&driver));
   if (driver == 0) return "no NVIDIA driver was found; with an NVIDIA GPU, install its driver";
 
+  // Any driver of the toolkit's major version will do.
+  constexpr int toolkit = CUDART_VERSION / 1000;
   int count = 0;
   const cudaError_t counted = cudaGetDeviceCount(&count);
   if (counted == cudaErrorInsufficientDriver) {
     return "the NVIDIA driver supports CUDA " + versionText(driver) + " and this build needs " +
-           versionText(CUDART_VERSION) + "; update the driver";
+           versionText(1000 * toolkit) + "; update the driver";
   }
   if (counted == cudaErrorNoDevice)
     return "the NVIDIA driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES";
@@ -43,12 +45,12 @@ std::string describe(Device& device) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, device.index));
   const std::string name = properties.name;
-  const std::string architecture = std::to_string(10 * properties.major + properties.minor);
+  device.architecture = 10 * properties.major + properties.minor;
   cudaFuncAttributes unused{};
   if (cudaFuncGetAttributes(&unused, probeKernel) != cudaSuccess) {
     cudaGetLastError();
-    return "this build holds no code that the " + name +
-           " can run; rebuild with -DCMAKE_CUDA_ARCHITECTURES=" + architecture;
+    return "this build holds no code that the " + name + " can run; " +
+           adviceOnMissingCode(device.architecture, toolkit);
   }
   if (properties.cooperativeLaunch == 0)
     return "the " + name + " cannot launch cooperative kernels";
@@ -60,9 +62,10 @@ std::string describe(Device& device) {
   device.multiprocessors = properties.multiProcessorCount;
   device.singleToDoubleRate = attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio, device.index);
   device.hasWatchdog = attribute(cudaDevAttrKernelExecTimeout, device.index) != 0;
-  device.description =
-      name + ", sm_" + architecture + ", " + std::to_string(device.multiprocessors) + " SMs, " +
-      formatBytes(static_cast<double>(total)) + ", driver for CUDA " + versionText(driver);
+  device.description = name + ", sm_" + std::to_string(device.architecture) + ", " +
+                       std::to_string(device.multiprocessors) + " SMs, " +
+                       formatBytes(static_cast<double>(total)) + ", driver for CUDA " +
+                       versionText(driver);
   return {};
 }
 

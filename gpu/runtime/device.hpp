@@ -26,9 +26,18 @@ struct Device {
   std::string obstacle;  // why it cannot be used and how to mend that, or empty
   std::string description;
   int multiprocessors = 0;
+  int architecture = 90;  // as in sm_90
   int singleToDoubleRate = 1;
   double freeBytes = 0;  // before anything was loaded
   bool hasWatchdog = false;
+
+  // Its arithmetic in a clock cycle, in multiprocessors of an H100, on which the thresholds of
+  // `auto` were measured. Those have 128 lanes for single precision and 64 for double.
+  [[nodiscard]] double strength(Precision precision) const {
+    const double lanes = architecture <= 80 ? 64 : 128;
+    return multiprocessors *
+           (precision == Precision::float32 ? lanes / 128 : lanes / singleToDoubleRate / 64);
+  }
 
   // About a fifth of a second's work on a slow GPU, well inside a display watchdog's patience.
   [[nodiscard]] double interactionsPerLaunch(Precision precision) const {
@@ -36,13 +45,20 @@ struct Device {
   }
 };
 
+// How to get code for a GPU that a build lacks it for. `toolkit` is a major version, such as 12.
+inline std::string adviceOnMissingCode(int architecture, int toolkit) {
+  if (architecture < 70) return "Lockstep needs a Volta, a GTX 16 or RTX 20, or a later GPU";
+  return std::string("rebuild with ") + (architecture < 75 && toolkit > 12 ? "CUDA 12 and " : "") +
+         "-DCMAKE_CUDA_ARCHITECTURES=" + std::to_string(architecture);
+}
+
 Device probeDevice(int index);
 
 // The same in any build.
 inline Device findDevice([[maybe_unused]] int index) {
   if constexpr (builtWithCuda) return probeDevice(index);
   return {.obstacle =
-              "this build has no CUDA; install the CUDA Toolkit 12 or later and build again"};
+              "this build has no CUDA; install the CUDA Toolkit 12.4 or later and build again"};
 }
 
 double usedDeviceMemory(const Device& device);

@@ -83,7 +83,7 @@ class Team {
       if (lane == 0) partials[chunk] = value;
     });
 
-    __shared__ double ofWarp[threadsPerBlock / lanesPerWarp];
+    auto& ofWarp = sharedByWarp();
     double value = 0;
     for (int i = threadIdx.x; i < chunks; i += threadsPerBlock) value = combine(value, partials[i]);
     value = reduceWarp(value, combine);
@@ -108,6 +108,12 @@ class Team {
   __device__ static Item* sharedTile() {
     __shared__ Item tile[itemsPerTile<Item>];
     return tile;
+  }
+
+  // Likewise. A reduce begins with a barrier, so the one before it has done with these.
+  __device__ static auto sharedByWarp() -> double (&)[threadsPerBlock / lanesPerWarp] {
+    __shared__ double values[threadsPerBlock / lanesPerWarp];
+    return values;
   }
 
   __device__ static int rank() { return blockIdx.x * threadsPerBlock + threadIdx.x; }

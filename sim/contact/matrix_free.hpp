@@ -12,6 +12,7 @@ struct MatrixFree {
   // grid's barrier empties the L1 cache, so each spilled one is then a trip to L2.
   static constexpr int blocksPerMultiprocessor = sizeof(Real) == 8          ? 2
                                                  : rule == StepRule::jacobi ? 4
+                                                 : mostResidentTiles < 3    ? 2
                                                                             : 3;
 
   Problem<Real> problem;

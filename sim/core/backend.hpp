@@ -132,7 +132,7 @@ class Platform {
   [[nodiscard]] virtual std::vector<Variant> variants(Axis axis) const = 0;
   [[nodiscard]] virtual bool has(Integrator integrator) const = 0;
   // About how many gravitating bodies run at a display's frame rate, by a fixed formula.
-  [[nodiscard]] virtual int smoothBodyCount() const = 0;
+  [[nodiscard]] virtual int smoothBodyCount(Precision precision) const = 0;
   // Takes a few tenths of a second. `threads` is as in Settings.
   [[nodiscard]] virtual Ceilings measureCeilings(int threads) const = 0;
 

@@ -67,9 +67,22 @@ LOCKSTEP_HD constexpr Integer roundUp(Integer value, Integer multiple) {
   return divideRoundingUp(value, multiple) * multiple;
 }
 
-// Of a team's forEachTile: as many as fill 32 KB, of which a multiprocessor holds several.
+// Of a team's forEachTile. It is a little under 32 KB, so that two fit in Turing's 64 KB of shared
+// memory, and three in a later GeForce's 100 KB, beside the rest that a block needs.
+inline constexpr int bytesPerTile = 32000;
 template <class Item>
-inline constexpr int itemsPerTile = 32768 / sizeof(Item);
+inline constexpr int itemsPerTile = bytesPerTile / sizeof(Item);
+
+// The blocks with a tile each that a multiprocessor holds, for an architecture such as 86.
+constexpr int tilesPerMultiprocessor(int architecture) {
+  if (architecture == 75) return 2;
+  return architecture == 80 || (architecture >= 90 && architecture < 120) ? 4 : 3;
+}
+#ifdef __CUDA_ARCH__
+inline constexpr int mostResidentTiles = tilesPerMultiprocessor(__CUDA_ARCH__ / 10);
+#else
+inline constexpr int mostResidentTiles = 1;
+#endif
 
 // Ways to combine the terms of a team's reduce.
 struct Plus {

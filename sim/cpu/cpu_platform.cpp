@@ -45,7 +45,7 @@ class CpuPlatform final : public Platform {
 
   [[nodiscard]] bool has(Integrator /*integrator*/) const override { return true; }
 
-  [[nodiscard]] int smoothBodyCount() const override {
+  [[nodiscard]] int smoothBodyCount(Precision /*precision*/) const override {
     return 1024 * static_cast<int>(3 * std::sqrt(threads_));
   }
 

@@ -21,7 +21,7 @@ class RefusingPlatform : public Platform {
   MOCK_METHOD(std::string, obstacle, (), (const, override));
   MOCK_METHOD(std::vector<Variant>, variants, (Axis), (const, override));
   MOCK_METHOD(bool, has, (Integrator), (const, override));
-  MOCK_METHOD(int, smoothBodyCount, (), (const, override));
+  MOCK_METHOD(int, smoothBodyCount, (Precision), (const, override));
   MOCK_METHOD(Ceilings, measureCeilings, (int), (const, override));
   MOCK_METHOD(double, bytesInUse, (), (const, override));
   MOCK_METHOD(Settings, resolve, (Settings, const Workload&), (const, override));
