@@ -29,14 +29,14 @@ std::optional<double> readDensity(const Section& section, std::optional<double> 
 }  // namespace
 
 SceneMaterials::SceneMaterials(const Section& scene, World& world)
-    : world_(world), named_{{"world"}} {
+    : world_(world), densities_(1), indexOf_{{"world", 0}} {
   world.materials.resize(1);
   if (scene.has("world")) {
     const Section section(scene.get("world"), "[world]",
                           {"gravity", "friction", "restitution", "density", "color"});
     world.field = section.vector("gravity", world.field);
     world.materials[0] = readLook(section, world.materials[0]);
-    named_[0].density = readDensity(section, {});
+    densities_[0] = readDensity(section, {});
   }
   if (scene.has("material")) {
     const auto isTable = [](const TomlValue& each) { return each.type == TomlValue::Type::table; };
@@ -50,11 +50,12 @@ SceneMaterials::SceneMaterials(const Section& scene, World& world)
 }
 
 void SceneMaterials::readMaterial(const TomlValue& table) {
-  if (table.key == named_[0].name) table.fail("the material named world is set in [world]");
+  if (table.key == "world") table.fail("the material named world is set in [world]");
   const Section section(table, fmt::format("[material.{}]", table.key),
                         {"friction", "restitution", "density", "color"});
   world_.materials.push_back(readLook(section, world_.materials[0]));
-  named_.push_back({table.key, readDensity(section, named_[0].density)});
+  indexOf_[table.key] = static_cast<int>(densities_.size());
+  densities_.push_back(readDensity(section, densities_[0]));
 }
 
 void SceneMaterials::readPair(const TomlValue& table) {
@@ -64,8 +65,7 @@ void SceneMaterials::readPair(const TomlValue& table) {
   section.require(names.type == TomlValue::Type::list && names.items.size() == 2, "materials",
                   "be a list of 2 names");
   const auto [first, second] = std::minmax({lookUp(names.items[0]), lookUp(names.items[1])});
-  for (const MaterialPair& other : world_.materialPairs)
-    section.require(other.first != first || other.second != second, "materials", "be a new pair");
+  section.require(pairs_.emplace(first, second).second, "materials", "be a new pair");
   const Surface<double> a = world_.materials[first].surface;
   const Surface<double> b = world_.materials[second].surface;
   const Surface<double> usual{std::min(a.friction, b.friction),
@@ -74,12 +74,10 @@ void SceneMaterials::readPair(const TomlValue& table) {
 }
 
 int SceneMaterials::lookUp(const TomlValue& name) const {
-  std::vector<std::string_view> names;
-  for (const Named& each : named_) {
-    if (name.type == TomlValue::Type::string && each.name == name.text)
-      return static_cast<int>(names.size());
-    names.push_back(each.name);
-  }
+  const auto found = indexOf_.find(name.text);
+  if (name.type == TomlValue::Type::string && found != indexOf_.end()) return found->second;
+  std::vector<std::string_view> names(indexOf_.size());
+  for (const auto& [each, index] : indexOf_) names[index] = each;
   name.fail(
       fmt::format("no material is named '{}'; there are {}", name.text, fmt::join(names, ", ")));
 }
@@ -101,7 +99,7 @@ int SceneMaterials::of(const Section& section) {
 }
 
 std::optional<double> SceneMaterials::densityOf(const Section& section) const {
-  return readDensity(section, named_[named(section, "material")].density);
+  return readDensity(section, densities_[named(section, "material")]);
 }
 
 }  // namespace lockstep

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 
 #include "app/io/toml_section.hpp"
 #include "sim/core/world.hpp"
@@ -21,17 +22,14 @@ class SceneMaterials {
   [[nodiscard]] std::optional<double> densityOf(const Section& section) const;
 
  private:
-  struct Named {
-    std::string name;
-    std::optional<double> density;
-  };
-
   void readMaterial(const TomlValue& table);
   void readPair(const TomlValue& table);
   [[nodiscard]] int lookUp(const TomlValue& name) const;
 
   World& world_;
-  std::vector<Named> named_;  // the first of the world's materials
+  std::vector<std::optional<double>> densities_;  // of the named materials, which come first
+  std::map<std::string, int> indexOf_;
+  std::set<std::pair<int, int>> pairs_;
   std::map<std::tuple<int, double, double>, int> changed_;
 };
 

@@ -70,19 +70,6 @@ double massRatioOf(const World& world) {
   return std::max(1.0, heaviest / lightest);
 }
 
-std::vector<Surface<double>> surfacesOf(const World& world) {
-  std::vector<Surface<double>> surfaces;
-  const int side = world.materialCount();
-  for (int i = 0; i < side * side; ++i) {
-    const Surface<double> a = world.material(i / side).surface;
-    const Surface<double> b = world.material(i % side).surface;
-    surfaces.push_back({std::min(a.friction, b.friction), std::min(a.restitution, b.restitution)});
-  }
-  for (const auto& [first, second, surface] : world.materialPairs)
-    surfaces[first * side + second] = surfaces[second * side + first] = surface;
-  return surfaces;
-}
-
 int cueMotions(World& world) {
   const double now = world.motionTime;
   int started = 0;

@@ -116,9 +116,6 @@ void forEachFreeSolid(const World& world, Visit visit) {
 // The heaviest of those over the lightest, or 1.
 double massRatioOf(const World& world);
 
-// For each pair of materials, by rows.
-std::vector<Surface<double>> surfacesOf(const World& world);
-
 // Starts the motions that wait for a cue, each from where it has got to. One that is under way goes
 // on as it was. Returns how many have started.
 int cueMotions(World& world);

@@ -21,6 +21,7 @@ class ContactStore {
     system_.gravitates = gravitates;
     describeBodies(world, plan);
     describeWalls(world);
+    planWallTree(world);
     describeMaterials(world);
     allocateForBodies(plan);
     uploadState(world);
@@ -164,15 +165,40 @@ class ContactStore {
     system_.wallCount = static_cast<int>(walls.size());
   }
 
+  void planWallTree(const World& world) {
+    WallTree& tree = system_.wallTree;
+    tree.count = system_.wallCount;
+    if (tree.count < WallTree::fewestWalls) return;
+    while (tree.sizeOf(tree.levels) > WallTree::branches) ++tree.levels;
+    tree.order = constant(orderForTree(world.walls));
+    tree.origin = bulkOf(world, 0.5).center;
+    forBodies_.allocate(tree.startOf(tree.levels + 1), tree.nodes);
+    system_.onlySpheres = false;
+  }
+
   void describeMaterials(const World& world) {
-    std::vector<Surface<Real>> surfaces;
-    for (const auto [friction, restitution] : surfacesOf(world)) {
-      surfaces.push_back({static_cast<Real>(friction), static_cast<Real>(restitution)});
-      if (friction > 0) system_.rubs = true;
-      if (restitution > 0) system_.bounces = true;
+    using Table = SurfaceTable<Real>;
+    const auto inUse = [&](Surface<double> surface) {
+      if (surface.friction > 0) system_.rubs = true;
+      if (surface.restitution > 0) system_.bounces = true;
+      return Surface<Real>{static_cast<Real>(surface.friction),
+                           static_cast<Real>(surface.restitution)};
+    };
+    std::vector<Surface<Real>> ofMaterial;
+    ofMaterial.reserve(world.materialCount());
+    for (int i = 0; i < world.materialCount(); ++i)
+      ofMaterial.push_back(inUse(world.material(i).surface));
+    std::map<std::int64_t, Surface<double>> pairs;
+    for (const auto& [first, second, surface] : world.materialPairs)
+      pairs[Table::keyOf(first, second)] = surface;
+    std::vector<std::int64_t> keys;
+    std::vector<Surface<Real>> ofPair;
+    for (const auto& [key, surface] : pairs) {
+      keys.push_back(key);
+      ofPair.push_back(inUse(surface));
     }
-    system_.surfaces = constant(surfaces);
-    system_.materialCount = world.materialCount();
+    system_.surfaces = {constant(ofMaterial), world.materialCount(), constant(keys),
+                        constant(ofPair), static_cast<int>(keys.size())};
   }
 
   void allocateForBodies(const GridPlan& plan) {

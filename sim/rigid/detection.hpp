@@ -35,7 +35,7 @@ LOCKSTEP_HD void fillSlot(const RigidSystem<Real>& system, int slot) {
   const SolidState state = midpointOf(system, body);
   const Shape<Real> shape = system.state.shape[body];
   system.grid.slotOfBody[body] = slot;
-  system.movers[slot] = {state.position, state.velocity, state.spin.as<Real>(),
+  system.movers[slot] = {state.position, state.velocity, state.spin.template as<Real>(),
                          shape.innerRadius()};
 
   // The ball is widened by what rounding does to it far from the origin.

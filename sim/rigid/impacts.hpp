@@ -23,12 +23,12 @@ LOCKSTEP_HD Impact<Real> impactOf(const RigidSystem<Real>& system, int slot) {
 template <class Real>
 LOCKSTEP_HD Surface<Real> surfaceOf(const RigidSystem<Real>& system, Ends ends) {
   const int wall = Ends::slotOf(ends.later) - system.state.count;
-  Surface<Real> surface = system.surfaces[0];
-  if (system.materialCount > 1) {
+  Surface<Real> surface = system.surfaces.ofMaterial[0];
+  if (system.surfaces.materials > 1 || system.surfaces.pairs > 0) {
     const int own = system.traits[system.bodyAt(ends.earlier)].material;
     const int other =
         wall < 0 ? system.traits[system.bodyAt(ends.later)].material : system.walls[wall].material;
-    surface = system.surfaces[own * system.materialCount + other];
+    surface = system.surfaces.between(own, other);
   }
   if (wall >= 0 && system.walls[wall].kind == WallKind::rope) surface.friction = 0;
   return surface;

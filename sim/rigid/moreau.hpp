@@ -22,10 +22,10 @@ LOCKSTEP_HD SolidState midpointOf(const RigidSystem<Real>& system, int body) {
 
 template <class Real>
 LOCKSTEP_HD void mirror(const BodyArrays<Real>& now, int body, const SolidState& state) {
-  now.position[body] = extend(state.position.as<Real>(), now.position[body].w);
-  now.velocity[body] = extend(state.velocity.as<Real>());
-  now.spin[body] = extend(state.spin.as<Real>());
-  now.orientation[body] = state.orientation.as<Real>();
+  now.position[body] = extend(state.position.template as<Real>(), now.position[body].w);
+  now.velocity[body] = extend(state.velocity.template as<Real>());
+  now.spin[body] = extend(state.spin.template as<Real>());
+  now.orientation[body] = state.orientation.template as<Real>();
 }
 
 // The median of a few bodies' velocities, along each axis.
@@ -60,6 +60,7 @@ void driftToMidpoint(Executor& executor, RigidSystem<Real> system) {
     if (i < system.fixedCount) return placeFixedBody(system, i);
     placeWall(system, i - system.fixedCount);
   });
+  boundWalls(executor, system);
   executor.forEach(system.gravitates ? system.state.count : 0, [=] LOCKSTEP_TASK(int body) {
     Vec4<Real>& position = system.state.now.position[body];
     if (!system.halted())
@@ -105,8 +106,9 @@ LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body)
 
   system.atEnd()[body] = state;
   mirror(system.state.now, body, state);
-  if (!system.status().requireFinite(body, state.position.as<Real>(), state.velocity.as<Real>(),
-                                     state.spin.as<Real>()))
+  if (!system.status().requireFinite(body, state.position.template as<Real>(),
+                                     state.velocity.template as<Real>(),
+                                     state.spin.template as<Real>()))
     return;
   checkPull(system, body);
   const Real newTurn = corners > 0 ? length(change.angular - free.angular) * system.timeStep() : 0;

@@ -48,7 +48,7 @@ LOCKSTEP_HD void poseBody(const RigidSystem<Real>& system, int slot, double time
     velocity.angular = rotated(change, then).template as<Real>();
     velocity.inverseInertia = BodyVelocity<Real>::needsTensor;
 
-    const Quaternion<Real> q = then.as<Real>();
+    const Quaternion<Real> q = then.template as<Real>();
     const Vec3<Real> own = (1 / mass) * Vec3<Real>{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
     const auto row = [&](int axis) {
       return rotated(componentProduct(own, rotated(unitVector<Real>(axis), inverse(q))), q);

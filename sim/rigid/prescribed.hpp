@@ -58,4 +58,44 @@ LOCKSTEP_HD void placeWall(const RigidSystem<Real>& system, int index) {
                               mostSwing);
 }
 
+// They hold whatever TouchFinder's own tests of the wall would let pass.
+template <class Real>
+LOCKSTEP_HD WallBounds boundsOf(const RigidSystem<Real>& system, const WallState<Real>& wall) {
+  if (wall.kind == WallKind::rope) return {.firstTiedBody = wall.body, .lastTiedBody = wall.body};
+  const Vec3d point = wall.point - system.wallTree.origin;
+  const Vec3d shift = system.dt * wall.displacement.velocityAt(wall.point);
+  const Vec3d tilt = system.dt * cross(wall.displacement.spin, wall.axis);
+  WallBounds bounds;
+  if (wall.kind == WallKind::vessel) {
+    // What its turning adds to the travel of a body grows with the body's distance.
+    const double reach = wall.reach + wall.thickness / 2 + length(shift);
+    bounds.vessels =
+        Box3d::around(point, length(tilt) < 0.5 ? reach / (1 - length(tilt)) : HUGE_VAL);
+    return bounds;
+  }
+  for (int side = -1; side <= 1; side += 2) {
+    const Vec3d normal = addScaled(wall.axis, 1.0 * side, tilt);
+    bounds.add({.normals = Box3d::around(normal, 0),
+                .largestOffset = dot(normal, point) + side * dot(wall.axis, shift)});
+  }
+  return bounds;
+}
+
+template <class Real, class Executor>
+void boundWalls(Executor& executor, RigidSystem<Real> system) {
+  for (int level = 1; level <= system.wallTree.levels; ++level) {
+    executor.forEach(system.wallTree.sizeOf(level), [=] LOCKSTEP_TASK(int node) {
+      if (system.halted()) return;
+      const WallTree& tree = system.wallTree;
+      const int first = node * WallTree::branches;
+      WallBounds bounds;
+      for (int i = first; i < first + WallTree::branches && i < tree.sizeOf(level - 1); ++i) {
+        bounds.add(level > 1 ? tree.nodes[tree.startOf(level - 1) + i]
+                             : boundsOf(system, system.walls[tree.order[i]]));
+      }
+      tree.nodes[tree.startOf(level) + node] = bounds;
+    });
+  }
+}
+
 }  // namespace lockstep

@@ -4,6 +4,8 @@
 #include "sim/contact/problem.hpp"
 #include "sim/core/state_view.hpp"
 #include "sim/rigid/broad_phase.hpp"
+#include "sim/rigid/surface_table.hpp"
+#include "sim/rigid/wall_tree.hpp"
 
 namespace lockstep {
 
@@ -166,7 +168,7 @@ template <class Real>
 struct RigidSystem {
   StateView<Real> state;  // a copy in the run's precision, for gravity, drawing and diagnostics
   const BodyTraits* traits;
-  bool onlySpheres;
+  bool onlySpheres;  // among few walls, and no vessel
   bool gravitates;
   bool bounces;   // some surface does
   bool rubs;      // likewise
@@ -176,8 +178,8 @@ struct RigidSystem {
   int fixedCount;
   WallState<Real>* walls;
   int wallCount;
-  const Surface<Real>* surfaces;  // for each pair of materials
-  int materialCount;
+  WallTree wallTree;
+  SurfaceTable<Real> surfaces;
   Vec3d field;
   double dt;  // of the inner step
   double shareOfStep;

@@ -205,7 +205,14 @@ class TouchFinder {
 
   template <class Take>
   LOCKSTEP_TASK void withWalls(Take take) const {
-    for (int index = 0; index < system_.wallCount && !fixed_; ++index) {
+    const WallTree& tree = system_.wallTree;
+    for (int place = 0; place < system_.wallCount && !fixed_; ++place) {
+      int index = place;
+      if (!onlySpheres && tree.levels > 0) {
+        place = tree.next(place, body_, own_.position, reachForWalls());
+        if (place == tree.count) return;
+        index = tree.order[place];
+      }
       const WallState<Real>& wall = system_.walls[index];
       const int partner = system_.state.count + index;
       if (wall.kind == WallKind::plane) {
@@ -216,6 +223,13 @@ class TouchFinder {
         withVessel(wall, partner, take);
       }
     }
+  }
+
+  // Three times the body's own, which leaves room for a vessel that tilts.
+  [[nodiscard]] LOCKSTEP_TASK double reachForWalls() const {
+    const double outer = system_.state.shape[body_].outerRadius();
+    const double speed = length(own_.velocity) + length(own_.spin) * outer;
+    return 3 * ((1 + closedGap) * outer + speed * system_.dt + ownMargin());
   }
 
   // Nothing gets past a half-space, however fast it is.
@@ -265,9 +279,10 @@ class TouchFinder {
         [&](Real time, Real /*margin*/) {
           const Vec3d d = addScaled(offset, double{time}, motion.velocity.template as<double>());
           const double distance = length(d);
-          return OnePoint{
-              distance > 0 ? 1 : 0,
-              {{{}, ((-1 / distance) * d).as<Real>(), static_cast<Real>(wall.length - distance)}}};
+          return OnePoint{distance > 0 ? 1 : 0,
+                          {{{},
+                            ((-1 / distance) * d).template as<Real>(),
+                            static_cast<Real>(wall.length - distance)}}};
         },
         [&](const ContactPoint<Real>& point, Real /*time*/) {
           const Vec3<Real> around = cross(point.normal, motion.velocity);

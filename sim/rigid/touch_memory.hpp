@@ -21,9 +21,9 @@ HostTouches<Real> touchesOf(const World& world, double massUnit) {
     const int next = static_cast<int>(result.touches.size());
     TouchRange& range = result.ofBody[contact.body];
     range = {range.end == 0 ? next : range.first, next + 1};
-    result.touches.push_back({contact.lever.as<Real>(), contact.partner, contact.normal.as<Real>(),
-                              static_cast<Real>(contact.gap),
-                              ((1 / massUnit) * contact.force).as<Real>(), contact.color,
+    result.touches.push_back({contact.lever.template as<Real>(), contact.partner,
+                              contact.normal.template as<Real>(), static_cast<Real>(contact.gap),
+                              ((1 / massUnit) * contact.force).template as<Real>(), contact.color,
                               contact.state, true});
   }
   return result;

@@ -164,7 +164,11 @@ void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls
   if (recipe.count == 0) return;
   requireVolumeFor(recipe);
   requireRoomForSample(recipe);
-  const int placed = strew(world, recipe, walls, seed);
+  std::vector<Wall> near;
+  std::ranges::copy_if(walls, std::back_inserter(near), [&](const Wall& wall) {
+    return clearance(recipe.region.center, wall) < length(recipe.region.halfExtents);
+  });
+  const int placed = strew(world, recipe, near, seed);
   if (placed == recipe.count) return;
   throw InputError(fmt::format("only {} of the {} grains found room; {}", placed, recipe.count,
                                cureForCrowding));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <limits>
 
 #include "sim/contact/sizing.hpp"
@@ -47,17 +48,40 @@ void requireSizesInSingle(const World& world) {
   }
 }
 
+// Solids at one place all touch each other, so the work would grow with the square of their number.
+// Those of like size are counted by cells no wider than their radius. Cells share counters by a
+// hash, which by chance puts nowhere near so many on one.
+void requireUncrowded(const World& world) {
+  constexpr int mostInCell = 32;
+  std::vector<std::uint8_t> counts(std::bit_ceil(4 * world.solids.size()));
+  forEachFreeSolid(world, [&](const Body& body, const Solid& solid) {
+    const int level = std::ilogb(solid.shape.innerRadius());
+    const Vec3d cell = std::ldexp(1.0, -level) * body.position;
+    auto hash = static_cast<std::uint64_t>(level);
+    for (const double along : {cell.x, cell.y, cell.z}) {
+      hash = (hash ^ std::bit_cast<std::uint64_t>(std::floor(along) + 0.5)) * 0x9e3779b97f4a7c15U;
+      hash = (hash ^ hash >> 32U) * 0xd6e8feb86659fd93U;
+      hash ^= hash >> 32U;
+    }
+    if (++counts[hash & (counts.size() - 1)] <= mostInCell) return;
+    throw InputError(fmt::format(
+        "body {} and {} or more others lie inside each other, near ({:.6g}, {:.6g}, {:.6g}); "
+        "check that each has its own position, in the unit of its size",
+        body.id, mostInCell, body.position.x, body.position.y, body.position.z));
+  });
+}
+
 }  // namespace
 
 void requireWellPosed(const World& world, const Settings& settings) {
-  // A table holds every pair of them.
-  constexpr int mostMaterials = 4096;
+  constexpr int mostMaterials = 1 << 22;  // as BodyTraits holds them
   if (world.materialCount() > mostMaterials) {
     throw InputError(fmt::format(
         "it has {} materials, and the limit is {}; each other friction or restitution makes one",
         world.materialCount(), mostMaterials));
   }
   if (settings.precision == Precision::float32) requireSizesInSingle(world);
+  requireUncrowded(world);
   const auto unsoftened = [&](const Body& body) { return softeningOf(body, settings) == 0; };
   if (settings.gravitationalConstant == 0) return;
   if (std::all_of(world.bodies.begin(), world.bodies.end(), unsoftened))

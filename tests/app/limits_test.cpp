@@ -1,9 +1,14 @@
 // The limits that docs/command-line.md states. Each is met before the work that it guards, or these
 // tests would take hours.
 
+#include <fmt/core.h>
+#include <sys/resource.h>
+
 #include "sim/contact/sizing.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/memory.hpp"
 #include "sim/scene/fill.hpp"
+#include "sim/step/checks.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::test {
@@ -105,15 +110,54 @@ TEST_F(Limits, ContactsAreCountedWithoutOverflow) {
   }
 }
 
-TEST_F(Limits, MaterialsAreCountedBeforeTheirPairsAreTabled) {
+TEST_F(Limits, MaterialsAreCounted) {
   World world;
   world.add({.mass = 1}, {.shape = Shape<double>::sphere(1)});
-  for (const int count : {4097, 1 << 16}) {
-    world.materials.resize(count);
-    EXPECT_THAT(failureOf([&] {
-                  Simulation(platforms_, {"many", world, optionsFrom(parse("backend=cpu"))});
-                }),
-                HasSubstr(std::to_string(count) + " materials, and the limit is 4096"));
+  world.materials.resize((1 << 22) + 1);
+  EXPECT_THAT(failureOf([&] { requireWellPosed(world, {}); }),
+              HasSubstr("4194305 materials, and the limit is 4194304"));
+}
+
+TEST_F(Limits, SolidsInsideEachOtherAreRefusedBeforeAnyContactIsSought) {
+  const auto line = [&](int count, const std::string& step) {
+    write("scene.toml", fmt::format("[[sphere]]\nradius = 1\nmass = 1\nposition = [0, 0, 0]\n"
+                                    "line = {{ count = {}, step = [{}, 0, 0] }}\n",
+                                    count, step));
+    return Simulation(platforms_, loadScene("scene.toml", parse("backend=cpu"), platforms_))
+        .world()
+        .count();
+  };
+  for (const std::string step : {"1e-30", "0.002"})
+    EXPECT_THAT(failureOf([&] { line(3000, step); }), HasSubstr("lie inside each other"));
+  EXPECT_EQ(line(3000, "0.5"), 3000);
+}
+
+TEST_F(Limits, MemoryIsTheLeastThatAControlGroupAboveTheProcessAllows) {
+  std::filesystem::create_directories("mount/job/step");
+  std::filesystem::create_directories("mount/memory/job");
+  write("mount/job/memory.max", "2000000000\n");
+  write("mount/job/step/memory.max", "max\n");
+  write("mount/memory/memory.limit_in_bytes", "9223372036854771712\n");
+  write("mount/memory/job/memory.limit_in_bytes", "3000000000\n");
+  const auto limitOf = [&](const std::string& membership) {
+    write("membership", membership);
+    return cgroupMemoryLimit("membership", "mount");
+  };
+  EXPECT_EQ(limitOf("0::/job/step\n"), 2e9);
+  EXPECT_EQ(limitOf("5:cpu:/job\n4:memory:/job\n0::/\n"), 3e9);
+  EXPECT_EQ(limitOf("0::/\n"), HUGE_VAL);
+}
+
+TEST_F(Limits, MemoryIsNoMoreThanUlimitAllows) {
+  for (const auto resource : {RLIMIT_AS, RLIMIT_DATA}) {
+    rlimit before{};
+    ASSERT_EQ(getrlimit(resource, &before), 0);
+    usableHostMemory();  // its first call allocates
+    const rlimit tight{1'000'000'000, before.rlim_max};
+    ASSERT_EQ(setrlimit(resource, &tight), 0);
+    const double usable = usableHostMemory();
+    setrlimit(resource, &before);
+    EXPECT_EQ(usable, 0.6e9);
   }
 }
 

@@ -258,7 +258,11 @@ TEST_P(Spheres, OneWhoseRadiusRoundsToNothingIsRefusedInSinglePrecisionAlone) {
 // Counting all of these pairs would take the CPU minutes.
 TEST_P(Spheres, MoreContactsThanCanBeHeldFailTheStepAndKeepTheState) {
   World world = space(0.5);
-  for (const Body& body : makeCube(300'000, 9).bodies) addBall(world, body.position, {}, 1, 10);
+  for (const Body& body : makeCube(40'000, 9).bodies) {
+    addBall(world, body.position, {}, 1, 1e-4);
+    addBall(world, -body.position, {}, 1, 10);
+    fixLastBody(world);
+  }
   Simulation simulation = start(world, "");
   EXPECT_THAT(failureOf([&] { advanced(simulation, 1); }),
               testing::ContainsRegex("contacts (are past the limit|would take)"));
