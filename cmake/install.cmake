@@ -34,7 +34,11 @@ set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 if(LOCKSTEP_WITH_CUDA)
   # The CUDA runtime is linked statically, and without a driver the program runs on the CPU.
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS nvidia-driver)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nvidia-driver (>= 525)")
+  else()
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "nvidia-driver (>= 580)")
+  endif()
 endif()
 
 if(LOCKSTEP_WINDOW)

@@ -15,12 +15,20 @@ core_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libfclib-dev)
 test_packages=("${core_test_packages[@]}" xvfb xauth xdotool x11-utils)
 
 release_packages=(dpkg-dev file)
-lint_packages=(git clang libclang-rt-dev clang-format clang-tidy libomp-dev shellcheck)
+lint_packages=(git clang libclang-rt-dev clang-format clang-tidy libomp-dev shellcheck python3-pip)
 
 install_missing() {
   if ! command -v dpkg-query >/dev/null; then
     echo "This is not Debian or Ubuntu. If the build fails, install the equivalents of: $*"
     return
+  fi
+  # The C library's version dates a system, whichever distribution it derives from.
+  local libc
+  libc=$(getconf GNU_LIBC_VERSION)
+  if dpkg --compare-versions "${libc#glibc }" lt 2.36; then
+    echo "This system, with $libc, is too old: its packages of Highway and toml++ cannot build Lockstep."
+    echo "Use Debian 12, Ubuntu 24.04 or a later one, in a container if need be."
+    return 1
   fi
   local package missing=() as_root=()
   for package; do

@@ -7,17 +7,14 @@ build=$root/build-release
 # shellcheck source=scripts/packages.sh
 source "$root/scripts/packages.sh"
 install_missing "${app_packages[@]}" "${release_packages[@]}"
+# shellcheck source=scripts/toolkits.sh
+source "$root/scripts/toolkits.sh"
 
-# Machine code for each current GPU that this nvcc knows, and the newest one's PTX for those to come.
-nvcc=${CUDACXX:-$(PATH=$PATH:/usr/local/cuda/bin command -v nvcc)} || {
-  echo "A release holds the CUDA back end, but there is no nvcc on PATH or in /usr/local/cuda." >&2
-  exit 1
-}
-known=$("$nvcc" --list-gpu-code)
-architectures=
-for gpu in 75 80 86 89 90 100 120; do
-  if grep -qx "sm_$gpu" <<<"$known"; then architectures+="${architectures:+-real;}$gpu"; fi
-done
+# CUDA 12.8 is the oldest that knows Blackwell, and it runs on the drivers that Debian ships. CUDA 13
+# would need driver 580.
+nvcc=$(nvcc_from_conda 12.8)
+# Machine code for each current GPU, and the newest one's PTX for those to come.
+architectures='70-real;75-real;80-real;86-real;89-real;90-real;100-real;120'
 
 cmake -S "$root" -B "$build" -G Ninja -DBUILD_TESTING=OFF -DLOCKSTEP_CUDA_LINES=OFF \
   "-DCMAKE_CUDA_COMPILER=$nvcc" "-DCMAKE_CUDA_ARCHITECTURES=$architectures" \

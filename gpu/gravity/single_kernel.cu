@@ -117,8 +117,8 @@ KernelFacts SingleKernelSteps<Real>::facts(bool fused) const {
   const int count = setup_.problem.count;
   // A source's velocity and acceleration come with its position.
   return Work::ofReaders(3.0 * divideRoundingUp(count, setup_.blockSize), count)
-      .facts<Real>(count,
-                   fused ? shaped(true, setup_).cutToFit().facts() : shaped(false, setup_).facts());
+      .template facts<Real>(
+          count, fused ? shaped(true, setup_).cutToFit().facts() : shaped(false, setup_).facts());
 }
 
 template class SingleKernelSteps<float>;

@@ -46,7 +46,8 @@ struct Launch {
 
   void runCooperatively(cudaStream_t stream, std::type_identity_t<Arguments>... arguments) const {
     void* addresses[] = {&arguments...};
-    check(cudaLaunchCooperativeKernel(kernel, static_cast<unsigned>(blocks), threads, addresses,
+    check(cudaLaunchCooperativeKernel(reinterpret_cast<const void*>(kernel),
+                                      static_cast<unsigned>(blocks), threads, addresses,
                                       sharedBytes, stream));
   }
 

@@ -28,15 +28,17 @@ class BodyStore {
 
     const BodyArrays<Real>& now = state_.now;
     upload(now.position, world.bodies, [&](const Body& body) {
-      return extend((1 / units.length) * body.position, body.mass / units.mass).as<Real>();
+      return extend((1 / units.length) * body.position, body.mass / units.mass).template as<Real>();
     });
     upload(now.velocity, world.bodies, [&](const Body& body) {
-      return extend((1 / units.velocity()) * body.velocity).as<Real>();
+      return extend((1 / units.velocity()) * body.velocity).template as<Real>();
     });
     upload(now.acceleration, world.bodies, [](const Body&) { return Vec4<Real>{}; });
-    upload(now.spin, world.solids, [](const Solid& s) { return extend(s.spin).as<Real>(); });
-    upload(now.orientation, world.solids, [](const Solid& s) { return s.orientation.as<Real>(); });
-    upload(shapes, world.solids, [](const Solid& s) { return s.shape.as<Real>(); });
+    upload(now.spin, world.solids,
+           [](const Solid& s) { return extend(s.spin).template as<Real>(); });
+    upload(now.orientation, world.solids,
+           [](const Solid& s) { return s.orientation.template as<Real>(); });
+    upload(shapes, world.solids, [](const Solid& s) { return s.shape.template as<Real>(); });
     setStatus({.excess = AtomicMaximum(world.subdivision.excess),
                .ledger = world.ledger.scaled(1 / units.mass)});
   }

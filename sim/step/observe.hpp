@@ -12,7 +12,7 @@ LOCKSTEP_HD float logarithmOf(const DisplayMapping& mapping, const BodyArrays<Re
                               int body) {
   const Quantity quantity = mapping.quantity;
   const Real value = quantity == Quantity::speed
-                         ? length(bodies.velocity[body].xyz() + mapping.drift.as<Real>())
+                         ? length(bodies.velocity[body].xyz() + mapping.drift.template as<Real>())
                      : quantity == Quantity::mass ? bodies.position[body].w
                                                   : length(bodies.acceleration[body].xyz());
   return std::log10(static_cast<float>(value));
@@ -25,7 +25,7 @@ void writeDisplay(Executor& executor, StateView<Real> state, DisplayMapping mapp
   const auto unitLogarithm = static_cast<float>(std::log10(mapping.quantityUnit));
   executor.forEach(state.count, [=] LOCKSTEP_TASK(int body) {
     const Vec3d position = state.now.position[body].xyz().template as<double>();
-    const Vec3<float> place = (mapping.scale * (position - mapping.origin)).as<float>();
+    const Vec3<float> place = (mapping.scale * (position - mapping.origin)).template as<float>();
     const float value = mapping.quantity == Quantity::none
                             ? 0
                             : unitLogarithm + logarithmOf(mapping, state.now, body);
@@ -52,7 +52,7 @@ void writeContactMarks(Executor& executor, RigidSystem<Real> system, DisplayMapp
       const Vec3d point = system.atEnd()[body].position + touch.lever.template as<double>();
       const Real size = std::fmin(system.state.shape[body].innerRadius(),
                                   system.state.shape[greater(body, partner)].innerRadius());
-      marks[k] = {(mapping.scale * (point - mapping.origin)).as<float>(),
+      marks[k] = {(mapping.scale * (point - mapping.origin)).template as<float>(),
                   static_cast<float>(massUnit * dot(touch.force, touch.normal)),
                   touch.touches ? body : noBody,
                   partner,
