@@ -6,6 +6,7 @@
 #include "app/control/console.hpp"
 #include "app/control/progress.hpp"
 #include "app/io/fclib.hpp"
+#include "sim/core/cancellation.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -17,8 +18,10 @@ void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio
   Progress progress(tellsToTerminal());
   Stopwatch stopwatch;
   while (!simulation.atEnd() && history.nextFrame() < frames) {
-    if (interrupted())
-      throw std::runtime_error(fmt::format("interrupted after step {}", simulation.totalSteps()));
+    if (interrupted()) {
+      simulation.finish();
+      throw Cancelled();
+    }
     simulation.advanceFrame(history.nextFrame());
     if (studio != nullptr) {
       studio->takeFrame(simulation);
@@ -32,6 +35,18 @@ void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio
     if (const auto line = progress.update(simulation, history.nextFrame(), seconds))
       tellInPassing(*line);
     history.endFrame(stopwatch.lap());
+  }
+  simulation.finish();
+}
+
+// Ctrl-C takes back the step that is under way. A divided one ends first, so that the run can go on
+// with the same bits.
+void unlessInterrupted(const Simulation& simulation, const std::function<void()>& takeSteps) {
+  const CancellationScope scope(interrupted);
+  try {
+    takeSteps();
+  } catch (const Cancelled&) {
+    throw std::runtime_error(fmt::format("interrupted after step {}", simulation.totalSteps()));
   }
 }
 
@@ -80,7 +95,10 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   catchInterrupts();
 
   Ending ending;
-  ending.attempt([&] { advanceToEnd(simulation, history, studio.get(), journal); });
+  ending.attempt([&] {
+    unlessInterrupted(simulation,
+                      [&] { advanceToEnd(simulation, history, studio.get(), journal); });
+  });
   endPassingLine();
   ending.writeTables(options, simulation, history, journal);
   if (studio) studio->finish(simulation, ending);

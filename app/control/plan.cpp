@@ -88,7 +88,6 @@ const Platform& choosePlatform(Platforms& platforms, const Options& options) {
 Plan makePlan(Platforms& platforms, const Options& options, const Workload& workload) {
   const Platform& platform = choosePlatform(platforms, options);
   Plan plan{&platform, platform.resolve(options.settings, workload)};
-  plan.settings.mustStop = interrupted;
   plan.settings.tellProgress = tellOfLongStep;
   return plan;
 }

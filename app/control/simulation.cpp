@@ -132,8 +132,9 @@ void Simulation::convertTo(Options next) {
   scene.options = std::move(next);
   const Plan plan = makePlan(platforms_, scene.options, workload());
   std::unique_ptr<Backend> backend = plan.platform->load(scene.world, plan.settings);
+  const Diagnostics baseline = backend->measureDiagnostics();
   if (twin_) twin_ = std::make_unique<Twin>(plan, scene.world, step_);
-  sampler_.setBaseline(backend->measureDiagnostics());
+  sampler_.setBaseline(baseline);
   replaceBackend(std::move(backend));
   plan_ = plan;
   scene_ = std::move(scene);
@@ -177,10 +178,11 @@ void Simulation::edit(const std::function<void(World&)>& change) {
   World world = currentWorld();
   change(world);
   std::unique_ptr<Backend> next = plan_.platform->load(world, plan_.settings);
-  if (twin_) twin_ = std::make_unique<Twin>(plan_, world, step_);
+  std::unique_ptr<Twin> twin = twin_ ? std::make_unique<Twin>(plan_, world, step_) : nullptr;
   // A new body brings its own energy and momentum.
   if (world.count() != scene_.world.count()) sampler_.setBaseline(next->measureDiagnostics());
   replaceBackend(std::move(next));
+  twin_ = std::move(twin);
   scene_.world = std::move(world);
   workload_ = workloadOf(scene_.world);
   advanceTwin(plan_.settings.dt);

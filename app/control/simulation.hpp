@@ -14,7 +14,7 @@ namespace lockstep {
 bool hasCuedMotion(const World& world);
 
 // One scene, running. Options change between steps, on the state as it is. A call that throws
-// leaves the last good state and the options that it had.
+// leaves the last good state and the options that it had, and so does one that is cancelled.
 class Simulation {
  public:
   Simulation(Platforms& platforms, Scene scene);
@@ -43,6 +43,8 @@ class Simulation {
   // Finishes, and brings the readings up to date, for a pause.
   void settle();
   [[nodiscard]] bool atEnd() const;
+  // Forgets `steps` and `until`, so that the run can go on.
+  void dropEnd();
   // While there is one, a step throws InputError.
   [[nodiscard]] std::optional<StepRefusal> refusal() const {
     return refusalToStep(scene_.unmodelled, options());

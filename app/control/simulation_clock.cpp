@@ -50,6 +50,11 @@ std::int64_t Simulation::wholeStepsLeft() const {
   return static_cast<std::int64_t>(std::min(fromClock, 0x1p62)) - (step_ - clockStep_);
 }
 
+void Simulation::dropEnd() {
+  scene_.options.steps.reset();
+  scene_.options.until.reset();
+}
+
 bool Simulation::atEnd() const {
   return options().steps ? step_ >= *options().steps : options().until == time();
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "app/control/simulation.hpp"
+#include "sim/core/cancellation.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -19,6 +20,7 @@ void Simulation::rewindOnFailure(Work work) {
       if (step_ == 0) startTime_ = clockTime_;
     }
     sampler_.startOver(totalSteps());
+    Cancellation().throwIfWanted();
     throw std::runtime_error(fmt::format("step {} failed: {}. The state after step {} is kept",
                                          step_ + 1, error.what(), step_));
   }
@@ -41,7 +43,12 @@ void Simulation::advance(int steps, std::int64_t frame) {
   }
   if (steps == 0 || !plan_.settings.instruments) return;
   collectTimeReports();
-  sampler_.afterFrame(*backend_, {totalSteps(), time()}, plan_.settings);
+  try {
+    sampler_.afterFrame(*backend_, {totalSteps(), time()}, plan_.settings);
+  } catch (const Cancelled&) {
+    // The frame is whole without its sample.
+    sampler_.startOver(totalSteps());
+  }
 }
 
 std::int64_t Simulation::stepsToNextStop() const {
@@ -58,12 +65,17 @@ void Simulation::makeScheduledChanges() {
          options().schedule[changesMade_].step <= step_) {
     finish();  // first, so that a failed step does not use the change up
     const ScheduledChange due = options().schedule[changesMade_++];
-    if (due.name == eventName) {
-      turn();
-    } else if (optionNamed(due.name).effect == Effect::look) {
-      lookChanges_.push_back({due.name, due.value});
-    } else {
-      change({due.name, due.value});
+    try {
+      if (due.name == eventName) {
+        turn();
+      } else if (optionNamed(due.name).effect == Effect::look) {
+        lookChanges_.push_back({due.name, due.value});
+      } else {
+        change({due.name, due.value});
+      }
+    } catch (const Cancelled&) {
+      --changesMade_;
+      throw;
     }
   }
 }
@@ -92,6 +104,7 @@ void Simulation::stepToEndTime(std::int64_t frame) {
 void Simulation::advanceTwin(double dt) {
   if (!twin_) return difference_.reset();
   finish();
+  const CancellationScope toTheEnd;
   twin_->catchUp(step_, dt);
   difference_ = twin_->differenceFrom(currentWorld());
 }
@@ -111,6 +124,7 @@ void Simulation::makeVisits(bool atAnEnd) {
     if (!due || visitor.lastStep == step_) continue;
     finish();  // first, so that a failed step does not use the visit up
     visitor.lastStep = step_;
+    const CancellationScope toTheEnd;
     visitor.visit(*this);
   }
 }

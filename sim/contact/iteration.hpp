@@ -79,6 +79,7 @@ struct Solve {
 
       const int left = cap - now.iterations;
       for (int batch = left < limits.checkEvery ? left : limits.checkEvery; batch > 0; --batch) {
+        if constexpr (requires { Team::throwIfCancelled(); }) Team::throwIfCancelled();
         if (batch == 1 && limits.classic())
           team.forEach(count, [&](int k) { problem.work.previous[k] = problem.percussion[k]; });
         method.sweep(team);

@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/core/cancellation.hpp"
 #include "sim/core/portable.hpp"
 
 namespace lockstep {
@@ -82,6 +83,9 @@ class HostExecutor {
   void runAsTeam(std::int64_t /*width*/, Program program) {
     program(*this);
   }
+
+  // For a team's program to call between its loops. A GPU's team has no such way out.
+  static void throwIfCancelled() { Cancellation().throwIfWanted(); }
 
   // Calls task(tile, crew, at) for each tile of the items. The crew has a forEach of its own, and
   // `at` stands for `items` within that tile; on a GPU they are a block and its shared memory.

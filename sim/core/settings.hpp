@@ -67,9 +67,8 @@ struct Settings {
   std::map<int, double> typeSoftening;  // by Gadget's particle type
   double theta = 0.6;                   // the tree's accuracy; 0 sums every pair
   SolverLimits limits;
-  // An adaptive step has no bound on its length, so it asks this, and gives up if it is true.
-  bool (*mustStop)() = nullptr;
-  // It also tells how far it has got, after so many seconds. The result is when to tell next.
+  // An adaptive step has no bound on its length, so it tells how far it has got, after so many
+  // seconds. The result is when to tell next.
   double (*tellProgress)(double share, double seconds) = nullptr;
 };
 

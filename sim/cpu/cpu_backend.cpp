@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "sim/contact/cpu_solvers.hpp"
+#include "sim/core/cancellation.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/gravity/force_probe.hpp"
 #include "sim/step/density_center.hpp"
@@ -31,14 +32,13 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   void configure(const Settings& settings) override {
-    const bool stale = changesAccuracy(model_.settings(), settings);
     if (model_.gravitates() && settings.kernel == treeKernel && !tree_)
       tree_.emplace(executor_, model_.forceProblem());
+    if (model_.gravitates() && changesAccuracy(model_.settings(), settings)) renewForces(settings);
     model_.configure(settings, cpuSolvers());
     if (model_.gravitates()) kernel_ = &rowNamed(cpuKernels(), settings.kernel);
     if (settings.kernel != treeKernel) tree_.reset();
     executor_ = HostExecutor(settings.threads);
-    if (stale && model_.gravitates()) computeForces();
     sample_.reset();
   }
 
@@ -51,7 +51,11 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     std::int64_t tried = 0;
     for (; model_.state().count > 0 && status.stepsBegun < inner.takenAfter(end); ++tried) {
       tracing_ = model_.settings().instruments && tried < tracedSteps;
-      step();
+      if (status.stepsBegun == inner.takenAfter(inner.stepsWithin(status.stepsBegun))) {
+        step();
+      } else {
+        stepFromMidway();
+      }
       if (status.faulted()) {
         model_.recover(StepStatus(status));
       } else {
@@ -106,6 +110,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   void download(World& world) override {
+    const CancellationScope toTheEnd;
     if (model_.forcesLag()) computeForces();
     model_.download(world);
     if (adaptive_) world.adaptive = adaptive_->memory();
@@ -121,7 +126,10 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     return model_.contactMarks(mapping);
   }
 
-  ContactProblem nextProblem() override { return model_.nextProblem(*this); }
+  ContactProblem nextProblem() override {
+    const CancellationScope toTheEnd;
+    return model_.nextProblem(*this);
+  }
 
   std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) override {
     display_.resize(displayLength_);
@@ -137,20 +145,52 @@ class CpuBackend final : public Backend, private StepParts<Real> {
  private:
   // The adaptive integrator's stages are too many and too short to time apart.
   void step() {
-    if (!adaptive_) return model_.step(*this);
+    if (!adaptive_) return failIfCancelled([&] { model_.step(*this); });
     this->inStage(Stage::fused, [&] {
       adaptive_->step(
           model_.settings().dt / model_.units().time, executor_,
           [&] {
-            if (model_.gravitates()) computeForces();
+            if (model_.gravitates()) failIfCancelled([&] { computeForces(); });
           },
           model_.settings());
     });
   }
 
-  void computeForces() override {
-    if (tree_) return tree_->computeForces(model_.settings().theta);
-    kernel_->run.get<Real>()(model_.forceProblem(), executor_.threads());
+  // Only one inner step can be taken back, so a divided step that has begun gets time to end.
+  void stepFromMidway() {
+    const Cancellation cancellation;
+    const CancellationScope patient([&cancellation] { return cancellation.overdue(); });
+    step();
+  }
+
+  // It is then taken back as any failed step is.
+  template <class Work>
+  void failIfCancelled(Work work) {
+    try {
+      work();
+    } catch (const Cancelled&) {
+      model_.state().status->raise(Fault::stopped);
+    }
+  }
+
+  void computeForces() override { computeForcesBy(*kernel_, model_.settings().theta); }
+
+  void computeForcesBy(const CpuKernelRow& kernel, double theta) {
+    if (kernel.variant.name == treeKernel) return tree_->computeForces(theta);
+    kernel.run.get<Real>()(model_.forceProblem(), executor_.threads());
+  }
+
+  // Before the settings are taken up, so that cancelling it changes nothing.
+  void renewForces(const Settings& next) {
+    Vec4<Real>* const accelerations = model_.forceProblem().acceleration;
+    const std::vector<Vec4<Real>> before = executor_.download(accelerations, model_.state().count);
+    try {
+      computeForcesBy(rowNamed(cpuKernels(), next.kernel), next.theta);
+    } catch (const Cancelled&) {
+      executor_.upload(accelerations, before);
+      if (model_.settings().kernel != treeKernel) tree_.reset();
+      throw;
+    }
   }
 
   void beginStage(Stage stage) override {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sim/core/cancellation.hpp"
 #include "sim/gravity/target_block.hpp"
 
 namespace lockstep {
@@ -24,23 +25,36 @@ void accelerate(const ForceProblem<Real>& problem, SourceSpan<Real> sources, int
   problem.store(body, total);
 }
 
+// Among few bodies, the asking would cost as much as the sum.
+bool skipsTarget(const Cancellation& cancellation, int sources) {
+  return sources > 1000 && cancellation.wanted();
+}
+
 template <class Real>
 void serialForces(const ForceProblem<Real>& problem, int /*threads*/) {
   const PackedSources<Real> sources(problem);
+  const Cancellation cancellation;
   withLaw(problem.law, [&](auto law) {
-    for (int body = 0; body < problem.count; ++body)
+    for (int body = 0; body < problem.count; ++body) {
+      if (skipsTarget(cancellation, problem.sourceCount())) break;
       accelerate<law()>(problem, sources.span(), body);
+    }
   });
+  cancellation.throwIfWanted();
 }
 
 template <class Real>
 void openmpForces(const ForceProblem<Real>& problem, int threads) {
   const PackedSources<Real> sources(problem);
+  const Cancellation cancellation;
   withLaw(problem.law, [&](auto law) {
 #pragma omp parallel for num_threads(threads)
-    for (int body = 0; body < problem.count; ++body)
+    for (int body = 0; body < problem.count; ++body) {
+      if (skipsTarget(cancellation, problem.sourceCount())) continue;
       accelerate<decltype(law)::value>(problem, sources.span(), body);
+    }
   });
+  cancellation.throwIfWanted();
 }
 
 double sourceForEachTarget(int bodies) { return 4.0 * bodies * (bodies + 2.0); }

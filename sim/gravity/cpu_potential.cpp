@@ -1,5 +1,6 @@
 #include <numeric>
 
+#include "sim/core/cancellation.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/gravity/target_block.hpp"
 
@@ -12,9 +13,11 @@ double cpuPotentialEnergy(const ForceProblem<Real>& problem, int threads) {
   const SourceSpan<Real> sources = packed.span();
   const int blocks = divideRoundingUp(sources.count, blockSize);
   std::vector<double> withLaterBodies(blocks);
+  const Cancellation cancellation;
 
 #pragma omp parallel for num_threads(threads) schedule(dynamic) if (blocks > 4)
   for (int block = 0; block < blocks; ++block) {
+    if (cancellation.wanted()) continue;
     const int end = std::min((block + 1) * blockSize, sources.count);
     const SourceSpan<Real> own = sources.part(block * blockSize, end);
     TargetBlock<Real> targets(own, problem.softening2);
@@ -23,6 +26,7 @@ double cpuPotentialEnergy(const ForceProblem<Real>& problem, int threads) {
     for (int i = 0; i < own.count; ++i)
       withLaterBodies[block] += static_cast<double>(own.bodies[i].w) * targets.potential[i];
   }
+  cancellation.throwIfWanted();
   return -problem.gravitationalConstant *
          std::accumulate(withLaterBodies.begin(), withLaterBodies.end(), 0.0);
 }

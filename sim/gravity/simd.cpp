@@ -14,6 +14,7 @@
 #define HWY_TARGET_INCLUDE "sim/gravity/simd.cpp"
 #include <hwy/foreach_target.h>
 
+#include "sim/core/cancellation.hpp"
 #include "sim/gravity/body_columns.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/gravity/lanes-inl.hpp"
@@ -143,13 +144,16 @@ void pullEachTarget(const ForceProblem<Real>& problem, int threads) {
   constexpr int blockSize = TargetBlock<Real>::capacity;
   const PackedSources<Real> sources(problem);
   const SourceSpan<Real> all{problem.bodies, problem.softenings2, problem.count};
+  const Cancellation cancellation;
 #pragma omp parallel for num_threads(threads) if (problem.count >= 512)
   for (int first = 0; first < problem.count; first += blockSize) {
+    if (cancellation.wanted()) continue;
     TargetBlock<Real> targets(all.part(first, std::min(first + blockSize, problem.count)),
                               problem.softening2);
     addPulls(targets, sources.span(), problem.law);
     for (int i = 0; i < targets.count; ++i) problem.store(first + i, targets.pull(i));
   }
+  cancellation.throwIfWanted();
 }
 
 template <class Real, class Meet>
@@ -162,17 +166,21 @@ void meetAllBlocks(const ForceProblem<Real>& problem, int threads, Meet meet) {
   const BodyColumns<Real> bodies(problem, paddedCount);
   std::vector<Vec3<Real>> pulls(paddedCount);
   std::vector<Vec3<Real>> reactions(paddedCount);
+  const Cancellation cancellation;
 
 #pragma omp parallel num_threads(threads) if (problem.count >= 512)
   for (int round = 0; round <= blocks / 2; ++round) {
     const bool meetsBothWays = round == 0 || 2 * round == blocks;
 #pragma omp for schedule(dynamic)
     for (int block = 0; block < blocks; ++block) {
+      // With smaller blocks the whole pass is short.
+      if (blockSize == largestBlock && cancellation.wanted()) continue;
       meet(BlockMeeting<Real>{&bodies, problem.softening2, problem.law, blockSize,
                               block * blockSize, (block + round) % blocks * blockSize, pulls.data(),
                               meetsBothWays ? nullptr : reactions.data()});
     }
   }
+  cancellation.throwIfWanted();
   for (int i = 0; i < problem.count; ++i) problem.store(i, pulls[i] + reactions[i]);
 }
 

@@ -64,9 +64,7 @@ void GaussRadau::step(double dt, const HostExecutor& executor,
     tracks_[body] = {};
   });
 
-  // Among many bodies even one inner step is long, so this is asked before each force pass.
-  const auto computeUnlessStopped = [&] {
-    if (settings.mustStop != nullptr && settings.mustStop()) state_.status->raise(Fault::stopped);
+  const auto computeUnlessFailed = [&] {
     if (!state_.status->faulted()) computeForces();
   };
   const double startMs = hostClockMs();
@@ -85,9 +83,9 @@ void GaussRadau::step(double dt, const HostExecutor& executor,
       break;
     }
     predict(last != 0 ? h / last : 0, executor);
-    iterate(h, executor, computeUnlessStopped);
+    iterate(h, executor, computeUnlessFailed);
     finishInnerStep(h, executor);
-    computeUnlessStopped();
+    computeUnlessFailed();
     left -= h;
     last = h;
   }
@@ -98,8 +96,12 @@ GaussRadau::Urgency GaussRadau::mostUrgent(int threads) const {
   const BodyArrays<double>& now = state_.now;
   if (forces_.gravitationalConstant == 0) return {0, 0};
   std::vector<double> rates4(state_.count);  // fourth powers, which need no root
-#pragma omp parallel for num_threads(threads) if (1.0 * state_.count * forces_.sourceCount() > 1e4)
+  const bool many = 1.0 * state_.count * forces_.sourceCount() > 1e4;
+  const Cancellation cancellation;
+#pragma omp parallel for num_threads(threads) if (many)
   for (int body = 0; body < state_.count; ++body) {
+    // The force pass that follows then ends the step.
+    if (many && cancellation.wanted()) continue;
     for (int source = 0; source < forces_.sourceCount(); ++source) {
       const int other = forces_.bodyOfSource(source);
       if (other == body) continue;

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "sim/core/cancellation.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/gravity/integrator.hpp"
 #include "sim/rigid/coloring.hpp"
@@ -163,8 +164,7 @@ class Model {
     restartExcess(status);
     // With fewer, the run is about to end in the usual way.
     constexpr int manyHalvings = 8;
-    if (inner_.halvings() >= manyHalvings && settings_.mustStop != nullptr &&
-        settings_.mustStop()) {
+    if (inner_.halvings() >= manyHalvings && Cancellation().wanted()) {
       status.raise(Fault::stopped);
       fail(describeFault(status, settings_.limits, ids_), status);
     }

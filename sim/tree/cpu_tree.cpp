@@ -1,5 +1,6 @@
 #include "sim/tree/cpu_tree.hpp"
 
+#include "sim/core/cancellation.hpp"
 #include "sim/tree/bundle_walker.hpp"
 #include "sim/tree/cell_marks.hpp"
 #include "sim/tree/tree_store.hpp"
@@ -59,12 +60,16 @@ void CpuTree<Real>::walk(double theta, bool potential) {
   store_->build();
   const Tree<Real>& tree = store_->tree();
   const std::vector<Bundle<Real>> bundles = bundlesOf(tree);
+  const Cancellation cancellation;
 #pragma omp parallel num_threads(executor_.threads()) if (bundles.size() > 2)
   {
     BundleWalker<Real> walker(tree, theta, potential);
 #pragma omp for schedule(dynamic)
-    for (const Bundle<Real> bundle : bundles) walker.run(bundle);
+    for (const Bundle<Real> bundle : bundles) {
+      if (!cancellation.wanted()) walker.run(bundle);
+    }
   }
+  cancellation.throwIfWanted();
 }
 
 template class CpuTree<float>;
