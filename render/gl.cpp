@@ -4,6 +4,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include <array>
+#include <cmath>
 #include <stdexcept>
 
 namespace lockstep::render {
@@ -40,6 +41,17 @@ void checkOpenGl(std::string_view during) {
   throw std::runtime_error(error == GL_OUT_OF_MEMORY
                                ? fmt::format("OpenGL ran out of memory while {}", during)
                                : fmt::format("OpenGL gave error {:#x} while {}", error, during));
+}
+
+std::size_t withinShaderReach(std::size_t bytes, std::string_view what) {
+  GLint64 most = 0;
+  glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &most);
+  if (std::cmp_less_equal(bytes, most)) return bytes;
+  throw std::runtime_error(fmt::format(
+      "cannot draw {}: that takes a buffer of {:.0f} MB, and {} lets a shader read at most {:.0f} "
+      "MB (GL_MAX_SHADER_STORAGE_BLOCK_SIZE)",
+      what, std::ceil(static_cast<double>(bytes) / 1e6), text(GL_RENDERER),
+      static_cast<double>(most) / 1e6));
 }
 
 Buffer makeBuffer(std::size_t bytes, const void* data) {

@@ -51,6 +51,10 @@ using Framebuffer = Object<releaseFramebuffer>;
 using VertexArray = Object<releaseVertexArray>;
 using Query = Object<releaseQuery>;
 
+// The size of a buffer for `what`, such as "the bodies". Throws if a shader could not read it all,
+// since it would then draw a wrong picture and give no error.
+std::size_t withinShaderReach(std::size_t bytes, std::string_view what);
+
 // With no data, what it holds is undefined.
 Buffer makeBuffer(std::size_t bytes, const void* data = nullptr);
 // Only for buffers that shaders fill: NVIDIA's driver can let a clear land after a later upload.

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "render/gl.hpp"
+#include "render/software_renderer.hpp"
 
 namespace lockstep::render {
 namespace {
@@ -52,15 +53,23 @@ bool makeContextCurrent(EGLDisplay display) {
 }  // namespace
 
 OffscreenContext::OffscreenContext(int cudaDevice) {
-  for (EGLDeviceEXT device : devicesInOrderOfPreference(cudaDevice)) {
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
-    if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) continue;
-    if (makeContextCurrent(display)) {
-      display_ = display;
-      loadOpenGl();
-      return;
+  bool tooOld = false;
+  for (const bool bySoftware : {false, true}) {
+    // Under WSL2, even Mesa's software device leads to the GPU's driver unless it is told not to.
+    if (bySoftware) chooseSoftwareRenderer();
+    for (EGLDeviceEXT device : devicesInOrderOfPreference(cudaDevice)) {
+      EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
+      if (eglInitialize(display, nullptr, nullptr) == EGL_FALSE) continue;
+      if (makeContextCurrent(display)) {
+        display_ = display;
+        loadOpenGl();
+        if ((tooOld || bySoftware) && describeOpenGl().starts_with("llvmpipe"))
+          note_ = softwareRendererNote();
+        return;
+      }
+      tooOld = true;
+      eglTerminate(display);
     }
-    eglTerminate(display);
   }
   throw std::runtime_error(
       "no EGL device offers OpenGL 4.5; install the GPU's driver, or libegl-mesa0 and "

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 namespace lockstep::render {
 
 // An OpenGL context with no window and no display, through EGL. It is current while it lives.
@@ -11,8 +13,12 @@ class OffscreenContext {
   OffscreenContext& operator=(const OffscreenContext&) = delete;
   ~OffscreenContext();
 
+  // What the user should know of how it draws, or empty.
+  [[nodiscard]] const std::string& note() const { return note_; }
+
  private:
   void* display_ = nullptr;
+  std::string note_;
 };
 
 }  // namespace lockstep::render

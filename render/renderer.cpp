@@ -10,7 +10,10 @@ std::variant<StarPass, SolidPass> makePass(const Scenery& scenery) {
 
 std::size_t bodyBytes(const Scenery& scenery) {
   const std::size_t count = scenery.colors.size();
-  return sizeof(glm::vec4) * (scenery.solid ? 2 * count + (count + 3) / 4 : count);
+  // No other buffer that grows with the bodies is larger.
+  return withinShaderReach(
+      sizeof(glm::vec4) * (scenery.solid ? 2 * count + (count + 3) / 4 : count),
+      std::to_string(count) + " bodies");
 }
 
 }  // namespace

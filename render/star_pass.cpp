@@ -44,16 +44,20 @@ StarPass::StarPass(const Scenery& scenery)
 void StarPass::draw(const Camera& camera, const Style& style, const Canvas& canvas) {
   const int planes = style.keepsColors ? 4 : 3;
   if (canvas.size() != size_ || planes != planes_) {
-    light_ = makeBuffer(planes * sizeof(GLuint) * canvas.size().x * canvas.size().y);
+    const std::size_t bytes = withinShaderReach(sizeof(GLuint) * canvas.size().x * canvas.size().y,
+                                                "stars in a picture of this size");
+    for (int plane = 0; Buffer & buffer : light_) buffer = makeBuffer(plane++ < planes ? bytes : 0);
     planes_ = planes;
     for (const Program* program : {&splat_, &compose_, &beacon_})
       program->set("keepsColors", static_cast<int>(style.keepsColors));
     glow_.resize(canvas.size());
     size_ = canvas.size();
   }
-  clearBuffer(light_.id());
+  for (int plane = 0; const GLuint binding : {2, 5, 6, 7}) {
+    if (plane < planes) clearBuffer(light_.at(plane).id());
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, light_.at(plane++).id());
+  }
   clearBuffer(glow_.coarseLight());
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, light_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, glow_.coarseLight());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 4, gain_.id());
   const float radius = starRadius(camera, size_, count_);

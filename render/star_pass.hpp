@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "render/camera.hpp"
 #include "render/canvas.hpp"
 #include "render/glow.hpp"
@@ -37,7 +39,7 @@ class StarPass {
 
   glm::ivec2 size_{0};
   int planes_ = 0;
-  Buffer light_;  // so many integers a pixel, zero between frames
+  std::array<Buffer, 4> light_;  // so many of them have an integer a pixel
   Buffer gain_ = makeBuffer(sizeof(float));
   Glow glow_;
 };

@@ -34,16 +34,8 @@ float shareOf(std::span<const std::byte> marks, float wanted) {
   return wanted * sizeof(ContactMark) / static_cast<float>(marks.size());
 }
 
-// Brighter with every step, so that it reads without its hues too.
-glm::vec3 forceColor(float overMean) {
-  constexpr std::array<glm::vec3, 5> ramp{{{0.25F, 0.36F, 0.78F},
-                                           {0.66F, 0.34F, 0.76F},
-                                           {0.98F, 0.42F, 0.38F},
-                                           {1.0F, 0.72F, 0.25F},
-                                           {1.0F, 0.98F, 0.8F}}};
-  const float place = std::min(1.35F * std::log2(1 + overMean), ramp.size() - 1.001F);
-  const auto below = static_cast<std::size_t>(place);
-  return glm::mix(ramp.at(below), ramp.at(below + 1), glm::fract(place));
+bool isLoaded(const ContactMark& mark) {
+  return mark.normalForce > 0 && !std::isinf(mark.normalForce);
 }
 
 struct Loads {
@@ -55,16 +47,14 @@ struct Loads {
 Loads loadsOf(std::span<const std::byte> marks) {
   constexpr float allShownUpTo = 1000;
   const float sampled = shareOf(marks, 20'000);
-  double sum = 0;
   int loaded = 0;
   std::vector<float> sample;
   forEachMark(marks, [&](const ContactMark& mark) {
-    if (!(mark.normalForce > 0) || std::isinf(mark.normalForce)) return;
-    sum += mark.normalForce;
+    if (!isLoaded(mark)) return;
     ++loaded;
     if (lotOf(mark) < sampled) sample.push_back(mark.normalForce);
   });
-  const auto mean = static_cast<float>(sum / std::max(loaded, 1));
+  const float mean = meanForce(marks);
   if (loaded <= allShownUpTo || sample.empty()) return {mean, 0};
 
   const float hiddenShare = 1 - std::pow(allShownUpTo / loaded, 0.5F);
@@ -85,7 +75,7 @@ std::vector<Stick> forceChains(std::span<const std::byte> marks) {
     // A bar grows from nothing as its force passes the limit, so that it does not blink.
     const float grown = std::min(1.0F, 3 * (1 - loads.hiddenUpTo / mark.normalForce));
     const float radius = mark.size * grown * std::min(0.115F * std::pow(overMean, 0.6F), 0.4F);
-    const std::uint32_t color = packColor(forceColor(overMean));
+    const std::uint32_t color = packColor(forceColorAt(placeOfForce(overMean)));
     sticks.push_back({mark.point, radius, mark.body, color});
     if (mark.partner != noBody) sticks.push_back({mark.point, radius, mark.partner, color});
   });
@@ -106,6 +96,31 @@ std::vector<Stick> stateBeads(std::span<const std::byte> marks) {
 }
 
 }  // namespace
+
+float placeOfForce(float overMean) { return 1.35F / 4 * std::log2(1 + overMean); }
+
+// Brighter with every step, so that it reads without its hues too.
+glm::vec3 forceColorAt(float share) {
+  constexpr std::array<glm::vec3, 5> ramp{{{0.25F, 0.36F, 0.78F},
+                                           {0.66F, 0.34F, 0.76F},
+                                           {0.98F, 0.42F, 0.38F},
+                                           {1.0F, 0.72F, 0.25F},
+                                           {1.0F, 0.98F, 0.8F}}};
+  const float place = std::min(4 * share, ramp.size() - 1.001F);
+  const auto below = static_cast<std::size_t>(place);
+  return glm::mix(ramp.at(below), ramp.at(below + 1), glm::fract(place));
+}
+
+float meanForce(std::span<const std::byte> marks) {
+  double sum = 0;
+  int loaded = 0;
+  forEachMark(marks, [&](const ContactMark& mark) {
+    if (!isLoaded(mark)) return;
+    sum += mark.normalForce;
+    ++loaded;
+  });
+  return static_cast<float>(sum / std::max(loaded, 1));
+}
 
 std::vector<Stick> ropeSticks(std::span<const Rope> ropes, std::span<const WallPose> poses) {
   constexpr float radius = 0.0022F;

@@ -20,6 +20,12 @@ struct alignas(16) Stick {
 
 std::vector<Stick> ropeSticks(std::span<const Rope> ropes, std::span<const WallPose> poses);
 
+// Force chains are coloured by each normal force over the mean of those that are not 0. A place on
+// their scale runs from 0 to 1.
+float meanForce(std::span<const std::byte> marks);
+float placeOfForce(float overMean);
+glm::vec3 forceColorAt(float share);
+
 // `marks` holds ContactMarks. Of very many, only as many are shown as a picture can tell apart.
 std::vector<Stick> contactSticks(Overlay overlay, std::span<const std::byte> marks);
 

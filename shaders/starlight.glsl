@@ -1,7 +1,11 @@
 // Light as integers, of the pixels and of the glow's cells, with a plane for each colour. Where
 // colours stand for values, a fourth plane holds the light that white stars would give, by which
-// the sum of the colours becomes their mean.
-layout(std430, binding = 2) buffer Light { uint light[]; };
+// the sum of the colours becomes their mean. The pixels' planes are blocks of their own, since OpenGL
+// promises a block only 128 MB, which holds one plane of 8K.
+layout(std430, binding = 2) buffer Red { uint redLight[]; };
+layout(std430, binding = 5) buffer Green { uint greenLight[]; };
+layout(std430, binding = 6) buffer Blue { uint blueLight[]; };
+layout(std430, binding = 7) buffer White { uint whiteLight[]; };
 layout(std430, binding = 3) buffer CoarseLight { uint coarseLight[]; };
 uniform ivec2 size;
 uniform int cellSide;
@@ -14,8 +18,8 @@ ivec4 planesAt(ivec2 place, ivec2 counts) {
 }
 
 vec4 lightAt(ivec2 pixel) {
-  ivec4 at = planesAt(pixel, size);
-  return vec4(light[at.r], light[at.g], light[at.b], keepsColors ? light[at.a] : 0u);
+  int at = pixel.y * size.x + pixel.x;
+  return vec4(redLight[at], greenLight[at], blueLight[at], keepsColors ? whiteLight[at] : 0u);
 }
 
 vec4 coarseLightAt(ivec2 cell) {
@@ -25,9 +29,11 @@ vec4 coarseLightAt(ivec2 cell) {
 
 // `dice` is even between 0 and 1, so that on average rounding loses nothing, however faint a star.
 void addToPixel(ivec2 pixel, vec4 amount, float dice) {
-  ivec4 at = planesAt(pixel, size);
-  for (int c = 0; c < 3; ++c) atomicAdd(light[at[c]], uint(amount[c] + dice));
-  if (keepsColors) atomicAdd(light[at.a], uint(amount.a + dice));
+  int at = pixel.y * size.x + pixel.x;
+  atomicAdd(redLight[at], uint(amount.r + dice));
+  atomicAdd(greenLight[at], uint(amount.g + dice));
+  atomicAdd(blueLight[at], uint(amount.b + dice));
+  if (keepsColors) atomicAdd(whiteLight[at], uint(amount.a + dice));
 }
 
 void addToCell(ivec2 cell, vec4 amount, float dice) {

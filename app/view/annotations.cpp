@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/view/plain_text.hpp"
+#include "render/sticks.hpp"
 
 namespace lockstep {
 namespace {
@@ -18,8 +19,11 @@ constexpr float margin = 1.2F;  // in text heights
 Annotations::Annotations(render::Ink& ink, glm::ivec2 size, int leastTextHeight)
     : ink_(ink),
       size_(size),
-      textHeight_(std::round(std::max(
-          {14.0F, static_cast<float>(leastTextHeight), std::min(size_.x / 56, size_.y / 40)}))) {
+      textHeight_(
+          std::round(std::max({14.0F,
+                               std::floor(std::min({static_cast<float>(leastTextHeight),
+                                                    size_.x / leastRoom.x, size_.y / leastRoom.y})),
+                               std::min(size_.x / 56, size_.y / 40)}))) {
   ink_.begin(static_cast<int>(textHeight_));
 }
 
@@ -47,6 +51,24 @@ void Annotations::scaleBarAndTime(double lengthPerPixel, const UnitSystem& units
 }
 
 void Annotations::legend(const render::ColorScale& scale, const std::string& title) {
+  colorBar([&](float place) { return render::colorAt(scale.map, place); }, ticksOf(scale), title);
+}
+
+void Annotations::forceLegend(double meanForce, const UnitSystem& units) {
+  std::vector<Tick> ticks;
+  for (const int times : {0, 1, 2, 4, 6})
+    ticks.push_back({render::placeOfForce(static_cast<float>(times)), std::to_string(times)});
+  colorBar(render::forceColorAt, ticks, "force over the mean, " + forceLabel(meanForce, units));
+}
+
+void Annotations::contactStateLegend() {
+  const auto& [open, sticking, sliding] = render::contactStateColors;
+  legend(
+      std::array{Swatch{"open", open}, Swatch{"sticking", sticking}, Swatch{"sliding", sliding}});
+}
+
+void Annotations::colorBar(const std::function<glm::vec3(float)>& colorAt,
+                           std::span<const Tick> ticks, const std::string& title) {
   const float width = std::round(std::max(em(10), ink_.width(title)));
   const glm::vec2 corner = glm::round(glm::vec2(size_.x - em(margin) - width, em(margin)));
   backing(corner, corner + glm::vec2(width, em(2.6F)));
@@ -54,10 +76,10 @@ void Annotations::legend(const render::ColorScale& scale, const std::string& tit
   for (int x = 0; x < static_cast<int>(width); ++x) {
     const auto left = static_cast<float>(x);
     ink_.plate(corner + glm::vec2(left, em(1)), corner + glm::vec2(left + 1, em(1.5F)), 0,
-               {render::colorAt(scale.map, left / (width - 1)), 1});
+               {colorAt(left / (width - 1)), 1});
   }
   float free = -HUGE_VALF;
-  for (const auto& [place, label] : ticksOf(scale)) {
+  for (const auto& [place, label] : ticks) {
     const float x = std::round(place * (width - hairline()));
     const float room = ink_.width(label);
     const float left = std::max(0.0F, std::min(x - room / 2, width - room));

@@ -11,6 +11,7 @@ namespace lockstep {
 // One picture's lettering. Sizes follow the picture's, so it looks the same at 720 lines and at 8K.
 class Annotations {
  public:
+  // The text is at least that high, unless the scales would then have no room.
   Annotations(render::Ink& ink, glm::ivec2 size, int leastTextHeight);
 
   // Bottom left. `lengthPerPixel` holds at the camera's target.
@@ -18,6 +19,8 @@ class Annotations {
   // Bottom right.
   void legend(const render::ColorScale& scale, const std::string& title);
   void legend(std::span<const Swatch> swatches);
+  void forceLegend(double meanForce, const UnitSystem& units);
+  void contactStateLegend();
   // Top left. A time of 0 is left out.
   void caption(const std::string& variants, double msPerStep, const std::string& work);
 
@@ -28,11 +31,17 @@ class Annotations {
   void mark(glm::vec2 pixel, float radius);
 
   // Text would cover a thumbnail.
-  [[nodiscard]] bool hasRoom() const { return size_.x >= em(25.7F) && size_.y >= em(14.25F); }
+  [[nodiscard]] bool hasRoom() const {
+    return size_.x >= em(leastRoom.x) && size_.y >= em(leastRoom.y);
+  }
 
  private:
+  static constexpr glm::vec2 leastRoom{25.7F, 14.25F};
+
   [[nodiscard]] float em(float count) const { return count * textHeight_; }
   [[nodiscard]] float hairline() const { return std::max(1.0F, std::round(em(0.07F))); }
+  void colorBar(const std::function<glm::vec3(float)>& colorAt, std::span<const Tick> ticks,
+                const std::string& title);
   void backing(glm::vec2 low, glm::vec2 high);
 
   render::Ink& ink_;

@@ -74,6 +74,13 @@ std::string accelerationUnit(const UnitLabels& units) {
                    : fmt::format("({})\u00b2/{}", units.velocity, units.length);
 }
 
+std::string forceLabel(double force, const UnitSystem& units) {
+  if (!units.physical()) return shortNumber(force);
+  const UnitLabels labels = labelsOf(units);
+  const std::string unit = labels.mass + " " + accelerationUnit(labels);
+  return withUnit(shortNumber(force), unit == "kg m/s\u00b2" ? "N" : unit);
+}
+
 std::string shortNumber(double value) {
   const double size = std::abs(value);
   if (size == 0 || (size >= 0.001 && size < 99.5)) return fmt::format("{:.2g}", value);

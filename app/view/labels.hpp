@@ -24,6 +24,8 @@ RoundLength roundLength(double most, const UnitSystem& units);
 std::string quantityLabel(Quantity quantity, const UnitSystem& units);
 // Empty in N-body units.
 std::string accelerationUnit(const UnitLabels& units);
+// Such as "0.031 N".
+std::string forceLabel(double force, const UnitSystem& units);
 // To two or three digits, with no padding in the exponent.
 std::string shortNumber(double value);
 

@@ -6,8 +6,8 @@
 namespace lockstep {
 namespace {
 
-void showContacts(Simulation& simulation, const DisplayMapping& mapping,
-                  render::Renderer& renderer) {
+ShownContacts showContacts(Simulation& simulation, const DisplayMapping& mapping,
+                           render::Renderer& renderer) {
   const render::Overlay overlay = simulation.options().overlay;
   std::vector<ContactMark> marks;
   if (overlay != render::Overlay::bodies) {
@@ -16,6 +16,7 @@ void showContacts(Simulation& simulation, const DisplayMapping& mapping,
   }
   renderer.showContacts(overlay, std::as_bytes(std::span(marks)));
   renderer.placeWalls(wallPosesAt(simulation.world(), simulation.time(), mapping));
+  return {overlay, render::meanForce(std::as_bytes(std::span(marks)))};
 }
 
 void showCells(Simulation& simulation, const DisplayMapping& mapping, render::Renderer& renderer) {
@@ -36,7 +37,8 @@ void showCells(Simulation& simulation, const DisplayMapping& mapping, render::Re
 
 std::optional<Span> Publisher::publish(Simulation& simulation, const DisplayMapping& mapping,
                                        render::Renderer& renderer) {
-  if (simulation.world().isRigid()) showContacts(simulation, mapping, renderer);
+  contacts_ =
+      simulation.world().isRigid() ? showContacts(simulation, mapping, renderer) : ShownContacts{};
   showCells(simulation, mapping, renderer);
   const Platform& platform = *simulation.plan().platform;
   const std::string& wanted = simulation.options().transfer;

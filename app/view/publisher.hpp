@@ -5,6 +5,11 @@
 
 namespace lockstep {
 
+struct ShownContacts {
+  render::Overlay overlay = render::Overlay::bodies;
+  double meanForce = 0;
+};
+
 // Gets a simulation's state into a renderer: the positions, in place or by a copy, and the walls,
 // the contacts and the tree's cells.
 class Publisher {
@@ -20,6 +25,7 @@ class Publisher {
   [[nodiscard]] std::string_view transfer() const { return transfer_; }
   // Why the GPU refused to share a buffer, or empty.
   [[nodiscard]] const std::string& interopObstacle() const { return interopObstacle_; }
+  [[nodiscard]] ShownContacts contacts() const { return contacts_; }
 
  private:
   void share(const Platform& platform, GLuint buffer);
@@ -27,6 +33,7 @@ class Publisher {
   std::unique_ptr<SharedBuffer> shared_;
   std::string interopObstacle_;
   std::string_view transfer_ = notUsed;
+  ShownContacts contacts_;
 };
 
 }  // namespace lockstep

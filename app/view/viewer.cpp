@@ -195,7 +195,11 @@ void Viewer::annotate(const render::Canvas& canvas, int leastTextHeight) {
   if (scene_.look.scales && annotations.hasRoom()) {
     annotations.scaleBarAndTime(1 / (scene_.mapping.scale * camera.pixelsPerUnit(canvas.size())),
                                 moment_->units, moment_->time);
-    colorist_.drawLegend(scene_, moment_->units, annotations);
+    const auto [overlay, meanForce] = publisher_.contacts();
+    if (overlay == render::Overlay::bodies)
+      colorist_.drawLegend(scene_, moment_->units, annotations);
+    if (overlay == render::Overlay::forces) annotations.forceLegend(meanForce, moment_->units);
+    if (overlay == render::Overlay::contacts) annotations.contactStateLegend();
   }
   if (scene_.look.caption) annotations.caption(moment_->variants, pace_.ms(), moment_->work);
   ink_.draw(canvas);

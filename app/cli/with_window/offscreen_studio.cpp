@@ -21,6 +21,7 @@ OffscreenStudio::OffscreenStudio(Simulation& simulation, TimingHistory& history)
       viewer_(simulation),
       history_(history),
       timer_(history) {
+  if (!context_.note().empty()) tell(context_.note());
   viewer_.update(simulation);
   if (!viewer_.interopObstacle().empty())
     tell("copying positions, because " + viewer_.interopObstacle());
