@@ -7,6 +7,7 @@ PATH=$root/build:$PATH
 folder=$(mktemp -d)
 trap 'rm -rf "$folder"' EXIT
 cd "$folder"
+export XDG_STATE_HOME=$folder/state
 
 # Into docs/images/NAME.jpg, from the PNG files of a pattern, laid out as COLUMNSxROWS.
 publish() {

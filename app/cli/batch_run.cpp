@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "app/cli/drawing.hpp"
+#include "app/control/autosave.hpp"
 #include "app/control/console.hpp"
 #include "app/control/progress.hpp"
 #include "app/io/fclib.hpp"
@@ -11,8 +12,8 @@
 namespace lockstep::cli {
 namespace {
 
-void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio,
-                  Journal& journal) {
+void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio, Journal& journal,
+                  Autosave& autosave) {
   const std::int64_t frames = simulation.options().frames.value_or(INT64_MAX);
   const double startMs = hostClockMs();
   Progress progress(tellsToTerminal());
@@ -31,6 +32,8 @@ void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio
     history.credit(simulation.takeTimeReports());
     for (const std::string& note : simulation.takeNotes()) tell(note);
     reportSnapshots(journal);
+    autosave.afterFrame(simulation);
+    for (const Notice& notice : autosave.takeNotices()) tell(notice.text);
     const double seconds = (hostClockMs() - startMs) / 1e3;
     if (const auto line = progress.update(simulation, history.nextFrame(), seconds))
       tellInPassing(*line);
@@ -83,6 +86,7 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   const Options options = scene.options;
   requireWritableOutputs(scene);
   Journal journal(options);
+  Autosave autosave(usersAutosavePlan());
   Simulation simulation(platforms, std::move(scene));
   for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
 
@@ -91,17 +95,21 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   if (!options.screenshot.empty() || !options.video.empty())
     studio = openStudio(simulation, history);
   journal.follow(simulation);
+  autosave.follow(simulation);
   for (const std::string& note : simulation.takeNotes()) tell(note);
   catchInterrupts();
 
   Ending ending;
   ending.attempt([&] {
     unlessInterrupted(simulation,
-                      [&] { advanceToEnd(simulation, history, studio.get(), journal); });
+                      [&] { advanceToEnd(simulation, history, studio.get(), journal, autosave); });
   });
   endPassingLine();
   ending.writeTables(options, simulation, history, journal);
   if (studio) studio->finish(simulation, ending);
+  ending.attempt([&] { autosave.keepIfLong(simulation); });
+  autosave.finish();
+  for (const Notice& notice : autosave.takeNotices()) tell(notice.text);
   for (const std::string& note : simulation.takeNotes()) tell(note);
   ending.throwIfFailed();
   Summary summary =

@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
 #include "app/control/console.hpp"
+#include "app/control/kept_runs.hpp"
 #include "app/control/option_layers.hpp"
 #include "app/control/scenes.hpp"
 #include "app/control/series.hpp"
@@ -72,7 +73,8 @@ Json factsOf(const std::filesystem::path& path, const Assignments& user) {
 void info(const Request& request) {
   if (looksLikeFclib(request.input)) return describeProblem(request);
   const std::vector<std::filesystem::path> series = seriesInFolder(request.input);
-  if (series.empty()) return printFacts(factsOf(request.input, request.options), request.json);
+  if (series.empty())
+    return printFacts(factsOf(inputNamed(request.input), request.options), request.json);
   Json facts{{"snapshots", series.size()},
              {"first_snapshot", series.front().string()},
              {"last_snapshot", series.back().string()}};

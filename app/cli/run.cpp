@@ -3,6 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/drawing.hpp"
 #include "app/cli/json.hpp"
+#include "app/control/kept_runs.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -70,11 +71,12 @@ Json toJson(const Summary& summary) {
 }  // namespace
 
 void run(const Request& request) {
-  printFacts(toJson(runBatch(request.input, request.options)), request.json);
+  printFacts(toJson(runBatch(inputNamed(request.input), request.options)), request.json);
 }
 
 void openWindow(const Request& request) {
-  const std::string input = request.input.empty() ? std::string(defaultScene) : request.input;
+  const std::string input =
+      request.input.empty() ? std::string(defaultScene) : inputNamed(request.input);
   std::function<void(const Summary&)> report;
   if (request.json) report = [](const Summary& summary) { printJson(toJson(summary)); };
   showWindow(input, request.options, report);

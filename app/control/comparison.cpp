@@ -4,6 +4,7 @@
 
 #include "app/measure/step_trial.hpp"
 #include "gpu/lab/trials.hpp"
+#include "sim/core/cancellation.hpp"
 
 namespace lockstep {
 namespace {
@@ -70,6 +71,7 @@ void Comparison::measureNext() {
     }
     row.timing.waiting = wait.share();
   } catch (const std::runtime_error& error) {
+    Cancellation().throwIfWanted();
     row.obstacle = error.what();
   }
 }

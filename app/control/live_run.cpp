@@ -1,24 +1,39 @@
 // The turns that the two threads take.
 #include "app/control/live_run.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/core/cancellation.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
 namespace {
 
+template <class... Kinds>
+bool isOneOf(const Command& command) {
+  return (std::holds_alternative<Kinds>(command) || ...);
+}
+
 bool needsScene(const Command& command) {
-  if (const auto* cycle = std::get_if<command::Cycle>(&command)) return !bearsOnRace(cycle->option);
-  return !(std::holds_alternative<command::Open>(command) ||
-           std::holds_alternative<command::Change>(command) ||
-           std::holds_alternative<command::TogglePause>(command) ||
-           std::holds_alternative<command::RaceSolvers>(command) ||
-           std::holds_alternative<command::StopMeasuring>(command));
+  using namespace command;
+  if (const auto* cycle = std::get_if<Cycle>(&command)) return !bearsOnRace(cycle->option);
+  return !isOneOf<Open, BringBack, Change, Answer, TogglePause, RaceSolvers, StopMeasuring, Leave>(
+      command);
+}
+
+bool writesFile(const Command& command) {
+  return isOneOf<command::SaveBodies, command::SaveCheckpoint, command::ExportContacts>(command);
 }
 
 }  // namespace
 
-LiveRun::LiveRun(Platforms& platforms, Scene scene, Assignments user)
-    : platforms_(platforms), user_(std::move(user)), journal_(scene.options) {
+LiveRun::LiveRun(Platforms& platforms, Scene scene, Assignments user, AutosavePlan saving)
+    : platforms_(platforms),
+      user_(std::move(user)),
+      journal_(scene.options),
+      autosave_(std::move(saving)) {
   takeUp(std::make_unique<Simulation>(platforms, std::move(scene)));
   pauseToShow();
   refreshChoices();
@@ -26,7 +41,9 @@ LiveRun::LiveRun(Platforms& platforms, Scene scene, Assignments user)
 }
 
 void LiveRun::post(Command command) {
-  foreseePause(command);
+  if (isOneOf<command::StopMeasuring>(command) && status_.measuring()) cancel();
+  if (isOneOf<command::Leave>(command)) std::erase_if(queue_, std::not_fn(writesFile));
+  foresee(command);
   Command* const last = queue_.empty() ? nullptr : &queue_.back();
   const auto* const seek = std::get_if<command::Seek>(&command);
   auto* const lastSeek = std::get_if<command::Seek>(last);
@@ -42,6 +59,26 @@ void LiveRun::post(Command command) {
   }
 }
 
+void LiveRun::cancel() {
+  if (idle() || cancelling()) return;
+  cancelledAtMs_ = hostClockMs();
+  // They would undo the pause.
+  if (!status_.measuring()) std::erase_if(queue_, isOneOf<command::TogglePause, command::StepOnce>);
+}
+
+void LiveRun::endCancelledTurn() {
+  if (status_.measuring()) return obey(command::StopMeasuring{});
+  paused_ = true;
+  singleSteps_ = 0;
+  if (left_ || std::ranges::any_of(queue_, isOneOf<command::Leave>)) return;
+  turn_.notices.push_back(
+      {fmt::format("cancelled, and paused at step {}", simulation_->totalSteps())});
+}
+
+bool LiveRun::owesFiles() const {
+  return (busy() && turnWritesFiles_) || std::ranges::any_of(queue_, writesFile);
+}
+
 bool LiveRun::idle() const {
   return !busy() && paused_ && singleSteps_ == 0 && queue_.empty() && !comparing() && !racing();
 }
@@ -50,20 +87,29 @@ std::optional<Turn> LiveRun::takeTurn(std::int64_t frame, std::chrono::milliseco
                                       bool finished) {
   if (idle()) return std::nullopt;
   if (!busy()) {
+    turnWritesFiles_ = std::ranges::any_of(queue_, writesFile);
     worker_.start(
         std::packaged_task<void()>([this, frame, finished, commands = std::exchange(queue_, {})] {
           work(commands, frame, finished);
         }));
   }
   if (!worker_.waitFor(patience)) return std::nullopt;
+  if (cancelledAtMs_.exchange(0) != 0) endCancelledTurn();
   refreshStatus();
   return std::exchange(turn_, {});
 }
 
 void LiveRun::work(const std::vector<Command>& commands, std::int64_t frame, bool finished) {
+  constexpr double patienceMs = 500;
+  const CancellationScope scope(
+      [this] { return cancelling(); },
+      [this] { return cancelling() && hostClockMs() > cancelledAtMs_ + patienceMs; });
   const auto succeeds = [&](const auto& action) {
     try {
       action();
+      return true;
+    } catch (const Cancelled&) {
+      // endCancelledTurn sees to the rest.
       return true;
     } catch (const std::exception& error) {
       if (dynamic_cast<const InputError*>(&error) != nullptr) ++turn_.refusals;
@@ -88,6 +134,7 @@ void LiveRun::work(const std::vector<Command>& commands, std::int64_t frame, boo
 }
 
 void LiveRun::advance(std::int64_t frame, bool finished) {
+  if (!std::exchange(running_, false)) autosave_.endPause();
   // A new scene is shown as it starts.
   if (restarted_) return;
   // A comparison or a race is shown before its first value is measured.
@@ -105,15 +152,22 @@ void LiveRun::advance(std::int64_t frame, bool finished) {
   const int steps =
       !paused_ ? simulation_->options().settings.substeps : std::exchange(singleSteps_, 0);
   turn_.advanced = steps > 0 && !simulation_->atEnd();
+  Stopwatch stopwatch;
   simulation_->advance(steps, frame);
   const Options& options = simulation_->options();
-  if (finished || options.cells || options.overlay != render::Overlay::bodies)
+  if (finished || slowFrames_ || options.cells || options.overlay != render::Overlay::bodies)
     simulation_->finish();
-  if (simulation_->atEnd()) {
-    paused_ = true;
-    turn_.notices.push_back({"The run has reached its end. R starts it again."});
+  constexpr double slowFrameMs = 400;
+  if (turn_.advanced) {
+    slowFrames_ = stopwatch.lap() > slowFrameMs;
+    autosave_.afterFrame(*simulation_);
   }
-  if (paused_) simulation_->settle();
+  if (simulation_->atEnd() && steps > 0) {
+    paused_ = true;
+    turn_.notices.push_back({"The run has reached its end. Space goes on, and R starts it again."});
+  }
+  running_ = !paused_;
+  if (paused_ && !left_) simulation_->settle();
 }
 
 }  // namespace lockstep

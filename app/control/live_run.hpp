@@ -2,10 +2,12 @@
 // never hangs on them. The two threads take turns with the simulation, and so need no locks on it.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <map>
 #include <variant>
 
+#include "app/control/autosave.hpp"
 #include "app/control/comparison.hpp"
 #include "app/control/journal.hpp"
 #include "app/control/sample_log.hpp"
@@ -22,6 +24,10 @@ struct Open {
   bool keepsVariants = true;
 };
 struct Restart {};
+// One of the kept runs, or with no checkpoint the last.
+struct BringBack {
+  std::filesystem::path checkpoint;
+};
 struct Change {
   std::string option;
   std::string value;
@@ -30,6 +36,10 @@ struct Change {
 struct Cycle {
   std::string option;
   int direction;
+};
+// To the Proposal.
+struct Answer {
+  bool yes;
 };
 struct TogglePause {};
 struct StepOnce {};
@@ -59,13 +69,18 @@ struct Seek {
   int place;
   bool relative = false;
 };
+// Pauses, and keeps the run, for the window to close.
+struct Leave {
+  bool keepsAnyRun;  // or only a long one
+};
 }  // namespace command
 
-using Command = std::variant<command::Open, command::Restart, command::Change, command::Cycle,
-                             command::TogglePause, command::StepOnce, command::Compare,
-                             command::RaceSolvers, command::StopMeasuring, command::MeasureCeilings,
-                             command::ThrowBall, command::TurnOver, command::ExportContacts,
-                             command::SaveCheckpoint, command::SaveBodies, command::Seek>;
+using Command = std::variant<command::Open, command::Restart, command::BringBack, command::Change,
+                             command::Cycle, command::Answer, command::TogglePause,
+                             command::StepOnce, command::Compare, command::RaceSolvers,
+                             command::StopMeasuring, command::MeasureCeilings, command::ThrowBall,
+                             command::TurnOver, command::ExportContacts, command::SaveCheckpoint,
+                             command::SaveBodies, command::Seek, command::Leave>;
 
 inline constexpr const char* onlyForScenes =
     "that is for a scene, and this is a contact problem; Space goes to the scene";
@@ -96,6 +111,12 @@ struct OpenProblem {
   [[nodiscard]] SolverLimits limits() const { return optionsFrom(given).settings.limits; }
 };
 
+// A change that would stall the run, and so waits for the user's word.
+struct Proposal {
+  command::Change change;
+  std::string cost;
+};
+
 // A copy of what the panels show, which they may read while the worker runs.
 struct Status {
   std::string input;
@@ -119,6 +140,8 @@ struct Status {
   Assignments given;         // by the command line and the panel
   bool pauseWanted = false;  // what `paused` will be once the worker has heard every command
   std::optional<StepRefusal> refusal;
+  std::optional<Proposal> proposal;
+  bool stepped = false;  // since the scene was loaded
 
   [[nodiscard]] bool measuring() const { return comparison.running || race.running; }
   [[nodiscard]] bool showsProblem() const { return problem.has_value(); }
@@ -147,7 +170,7 @@ std::string inputToOpen(const std::string& input);
 
 class LiveRun {
  public:
-  LiveRun(Platforms& platforms, Scene scene, Assignments user);
+  LiveRun(Platforms& platforms, Scene scene, Assignments user, AutosavePlan saving = {});
 
   // A slider posts faster than the worker may obey, so of its wishes only the last counts.
   void post(Command command);
@@ -158,6 +181,14 @@ class LiveRun {
   // failure, stay with the worker.
   std::optional<Turn> takeTurn(std::int64_t frame, std::chrono::milliseconds patience,
                                bool finished = false);
+  // Cuts the worker's present or next turn short, as far as the back end can. It then pauses, or
+  // stops measuring.
+  void cancel();
+  [[nodiscard]] bool cancelling() const { return cancelledAtMs_ != 0; }
+  // Whether a file that the user has asked for still waits for the worker.
+  [[nodiscard]] bool owesFiles() const;
+  // Whether the worker has got to a Leave, and has no steps left to wait for.
+  [[nodiscard]] bool leaving() const { return left_; }
   [[nodiscard]] bool busy() const { return worker_.busy(); }
   // Whether a turn would do nothing.
   [[nodiscard]] bool idle() const;
@@ -166,13 +197,18 @@ class LiveRun {
   // Only while not busy.
   [[nodiscard]] Simulation& simulation() const { return *simulation_; }
   [[nodiscard]] Journal& journal() { return journal_; }
+  [[nodiscard]] Autosave& autosave() { return autosave_; }
+  // Adds word of the run that BringBack would open, if there is one. Only while not busy.
+  void offerLastRun(std::vector<Notice>& notices);
 
  private:
   // On the worker's thread.
   void work(const std::vector<Command>& commands, std::int64_t frame, bool finished);
   void obey(const command::Open& open);
   void obey(const command::Restart& restart);
+  void obey(const command::BringBack& bring);
   void obey(const command::Change& change);
+  void obey(const command::Answer& answer);
   void obey(const command::Cycle& cycle);
   void obey(const command::TogglePause& toggle);
   void obey(const command::StepOnce& step);
@@ -186,6 +222,10 @@ class LiveRun {
   void obey(const command::SaveCheckpoint& save);
   void obey(const command::SaveBodies& save);
   void obey(const command::Seek& seek);
+  void obey(const command::Leave& leave);
+  bool wouldStall(const command::Change& change);
+  void apply(const command::Change& change);
+  void goOnPastEnd();
   void openProblem(const std::string& file);
   void raceOn(OpenProblem problem);
   [[nodiscard]] bool comparing() const { return comparison_ && comparison_->report().running; }
@@ -193,19 +233,22 @@ class LiveRun {
   [[nodiscard]] std::pair<const Platform*, int> hardwareInUse() const;
   enum class Kinship { sameRun, otherRun };
   void load(const std::string& input, Assignments user, Kinship kinship = Kinship::sameRun);
-  void takeUp(std::unique_ptr<Simulation> simulation);
+  void takeUp(std::unique_ptr<Simulation> simulation, Kinship kinship = Kinship::otherRun);
   void pauseToShow();
+  void keepRun();
   void keepForRestart(const command::Change& change, const Options& before);
   void advance(std::int64_t frame, bool finished);
   void refreshChoices();
 
-  void foreseePause(const Command& command);
+  void endCancelledTurn();
+  void foresee(const Command& command);
   void refreshStatus();
   void extendTrends(Trends& trends);
 
   Platforms& platforms_;
   Assignments user_;  // the command line and the panel, which outlast a restart
   Journal journal_;
+  Autosave autosave_;
   std::unique_ptr<Simulation> simulation_;
   Series series_;
   int placeSought_ = 0;  // which passes a member that cannot be read
@@ -213,6 +256,11 @@ class LiveRun {
   bool paused_ = false;
   int singleSteps_ = 0;
   bool restarted_ = false;
+  bool running_ = false;     // whether the last turn took a frame and did not pause
+  bool slowFrames_ = false;  // the worker then waits for each, so that the window does not
+  std::atomic<bool> left_ = false;
+  std::optional<Proposal> proposal_;
+  std::optional<double> forecastMs_;  // of a step after the last change
   bool beganMeasuring_ = false;
   std::size_t changesSeen_ = 0;
   std::optional<Comparison> comparison_;
@@ -223,7 +271,9 @@ class LiveRun {
   Turn turn_;
   std::map<std::string_view, std::vector<Choice>> choices_;
 
+  std::atomic<double> cancelledAtMs_ = 0;  // or 0
   std::vector<Command> queue_;
+  bool turnWritesFiles_ = false;
   Status status_;
   Worker worker_;  // last, so that it ends before what it works on
 };

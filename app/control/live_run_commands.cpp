@@ -4,7 +4,6 @@
 #include <algorithm>
 
 #include "app/control/live_run.hpp"
-#include "app/control/option_units.hpp"
 #include "app/control/results.hpp"
 #include "app/control/scene_base.hpp"
 #include "app/io/contacts_csv.hpp"
@@ -42,9 +41,11 @@ std::string inputToOpen(const std::string& input) {
   return series.members.empty() ? input : series.members.front().string();
 }
 
-void LiveRun::takeUp(std::unique_ptr<Simulation> simulation) {
+void LiveRun::takeUp(std::unique_ptr<Simulation> simulation, Kinship kinship) {
   simulation_ = std::move(simulation);
   simulation_->paceSamplesByCost();
+  autosave_.follow(*simulation_,
+                   kinship == Kinship::sameRun ? Autosave::Start::anew : Autosave::Start::goesOn);
   journal_.follow(*simulation_);
   series_ = seriesAt(lineageOf(simulation_->input()).root);
   if (series_.members.size() < 2) series_ = {};
@@ -60,13 +61,34 @@ void LiveRun::pauseToShow() {
   if (simulation_->refusal()) paused_ = true;
 }
 
+// A step that fails now must not stand in the way of leaving it.
+void LiveRun::keepRun() {
+  try {
+    simulation_->finish();
+  } catch (const std::runtime_error& error) {
+    turn_.notices.push_back({error.what(), true});
+  }
+  autosave_.keep(*simulation_);
+  autosave_.finish();
+}
+
+void LiveRun::offerLastRun(std::vector<Notice>& notices) {
+  if (const std::optional<KeptRun> last = autosave_.last())
+    notices.push_back({"Ctrl+Z brings back " + last->title()});
+}
+
 void LiveRun::load(const std::string& input, Assignments user, Kinship kinship) {
   // The file may be one that is still being written.
   journal_.finishSnapshots();
+  // First, since the loading may be long, or may take the last of the memory.
+  keepRun();
   auto next = std::make_unique<Simulation>(platforms_, loadScene(input, user, platforms_));
   if (kinship == Kinship::otherRun && journal_.endSeries())
     turn_.notices.push_back({"--every has stopped, since its series is of the earlier scene"});
-  takeUp(std::move(next));
+  const bool dropsSteps = simulation_->step() > 0;
+  takeUp(std::move(next), kinship);
+  if (dropsSteps) offerLastRun(turn_.notices);
+  proposal_.reset();
   user_ = std::move(user);
   restarted_ = true;
   singleSteps_ = 0;
@@ -105,6 +127,33 @@ void LiveRun::obey(const command::Open& open) {
   turn_.replacedScene = turn_.openedInput = true;
   if (!isBuiltInScene(input)) turn_.files.emplace_back(open.input);
   pauseToShow();
+}
+
+void LiveRun::obey(const command::BringBack& bring) {
+  const std::optional<KeptRun> run =
+      bring.checkpoint.empty() ? autosave_.last() : keptRunIn(bring.checkpoint.parent_path());
+  if (!run) throw InputError("there is no kept run to bring back");
+  // Keeping the present run might otherwise drop it.
+  const RunLock lock(run->folder());
+  // It goes on under its own options.
+  Assignments user = user_;
+  std::erase_if(user, [](const Assignment& each) {
+    const Option& option = optionNamed(each.name);
+    return option.belongsToScene || (option.effect == Effect::live && !suitsOneMachine(each.name));
+  });
+  load(run->checkpoint.string(), user, Kinship::otherRun);
+  turn_.replacedScene = turn_.openedInput = true;
+  paused_ = true;
+  turn_.notices.push_back({fmt::format("brought back {}. Space goes on", run->title())});
+}
+
+void LiveRun::obey(const command::Leave& leave) {
+  obey(command::StopMeasuring{});
+  paused_ = true;
+  singleSteps_ = 0;
+  simulation_->finish();
+  left_ = true;
+  leave.keepsAnyRun ? autosave_.keep(*simulation_) : autosave_.keepIfLong(*simulation_);
 }
 
 void LiveRun::obey(const command::Seek& seek) {
@@ -161,75 +210,9 @@ void LiveRun::obey(const command::Restart& /*restart*/) {
   if (simulation_->refusal()) paused_ = true;
 }
 
-void LiveRun::obey(const command::Change& change) {
-  if (problem_ && isRaceLimit(change.option)) {
-    // Refuses a bad value before it is kept.
-    optionsFrom({{change.option, change.value}});
-    return remember(problem_->given, {change.option, change.value});
-  }
-  const std::optional<StepRefusal> refusal = simulation_->refusal();
-  const auto goOnIfAnswered = [&] {
-    if (!refusal || simulation_->refusal()) return;
-    paused_ = false;
-    pauseToShow();
-  };
-  // How a file is read depends on the units that it lacked.
-  const bool givesUnits =
-      refusal && refusal->option == "units" && (change.option == "units" || change.option == "G");
-  if (optionNamed(change.option).effect == Effect::restart || givesUnits) {
-    Assignments user = user_;
-    remember(user, {change.option, change.value});
-    // That body may be gone. The window knows whom it follows, and tries for itself.
-    if (simulation_->options().look.follow) remember(user, {"follow", std::string(notUsed)});
-    load(std::string(simulation_->input()), user);
-    turn_.replacedScene = true;
-    return goOnIfAnswered();
-  }
-  const Options before = simulation_->options();
-  simulation_->change({change.option, change.value});
-  if (problem_ && bearsOnRace(change.option))
-    remember(problem_->given, {change.option, change.value});
-  keepForRestart(change, before);
-  goOnIfAnswered();
-  // No step is coming that would show the new cells and their error.
-  if (paused_ && simulation_->plan().settings.kernel == treeKernel &&
-      (change.option == "theta" || change.option == "kernel"))
-    simulation_->refreshForces();
-}
-
-void LiveRun::keepForRestart(const command::Change& change, const Options& before) {
-  if (change.option == "units" && before.scale.physical()) {
-    for (Assignment& each : user_)
-      each = converted(each, before.scale, simulation_->options().scale);
-    return remember(user_, {change.option, change.value});
-  }
-  // One change can bring others, and a restart should keep them all.
-  for (const Option& option : optionTable()) {
-    if (option.effect != Effect::live) continue;
-    const std::string value = option.get(simulation_->options());
-    if (option.name == change.option || value != option.get(before))
-      remember(user_, {std::string(option.name), value});
-  }
-  // Named together, as they would be at a restart, the two are refused.
-  if (simulation_->options().settings.integrator == Integrator::adaptive) {
-    std::erase_if(user_, [](const Assignment& each) {
-      return each.name == "precision" && each.value == nameOf(Precision::float32);
-    });
-  }
-}
-
-void LiveRun::obey(const command::Cycle& cycle) {
-  const Option& option = optionNamed(cycle.option);
-  const std::string current = option.get(optionsInUse(simulation_->options(), simulation_->plan()));
-  const Variant next = nextChoice(
-      option, choicesFor(option, platforms_, simulation_->options(), simulation_->workload()),
-      current, cycle.direction);
-  obey(command::Change{cycle.option, std::string(next.name)});
-  turn_.notices.push_back({switchedNote(option, next)});
-}
-
 void LiveRun::obey(const command::TogglePause& /*toggle*/) {
   paused_ = !paused_;
+  if (!paused_) goOnPastEnd();
   problem_.reset();
   singleSteps_ = 0;
 }
@@ -237,6 +220,11 @@ void LiveRun::obey(const command::TogglePause& /*toggle*/) {
 void LiveRun::obey(const command::StepOnce& /*step*/) {
   paused_ = true;
   ++singleSteps_;
+  goOnPastEnd();
+}
+
+void LiveRun::goOnPastEnd() {
+  if (simulation_->atEnd()) simulation_->dropEnd();
 }
 
 void LiveRun::obey(const command::Compare& compare) {

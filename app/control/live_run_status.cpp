@@ -36,10 +36,11 @@ void LiveRun::refreshChoices() {
   }
 }
 
-void LiveRun::foreseePause(const Command& command) {
+void LiveRun::foresee(const Command& command) {
   if (std::holds_alternative<command::TogglePause>(command))
     status_.pauseWanted = !status_.pauseWanted;
   if (std::holds_alternative<command::StepOnce>(command)) status_.pauseWanted = true;
+  if (std::holds_alternative<command::Answer>(command)) status_.proposal.reset();
 }
 
 void LiveRun::refreshStatus() {
@@ -68,9 +69,11 @@ void LiveRun::refreshStatus() {
              traits_,
              user_,
              paused_,
-             simulation.refusal()};
+             simulation.refusal(),
+             proposal_,
+             simulation.step() > 0};
   if (problem_) status_.options.settings.limits = status_.plan.settings.limits = problem_->limits();
-  for (const Command& command : queue_) foreseePause(command);
+  for (const Command& command : queue_) foresee(command);
 }
 
 void LiveRun::extendTrends(Trends& trends) {

@@ -167,7 +167,7 @@ void Simulation::switchTo(const Plan& plan, bool twinned) {
 
 void Simulation::replaceBackend(std::unique_ptr<Backend> next) {
   collectTimeReports();
-  earlierUnconverged_ = contactReport().unconvergedSteps;
+  earlierContact_ = contactReport();
   backend_ = std::move(next);
   stepAtLoad_ = step_;
   stepAtSettling_.reset();

@@ -144,7 +144,7 @@ class Simulation {
   std::int64_t clockStep_ = 0;
   double clockTime_ = 0;
 
-  std::int64_t earlierUnconverged_ = 0;
+  ContactReport earlierContact_;  // as the last back end left it
 
   Sampler sampler_;
   std::optional<std::int64_t> stepAtSettling_ = 0;

@@ -21,8 +21,9 @@ ContactProblem Simulation::nextProblem() {
 }
 
 ContactReport Simulation::contactReport() const {
+  if (step_ == stepAtLoad_) return earlierContact_;
   ContactReport report = backend_->contactReport();
-  report.unconvergedSteps += earlierUnconverged_;
+  report.unconvergedSteps += earlierContact_.unconvergedSteps;
   return report;
 }
 

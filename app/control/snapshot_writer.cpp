@@ -11,9 +11,7 @@ namespace {
 
 // A longer queue would only put off the wait, if the disk is the slower one.
 std::size_t mostQueuedCopiesOf(const World& world) {
-  const std::size_t bytes = sizeof(World) + world.bodies.size() * sizeof(Body) +
-                            world.solids.size() * sizeof(Solid) +
-                            world.contacts.size() * sizeof(RememberedContact);
+  const std::size_t bytes = bytesOf(world);
   return std::clamp<std::size_t>(static_cast<std::size_t>(usableHostMemory() / 16) / bytes, 1, 8);
 }
 
@@ -69,6 +67,11 @@ std::vector<Notice> SnapshotWriter::perform(const Job& job) {
     notices.push_back({error.what(), true});
   }
   return notices;
+}
+
+std::size_t bytesOf(const World& world) {
+  return sizeof(World) + world.bodies.size() * sizeof(Body) + world.solids.size() * sizeof(Solid) +
+         world.contacts.size() * sizeof(RememberedContact);
 }
 
 std::string savedNote(const std::filesystem::path& path, const Snapshot& snapshot) {

@@ -41,6 +41,8 @@ class SnapshotWriter {
   std::jthread thread_{[this](const std::stop_token& stop) { serve(stop); }};
 };
 
+// Of a copy in memory.
+std::size_t bytesOf(const World& world);
 std::string savedNote(const std::filesystem::path& path, const Snapshot& snapshot);
 
 }  // namespace lockstep

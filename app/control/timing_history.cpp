@@ -120,6 +120,15 @@ double TimingHistory::medianMsPerStep(std::size_t frames) const {
   return median(std::move(samples));
 }
 
+double TimingHistory::medianStageMs(Stage stage, std::size_t frames) const {
+  std::vector<double> samples;
+  std::for_each_n(records_.rbegin(), std::min(frames, records_.size()),
+                  [&](const FrameRecord& record) {
+                    if (record.stages[stage] > 0) samples.push_back(record.stages[stage]);
+                  });
+  return median(std::move(samples));
+}
+
 void TimingHistory::writeCsv(const std::filesystem::path& path) const {
   constexpr std::array variants{"backend", "kernel", "sync", "solver", "transfer", "precision"};
   replaceFile(path, [&](std::ostream& out) {

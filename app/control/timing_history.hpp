@@ -47,6 +47,8 @@ class TimingHistory {
   [[nodiscard]] std::size_t framesUnder(const Plan& plan, std::size_t most) const;
   // Over the last `frames` frames of this scene; 0 if none has been timed.
   [[nodiscard]] double medianMsPerStep(std::size_t frames = SIZE_MAX) const;
+  // Over those of the last `frames` frames that have the stage; 0 if none has.
+  [[nodiscard]] double medianStageMs(Stage stage, std::size_t frames) const;
 
   void writeCsv(const std::filesystem::path& path) const;
   void writeTrace(const std::filesystem::path& path) const;

@@ -33,6 +33,8 @@ enum class ViewAction {
   followClicked,
   stopInspecting,
   dismiss,
+  confirm,
+  cancel,
   throwBall,
   exportSamples,
   copyCommandLine,

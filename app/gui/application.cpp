@@ -90,7 +90,7 @@ void runWindow(const std::string& input, const Assignments& user,
   if (const auto refusal = refusalToStep(scene.unmodelled, options);
       refusal && options.frames && (options.steps > 0 || options.until))
     throw InputError(input + ": " + refusal->message);
-  LiveRun run(platforms, std::move(scene), user);
+  LiveRun run(platforms, std::move(scene), user, usersAutosavePlan());
 
   PreferenceStore store(isScripted(options)
                             ? ""
@@ -104,6 +104,8 @@ void runWindow(const std::string& input, const Assignments& user,
     launch.opening = beginRace(run, input);
     std::ranges::move(notesBesideRace(user, report != nullptr), std::back_inserter(notes));
   }
+  if (!isScripted(options)) run.offerLastRun(launch.opening.notices);
+  launch.wantsSummary = report != nullptr;
   for (const std::string& note : notes) launch.opening.notices.push_back({note});
 
   MainLoop loop(run, store, std::move(launch));

@@ -1,8 +1,9 @@
-// "Compare all": a bar for each value of one option, with its error beneath its time.
+// "Compare all": a bar for each value of one option, with its time, spread and error.
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "app/gui/compared_bars.hpp"
 #include "app/gui/tabs.hpp"
 #include "app/gui/widgets.hpp"
 
@@ -18,60 +19,73 @@ std::vector<std::string_view> optionsWithAPart(const Status& status) {
   return names;
 }
 
-void drawBars(const ComparisonReport& report) {
-  double slowest = 0;
-  double fastest = HUGE_VAL;
-  double leastError = HUGE_VAL;
-  for (const ComparisonReport::Row& row : report.rows) {
-    if (!row.measured()) continue;
-    slowest = std::max(slowest, row.timing.medianMs);
-    fastest = std::min(fastest, row.timing.medianMs);
-    leastError = std::min(leastError, row.error);
-  }
-  const Plot plot("bars", ImGui::GetContentRegionAvail(),
-                  {0, static_cast<double>(report.rows.size())}, {0, 1});
-  const float floor = plot.at(0, 0).y - em(2.4F);
-  const float tallest = floor - plot.at(0, 1).y - em(1.4F);
+ImU32 fillOf(const ComparedBar& bar) {
+  if (bar.wrong) return errorColor;
+  return bar.unreliable ? faintColor : bar.fastest ? goodColor : colorOf(Stage::forces);
+}
+ImU32 spreadInk(const ComparedBar& bar) { return bar.unreliable ? warningColor : dimColor; }
+ImU32 errorInk(const ComparedBar& bar) {
+  return bar.wrong ? errorColor : bar.unchecked ? warningColor : dimColor;
+}
 
-  for (std::size_t i = 0; i < report.rows.size(); ++i) {
-    const ComparisonReport::Row& row = report.rows[i];
+bool fitSideBySide(std::span<const ComparedBar> bars, ImVec2 room) {
+  const float slot = room.x / static_cast<float>(bars.size());
+  const auto collide = [&](const ComparedBar& a, const ComparedBar& b) {
+    return (widthOf(a.name) + widthOf(b.name)) / 2 + em(0.2F) > slot;
+  };
+  return slot >= widthOf("unreliable") + em(0.2F) && room.y >= em(7) &&
+         std::ranges::adjacent_find(bars, collide) == bars.end();
+}
+
+void drawUprightBars(std::span<const ComparedBar> bars) {
+  const Plot plot("bars", ImGui::GetContentRegionAvail(), {0, static_cast<double>(bars.size())},
+                  {0, 1});
+  const float floor = plot.at(0, 0).y - em(2.4F);
+  const float tallest = floor - plot.at(0, 1).y - em(2.4F);
+  for (std::size_t i = 0; i < bars.size(); ++i) {
+    const ComparedBar& bar = bars[i];
     const float left = plot.at(static_cast<double>(i), 0).x;
     const float right = plot.at(static_cast<double>(i + 1), 0).x;
     const float middle = (left + right) / 2;
-    const bool hovered =
-        ImGui::IsItemHovered() &&
-        ImGui::IsMouseHoveringRect({left, plot.at(0, 1).y}, {right, plot.at(0, 0).y});
-    plot.text({middle, floor + em(0.15F)}, {0.5F, 0}, row.value,
-              row.measured() ? textColor : dimColor);
-    if (!row.measured()) {
-      plot.text({middle, floor}, {0.5F, 1},
-                !row.obstacle.empty() ? "cannot run"
-                : report.running      ? "\u2026"
-                                      : "stopped",
-                dimColor);
-      if (hovered && !row.obstacle.empty()) readOut(row.value, row.obstacle);
-      continue;
-    }
-
-    const double ms = row.timing.medianMs;
-    // Far worse than the best, and than single precision's rounding. The tree errs by design.
-    const double allowed = row.value == treeKernel ? 0.05 : std::max(1e-5, 10 * leastError);
-    const bool wrong = !(row.error <= allowed);
-    const float top = floor - std::max(1.0F, tallest * static_cast<float>(ms / slowest));
+    const float top = floor - std::max(1.0F, tallest * bar.length.value_or(0));
     const float half = std::min(em(2.5F), 0.36F * (right - left));
-    ImGui::GetWindowDrawList()->AddRectFilled({middle - half, top}, {middle + half, floor},
-                                              wrong           ? errorColor
-                                              : ms == fastest ? goodColor
-                                                              : colorOf(Stage::forces));
-    plot.text({middle, top - em(0.1F)}, {0.5F, 1}, durationLabel(ms), textColor);
-    plot.text({middle, floor + em(1.2F)}, {0.5F, 0}, fmt::format("{:.1e}", row.error),
-              wrong ? errorColor : dimColor);
-    if (!hovered) continue;
-    readOut(fmt::format(
-        "{}: {} {}, {:.2f} times the fastest\n{} {:.2e}\n{} samples, with a spread of {:.1f}%",
-        row.value, durationLabel(ms), report.timeOf, ms / fastest, report.errorOf, row.error,
-        row.timing.samples, 100 * row.timing.spread));
+    const ImU32 ink = bar.length ? textColor : dimColor;
+    if (bar.length)
+      ImGui::GetWindowDrawList()->AddRectFilled({middle - half, top}, {middle + half, floor},
+                                                fillOf(bar));
+    plot.text({middle, top - em(bar.length ? 1.1F : 0.1F)}, {0.5F, 1}, bar.time, ink);
+    plot.text({middle, top - em(0.1F)}, {0.5F, 1}, bar.spread, spreadInk(bar));
+    plot.text({middle, floor + em(0.15F)}, {0.5F, 0}, bar.name, ink);
+    plot.text({middle, floor + em(1.2F)}, {0.5F, 0}, bar.error, errorInk(bar));
+    if (!bar.details.empty() && ImGui::IsItemHovered() &&
+        ImGui::IsMouseHoveringRect({left, plot.at(0, 1).y}, {right, plot.at(0, 0).y}))
+      readOut(bar.details);
   }
+}
+
+// Each lies under its line of text.
+void drawLyingBars(std::span<const ComparedBar> bars) {
+  column("bars", 0, [&] {
+    const float width = std::max(ImGui::GetContentRegionAvail().x, em(18));
+    for (const ComparedBar& bar : bars) {
+      const glm::vec2 at = toGlm(ImGui::GetCursorScreenPos());
+      const auto cell = [&](float endShare, const std::string& text, ImU32 color) {
+        drawText({at.x + endShare * width - widthOf(text), at.y}, text, color);
+      };
+      const ImU32 ink = bar.length ? textColor : dimColor;
+      drawText(at, bar.name, ink);
+      cell(0.48F, bar.time, ink);
+      cell(0.72F, bar.spread, spreadInk(bar));
+      cell(1, bar.error, errorInk(bar));
+      if (bar.length) {
+        ImGui::GetWindowDrawList()->AddRectFilled(
+            {at.x, at.y + wholeEm(1.05F)},
+            {at.x + std::max(1.0F, width * *bar.length), at.y + wholeEm(1.35F)}, fillOf(bar));
+      }
+      ImGui::Dummy({width, wholeEm(1.35F)});
+      if (!bar.details.empty() && ImGui::IsItemHovered()) readOut(bar.details);
+    }
+  });
 }
 
 }  // namespace
@@ -85,7 +99,7 @@ command::Compare CompareTab::request(const Status& status) const {
 void CompareTab::draw(const PanelContext& context) {
   const Status& status = context.status;
   const ComparisonReport& report = status.comparison;
-  column("choice", em(11), [&] {
+  column("choice", em(ImGui::GetContentRegionAvail().x < em(40) ? 9 : 11), [&] {
     const command::Compare compare = request(status);
     ImGui::SetNextItemWidth(-FLT_MIN);
     if (beginDropdown("##axis", compare.option)) {
@@ -101,12 +115,15 @@ void CompareTab::draw(const PanelContext& context) {
       context.actions.emplace_back(ToggleCompare{});
     explain("Times and checks each value on a copy of the present state (C).");
     if (report.rows.empty()) return;
-    wrappedLabel(fmt::format("Each {} from the state at step {}. Above a bar is the time of {}, "
-                             "and below it the {}.",
+    wrappedLabel(fmt::format("Each {} from the state at step {}. With each bar: the time of {}, "
+                             "its spread, and the {}.",
                              report.option, report.fromStep, report.timeOf, report.errorOf),
                  dimColor);
   });
-  if (!report.rows.empty()) return drawBars(report);
+  if (const std::vector<ComparedBar> bars = barsOf(report); !bars.empty()) {
+    return fitSideBySide(bars, ImGui::GetContentRegionAvail()) ? drawUprightBars(bars)
+                                                               : drawLyingBars(bars);
+  }
   wrappedLabel(
       "Choose what to vary. Each value then runs from the present state, while the scene waits.",
       dimColor);

@@ -72,22 +72,31 @@ void drawFrameTimes(ImVec2 size, const TimingHistory& history, std::size_t curre
 }
 
 void drawLegend(const TimingHistory& history, std::size_t current) {
-  ImGui::BeginGroup();
+  std::vector<std::pair<StageRow, double>> rows;
   for (auto row = frameStages.rbegin(); row != frameStages.rend(); ++row) {
-    const double ms = median(recent(history, current, stageMs(row->stage)));
-    if (ms == 0) continue;
-    const ImVec2 at = ImGui::GetCursorScreenPos();
-    ImDrawList& list = *ImGui::GetWindowDrawList();
-    list.AddRectFilled({at.x, at.y + em(0.22F)}, {at.x + em(0.6F), at.y + em(0.82F)},
-                       colorOf(row->stage));
-    list.AddText({at.x + em(0.95F), at.y}, dimColor, row->name);
-    const std::string value = fmt::format("{:.{}f}", ms, ms < 1 ? 3 : ms < 100 ? 2 : 0);
-    list.AddText({at.x + em(8.3F) - ImGui::CalcTextSize(value.c_str()).x, at.y}, textColor,
-                 value.c_str());
-    ImGui::Dummy({em(8.8F), em(1)});
-    explain(fmt::format("{} In milliseconds, the median of recent frames.", row->summary));
+    // Whatever is in the plot is in the legend, even if the running variants lack it.
+    const double now = history.medianStageMs(row->stage, current);
+    const double ms = now > 0 ? now : history.medianStageMs(row->stage, framesPlotted);
+    if (ms > 0) rows.emplace_back(*row, ms);
   }
-  ImGui::EndGroup();
+  // Many move closer together, and then scroll.
+  const float pitch = std::clamp(
+      std::floor(ImGui::GetContentRegionAvail().y / (static_cast<float>(rows.size()) + 0.2F)),
+      wholeEm(0.9F), wholeEm(1.15F));
+  ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, 0});
+  column("legend", em(10.2F), [&] {
+    for (const auto& [row, ms] : rows) {
+      const glm::vec2 at = toGlm(ImGui::GetCursorScreenPos());
+      ImGui::GetWindowDrawList()->AddRectFilled(
+          {at.x, at.y + em(0.22F)}, {at.x + em(0.6F), at.y + em(0.82F)}, colorOf(row.stage));
+      drawText({at.x + em(0.95F), at.y}, row.name, dimColor);
+      const std::string value = durationLabel(ms);
+      drawText({at.x + em(9.5F) - widthOf(value), at.y}, value, textColor);
+      ImGui::Dummy({em(9.5F), pitch});
+      explain(fmt::format("{} The median of the recent frames that have it.", row.summary));
+    }
+  });
+  ImGui::PopStyleVar();
 }
 
 std::string rateText(double perSecond) {
@@ -96,6 +105,7 @@ std::string rateText(double perSecond) {
 }
 
 void drawContactFigures(const Status& status) {
+  if (!status.stepped) return figure("contacts", "-", "The first step finds them.");
   const ContactReport& contact = status.contact;
   const bool converged = contact.solver.converged;
   figure("contacts", std::to_string(contact.contacts), "Closed at the last step's midpoint.");
@@ -154,12 +164,11 @@ double medianFrameMs(const PanelContext& context) {
 void drawFramesTab(const PanelContext& context) {
   const std::size_t current = currentFrames(context);
   const ImVec2 room = ImGui::GetContentRegionAvail();
-  const float plotWidth = std::max(em(4), room.x - em(23));
+  const float plotWidth = std::max(em(4), room.x - em(23.7F));
   drawFrameTimes({plotWidth, room.y}, context.history, current);
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, em(0.15F)});
   ImGui::SameLine(0, em(0.7F));
   drawLegend(context.history, current);
-  ImGui::SameLine(plotWidth + em(11));
   ImGui::BeginGroup();
   drawFigures(context.status, context.history.medianMsPerStep(current));
   drawEnergy(ImGui::GetContentRegionAvail(), context.status.trends.energyErrors);

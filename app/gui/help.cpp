@@ -47,14 +47,25 @@ void drawKeyGroup(KeyGroup group, std::string_view name) {
 
 bool drawHelp() {
   return sheet("Keys and mouse", {em(58), em(34)}, [] {
-    if (!ImGui::BeginTable("keys", 3)) return;
-    drawKeyGroup(KeyGroup::run, "Run");
-    drawKeyGroup(KeyGroup::camera, "Camera");
-    drawKeyGroup(KeyGroup::files, "Files");
-    drawKeyGroup(KeyGroup::variants, "Variants");
-    drawKeyGroup(KeyGroup::picture, "Picture");
-    drawKeyGroup(KeyGroup::panels, "Panels");
-    ImGui::EndTable();
+    column("groups", 0, [] {
+      // With too little room its text shrinks a little, or else it has fewer columns and scrolls.
+      ImGui::SetWindowFontScale(1);
+      const glm::vec2 fit = toGlm(ImGui::GetWindowSize()) / glm::vec2(em(55), em(30.8F));
+      const float fitting = std::min({fit.x, fit.y, 1.0F});
+      const float scale = fitting >= 0.8F ? fitting : 1;
+      ImGui::SetWindowFontScale(scale);
+      const int columns = std::clamp(static_cast<int>(ImGui::GetWindowWidth() / em(18.2F)), 1, 3);
+      if (!ImGui::BeginTable("keys", columns)) return;
+      ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::floor(em(0.32F))});
+      drawKeyGroup(KeyGroup::run, "Run");
+      drawKeyGroup(KeyGroup::camera, "Camera");
+      drawKeyGroup(KeyGroup::files, "Files");
+      drawKeyGroup(KeyGroup::variants, "Variants");
+      drawKeyGroup(KeyGroup::picture, "Picture");
+      drawKeyGroup(KeyGroup::panels, "Panels");
+      ImGui::PopStyleVar();
+      ImGui::EndTable();
+    });
   });
 }
 

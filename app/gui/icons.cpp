@@ -65,6 +65,11 @@ void drawIcon(Icon icon, glm::vec2 center, ImU32 color) {
     case Icon::restart:
       pen.arc({0, 0.5}, 5.5, -125, 170);
       return pen.fill({{-6.6, -1.4}, {-5.6, -7}, {-1.2, -2.4}});
+    case Icon::back:
+      pen.line({{-2.5, -6}, {-6, -2.5}, {-2.5, 1}});
+      pen.line({{-6, -2.5}, {2, -2.5}});
+      pen.arc({2, 1.5}, 4, -90, 90);
+      return pen.line({{2, 5.5}, {-2, 5.5}});
     case Icon::left:
       return pen.line({{2, -4}, {-2, 0}, {2, 4}});
     case Icon::right:

@@ -10,6 +10,7 @@ enum class Icon {
   pause,
   step,
   restart,
+  back,
   left,
   right,
   up,

@@ -5,6 +5,11 @@
 #include "app/gui/tabs.hpp"
 
 namespace lockstep::gui {
+namespace {
+
+bool timelineControlsFitBesideTabs() { return ImGui::GetWindowWidth() >= em(48); }
+
+}  // namespace
 
 void InstrumentsPanel::draw(Box box, const PanelContext& context) {
   fixedPanel("instruments", box, {em(0.9F), em(0.4F)}, [&] {
@@ -77,7 +82,9 @@ void InstrumentsPanel::drawTabButtons() {
 void InstrumentsPanel::drawSwitches(const PanelContext& context) {
   const bool open = settings_.instrumentsOpen;
   const bool measures = context.status.plan.settings.instruments;
-  if (open && measures && (settings_.tab == Panel::timeline || settings_.tab == Panel::physics)) {
+  if (open && measures &&
+      ((settings_.tab == Panel::timeline && timelineControlsFitBesideTabs()) ||
+       settings_.tab == Panel::physics)) {
     ImGui::SameLine(0, wholeEm(1.4F));
     settings_.tab == Panel::timeline ? timeline_.drawControls() : PhysicsTab::drawControls(context);
   }
@@ -110,6 +117,7 @@ void InstrumentsPanel::drawTab(const PanelContext& context) {
     case Panel::frames:
       return drawFramesTab(context);
     case Panel::timeline:
+      if (!timelineControlsFitBesideTabs()) timeline_.drawControls();
       return timeline_.draw(context);
     case Panel::table:
       return drawTableTab(context);

@@ -14,6 +14,9 @@ std::span<const KeyBinding> keyBindings() {
     {run, GLFW_KEY_SPACE, "Space", "Pause or go on", command::TogglePause{}},
     {run, GLFW_KEY_PERIOD, "Period", "Take one step", command::StepOnce{}, repeating},
     {run, GLFW_KEY_R, "R", "Restart the scene", command::Restart{}},
+    {run, GLFW_KEY_Z, "Ctrl+Z", "Bring the last run back", command::BringBack{}, withControl},
+    {run, GLFW_KEY_ENTER, "Enter", "Take a slow variant anyway", ViewAction::confirm},
+    {run, GLFW_KEY_KP_ENTER, "", "", ViewAction::confirm},
     {run, GLFW_KEY_LEFT, "Left Right", "Go through a series", command::Seek{-1, true}, repeating},
     {run, GLFW_KEY_RIGHT, "", "", command::Seek{1, true}, repeating},
     {run, GLFW_KEY_X, "X", "Throw a ball", ViewAction::throwBall},
@@ -55,7 +58,7 @@ std::span<const KeyBinding> keyBindings() {
     {panels, GLFW_KEY_I, "I", "Fold the instruments", PanelAction::toggleInstruments},
     {panels, GLFW_KEY_F, "F", "Freeze the timeline", PanelAction::toggleFreeze},
     {panels, GLFW_KEY_M, "M", "Earlier messages", PanelAction::toggleMessages},
-    {panels, GLFW_KEY_ESCAPE, "Esc", "Close what is open", ViewAction::dismiss},
+    {panels, GLFW_KEY_ESCAPE, "Esc", "Close, or cancel a slow step", ViewAction::dismiss},
     {panels, GLFW_KEY_F1, "F1", "This list", PanelAction::toggleHelp},
   });
   // clang-format on

@@ -3,11 +3,13 @@
 #include <GLFW/glfw3.h>
 
 #include "app/control/console.hpp"
+#include "sim/core/cancellation.hpp"
 
 namespace lockstep::gui {
 
 MainLoop::MainLoop(LiveRun& run, PreferenceStore& preferences, Launch launch)
     : launch_(std::move(launch.options)),
+      wantsSummary_(launch.wantsSummary),
       run_(run),
       preferences_(preferences),
       window_(preferences.current().windowSize, preferences.current().maximized
@@ -18,6 +20,7 @@ MainLoop::MainLoop(LiveRun& run, PreferenceStore& preferences, Launch launch)
       panels_(preferences.current(), messages_),
       history_(launch_) {
   hear(launch.opening);
+  if (!window_.note().empty()) tell(window_.note());
   scene_.open(run_.simulation(), false);
   scene_.publish(run_.simulation());
   if (!launch_.video.empty()) capturer_.startRecording(launch_.video, window_.pixelSize());
@@ -27,6 +30,8 @@ void MainLoop::runToEnd() {
   catchInterrupts();
   Ending ending;
   ending.attempt([&] {
+    // This thread waits for a GPU's queued steps too.
+    const CancellationScope scope(interrupted);
     // Frames count only when the worker is not late, so that --frames always gives the same steps,
     // and not in a race, so that it is seen to its end.
     for (std::int64_t frames = 0;
@@ -52,7 +57,7 @@ void MainLoop::pass() {
 
   const bool advanced = takeTurn();
   if (!run_.busy() && scene_.wantsPublishing()) messages_.attempt([&] { publish(); });
-  for (Notice& notice : run_.journal().takeNotices()) messages_.add(std::move(notice));
+  hearWriters();
   messages_.attempt([&] { capturer_.collectScreenshot(Capturer::Wait::no); });
   constexpr double msBetweenSaves = 1000;
   if (hostClockMs() - savedAtMs_ > msBetweenSaves) savePreferences();
@@ -64,6 +69,11 @@ void MainLoop::pass() {
   if (run_.busy()) return;
   const double frameMs = frameClock_.lap();
   if (advanced) history_.endFrame(frameMs);
+}
+
+void MainLoop::hearWriters() {
+  for (Notice& notice : run_.journal().takeNotices()) messages_.add(std::move(notice));
+  for (Notice& notice : run_.autosave().takeNotices()) messages_.add(std::move(notice));
 }
 
 // Whether there is something to draw, even if no step ends.
@@ -87,6 +97,8 @@ ViewStatus MainLoop::viewStatus() const {
                   .captureSize = capturer_.sizeFor(window_.pixelSize()),
                   .workerIsBusy = run_.busy(),
                   .stepIsLate = stepIsLate_,
+                  .cancelling = run_.cancelling(),
+                  .keptIn = &run_.autosave().folder(),
                   .refreshMs = panels_.shows(Panel::table) ? Window::refreshMs() : 0};
   if (const Viewer* const viewer = scene_.viewer()) {
     view.transfer = viewer->transfer();
@@ -110,33 +122,6 @@ void MainLoop::savePreferences() {
   preferences_.saveIfChanged();
   if (std::optional<std::string> complaint = preferences_.takeComplaint())
     messages_.add({std::move(*complaint), true});
-}
-
-void MainLoop::close(Ending& ending) {
-  savePreferences();
-  messages_.attempt([&] { capturer_.collectScreenshot(Capturer::Wait::yes); });
-  ending.attempt([&] {
-    if (launch_.screenshot.empty()) return;
-    capturer_.requestScreenshot(launch_.screenshot);
-    // Twice, since the side panel's cards take their height from the frame before.
-    for (int frame = 0; frame < 2; ++frame) layOutPanels({});
-    capturer_.takeScreenshot(scene_, layout_, window_.pixelSize());
-  });
-  window_.hide();
-  ending.attempt([&] { capturer_.collectScreenshot(Capturer::Wait::yes); });
-  ending.attempt([&] {
-    if (capturer_.recorder() != nullptr) stopRecording();
-  });
-  ending.attempt([&] {
-    if (videoFailure_) std::rethrow_exception(videoFailure_);
-  });
-  // --frames ends between two steps, so only a user who has left cuts one short.
-  if (window_.shouldClose()) interrupt();
-  if (stepIsLate_) tell("waiting for the step to end; Ctrl-C leaves without it");
-  while (run_.busy()) takeTurn();
-  glFinish();
-  timer_.creditFinished();
-  ending.writeTables(launch_, run_.simulation(), history_, run_.journal());
 }
 
 }  // namespace lockstep::gui

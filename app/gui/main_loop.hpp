@@ -17,6 +17,7 @@ struct Launch {
   Options options;  // its outputs hold whichever scenes come later
   Assignments storedLook;
   Turn opening;  // what the run did before there was a window
+  bool wantsSummary = false;
 };
 
 class MainLoop {
@@ -39,7 +40,13 @@ class MainLoop {
   [[nodiscard]] ViewStatus viewStatus() const;
   void tell(std::string note) { messages_.add({std::move(note)}); }
   void savePreferences();
+  void hearWriters();
+
+  // main_loop_closing.cpp
   void close(Ending& ending);
+  void finishPictures(Ending& ending);
+  void stopWorker(Ending& ending);
+  [[noreturn]] void exitWithoutWorker(Ending& ending);
 
   // main_loop_input.cpp
   FrameInput takeInput();
@@ -71,6 +78,7 @@ class MainLoop {
   void stopRecording();
 
   Options launch_;
+  bool wantsSummary_;
   LiveRun& run_;
   PreferenceStore& preferences_;
   Window window_;
@@ -81,6 +89,7 @@ class MainLoop {
   Gestures gestures_;
   TooltipClock tooltips_;
   Actions actions_;
+  std::optional<FieldEdit> fieldEdit_;
 
   TimingHistory history_;
   Stopwatch frameClock_;

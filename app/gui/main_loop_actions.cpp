@@ -87,10 +87,17 @@ void MainLoop::performOnView(ViewAction action) {
       return scene_.followClicked();
     case ViewAction::dismiss:
       if (panels_.dismiss()) return;
+      if (run_.status().proposal) return run_.post(command::Answer{false});
+      if (stepIsLate_) return run_.cancel();
       [[fallthrough]];
     case ViewAction::stopInspecting:
       if (viewStatus().inspection) scene_.edit().stopInspecting();
       return;
+    case ViewAction::confirm:
+      if (run_.status().proposal) run_.post(command::Answer{true});
+      return;
+    case ViewAction::cancel:
+      return run_.cancel();
     case ViewAction::throwBall: {
       const auto [from, target] = scene_.edit().lineOfSight();
       return run_.post(command::ThrowBall{from, target});

@@ -23,7 +23,10 @@ std::optional<Turn> MainLoop::awaitTurn() {
   std::optional<Turn> turn;
   const Span waiting = timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the steps",
                                   [&] { turn = run_.takeTurn(frame, patience, finished); });
-  const bool late = run_.busy() && hostClockMs() - turnBeganAtMs_ > 400;
+  // After one late frame the next is taken to be, so that the word of it does not flicker.
+  const bool overdue = hostClockMs() - turnBeganAtMs_ > 400;
+  const bool late =
+      run_.busy() ? overdue || stepIsLate_ : overdue && turn && turn->advanced && !run_.idle();
   if (std::exchange(stepIsLate_, late) != late) redraws_ = std::max(redraws_, 1);
 
   const Status& status = run_.status();

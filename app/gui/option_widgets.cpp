@@ -66,7 +66,7 @@ void listChoices(const PanelContext& context, const Option& option,
 }  // namespace
 
 void selector(const PanelContext& context, std::string_view name, float indent) {
-  const auto& [status, view, history, actions] = context;
+  const auto& [status, view, history, actions, fieldEdit] = context;
   const Option& option = optionNamed(name);
   const std::string chosen = context.valueOf(option);
   const std::string inUse = name == "transfer" ? std::string(view.transfer) : status.inUse(option);
@@ -91,11 +91,22 @@ void field(const PanelContext& context, std::string_view name, std::span<const V
   const float arrow = wholeEm(1.6F);
   const float gap = wholeEm(0.12F);
   if (!usual.empty()) ImGui::SetNextItemWidth(-(arrow + gap));
-  if (ImGui::InputText(id.c_str(), text.data(), text.size(),
-                       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll))
-    change(context, name, text.data());
-  explainOption(
-      option, option.effect == Effect::restart ? "Enter restarts the scene." : "Enter applies it.");
+  const bool entered =
+      ImGui::InputText(id.c_str(), text.data(), text.size(),
+                       ImGuiInputTextFlags_EnterReturnsTrue | ImGuiInputTextFlags_AutoSelectAll);
+  if (entered) change(context, name, text.data());
+  std::optional<FieldEdit>& edit = context.fieldEdit;
+  if (edit && edit->change.option == name) {
+    if (entered || ImGui::IsKeyPressed(ImGui::GetKeyIndex(ImGuiKey_Escape)))
+      edit.reset();
+    else if (ImGui::IsItemActive())
+      edit->frame = ImGui::GetFrameCount();
+  }
+  if (ImGui::IsItemActive() && ImGui::IsItemEdited())
+    edit = {{std::string(name), text.data()}, ImGui::GetFrameCount()};
+  explainOption(option, option.effect == Effect::restart
+                            ? "Enter, or leaving the field, restarts the scene."
+                            : "Enter applies it, and so does leaving the field.");
   if (usual.empty()) return;
 
   ImGui::SameLine(0, gap);
@@ -104,6 +115,13 @@ void field(const PanelContext& context, std::string_view name, std::span<const V
   std::vector<Choice> choices;
   for (const Variant& value : usual) choices.push_back({value});
   listChoices(context, option, choices);
+}
+
+void applyLeftField(const PanelContext& context) {
+  std::optional<FieldEdit>& edit = context.fieldEdit;
+  if (!edit || edit->frame == ImGui::GetFrameCount()) return;
+  context.actions.emplace_back(std::move(edit->change));
+  edit.reset();
 }
 
 void toggle(const PanelContext& context, std::string_view name, SwitchPlace place) {

@@ -7,8 +7,10 @@
 namespace lockstep::gui {
 
 void selector(const PanelContext& context, std::string_view name, float indent = wholeEm(6.3F));
-// Takes the same text as the flag does, when Enter is pressed. A list beside it offers the usual.
+// Takes the same text as the flag does, until Enter or Escape. A list beside it offers the usual.
 void field(const PanelContext& context, std::string_view name, std::span<const Variant> usual = {});
+// After all the fields. One may be left for another, or may go with its page.
+void applyLeftField(const PanelContext& context);
 void toggle(const PanelContext& context, std::string_view name,
             SwitchPlace place = SwitchPlace::atTheEdge);
 // A right click takes it back to its default.

@@ -20,7 +20,15 @@ struct ViewStatus {
   double recordedSeconds = 0;
   bool workerIsBusy = false;
   bool stepIsLate = false;
-  double refreshMs = 0;  // the display's period, if known
+  bool cancelling = false;
+  const std::filesystem::path* keptIn = nullptr;  // the folder of the kept runs
+  double refreshMs = 0;                           // the display's period, if known
+};
+
+// What has been typed into an option's field, and not yet applied.
+struct FieldEdit {
+  command::Change change;
+  int frame;  // of Dear ImGui, in which the field last had the keys
 };
 
 struct PanelContext {
@@ -28,6 +36,7 @@ struct PanelContext {
   const ViewStatus& view;
   const TimingHistory& history;
   Actions& actions;
+  std::optional<FieldEdit>& fieldEdit;
 
   [[nodiscard]] std::string valueOf(const Option& option) const {
     return option.get(appliesAtOnce(option) ? view.options : status.options);

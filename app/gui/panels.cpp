@@ -1,7 +1,7 @@
 #include "app/gui/panels.hpp"
 
+#include "app/gui/option_widgets.hpp"
 #include "app/gui/parts.hpp"
-#include "app/gui/surfaces.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::gui {
@@ -21,12 +21,10 @@ Layout Panels::draw(const PanelContext& context) {
       instruments_.draw(layout.instruments, context);
     }
     drawStatusLine(layout.statusLine, context, messages_);
-  } else if (messages_.showsError()) {
-    // The one corner that the picture itself leaves free.
-    const glm::vec2 size{wholeEm(19), wholeEm(15)};
-    fixedPanel("error", {{layout.whole.x - size.x, 0}, size}, {em(1.2F), em(0.7F)},
-               [&] { messages_.drawError(context.actions); });
+  } else {
+    drawNoticeBoard(layout.whole, context, messages_);
   }
+  applyLeftField(context);
   if (sheet_ == Sheet::help && drawHelp()) sheet_ = Sheet::none;
   if (sheet_ == Sheet::messages && messages_.drawLog()) sheet_ = Sheet::none;
   browser_.draw(preferences_.recentFiles, context.actions);

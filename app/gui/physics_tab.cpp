@@ -18,6 +18,7 @@ struct PlottedQuantity {
   std::string name;  // empty if it is alone in its chart
   ImU32 color;
   std::function<double(const Sample&)> valueIn;
+  std::string tag = {};  // written on its curve
 };
 
 struct Chart {
@@ -53,7 +54,8 @@ std::vector<Chart> physicsCharts(const UnitLabels& units, bool solids) {
   std::vector<PlottedQuantity> radii;
   for (std::size_t i = 0; i < lagrangianShares.size(); ++i) {
     radii.push_back({"", radiusColors.at(i),
-                     [i](const Sample& s) { return s.diagnostics.lagrangianRadii.at(i); }});
+                     [i](const Sample& s) { return s.diagnostics.lagrangianRadii.at(i); },
+                     fmt::format("{:.0f}%", 100 * lagrangianShares.at(i))});
   }
   const std::string energyUnit =
       units.mass.empty() ? "" : fmt::format("{} ({})\u00b2", units.mass, units.velocity);
@@ -161,6 +163,16 @@ std::optional<double> drawChart(const Chart& chart, std::span<const Sample> samp
   if (chart.level) plot.gridLine(*chart.level, {});
   if (&shown != &samples.back()) plot.marker(shown.moment.time, {}, dimColor);
   for (std::size_t i = 0; i < curves.size(); ++i) plot.curve(curves[i], chart.quantities[i].color);
+  // Side by side, since the plot may be lower than all of them stacked.
+  for (std::size_t i = 0; i < curves.size(); ++i) {
+    if (curves[i].empty()) continue;
+    const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(curves.size());
+    const double time = std::lerp(padded(times, 0.015).low, x.high, share);
+    const Point& nearest = *std::ranges::min_element(
+        curves[i], {}, [&](const Point& point) { return std::abs(point.x - time); });
+    const PlottedQuantity& quantity = chart.quantities[i];
+    plot.text(plot.at(time, nearest.y), {0.5F, 0.5F}, quantity.tag, quantity.color, true);
+  }
   const auto bound = [&](double edge, double value, float pivot) {
     plot.text(plot.at(x.low, edge), {0, pivot},
               chartNumber(chart.logarithmic ? std::exp(value) : value, chart.digits), dimColor);
@@ -204,10 +216,12 @@ void PhysicsTab::draw(const PanelContext& context) {
 }
 
 void PhysicsTab::drawControls(const PanelContext& context) {
-  if (ImGui::Button("Export CSV")) context.actions.emplace_back(ViewAction::exportSamples);
+  if (ImGui::Button(ImGui::GetWindowWidth() < em(38) ? "CSV" : "Export CSV"))
+    context.actions.emplace_back(ViewAction::exportSamples);
   explain("Save the samples behind these plots in the working folder.");
   const std::span<const Sample> samples = context.status.trends.wholeRun.samples();
-  if (samples.empty()) return;
+  const float room = ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetItemRectMax().x;
+  if (samples.empty() || room < em(12)) return;
   ImGui::SameLine();
   label(fmt::format("t: {:.3g} to {:.3g}", samples.front().moment.time, samples.back().moment.time),
         dimColor);

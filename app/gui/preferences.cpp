@@ -7,6 +7,7 @@
 
 #include "app/control/option_values.hpp"
 #include "app/io/files.hpp"
+#include "app/io/user_folders.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::gui {
@@ -55,14 +56,6 @@ Preferences fromJson(const Json& stored) {
   return all;
 }
 
-// The XDG specification wants each new folder to be private.
-void makePrivateFolders(const fs::path& folder) {
-  if (fs::exists(folder)) return;
-  makePrivateFolders(folder.parent_path());
-  fs::create_directory(folder);
-  fs::permissions(folder, fs::perms::owner_all);
-}
-
 }  // namespace
 
 void Preferences::addRecentFile(const fs::path& path) {
@@ -76,12 +69,8 @@ void Preferences::addRecentFile(const fs::path& path) {
 bool isPreference(const Option& option) { return !option.belongsToScene && appliesAtOnce(option); }
 
 fs::path preferenceFile(const char* xdgConfigHome, const char* home) {
-  // A relative path counts as unset.
-  const auto isSet = [](const char* value) { return value != nullptr && value[0] == '/'; };
-  const fs::path folder = isSet(xdgConfigHome) ? xdgConfigHome
-                          : isSet(home)        ? fs::path(home) / ".config"
-                                               : "";
-  return folder.empty() ? folder : folder / "lockstep" / "window.json";
+  const fs::path folder = userFolder(xdgConfigHome, home, ".config");
+  return folder.empty() ? folder : folder / "window.json";
 }
 
 PreferenceStore::PreferenceStore(fs::path file) : file_(std::move(file)) {

@@ -26,7 +26,7 @@ bool runs(const Status& status, const RaceSetup& setup) {
 }
 
 void drawSetups(const PanelContext& context) {
-  const auto& [status, view, history, actions] = context;
+  const auto& [status, view, history, actions, fieldEdit] = context;
   const std::string obstacle = raceObstacle(status);
   for (const RaceSetup& setup : raceAndCures) {
     const bool isRace = &setup == &raceAndCures.front();

@@ -1,12 +1,29 @@
 // The panel on the left: the scene's name, a page of controls, and under it the cards that would
 // otherwise stand on the subject.
+#include <fmt/core.h>
+
 #include <array>
 
+#include "app/control/forecast.hpp"
 #include "app/gui/parts.hpp"
 #include "app/gui/widgets.hpp"
 
 namespace lockstep::gui {
 namespace {
+
+void listKeptRuns(const PanelContext& context) {
+  const std::vector<KeptRun> runs = keptRuns(*context.view.keptIn);
+  if (runs.empty()) return;
+  ImGui::Separator();
+  label("Kept runs", dimColor);
+  for (int id = 0; const KeptRun& run : runs) {
+    if (listItem(id++, run.title(), false))
+      context.actions.emplace_back(command::BringBack{run.checkpoint});
+    explain(fmt::format("It ran for {}, and was saved {} ago.", roughDuration(1e3 * run.seconds),
+                        roughDuration(1e3 * run.age)),
+            {}, run.checkpoint.string());
+  }
+}
 
 void drawScenePicker(const PanelContext& context) {
   const std::string& input = context.status.subject();
@@ -20,10 +37,11 @@ void drawScenePicker(const PanelContext& context) {
         context.actions.emplace_back(command::Open{name});
       explain(scene.variant.summary);
     }
+    listKeptRuns(context);
     ImGui::EndCombo();
   } else {
     explain(isBuiltInScene(input) ? rowNamed(builtInScenes(), input).variant.summary : input, {},
-            "The list has the built-in scenes.");
+            "The list has the built-in scenes, and the runs that were kept.");
   }
   ImGui::SameLine(0, 2 * gap);
   if (iconButton(Icon::folder,
@@ -89,6 +107,7 @@ void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings
     if (context.view.inspection) drawInspector(context, *context.view.inspection);
     if (const auto& refusal = context.status.refusal; refusal && !context.status.showsProblem())
       drawRefusal(*refusal, context.actions);
+    if (context.status.proposal) drawProposal(*context.status.proposal, context.actions);
     messages.drawError(context.actions);
     const bool anyCard = ImGui::GetCursorPosY() > first;
     ImGui::GetStateStorage()->SetFloat(cardsHeight,

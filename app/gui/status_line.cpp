@@ -27,12 +27,12 @@ std::string paceText(const PanelContext& context) {
 }
 
 std::vector<Remark> remarksOn(const PanelContext& context) {
-  const auto& [status, view, history, actions] = context;
+  const auto& [status, view, history, actions, fieldEdit] = context;
   std::vector<Remark> remarks;
   if (view.stepIsLate) {
-    remarks.push_back({"working\u2026",
+    remarks.push_back({lateStepRemark(view),
                        "The camera and the View page work meanwhile. Other changes wait for the "
-                       "step to end.",
+                       "step to end. A GPU finishes what it has begun.",
                        warningColor});
   }
   if (status.plan.settings.kernel == "racy") {
@@ -59,6 +59,10 @@ std::vector<Remark> remarksOn(const PanelContext& context) {
 }
 
 }  // namespace
+
+std::string lateStepRemark(const ViewStatus& view) {
+  return view.cancelling ? "cancelling\u2026" : "working\u2026 Esc cancels";
+}
 
 void drawStatusLine(Box box, const PanelContext& context, const Messages& messages) {
   const float side = wholeEm(1.35F);
@@ -99,6 +103,7 @@ std::string titleOf(const Status& status, const ViewStatus& view) {
   }
   if (status.comparison.running) title += " (comparing)";
   if (status.race.running) title += " (racing)";
+  if (view.stepIsLate) title += " (working)";
   if (view.recordedFrames) title += " (recording)";
   if (status.pauseWanted && !status.showsProblem())
     title += status.paused ? " (paused)" : " (pausing)";

@@ -14,7 +14,8 @@ void cell(const std::string& text, ImU32 color = textColor) {
   label(text, color);
 }
 
-void speedUpCell(const std::optional<double>& speedUp) {
+void speedUpCell(const std::optional<double>& speedUp, bool unreliable) {
+  if (unreliable) return cell("unreliable", warningColor);
   if (!speedUp) return cell("-", dimColor);
   cell(fmt::format("{:.{}f}\u00d7", *speedUp, *speedUp < 0.1 ? 3 : 2), *speedUp > 1.05 ? goodColor
                                                                        : *speedUp < 0.95
@@ -28,7 +29,10 @@ void drawScore(const Score& score, bool running, Actions& actions) {
   ImGui::PushID(static_cast<int>(score.configuration));
   if (ImGui::Selectable("##pin", score.isBaseline, ImGuiSelectableFlags_SpanAllColumns))
     actions.emplace_back(PinBaseline{score.configuration});
-  explain(score.label, {}, "A click makes it the baseline of the speed-ups.");
+  explain(fmt::format(
+              "{}\nThe middle half of its steps spread by {:.0f}%, and of its frames by {:.0f}%.",
+              score.label, 100 * score.stepNoise, 100 * score.frameNoise),
+          {}, "A click makes it the baseline of the speed-ups.");
   ImGui::PopID();
   ImGui::SameLine(0, 0);
   label(cutToWidth(score.label, ImGui::GetContentRegionAvail().x),
@@ -36,17 +40,17 @@ void drawScore(const Score& score, bool running, Actions& actions) {
   cell(std::to_string(score.frames), dimColor);
   cell(durationLabel(score.stepMs));
   cell(durationLabel(score.stepP95Ms), dimColor);
-  speedUpCell(score.stepSpeedUp);
+  speedUpCell(score.stepSpeedUp, score.stepUnreliable);
   cell(durationLabel(score.frameMs));
   cell(durationLabel(score.frameP95Ms), dimColor);
-  speedUpCell(score.frameSpeedUp);
+  speedUpCell(score.frameSpeedUp, score.frameUnreliable);
   cell(score.heldByVsync ? "vsync" : "", score.vsyncHidesDifference ? warningColor : dimColor);
 }
 
 }  // namespace
 
 void drawTableTab(const PanelContext& context) {
-  const auto& [status, view, history, actions] = context;
+  const auto& [status, view, history, actions, fieldEdit] = context;
   const std::vector<Score> scores = history.scoreboard().scores(view.refreshMs);
   const ImVec2 size{0, ImGui::GetContentRegionAvail().y - ImGui::GetTextLineHeightWithSpacing()};
   constexpr std::array headings{"frames", "step", "p95",       "speed-up",

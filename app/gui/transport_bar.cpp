@@ -12,12 +12,20 @@ class TransportBar {
   explicit TransportBar(const PanelContext& context) : context_(context), status_(context.status) {}
 
   void draw() {
+    button(Icon::back,
+           "Bring back the last run, as it was left. The list of scenes has the others.", "Ctrl+Z",
+           command::BringBack{});
     button(Icon::restart, "Start the scene again, with these settings.", "R", command::Restart{});
     button(status_.pauseWanted ? Icon::play : Icon::pause,
            "Pause or go on. The camera and the colours work all the same.", "Space",
            command::TogglePause{}, IconStyle{side_, textColor, litColor});
-    button(Icon::step, "Take a single step of dt, where a frame takes `substeps` of them.",
-           "Period", command::StepOnce{});
+    if (context_.view.stepIsLate) {
+      button(Icon::stop, "Cancel this step, and pause at the last whole one.", "Esc",
+             ViewAction::cancel, IconStyle{side_, warningColor});
+    } else {
+      button(Icon::step, "Take a single step of dt, where a frame takes `substeps` of them.",
+             "Period", command::StepOnce{});
+    }
 
     const std::optional<int>& frames = context_.view.recordedFrames;
     const std::string recorded =
@@ -27,7 +35,8 @@ class TransportBar {
                       4 * (side_ + gap_) + gap_ - recordedRoom;
     const glm::vec2 line = toGlm(ImGui::GetCursorScreenPos());
     const float textTop = line.y + (side_ - em(1)) / 2;
-    const float x = drawReadings({line.x + em(0.8F), textTop}, end);
+    const float x = drawReadings({line.x + em(0.8F), textTop},
+                                 status_.seriesLength > 0 ? end - em(seriesRoom) : end);
     if (status_.seriesLength > 0) drawSeries({x, line.y}, end - em(1));
 
     drawText({end + recordedRoom - widthOf(recorded) - gap_, textTop}, recorded, errorColor);
@@ -43,6 +52,9 @@ class TransportBar {
   }
 
  private:
+  // In font heights. The readings give way to it.
+  static constexpr float seriesRoom = 14;
+
   void button(Icon icon, std::string_view help, std::string_view key, const Action& action,
               std::optional<IconStyle> style = {}) {
     if (iconButton(icon, help, key, style.value_or(IconStyle{side_})))
@@ -75,9 +87,12 @@ class TransportBar {
 
   void drawSeries(glm::vec2 at, float end) {
     ImGui::SetCursorScreenPos(toImGui(glm::round(at)));
-    button(Icon::left, "The previous snapshot of the series.", "Left", command::Seek{-1, true});
-    button(Icon::right, "The next snapshot. Space goes on from the one shown.", "Right",
-           command::Seek{1, true});
+    // And the buttons to the slider.
+    if (end - at.x >= em(seriesRoom - 1)) {
+      button(Icon::left, "The previous snapshot of the series.", "Left", command::Seek{-1, true});
+      button(Icon::right, "The next snapshot. Space goes on from the one shown.", "Right",
+             command::Seek{1, true});
+    }
     const float from = ImGui::GetCursorScreenPos().x + em(0.4F);
     ImGui::SetCursorScreenPos({from, at.y + std::floor((side_ - ImGui::GetFrameHeight()) / 2)});
     ImGui::SetNextItemWidth(std::max(end - from, 1.0F));

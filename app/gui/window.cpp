@@ -7,9 +7,13 @@
 #include <imgui.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <stdexcept>
+#include <thread>
 
 #include "render/gl.hpp"
+#include "render/software_renderer.hpp"
+#include "sim/core/timing.hpp"
 
 namespace lockstep::gui {
 namespace {
@@ -41,9 +45,7 @@ GLFWwindow* createWindow(glm::ivec2 size, Window::Opening opening) {
 #ifdef GLFW_WAYLAND_APP_ID  // since GLFW 3.4
   glfwWindowHintString(GLFW_WAYLAND_APP_ID, application);
 #endif
-  GLFWwindow* const handle = glfwCreateWindow(size.x, size.y, "Lockstep", nullptr, nullptr);
-  if (handle == nullptr) failToOpen("this display cannot open a window with OpenGL 4.5");
-  return handle;
+  return glfwCreateWindow(size.x, size.y, "Lockstep", nullptr, nullptr);
 }
 
 // GLFW's codes are places on a US keyboard, but a letter should mean what is printed on its key.
@@ -62,10 +64,24 @@ Window::Library::Library() {
 Window::Library::~Library() { glfwTerminate(); }
 
 Window::Window(glm::ivec2 size, Opening opening)
-    : handle_(createWindow(size, opening)), pointer_(nowhere) {
+    : library_(std::in_place), handle_(createWindow(size, opening)), pointer_(nowhere) {
+  const bool fallsBack = handle_ == nullptr;
+  if (fallsBack) {
+    // The driver is chosen as the display is opened.
+    library_.reset();
+    render::chooseSoftwareRenderer();
+    library_.emplace();
+    handle_ = createWindow(size, opening);
+  }
+  if (handle_ == nullptr) {
+    failToOpen(
+        "this display cannot open a window with OpenGL 4.5, not even by Mesa's software renderer");
+  }
   glfwMakeContextCurrent(handle_);
-  glfwSwapInterval(1);
+  if (pacesByClock(std::getenv("WAYLAND_DISPLAY"))) pacer_.emplace();
+  glfwSwapInterval(pacer_ ? 0 : 1);
   render::loadOpenGl();
+  if (fallsBack) note_ = render::softwareRendererNote();
   measure();
 
   ImGui::CreateContext();
@@ -184,7 +200,7 @@ void Window::beginPanels(const FrameInput& input) {
 }
 
 void Window::setVsync(bool on) {
-  if (std::exchange(vsync_, on) != on) glfwSwapInterval(on ? 1 : 0);
+  if (std::exchange(vsync_, on) != on && !pacer_) glfwSwapInterval(on ? 1 : 0);
 }
 
 double Window::refreshMs() {
@@ -193,7 +209,14 @@ double Window::refreshMs() {
   return mode != nullptr && mode->refreshRate > 0 ? 1e3 / mode->refreshRate : 0;
 }
 
-void Window::present() { glfwSwapBuffers(handle_); }
+void Window::present() {
+  glfwSwapBuffers(handle_);
+  if (!pacer_ || !vsync_) return;
+  const double periodMs = refreshMs() > 0 ? refreshMs() : 1e3 / 60;
+  std::this_thread::sleep_for(
+      std::chrono::duration<double, std::milli>(pacer_->waitMs(hostClockMs(), periodMs)));
+}
+
 void Window::setTitle(const std::string& title) {
   if (std::exchange(title_, title) != title) glfwSetWindowTitle(handle_, title.c_str());
 }

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "app/gui/frame_pacer.hpp"
 #include "app/gui/input_queue.hpp"
 
 struct GLFWwindow;
@@ -21,6 +22,9 @@ class Window {
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
+
+  // What the user should know of how it draws, or empty.
+  [[nodiscard]] const std::string& note() const { return note_; }
 
   // Waits up to `seconds` for an event. Returns whether any calls for a redraw.
   bool pollEvents(double seconds);
@@ -62,7 +66,7 @@ class Window {
   void listen();
   void measure();
 
-  Library library_;
+  std::optional<Library> library_;
   GLFWwindow* handle_;  // the library destroys it
   InputQueue input_;
   std::vector<std::string> droppedFiles_;
@@ -74,6 +78,8 @@ class Window {
   float pixelsPerUnit_ = 1;
   bool minimized_ = false;
   bool vsync_ = true;
+  std::optional<FramePacer> pacer_;  // if the swap must not wait
+  std::string note_;
   std::string title_;
 };
 

@@ -80,7 +80,7 @@ TEST_F(Cancelling, ADividedStepEndsUnlessThatIsOverdue) {
   const std::string options = "integrator=leapfrog dt=0.5 step-tolerance=0.01 instruments=off";
   Simulation simulation = open("figure8", options);
   ASSERT_GT(advanced(simulation, 1).subdivision.halvings, 1);
-  EXPECT_TRUE(cutShort(2, [&] { simulation.advance(5, 0); }));
+  EXPECT_TRUE(cutShort(1, [&] { simulation.advance(5, 0); }));
   EXPECT_EQ(simulation.time(), 1);
   EXPECT_TRUE(cutShort(
       2, [&] { simulation.advance(5, 0); }, true));

@@ -103,7 +103,8 @@ void InScratchFolder::write(const std::filesystem::path& path, std::string_view 
 
 InScratchFolder::Outcome InScratchFolder::shell(const std::string& command) {
   const std::string line =
-      "L=${LOCKSTEP_PROGRAM:-lockstep}; { " + command + "\n} >stdout.txt 2>stderr.txt";
+      "L=${LOCKSTEP_PROGRAM:-lockstep}; export XDG_STATE_HOME=$PWD/.state; { " + command +
+      "\n} >stdout.txt 2>stderr.txt";
   const int status = std::system(line.c_str());
   return {WEXITSTATUS(status), readFile("stdout.txt"), readFile("stderr.txt")};
 }

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Dense displays, large screenshots, a minimised window, and a window at rest.
+# Dense displays, large screenshots, an old driver, Wayland, a minimised window, and one at rest.
 # shellcheck source=tests/app/window/driver.sh
 source "$(dirname "$0")/driver.sh"
 
@@ -36,15 +36,27 @@ expect_probe width,height large.png 2560,1600
 expect_sharp large.png 4
 quit
 
+# Softpipe has OpenGL 3.3.
+if "$program" doctor | grep -q '^window.*llvmpipe'; then
+  GALLIUM_DRIVER=softpipe "$program" "${scene[@]}" --size 160x100 --frames 1 2>log || fail "an old driver kept the window shut"
+  said "software renderer draws.*llvmpipe" || fail "it did not say that it fell back"
+else
+  echo "Skipped the old driver: a GPU draws here, and Mesa's variables cannot hold its driver back."
+fi
+
 if [[ -z ${LOCKSTEP_GLFW_SPY:-} ]]; then
   echo "Skipped resting and minimising: LOCKSTEP_GLFW_SPY does not name the library of glfw_spy.cpp."
   exit
 fi
+WAYLAND_DISPLAY=none LD_PRELOAD=$LOCKSTEP_GLFW_SPY "$program" plummer --bodies 30 --size 160x100 --frames 4 \
+  --at 1:vsync=off --at 2:vsync=on --substeps 1 >out 2>log
+[[ $(grep swaps out) == 'swaps do not wait' ]] || fail "under Wayland a hidden window would block: $(grep swaps out)"
+
 rests() { [[ $(tail -5 out | xargs) == 'wait wait wait wait wait' ]]; }
 start "LD_PRELOAD=$LOCKSTEP_GLFW_SPY" "${scene[@]}" --size 640x400
 point_at 100 25
 await rests
-grep -q swap out || fail "the spy saw no picture"
+grep -qx swap out && grep -qx 'swaps wait' out || fail "the spy saw no picture that waits for the display"
 
 press F10
 await title_matches recording

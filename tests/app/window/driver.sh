@@ -5,7 +5,8 @@
 program=$1
 folder=$(mktemp -d)
 cd "$folder" || exit
-export XDG_CONFIG_HOME=$folder/config
+export XDG_CONFIG_HOME=$folder/config XDG_STATE_HOME=$folder/state
+unset WAYLAND_DISPLAY XDG_SESSION_TYPE LOCKSTEP_AUTOSAVE
 app=
 trap '[[ -z $app ]] || kill -KILL "$app" 2>/dev/null; rm -rf "$folder"' EXIT
 

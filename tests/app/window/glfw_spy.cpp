@@ -27,6 +27,11 @@ void glfwSwapBuffers(GLFWwindow* window) {
   callGlfw("glfwSwapBuffers", window);
 }
 
+void glfwSwapInterval(int interval) {
+  report(interval == 0 ? "swaps do not wait" : "swaps wait");
+  callGlfw("glfwSwapInterval", interval);
+}
+
 void glfwWaitEventsTimeout(double seconds) {
   report("wait");
   callGlfw("glfwWaitEventsTimeout", seconds);

@@ -22,7 +22,7 @@ done
 expected=(
   '^copied: ' '^(running on the CPU|copying positions), because ' '^Variants are back at auto: '
   '^(kernel|sync|solver|reduce|block-size|color|dark-matter|cut|show) [-a-z0-9]+: '
-  '^(compared each|raced on) ' '^waiting for the step to end'
+  '^(compared each|raced on) ' '^waiting for the step to end' '^Ctrl\+Z brings back ' '^cancelled, and paused '
   '^there is no [-a-z]+ to (switch|follow): ' '^no other [-a-z]+ can run: ' '^this scene has no solid bodies'
   '^nothing in this scene turns' '^step [0-9]+ has no contacts to race' '^the last turn has not ended'
   '^something moves further in a step than it is thick'
