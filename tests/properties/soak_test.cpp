@@ -156,12 +156,18 @@ TEST_P(Soak, RandomActionsBringNoErrorAndNoGrowth) {
 
   std::array<double, 2> onHost{};
   std::array<double, 2> onBackend{};
-  for (std::size_t lap = 0; lap < 2; ++lap) {
+  // The driver's own tables may grow once more, by less than the 2 MB in which it gives memory to a
+  // program. A third lap tells that from a leak, which would grow again.
+  const auto needsThirdLap = [&] {
+    const double growth = onBackend[1] - onBackend[0];
+    return GetParam() == "cuda" && growth > 0 && growth < 2 << 20;
+  };
+  for (std::size_t lap = 0; lap < 2 || (lap == 2 && needsThirdLap()); ++lap) {
     ASSERT_NO_FATAL_FAILURE(performLap(session, actions, seed, count));
-    onHost.at(lap) = platforms().cpu().bytesInUse();
-    onBackend.at(lap) = platform().bytesInUse();
+    onHost = {onHost[1], platforms().cpu().bytesInUse()};
+    onBackend = {onBackend[1], platform().bytesInUse()};
     fmt::print("after {} actions of seed {}: {} bytes in use on the host, and {} on {}\n",
-               (lap + 1) * count, seed, onHost.at(lap), onBackend.at(lap), platform().name());
+               (lap + 1) * count, seed, onHost[1], onBackend[1], platform().name());
   }
   // What the allocator keeps for each thread counts as in use, and varies.
   constexpr double hostSlack = 256 << 10;
