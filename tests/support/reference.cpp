@@ -81,12 +81,13 @@ SquaredError errorOf(const Body& target, const World& world, const Settings& set
 double forceError(const World& world, double gravitationalConstant, double softening, int stride,
                   int first) {
   const Settings settings{.gravitationalConstant = gravitationalConstant, .softening = softening};
+  std::vector<SquaredError> errors(divideRoundingUp(std::min(first, world.count()), stride));
+#pragma omp parallel for
+  for (std::size_t k = 0; k < errors.size(); ++k)
+    errors[k] = errorOf(world.bodies[k * stride], world, settings);
   Wide error = 0;
   Wide size = 0;
-  const int end = std::min(first, world.count());
-#pragma omp parallel for reduction(+ : error, size)
-  for (int i = 0; i < end; i += stride) {
-    const SquaredError each = errorOf(world.bodies[i], world, settings);
+  for (const SquaredError& each : errors) {
     error += each.error;
     size += each.size;
   }
