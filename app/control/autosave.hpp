@@ -44,6 +44,7 @@ class Autosave {
 
   // The run to bring back: of those that this has saved if there is one. It waits for the writing.
   std::optional<KeptRun> last();
+  [[nodiscard]] bool saved(const KeptRun& run) const { return ownFolders_.contains(run.folder()); }
   [[nodiscard]] const std::filesystem::path& folder() const { return all_; }
 
   // Any thread may call these two.

@@ -1,8 +1,7 @@
 // What a run writes as it goes: the series of --every, the rows of --diagnostics, and checkpoints.
 #pragma once
 
-#include <fstream>
-
+#include "app/control/diagnostics_file.hpp"
 #include "app/control/snapshot_writer.hpp"
 #include "app/io/files.hpp"
 
@@ -10,13 +9,19 @@ namespace lockstep {
 
 class Journal {
  public:
-  explicit Journal(const Options& launch);
+  explicit Journal(Options launch) : launch_(std::move(launch)) {}
 
   // The diagnostics begin anew at each simulation's first step, so that they are of the one that
-  // --out holds. The journal must outlive it.
+  // --out holds. If its rows or members would mix with another run's, the first simulation is
+  // refused with an InputError, and a later one goes without. The journal must outlive it.
   void follow(Simulation& simulation);
-  // Keeps the simulations that follow from writing over the series. False if there was none.
-  bool endSeries();
+
+  // With the names of the run's files.
+  [[nodiscard]] const Options& launch() const { return launch_; }
+  // Once those are written, so that the simulations that follow leave them alone.
+  void close(std::exception_ptr failure);
+  [[nodiscard]] bool closed() const { return closed_; }
+  [[nodiscard]] const std::exception_ptr& failureAtClosing() const { return failureAtClosing_; }
 
   // In the working folder, under the next free number.
   void saveCheckpoint(Simulation& simulation);
@@ -24,24 +29,17 @@ class Journal {
   // Of the snapshots that have been written since the last call. Any thread may call it.
   std::vector<Notice> takeNotices() { return writer_.takeNotices(); }
   void finishSnapshots() { writer_.waitUntilIdle(); }
-  void finishDiagnostics();
 
  private:
-  void keepRowsBefore(std::int64_t step);
-  void warnOfLaterMembers(Simulation& simulation) const;
+  void followRows(Simulation& simulation, bool overwrite);
+  void followSeries(Simulation& simulation, bool overwrite);
   void addMember(Simulation& simulation);
-  void addRow(Simulation& simulation);
-  void requireRowsWritten();
 
-  std::filesystem::path out_;
-  std::int64_t every_;
+  Options launch_;
+  bool followedAny_ = false;
   bool seriesBegun_ = false;
-
-  std::filesystem::path diagnostics_;
-  std::int64_t diagnosticsEvery_;
-  std::optional<PartialFile> partial_;
-  std::ofstream rows_;
-
+  bool closed_ = false;
+  std::exception_ptr failureAtClosing_;
   SnapshotWriter writer_;
 };
 

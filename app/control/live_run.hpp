@@ -231,7 +231,7 @@ class LiveRun {
   [[nodiscard]] bool comparing() const { return comparison_ && comparison_->report().running; }
   [[nodiscard]] bool racing() const { return race_ && race_->report().running; }
   [[nodiscard]] std::pair<const Platform*, int> hardwareInUse() const;
-  enum class Kinship { sameRun, otherRun };
+  enum class Kinship { sameRun, ownKeptRun, otherRun };
   void load(const std::string& input, Assignments user, Kinship kinship = Kinship::sameRun);
   void takeUp(std::unique_ptr<Simulation> simulation, Kinship kinship = Kinship::otherRun);
   void pauseToShow();

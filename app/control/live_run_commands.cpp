@@ -83,8 +83,13 @@ void LiveRun::load(const std::string& input, Assignments user, Kinship kinship) 
   // First, since the loading may be long, or may take the last of the memory.
   keepRun();
   auto next = std::make_unique<Simulation>(platforms_, loadScene(input, user, platforms_));
-  if (kinship == Kinship::otherRun && journal_.endSeries())
-    turn_.notices.push_back({"--every has stopped, since its series is of the earlier scene"});
+  // Another member of a series must not land on the one that --out names either.
+  const std::filesystem::path& out = journal_.launch().out;
+  const bool movesOverOut =
+      kinship == Kinship::sameRun && input != simulation_->input() &&
+      (simulation_->scene().pedigree.read(out) || next->scene().pedigree.read(out));
+  if (kinship == Kinship::otherRun || movesOverOut)
+    std::ranges::move(Ending::leaveRun(*simulation_, journal_), std::back_inserter(turn_.notices));
   const bool dropsSteps = simulation_->step() > 0;
   takeUp(std::move(next), kinship);
   if (dropsSteps) offerLastRun(turn_.notices);
@@ -141,7 +146,8 @@ void LiveRun::obey(const command::BringBack& bring) {
     const Option& option = optionNamed(each.name);
     return option.belongsToScene || (option.effect == Effect::live && !suitsOneMachine(each.name));
   });
-  load(run->checkpoint.string(), user, Kinship::otherRun);
+  load(run->checkpoint.string(), user,
+       autosave_.saved(*run) ? Kinship::ownKeptRun : Kinship::otherRun);
   turn_.replacedScene = turn_.openedInput = true;
   paused_ = true;
   turn_.notices.push_back({fmt::format("brought back {}. Space goes on", run->title())});
@@ -189,7 +195,7 @@ void LiveRun::obey(const command::SaveCheckpoint& /*save*/) {
 }
 
 void LiveRun::obey(const command::SaveBodies& save) {
-  requireWritable(save.path);
+  requireSavable(save.path, simulation_->scene());
   const Snapshot snapshot = simulation_->snapshot();
   for (std::string& warning : writeSnapshot(save.path, snapshot))
     turn_.notices.push_back({std::move(warning)});

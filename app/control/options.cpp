@@ -346,6 +346,8 @@ constexpr auto table = std::to_array<Option>({
    [](Options& o, Text t) { o.out = parseOutputName(t, {".csv", ".tipsy", ".hdf5", ".h5"}); }},
   {"every", "N", "Also write them every N steps, in numbered files beside --out", Effect::launch, ofUser,
    [](Options& o, Text t) { o.every = parseLong(t, 1); }},
+  {"overwrite", "", "Replace another run's series, whole, or its rows of --diagnostics", Effect::launch, ofUser,
+   [](Options& o, Text t) { o.overwrite = parseSwitch(t); }},
   {"diagnostics", "FILE.csv", "Write energy, momenta, the virial ratio and the Lagrangian radii over time", Effect::launch, ofUser,
    [](Options& o, Text t) { o.diagnostics = parseOutputName(t, {".csv"}); }},
   {"diagnostics-every", "N", "Steps between two rows of --diagnostics; 100 unless given", Effect::launch, ofUser,

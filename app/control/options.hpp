@@ -57,6 +57,7 @@ struct Options {
 
   std::filesystem::path out;
   std::int64_t every = 0;  // steps between the members of a series, or 0 for none
+  bool overwrite = false;
   std::filesystem::path diagnostics;
   std::int64_t diagnosticsEvery = 100;
   std::filesystem::path screenshot;

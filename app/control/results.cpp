@@ -3,31 +3,12 @@
 #include <fmt/core.h>
 
 #include "app/control/console.hpp"
-#include "app/control/scene_base.hpp"
 #include "app/io/contacts_csv.hpp"
 #include "app/io/fclib.hpp"
-#include "app/io/files.hpp"
-#include "app/io/video.hpp"
 #include "sim/contact/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
-
-void requireWritableOutputs(const Scene& scene) {
-  const Options& options = scene.options;
-  std::vector outputs{options.screenshot, options.video,     options.timings, options.trace,
-                      options.contacts,   options.wallLoads, options.fclib,   options.diagnostics};
-  requireDistinctOutputs(outputs, {lineageOf(scene.input).root});
-  if (isFrameSequence(options.video)) requireNoEarlierFrames(options.video);
-  // Only --out may replace the input, with its later state.
-  outputs.push_back(options.out);
-  requireDistinctOutputs(outputs, {});
-  if (options.every > 0 && options.out.empty())
-    throw InputError("--every needs --out, which names the series: --out run.hdf5 --every 100");
-  if (!scene.world.isRigid() &&
-      !(options.contacts.empty() && options.wallLoads.empty() && options.fclib.empty()))
-    throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
-}
 
 void writeNextProblem(const std::filesystem::path& path, Simulation& simulation) {
   const ContactProblem problem = simulation.nextProblem();
@@ -60,8 +41,8 @@ void Ending::attempt(const std::function<void()>& part) {
   }
 }
 
-void Ending::writeTables(const Options& options, Simulation& simulation, TimingHistory& history,
-                         Journal& journal) {
+void Ending::writeFilesOfRun(Simulation& simulation, Journal& journal) {
+  const Options& options = journal.launch();
   if (interrupted() && !options.out.empty())
     tell(fmt::format("saving {}; another Ctrl-C leaves without it", options.out.string()));
   attempt([&] { simulation.finish(); });
@@ -75,7 +56,6 @@ void Ending::writeTables(const Options& options, Simulation& simulation, TimingH
     for (const std::string& warning : writeSnapshot(options.out, snapshot)) tell(warning);
     if (failure_) tell(savedNote(options.out, snapshot));
   });
-  attempt([&] { journal.finishDiagnostics(); });
   const World* world = nullptr;
   const auto writeTable = [&](const std::filesystem::path& path, auto write) {
     if (path.empty()) return;
@@ -86,6 +66,36 @@ void Ending::writeTables(const Options& options, Simulation& simulation, TimingH
   attempt([&] { writeTable(options.wallLoads, writeWallLoadsCsv); });
   attempt([&] {
     if (!options.fclib.empty()) writeNextProblem(options.fclib, simulation);
+  });
+}
+
+std::vector<Notice> Ending::leaveRun(Simulation& simulation, Journal& journal) {
+  if (journal.closed()) return {};
+  Ending ending;
+  ending.writeFilesOfRun(simulation, journal);
+  journal.close(ending.failure_);
+  try {
+    ending.throwIfFailed();
+  } catch (const std::exception& error) {
+    return {{error.what(), true}};
+  }
+  const std::filesystem::path& out = journal.launch().out;
+  if (out.empty()) return {};
+  return {{fmt::format("saved {}, at step {}. It stays that run's{}", out.string(),
+                       simulation.totalSteps(),
+                       journal.launch().every > 0 ? ", and --every has stopped" : "")}};
+}
+
+void Ending::writeTables(const Options& options, Simulation& simulation, TimingHistory& history,
+                         Journal& journal) {
+  if (!journal.closed()) writeFilesOfRun(simulation, journal);
+  attempt([&] {
+    // A checkpoint of a later run may still be on its way.
+    journal.finishSnapshots();
+    reportSnapshots(journal);
+  });
+  attempt([&] {
+    if (journal.failureAtClosing()) std::rethrow_exception(journal.failureAtClosing());
   });
   attempt([&] {
     history.credit(simulation.takeTimeReports());

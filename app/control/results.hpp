@@ -5,12 +5,10 @@
 #include <functional>
 
 #include "app/control/journal.hpp"
+#include "app/control/output_checks.hpp"
 #include "app/control/timing_history.hpp"
 
 namespace lockstep {
-
-// Before the run, so that none of its time is lost to a wrong folder.
-void requireWritableOutputs(const Scene& scene);
 
 // As FCLIB, with the warm start for its guess.
 void writeNextProblem(const std::filesystem::path& path, Simulation& simulation);
@@ -25,9 +23,14 @@ class Ending {
   // Every output but the pictures.
   void writeTables(const Options& options, Simulation& simulation, TimingHistory& history,
                    Journal& journal);
+  // Those that are of the run and not of the window, now, for one that turns to another run.
+  // Returns what the user should hear of.
+  static std::vector<Notice> leaveRun(Simulation& simulation, Journal& journal);
   void throwIfFailed() const;
 
  private:
+  void writeFilesOfRun(Simulation& simulation, Journal& journal);
+
   std::exception_ptr failure_;
 };
 

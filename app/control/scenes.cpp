@@ -8,6 +8,7 @@
 #include "app/control/scene_options.hpp"
 #include "app/control/series.hpp"
 #include "app/control/solid_chooser.hpp"
+#include "app/io/files.hpp"
 #include "app/io/scene_file.hpp"
 #include "app/io/scene_units.hpp"
 #include "sim/core/errors.hpp"
@@ -268,15 +269,20 @@ SceneHeader headerOfScene(const std::string& input) {
 
 Scene loadScene(const std::string& input, const Assignments& given, Platforms& platforms) {
   const Assignments user = withUnitsOfFirstStep(given);
-  const Lineage lineage = lineageOf(input);
+  Lineage lineage;
   const auto loadBase = [&](const Assignments& options) {
     return concerning(lineage.files.back() + ": its base",
                       [&] { return loadRoot(lineage.root, options, platforms); });
   };
-  Scene scene = lineage.files.empty() ? loadRoot(input, user, platforms)
-                                      : loadOnBase(lineage, user, platforms, loadBase);
+  Scene scene;
+  std::vector<std::filesystem::path> files = filesReadBy([&] {
+    lineage = lineageOf(input);
+    scene = lineage.files.empty() ? loadRoot(input, user, platforms)
+                                  : loadOnBase(lineage, user, platforms, loadBase);
+  });
   noteAbsentTypes(scene);
   scene.input = input;
+  scene.pedigree = pedigreeOf(scene, lineage.root, std::move(files), given);
   return scene;
 }
 

@@ -1,6 +1,7 @@
 // Finds an input by name or path, and settles the options that it runs with.
 #pragma once
 
+#include "app/control/pedigree.hpp"
 #include "app/control/plan.hpp"
 #include "app/io/scene_header.hpp"
 #include "sim/scene/generators.hpp"
@@ -35,6 +36,7 @@ struct Scene {
   // That checkpoint's, under which its baseline was measured, unless it was converted since.
   std::optional<Settings> savedSettings;
   Unmodelled unmodelled;
+  Pedigree pedigree;
 };
 
 // The user's options win over the scene's own.

@@ -88,6 +88,11 @@ std::optional<std::int64_t> stepOfMember(const fs::path& out, const fs::path& fi
   return name->number;
 }
 
+bool isNamedAsMember(const fs::path& file) {
+  const std::optional<NumberedName> name = splitNumberedName(file);
+  return name && name->pattern.find("-/") != std::string::npos;
+}
+
 Series findSeries(const fs::path& input) {
   std::error_code ignored;
   const bool isFolder = fs::is_directory(input, ignored);

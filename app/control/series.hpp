@@ -14,6 +14,8 @@ std::filesystem::path memberName(const std::filesystem::path& out, std::int64_t 
 // The step for which memberName gives this file, if there is one.
 std::optional<std::int64_t> stepOfMember(const std::filesystem::path& out,
                                          const std::filesystem::path& file);
+// Of any series that memberName could give.
+bool isNamedAsMember(const std::filesystem::path& file);
 
 struct Series {
   std::vector<std::filesystem::path> members;  // in the order of their numbers

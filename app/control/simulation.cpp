@@ -7,7 +7,6 @@
 
 #include "app/control/followed_body.hpp"
 #include "app/control/option_units.hpp"
-#include "app/control/series.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/step/checks.hpp"
 
@@ -62,8 +61,7 @@ Simulation::Simulation(Platforms& platforms, Scene scene)
 
 void Simulation::takeUpProgress() {
   if (!scene_.progress) {
-    // A series in a format without a step count would otherwise be written over from its start.
-    earlierSteps_ = stepOfMember(options().out, input()).value_or(0);
+    earlierSteps_ = scene_.pedigree.mark.step;
     return;
   }
   const RunProgress& progress = *scene_.progress;

@@ -57,7 +57,10 @@ class Simulation {
   Sample measure();
   // With all that it takes to go on from here. It takes over the memory of `spare`.
   Snapshot snapshot(World spare = {});
+  // For snapshots to know the rows of --diagnostics that lead to them.
+  void setLastRow(std::int64_t digest) { scene_.pedigree.mark.lastRow = digest; }
 
+  [[nodiscard]] const Scene& scene() const { return scene_; }
   [[nodiscard]] const std::string& input() const { return scene_.input; }
   // Its bodies are as of the start, or of the last call to currentWorld.
   [[nodiscard]] const World& world() const { return scene_.world; }

@@ -34,12 +34,16 @@ Sample Simulation::measure() {
 
 Snapshot Simulation::snapshot(World spare) {
   spare = currentWorld();
+  RunMark mark = scene_.pedigree.mark;
+  mark.step = mark.series != 0 ? totalSteps() : 0;
   return {std::move(spare),
           plan_.settings,
           options().units,
           optionsToSave(),
           {totalSteps(), clockTime_, step_ - clockStep_, sampler_.baseline()},
-          step_ > 0 ? afterSteps(scene_.unmodelled) : scene_.unmodelled};
+          step_ > 0 ? afterSteps(scene_.unmodelled) : scene_.unmodelled,
+          mark,
+          needsMark(scene_)};
 }
 
 Assignments Simulation::optionsToSave() const {

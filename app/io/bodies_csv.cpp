@@ -36,10 +36,30 @@ std::pair<std::string, std::string> runColumnsOf(const Snapshot& snapshot) {
   if (snapshot.settings.softeningLaw == SofteningLaw::spline) add(RunColumn::spline, 1);
   if (snapshot.unmodelled.periodicBox > 0)
     add(RunColumn::periodicBox, snapshot.unmodelled.periodicBox);
+  for (const auto& [name, value] : runMarkFields) {
+    if (!snapshot.marksTables || snapshot.mark.*value == 0) continue;
+    ends.first += fmt::format(",{}", name);
+    ends.second += fmt::format(",{}", snapshot.mark.*value);
+  }
   return ends;
 }
 
 }  // namespace
+
+bool isOwnCsvHeader(const std::vector<std::string>& names) {
+  constexpr auto bodyColumns = std::to_array<std::string_view>(
+      {"id",    "mass",   "x",  "y",  "z",  "vx",   "vy",        "vz",  "ax",
+       "ay",    "az",     "wx", "wy", "wz", "qw",   "qx",        "qy",  "qz",
+       "shape", "radius", "hx", "hy", "hz", "type", "softening", "name"});
+  const auto isOwn = [&](std::string_view name) {
+    return std::ranges::count(bodyColumns, name) + std::ranges::count(runColumnNames, name) +
+               std::ranges::count(gasColumnNames, name) +
+               std::ranges::count(runMarkFields, name, &RunMarkField::name) >
+           0;
+  };
+  const std::string_view gravity = runColumnNames[static_cast<std::size_t>(RunColumn::gravity)];
+  return std::ranges::count(names, gravity) > 0 && std::ranges::all_of(names, isOwn);
+}
 
 std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
                                         const Snapshot& snapshot) {

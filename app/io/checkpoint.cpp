@@ -155,7 +155,7 @@ auto concerningCheckpoint(Action action) {
 
 Assignments readSavedOptions(const Hdf5Reader& file) {
   Assignments options;
-  for (const std::string& text : file.texts(inCheckpoint("options"))) {
+  for (const std::string& text : readOptionTexts(file)) {
     const std::size_t equals = text.find('=');
     if (equals == std::string::npos) throw InputError("an option is not of the form NAME=VALUE");
     options.push_back({text.substr(0, equals), text.substr(equals + 1), "its saved options"});
@@ -193,6 +193,11 @@ void deriveInternalMotion(Diagnostics& start, const World& world) {
 void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
   const World& world = snapshot.world;
   file.addAttribute(checkpointGroup, "version", checkpointVersion, Hdf5Number::int32);
+  for (const auto& [name, value] : runMarkFields) {
+    if (snapshot.mark.*value == 0) continue;
+    file.addAttribute(checkpointGroup, name, static_cast<double>(snapshot.mark.*value),
+                      Hdf5Number::int64);
+  }
   std::vector<std::string> options;
   for (const Assignment& option : snapshot.options)
     options.push_back(option.name + "=" + option.value);
@@ -220,6 +225,18 @@ void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
 }
 
 bool isCheckpoint(const Hdf5Reader& file) { return file.has(checkpointGroup); }
+
+std::vector<std::string> readOptionTexts(const Hdf5Reader& file) {
+  return file.texts(inCheckpoint("options"));
+}
+
+RunMark readCheckpointMark(const Hdf5Reader& file) {
+  RunMark mark;
+  if (!isCheckpoint(file)) return mark;
+  for (const auto& [name, value] : runMarkFields)
+    mark.*value = markValueOf(file.number(checkpointGroup, name).value_or(0));
+  return mark;
+}
 
 void requireKnownVersion(const Hdf5Reader& file) {
   const double version = concerningCheckpoint([&] {

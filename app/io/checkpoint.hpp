@@ -16,6 +16,9 @@ void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds);
 
 bool isCheckpoint(const Hdf5Reader& file);
 void requireKnownVersion(const Hdf5Reader& file);
+// Each is NAME=VALUE.
+std::vector<std::string> readOptionTexts(const Hdf5Reader& file);
+RunMark readCheckpointMark(const Hdf5Reader& file);
 
 // The bodies in their order, without what Gadget's groups hold. Those must have the same counts.
 World blankCheckpointWorld(const Hdf5Reader& file, const std::vector<std::uint64_t>& countsByType);

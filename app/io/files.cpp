@@ -34,6 +34,14 @@ bool withDescriptor(const fs::path& path, int access, Action action) {
   return succeeded;
 }
 
+bool hasNumberedName(const fs::path& after, const fs::path& file) {
+  const std::string prefix = after.stem().string() + '-';
+  const std::string stem = file.stem();
+  return file.extension() == after.extension() && stem.starts_with(prefix) &&
+         stem.size() >= prefix.size() + frameDigits &&
+         stem.find_first_not_of("0123456789", prefix.size()) == std::string::npos;
+}
+
 }  // namespace
 
 std::string readFile(const fs::path& path) {
@@ -95,16 +103,16 @@ fs::path frameName(const fs::path& path, int frame) {
                                           path.extension().string());
 }
 
+bool isNumberedAfter(const fs::path& path, const fs::path& file) {
+  return hasNumberedName(path, file) &&
+         isSameFile(fs::absolute(path).parent_path(), fs::absolute(file).parent_path());
+}
+
 std::vector<fs::path> framesNamedAfter(const fs::path& path) {
-  const std::string prefix = path.stem().string() + '-';
   std::vector<fs::path> frames;
   std::error_code ignored;
   for (const fs::path& entry : fs::directory_iterator(fs::absolute(path).parent_path(), ignored)) {
-    const std::string stem = entry.stem();
-    if (entry.extension() == path.extension() && stem.starts_with(prefix) &&
-        stem.size() >= prefix.size() + frameDigits &&
-        stem.find_first_not_of("0123456789", prefix.size()) == std::string::npos)
-      frames.push_back(path.parent_path() / entry.filename());
+    if (hasNumberedName(path, entry)) frames.push_back(path.parent_path() / entry.filename());
   }
   std::ranges::sort(frames);
   return frames;

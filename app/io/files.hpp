@@ -92,6 +92,7 @@ std::string extensionOf(const std::filesystem::path& path);
 
 // "clip-000012.png" for frame 12 of "clip.png".
 std::filesystem::path frameName(const std::filesystem::path& path, int frame);
+bool isNumberedAfter(const std::filesystem::path& path, const std::filesystem::path& file);
 // The files that are there with such a name, in order.
 std::vector<std::filesystem::path> framesNamedAfter(const std::filesystem::path& path);
 

@@ -78,6 +78,7 @@ hid_t accessWithoutLocks() {
 }
 
 hid_t openHdf5File(const std::filesystem::path& path) {
+  noteRead(path);
   if (access(path.c_str(), R_OK) != 0) throw InputError(std::generic_category().message(errno));
   if (std::filesystem::is_directory(path)) throw InputError("it is a folder, not a file");
   std::optional<InputBytes> image;
@@ -521,6 +522,11 @@ std::string Hdf5Writer::image() const {
   std::string bytes(builtOrThrown(H5Fget_file_image(*file_, nullptr, 0)), '\0');
   builtOrThrown(H5Fget_file_image(*file_, bytes.data(), bytes.size()));
   return bytes;
+}
+
+std::string Hdf5Writer::wholeImage() const {
+  for (const auto& write : deferred_) write(file_);
+  return image();
 }
 
 void Hdf5Writer::save(const std::filesystem::path& path) const {

@@ -124,6 +124,8 @@ class Hdf5Writer {
 
   // Once. A failure leaves any earlier file whole.
   void save(const std::filesystem::path& path) const;
+  // In place of saving.
+  [[nodiscard]] std::string wholeImage() const;
 
  private:
   Hdf5Handle createDataset(const std::string& name, hid_t type, const Hdf5Handle& space);

@@ -4,6 +4,9 @@
 
 #include "app/io/files.hpp"
 #include "app/io/snapshot_formats.hpp"
+#include "app/io/tipsy.hpp"
+#include "app/io/tipsy_info.hpp"
+#include "app/io/tipsy_param.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/softening.hpp"
 
@@ -28,6 +31,25 @@ std::vector<std::string> writeSnapshot(const std::filesystem::path& path,
   const std::string extension = extensionOf(path);
   if (extension == ".hdf5" || extension == ".h5") return writeGadgetHdf5(path, snapshot);
   return extension == ".tipsy" ? writeTipsy(path, snapshot) : writeBodiesCsv(path, snapshot);
+}
+
+std::vector<std::filesystem::path> filesOfSnapshot(const std::filesystem::path& path,
+                                                   const Unmodelled& unmodelled) {
+  if (extensionOf(path) != ".tipsy") return {path};
+  std::vector files{path, tipsyArrayPath(path, "iord"), tipsyInfoPath(path)};
+  for (const GasField& field : unmodelled.gasFields) {
+    if (isTipsyArrayName(field.name)) files.push_back(tipsyArrayPath(path, field.name));
+  }
+  return files;
+}
+
+std::optional<std::filesystem::path> fileSharedBySnapshots(const std::filesystem::path& path) {
+  if (extensionOf(path) != ".tipsy") return std::nullopt;
+  const std::optional<TipsyParameters> found = findTipsyParameters(path);
+  if (found && found->isLocksteps) return found->path;
+  const auto own = std::filesystem::path(path).replace_extension(".param");
+  std::error_code ignored;
+  return exists(own, ignored) && !is_regular_file(own, ignored) ? std::optional(own) : std::nullopt;
 }
 
 }  // namespace lockstep

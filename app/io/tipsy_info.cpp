@@ -18,9 +18,10 @@ TipsyInfo parseTipsyInfo(const TomlValue& root) {
   if (const TomlValue* version = root.find("version");
       version == nullptr || version->number != tipsyInfoVersion)
     throw InputError(fmt::format("this Lockstep reads only its version {}", tipsyInfoVersion));
-  const Section section(root, "it",
-                        {"version", "bodies", "time", "units", "G", "mass_factor", "spline",
-                         "solids", "periodic_box", "gas_arrays", "names"});
+  Keys keys{"version", "bodies", "time",         "units",      "G",    "mass_factor",
+            "spline",  "solids", "periodic_box", "gas_arrays", "names"};
+  for (const RunMarkField& field : runMarkFields) keys.emplace_back(field.name);
+  const Section section(root, "it", keys);
   TipsyInfo info{.bodies = section.whole("bodies", 0, maxBodies),
                  .time = section.number("time"),
                  .units = statedUnits({{"units", section.text("units")}}).value_or(UnitSystem{}),
@@ -29,6 +30,8 @@ TipsyInfo parseTipsyInfo(const TomlValue& root) {
                  .solids = section.flag("solids"),
                  .periodicBox = section.notNegative("periodic_box", 0)};
   if (section.has("G")) info.gravitationalConstant = section.notNegative("G", 0);
+  for (const auto& [name, value] : runMarkFields)
+    info.mark.*value = markValueOf(section.number(name, 0));
   for (const TomlValue& array : section.get("gas_arrays").items) {
     section.require(isTipsyArrayName(array.text), "gas_arrays", "be a list of plain names");
     info.gasArrays.push_back(array.text);
@@ -60,6 +63,9 @@ std::string formatTipsyInfo(const TipsyInfo& info) {
       tipsyInfoVersion, info.bodies, info.time, tomlString(nameOf(info.units)), info.massFactor,
       info.spline, info.solids, info.periodicBox, arrays);
   if (info.gravitationalConstant) text += fmt::format("G = {:.16e}\n", *info.gravitationalConstant);
+  for (const auto& [name, value] : runMarkFields) {
+    if (info.mark.*value != 0) text += fmt::format("{} = {}\n", name, info.mark.*value);
+  }
   text += "\n[names]\n";
   for (const auto& [place, name] : info.names)
     text += fmt::format("{} = {}\n", place, tomlString(printable(name)));

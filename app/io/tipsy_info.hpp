@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/io/input_file.hpp"
+#include "app/io/run_mark.hpp"
 
 namespace lockstep {
 
@@ -17,6 +18,7 @@ struct TipsyInfo {
   bool spline = true;
   bool solids = false;
   double periodicBox = 0;
+  RunMark mark;
   std::vector<std::string> gasArrays;  // each is in FILE.NAME, in the run's units
   std::map<int, std::string> names;    // by place in the file
 };

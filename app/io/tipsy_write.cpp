@@ -200,7 +200,8 @@ class TipsyWriter {
                    .massFactor = massFactor_,
                    .spline = snapshot_.settings.softeningLaw == SofteningLaw::spline,
                    .solids = world_.isRigid(),
-                   .periodicBox = snapshot_.unmodelled.periodicBox};
+                   .periodicBox = snapshot_.unmodelled.periodicBox,
+                   .mark = snapshot_.mark};
     if (snapshot_.unmodelled.unknownUnits.empty())
       info.gravitationalConstant = snapshot_.settings.gravitationalConstant;
     for (const GasField* field : arrays_) info.gasArrays.push_back(field->name);

@@ -86,9 +86,7 @@ TEST_F(Outputs, AResumedRunKeepsItsEarlierDiagnostics) {
 
 TEST_F(Outputs, WhatWouldMisleadALaterRunIsSaid) {
   const std::string solar = "$L run solar --bodies 9 --steps 2 --every 1 --out s.csv";
-  const std::string first = shell(solar).err;
-  EXPECT_THAT(first, testing::Not(HasSubstr("earlier run")));
-  EXPECT_THAT(shell(solar).err, HasSubstr(".csv is of an earlier run"));
+  printed(solar);
   printed("cut -d, -f1-8 s.csv > bare.csv");
   EXPECT_THAT(shell("$L run bare.csv --steps 0").err, HasSubstr("will fly apart"));
   EXPECT_THAT(shell("$L run bare.csv --steps 0 --units au-year").err,

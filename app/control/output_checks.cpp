@@ -1,0 +1,186 @@
+#include "app/control/output_checks.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/control/series.hpp"
+#include "app/io/files.hpp"
+#include "app/io/snapshot.hpp"
+#include "app/io/video.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+namespace fs = std::filesystem;
+using Paths = std::vector<fs::path>;
+
+Paths filesOf(const Output& output, const Scene& scene) {
+  if (output.option == "out") return filesOfSnapshot(output.path, scene.unmodelled);
+  const bool numbered = output.option == "video" && isFrameSequence(output.path);
+  return {numbered ? frameName(output.path, 0) : output.path};
+}
+
+// A later state may take the place of the one that the user named as the input, if nothing in that
+// file is the user's own. A checkpoint that was edited is.
+bool goesOnInPlace(const fs::path& out, const Scene& scene) {
+  const fs::path& root = scene.pedigree.root;
+  return root == scene.input && isSameFile(out, root) && isOwnSnapshot(root) &&
+         (scene.progress || !savedOptionsOf(root));
+}
+
+void requireNoMember(const fs::path& file) {
+  if (!isNamedAsMember(placeOf(file)) || readRunMark(file).series == 0) return;
+  throw InputError(
+      fmt::format("{} is a member of a series; give another name, or --overwrite to replace it",
+                  file.string()));
+}
+
+void requireApart(const std::vector<Output>& outputs, const Scene& scene, bool overwrite) {
+  Paths all;
+  for (const Output& output : outputs) {
+    const Paths files = filesOf(output, scene);
+    all.insert(all.end(), files.begin(), files.end());
+    if (output.option == "out") {
+      if (const auto shared = fileSharedBySnapshots(output.path)) requireWritable(*shared);
+      if (goesOnInPlace(output.path, scene)) continue;
+    }
+    requireDistinctOutputs(files, scene.pedigree.files);
+    if (!overwrite) requireNoMember(files.front());
+  }
+  requireDistinctOutputs(all, {});
+}
+
+void requireNoneNumberedAfter(const fs::path& name, const std::vector<Output>& outputs) {
+  for (const auto& [option, path] : outputs) {
+    if (!isNumberedAfter(name, placeOf(path))) continue;
+    throw InputError(
+        fmt::format("--{} {} is also one of the numbered files of {}; give another name", option,
+                    path.string(), name.string()));
+  }
+}
+
+bool liesIn(const fs::path& folder, const fs::path& file) {
+  const fs::path relative = placeOf(file).lexically_relative(folder);
+  return !relative.empty() && *relative.begin() != "..";
+}
+
+// A scene or a checkpoint may be from anyone.
+void requireHarmless(const Output& output, const Scene& scene) {
+  const Pedigree& from = scene.pedigree;
+  const auto refuse = [&](std::string_view what) {
+    throw InputError(fmt::format("{}: its option {} would {}; if you want that, give --{} yourself",
+                                 scene.input, output.option, what, output.option));
+  };
+  const bool repeats = !from.inheritsSeries && from.mark.series != 0;
+  const auto isOfThisRun = [&](const fs::path& file) {
+    return repeats && readRunMark(file).series == from.mark.series;
+  };
+  const Paths members = scene.options.every > 0 ? framesNamedAfter(scene.options.out) : Paths();
+  const bool ranBefore =
+      isOfThisRun(scene.options.out) || (!members.empty() && isOfThisRun(members.front()));
+  for (const fs::path& file : filesOf(output, scene)) {
+    if (!liesIn(fs::current_path(), file) && !liesIn(placeOf(scene.input).parent_path(), file))
+      refuse(fmt::format("write {}, outside its own and the working folder", file.string()));
+    const bool replaceable = output.option == "out" ? isOfThisRun(output.path) : ranBefore;
+    if (!replaceable && fs::exists(fs::symlink_status(file))) refuse("replace " + file.string());
+  }
+  if (output.option != "out") return;
+  for (const fs::path& member : members) {
+    if (!isOfThisRun(member)) refuse("write into the series of " + member.string());
+  }
+}
+
+void requireRoomForSeries(const Scene& scene) {
+  const Options& options = scene.options;
+  // The name grows with the step.
+  constexpr std::int64_t manySteps = 1'000'000'000'000;
+  const std::int64_t steps = std::min(options.steps.value_or(manySteps), 1000 * manySteps);
+  const fs::path last = memberName(options.out, scene.pedigree.mark.step + steps);
+  for (const fs::path& file : filesOfSnapshot(last, scene.unmodelled)) {
+    if (std::error_code ignored; !fs::exists(file, ignored)) requireWritable(file);
+  }
+  membersInTheWay(options.out, scene, mayOverwrite(scene));
+}
+
+}  // namespace
+
+std::vector<Output> outputsOf(const Options& options) {
+  std::vector<Output> outputs{{"out", options.out},
+                              {"diagnostics", options.diagnostics},
+                              {"screenshot", options.screenshot},
+                              {"video", options.video},
+                              {"timings", options.timings},
+                              {"trace", options.trace},
+                              {"contacts", options.contacts},
+                              {"wall-loads", options.wallLoads},
+                              {"fclib", options.fclib}};
+  std::erase_if(outputs, [](const Output& output) { return output.path.empty(); });
+  return outputs;
+}
+
+bool mayOverwrite(const Scene& scene) {
+  return scene.options.overwrite && assigns(scene.pedigree.given, "overwrite");
+}
+
+void requireWritableOutputs(const Scene& scene) {
+  const Options& options = scene.options;
+  if (options.every > 0 && options.out.empty())
+    throw InputError("--every needs --out, which names the series: --out run.hdf5 --every 100");
+  if (!scene.world.isRigid() &&
+      !(options.contacts.empty() && options.wallLoads.empty() && options.fclib.empty()))
+    throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
+
+  const std::vector<Output> outputs = outputsOf(options);
+  for (const Output& output : outputs) {
+    if (!assigns(scene.pedigree.given, output.option)) requireHarmless(output, scene);
+  }
+  if (isFrameSequence(options.video)) {
+    requireNoEarlierFrames(options.video);
+    requireNoneNumberedAfter(options.video, outputs);
+  }
+  requireApart(outputs, scene, mayOverwrite(scene));
+  if (options.every == 0) return;
+  requireNoneNumberedAfter(options.out, outputs);
+  requireRoomForSeries(scene);
+}
+
+void requireSavable(const fs::path& path, const Scene& scene) {
+  requireApart({{"out", path}}, scene, mayOverwrite(scene));
+}
+
+Paths membersInTheWay(const fs::path& out, const Scene& scene, bool overwrite) {
+  const Pedigree& from = scene.pedigree;
+  const bool fromMember = stepOfMember(out, from.root).has_value();
+  const bool fromSeries = fromMember || isSameFile(out, from.root);
+  Paths inTheWay;
+  for (const fs::path& member : framesNamedAfter(out)) {
+    if (fs::is_directory(member)) continue;
+    const std::optional<std::int64_t> step = stepOfMember(out, member);
+    const bool earlier = step && *step < from.mark.step;
+    const bool later = !step || *step > from.mark.step;
+    if (!earlier && !later && isSameFile(member, from.root)) continue;
+
+    const RunMark mark = readRunMark(member);
+    // Nothing but its name says what a member without a mark belongs to.
+    const bool sameSeries = mark.series != 0 ? mark.series == from.mark.series
+                            : later          ? fromMember && !from.inheritsSeries
+                                             : fromSeries;
+    if (sameSeries && earlier) continue;
+    if (!overwrite &&
+        (!sameSeries || (later && from.branches && mark.branch != from.mark.branch))) {
+      throw InputError(fmt::format(
+          "{} is of {}, and one series would hold both; give --out another name, or --overwrite to "
+          "replace {}",
+          member.string(), sameSeries ? "a run that went on with other options" : "another run",
+          sameSeries ? "the later members" : "that series"));
+    }
+    const Paths files = filesOfSnapshot(member, scene.unmodelled);
+    requireDistinctOutputs(files, from.files);
+    if (overwrite) inTheWay.insert(inTheWay.end(), files.begin(), files.end());
+  }
+  return inTheWay;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,30 @@
+// Where a scene came from, which decides what its outputs may replace.
+#pragma once
+
+#include "app/io/input_file.hpp"
+#include "app/io/run_mark.hpp"
+
+namespace lockstep {
+
+struct Scene;
+
+struct Pedigree {
+  std::filesystem::path root;                // the file with the bodies, unless they are built in
+  std::vector<std::filesystem::path> files;  // all that were read
+  Assignments given;                         // by the user, and not by a file
+  RunMark mark;                              // at the start
+  bool inheritsSeries = false;
+  bool branches = false;  // off that series, with other options than its checkpoint had
+
+  [[nodiscard]] bool read(const std::filesystem::path& file) const;
+};
+
+// Of a scene that is loaded in all else.
+Pedigree pedigreeOf(const Scene& scene, const std::string& root,
+                    std::vector<std::filesystem::path> files, const Assignments& given);
+
+// Whether a later run has to be able to tell this one's files from others. A table is marked only
+// then, since its users see every column.
+bool needsMark(const Scene& scene);
+
+}  // namespace lockstep
