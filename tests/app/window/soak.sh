@@ -9,7 +9,7 @@ RANDOM=${LOCKSTEP_SOAK_SEED:-1}
 
 # None of them writes a file, opens a dialog or quits.
 keys=(k k y y l l shift+k shift+y shift+l u b space period r x t a Home g w o d z v c s
-  Tab F1 F2 F3 F4 1 2 3 4 5 6 7 8 i f m Escape)
+  Tab F1 F2 F3 F4 1 2 3 4 5 6 7 8 i f m Escape ctrl+z Return)
 scenes=(galaxies plummer cube solar figure8 pile hourglass drum pyramid rubble)
 
 # Small, so that no key leads to minutes of work.
@@ -23,6 +23,7 @@ expected=(
   '^copied: ' '^(running on the CPU|copying positions), because ' '^Variants are back at auto: '
   '^(kernel|sync|solver|reduce|block-size|color|dark-matter|cut|show) [-a-z0-9]+: '
   '^(compared each|raced on) ' '^waiting for the step to end' '^Ctrl\+Z brings back ' '^cancelled, and paused '
+  '^brought back ' '^there is no kept run'
   '^there is no [-a-z]+ to (switch|follow): ' '^no other [-a-z]+ can run: ' '^this scene has no solid bodies'
   '^nothing in this scene turns' '^step [0-9]+ has no contacts to race' '^the last turn has not ended'
   '^something moves further in a step than it is thick'
