@@ -9,6 +9,7 @@
 #include "app/io/contacts_csv.hpp"
 #include "app/io/fclib.hpp"
 #include "app/io/files.hpp"
+#include "sim/core/cancellation.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/scene/throw.hpp"
 
@@ -30,6 +31,17 @@ bool namesWayToCompute(const Assignment& option) {
 SceneTraits traitsOf(const World& world) {
   const auto bringsSoftening = [](const Body& body) { return body.softening >= 0; };
   return {std::ranges::any_of(world.bodies, bringsSoftening), hasCuedMotion(world)};
+}
+
+// However the queued steps end, there is then a good state to keep.
+void finishToLeave(Simulation& simulation, std::vector<Notice>& notices) {
+  try {
+    simulation.finish();
+  } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch)
+    // The user knows.
+  } catch (const std::runtime_error& error) {
+    notices.push_back({error.what(), true});
+  }
 }
 
 }  // namespace
@@ -61,13 +73,8 @@ void LiveRun::pauseToShow() {
   if (simulation_->refusal()) paused_ = true;
 }
 
-// A step that fails now must not stand in the way of leaving it.
 void LiveRun::keepRun() {
-  try {
-    simulation_->finish();
-  } catch (const std::runtime_error& error) {
-    turn_.notices.push_back({error.what(), true});
-  }
+  finishToLeave(*simulation_, turn_.notices);
   autosave_.keep(*simulation_);
   autosave_.finish();
 }
@@ -157,7 +164,7 @@ void LiveRun::obey(const command::Leave& leave) {
   obey(command::StopMeasuring{});
   paused_ = true;
   singleSteps_ = 0;
-  simulation_->finish();
+  finishToLeave(*simulation_, turn_.notices);
   left_ = true;
   leave.keepsAnyRun ? autosave_.keep(*simulation_) : autosave_.keepIfLong(*simulation_);
 }

@@ -46,7 +46,7 @@ void drawKeyGroup(KeyGroup group, std::string_view name) {
 }  // namespace
 
 bool drawHelp() {
-  return sheet("Keys and mouse", {em(58), em(34)}, [] {
+  return sheet("Keys and mouse", {em(58), em(35)}, [] {
     column("groups", 0, [] {
       // With too little room its text shrinks a little, or else it has fewer columns and scrolls.
       ImGui::SetWindowFontScale(1);
