@@ -46,6 +46,15 @@ class KeptRuns : public InScratchFolder {
   Platforms platforms_;
 };
 
+TEST_F(KeptRuns, OutStaysWithARunThatIsBroughtBackAfterARestart) {
+  LiveRun run = live("cube", "bodies=9 out=a.hdf5");
+  turn(run);
+  turn(run, {command::Restart{}});
+  turn(run, {command::BringBack{}});
+  EXPECT_FALSE(std::filesystem::exists("a.hdf5"));
+  EXPECT_THAT(turn(run, {command::Open{"figure8"}}), HasSubstr("saved a.hdf5, at step 1"));
+}
+
 TEST_F(KeptRuns, WhateverDropsARunOneCommandBringsItBackWithTheSameBits) {
   for (const Command& dropping : std::initializer_list<Command>{
            command::Restart{}, command::Open{"figure8"}, command::Change{"bodies", "9"}}) {
