@@ -33,6 +33,11 @@ void Journal::followRows(Simulation& simulation, bool overwrite) {
 void Journal::followSeries(Simulation& simulation, bool overwrite) {
   for (const auto& file : membersInTheWay(launch_.out, simulation.scene(), overwrite))
     std::filesystem::remove(file);
+  branch_ = simulation.scene().pedigree.mark.branch;
+  lastEarlierStep_ = 0;
+  seriesStopped_ = false;
+  for (const auto& member : framesNamedAfter(launch_.out))
+    lastEarlierStep_ = std::max(lastEarlierStep_, stepOfMember(launch_.out, member).value_or(0));
   simulation.every(launch_.every, Simulation::Ends::ifDue,
                    [this](Simulation& at) { addMember(at); });
 }
@@ -51,7 +56,16 @@ void Journal::saveCheckpoint(Simulation& simulation) {
 void Journal::addMember(Simulation& simulation) {
   using enum SnapshotWriter::Report;
   const std::filesystem::path member = memberName(launch_.out, simulation.totalSteps());
-  if (simulation.step() == 0 && simulation.scene().pedigree.read(member)) return;
+  const Pedigree& from = simulation.scene().pedigree;
+  // The state that it goes on from is there already.
+  const bool goesOn = from.inheritsSeries || from.read(member);
+  if (seriesStopped_ || (simulation.step() == 0 && goesOn && is_regular_file(member))) return;
+  if (from.mark.branch != branch_ && simulation.totalSteps() <= lastEarlierStep_) {
+    seriesStopped_ = true;
+    return simulation.note(
+        "--every has stopped: this run was changed, and the series has later members of one that "
+        "was not");
+  }
   // What the format cannot hold is the same for each.
   writer_.save(member, simulation, seriesBegun_ ? errors : warningsToo);
   seriesBegun_ = true;

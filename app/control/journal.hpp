@@ -38,6 +38,9 @@ class Journal {
   Options launch_;
   bool followedAny_ = false;
   bool seriesBegun_ = false;
+  bool seriesStopped_ = false;
+  std::int64_t branch_ = 0;           // on which the present simulation began
+  std::int64_t lastEarlierStep_ = 0;  // of the members that were there by then
   bool closed_ = false;
   std::exception_ptr failureAtClosing_;
   SnapshotWriter writer_;

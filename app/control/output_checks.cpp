@@ -92,12 +92,23 @@ void requireHarmless(const Output& output, const Scene& scene) {
   }
 }
 
+// As far as its start can tell.
+double lastStepOf(const Scene& scene) {
+  const Options& options = scene.options;
+  const double steps =
+      options.steps    ? static_cast<double>(*options.steps)
+      : options.until  ? std::round((*options.until - scene.world.time) / options.settings.dt)
+      : options.frames ? static_cast<double>(*options.frames) * options.settings.substeps
+                       : HUGE_VAL;
+  return static_cast<double>(scene.pedigree.mark.step) + steps;
+}
+
 void requireRoomForSeries(const Scene& scene) {
   const Options& options = scene.options;
   // The name grows with the step.
-  constexpr std::int64_t manySteps = 1'000'000'000'000;
-  const std::int64_t steps = std::min(options.steps.value_or(manySteps), 1000 * manySteps);
-  const fs::path last = memberName(options.out, scene.pedigree.mark.step + steps);
+  constexpr double manySteps = 1e15;
+  const fs::path last = memberName(
+      options.out, static_cast<std::int64_t>(std::clamp(lastStepOf(scene), 0.0, manySteps)));
   for (const fs::path& file : filesOfSnapshot(last, scene.unmodelled)) {
     if (std::error_code ignored; !fs::exists(file, ignored)) requireWritable(file);
   }
@@ -154,6 +165,8 @@ Paths membersInTheWay(const fs::path& out, const Scene& scene, bool overwrite) {
   const Pedigree& from = scene.pedigree;
   const bool fromMember = stepOfMember(out, from.root).has_value();
   const bool fromSeries = fromMember || isSameFile(out, from.root);
+  // A new branch may only start from the end. One that is repeated must stop short of the next.
+  bool newBranch = from.branches;
   Paths inTheWay;
   for (const fs::path& member : framesNamedAfter(out)) {
     if (fs::is_directory(member)) continue;
@@ -168,13 +181,15 @@ Paths membersInTheWay(const fs::path& out, const Scene& scene, bool overwrite) {
                             : later          ? fromMember && !from.inheritsSeries
                                              : fromSeries;
     if (sameSeries && earlier) continue;
-    if (!overwrite &&
-        (!sameSeries || (later && from.branches && mark.branch != from.mark.branch))) {
+    const bool otherBranch = later && mark.branch != from.mark.branch;
+    if (later && !otherBranch) newBranch = false;
+    const bool reached = !step || static_cast<double>(*step) <= lastStepOf(scene);
+    if (!overwrite && (!sameSeries || (otherBranch && (newBranch || reached)))) {
       throw InputError(fmt::format(
           "{} is of {}, and one series would hold both; give --out another name, or --overwrite to "
           "replace {}",
           member.string(), sameSeries ? "a run that went on with other options" : "another run",
-          sameSeries ? "the later members" : "that series"));
+          sameSeries && from.mark.step > 0 ? "the later members" : "that series"));
     }
     const Paths files = filesOfSnapshot(member, scene.unmodelled);
     requireDistinctOutputs(files, from.files);

@@ -64,6 +64,11 @@ bool Pedigree::read(const std::filesystem::path& file) const {
   return std::ranges::any_of(files, [&](const auto& each) { return isSameFile(each, file); });
 }
 
+void Pedigree::branchOff(const Assignment& change, std::int64_t step) {
+  const std::string text = fmt::format("at={}:{}={}", step, change.name, change.value);
+  if (mark.series != 0 && bearsOnCourse(text)) mark.branch = digestOf(text, mark.branch);
+}
+
 bool needsMark(const Scene& scene) { return needsMark(scene.options, scene.pedigree.given); }
 
 Pedigree pedigreeOf(const Scene& scene, const std::string& root,

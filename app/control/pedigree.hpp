@@ -12,11 +12,13 @@ struct Pedigree {
   std::filesystem::path root;                // the file with the bodies, unless they are built in
   std::vector<std::filesystem::path> files;  // all that were read
   Assignments given;                         // by the user, and not by a file
-  RunMark mark;                              // at the start
+  RunMark mark;                              // whose step is that of the start
   bool inheritsSeries = false;
   bool branches = false;  // off that series, with other options than its checkpoint had
 
   [[nodiscard]] bool read(const std::filesystem::path& file) const;
+  // For a change that was no part of the set-up.
+  void branchOff(const Assignment& change, std::int64_t step);
 };
 
 // Of a scene that is loaded in all else.

@@ -107,8 +107,10 @@ void Simulation::checkSchedule() {
 void Simulation::change(const Assignment& change) {
   finish();
   Options next = afterChange(platforms_, options(), change);
-  if (!conversionBetween(options().scale, next.scale).changesNothing())
-    return convertTo(std::move(next));
+  if (!conversionBetween(options().scale, next.scale).changesNothing()) {
+    convertTo(std::move(next));
+    return scene_.pedigree.branchOff(change, totalSteps());
+  }
   if (change.name == "units") suitGravityToSolids(next, world());
   requireReachableEnd(next);
   const double now = time();
@@ -117,6 +119,7 @@ void Simulation::change(const Assignment& change) {
   scene_.options = std::move(next);
   ++changeCount_;
   stepAtChange_ = totalSteps();
+  scene_.pedigree.branchOff(change, totalSteps());
   if (!sameStep) restartClock(now);
   noteChoiceOfTree();
 }
@@ -183,6 +186,7 @@ void Simulation::edit(const std::function<void(World&)>& change) {
   twin_ = std::move(twin);
   scene_.world = std::move(world);
   workload_ = workloadOf(scene_.world);
+  scene_.pedigree.branchOff({std::string(eventName), "edit"}, totalSteps());
   advanceTwin(plan_.settings.dt);
 }
 

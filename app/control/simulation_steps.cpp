@@ -65,6 +65,8 @@ void Simulation::makeScheduledChanges() {
          options().schedule[changesMade_].step <= step_) {
     finish();  // first, so that a failed step does not use the change up
     const ScheduledChange due = options().schedule[changesMade_++];
+    // The schedule is part of the set-up, so its changes start no branch.
+    const std::int64_t branch = scene_.pedigree.mark.branch;
     try {
       if (due.name == eventName) {
         turn();
@@ -77,6 +79,7 @@ void Simulation::makeScheduledChanges() {
       --changesMade_;
       throw;
     }
+    scene_.pedigree.mark.branch = branch;
   }
 }
 

@@ -177,8 +177,21 @@ TEST_F(Overwriting, OtherOptionsGoOnFromTheEndOfASeriesAndNotFromItsMiddle) {
   expectRuns("cube --bodies 9 --steps 4" + series);
   for (int repeat = 0; repeat < 2; ++repeat) expectRuns("s-000004.hdf5 --steps 2 --G 2" + series);
   expectRefused("s-000002.hdf5 --steps 2 --G 2" + series, "went on with other options");
+  expectRuns("cube --bodies 9 --steps 4" + series);
+  expectRefused("cube --bodies 9 --steps 6" + series, "went on with other options");
   expectRuns("s-000002.hdf5 --steps 2 --G 2 --overwrite" + series);
   EXPECT_EQ(shell("echo s-*").out, "s-000000.hdf5 s-000002.hdf5 s-000004.hdf5\n");
+}
+
+TEST_F(Overwriting, OnlyAChangeOutsideTheScheduleKeepsARunOffItsSeries) {
+  for (int repeat = 0; repeat < 2; ++repeat)
+    expectRuns("cube --bodies 9 --steps 4 --at 1:G=2 --every 1 --out s.hdf5");
+  const std::string before = readFile("s-000003.hdf5");
+  const std::vector<Notice> notices = session("s-000002.hdf5", "substeps=1 every=1 out=s.hdf5",
+                                              {command::Change{"G", "3"}, command::StepOnce{}});
+  EXPECT_THAT(notices,
+              testing::Contains(testing::Field(&Notice::text, HasSubstr("--every has stopped"))));
+  EXPECT_TRUE(readFile("s-000003.hdf5") == before);
 }
 
 TEST_F(Overwriting, ASeriesWithNoMarksGoesOn) {
