@@ -8,10 +8,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <sstream>
+#include <iterator>
 #include <utility>
 
 #include "sim/core/errors.hpp"
+#include "sim/core/memory.hpp"
 
 namespace lockstep {
 namespace {
@@ -50,9 +51,8 @@ std::string readFile(const fs::path& path) {
   noteRead(path);
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(lastSystemError());
-  std::ostringstream content;
-  content << file.rdbuf();
-  return std::move(content).str();
+  // Not through a string stream, which ends quietly when memory or the disk fails.
+  return {std::istreambuf_iterator<char>(file), {}};
 }
 
 FileBytes::FileBytes(const fs::path& path) {
@@ -64,7 +64,10 @@ FileBytes::FileBytes(const fs::path& path) {
     if (start != MAP_FAILED) mapped_ = {static_cast<const char*>(start), size};
     return start != MAP_FAILED;
   };
-  if (irregular || !withDescriptor(path, O_RDONLY, map)) copy_ = readFile(path);
+  if (!irregular && withDescriptor(path, O_RDONLY, map)) return;
+  if (!irregular)
+    requireMemory("the file", static_cast<double>(size), "the host", usableHostMemory());
+  copy_ = readFile(path);
 }
 
 FileBytes::~FileBytes() {

@@ -161,6 +161,19 @@ TEST_F(Limits, MemoryIsNoMoreThanUlimitAllows) {
   }
 }
 
+TEST_F(Limits, AWholeFileThatUlimitHasNoRoomForIsNotCalledCutShort) {
+#ifdef LOCKSTEP_SANITIZE
+  GTEST_SKIP() << "AddressSanitizer cannot start under a limit on addresses";
+#endif
+  write("large.tipsy", "");
+  std::filesystem::resize_file("large.tipsy", 4'800'000'000);
+  for (const std::string input : {"large.tipsy", "plummer --bodies 50000000"}) {
+    const Outcome outcome = shell("ulimit -v 2000000; $L run --backend cpu " + input);
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("has 1.23 GB to give"));
+  }
+}
+
 TEST_F(Limits, ValuesAtTheEndsOfADoubleAreKeptOrRefused) {
   for (const char* place : {"30,60,5e-324,1,2,3", "0,0,1,1e305,0,0"}) {
     const Options given = optionsFrom({{"camera", place}});
