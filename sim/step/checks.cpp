@@ -136,15 +136,17 @@ void requireRoom(const Settings& resolved, const Workload& workload, double scra
   if (denseSolver) requireMatrixMemory(capacity, resolved.precision, available - forBodies);
 }
 
-std::string describeFault(const StepStatus& status, const SolverLimits& limits,
+std::string describeFault(const StepStatus& status, const SolverLimits& limits, bool rigid,
                           std::span<const std::int64_t> bodyIds) {
   if (status.faultKind() == Fault::solverDiverged) {
     return fmt::format("the contact solver diverged at relaxation {}; 1 is safe",
                        limits.relaxation);
   }
   if (status.faultKind() == Fault::stepTooLong) {
-    return fmt::format("something moves too fast for {} inner steps to follow; give a smaller dt",
-                       1 << Subdivision::mostHalvings);
+    // A dt that is given is not divided for gravity, and would step over the encounter.
+    return fmt::format(
+        "something moves too fast for {} inner steps to follow; {}", 1 << Subdivision::mostHalvings,
+        rigid ? "give a smaller dt" : "use integrator adaptive, or give a softening");
   }
   if (status.faultKind() == Fault::stopped) return "it was interrupted";
   if (status.faultKind() == Fault::collision) {

@@ -33,7 +33,7 @@ inline double treeBytesPerBody(Precision precision) {
 void requireRoom(const Settings& resolved, const Workload& workload, double scratchPerBody,
                  bool denseSolver, double available);
 
-std::string describeFault(const StepStatus& status, const SolverLimits& limits,
+std::string describeFault(const StepStatus& status, const SolverLimits& limits, bool rigid,
                           std::span<const std::int64_t> bodyIds);
 
 }  // namespace lockstep

@@ -153,7 +153,7 @@ class Model {
     }
     if (failed.faultKind() != Fault::stepTooLong ||
         !inner_.shorten(good.stepsBegun, failed.excess.value()))
-      fail(describeFault(failed, settings_.limits, ids_), good);
+      fail(describeFault(failed, settings_.limits, contact_.has_value(), ids_), good);
     restartExcess(good);
   }
 
@@ -166,7 +166,7 @@ class Model {
     constexpr int manyHalvings = 8;
     if (inner_.halvings() >= manyHalvings && Cancellation().wanted()) {
       status.raise(Fault::stopped);
-      fail(describeFault(status, settings_.limits, ids_), status);
+      fail(describeFault(status, settings_.limits, contact_.has_value(), ids_), status);
     }
   }
 

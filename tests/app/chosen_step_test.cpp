@@ -77,5 +77,18 @@ TEST_P(ChosenStep, AStepThatIsGivenIsTakenAsItIs) {
 
 LOCKSTEP_ON_BOTH_BACKENDS(ChosenStep);
 
+TEST_P(ChosenStep, PointsThatMeetHeadOnAreRefusedWithACureThatWorks) {
+  const auto collapse = [&](const std::string& options) {
+    Simulation run(platforms(),
+                   loadScene("collapse", parse("bodies=64 softening=0 " + options), platforms()));
+    const double start = run.measureDiagnostics().energy.total();
+    advanced(run, 8);
+    return std::abs(run.measureDiagnostics().energy.total() / start - 1);
+  };
+  EXPECT_THAT(failureOf([&] { collapse("precision=double backend=" + GetParam()); }),
+              HasSubstr("use integrator adaptive"));
+  EXPECT_LT(collapse("integrator=adaptive"), 1e-6);
+}
+
 }  // namespace
 }  // namespace lockstep::test

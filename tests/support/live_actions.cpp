@@ -33,7 +33,8 @@ Words valuesToTry(std::string_view option) {
       // A conversion to units of another size would make the values of dt and G here absurd.
       {"units", {"nbody"}},
       {"G", {"0", "1e-4", "1"}},
-      {"softening", {"0", "0.01", "0.1", "1"}},
+      // With none, the cold bodies of `collapse` meet head on, and that step is refused.
+      {"softening", {"0.003", "0.01", "0.1", "1"}},
       {"type-softening", {"none", "none", "halo=0.2,disk=0.05"}},
       {"theta", {"0", "0.3", "0.6", "1"}},
       {"color-range", {"auto", "0,1", "1e-9,1e9"}},
