@@ -2,7 +2,7 @@
 # The Debian and Ubuntu packages that Lockstep needs, for ./run and CI to source.
 
 core_packages=(
-  g++ cmake ninja-build pkg-config
+  g++ cmake ninja-build pkg-config zlib1g-dev
   libhwy-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libhdf5-dev libeigen3-dev libstb-dev
 )
 window_packages=(
