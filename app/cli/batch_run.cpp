@@ -107,6 +107,7 @@ Summary runBatch(const std::string& input, const Assignments& user) {
   endPassingLine();
   ending.writeTables(options, simulation, history, journal);
   if (studio) studio->finish(simulation, ending);
+  journal.keepReceipts(simulation);
   ending.attempt([&] { autosave.keepIfLong(simulation); });
   autosave.finish();
   for (const Notice& notice : autosave.takeNotices()) tell(notice.text);

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "app/control/output_checks.hpp"
 #include "app/control/series.hpp"
 #include "sim/core/errors.hpp"
 
@@ -11,6 +10,7 @@ namespace lockstep {
 void Journal::follow(Simulation& simulation) {
   if (closed_) return;
   const bool first = !std::exchange(followedAny_, true);
+  if (first) namedByFile_ = outputsNamedByFile(launch_, simulation.scene().pedigree.given);
   const auto unlessMixed = [&](const char* flag, auto start) {
     try {
       (this->*start)(simulation, first && mayOverwrite(simulation.scene()));
@@ -40,6 +40,10 @@ void Journal::followSeries(Simulation& simulation, bool overwrite) {
     lastEarlierStep_ = std::max(lastEarlierStep_, stepOfMember(launch_.out, member).value_or(0));
   simulation.every(launch_.every, Simulation::Ends::ifDue,
                    [this](Simulation& at) { addMember(at); });
+}
+
+void Journal::keepReceipts(const Simulation& simulation) const {
+  if (!closed_) lockstep::keepReceipts(namedByFile_, simulation.scene());
 }
 
 void Journal::close(std::exception_ptr failure) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/control/diagnostics_file.hpp"
+#include "app/control/output_checks.hpp"
 #include "app/control/snapshot_writer.hpp"
 #include "app/io/files.hpp"
 
@@ -18,7 +19,9 @@ class Journal {
 
   // With the names of the run's files.
   [[nodiscard]] const Options& launch() const { return launch_; }
-  // Once those are written, so that the simulations that follow leave them alone.
+  // Once those are written, so that their scene can be run again. A closed journal keeps none.
+  void keepReceipts(const Simulation& simulation) const;
+  // Once they are written, so that the simulations that follow leave them alone.
   void close(std::exception_ptr failure);
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] const std::exception_ptr& failureAtClosing() const { return failureAtClosing_; }
@@ -36,6 +39,7 @@ class Journal {
   void addMember(Simulation& simulation);
 
   Options launch_;
+  std::vector<Output> namedByFile_;
   bool followedAny_ = false;
   bool seriesBegun_ = false;
   bool seriesStopped_ = false;

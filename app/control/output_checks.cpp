@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "app/control/receipts.hpp"
 #include "app/control/series.hpp"
 #include "app/io/files.hpp"
 #include "app/io/snapshot.hpp"
@@ -22,6 +23,14 @@ Paths filesOf(const Output& output, const Scene& scene) {
   return {numbered ? frameName(output.path, 0) : output.path};
 }
 
+Paths filesAndMembersOf(const Output& output, const Scene& scene) {
+  Paths files = filesOf(output, scene);
+  if (output.option != "out" || scene.options.every == 0) return files;
+  for (const fs::path& member : framesNamedAfter(output.path))
+    std::ranges::move(filesOfSnapshot(member, scene.unmodelled), std::back_inserter(files));
+  return files;
+}
+
 // A later state may take the place of the one that the user named as the input, if nothing in that
 // file is the user's own. A checkpoint that was edited is.
 bool goesOnInPlace(const fs::path& out, const Scene& scene) {
@@ -37,6 +46,25 @@ void requireNoMember(const fs::path& file) {
                   file.string()));
 }
 
+// Only a run that could add to a series may replace the file that ends it.
+void requireNoEndOfSeries(const Output& output, const Pedigree& from) {
+  const std::int64_t series = readRunMark(output.path).series;
+  if (series == 0) return;
+  for (const fs::path& name : {output.path, placeOf(output.path)}) {
+    for (const fs::path& member : framesNamedAfter(name)) {
+      const RunMark mark = readRunMark(member);
+      const bool turnsOff =
+          from.branches && mark.step > from.mark.step && mark.branch != from.mark.branch;
+      if (mark.series != series ||
+          (output.option == "out" && series == from.mark.series && !turnsOff))
+        continue;
+      throw InputError(fmt::format(
+          "{} is the end of another run's series; give another name, or --overwrite to replace it",
+          output.path.string()));
+    }
+  }
+}
+
 void requireApart(const std::vector<Output>& outputs, const Scene& scene, bool overwrite) {
   Paths all;
   for (const Output& output : outputs) {
@@ -47,7 +75,12 @@ void requireApart(const std::vector<Output>& outputs, const Scene& scene, bool o
       if (goesOnInPlace(output.path, scene)) continue;
     }
     requireDistinctOutputs(files, scene.pedigree.files);
-    if (!overwrite) requireNoMember(files.front());
+    if (overwrite) continue;
+    requireNoMember(files.front());
+    // A run that writes the series is held against each of its members instead.
+    const bool writesSeries =
+        output.option == "out" && scene.options.every > 0 && output.path == scene.options.out;
+    if (!writesSeries) requireNoEndOfSeries(output, scene.pedigree);
   }
   requireDistinctOutputs(all, {});
 }
@@ -67,29 +100,34 @@ bool liesIn(const fs::path& folder, const fs::path& file) {
 }
 
 // A scene or a checkpoint may be from anyone.
-void requireHarmless(const Output& output, const Scene& scene) {
-  const Pedigree& from = scene.pedigree;
-  const auto refuse = [&](std::string_view what) {
-    throw InputError(fmt::format("{}: its option {} would {}; if you want that, give --{} yourself",
-                                 scene.input, output.option, what, output.option));
-  };
-  const bool repeats = !from.inheritsSeries && from.mark.series != 0;
-  const auto isOfThisRun = [&](const fs::path& file) {
-    return repeats && readRunMark(file).series == from.mark.series;
-  };
-  const Paths members = scene.options.every > 0 ? framesNamedAfter(scene.options.out) : Paths();
-  const bool ranBefore =
-      isOfThisRun(scene.options.out) || (!members.empty() && isOfThisRun(members.front()));
-  for (const fs::path& file : filesOf(output, scene)) {
-    if (!liesIn(fs::current_path(), file) && !liesIn(placeOf(scene.input).parent_path(), file))
-      refuse(fmt::format("write {}, outside its own and the working folder", file.string()));
-    const bool replaceable = output.option == "out" ? isOfThisRun(output.path) : ranBefore;
-    if (!replaceable && fs::exists(fs::symlink_status(file))) refuse("replace " + file.string());
+void requireHarmless(const std::vector<Output>& outputs, const Scene& scene) {
+  // All are named at once, so that one refusal shows all that is at stake.
+  std::string harms;
+  std::string flags;
+  for (const Output& output : outputs) {
+    const auto object = [&](const std::string& harm) {
+      harms += fmt::format("{}its option {} would {}", harms.empty() ? "" : ", and ", output.option,
+                           harm);
+      flags += fmt::format("{}--{}", flags.empty() ? "" : " and ", output.option);
+    };
+    const Paths files = filesOf(output, scene);
+    const auto outside = std::ranges::find_if(files, [&](const fs::path& file) {
+      return !liesIn(fs::current_path(), file) && !liesIn(placeOf(scene.input).parent_path(), file);
+    });
+    if (outside != files.end()) {
+      object(fmt::format("write {}, outside its own and the working folder", outside->string()));
+      continue;
+    }
+    const Paths others =
+        filesWithoutReceipt(output.path, scene.pedigree.run(), filesAndMembersOf(output, scene));
+    if (others.empty()) continue;
+    const bool isMember = std::ranges::count(files, others.front()) == 0;
+    object(fmt::format("{} {}, which is not known to be as this set-up left it",
+                       isMember ? "write into the series of" : "replace", others.front().string()));
   }
-  if (output.option != "out") return;
-  for (const fs::path& member : members) {
-    if (!isOfThisRun(member)) refuse("write into the series of " + member.string());
-  }
+  if (harms.empty()) return;
+  throw InputError(
+      fmt::format("{}: {}; if you want that, give {} yourself", scene.input, harms, flags));
 }
 
 // As far as its start can tell.
@@ -131,6 +169,12 @@ std::vector<Output> outputsOf(const Options& options) {
   return outputs;
 }
 
+std::vector<Output> outputsNamedByFile(const Options& options, const Assignments& given) {
+  std::vector<Output> outputs = outputsOf(options);
+  std::erase_if(outputs, [&](const Output& output) { return assigns(given, output.option); });
+  return outputs;
+}
+
 bool mayOverwrite(const Scene& scene) {
   return scene.options.overwrite && assigns(scene.pedigree.given, "overwrite");
 }
@@ -143,10 +187,8 @@ void requireWritableOutputs(const Scene& scene) {
       !(options.contacts.empty() && options.wallLoads.empty() && options.fclib.empty()))
     throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
 
+  requireHarmless(outputsNamedByFile(options, scene.pedigree.given), scene);
   const std::vector<Output> outputs = outputsOf(options);
-  for (const Output& output : outputs) {
-    if (!assigns(scene.pedigree.given, output.option)) requireHarmless(output, scene);
-  }
   if (isFrameSequence(options.video)) {
     requireNoEarlierFrames(options.video);
     requireNoneNumberedAfter(options.video, outputs);
@@ -155,6 +197,11 @@ void requireWritableOutputs(const Scene& scene) {
   if (options.every == 0) return;
   requireNoneNumberedAfter(options.out, outputs);
   requireRoomForSeries(scene);
+}
+
+void keepReceipts(const std::vector<Output>& outputs, const Scene& scene) {
+  for (const Output& output : outputs)
+    keepReceipt(output.path, scene.pedigree.run(), filesAndMembersOf(output, scene));
 }
 
 void requireSavable(const fs::path& path, const Scene& scene) {
@@ -188,7 +235,11 @@ Paths membersInTheWay(const fs::path& out, const Scene& scene, bool overwrite) {
       throw InputError(fmt::format(
           "{} is of {}, and one series would hold both; give --out another name, or --overwrite to "
           "replace {}",
-          member.string(), sameSeries ? "a run that went on with other options" : "another run",
+          member.string(),
+          !sameSeries ? "another run"
+          : from.branches && !scene.progress
+              ? "a run that may have had other options, which only an .hdf5 checkpoint keeps"
+              : "a run that went on with other options",
           sameSeries && from.mark.step > 0 ? "the later members" : "that series"));
     }
     const Paths files = filesOfSnapshot(member, scene.unmodelled);

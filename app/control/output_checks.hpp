@@ -13,10 +13,15 @@ struct Output {
 
 // Those that are given.
 std::vector<Output> outputsOf(const Options& options);
+// Those of them that are not the user's own word.
+std::vector<Output> outputsNamedByFile(const Options& options, const Assignments& given);
 
 // Each can be written, and lands on no input, no other output and no other run's series. One that a
-// file names, and not the user, replaces only what the same set-up wrote.
+// file names, and not the user, replaces only what has a receipt of the same set-up.
 void requireWritableOutputs(const Scene& scene);
+
+// Once the outputs, which have passed that check, are written. It throws nothing.
+void keepReceipts(const std::vector<Output>& outputs, const Scene& scene);
 
 // The same for a snapshot that the user saves by name.
 void requireSavable(const std::filesystem::path& path, const Scene& scene);

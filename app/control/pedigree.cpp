@@ -44,18 +44,8 @@ std::int64_t digestOfCourse(const Options& options) {
   return digestOfCourse(texts);
 }
 
-// The outputs that a file names count too, so that it cannot pass for a run that the user typed.
-std::int64_t digestOfSetup(const Scene& scene, const Assignments& given) {
-  std::int64_t digest =
-      digestOf(std::to_string(digestOfCourse(scene.options)), digestOf(scene.world));
-  for (const auto& [option, path] : outputsOf(scene.options)) {
-    if (!assigns(given, option)) digest = digestOf(path.native(), digest);
-  }
-  return digest;
-}
-
-bool needsMark(const Options& options, const Assignments& given) {
-  return !options.out.empty() && (options.every > 0 || !assigns(given, "out"));
+std::int64_t digestOfSetup(const Scene& scene) {
+  return digestOf(std::to_string(digestOfCourse(scene.options)), digestOf(scene.world));
 }
 
 }  // namespace
@@ -64,12 +54,19 @@ bool Pedigree::read(const std::filesystem::path& file) const {
   return std::ranges::any_of(files, [&](const auto& each) { return isSameFile(each, file); });
 }
 
+std::int64_t Pedigree::run() const { return digestOf(std::to_string(mark.branch), setup); }
+
 void Pedigree::branchOff(const Assignment& change, std::int64_t step) {
   const std::string text = fmt::format("at={}:{}={}", step, change.name, change.value);
-  if (mark.series != 0 && bearsOnCourse(text)) mark.branch = digestOf(text, mark.branch);
+  if (bearsOnCourse(text)) mark.branch = digestOf(text, mark.branch);
 }
 
-bool needsMark(const Scene& scene) { return needsMark(scene.options, scene.pedigree.given); }
+bool needsMark(const Scene& scene) {
+  const Options& options = scene.options;
+  if (options.out.empty()) return false;
+  return options.every > 0 ||
+         (scene.pedigree.inheritsSeries && !framesNamedAfter(options.out).empty());
+}
 
 Pedigree pedigreeOf(const Scene& scene, const std::string& root,
                     std::vector<std::filesystem::path> files, const Assignments& given) {
@@ -85,17 +82,22 @@ Pedigree pedigreeOf(const Scene& scene, const std::string& root,
     if (!saved || scene.progress) mark = readRunMark(root);
   }
   from.inheritsSeries = mark.series != 0;
+  const std::optional<std::int64_t> stepInName = stepOfMember(scene.options.out, root);
   if (scene.progress) {
     mark.step = scene.progress->steps;
   } else if (!from.inheritsSeries) {
     // A series with no marks would otherwise be written over from its start.
-    mark.step = stepOfMember(scene.options.out, root).value_or(0);
+    mark.step = stepInName.value_or(0);
   }
-  from.branches =
-      from.inheritsSeries && saved && digestOfCourse(*saved) != digestOfCourse(scene.options);
-  if (from.branches) mark.branch = digestOfSetup(scene, given);
-  if (!from.inheritsSeries && needsMark(scene.options, given))
-    mark.series = digestOfSetup(scene, given);
+  // Only a checkpoint says how its run would have gone on.
+  const bool asBefore =
+      scene.progress && saved && digestOfCourse(*saved) == digestOfCourse(scene.options);
+  from.branches = (from.inheritsSeries || stepInName) && !asBefore;
+  const bool beginsSeries = !from.inheritsSeries && scene.options.every > 0;
+  if (from.branches || beginsSeries || !outputsNamedByFile(scene.options, given).empty())
+    from.setup = digestOfSetup(scene);
+  if (from.branches) mark.branch = from.setup;
+  if (beginsSeries) mark.series = from.setup;
   return from;
 }
 

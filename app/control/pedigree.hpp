@@ -13,10 +13,13 @@ struct Pedigree {
   std::vector<std::filesystem::path> files;  // all that were read
   Assignments given;                         // by the user, and not by a file
   RunMark mark;                              // whose step is that of the start
+  std::int64_t setup = 0;                    // a digest, if a series or a receipt needs it
   bool inheritsSeries = false;
-  bool branches = false;  // off that series, with other options than its checkpoint had
+  bool branches = false;  // off its series, unless it is known to go on as that did
 
   [[nodiscard]] bool read(const std::filesystem::path& file) const;
+  // A digest of the set-up and of the changes since.
+  [[nodiscard]] std::int64_t run() const;
   // For a change that was no part of the set-up.
   void branchOff(const Assignment& change, std::int64_t step);
 };

@@ -73,6 +73,7 @@ std::vector<Notice> Ending::leaveRun(Simulation& simulation, Journal& journal) {
   if (journal.closed()) return {};
   Ending ending;
   ending.writeFilesOfRun(simulation, journal);
+  journal.keepReceipts(simulation);
   journal.close(ending.failure_);
   try {
     ending.throwIfFailed();

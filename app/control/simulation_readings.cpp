@@ -35,7 +35,8 @@ Sample Simulation::measure() {
 Snapshot Simulation::snapshot(World spare) {
   spare = currentWorld();
   RunMark mark = scene_.pedigree.mark;
-  mark.step = mark.series != 0 ? totalSteps() : 0;
+  mark.step = totalSteps();
+  if (mark.series == 0) mark = {.lastRow = mark.lastRow};
   return {std::move(spare),
           plan_.settings,
           options().units,

@@ -27,6 +27,7 @@ void MainLoop::close(Ending& ending) {
   run_.autosave().finish();
   for (Notice& notice : run_.autosave().takeNotices()) messages_.add(std::move(notice));
   ending.writeTables(launch_, run_.simulation(), history_, run_.journal());
+  run_.journal().keepReceipts(run_.simulation());
 }
 
 void MainLoop::finishPictures(Ending& ending) {

@@ -31,8 +31,12 @@ class TransportBar {
     const std::string recorded =
         frames ? fmt::format("{:.1f} s", context_.view.recordedSeconds) : "";
     const float recordedRoom = frames ? wholeEm(3) : 0;
-    const float end = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x -
-                      4 * (side_ + gap_) + gap_ - recordedRoom;
+    const float room = ImGui::GetContentRegionAvail().x - recordedRoom + gap_;
+    // In a narrow bar a series' slider comes before the buttons, which all have keys.
+    const bool cramped =
+        status_.seriesLength > 0 && room - 4 * (side_ + gap_) < em(leastSeriesRoom);
+    const float lastButtons = cramped ? 1 : 4;
+    const float end = ImGui::GetCursorScreenPos().x + room - lastButtons * (side_ + gap_);
     const glm::vec2 line = toGlm(ImGui::GetCursorScreenPos());
     const float textTop = line.y + (side_ - em(1)) / 2;
     const float x = drawReadings({line.x + em(0.8F), textTop},
@@ -41,19 +45,25 @@ class TransportBar {
 
     drawText({end + recordedRoom - widthOf(recorded) - gap_, textTop}, recorded, errorColor);
     ImGui::SetCursorScreenPos({end + recordedRoom, line.y});
-    button(frames ? Icon::stop : Icon::record,
-           "Record a video with a picture for each simulated frame, or stop.", "F10",
-           ViewAction::toggleRecording, IconStyle{side_, frames ? errorColor : dimColor});
-    button(Icon::camera, "Save a screenshot in the working folder. Capture sets its size.", "F12",
-           ViewAction::screenshot);
-    button(Icon::frameAll, "Fit the bodies as they are now into the picture.", "A",
-           ViewAction::frameAll);
-    button(Icon::help, "List the keys, and what the mouse does.", "F1", PanelAction::toggleHelp);
+    if (frames || !cramped) {
+      button(frames ? Icon::stop : Icon::record,
+             "Record a video with a picture for each simulated frame, or stop.", "F10",
+             ViewAction::toggleRecording, IconStyle{side_, frames ? errorColor : dimColor});
+    }
+    if (!cramped) {
+      button(Icon::camera, "Save a screenshot in the working folder. Capture sets its size.", "F12",
+             ViewAction::screenshot);
+      button(Icon::frameAll, "Fit the bodies as they are now into the picture.", "A",
+             ViewAction::frameAll);
+    }
+    if (!frames || !cramped)
+      button(Icon::help, "List the keys, and what the mouse does.", "F1", PanelAction::toggleHelp);
   }
 
  private:
   // In font heights. The readings give way to it.
   static constexpr float seriesRoom = 14;
+  static constexpr float leastSeriesRoom = 9;
 
   void button(Icon icon, std::string_view help, std::string_view key, const Action& action,
               std::optional<IconStyle> style = {}) {

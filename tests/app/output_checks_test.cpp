@@ -129,7 +129,75 @@ TEST_F(Overwriting, ASceneThatNamesItsOutputsCanBeRunAgain) {
   write("own.toml", "base = 'cube'\n[options]\nbodies = 9\nout = 'a.csv'\ndiagnostics = 'd.csv'");
   expectRuns("own.toml --steps 1");
   expectRuns("own.toml --steps 2");
-  expectRefused("own.toml --seed 2", "give --out yourself");
+  expectRefused("own.toml --seed 2", "give --out and --diagnostics yourself");
+}
+
+TEST_F(Overwriting, OneOutputOfASceneDoesNotVouchForAnother) {
+  shell("mkdir pack");
+  for (const std::string option : {"diagnostics", "timings"}) {
+    write("pack/c.toml",
+          "base = 'figure8'\n[options]\nsteps = 1\nout = 'pack/o.hdf5'\n" + option + " = 'e.csv'");
+    for (int repeat = 0; repeat < 2; ++repeat) expectRuns("pack/c.toml");
+    write("e.csv", "mine");
+    expectRefused("pack/c.toml", "c.toml: its option " + option + " would replace e.csv");
+    shell("rm -r .state");
+    expectRefused("pack/c.toml", "would replace e.csv");
+    shell("rm e.csv pack/o.hdf5");
+  }
+}
+
+TEST_F(Overwriting, ASceneReplacesOnlyFilesThatAreAsItLeftThem) {
+  const auto scene = [](const std::string& options) {
+    shell("rm -f o.* o-* d.csv");
+    write("c.toml", "base = 'cube'\n[options]\nbodies = 9\nsteps = 2\n" + options);
+    for (int repeat = 0; repeat < 2; ++repeat) expectRuns("c.toml");
+  };
+  for (const std::string out : {"o.hdf5", "o.csv", "o.tipsy"}) {
+    scene("out = '" + out + "'");
+    expectRuns(out + " --steps 3 --out " + out);
+    expectRefused("c.toml", "would replace " + out);
+  }
+  scene("diagnostics = 'd.csv'");
+  expectRuns("c.toml --out o.hdf5");
+  expectRuns("o.hdf5 --steps 3 --diagnostics d.csv");
+  expectRefused("c.toml", "would replace d.csv");
+  scene("out = 'o.tipsy'");
+  write("o.tipsy.iord", "mine");
+  expectRefused("c.toml", "would replace o.tipsy.iord");
+  scene("out = 'o.csv'\nevery = 1");
+  shell("echo '# checked' >>o-000001.csv");
+  expectRefused("c.toml", "o-000001.csv");
+}
+
+TEST_F(Overwriting, OnlyACheckpointGoesOnFromTheMiddleOfASeries) {
+  for (const std::string ending : {".csv", ".tipsy"}) {
+    const std::string series = " --every 2 --out m" + ending;
+    expectRuns("plummer --bodies 9 --steps 5" + series);
+    for (const std::string member : {"m-000000", "m-000002"})
+      expectRefused(member + ending + " --steps 2" + series, "may have had other options");
+    for (int repeat = 0; repeat < 2; ++repeat)
+      expectRuns("m-000004" + ending + " --steps 2" + series);
+    EXPECT_EQ(framesNamedAfter("m" + ending).size(), 4);
+  }
+  expectRuns("cube --bodies 9 --steps 1 --out u-000000.csv; cp u-000000.csv u-000002.csv");
+  expectRefused("u-000000.csv --steps 2 --every 2 --out u.csv", "may have had other options");
+}
+
+TEST_F(Overwriting, TheEndOfASeriesIsReplacedOnlyByItsOwnRun) {
+  for (const std::string ending : {".hdf5", ".csv", ".tipsy"}) {
+    const std::string out = " --steps 2 --out s" + ending;
+    expectRuns("cube --bodies 9 --every 1" + out);
+    expectRefused("figure8" + out, "s" + ending + " is the end of another run's series");
+    expectRefused("s-000001" + ending + " --G 2" + out, "the end of");
+    expectRuns("s-000002" + ending + out);
+    expectRuns("s" + ending + out);
+    const std::string option = ending == ".csv" ? "diagnostics" : "out";
+    EXPECT_THAT(refusal("figure8", option + "=s" + ending), HasSubstr("the end of"));
+    shell("cp s" + ending + " copy" + ending);
+    EXPECT_EQ(refusal("figure8", "out=copy" + ending), "nothing was thrown");
+    expectRuns("figure8 --overwrite" + out);
+    EXPECT_EQ(framesNamedAfter("s" + ending).size(), 3);
+  }
 }
 
 TEST_F(Overwriting, ASeriesHoldsOneRun) {
@@ -147,7 +215,8 @@ TEST_F(Overwriting, ASeriesHoldsOneRun) {
     EXPECT_THAT(refusal("cube", "out=s-000002" + ending), HasSubstr("a member of a series"));
 
     expectRuns("s" + ending + " --steps 2" + series);
-    expectRuns("s-000002" + ending + " --steps 6" + series);
+    expectRuns("s-000002" + ending + " --steps 6" + series +
+               (ending == ".hdf5" ? "" : " --overwrite"));
     for (const int step : {0, 2, 4, 6, 8})
       EXPECT_EQ(readInputFile(memberName("s" + ending, step)).world.time, 0.5 * step);
 

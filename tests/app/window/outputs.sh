@@ -19,3 +19,10 @@ await title_matches paused
 kill -HUP "$app"
 ends_with_status 0
 holds long.hdf5 '"steps": 10'
+
+# A scene may replace its own file after the window has written it.
+printf 'base = "cube"\n[options]\nbodies = 9\nsteps = 2\nout = "own.hdf5"\n' >own.toml
+start own.toml --size 640x400
+await title_matches paused
+quit
+"$program" run own.toml >/dev/null 2>log || fail "the scene could not be run again"
