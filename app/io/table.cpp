@@ -91,7 +91,10 @@ class TableReader {
       return std::pair(label.empty(), parseTableNumber(label).has_value());
     };
     const TableLine& last = outline_.rows.back();
-    if (kindOfLabel(last) != kindOfLabel(outline_.rows.front()) || sums >= 5) {
+    // A label that is a word may be one for a total that is not known here.
+    const bool isWord = kindOfLabel(last) == std::pair(false, false);
+    if (kindOfLabel(last) != kindOfLabel(outline_.rows.front()) || sums >= 5 ||
+        (isWord && statisticsInLastBody(file_.world.bodies, Statistic::sum) >= 3)) {
       failAt(last,
              "its numbers are the sums or the means of the rows above it; delete it, or move it up "
              "if it is a body");

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/io/files.hpp"
+#include "app/io/table_proposal.hpp"
 #include "app/io/table_summary.hpp"
 #include "app/io/table_units.hpp"
 #include "sim/core/errors.hpp"
@@ -31,7 +32,7 @@ ColumnTraits traitsOf(const TableOutline& outline, std::size_t place) {
   ColumnTraits is;
   std::vector<std::int64_t> values;
   for (const TableLine& line : outline.rows) {
-    const TableFields fields = outline.fieldsOf(line);
+    const TableFields fields = splitCells(line.text, outline.separator);
     if (statisticLabelling(fields)) continue;
     const std::string_view field = place < fields.size() ? fields[place] : "";
     const std::optional<std::int64_t> value = parseTableInteger(field);
@@ -62,7 +63,12 @@ class ColumnChooser {
  public:
   ColumnChooser(const TableOutline& outline, std::string_view given)
       : outline_(outline), given_(given) {
-    if (!outline.rows.empty()) sample_ = outline.fieldsOf(outline.rows.front());
+    if (outline.rows.empty()) return;
+    sample_ = outline.fieldsOf(outline.rows.front());
+    cells_ = outline.countCells(outline.rows.front());
+    for (auto row = outline.rows.begin(); row != outline.rows.end() && sample_.size() < cells_;
+         ++row)
+      sample_.resize(std::clamp(outline.fieldsOf(*row).size(), sample_.size(), cells_));
   }
 
   TableColumns choose() {
@@ -83,13 +89,29 @@ class ColumnChooser {
   }
 
  private:
+  // A column at the end may be empty in every row.
+  [[nodiscard]] bool fitsRows(const Layout& layout) const {
+    return sample_.size() <= layout.width() && layout.width() <= cells_;
+  }
+
+  // What parts the rows parts their header too, unless it was typed with spaces or padded with
+  // tabs.
+  [[nodiscard]] Layout splitHeader(const TableLine& line) const {
+    if (outline_.separator != ' ') {
+      Layout layout = layoutAt(line.text, outline_.separator);
+      const bool isLoose = line.isComment() || line.text.find("\t\t") != std::string_view::npos;
+      if (fitsRows(layout) || (!isLoose && layout.namesMassAndPosition())) return layout;
+    }
+    return readHeader(line, sample_.size());
+  }
+
   // The last line that will do. A line of its own wins over a comment.
   void findHeader() {
     for (const bool inComment : {false, true}) {
       for (auto line = outline_.above.rbegin(); line != outline_.above.rend(); ++line) {
         if (line->isComment() != inComment || (inComment && !mayNameColumns(*line))) continue;
         const Layout layout = linedUp(*line);
-        const bool fits = sample_.empty() || layout.width() == sample_.size();
+        const bool fits = sample_.empty() || fitsRows(layout);
         if (layout.namesMassAndPosition() ? fits || !inComment
                                           : fits && !inComment && isNumberingOfColumns(*line)) {
           header_ = *line;
@@ -133,20 +155,34 @@ class ColumnChooser {
 
   // R and pandas write a label before each row, and give those no name.
   Layout linedUp(const TableLine& line) {
-    Layout layout = readHeader(line, sample_.size());
+    Layout layout = splitHeader(line);
     const bool isNumbering = isNumberingOfColumns(line);
     if (isNumbering) layout = numberedLayout(line);
-    if (layout.width() == 0 || layout.width() >= sample_.size() ||
+    if (layout.namesMassAndPosition() && layout.columns.front().label.empty() && !sample_.empty() &&
+        !layout.placeOf("name") && firstColumn().text)
+      layout.columns.front().name = "name";
+    if (layout.width() == 0 || layout.width() >= cells_ ||
         (line.isComment() && !layout.namesMassAndPosition()))
       return layout;
     const ColumnTraits& is = firstColumn();
     const std::string& firstName = layout.columns.front().name;
     const bool firstIsNumber = isNumbering || dimensionOfColumn(firstName);
     const bool counts = is.countsRows && is.rows > 1 && firstName != "id";
-    const bool labelled = (firstIsNumber && (is.text || counts)) ||
-                          (counts && isText(sample_[1])) ||
-                          (is.distinct && leavesRoomForLabels(line));
-    if (!labelled || is.fewestFields <= layout.width()) return layout;
+    const bool setApart = (firstIsNumber && is.text) || (is.distinct && leavesRoomForLabels(line));
+    if (is.fewestFields <= layout.width()) return layout;
+    if (layout.width() >= sample_.size()) {
+      // Each row ends in a separator, which may or may not stand before an empty column.
+      if (layout.width() + 1 != cells_ || layout.columns.front().label.empty() ||
+          !layout.namesMassAndPosition() || dimensionOfColumn(layout.columns.back().name))
+        return layout;
+      if (!setApart && counts && given_.empty()) {
+        failAt(line,
+               "every row ends in a separator and has a field more than this header, so the "
+               "first column could be row labels; name that column, or delete those separators");
+      }
+      if (!setApart) return layout;
+    }
+    if (!setApart && !(counts && (firstIsNumber || isText(sample_[1])))) return layout;
     return layoutOf(withLabelsFirst(std::move(layout.columns), is.text));
   }
 
@@ -193,24 +229,28 @@ class ColumnChooser {
       const Layout layout = linedUp(*line);
       // Such as IPAC's types, under columns that are only numbered.
       if (header_ && !layout.place[1]) continue;
-      const bool fits = layout.width() == sample_.size();
+      const bool fits = fitsRows(layout);
       if (line->isComment() ? !layout.contradictsUsualOrder(sample_.size())
                             : !fits && outline_.fieldsOf(*line).size() != sample_.size() &&
                                   !layout.contradictsUsualOrder(sample_.size()))
         continue;
-      refuse(*line,
-             fmt::format("this looks like a header, but does not give one name to each of the {} "
-                         "columns, with mass, x, y and z among them",
-                         sample_.size()),
-             fits ? layout.columns : std::vector<Column>{});
+      const std::string cause = fmt::format(
+          "this looks like a header, but does not give one name to each of the {} "
+          "columns, with mass, x, y and z among them",
+          sample_.size());
+      if (fits) refuse(*line, cause, layout.columns);
+      // Any list might go against it.
+      failAt(*line, cause + "; name them with --columns, in the order of the file");
     }
   }
 
   void assumeUsualOrder() {
     const TableLine& row = outline_.rows.front();
     std::vector<Column> columns(sample_.size());
+    for (std::size_t at = 0; header_ && at < std::min(columns.size(), layout_.width()); ++at)
+      columns[at].label = layout_.columns[at].label;
     std::size_t start = 0;
-    while (sample_[start].empty()) ++start;
+    while (start + 1 < sample_.size() && sample_[start].empty()) ++start;
     if (header_ && start == 0 && layout_.columns.front().label.empty()) {
       if (isText(sample_[start++])) columns[0].name = "name";
     } else if (sample_.size() - start > idColumn) {
@@ -222,7 +262,8 @@ class ColumnChooser {
     if (sample_.size() - start < idColumn) {
       refuse(row,
              fmt::format("it has {} columns, but a table with no header is mass x y z vx vy vz",
-                         sample_.size() - start));
+                         sample_.size() - start),
+             columns);
     }
     if (const std::optional<std::size_t> ids = placeOfIds(start)) {
       columns[*ids].name = "id";
@@ -247,8 +288,10 @@ class ColumnChooser {
       return is.countsRows && is.rows >= manyRows;
     };
     if (countsMany(start)) return start;
+    const std::size_t further = start + idColumn;
     const bool hasFurtherNumber =
-        sample_.size() > start + idColumn && !isText(sample_[start + idColumn]);
+        sample_.size() > further &&
+        (parseTableNumber(sample_[further]) || columnsOfNumbers(outline_, further + 1).back());
     if (!hasFurtherNumber) return std::nullopt;
     if (parseTableInteger(sample_[start])) {
       const ColumnTraits is = traitsOf(outline_, start);
@@ -263,18 +306,22 @@ class ColumnChooser {
     for (auto line = outline_.above.rbegin(); !header_ && line != outline_.above.rend(); ++line) {
       if (line->isComment() || isRule(*line) || isRowOfUnits(*line)) continue;
       const Layout layout = linedUp(*line);
-      if (layout.width() != sample_.size()) continue;
+      if (!fitsRows(layout)) continue;
       header_ = *line;
       layout_ = layout;
     }
     const Layout own = layout_;
     layout_ = parseColumns(given_);
+    const std::size_t width = std::max(own.width(), sample_.size());
+    if (layout_.columns.back().name == "...") {
+      layout_.columns.pop_back();
+      layout_.columns.resize(std::max(width, layout_.width()), {.name = "-"});
+    }
     // The list may leave out the labels, as the header does.
     if (layout_.width() + 1 == own.width() && own.columns.front().label.empty())
       layout_ = layoutOf(withLabelsFirst(layout_.columns, own.columns.front().name == "name"));
     const bool fitsHeader = layout_.width() == own.width();
-    const std::size_t width = std::max(own.width(), sample_.size());
-    if (layout_.width() != width && !fitsHeader) {
+    if (layout_.width() != width && !fitsHeader && (header_ || !fitsRows(layout_))) {
       throw InputError(fmt::format("it has {} columns, but --columns names {}; - skips one", width,
                                    layout_.width()));
     }
@@ -290,7 +337,8 @@ class ColumnChooser {
 
   void checkNames(const TableLine& header) const {
     if (!layout_.repeatedName.empty())
-      refuse(header, fmt::format("two columns are named {}", layout_.repeatedName));
+      refuse(header, fmt::format("two columns are named {}", layout_.repeatedName),
+             layout_.columns);
     const auto velocities = std::count_if(&layout_.place[firstVelocity], &layout_.place[idColumn],
                                           [](auto place) { return place.has_value(); });
     if (velocities == 1 || velocities == 2)
@@ -305,11 +353,15 @@ class ColumnChooser {
                          column.label),
              layout_.columns);
     }
+    const auto isUnknown = [](const Column& column) {
+      return !column.label.empty() && column.name != "index" && !isKnownColumn(column.name);
+    };
+    if (std::ranges::count_if(layout_.columns, isUnknown) < 3) return;
+    const std::vector<bool> hasNumbers = columnsOfNumbers(outline_, layout_.width());
     std::vector<std::string_view> unknown;
-    for (std::size_t at = 0; at < std::min(layout_.width(), sample_.size()); ++at) {
-      const Column& column = layout_.columns[at];
-      if (!column.label.empty() && !isKnownColumn(column.name) && parseTableNumber(sample_[at]))
-        unknown.emplace_back(column.label);
+    for (std::size_t at = 0; at < layout_.width(); ++at) {
+      if (hasNumbers[at] && isUnknown(layout_.columns[at]))
+        unknown.emplace_back(layout_.columns[at].label);
     }
     if (unknown.size() < 3) return;
     refuse(header,
@@ -320,50 +372,20 @@ class ColumnChooser {
   }
 
   [[noreturn]] void refuse(const TableLine& line, std::string_view cause,
-                           const std::vector<Column>& known = {}) const {
-    failAt(line, fmt::format("{}; {}", cause, proposeColumns(sample_, known)));
+                           const std::vector<Column>& known) const {
+    failAt(line, fmt::format("{}; {}", cause, proposeColumns(outline_, known)));
   }
 
   const TableOutline& outline_;
   std::string_view given_;
-  TableFields sample_;  // the first row
+  TableFields sample_;     // the first row, up to the last column that any row fills
+  std::size_t cells_ = 0;  // of the first row
   std::optional<ColumnTraits> firstColumn_;
   std::optional<TableLine> header_;
   Layout layout_;
 };
 
 }  // namespace
-
-// The names that are known stay, and the missing ones go to the other numbers in the usual order.
-std::string proposeColumns(const TableFields& row, std::vector<Column> known) {
-  constexpr std::size_t mostShown = 30;
-  if (known.empty() && row.size() > idColumn && parseTableInteger(row[0])) known = {{.name = "id"}};
-  known.resize(std::min(std::max(row.size(), known.size()), mostShown));
-  const auto isFree = [&](std::size_t at) {
-    return !isKnownColumn(known[at].name) && at < row.size() && parseTableNumber(row[at]) &&
-           (at > 0 || !known[at].label.empty() || known.back().label.empty());
-  };
-  std::vector<std::string_view> missing(columnNames.begin(), columnNames.begin() + idColumn);
-  std::erase_if(missing, [&](auto name) { return std::ranges::count(known, name, &Column::name); });
-  std::size_t free = 0;
-  for (std::size_t at = 0; at < known.size(); ++at) free += isFree(at) ? 1 : 0;
-  if (free < missing.size()) std::erase_if(missing, [](auto name) { return name[0] == 'v'; });
-  if (free < missing.size()) {
-    return fmt::format("name them with --columns, which needs mass, x, y and z among the {}",
-                       known.size());
-  }
-  std::vector<std::string_view> names;
-  auto next = missing.begin();
-  for (std::size_t at = 0; at < known.size(); ++at) {
-    const std::string_view own =
-        isKnownColumn(known[at].name) ? std::string_view(known[at].name) : "-";
-    names.push_back(isFree(at) && next != missing.end() ? *next++ : own);
-  }
-  // After a space, a list that starts with a dash would be taken for an option.
-  return fmt::format("name them with --columns, as in --columns{}{}{}",
-                     names.front() == "-" ? '=' : ' ', fmt::join(names, ","),
-                     row.size() > mostShown ? ",..." : "");
-}
 
 TableColumns chooseColumns(const TableOutline& outline, std::string_view given) {
   return ColumnChooser(outline, given).choose();

@@ -15,7 +15,4 @@ struct TableColumns {
 // InputError that proposes one.
 TableColumns chooseColumns(const TableOutline& outline, std::string_view given);
 
-// The end of a refusal, with a value of --columns for this row.
-std::string proposeColumns(const TableFields& row, std::vector<Column> known = {});
-
 }  // namespace lockstep

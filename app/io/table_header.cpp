@@ -218,11 +218,16 @@ Layout readHeader(const TableLine& line, std::size_t rowWidth) {
   return best;
 }
 
+Layout layoutAt(std::string_view header, char separator) {
+  return layoutOf(columnsOf(markBrackets(header), separator));
+}
+
 Layout parseColumns(std::string_view list) {
   const char separator = list.find(',') == std::string_view::npos ? ' ' : ',';
-  Layout layout = layoutOf(columnsOf(markBrackets(list), separator));
+  Layout layout = layoutAt(list, separator);
   const auto refuse = [](const std::string& cause) { throw InputError("columns " + cause); };
   for (const Column& column : layout.columns) {
+    if (column.name == "..." && &column == &layout.columns.back()) continue;
     if (column.name == "-" || isKnownColumn(column.name)) continue;
     refuse(fmt::format("has '{}', but takes {}, name and time, or - to skip one", column.label,
                        fmt::join(columnNames, ", ")));

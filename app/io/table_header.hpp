@@ -52,7 +52,10 @@ bool mayNameColumns(const TableLine& line);
 // dropped where that makes it `rowWidth` wide.
 Layout readHeader(const TableLine& line, std::size_t rowWidth);
 
-// The user's list, such as "-,mass,x[pc],y,z". Throws InputError for a name that means nothing.
+// Reads a header whose separator is known.
+Layout layoutAt(std::string_view header, char separator);
+
+// The user's list, such as "-,mass,x[pc],y,z,...". Throws InputError for a name that means nothing.
 Layout parseColumns(std::string_view list);
 
 }  // namespace lockstep

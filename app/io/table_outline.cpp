@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <set>
 
+#include "app/io/table_alignment.hpp"
 #include "app/io/table_units.hpp"
 #include "sim/core/errors.hpp"
 
@@ -48,6 +49,15 @@ bool areAlikeRows(const TableLine& first, const TableLine& second) {
          std::ranges::equal(fields, splitFields(second.text, separator), {}, isNumber, isNumber);
 }
 
+// Or by having numbers enough, below a comment that is a header.
+bool followsHeader(LineIterator line, LineIterator begin) {
+  if (countNumbers(likeliestFields(*line)) < fewestColumns) return false;
+  while (line != begin && (--line)->isComment()) {
+    if (mayNameColumns(*line) && readHeader(*line, 0).namesMassAndPosition()) return true;
+  }
+  return false;
+}
+
 struct TableTop {
   LineIterator header;  // or the end, unless it is a line of its own
   LineIterator firstRow;
@@ -71,7 +81,8 @@ TableTop findTop(std::vector<TableLine>& lines) {
     } else if (isNumberingOfColumns(*line) || readHeader(*line, 0).namesMassAndPosition()) {
       top.header = line;
     } else if (const auto next = nextUncommented(line, lines.end());
-               looksLikeRow(*line) || (next != lines.end() && areAlikeRows(*line, *next))) {
+               looksLikeRow(*line) || followsHeader(line, lines.begin()) ||
+               (next != lines.end() && areAlikeRows(*line, *next))) {
       break;
     }
   }
@@ -82,7 +93,8 @@ TableTop findTop(std::vector<TableLine>& lines) {
 char separatorOf(const TableLine& row, std::string_view header) {
   for (const char separator : std::span(separators).first(4)) {
     const std::size_t width = splitFields(header, separator).size();
-    if (width >= fewestColumns && splitFields(row.text, separator).size() == width)
+    if (width >= fewestColumns && splitFields(row.text, separator).size() <= width &&
+        width <= splitCells(row.text, separator).size())
       return separator;
   }
   return likeliestSeparator(row.text);
@@ -91,6 +103,11 @@ char separatorOf(const TableLine& row, std::string_view header) {
 // A line above the first sound row that is a row too, though with gaps or slips.
 bool isRowAbove(const TableLine& line, const TableFields& row, char separator, bool underHeader) {
   const TableFields fields = splitFields(line.text, separator);
+  const auto isLike = [](std::string_view field, bool number) { return isNumber(field) == number; };
+  // Seven numbers on end are no title, however many words the name before them has.
+  if (!underHeader && countNumbers(fields) < fields.size() && !isNumberingOfColumns(line) &&
+      std::search_n(fields.begin(), fields.end(), idColumn, true, isLike) != fields.end())
+    return true;
   if (isRule(line) || isRowOfUnits(line) || (separator == ' ' && fields.size() != row.size()))
     return false;
   if (!underHeader) return fields.size() == row.size() && countNumbers(fields) >= 3;
@@ -214,6 +231,7 @@ TableOutline outlineTable(std::string_view text) {
   }
   lines.erase(kept, lines.end());
   if (!lines.empty()) takeNotes(outline, afterGaps);
+  cutAlignedColumns(outline);
   return outline;
 }
 

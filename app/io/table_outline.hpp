@@ -1,6 +1,8 @@
 // Which lines of a table are its rows, and what stands above and below them.
 #pragma once
 
+#include <deque>
+
 #include "app/io/table_text.hpp"
 
 namespace lockstep {
@@ -12,7 +14,12 @@ struct TableOutline {
   std::vector<TableLine> comments;  // among the rows and below them
   std::vector<TableLine> notes;     // other text below them
   char separator = ' ';
+  std::deque<std::string> cutLines;  // the text of lines that were cut by position
 
+  // With the empty ones at its end.
+  [[nodiscard]] std::size_t countCells(const TableLine& line) const {
+    return splitCells(line.text, separator).size();
+  }
   [[nodiscard]] TableFields fieldsOf(const TableLine& line) const {
     return splitFields(line.text, separator);
   }

@@ -4,20 +4,34 @@
 
 #include <algorithm>
 
+#include "app/io/table_proposal.hpp"
+
 namespace lockstep {
 
 void RowFitter::requireFit(const TableLine& line, const TableFields& fields) {
   const Layout& layout = columns_.layout;
   if (fields.size() == layout.width()) return;
   const bool isLong = fields.size() > layout.width();
-  if (columns_.header && !isLong && mayEndAfter(fields.size())) return;
+  if (!isLong &&
+      (columns_.header ? mayEndAfter(fields) : outline_.countCells(line) >= layout.width()))
+    return;
   std::string cause =
       fmt::format("it has {} columns, where the table has {}", fields.size(), layout.width());
   if (isLong && outline_.separator == ',')
     cause += "; a comma in a name, or one that marks decimals or thousands, needs quotes";
   if (isLong && outline_.separator == ' ') cause += "; a name with spaces needs quotes";
-  if (isLong && line.number == outline_.rows.front().number)
-    cause += ". If each is a column, " + proposeColumns(fields);
+  if (!isLong && outline_.separator == ' ')
+    cause += "; a blank cell needs a word such as NA, or every row aligned under the header";
+  if (isLong && line.number == outline_.rows.front().number) {
+    std::vector<Column> columns = layout.columns;
+    columns.resize(fields.size());
+    cause += ". Where the header leaves out the last, " + proposeColumns(outline_, columns);
+    if (fields.size() == layout.width() + 1) {
+      std::rotate(columns.begin(), columns.end() - 1, columns.end());
+      if (parseTableInteger(fields[0]) && !layout.placeOf("id")) columns[0].name = "id";
+      cause += " but where it leaves out the first, " + proposeColumns(outline_, columns);
+    }
+  }
   failAt(line, cause);
 }
 
@@ -30,6 +44,8 @@ void RowFitter::joinWords(const TableLine& line, TableFields& fields) const {
   const std::size_t first =
       layout.placeOf("name").value_or(std::ranges::find_if(fields, isWord) - fields.begin());
   if (first >= layout.width() || dimensionOfColumn(layout.columns[first].name)) return;
+  // The extra field may as well be a label before the row.
+  if (first > 0 && isWord(fields[0]) && !isWord(fields[first])) return;
   const std::size_t last = first + fields.size() - layout.width();
   const auto rest = std::span(fields).subspan(last + 1);
   // Otherwise the words may as well be those of a further column of text.
@@ -53,14 +69,22 @@ bool RowFitter::standUnderHeader(const TableLine& line,
          std::ranges::equal(lastFields, std::span(names).last(lastFields.size()), overlap);
 }
 
-// Spaces do not show which field is empty, so there only text may be missing.
-bool RowFitter::mayEndAfter(std::size_t count) {
+// Spaces do not show which field is empty, so there only text may be missing, and only at the end.
+bool RowFitter::mayEndAfter(const TableFields& fields) {
   if (outline_.separator != ' ') return true;
   if (widestRow_.empty()) {
     for (const TableLine& row : outline_.rows) {
-      TableFields fields = outline_.fieldsOf(row);
-      if (fields.size() > widestRow_.size()) widestRow_ = std::move(fields);
+      TableFields other = outline_.fieldsOf(row);
+      joinWords(row, other);
+      if (other.size() > widestRow_.size()) widestRow_ = std::move(other);
     }
+  }
+  const std::size_t count = fields.size();
+  for (std::size_t at = 0; at < std::min(count, widestRow_.size()); ++at) {
+    const bool isRead = isKnownColumn(columns_.layout.columns[at].name);
+    if (!isRead && parseTableNumber(widestRow_[at]) && !parseTableNumber(fields[at]) &&
+        !isMissingValue(fields[at]))
+      return false;
   }
   return count >= widestRow_.size() || !parseTableNumber(widestRow_[count]) ||
          columns_.layout.columns[count].name == "name";

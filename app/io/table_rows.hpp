@@ -20,7 +20,7 @@ class RowFitter {
  private:
   [[nodiscard]] bool standUnderHeader(const TableLine& line,
                                       std::span<const std::string_view> lastFields) const;
-  [[nodiscard]] bool mayEndAfter(std::size_t count);
+  [[nodiscard]] bool mayEndAfter(const TableFields& fields);
 
   const TableOutline& outline_;
   const TableColumns& columns_;

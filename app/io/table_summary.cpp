@@ -43,6 +43,7 @@ std::optional<Statistic> statisticNamed(std::string_view label) {
   // Most labels are numbers.
   if (label.empty() || label.front() < 'A') return std::nullopt;
   const std::string word = lowerCase(label);
+  if (word == "all" || word == "overall" || word == "combined") return any;
   for (const auto& [name, statistic] : words) {
     if (word.starts_with(name) && (word.size() == name.size() || word[name.size()] == ' '))
       return statistic;
@@ -59,6 +60,12 @@ bool isStatisticOf(std::span<const Body> bodies, Statistic statistic, std::optio
                    std::optional<double> x) {
   if (!mass) return true;
   if (bodies.empty()) return false;
+  if (statistic == Statistic::any) {
+    using enum Statistic;
+    return std::ranges::any_of(std::array{sum, mean, median, least, most}, [&](Statistic each) {
+      return isStatisticOf(bodies, each, mass, x);
+    });
+  }
   std::vector<double> masses;
   std::vector<double> places;
   for (const Body& body : bodies) {

@@ -8,9 +8,10 @@
 
 namespace lockstep {
 
-enum class Statistic { sum, mean, median, least, most, deviation, count };
+enum class Statistic { sum, mean, median, least, most, deviation, count, any };
 
-// For a label that starts with a word such as Total, Mean or Max.
+// For a label that starts with a word such as Total, Mean or Max. All, which pandas writes
+// for its margins, may be any of them.
 std::optional<Statistic> statisticNamed(std::string_view label);
 // By its first field that is not empty.
 std::optional<Statistic> statisticLabelling(const TableFields& fields);

@@ -135,10 +135,10 @@ void failAt(const TableLine& line, std::string_view cause) {
 
 bool isRule(const TableLine& line) { return line.text.find_first_not_of(" \t,;|\"-=+:_") == npos; }
 
-TableFields splitFields(std::string_view line, char separator) {
+TableFields splitCells(std::string_view line, char separator) {
   // Bars at both ends are a frame.
   if (separator == '|' && trimmed(line).starts_with('|') && trimmed(line).ends_with('|'))
-    line = trimmed(line).substr(1);
+    line = trimmed(line).substr(1, trimmed(line).size() - 2);
   constexpr std::size_t usualWidth = 16;
   TableFields fields;
   fields.reserve(usualWidth);
@@ -154,7 +154,12 @@ TableFields splitFields(std::string_view line, char separator) {
       field = trimmed(field.substr(1, field.size() - 2));
     fields.push_back(field);
   }
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return fields;
+}
+
+TableFields splitFields(std::string_view line, char separator) {
+  TableFields fields = splitCells(line, separator);
+  while (separator != ' ' && !fields.empty() && fields.back().empty()) fields.pop_back();
   return fields;
 }
 

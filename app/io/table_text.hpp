@@ -35,7 +35,11 @@ bool isRule(const TableLine& line);
 std::vector<TableLine> splitLines(std::string_view text);
 
 // A space as the separator stands for any run of spaces and tabs. Fields come trimmed and without
-// their quotes, and empty ones at the end are dropped.
+// their quotes.
+TableFields splitCells(std::string_view line, char separator);
+
+// The same, less the empty ones at the end, which spreadsheets pad rows with. Between spaces an
+// empty field is written as "", and stays.
 TableFields splitFields(std::string_view line, char separator);
 
 // With an ordinary space for each no-break one, which web pages and word processors leave.
