@@ -10,6 +10,11 @@ namespace lockstep {
 
 void RowFitter::requireFit(const TableLine& line, const TableFields& fields) {
   const Layout& layout = columns_.layout;
+  if (standsUnderOtherNames(line, fields)) {
+    failAt(line,
+           "by their places its numbers are in other columns than by their order; align every "
+           "row under the header, or put names in quotes and NA in blank cells");
+  }
   if (fields.size() == layout.width()) return;
   const bool isLong = fields.size() > layout.width();
   if (!isLong &&
@@ -67,6 +72,32 @@ bool RowFitter::standUnderHeader(const TableLine& line,
   };
   return names.size() >= lastFields.size() &&
          std::ranges::equal(lastFields, std::span(names).last(lastFields.size()), overlap);
+}
+
+// In a table that is aligned only in part, a blank cell may make up for a name of two words.
+bool RowFitter::standsUnderOtherNames(const TableLine& line, const TableFields& fields) {
+  if (outline_.separator != ' ' || !columns_.header) return false;
+  const TableLine& header = *columns_.header;
+  if (headerWords_.empty()) headerWords_ = splitFields(header.text, ' ');
+  const Layout& layout = columns_.layout;
+  if (headerWords_.size() != layout.width() || line.text.find("  ") == std::string_view::npos)
+    return false;
+  const auto standsUnder = [&](std::size_t at, std::size_t name) {
+    if (at >= fields.size()) return false;
+    const std::ptrdiff_t offset = (fields[at].data() - line.text.data()) -
+                                  std::ssize(header.marker) -
+                                  (headerWords_[name].data() - header.text.data());
+    return offset == 0 || offset + std::ssize(fields[at]) == std::ssize(headerWords_[name]);
+  };
+  const std::size_t mass = layout.place[0].value_or(0);
+  std::size_t under = 0;
+  while (under < fields.size() && !standsUnder(under, mass)) ++under;
+  if (under == mass ||
+      std::ranges::all_of(fields, [](auto field) { return parseTableNumber(field).has_value(); }))
+    return false;
+  return std::all_of(layout.place.begin(), layout.place.begin() + idColumn, [&](auto place) {
+    return !place || (*place + under >= mass && standsUnder(*place + under - mass, *place));
+  });
 }
 
 // Spaces do not show which field is empty, so there only text may be missing, and only at the end.

@@ -20,11 +20,14 @@ class RowFitter {
  private:
   [[nodiscard]] bool standUnderHeader(const TableLine& line,
                                       std::span<const std::string_view> lastFields) const;
+  [[nodiscard]] bool standsUnderOtherNames(const TableLine& line, const TableFields& fields);
   [[nodiscard]] bool mayEndAfter(const TableFields& fields);
 
   const TableOutline& outline_;
   const TableColumns& columns_;
-  TableFields widestRow_;  // once it is needed
+  // Once they are needed.
+  TableFields headerWords_;
+  TableFields widestRow_;
 };
 
 }  // namespace lockstep

@@ -84,6 +84,8 @@ TEST(TableCells, AlignedColumnsAreCutByPosition) {
   EXPECT_THAT(massesAndPlaces("teff mass x y z name\nIo 9 2 3 0 0 A\n"),
               HasSubstr("it has 7 columns"));
   EXPECT_THAT(massesAndPlaces("Alpha Cen A 2 3 0 0 0 0 0\nB 1 4 0 0 0 0 0\n"), HasSubstr("line "));
+  EXPECT_THAT(massesAndPlaces("   name mass x y z teff\nHD 1234    1 4 0 0\nNew 2.25 3.5 0 0 9\n"),
+              HasSubstr("line 2: by their places"));
   // These stand under the wrong names by chance.
   EXPECT_EQ(massesAndPlaces("name m x y z t\nIo 2 3 0 0 5\nXi 1 4 0 0 5\n"), "2 1 at 3 4");
   EXPECT_EQ(massesAndPlaces("# m x y z t\n2 3 0 0 5\n1 4 0 0 5\n"), "2 1 at 3 4");
