@@ -82,12 +82,18 @@ class Aligner {
         isNamed_(readHeader(*header, 0).namesMassAndPosition()) {}
 
   void cut() {
+    std::size_t bytes = 0;
     for (const TableLine& row : outline_.rows) {
       if (row.text.find('\t') != std::string_view::npos || row.text.starts_with('"') ||
           row.text.find(" \"") != std::string_view::npos)
         return;
       addInk(ink_, row.text);
+      bytes += row.text.size();
     }
+    // Cutting takes as long as if every row were the longest, so a table of nearly all blanks is
+    // left.
+    constexpr std::size_t mostPadding = 50;
+    if (std::max(ink_.size(), heading_.size()) > mostPadding * bytes / outline_.rows.size()) return;
     if (!takeDrawnBands() && (couldBeChance() || !takeBandsBetweenGaps())) return;
     if (!needsCutting()) return;
     for (auto line = header_ + 1; line != outline_.above.end(); ++line) {
