@@ -18,6 +18,8 @@ if(NOT CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
 endif()
 
 enable_language(CUDA)
+# nvcc may use an older g++, as on Debian 13. Its C++ library must not hide the system's from the linker.
+list(FILTER CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES EXCLUDE REGEX "/gcc/")
 find_package(CUDAToolkit REQUIRED)
 set(LOCKSTEP_WITH_CUDA ON)
 
