@@ -56,7 +56,7 @@ rests() { [[ $(tail -5 out | xargs) == 'wait wait wait wait wait' ]]; }
 start "LD_PRELOAD=$LOCKSTEP_GLFW_SPY" "${scene[@]}" --size 640x400
 point_at 100 25
 await rests
-grep -qx swap out && grep -qx 'swaps wait' out || fail "the spy saw no picture that waits for the display"
+{ grep -qx swap out && grep -qx 'swaps wait' out; } || fail "the spy saw no picture that waits for the display"
 
 press F10
 await title_matches recording
