@@ -14,14 +14,16 @@ void Journal::follow(Simulation& simulation) {
   const auto unlessMixed = [&](const char* flag, auto start) {
     try {
       (this->*start)(simulation, first && mayOverwrite(simulation.scene()));
+      return true;
     } catch (const InputError& error) {
       if (first) throw;
       simulation.note(fmt::format("{} has stopped: {}", flag, error.what()));
+      return false;
     }
   };
   // The rows first, so that a member knows the row of its own step.
   if (!launch_.diagnostics.empty()) unlessMixed("--diagnostics", &Journal::followRows);
-  if (launch_.every > 0) unlessMixed("--every", &Journal::followSeries);
+  seriesIsAnothers_ = launch_.every > 0 && !unlessMixed("--every", &Journal::followSeries);
 }
 
 void Journal::followRows(Simulation& simulation, bool overwrite) {

@@ -19,6 +19,8 @@ class Journal {
 
   // With the names of the run's files.
   [[nodiscard]] const Options& launch() const { return launch_; }
+  // Then its end file is not the present simulation's to write either.
+  [[nodiscard]] bool seriesIsAnothers() const { return seriesIsAnothers_; }
   // Once those are written, so that their scene can be run again. A closed journal keeps none.
   void keepReceipts(const Simulation& simulation) const;
   // Once they are written, so that the simulations that follow leave them alone.
@@ -43,6 +45,7 @@ class Journal {
   bool followedAny_ = false;
   bool seriesBegun_ = false;
   bool seriesStopped_ = false;
+  bool seriesIsAnothers_ = false;
   std::int64_t branch_ = 0;           // on which the present simulation began
   std::int64_t lastEarlierStep_ = 0;  // of the members that were there by then
   bool closed_ = false;

@@ -52,6 +52,8 @@ void Ending::writeFilesOfRun(Simulation& simulation, Journal& journal) {
   attempt([&] { reportSnapshots(journal); });
   attempt([&] {
     if (options.out.empty()) return;
+    if (journal.seriesIsAnothers())
+      return tell(options.out.string() + " is left as it was, since its series is another run's");
     const Snapshot snapshot = simulation.snapshot();
     for (const std::string& warning : writeSnapshot(options.out, snapshot)) tell(warning);
     if (failure_) tell(savedNote(options.out, snapshot));
@@ -81,7 +83,7 @@ std::vector<Notice> Ending::leaveRun(Simulation& simulation, Journal& journal) {
     return {{error.what(), true}};
   }
   const std::filesystem::path& out = journal.launch().out;
-  if (out.empty()) return {};
+  if (out.empty() || journal.seriesIsAnothers()) return {};
   return {{fmt::format("saved {}, at step {}. It stays that run's{}", out.string(),
                        simulation.totalSteps(),
                        journal.launch().every > 0 ? ", and --every has stopped" : "")}};

@@ -263,6 +263,13 @@ TEST_F(Overwriting, OnlyAChangeOutsideTheScheduleKeepsARunOffItsSeries) {
   EXPECT_TRUE(readFile("s-000003.hdf5") == before);
 }
 
+TEST_F(Overwriting, ARestartWithAnotherSetUpLeavesTheEndOfTheSeries) {
+  expectRuns("cube --bodies 9 --steps 4 --every 2 --out s.hdf5");
+  session("cube", "bodies=9 substeps=1 every=2 out=s.hdf5",
+          {command::Change{"bodies", "5"}, command::StepOnce{}});
+  EXPECT_EQ(readInputFile("s.hdf5").world.count(), 9);
+}
+
 TEST_F(Overwriting, ASeriesWithNoMarksGoesOn) {
   expectRuns("cube --bodies 9 --steps 0 --out s-000000.hdf5");
   expectRuns("cube --bodies 9 --steps 2 --out s.hdf5; cp s.hdf5 s-000002.hdf5");

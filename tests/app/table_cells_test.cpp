@@ -30,8 +30,7 @@ TEST(TableCells, EmptyFieldsAtEitherEndCount) {
            "# mass,x,y,z,teff\n2,3,0,0,\n1,4,0,0,\n",
            "2,3,0,0,0,0,0,\n1,4,0,0,0,0,0,G\n",
            "# sp class mass x y z note\nG V 2 3 0 0 a\nK V 1 4 0 0 47\n",
-           "| mass | x | y | z | sp type | teff |\n| 2 | 3 | 0 | 0 | G2 V | |\n| 1 | 4 | 0 | 0 | | "
-           "|",
+           "| mass | x | y | z | sp type | teff |\n| 2 | 3 | 0 | 0 | G2 V | |\n|1|4|0|0| | |",
            "# %ECSV 1.0\nmass x y z teff\n2 3 0 0 \"\"\n1 4 0 0 9\n",
            "# mass x y z teff\n2 3 0 0 \"\"\n1 4 0 0 \"\"\n",
        })
