@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "app/io/files.hpp"
+#include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -15,7 +16,7 @@ void findFollowedBody(Look& look, const World& world) {
   if (!look.followedName.empty())
     look.follow = world.bodies[bodyToFollow(std::exchange(look.followedName, {}), world.names)].id;
   if (look.follow && std::ranges::count(world.bodies, *look.follow, &Body::id) == 0)
-    throw InputError(fmt::format("there is no body with id {} to follow", *look.follow));
+    throw InputError(fmt::format("there is no body with id {} to follow", formatId(*look.follow)));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include "app/control/option_values.hpp"
 #include "app/io/table_numbers.hpp"
+#include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -61,7 +62,7 @@ void parseFollowed(std::string_view text, Look& look) {
 }
 
 std::string formatFollowed(const Look& look) {
-  if (look.follow) return fmt::to_string(*look.follow);
+  if (look.follow) return formatId(*look.follow);
   return look.followedName.empty() ? std::string(notUsed) : look.followedName;
 }
 

@@ -5,6 +5,7 @@
 
 #include "app/gui/parts.hpp"
 #include "app/gui/widgets.hpp"
+#include "sim/core/body_id.hpp"
 
 namespace lockstep::gui {
 namespace {
@@ -34,7 +35,7 @@ void drawInspector(const PanelContext& context, const Inspection& inspection) {
     const float button = wholeEm(4.6F);
     const float controls = button + wholeEm(0.2F) + ImGui::GetFrameHeight();
     const std::string name =
-        inspection.name.empty() ? fmt::format("Body {}", body.id) : inspection.name;
+        inspection.name.empty() ? fmt::format("Body {}", formatId(body.id)) : inspection.name;
     ImGui::AlignTextToFramePadding();
     strongLabel(cutToWidth(name, ImGui::GetContentRegionAvail().x - controls - em(1)));
     alignRight(controls);
@@ -47,7 +48,7 @@ void drawInspector(const PanelContext& context, const Inspection& inspection) {
       context.actions.emplace_back(ViewAction::stopInspecting);
 
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, wholeEm(0.15F)});
-    drawFact("id", fmt::format("{}, {}", body.id, nameOfComponent(body.component)),
+    drawFact("id", fmt::format("{}, {}", formatId(body.id), nameOfComponent(body.component)),
              "Its id, which it keeps in every file, and its component.");
     drawFact("mass", quantityText(body.mass, units.mass),
              "A body with no mass feels gravity and exerts none.");

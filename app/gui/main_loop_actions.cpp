@@ -2,6 +2,7 @@
 #include "app/control/setup.hpp"
 #include "app/gui/main_loop.hpp"
 #include "app/io/files.hpp"
+#include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::gui {
@@ -122,7 +123,7 @@ void MainLoop::toggleFollow() {
   const ViewStatus view = viewStatus();
   const std::optional<std::int64_t>& followed = view.options.look.follow;
   if (view.inspection && followed != view.inspection->body.id)
-    return scene_.change({"follow", std::to_string(view.inspection->body.id)});
+    return scene_.change({"follow", formatId(view.inspection->body.id)});
   if (!followed) throw InputError("there is no body to follow: click one first");
   scene_.change({"follow", std::string(notUsed)});
 }

@@ -1,5 +1,7 @@
 #include "app/gui/scene_view.hpp"
 
+#include "sim/core/body_id.hpp"
+
 namespace lockstep::gui {
 namespace {
 
@@ -77,7 +79,7 @@ void SceneView::steer(const std::function<void(render::Camera&)>& move) {
   viewer_->steer(move);
   if (awaitsClickedBody_ || !std::exchange(followsClick_, false)) return;
   if (const std::optional<Inspection>& clicked = viewer_->inspection())
-    change({"follow", std::to_string(clicked->body.id)});
+    change({"follow", formatId(clicked->body.id)});
 }
 
 void SceneView::animate(double seconds) {

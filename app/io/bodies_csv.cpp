@@ -9,6 +9,7 @@
 #include "app/io/snapshot_formats.hpp"
 #include "app/io/table_run.hpp"
 #include "app/io/text.hpp"
+#include "sim/core/body_id.hpp"
 
 namespace lockstep {
 namespace {
@@ -72,9 +73,8 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
   const bool withTypes = std::ranges::any_of(world.bodies, [&](const Body& body) {
     return typeOf(body) != typeOf(world.bodies.front()) || typeOf(body) <= 1;
   });
-  // An id from 2^63 on is held as a negative one. Those that are meant to be negative are small.
   const bool withLargeIds =
-      std::ranges::any_of(world.bodies, [](const Body& body) { return body.id < INT32_MIN; });
+      std::ranges::any_of(world.bodies, [](const Body& body) { return isWrappedId(body.id); });
   std::vector<const GasField*> gasFields;
   std::vector<std::string> notes;
   for (const GasField& field : snapshot.unmodelled.gasFields) {

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
 
@@ -19,8 +20,8 @@ void requireSoundBodies(const World& world) {
     if (isFinite(body.position) && isFinite(body.velocity) && std::isfinite(body.mass) &&
         body.mass >= 0 && std::isfinite(body.softening))
       continue;
-    throw InputError(
-        fmt::format("body {} has a negative mass or a value that is not finite", body.id));
+    throw InputError(fmt::format("body {} has a negative mass or a value that is not finite",
+                                 formatId(body.id)));
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include "app/io/files.hpp"
 #include "app/io/text.hpp"
+#include "sim/core/body_id.hpp"
 #include "sim/core/wall_loads.hpp"
 
 namespace lockstep {
@@ -23,8 +24,9 @@ void writeContactsCsv(const std::filesystem::path& path, const World& world) {
       const Body& body = world.bodies[contact.body];
       const int wall = contact.partner - world.count();
       const double normalForce = dot(contact.force, contact.normal);
-      out << (wall < 0 ? fmt::format("{},{},", body.id, world.bodies[contact.partner].id)
-                       : fmt::format("{},,{}", body.id, wall))
+      out << (wall < 0 ? fmt::format("{},{},", formatId(body.id),
+                                     formatId(world.bodies[contact.partner].id))
+                       : fmt::format("{},,{}", formatId(body.id), wall))
           << threeColumns(body.position + contact.lever) << threeColumns(contact.normal)
           << threeColumns(contact.force)
           << fmt::format(",{},{},{},{}\n", normalForce,
@@ -46,7 +48,7 @@ void writeWallLoadsCsv(const std::filesystem::path& path, const World& world) {
                            csvField(wall.name));
       } else {
         const int body = world.fixedBodies[i - world.walls.size()].body;
-        out << fmt::format(",{},fixed,", world.bodies[body].id);
+        out << fmt::format(",{},fixed,", formatId(world.bodies[body].id));
       }
       out << fmt::format(",{},{}", world.time, loads[i].contacts) << threeColumns(loads[i].force)
           << threeColumns(loads[i].torque) << '\n';

@@ -11,6 +11,7 @@
 #include "app/io/tipsy.hpp"
 #include "app/io/tipsy_info.hpp"
 #include "app/io/tipsy_param.hpp"
+#include "sim/core/body_id.hpp"
 
 namespace lockstep {
 namespace {
@@ -167,7 +168,7 @@ class TipsyWriter {
         throw std::runtime_error(fmt::format(
             "cannot write {}: body {} has the value {:.4g}, which is too large for Tipsy's floats; "
             "use .hdf5 or .csv",
-            path_.string(), body.id, value));
+            path_.string(), formatId(body.id), value));
       }
       appendBigEndian(bytes, static_cast<float>(value));
     };

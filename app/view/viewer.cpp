@@ -8,6 +8,7 @@
 #include "app/view/coordinates.hpp"
 #include "app/view/framing.hpp"
 #include "app/view/picking.hpp"
+#include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -109,7 +110,7 @@ void Viewer::change(const Assignment& change) {
     look.follow = scene_.roster.idOf(
         bodyToFollow(std::exchange(look.followedName, {}), scene_.roster.names()));
   if (look.follow && !scene_.roster.find(*look.follow))
-    throw InputError(fmt::format("there is no body with id {} to follow", *look.follow));
+    throw InputError(fmt::format("there is no body with id {} to follow", formatId(*look.follow)));
   beforeSchedule_.erase(change.name);
   if (look.coloring != scene_.look.coloring) wantsUpdate_ = true;
   scene_.look = look;

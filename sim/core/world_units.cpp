@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -63,7 +64,8 @@ void convertUnits(World& world, const UnitConversion& conversion) {
     if (body.softening > 0) body.softening *= conversion.length;
     if (!std::isfinite(body.mass) || !isFinite(body.position) || !isFinite(body.velocity) ||
         !std::isfinite(body.softening))
-      throw InputError(fmt::format("the numbers of body {} overflow in those units", body.id));
+      throw InputError(
+          fmt::format("the numbers of body {} overflow in those units", formatId(body.id)));
   }
   world.time *= conversion.of(dimension::time);
   if (!std::isfinite(world.time)) throw InputError("the time overflows in those units");

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "sim/contact/sizing.hpp"
+#include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
 #include "sim/core/softening.hpp"
@@ -44,7 +45,7 @@ void requireSizesInSingle(const World& world) {
     if (world.solids[i].shape.innerRadius() >= std::numeric_limits<float>::min()) continue;
     throw InputError(fmt::format(
         "body {} is too small for single precision; use double precision or other units",
-        world.bodies[i].id));
+        formatId(world.bodies[i].id)));
   }
 }
 
