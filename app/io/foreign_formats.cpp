@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "app/io/toml_tree.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -20,8 +21,6 @@ struct Signature {
   std::string_view remedy = "save its bodies as CSV";
 };
 
-constexpr std::string_view unnamedScene = "a scene that is not named as one";
-constexpr std::string_view nameIt = "end its name in .toml";
 constexpr std::string_view mpcOrbits = "a list of orbits from the Minor Planet Center";
 constexpr std::string_view unpack = "unpack it first";
 constexpr std::string_view throughSnapprint = "snapprint FILE m,x,y,z,vx,vy,vz gives a table";
@@ -88,9 +87,6 @@ constexpr auto signatures = std::to_array<Signature>({
     {"{\n", 0, "a JSON file"},
     {"[{", 0, "a JSON file"},
     {"[\n", 0, "a JSON file"},
-    {"[[body]]", anywhere, unnamedScene, nameIt},
-    {"[[system]]", anywhere, unnamedScene, nameIt},
-    {"[options]", anywhere, unnamedScene, nameIt},
 });
 
 // A table's comment may speak of the format that it was made from.
@@ -101,6 +97,18 @@ bool standsOutsideComments(std::string_view start, std::string_view bytes) {
   return start.find('\0') != std::string_view::npos || start.find_first_of("#%!", line) != line;
 }
 
+// The headings tell even one with a slip in it.
+bool looksLikeScene(std::string_view start) {
+  for (const std::string_view heading : {"[[body]]", "[[system]]", "[options]"}) {
+    if (standsOutsideComments(start, heading)) return true;
+  }
+  try {
+    return !parseToml(start).items.empty();
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 void refuseForeignFormat(std::string_view start) {
@@ -108,6 +116,11 @@ void refuseForeignFormat(std::string_view start) {
     if (at == anywhere ? standsOutsideComments(start, bytes)
                        : at < start.size() && start.substr(at).starts_with(bytes))
       throw InputError(fmt::format("it is {}, which Lockstep does not read; {}", format, remedy));
+  }
+  if (looksLikeScene(start)) {
+    throw InputError(
+        "it looks like a scene, which is known by its file's name and cannot come through a pipe; "
+        "save it, and end its name in .toml");
   }
 }
 

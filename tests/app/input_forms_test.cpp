@@ -42,6 +42,17 @@ TEST_F(InputForms, APipeCanBeRunAndOpenedAgain) {
   EXPECT_EQ(totalMass(readInputFile("end.csv").world), 30);
 }
 
+TEST_F(InputForms, APipedSceneIsRefusedAsOne) {
+  for (const char* scene : {"[[body]]\nmass = 1\n", "base = 'pile'\n", "options.dt = 0.5\n"}) {
+    write("scene.toml", scene);
+    EXPECT_THAT(shell("cat scene.toml | $L run /dev/stdin --steps 1").err,
+                HasSubstr("cannot come through a pipe"))
+        << scene;
+  }
+  write("titled", "N = 1\n1 0 0 0 0 0 0\n");
+  EXPECT_EQ(refusalOf("titled"), "it was read");
+}
+
 TEST_F(InputForms, APackedFileMustBeWholeAndMayHaveSeveralMembers) {
   const std::string packed = gzipped("m,x,y,z\n10,0,0,0\n20,1,0,0\n");
   write("two.gz", packed + gzipped("5,2,0,0\n"));
@@ -140,6 +151,15 @@ TEST_F(InputForms, IdsKeepTheirDigitsAndTheirSign) {
     idsAfter("-5", "9223372036854775807", via);
   }
   EXPECT_EQ(optionsFrom(parse("follow=9223372036854775813")).look.follow, INT64_MIN + 5);
+}
+
+TEST_F(InputForms, ALargeIdIsNamedWithoutASign) {
+  const std::string id = "9223372036854775813";
+  EXPECT_EQ(optionNamed("follow").get(optionsFrom(parse("follow=" + id))), id);
+  write("in.csv", "id,m,x,y,z\n" + id + ",1,0,0,0\n7,1,1,0,0\n");
+  EXPECT_EQ(shell("$L run in.csv --steps 0 --follow " + id).status, 0);
+  EXPECT_THAT(shell("$L run in.csv --steps 0 --follow 9223372036854775814").err,
+              HasSubstr("no body with id 9223372036854775814"));
 }
 
 TEST_F(InputForms, ASceneTakesBooleansAndUnitsInCapitals) {
