@@ -33,16 +33,17 @@ class TableReader {
     requireRoomForBodies(outline_.rows.size());
     file_.world.bodies.reserve(outline_.rows.size());
     RunColumns run(layout());
-    RowFitter fitter(outline_, columns_);
+    RowFitter fitter(outline_, columns_, file_.warnings);
+    SummaryFinder summaries(outline_, layout());
+    checkRowsOfWords();
     for (const TableLine& line : outline_.rows) {
       TableFields fields = outline_.fieldsOf(line);
       fitter.joinWords(line, fields);
-      if (isSummary(line, fields)) continue;
+      if (summaries.isSummary(line, fields, file_)) continue;
       fitter.requireFit(line, fields);
       readRow(line, fields, run);
     }
     marks_.requireUnambiguous(outline_.separator);
-    requireNoUnlabelledSums();
     requireNoRowOfColumnNumbers();
     readCounts();
     checkWhatIsLeftOut();
@@ -54,50 +55,33 @@ class TableReader {
  private:
   [[nodiscard]] const Layout& layout() const { return columns_.layout; }
 
-  static std::string_view fieldAt(const TableFields& fields, std::optional<std::size_t> place) {
-    return place && *place < fields.size() ? fields[*place] : std::string_view();
-  }
-
-  // The label alone does not decide, since a body may have any name.
-  bool isSummary(const TableLine& line, const TableFields& fields) {
-    const auto value = [&](std::size_t column) {
-      return parseTableNumber(fieldAt(fields, layout().place.at(column)));
-    };
-    std::optional<Statistic> statistic = statisticLabelling(fields);
-    if (!statistic && placeOfName_ && !value(idColumn))
-      statistic = statisticNamed(fieldAt(fields, placeOfName_));
-    if (!statistic) return false;
-    // Each takes a pass over the bodies.
-    constexpr int mostSummaries = 20;
-    if (++summaries_ <= mostSummaries &&
-        isStatisticOf(file_.world.bodies, *statistic, value(0), value(1))) {
+  // Between the header and the first number. One with a word for each value may be a body.
+  void checkRowsOfWords() {
+    // As R and Polars print them.
+    constexpr auto types = std::to_array<std::string_view>({"<", "f32", "f64", "i64"});
+    bool warned = false;
+    for (const TableLine& line : outline_.above) {
+      if (!columns_.header || line.number <= columns_.header->number || line.isComment() ||
+          isRule(line) || isRowOfUnits(line))
+        continue;
+      const TableFields fields = outline_.fieldsOf(line);
+      const bool isOfIpac = line.text.starts_with('|') && outline_.separator != '|';
+      const bool namesRowLabels = fields.size() == 1 && layout().columns.front().label.empty();
+      if (isOfIpac || namesRowLabels) continue;
+      const auto isWord = [&](std::optional<std::size_t> place) {
+        const std::string_view cell = fieldAt(fields, place);
+        return !cell.empty() &&
+               std::ranges::none_of(types, [&](auto type) { return cell.starts_with(type); });
+      };
+      if (fields.size() <= layout().width() &&
+          std::all_of(layout().place.begin(), layout().place.begin() + firstVelocity, isWord)) {
+        failAt(line,
+               "it has words in place of a mass and a position, and is not a row of known units; "
+               "delete it, or start it with #");
+      }
+      if (std::exchange(warned, true)) continue;
       file_.warnings.push_back(
-          fmt::format("line {} is left out as a summary of the rows above it", line.number));
-      return true;
-    }
-    if (statistic == Statistic::least || statistic == Statistic::most) return false;
-    failAt(line,
-           "it is labelled as a total, a mean or the like, but is not that of the rows above it; "
-           "delete it, or rename it if it is a body");
-  }
-
-  // By chance, the last of a few round numbers may be the sum of the others.
-  void requireNoUnlabelledSums() const {
-    const int sums = std::max(statisticsInLastBody(file_.world.bodies, Statistic::sum),
-                              statisticsInLastBody(file_.world.bodies, Statistic::mean));
-    if (sums == 0 || summaries_ > 0) return;
-    const auto kindOfLabel = [&](const TableLine& line) {
-      const std::string_view label = fieldAt(outline_.fieldsOf(line), 0);
-      return std::pair(label.empty(), parseTableNumber(label).has_value());
-    };
-    const TableLine& last = outline_.rows.back();
-    // A label that is a word may be one for a total that is not known here.
-    const bool isWord = kindOfLabel(last) == std::pair(false, false);
-    if (kindOfLabel(last) != kindOfLabel(outline_.rows.front()) || sums >= 5 ||
-        (isWord && statisticsInLastBody(file_.world.bodies, Statistic::sum) >= 3)) {
-      failAt(last,
-             "its numbers are the sums or the means of the rows above it; delete it, or move it up "
-             "if it is a body");
+          fmt::format("the text under the header, from line {} on, is left out", line.number));
     }
   }
 
@@ -232,7 +216,6 @@ class TableReader {
   TableOutline outline_;
   TableColumns columns_;
   std::optional<std::size_t> placeOfName_;
-  int summaries_ = 0;
   DecimalMarks marks_;
   InputFile file_{.format = "table"};
 };

@@ -13,8 +13,6 @@
 namespace lockstep {
 namespace {
 
-bool isText(std::string_view field) { return !field.empty() && !parseTableNumber(field); }
-
 // What tells a column of labels from one of masses. Each holds for every row.
 struct ColumnTraits {
   std::size_t rows = 0;
@@ -33,7 +31,7 @@ ColumnTraits traitsOf(const TableOutline& outline, std::size_t place) {
   std::vector<std::int64_t> values;
   for (const TableLine& line : outline.rows) {
     const TableFields fields = splitCells(line.text, outline.separator);
-    if (statisticLabelling(fields)) continue;
+    if (hasLabelOfSummary(fields)) continue;
     const std::string_view field = place < fields.size() ? fields[place] : "";
     const std::optional<std::int64_t> value = parseTableInteger(field);
     is.text = is.text && isText(field);
@@ -73,7 +71,7 @@ class ColumnChooser {
 
   TableColumns choose() {
     findHeader();
-    if (!header_ && sample_.empty())
+    if (sample_.empty() && !layout_.namesMassAndPosition())
       throw InputError(
           "it holds no rows of numbers, four or more to a line; a table has mass x y z vx vy vz on "
           "each line");
@@ -85,7 +83,7 @@ class ColumnChooser {
       assumeUsualOrder();
     }
     checkNames(header_ ? *header_ : outline_.rows.front());
-    return {layout_, header_};
+    return {layout_, header_, !given_.empty()};
   }
 
  private:
@@ -303,7 +301,10 @@ class ColumnChooser {
 
   // The file's own header may still give the units, by place.
   void takeGivenColumns() {
-    for (auto line = outline_.above.rbegin(); !header_ && line != outline_.above.rend(); ++line) {
+    const bool isFound = header_.has_value();
+    for (auto line = outline_.above.rbegin(); !isFound && line != outline_.above.rend(); ++line) {
+      // Of two such lines on end, the second could be a body.
+      if (header_ && line->number + 1 < header_->number) break;
       if (line->isComment() || isRule(*line) || isRowOfUnits(*line)) continue;
       const Layout layout = linedUp(*line);
       if (!fitsRows(layout)) continue;

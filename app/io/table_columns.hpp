@@ -9,6 +9,7 @@ namespace lockstep {
 struct TableColumns {
   Layout layout;
   std::optional<TableLine> header;
+  bool areGiven = false;  // by the user
 };
 
 // `given` is the value of --columns, or empty. Where the columns are in doubt, it throws an

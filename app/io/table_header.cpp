@@ -180,6 +180,10 @@ bool Layout::namesMassAndPosition() const {
          place.begin() + firstVelocity;
 }
 
+bool Layout::isNeeded(std::size_t at) const {
+  return std::count(place.begin(), place.begin() + idColumn, at) > 0;
+}
+
 bool Layout::contradictsUsualOrder(std::size_t rowWidth) const {
   std::vector<std::size_t> named;
   for (const std::optional<std::size_t>& each : std::span(place).first(typeColumn)) {

@@ -36,6 +36,8 @@ struct Layout {
   // The first column of that label, whatever its case and its underscores.
   [[nodiscard]] std::optional<std::size_t> placeOf(std::string_view label) const;
   [[nodiscard]] bool namesMassAndPosition() const;
+  // Whether that column is the mass, or part of the position or the velocity.
+  [[nodiscard]] bool isNeeded(std::size_t at) const;
   // Whether it is a list of columns, and not as a table with no header would have them.
   [[nodiscard]] bool contradictsUsualOrder(std::size_t rowWidth) const;
 };

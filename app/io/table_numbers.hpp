@@ -12,6 +12,9 @@ namespace lockstep {
 // minus and Fortran's 1.0D-3.
 std::optional<double> parseTableNumber(std::string_view field);
 
+inline bool isNumber(std::string_view field) { return parseTableNumber(field).has_value(); }
+inline bool isText(std::string_view field) { return !field.empty() && !isNumber(field); }
+
 // Also as 7.000e+00, which is how NumPy saves a column of ids. From 2^63 on it wraps, as ids do.
 std::optional<std::int64_t> parseTableInteger(std::string_view field);
 

@@ -17,8 +17,6 @@ using LineIterator = std::vector<TableLine>::iterator;
 // Of a line, and of all the titles above the rows together.
 constexpr std::size_t mostTextBytes = 250000;
 
-bool isNumber(std::string_view field) { return parseTableNumber(field).has_value(); }
-
 std::size_t countNumbers(const TableFields& fields) {
   return std::ranges::count_if(fields, isNumber);
 }

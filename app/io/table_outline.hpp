@@ -16,6 +16,9 @@ struct TableOutline {
   char separator = ' ';
   std::deque<std::string> cutLines;  // the text of lines that were cut by position
 
+  [[nodiscard]] bool isEcsv() const {
+    return !above.empty() && above.front().text.starts_with("%ECSV");
+  }
   // With the empty ones at its end.
   [[nodiscard]] std::size_t countCells(const TableLine& line) const {
     return splitCells(line.text, separator).size();

@@ -23,13 +23,10 @@ RunColumns::RunColumns(const Layout& layout) {
   }
 }
 
-void RunColumns::readRow(std::span<const std::string_view> fields, bool isGas, int line,
+void RunColumns::readRow(const TableFields& fields, bool isGas, int line,
                          const ReadNumber& number) {
-  const auto fieldAt = [&](std::optional<std::size_t> place) {
-    return place && *place < fields.size() ? fields[*place] : std::string_view();
-  };
   for (std::size_t column = 0; column < places_.size(); ++column) {
-    const std::string_view field = fieldAt(places_.at(column));
+    const std::string_view field = fieldAt(fields, places_.at(column));
     const bool isTime = RunColumn(column) == RunColumn::time;
     // In a user's own table, a time such as a date is a note.
     if (field.empty() || (isTime && !has(RunColumn::gravity) && !parseTableNumber(field))) continue;
@@ -50,7 +47,7 @@ void RunColumns::readRow(std::span<const std::string_view> fields, bool isGas, i
   ++unmodelled_.gasBodies;
   for (std::size_t k = 0; k < gasPlaces_.size(); ++k) {
     GasField& gas = unmodelled_.gasFields[k];
-    const std::string_view field = fieldAt(gasPlaces_[k]);
+    const std::string_view field = fieldAt(fields, gasPlaces_[k]);
     gas.values.push_back(field.empty() ? 0 : number(field, gas.name));
   }
 }

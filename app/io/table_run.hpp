@@ -3,7 +3,6 @@
 
 #include <array>
 #include <functional>
-#include <span>
 
 #include "app/io/stated_units.hpp"
 #include "app/io/table_header.hpp"
@@ -26,8 +25,7 @@ class RunColumns {
   // Throws InputError if the row disagrees with an earlier one.
   // `number` reads a field, or refuses it under the name that it is given.
   using ReadNumber = std::function<double(std::string_view field, std::string_view name)>;
-  void readRow(std::span<const std::string_view> fields, bool isGas, int line,
-               const ReadNumber& number);
+  void readRow(const TableFields& fields, bool isGas, int line, const ReadNumber& number);
 
   [[nodiscard]] StatedUnits units() const;
   [[nodiscard]] std::optional<double> value(RunColumn column) const {

@@ -1,27 +1,31 @@
 // A spreadsheet's rows of sums and means, which would otherwise become bodies.
 #pragma once
 
-#include <span>
-
-#include "app/io/table_text.hpp"
-#include "sim/core/world.hpp"
+#include "app/io/input_file.hpp"
+#include "app/io/table_header.hpp"
+#include "app/io/table_outline.hpp"
 
 namespace lockstep {
 
-enum class Statistic { sum, mean, median, least, most, deviation, count, any };
+// Whether its first field that is not empty starts with a word such as Total, Mean or Max.
+bool hasLabelOfSummary(const TableFields& fields);
 
-// For a label that starts with a word such as Total, Mean or Max. All, which pandas writes
-// for its margins, may be any of them.
-std::optional<Statistic> statisticNamed(std::string_view label);
-// By its first field that is not empty.
-std::optional<Statistic> statisticLabelling(const TableFields& fields);
+class SummaryFinder {
+ public:
+  SummaryFinder(const TableOutline& outline, const Layout& layout)
+      : outline_(outline), layout_(layout), placeOfName_(layout.placeOf("name")) {}
 
-// Whether the numbers that a row has bear its label out, to the digits that a spreadsheet shows.
-bool isStatisticOf(std::span<const Body> bodies, Statistic statistic, std::optional<double> mass,
-                   std::optional<double> x);
+  // For each row in turn. `file` has the bodies above it, and gets any warning. Throws InputError
+  // if the row could as well be a body as a summary.
+  bool isSummary(const TableLine& line, const TableFields& fields, InputFile& file);
 
-// If the last body's mass, position and velocity are the sums or the means of the others', how many
-// of those seven are not 0. Otherwise 0.
-int statisticsInLastBody(std::span<const Body> bodies, Statistic statistic);
+ private:
+  [[nodiscard]] std::string_view labelOf(const TableFields& fields) const;
+
+  const TableOutline& outline_;
+  const Layout& layout_;
+  std::optional<std::size_t> placeOfName_;
+  int labelledRows_ = 0;
+};
 
 }  // namespace lockstep

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,11 @@ struct TableLine {
 };
 
 using TableFields = std::vector<std::string_view>;
+
+// Empty if the row does not have it.
+inline std::string_view fieldAt(const TableFields& fields, std::optional<std::size_t> place) {
+  return place && *place < fields.size() ? fields[*place] : std::string_view();
+}
 
 // Throws an InputError with the line's number.
 [[noreturn]] void failAt(const TableLine& line, std::string_view cause);

@@ -97,7 +97,7 @@ TEST(TableForms, SummariesAndNotesAreLeftOutWithAWarning) {
   }
   EXPECT_TRUE(isThePair(namedPair + "Sum,30,1,0,0,0,1,0\nstd,7.07,0.707,0,0,0,0.707,0\n(2 rows)"));
   EXPECT_TRUE(isThePair(spacedPair + "End of data"));
-  EXPECT_EQ(parseTable(namedPair + "Max,3,2,0,0,0,0,0").world.count(), 3);
+  EXPECT_EQ(parseTable(namedPair + "Max Born,3,2,0,0,0,0,0").world.count(), 3);
   EXPECT_EQ(parseTable("name m x y z\nA 1 0 0 0\nMax Planck 3 2 0 0").world.count(), 2);
   // Round numbers that add up by chance.
   EXPECT_EQ(parseTable(spacedPair + "30 1 0 0 0 1 0").world.count(), 3);
@@ -172,6 +172,7 @@ TEST(TableForms, NoRowOrColumnIsDroppedOrShiftedOnAGuess) {
   std::string counted;
   for (int id = 1; id <= 10; ++id) counted += std::to_string(id) + " 1 2 3 4 5 6\n";
   for (const auto& [text, cause] : std::initializer_list<std::pair<std::string, const char*>>{
+           {"col0 col1 col2 col3 col4 col5 col6\n", "it holds no rows of numbers"},
            {counted, "could be ids or masses"},
            {"# pos vel mass\n" + spacedPair, "line 1: this looks like a header"},
            {"# x1 x2 x3 v1 v2 v3 m\n" + spacedPair, "line 1: this looks like a header"},

@@ -81,7 +81,7 @@ TEST_F(TableUnits, AreNotTakenFromAMereMention) {
 TEST_F(TableUnits, OfEachColumnAreConverted) {
   const InputFile file = parseTable(
       "name mass x y z vx vy vz eps time\n1e10 Msun kpc pc kpc km/s m/s km/s pc Myr\n"
-      "a 2 1 500 0 3 4000 0 50 977.79222\n");
+      "a 2.0 1 500 0 3 4000 0 50 977.79222\n");
   const Body& body = file.world.bodies.at(0);
   EXPECT_EQ(body.mass, 2);
   EXPECT_LT(length(body.position - Vec3d{1, 0.5, 0}) + length(body.velocity - Vec3d{3, 4, 0}),
