@@ -25,7 +25,7 @@ set(LOCKSTEP_WITH_CUDA ON)
 
 # CMake before 3.25.2 does not know C++20 for CUDA, and would add a flag of its own.
 set(CMAKE_CUDA_STANDARD_DEFAULT "")
-# --fmad=false: see multiplyAdd in sim/core/portable.hpp.
+# --fmad=false: see multiplyAdd in sim/device/portable.hpp.
 add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-std=c++20;--extended-lambda;--expt-relaxed-constexpr;--fmad=false;$<$<BOOL:${LOCKSTEP_CUDA_LINES}>:-lineinfo>;-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers>")
 if(LOCKSTEP_WERROR)
   add_compile_options($<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>)

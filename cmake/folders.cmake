@@ -1,5 +1,5 @@
 # lockstep_folder(sim/core [EXCEPT a.cpp ...] USES other_target ...) makes the library sim_core, from
-# the sources in that folder.
+# the sources in that folder and below it. A subfolder that is already a library is left out.
 #
 # Headers are included by their path from the root, but the root is not on the include path. Each
 # library brings a link to its own folder alone, so an include against the arrows fails to compile.
@@ -7,9 +7,9 @@
 # Without CUDA, the .cu sources are left out. Of the subfolders with_window and without_window, which
 # define the same functions, LOCKSTEP_WINDOW chooses one.
 if(LOCKSTEP_WINDOW)
-  set(chosen_subfolder with_window)
+  set(unused_subfolder without_window)
 else()
-  set(chosen_subfolder without_window)
+  set(unused_subfolder with_window)
 endif()
 
 function(lockstep_folder folder)
@@ -21,9 +21,13 @@ function(lockstep_folder folder)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${include_root}/${folder} SYMBOLIC)
 
   set(path ${PROJECT_SOURCE_DIR}/${folder})
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${path} ${path}/*.cpp ${path}/*.cu
-    ${path}/${chosen_subfolder}/*.cpp ${path}/${chosen_subfolder}/*.cu)
-  list(REMOVE_ITEM sources ${arg_EXCEPT})
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${path} ${path}/*.cpp ${path}/*.cu)
+  foreach(source IN LISTS sources)
+    string(REGEX MATCH "^[^/]*" subfolder ${source})
+    if(source IN_LIST arg_EXCEPT OR subfolder STREQUAL unused_subfolder OR TARGET ${target}_${subfolder})
+      list(REMOVE_ITEM sources ${source})
+    endif()
+  endforeach()
   if(NOT LOCKSTEP_WITH_CUDA)
     list(FILTER sources EXCLUDE REGEX "\\.cu$")
   endif()
@@ -47,4 +51,11 @@ function(lockstep_folder folder)
   endif()
   target_include_directories(${target} ${scope} ${include_root})
   target_link_libraries(${target} ${scope} ${arg_USES})
+endfunction()
+
+# For targets that have no hot loops.
+function(lockstep_optimize_lightly)
+  foreach(target IN LISTS ARGN)
+    target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endforeach()
 endfunction()

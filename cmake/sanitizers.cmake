@@ -7,15 +7,15 @@ endif()
 
 # Optimising the sanitizers' checks takes most of such a build's time.
 function(lockstep_shorten_sanitized_build)
-  foreach(target app_measure app_control app_view app_bench app_gui app_cli)
+  foreach(target engine_config engine_load engine app_capture app_experiments app_session app_view app_bench app_gui app_cli)
     if(TARGET ${target})
       target_compile_options(${target} PRIVATE -O0)
     endif()
   endforeach()
   if(NOT LOCKSTEP_FUZZ)
-    target_compile_options(app_io PRIVATE -O0)
+    target_compile_options(engine_io PRIVATE -O0)
   endif()
-  foreach(target sim_gravity sim_tree sim_contact sim_accurate sim_step sim_cpu)
+  foreach(target sim_gravity sim_tree sim_constraints sim_integrate sim_step sim_cpu)
     # AddressSanitizer stops where such a pointer is used, and the physics has one in every line.
     target_compile_options(${target} PRIVATE -fno-sanitize=null,object-size,pointer-overflow)
     # Highway compiles the same loops for each instruction set, and only one of them runs.

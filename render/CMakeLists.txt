@@ -1,10 +1,5 @@
-lockstep_folder(render/choices)
-if(NOT LOCKSTEP_WINDOW)
-  return()
-endif()
-
 lockstep_folder(render USES GLEW::GLEW OpenGL::OpenGL OpenGL::EGL glm::glm fmt::fmt)
-file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
+file(GLOB_RECURSE shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/shaders/*)
 lockstep_embed(render lockstep::render ${shaders} ${LOCKSTEP_FONT})
 target_link_libraries(render PRIVATE PkgConfig::stb)
 set_target_properties(render PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY})

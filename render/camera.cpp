@@ -8,7 +8,8 @@ namespace {
 // The tangent of half the field of view, across the picture's shorter side.
 constexpr float halfView = 0.32F;
 
-// To the right, upwards and backwards. They need no special case straight above the target.
+// The camera's right, up and back axes. They come from the angles, so unlike lookAt they are not
+// singular straight above the target.
 glm::mat3 axesOf(const Camera::Pose& pose) {
   const glm::vec3 level(std::cos(pose.azimuth), std::sin(pose.azimuth), 0);
   const glm::vec3 right(-level.y, level.x, 0);

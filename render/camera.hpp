@@ -22,25 +22,25 @@ class Camera {
   Camera() = default;
   explicit Camera(Pose pose);
 
-  // Drags are in view heights.
+  // A drag is measured as a fraction of the view's height.
   void orbit(glm::vec2 drag);
   void pan(glm::vec2 drag);
   void zoom(float notches);
-  // The same view, moved by a share of a pixel.
+  // The same view with a subpixel jitter, for supersampling.
   [[nodiscard]] Camera shifted(glm::vec2 pixels) const;
 
   [[nodiscard]] const Pose& pose() const { return pose_; }
   [[nodiscard]] glm::vec3 eye() const;
-  // Of unit length, from the eye to the target.
+  // The unit vector from the eye to the target.
   [[nodiscard]] glm::vec3 forward() const;
   [[nodiscard]] float distance() const { return pose_.distance; }
   [[nodiscard]] glm::mat4 view() const;
   [[nodiscard]] glm::mat4 projection(glm::ivec2 size) const;
-  // How large a unit length at the target appears.
+  // The size in pixels of a unit length at the target.
   [[nodiscard]] float pixelsPerUnit(glm::ivec2 size) const;
-  // From the bottom left. Nothing for a point behind the eye.
+  // Projects a point to pixels from the bottom left. Empty if it is behind the near plane.
   [[nodiscard]] std::optional<glm::vec2> pixelOf(glm::vec3 point, glm::ivec2 size) const;
-  // Of unit length.
+  // The unit direction of the ray through a pixel.
   [[nodiscard]] glm::vec3 rayThrough(glm::vec2 pixel, glm::ivec2 size) const;
 
  private:

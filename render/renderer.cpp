@@ -10,8 +10,8 @@ std::variant<StarPass, SolidPass> makePass(const Scenery& scenery) {
 
 std::size_t bodyBytes(const Scenery& scenery) {
   const std::size_t count = scenery.colors.size();
-  // No other buffer that grows with the bodies is larger.
-  return withinShaderReach(
+  // This is the largest buffer that grows with the bodies, so checking it covers the others.
+  return checkedStorageSize(
       sizeof(glm::vec4) * (scenery.solid ? 2 * count + (count + 3) / 4 : count),
       std::to_string(count) + " bodies");
 }
@@ -93,15 +93,15 @@ void Renderer::showBoxes(const std::vector<WireBox>& boxes) {
   boxes_->place(boxes);
 }
 
-void Renderer::draw(const Camera& camera, const Style& style, const Canvas& canvas) {
+void Renderer::draw(const Camera& camera, const Style& style, const Framebuffer& framebuffer) {
   const auto paint = [&](const Camera& from) {
     bindBodies(tint_ ? tint_->colors() : colors_.id());
-    std::visit([&](auto& pass) { pass.draw(from, style, canvas); }, pass_);
-    if (boxes_) boxes_->draw(from, canvas);
+    std::visit([&](auto& pass) { pass.draw(from, style, framebuffer); }, pass_);
+    if (boxes_) boxes_->draw(from, framebuffer);
   };
   if (style.supersample > 1) {
     if (!supersampler_) supersampler_.emplace();
-    supersampler_->draw(style.supersample, camera, canvas, paint);
+    supersampler_->draw(style.supersample, camera, framebuffer, paint);
   } else {
     supersampler_.reset();
     paint(camera);

@@ -5,40 +5,42 @@
 #include <span>
 #include <variant>
 
-#include "render/fetcher.hpp"
-#include "render/solid_pass.hpp"
-#include "render/star_pass.hpp"
-#include "render/supersampler.hpp"
+#include "render/gl/fetcher.hpp"
+#include "render/overlay/wire_boxes.hpp"
+#include "render/post/supersampler.hpp"
+#include "render/solids/solid_pass.hpp"
+#include "render/stars/star_pass.hpp"
 #include "render/tint.hpp"
-#include "render/wire_boxes.hpp"
 
 namespace lockstep::render {
 
-// Draws one scene's bodies from a buffer that someone else fills with floats. A star has a position
-// and the logarithm of a quantity. Solids have each position and radius, then each orientation
-// quaternion, and then each logarithm.
+// Draws one scene's bodies from a buffer of floats that the caller fills. Each body has a scalar to
+// be coloured by, stored as its logarithm. For stars, the buffer holds a vec4 of position and
+// logarithm for each. For solids it holds three arrays: positions with radii, orientation
+// quaternions, and logarithms.
 class Renderer {
  public:
   explicit Renderer(const Scenery& scenery);
 
   [[nodiscard]] GLuint bodyBuffer() const { return bodies_.id(); }
   void upload(std::span<const std::byte> bodies);
-  // These wait for OpenGL. A star's radius is 0, and only solids have orientations.
+  // These read back from OpenGL, and so block. A star's radius is 0, and only solids have
+  // orientations.
   std::vector<glm::vec4> placesAndRadii(std::span<const int> bodies);
   std::vector<glm::vec4> orientations(std::span<const int> bodies);
   std::vector<float> logarithms(std::span<const int> bodies);
 
   void recolor(std::span<const std::uint32_t> colors);
-  // By the quantities that the buffer holds now. With no scale, the bodies have their own colours.
+  // Colours the bodies by the scalars now in the buffer. With no scale, they have their own
+  // colours.
   void tint(const std::optional<ColorScale>& scale);
-  // One pose for each of the scenery's. Stars have neither walls nor contacts, and ignore these
-  // two.
+  // One pose for each wall of the scenery. For stars, this and showContacts do nothing.
   void placeWalls(std::span<const WallPose> poses);
   // `marks` holds ContactMarks. What they show stays until the next call.
   void showContacts(Overlay overlay, std::span<const std::byte> marks);
-  // Over the bodies, until the next call.
+  // The boxes are drawn over the bodies until the next call.
   void showBoxes(const std::vector<WireBox>& boxes);
-  void draw(const Camera& camera, const Style& style, const Canvas& canvas);
+  void draw(const Camera& camera, const Style& style, const Framebuffer& framebuffer);
 
  private:
   [[nodiscard]] bool solid() const { return std::holds_alternative<SolidPass>(pass_); }

@@ -34,7 +34,7 @@ struct WallPose {
   }
 };
 
-// In these three, `wall` is a place in the list of poses.
+// In these three, `wall` is an index into the list of poses.
 struct Plane {
   int wall;
   std::optional<float> top;  // where an upright wall ends, along its own y
@@ -51,8 +51,8 @@ struct Rope {
   int body;
 };
 
-// What stays the same from frame to frame, in coordinates where the subject fills the picture of a
-// new Camera.
+// The part of a scene that does not change between frames. Its coordinates are scaled so that the
+// subject fits the unit ball, which a default Camera frames.
 struct Scenery {
   // One for each body, as packed by glm::packUnorm4x8. A star's alpha is its brightness, and a
   // solid's is the strength of the band that shows it turning.

@@ -6,13 +6,15 @@
 namespace lockstep::render {
 
 struct Style {
-  // Bodies whose centres have dot(xyz, centre) > w are left out. As it starts, none are.
+  // A cutting plane: bodies whose centres have dot(xyz, centre) > w are hidden. The default hides
+  // none.
   glm::vec4 cut{0, 0, 0, 1};
-  // Of stars, as a factor on the automatic exposure.
+  // The stars' brightness, as a factor on the automatic exposure.
   float brightness = 1;
-  // Pictures along each side of a pixel, which are averaged.
+  // Samples along each side of a pixel.
   int supersample = 1;
-  // For colours that stand for values: where stars crowd, theirs are averaged and not added.
+  // For colour maps: overlapping stars' colours are averaged and not added, so that they stay on
+  // the scale.
   bool keepsColors = false;
 };
 

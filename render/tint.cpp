@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "render/rows.hpp"
+#include "render/gl/rows.hpp"
 
 namespace lockstep::render {
 namespace {

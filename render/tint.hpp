@@ -3,17 +3,17 @@
 #include <optional>
 
 #include "render/color_map.hpp"
-#include "render/gl.hpp"
+#include "render/gl/gl.hpp"
 
 namespace lockstep::render {
 
-// Colours each body by the quantity that was published with it. The passes that draw get colours
-// either way, and need not know.
+// Maps each body's scalar to a colour, in a buffer that replaces the bodies' own colours. So the
+// drawing passes need not know about colour maps.
 class Tint {
  public:
   Tint(int count, bool solid);
 
-  // From the bodies and their own colours, which must be bound as for drawing.
+  // The body buffer and the bodies' own colours must be bound as for drawing.
   void apply(const ColorScale& scale);
   [[nodiscard]] GLuint colors() const { return colors_.id(); }
 

@@ -28,7 +28,7 @@ check() {
 # An Xvfb has no GPU of its own, so NVIDIA's library has to be asked for.
 in_window() {
   __GLX_VENDOR_LIBRARY_NAME=nvidia xvfb-run -a -s '-screen 0 2000x1280x24 -noreset' \
-    "$root/tests/app/window_test.sh" "$LOCKSTEP_PROGRAM" "$@"
+    "$root/tests/app/gui/window_test.sh" "$LOCKSTEP_PROGRAM" "$@"
 }
 
 # These mostly wait for the host, so they share the GPU.

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-lockstep_folder(tests/support USES app_control GTest::gtest GTest::gmock ZLIB::ZLIB)
+lockstep_folder(tests/support USES app_session GTest::gtest GTest::gmock ZLIB::ZLIB)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 if(LOCKSTEP_WINDOW)
@@ -10,7 +10,7 @@ if(LOCKSTEP_WINDOW)
 else()
   # A test of a folder that is not built is known by what it includes.
   foreach(source IN LISTS test_sources)
-    file(STRINGS ${source} draws REGEX "^#include \"(app/gui/|app/view/|render/[a-z_]+\\.hpp|tests/support/picture)")
+    file(STRINGS ${source} draws REGEX "^#include \"(app/gui/|app/view/|render/|tests/support/picture)")
     if(draws)
       list(REMOVE_ITEM test_sources ${source})
     endif()
@@ -43,15 +43,15 @@ endif()
 target_link_libraries(lockstep-tests PRIVATE app_gui)
 discover(gl "Gl*")
 
-add_library(glfw-spy MODULE app/window/glfw_spy.cpp)
+add_library(glfw-spy MODULE app/gui/window/glfw_spy.cpp)
 target_link_libraries(glfw-spy PRIVATE ${CMAKE_DL_LIBS})
-file(GLOB window_cases CONFIGURE_DEPENDS app/window/*.sh)
+file(GLOB window_cases CONFIGURE_DEPENDS app/gui/window/*.sh)
 list(FILTER window_cases EXCLUDE REGEX "/driver\\.sh$")
 foreach(script IN LISTS window_cases)
   cmake_path(GET script STEM case)
   add_test(NAME Window.${case}
     COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 2000x1280x24 -noreset"
-            ${CMAKE_CURRENT_SOURCE_DIR}/app/window_test.sh $<TARGET_FILE:lockstep> ${case})
+            ${CMAKE_CURRENT_SOURCE_DIR}/app/gui/window_test.sh $<TARGET_FILE:lockstep> ${case})
   set_tests_properties(Window.${case} PROPERTIES LABELS gl TIMEOUT 300 RESOURCE_LOCK xvfb
     ENVIRONMENT "LOCKSTEP_GLFW_SPY=$<TARGET_FILE:glfw-spy>")
 endforeach()

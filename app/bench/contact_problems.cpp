@@ -4,8 +4,8 @@
 
 #include <array>
 
-#include "app/io/files.hpp"
-#include "sim/contact/prox.hpp"
+#include "engine/io/file/files.hpp"
+#include "sim/constraints/prox.hpp"
 #include "sim/scene/random.hpp"
 
 namespace lockstep::bench {
@@ -40,7 +40,7 @@ double residualOf(const BlockProblem& problem, const std::vector<Vec3d>& percuss
     Vec3d slip = problem.constant[k];
     for (int i = problem.rowStart[k]; i < problem.rowStart[k + 1]; ++i)
       slip += problem.blocks[i] * percussions.at(problem.columns[i]);
-    const Vec3d violation = lawViolation(percussions.at(k), slip, problem.friction[k]);
+    const Vec3d violation = naturalMap(percussions.at(k), slip, problem.friction[k]);
     violation2 += dot(violation, violation);
     scale2 += dot(problem.constant[k], problem.constant[k]);
   }

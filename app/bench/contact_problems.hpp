@@ -3,7 +3,7 @@
 
 #include <filesystem>
 
-#include "sim/contact/contact_problem.hpp"
+#include "sim/constraints/contact_problem.hpp"
 
 namespace lockstep::bench {
 

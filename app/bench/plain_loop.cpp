@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "sim/core/timing.hpp"
-#include "sim/scene/generators.hpp"
+#include "sim/scene/particles/generators.hpp"
 
 int main() {
   constexpr int count = 16384;
@@ -35,10 +35,10 @@ int main() {
         const float dy = y[j] - y[i];
         const float dz = z[j] - z[i];
         const float inverse = 1 / std::sqrt(dx * dx + dy * dy + dz * dz + softening2);
-        const float pull = mass[j] * inverse * inverse * inverse;
-        ax += pull * dx;
-        ay += pull * dy;
-        az += pull * dz;
+        const float strength = mass[j] * inverse * inverse * inverse;
+        ax += strength * dx;
+        ay += strength * dy;
+        az += strength * dz;
       }
       checksum += ax * ax + ay * ay + az * az;
     }

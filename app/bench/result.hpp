@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "app/bench/metrics.hpp"
-#include "app/measure/statistics.hpp"
+#include "app/experiments/statistics.hpp"
 
 namespace lockstep::bench {
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/control/console.hpp"
+#include "app/session/console.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/host_executor.hpp"
 
@@ -15,7 +15,7 @@ Runner::Runner(Request request)
   choosePlatform(platforms_, options_);
   if (options_.bodies == 0) throw InputError("the benchmarks need at least one body");
   for (const Platform* platform : platforms_.all(options_.device)) {
-    if (platform->obstacle().empty())
+    if (platform->unavailableReason().empty())
       report_.hardware.emplace_back(platform->name(), platform->hardware());
   }
 }
@@ -26,19 +26,19 @@ void Runner::begin(Experiment experiment) { report_.experiments.push_back(std::m
 
 const Platform* Runner::use(std::string_view backend) {
   const Platform& platform = backend == "cpu" ? platforms_.cpu() : platforms_.cuda(options_.device);
-  std::string obstacle = platform.obstacle();
+  std::string reason = platform.unavailableReason();
   if (!wants("backend", backend)) {
-    obstacle = fmt::format("--backend {} leaves it out", options_.backend);
-  } else if (obstacle.empty()) {
+    reason = fmt::format("--backend {} leaves it out", options_.backend);
+  } else if (reason.empty()) {
     Options named = options_;
     named.backend = backend;
     try {
       return &choosePlatform(platforms_, named);
-    } catch (const InputError& reason) {
-      obstacle = reason.what();
+    } catch (const InputError& error) {
+      reason = error.what();
     }
   }
-  results().push_back({.backend = std::string(backend), .skipped = obstacle});
+  results().push_back({.backend = std::string(backend), .skipped = reason});
   return nullptr;
 }
 
@@ -55,8 +55,8 @@ std::vector<const Platform*> Runner::useAll() {
 }
 
 bool Runner::wants(std::string_view option, std::string_view value) const {
-  const std::string chosen = optionNamed(option).get(options_);
-  return !assigns(request_.options, option) || chosen == automatic || chosen == value;
+  const std::string chosen = options_.text(option);
+  return !request_.options.has(option) || chosen == automatic || chosen == value;
 }
 
 std::vector<Precision> Runner::precisions() const {
@@ -69,25 +69,26 @@ std::vector<int> Runner::bodyCounts(std::vector<int> usual) const {
   return options_.bodies ? std::vector{*options_.bodies} : std::move(usual);
 }
 
-Scene Runner::scene(std::string_view name, const Platform& platform, int bodies,
-                    const Assignments& changes) {
-  Assignments all = request_.options;
-  all.push_back({"backend", std::string(platform.name())});
-  all.push_back({"bodies", std::to_string(bodies)});
-  all.insert(all.end(), changes.begin(), changes.end());
+RunSpec Runner::scene(std::string_view name, const Platform& platform, int bodies,
+                      const Layer& changes) {
+  Layer all = request_.options;
+  all.add({"backend", platform.name()});
+  all.add({"bodies", std::to_string(bodies)});
+  for (const Assignment& change : changes) all.add(change);
   return loadScene(std::string(name), all, platforms_);
 }
 
-const Ceilings& Runner::ceilings(const Platform& platform) {
-  if (!ceilings_.contains(&platform)) {
-    const Ceilings& c = ceilings_[&platform] = platform.measureCeilings(options_.settings.threads);
+const RooflineLimits& Runner::rooflineLimits(const Platform& platform) {
+  if (!rooflineLimits_.contains(&platform)) {
+    const RooflineLimits& c = rooflineLimits_[&platform] =
+        platform.measureRoofline(options_.settings.threads);
     report_.hardware.emplace_back(
         fmt::format("{}_ceilings", platform.name()),
         fmt::format("{:.0f} GFLOP/s single, {:.0f} double, {:.1f} GB/s copy",
                     c.singleFlopsPerSecond / 1e9, c.doubleFlopsPerSecond / 1e9,
                     c.bytesPerSecond / 1e9));
   }
-  return ceilings_.at(&platform);
+  return rooflineLimits_.at(&platform);
 }
 
 void Runner::measure(Result row, const std::function<void(Result&)>& work) {

@@ -5,12 +5,12 @@
 #include <map>
 
 #include "app/bench/result.hpp"
-#include "app/control/scenes.hpp"
+#include "engine/load/load.hpp"
 
 namespace lockstep::bench {
 
 struct Request {
-  Assignments options;
+  Layer options;
   bool quick = false;
   std::optional<double> patienceSeconds;
   std::filesystem::path problemFolder;  // where to save the contact problems, or empty
@@ -47,9 +47,9 @@ class Runner {
   [[nodiscard]] std::vector<int> bodyCounts(std::vector<int> usual) const;
 
   // A built-in scene under the user's options, and then these.
-  Scene scene(std::string_view name, const Platform& platform, int bodies,
-              const Assignments& changes = {});
-  const Ceilings& ceilings(const Platform& platform);
+  RunSpec scene(std::string_view name, const Platform& platform, int bodies,
+                const Layer& changes = {});
+  const RooflineLimits& rooflineLimits(const Platform& platform);
 
   // Adds the row, once `work` has filled it in. An InputError from that skips the row, and a
   // failed step makes it wrong. Only then is it known whether its time is reliable.
@@ -72,7 +72,7 @@ class Runner {
   Request request_;
   Options options_;
   Platforms platforms_;
-  std::map<const Platform*, Ceilings> ceilings_;
+  std::map<const Platform*, RooflineLimits> rooflineLimits_;
   Report report_;
 };
 

@@ -3,17 +3,17 @@
 #include <fmt/core.h>
 
 #include "app/cli/drawing.hpp"
-#include "app/control/autosave.hpp"
-#include "app/control/console.hpp"
-#include "app/control/progress.hpp"
-#include "app/io/fclib.hpp"
+#include "app/session/autosave/autosave.hpp"
+#include "app/session/console.hpp"
+#include "app/session/progress.hpp"
+#include "engine/io/fclib/fclib.hpp"
 #include "sim/core/cancellation.hpp"
 
 namespace lockstep::cli {
 namespace {
 
-void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio, Journal& journal,
-                  Autosave& autosave) {
+void advanceToEnd(Simulation& simulation, TimingHistory& history, HeadlessRenderer* renderer,
+                  OutputWriter& outputWriter, Autosave& autosave) {
   const std::int64_t frames = simulation.options().frames.value_or(INT64_MAX);
   const double startMs = hostClockMs();
   Progress progress(tellsToTerminal());
@@ -24,14 +24,14 @@ void advanceToEnd(Simulation& simulation, TimingHistory& history, Studio* studio
       throw Cancelled();
     }
     simulation.advanceFrame(history.nextFrame());
-    if (studio != nullptr) {
-      studio->takeFrame(simulation);
+    if (renderer != nullptr) {
+      renderer->takeFrame(simulation);
     } else {
       history.beginFrame(simulation, notUsed);
     }
     history.credit(simulation.takeTimeReports());
     for (const std::string& note : simulation.takeNotes()) tell(note);
-    reportSnapshots(journal);
+    reportSnapshots(outputWriter);
     autosave.afterFrame(simulation);
     for (const Notice& notice : autosave.takeNotices()) tell(notice.text);
     const double seconds = (hostClockMs() - startMs) / 1e3;
@@ -54,11 +54,12 @@ void unlessInterrupted(const Simulation& simulation, const std::function<void()>
 }
 
 // Gives the run a length if it has none, and refuses it before any work if it cannot step.
-void settleLength(Scene& scene) {
+void settleLength(RunSpec& scene) {
   Options& options = scene.options;
   Options atStart = options;
-  for (const ScheduledChange& change : options.schedule) {
-    if (change.step == 0 && change.name != eventName) assign(atStart, {change.name, change.value});
+  for (const auto& [step, change] : options.schedule) {
+    if (step == 0 && change.option->effect == Effect::live)
+      atStart = optionsFrom({change}, atStart);
   }
   const std::optional<StepRefusal> refusal = refusalToStep(scene.unmodelled, atStart);
   const bool draws = !options.screenshot.empty() || !options.video.empty();
@@ -77,44 +78,45 @@ void settleLength(Scene& scene) {
 
 }  // namespace
 
-Summary runBatch(const std::string& input, const Assignments& user) {
+Summary runBatch(const std::string& input, const Layer& user) {
   if (looksLikeFclib(input))
     throw InputError(input + " is an FCLIB problem, which has no bodies; use `lockstep solve`");
-  Platforms platforms;
-  Scene scene = loadScene(input, user, platforms);
+  Platforms platforms(tellOfLongStep);
+  RunSpec scene = loadScene(input, user, platforms);
   settleLength(scene);
   const Options options = scene.options;
   requireWritableOutputs(scene);
-  Journal journal(options);
+  OutputWriter outputWriter(options);
   Autosave autosave(usersAutosavePlan());
   Simulation simulation(platforms, std::move(scene));
   for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
 
   TimingHistory history(options);
-  std::unique_ptr<Studio> studio;
+  std::unique_ptr<HeadlessRenderer> renderer;
   if (!options.screenshot.empty() || !options.video.empty())
-    studio = openStudio(simulation, history);
-  journal.follow(simulation);
+    renderer = openHeadlessRenderer(simulation, history);
+  outputWriter.follow(simulation);
   autosave.follow(simulation);
   for (const std::string& note : simulation.takeNotes()) tell(note);
   catchInterrupts();
 
   Ending ending;
   ending.attempt([&] {
-    unlessInterrupted(simulation,
-                      [&] { advanceToEnd(simulation, history, studio.get(), journal, autosave); });
+    unlessInterrupted(simulation, [&] {
+      advanceToEnd(simulation, history, renderer.get(), outputWriter, autosave);
+    });
   });
   endPassingLine();
-  ending.writeTables(options, simulation, history, journal);
-  if (studio) studio->finish(simulation, ending);
-  journal.keepReceipts(simulation);
+  ending.writeTables(options, simulation, history, outputWriter);
+  if (renderer) renderer->finish(simulation, ending);
+  outputWriter.keepReceipts(simulation);
   ending.attempt([&] { autosave.keepIfLong(simulation); });
   autosave.finish();
   for (const Notice& notice : autosave.takeNotices()) tell(notice.text);
   for (const std::string& note : simulation.takeNotes()) tell(note);
   ending.throwIfFailed();
   Summary summary =
-      summarize(simulation, history, studio ? std::optional(studio->transfer()) : std::nullopt);
+      summarize(simulation, history, renderer ? std::optional(renderer->transfer()) : std::nullopt);
   if (summary.contact && summary.contact->unconvergedSteps > 0) {
     const SolverLimits& limits = summary.settings.limits;
     tell(fmt::format(

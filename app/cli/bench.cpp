@@ -2,13 +2,13 @@
 
 #include <map>
 
-#include "app/bench/report_files.hpp"
+#include "app/bench/report/files.hpp"
 #include "app/bench/suites.hpp"
 #include "app/cli/commands.hpp"
-#include "app/control/console.hpp"
-#include "app/control/option_values.hpp"
-#include "app/control/results.hpp"
-#include "app/io/files.hpp"
+#include "app/session/console.hpp"
+#include "app/session/outputs/results.hpp"
+#include "engine/config/value_types.hpp"
+#include "engine/io/file/files.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -45,7 +45,7 @@ bench::Request checkedRequest(const Request& request) {
     named("patience",
           [&] { checked.patienceSeconds = parseReal(request.bench.patience, Sign::positive); });
   for (const std::string& path : request.bench.outputs)
-    named("out", [&] { parseOutputName(path, {".json", ".csv", ".html"}); });
+    named("out", [&] { parseOutputName(path, ".json,.csv,.html"); });
   requireDistinctOutputs({request.bench.outputs.begin(), request.bench.outputs.end()},
                          {request.bench.against});
   if (!checked.problemFolder.empty()) {

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "app/io/input_file.hpp"
+#include "engine/config/layer.hpp"
 
 namespace lockstep::cli {
 
@@ -22,7 +22,7 @@ struct BenchFlags {
 struct Request {
   std::string commandLine;
   std::string input;
-  Assignments options;
+  Layer options;
   bool json = false;
   BenchFlags bench;
   std::string percussions;  // the two outputs of `solve`

@@ -2,11 +2,11 @@
 #include <functional>
 #include <optional>
 
+#include "app/capture/ffmpeg.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/drawing.hpp"
 #include "app/cli/json.hpp"
-#include "app/control/plan.hpp"
-#include "app/io/ffmpeg.hpp"
+#include "engine/config/plan.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -21,7 +21,7 @@ Json examine(const std::function<std::string()>& attempt) {
 }
 
 std::string tryInterop(const Platform& cuda) {
-  if (!cuda.obstacle().empty())
+  if (!cuda.unavailableReason().empty())
     throw std::runtime_error("it needs CUDA; until then, positions are copied");
   try {
     tryToShareBuffer(cuda);
@@ -43,7 +43,8 @@ void doctor(const Request& request) {
   Json checks;
   checks["cpu"] = examine([&] { return platforms.cpu().hardware(); });
   checks["cuda"] = examine([&] {
-    return cuda.obstacle().empty() ? cuda.hardware() : throw std::runtime_error(cuda.obstacle());
+    return cuda.unavailableReason().empty() ? cuda.hardware()
+                                            : throw std::runtime_error(cuda.unavailableReason());
   });
 
   // Interop is judged once, in the window's context where there is one, since that may be another

@@ -5,14 +5,14 @@
 #include <functional>
 #include <memory>
 
-#include "app/control/results.hpp"
+#include "app/session/outputs/results.hpp"
 
 namespace lockstep::cli {
 
 // The pictures of a run with no window.
-class Studio {
+class HeadlessRenderer {
  public:
-  virtual ~Studio() = default;
+  virtual ~HeadlessRenderer() = default;
 
   [[nodiscard]] virtual std::string transfer() const = 0;
   // After a frame's steps. It begins that frame in the history.
@@ -21,10 +21,11 @@ class Studio {
 };
 
 // Throws now, before any step, if the pictures cannot be made.
-std::unique_ptr<Studio> openStudio(Simulation& simulation, TimingHistory& history);
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Simulation& simulation,
+                                                       TimingHistory& history);
 
 // Returns once the window has closed. `report` may be empty.
-void showWindow(const std::string& input, const Assignments& user,
+void showWindow(const std::string& input, const Layer& user,
                 const std::function<void(const Summary&)>& report);
 
 // Each makes an OpenGL context, calls `probe` in it and describes it, or throws why there is none.

@@ -2,13 +2,13 @@
 
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
-#include "app/control/console.hpp"
-#include "app/control/kept_runs.hpp"
-#include "app/control/option_layers.hpp"
-#include "app/control/scenes.hpp"
-#include "app/control/series.hpp"
-#include "app/io/fclib.hpp"
-#include "app/io/gadget.hpp"
+#include "app/session/autosave/kept_runs.hpp"
+#include "app/session/console.hpp"
+#include "engine/io/fclib/fclib.hpp"
+#include "engine/io/gadget/gadget.hpp"
+#include "engine/io/series.hpp"
+#include "engine/load/base_chain.hpp"
+#include "engine/load/load.hpp"
 
 namespace lockstep::cli {
 
@@ -37,16 +37,18 @@ Json softeningRange(const World& world) {
   return most < 0 ? Json() : Json{least, most};
 }
 
-Json factsOf(const std::filesystem::path& path, const Assignments& user) {
-  const InputFile file = readInputWithBase(path, user);
-  // A scene's wrong option is found here as it would be in a run.
-  const Options options = layeredOver({}, file.options);
-  for (const std::string& warning : file.warnings) tell(warning);
+Json factsOf(const std::filesystem::path& path, const Layer& user) {
+  // A scene with a base may start from a built-in one, whose size depends on the machine.
+  const bool hasBase = !baseChainOf(path).files.empty();
+  Platforms platforms;
+  const RunSpec file = hasBase ? loadScene(path, user, platforms) : readScene(path, user);
+  const Options& options = file.options;
+  for (const std::string& note : file.notes) tell(note);
   for (const std::string& cause : {file.unmodelled.unknownUnits, file.unmodelled.incomplete}) {
     if (!cause.empty()) tell(path.string() + ": " + cause);
   }
   const Vec3d center = centerOfMass(file.world);
-  Json facts{{"format", file.format},
+  Json facts{{"format", hasBase ? "scene" : file.format},
              {"bodies", file.world.count()},
              {"mass", totalMass(file.world)},
              {"center_of_mass", {center.x, center.y, center.z}},
@@ -57,13 +59,13 @@ Json factsOf(const std::filesystem::path& path, const Assignments& user) {
   if ((file.format != "table" && !isSceneFile(path)) ||
       std::ranges::any_of(file.world.bodies, isTyped))
     facts["bodies_by_type"] = countByType(file.world);
-  const bool statesUnits = assigns(file.options, "units") && !file.guessedUnits;
+  const bool statesUnits = hasBase || options.isGiven("units");
   if (statesUnits) facts["units"] = nameOf(options.units);
-  if (statesUnits || assigns(file.options, "G"))
+  if (statesUnits || options.sourceOf("G") != Source::byDefault)
     facts["G"] = options.settings.gravitationalConstant;
   if (Json range = softeningRange(file.world); !range.is_null())
     facts["softening_range"] = std::move(range);
-  if (file.format == "gadget-hdf5") facts["checkpoint"] = file.progress.has_value();
+  if (!hasBase && file.format == "gadget-hdf5") facts["checkpoint"] = file.progress.has_value();
   if (file.progress) facts["steps"] = file.progress->steps;
   return facts;
 }

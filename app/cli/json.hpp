@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "app/io/text.hpp"
+#include "engine/io/file/text.hpp"
 
 namespace lockstep::cli {
 

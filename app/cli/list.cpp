@@ -1,27 +1,27 @@
 #include "app/bench/suites.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
-#include "app/control/scenes.hpp"
+#include "engine/load/load.hpp"
 
 namespace lockstep::cli {
 namespace {
 
-Json entry(const Variant& variant, const std::string& obstacle = {}) {
-  Json json{{"name", variant.name}, {"summary", variant.summary}, {"available", obstacle.empty()}};
-  if (!obstacle.empty()) json["reason"] = obstacle;
+Json entry(const Variant& variant, const std::string& reason = {}) {
+  Json json{{"name", variant.name}, {"summary", variant.summary}, {"available", reason.empty()}};
+  if (!reason.empty()) json["reason"] = reason;
   return json;
 }
 
 Json valuesOf(const Option& option, Platforms& platforms, const Options& options) {
   Json entries = Json::array();
-  if (!option.axis) {
+  if (!option.type.axis) {
     for (const Choice& choice : choicesFor(option, platforms, options, {}))
-      entries.push_back(entry(choice.variant, choice.obstacle));
+      entries.push_back(entry(choice.variant, choice.unavailableReason));
     return entries;
   }
   for (const Platform* platform : platforms.all(options.device)) {
-    for (const Variant& variant : platform->variants(*option.axis)) {
-      entries.push_back(entry(variant, platform->obstacle()));
+    for (const Variant& variant : platform->variants(*option.type.axis)) {
+      entries.push_back(entry(variant, platform->unavailableReason()));
       entries.back()["backend"] = platform->name();
     }
   }
@@ -54,7 +54,7 @@ void list(const Request& request) {
   Json groups;
   for (const SceneRow& scene : builtInScenes()) groups["scene"].push_back(entry(scene.variant));
   for (const Option& option : optionTable()) {
-    if (option.axis || (!option.values.empty() && option.placeholder == "NAME"))
+    if (option.type.axis || (!option.type.values.empty() && option.placeholder == "NAME"))
       groups[std::string(option.name)] = valuesOf(option, platforms, options);
   }
   for (const bench::SuiteRow& suite : bench::suiteTable)

@@ -4,9 +4,8 @@
 
 #include "app/bench/suites.hpp"
 #include "app/cli/commands.hpp"
-#include "app/control/console.hpp"
-#include "app/control/options.hpp"
-#include "app/io/text.hpp"
+#include "app/session/console.hpp"
+#include "engine/io/file/text.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::cli {
@@ -16,27 +15,38 @@ constexpr int runFailed = 1;
 constexpr int badInput = 2;
 constexpr int notConverged = 3;
 
+// Each option's name and text, in the order given.
+using Flags = std::vector<std::pair<std::string, std::string>>;
+
 // Flags for the named rows of the option table, or for all of them.
-void addOptions(CLI::App& command, Request& request,
+void addOptions(CLI::App& command, Flags& flags,
                 std::initializer_list<std::string_view> only = {}) {
   for (const Option& option : optionTable()) {
     if (only.size() > 0 && std::find(only.begin(), only.end(), option.name) == only.end()) continue;
     const std::string name(option.name);
-    const std::string values = option.values.empty() ? "" : ": " + listNames(option.values);
+    const std::string values =
+        option.type.values.empty() ? "" : ": " + listNames(option.type.values);
     CLI::Option* const flag =
         option.placeholder.empty()
             ? command.add_flag("--" + name)
             : command.add_option("--" + name)->type_name(std::string(option.placeholder));
     flag->description(std::string(option.help) + values)
         ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-        ->each([&request, name](const std::string& value) {
-          request.options.push_back({name, value});
-        });
+        ->each([&flags, name](const std::string& value) { flags.emplace_back(name, value); });
   }
 }
 
-void addBenchFlags(CLI::App& command, Request& request) {
-  BenchFlags& flags = request.bench;
+Layer parseFlags(const Flags& flags) {
+  const auto has = [&](std::string_view name) {
+    return std::ranges::count(flags, name, &Flags::value_type::first) > 0;
+  };
+  if (has("steps") && has("until")) throw InputError("give --steps or --until, not both");
+  std::vector<Assignment> options;
+  for (const auto& [name, text] : flags) options.emplace_back(name, text);
+  return Layer(options);
+}
+
+void addBenchFlags(CLI::App& command, BenchFlags& flags, Flags& options) {
   const std::span<const bench::SuiteRow> suites = bench::suiteTable;
   command.add_option("SUITE", flags.suites, "All, or some of: " + listNames(variantsOf(suites)));
   command.add_flag("--quick", flags.quick, "Small sizes and few samples");
@@ -54,18 +64,18 @@ void addBenchFlags(CLI::App& command, Request& request) {
   command
       .add_option("--save-problems", flags.problemFolder, "Write the prox suite's problems there")
       ->type_name("FOLDER");
-  addOptions(command, request,
+  addOptions(command, options,
              {"backend", "kernel", "sync", "solver", "reduce", "transfer", "precision",
               "integrator", "device", "threads", "streams", "block-size", "group-size", "bodies",
               "seed", "dt", "softening", "softening-law", "theta"});
 }
 
-void addSolveFlags(CLI::App& command, Request& request) {
+void addSolveFlags(CLI::App& command, Request& request, Flags& options) {
   command.add_option("PROBLEM", request.input, "An FCLIB file")->required();
   command.add_option("--out", request.percussions, "Write the percussions")->type_name("FILE.csv");
   command.add_option("--history", request.history, "Write the residual at each check")
       ->type_name("FILE.csv");
-  addOptions(command, request,
+  addOptions(command, options,
              {"backend", "solver", "precision", "device", "threads", "iterations", "tol",
               "relaxation", "check-every", "abs-tol", "rel-tol", "group-size"});
 }
@@ -73,6 +83,7 @@ void addSolveFlags(CLI::App& command, Request& request) {
 int dispatch(int count, char** arguments) {
   Request request{.commandLine = "lockstep"};
   for (int i = 1; i < count; ++i) request.commandLine.append(" ").append(arguments[i]);
+  Flags options;
   CLI::App window(
       "Simulates gravity and frictional contact, on the GPU or the CPU.\nWith no subcommand, it "
       "opens the window.",
@@ -96,30 +107,30 @@ int dispatch(int count, char** arguments) {
       "A built-in scene, a scene file (.toml), a checkpoint, or a Gadget file, Tipsy file or table";
   const CLI::Option* windowInput =
       window.add_option("INPUT", request.input, inputHelp + "; or the folder of a series");
-  addOptions(window, request);
+  addOptions(window, options);
   withJson(window);
   CLI::App& runCommand =
       subcommand("run", "Simulate with no window; draws off screen if asked for pictures", run);
   runCommand.add_option("INPUT", request.input, inputHelp)->required();
-  addOptions(runCommand, request);
+  addOptions(runCommand, options);
   CLI::App& infoCommand = subcommand("info", "Say what a file holds", info);
   infoCommand.add_option("FILE", request.input)->required();
-  addOptions(infoCommand, request, {"columns", "units", "input-units"});
+  addOptions(infoCommand, options, {"columns", "units", "input-units"});
   addSolveFlags(subcommand("solve",
                            "Solve an FCLIB problem, or compare the solvers on it with --solver "
                            "all: by default in double, to 1e-8, in 10000 iterations",
                            solve),
-                request);
+                request, options);
   addBenchFlags(
       subcommand("bench", "Run the experiments: time the variants and check them", benchmark),
-      request);
+      request.bench, options);
   CLI::App& listCommand =
       subcommand("list", "List scenes and variants, and why one is unavailable here", list);
   listCommand.add_option("--scene", request.scene, "Print that scene's file, to copy and change")
       ->type_name("NAME");
-  addOptions(listCommand, request, {"device"});
+  addOptions(listCommand, options, {"device"});
   addOptions(subcommand("doctor", "Check the driver, GPU, OpenGL, interop and ffmpeg", doctor),
-             request, {"device"});
+             options, {"device"});
 
   window.failure_message([](const CLI::App*, const CLI::Error& error) {
     return "lockstep: " + printable(error.what()) + "\nRun with --help for more information.\n";
@@ -131,8 +142,7 @@ int dispatch(int count, char** arguments) {
   }
   if (chosen != &openWindow && !windowInput->empty())
     throw InputError("the subcommand comes first, as in: lockstep run galaxies");
-  if (assigns(request.options, "steps") && assigns(request.options, "until"))
-    throw InputError("give --steps or --until, not both");
+  request.options = parseFlags(options);
   chosen(request);
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
     throw std::runtime_error("cannot write to standard output");

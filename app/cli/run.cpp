@@ -3,7 +3,7 @@
 #include "app/cli/commands.hpp"
 #include "app/cli/drawing.hpp"
 #include "app/cli/json.hpp"
-#include "app/control/kept_runs.hpp"
+#include "app/session/autosave/kept_runs.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -12,7 +12,7 @@ Json toJson(const Summary& summary) {
   const Diagnostics& diagnostics = summary.diagnostics;
   const auto list = [](Vec3d v) { return Json{v.x, v.y, v.z}; };
   const auto inUse = [&](std::string_view name) {
-    return optionNamed(name).get({summary.settings, summary.units});
+    return optionNamed(name).textIn({summary.settings, summary.units});
   };
   Json facts{{"bodies", summary.bodies},
              {"steps", summary.steps},

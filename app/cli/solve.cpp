@@ -1,10 +1,10 @@
 // `lockstep solve`: one FCLIB problem, with one solver or with each in turn.
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
-#include "app/control/console.hpp"
-#include "app/io/fclib.hpp"
-#include "app/io/files.hpp"
-#include "sim/contact/contact_problem.hpp"
+#include "app/session/console.hpp"
+#include "engine/io/fclib/fclib.hpp"
+#include "engine/io/file/files.hpp"
+#include "sim/constraints/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::cli {
@@ -29,7 +29,7 @@ struct Solved {
 };
 
 Solved solveBy(const Plan& plan, const ContactProblem& problem, const Platforms& platforms) {
-  const SolverTrial trial = plan.platform->pose(problem, plan.settings);
+  const SolverTrial trial = plan.platform->prepareSolve(problem, plan.settings);
   // A GPU's first launch loads the kernel, which is no part of solving.
   if (plan.platform != &platforms.cpu()) trial({.iterations = 0});
   return {plan, trial(plan.settings.limits)};
@@ -72,9 +72,9 @@ std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
                               : outcome.diverged  ? "diverged"
                               : outcome.outOfTime ? "out of time"
                                                   : "at the cap"));
-    } catch (const InputError& obstacle) {
-      rows.push_back({{"solver", solver.name}, {"skipped", obstacle.what()}});
-      tell(fmt::format("skipped {}: {}", solver.name, obstacle.what()));
+    } catch (const InputError& reason) {
+      rows.push_back({{"solver", solver.name}, {"skipped", reason.what()}});
+      tell(fmt::format("skipped {}: {}", solver.name, reason.what()));
     }
   }
   if (results.empty()) throw InputError("no solver can take this problem");
@@ -124,13 +124,9 @@ void requireConverged(const Solved& result) {
 }  // namespace
 
 void solve(const Request& request) {
-  Assignments given = request.options;
-  bool compares = false;
-  for (Assignment& each : given) {
-    if (each.name != "solver") continue;
-    compares = each.value == "all";
-    if (compares) each.value = automatic;
-  }
+  Layer given = request.options;
+  const bool compares = given.get<std::string>("solver") == "all";
+  if (compares) given.remove("solver");
   const Options options = optionsFrom(
       given, optionsFrom({{"precision", "double"}, {"tol", "1e-8"}, {"iterations", "10000"}}));
   requireDistinctOutputs({request.percussions, request.history}, {request.input});

@@ -6,8 +6,8 @@
 #include <variant>
 #include <vector>
 
-#include "app/control/live_run.hpp"
-#include "app/gui/layout.hpp"
+#include "app/gui/panels/layout.hpp"
+#include "app/session/session.hpp"
 
 namespace lockstep::gui {
 
@@ -42,7 +42,7 @@ enum class ViewAction {
 };
 
 struct ToggleCompare {};
-struct ToggleSolverRace {};
+struct ToggleSolverComparison {};
 struct ClearTable {};
 struct PinBaseline {
   std::size_t configuration;
@@ -57,7 +57,7 @@ struct SaveAs {
 };
 
 using Action = std::variant<Command, PanelAction, ViewAction, Panel, SidePage, ToggleCompare,
-                            ToggleSolverRace, ClearTable, PinBaseline, Inspect, SaveAs>;
+                            ToggleSolverComparison, ClearTable, PinBaseline, Inspect, SaveAs>;
 using Actions = std::vector<Action>;
 
 }  // namespace lockstep::gui

@@ -5,9 +5,9 @@
 
 #include <cstdlib>
 
-#include "app/control/console.hpp"
 #include "app/gui/main_loop.hpp"
-#include "app/io/fclib.hpp"
+#include "app/session/console.hpp"
+#include "engine/io/fclib/fclib.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::gui {
@@ -19,28 +19,26 @@ bool isScripted(const Options& options) {
 }
 
 // The command line wins over what is stored, and so does a scene that asks for something.
-Launch launchOf(Options options, const Assignments& user, Preferences& stored) {
-  const Options usual;
-  if (assigns(user, "size") || options.size.width != usual.size.width ||
-      options.size.height != usual.size.height) {
+Launch launchOf(Options options, Preferences& stored) {
+  if (options.isGiven("size")) {
     stored.windowSize = {options.size.width, options.size.height};
     stored.maximized = false;
   }
-  if (assigns(user, "panel") || options.panel != usual.panel) {
+  if (options.isGiven("panel")) {
     stored.panels.tab = options.panel;
     stored.panels.instrumentsOpen = true;
   }
-  Assignments look;
+  Layer viewSettings;
   for (const auto& [name, value] : stored.options) {
-    const Option& option = optionNamed(name);
-    if (assigns(user, name)) continue;
-    if (option.effect == Effect::look) {
-      look.push_back({name, value});
-    } else if (option.get(options) == option.get(usual)) {
-      assign(options, {name, value});
+    if (options.isGiven(name)) continue;
+    const Assignment preference(name, value);
+    if (preference.option->effect == Effect::view) {
+      viewSettings.add(preference);
+    } else {
+      options = optionsFrom({preference}, options);
     }
   }
-  return {std::move(options), std::move(look)};
+  return {std::move(options), std::move(viewSettings)};
 }
 
 // A tab that was of use for the last scene may have nothing to show of this one.
@@ -50,59 +48,59 @@ bool suits(Panel tab, const Status& status) {
   return gravitates || (tab != Panel::kernel && tab != Panel::race);
 }
 
-// For flags that a user could take to be the race's.
-std::vector<std::string> notesBesideRace(const Assignments& user, bool wantsJson) {
+// For flags that a user could take to be the comparison's.
+std::vector<std::string> notesBesideProblem(const Layer& user, bool wantsJson) {
   std::vector<std::string> notes;
   const auto note = [&](std::string_view flag) {
     notes.push_back(fmt::format(
-        "--{} is of the pile that waits behind the race; for the problem, use lockstep solve",
+        "--{} is of the pile that waits behind the problem; for the problem, use lockstep solve",
         flag));
   };
   if (wantsJson) note("json");
   for (const char* name : {"solver", "precision", "tol", "iterations", "out", "contacts",
                            "wall-loads", "fclib", "diagnostics"}) {
-    if (assigns(user, name)) note(name);
+    if (user.has(name)) note(name);
   }
   return notes;
 }
 
 // Before there is a window, so that a bad file is refused as any other input is.
-Turn beginRace(LiveRun& run, const std::string& problem) {
+Turn openProblem(Session& run, const std::string& problem) {
   run.post(command::Open{problem});
   std::optional<Turn> turn;
   while (!turn) turn = run.takeTurn(noFrame, std::chrono::seconds(1));
-  if (!turn->beganRace)
+  if (!turn->beganSolverComparison)
     throw InputError(std::ranges::find_if(turn->notices, &Notice::isError)->text);
   return std::move(*turn);
 }
 
 }  // namespace
 
-void runWindow(const std::string& input, const Assignments& user,
+void runWindow(const std::string& input, const Layer& user,
                const std::function<void(const Summary&)>& report) {
-  Platforms platforms;
-  // An FCLIB problem has no bodies. The pile waits unseen, for the user who leaves the race.
+  Platforms platforms(tellOfLongStep);
+  // An FCLIB problem has no bodies. The pile waits unseen, for the user who leaves the problem.
   const bool isProblem = looksLikeFclib(input);
-  Scene scene = loadScene(isProblem ? "pile" : inputToOpen(input), user, platforms);
+  RunSpec scene = loadScene(isProblem ? "pile" : inputToOpen(input), user, platforms);
   requireWritableOutputs(scene);
   const Options options = scene.options;
   // A script cannot be asked, and its outputs would pass for those of the steps that it wanted.
   if (const auto refusal = refusalToStep(scene.unmodelled, options);
       refusal && options.frames && (options.steps > 0 || options.until))
     throw InputError(input + ": " + refusal->message);
-  LiveRun run(platforms, std::move(scene), user, usersAutosavePlan());
+  Session run(platforms, std::move(scene), user, usersAutosavePlan());
 
   PreferenceStore store(isScripted(options)
                             ? ""
                             : preferenceFile(std::getenv("XDG_CONFIG_HOME"), std::getenv("HOME")));
   Preferences& stored = store.current();
   if (!suits(stored.panels.tab, run.status())) stored.panels.tab = Panel::frames;
-  Launch launch = launchOf(options, user, stored);
+  Launch launch = launchOf(options, stored);
   if (!isBuiltInScene(input)) stored.addRecentFile(input);
   std::vector<std::string> notes = openingNotes(run.simulation(), platforms);
   if (isProblem) {
-    launch.opening = beginRace(run, input);
-    std::ranges::move(notesBesideRace(user, report != nullptr), std::back_inserter(notes));
+    launch.opening = openProblem(run, input);
+    std::ranges::move(notesBesideProblem(user, report != nullptr), std::back_inserter(notes));
   }
   if (!isScripted(options)) run.offerLastRun(launch.opening.notices);
   launch.wantsSummary = report != nullptr;

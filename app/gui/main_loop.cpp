@@ -2,12 +2,12 @@
 
 #include <GLFW/glfw3.h>
 
-#include "app/control/console.hpp"
+#include "app/session/console.hpp"
 #include "sim/core/cancellation.hpp"
 
 namespace lockstep::gui {
 
-MainLoop::MainLoop(LiveRun& run, PreferenceStore& preferences, Launch launch)
+MainLoop::MainLoop(Session& run, PreferenceStore& preferences, Launch launch)
     : launch_(std::move(launch.options)),
       wantsSummary_(launch.wantsSummary),
       run_(run),
@@ -15,7 +15,7 @@ MainLoop::MainLoop(LiveRun& run, PreferenceStore& preferences, Launch launch)
       window_(preferences.current().windowSize, preferences.current().maximized
                                                     ? Window::Opening::maximized
                                                     : Window::Opening::plain),
-      scene_(std::move(launch.storedLook), messages_),
+      scene_(std::move(launch.storedView), messages_),
       capturer_(launch_.capture, messages_),
       panels_(preferences.current(), messages_),
       history_(launch_) {
@@ -33,11 +33,11 @@ void MainLoop::runToEnd() {
     // This thread waits for a GPU's queued steps too.
     const CancellationScope scope(interrupted);
     // Frames count only when the worker is not late, so that --frames always gives the same steps,
-    // and not in a race, so that it is seen to its end.
+    // and not in a solver comparison, so that it is seen to its end.
     for (std::int64_t frames = 0;
          frames < launch_.frames.value_or(INT64_MAX) && !window_.shouldClose() && !interrupted();) {
       pass();
-      if (!run_.busy() && !run_.status().race.running) ++frames;
+      if (!run_.busy() && !run_.status().solvers.running) ++frames;
     }
   });
   close(ending);
@@ -52,7 +52,7 @@ void MainLoop::pass() {
   const FrameInput input = takeInput();
   for (const Action& action : std::exchange(actions_, {})) {
     messages_.attempt([&] { perform(action); });
-    if (!measuring()) redraws_ = framesToSettle;
+    if (!measuring()) pacer_.redrawUntilSettled();
   }
 
   const bool advanced = takeTurn();
@@ -64,15 +64,26 @@ void MainLoop::pass() {
 
   const std::optional<double> tooltipDue = tooltips_.dueAt();
   if (messages_.refresh() || (tooltipDue && glfwGetTime() >= *tooltipDue))
-    redraws_ = framesToSettle;
+    pacer_.redrawUntilSettled();
   if (advanced || lively()) draw(input, advanced);
   if (run_.busy()) return;
-  const double frameMs = frameClock_.lap();
+  const double frameMs = pacer_.endFrame();
   if (advanced) history_.endFrame(frameMs);
 }
 
+FrameInput MainLoop::takeInput() {
+  const bool resting = run_.idle() && !lively() && actions_.empty();
+  if (input_.poll(resting)) {
+    pacer_.redrawUntilSettled();
+  } else if (measuring()) {
+    pacer_.cancelRedraws();
+  }
+  if (resting) pacer_.endRest();
+  return input_.take([&](const FrameInput& input) { layOutPanels(input); });
+}
+
 void MainLoop::hearWriters() {
-  for (Notice& notice : run_.journal().takeNotices()) messages_.add(std::move(notice));
+  for (Notice& notice : run_.outputWriter().takeNotices()) messages_.add(std::move(notice));
   for (Notice& notice : run_.autosave().takeNotices()) messages_.add(std::move(notice));
 }
 
@@ -81,31 +92,33 @@ bool MainLoop::lively() const {
   const bool filming = capturer_.recorder() != nullptr;
   // A video's camera moves only with its frames, and so waits for a late step.
   const bool sceneMoves = scene_.outdated() && (filming ? !run_.busy() : !window_.minimized());
-  return redraws_ > 0 || sceneMoves || capturer_.wantsScreenshot() ||
+  return pacer_.owesRedraw() || sceneMoves || capturer_.wantsScreenshot() ||
          (!run_.busy() && (launch_.frames || (filming && unfilmed_)));
 }
 
 // Drawing would disturb it, so it gets no redraw but for the user's input and its own results.
 bool MainLoop::measuring() const {
   const Status& status = run_.status();
-  return status.measuring() || (panels_.shows(Panel::kernel) && status.kernel && !status.ceilings);
+  return status.measuring() ||
+         (panels_.shows(Panel::kernel) && status.kernel && !status.rooflineLimits);
 }
 
 ViewStatus MainLoop::viewStatus() const {
-  ViewStatus view{.options = {.look = scene_.look(), .capture = capturer_.settings()},
-                  .transfer = notUsed,
-                  .captureSize = capturer_.sizeFor(window_.pixelSize()),
-                  .workerIsBusy = run_.busy(),
-                  .stepIsLate = stepIsLate_,
-                  .cancelling = run_.cancelling(),
-                  .keptIn = &run_.autosave().folder(),
-                  .refreshMs = panels_.shows(Panel::table) ? Window::refreshMs() : 0};
+  ViewStatus view{
+      .options = {.viewSettings = scene_.viewSettings(), .capture = capturer_.settings()},
+      .transfer = notUsed,
+      .captureSize = capturer_.sizeFor(window_.pixelSize()),
+      .workerIsBusy = run_.busy(),
+      .stepIsLate = pacer_.stepIsLate(),
+      .cancelling = run_.cancelling(),
+      .keptIn = &run_.autosave().folder(),
+      .refreshMs = panels_.shows(Panel::table) ? Window::refreshMs() : 0};
   if (const Viewer* const viewer = scene_.viewer()) {
     view.transfer = viewer->transfer();
-    view.interopObstacle = viewer->interopObstacle();
+    view.interopUnavailableReason = viewer->interopUnavailableReason();
     view.inspection = viewer->inspection();
-    view.hasDarkMatterToHide = viewer->roster().mixesDarkMatter();
-    view.hasNames = !viewer->roster().names().empty();
+    view.hasDarkMatterToHide = viewer->metadata().mixesDarkMatter();
+    view.hasNames = !viewer->metadata().names().empty();
   }
   if (const Recorder* const recorder = capturer_.recorder()) {
     view.recordedFrames = recorder->frames();

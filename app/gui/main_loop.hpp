@@ -2,20 +2,22 @@
 // and draws whatever has changed. Only this thread touches OpenGL.
 #pragma once
 
-#include "app/control/results.hpp"
-#include "app/gui/capturer.hpp"
-#include "app/gui/gestures.hpp"
-#include "app/gui/panels.hpp"
-#include "app/gui/theme.hpp"
-#include "app/gui/tooltips.hpp"
-#include "app/gui/window.hpp"
+#include "app/gui/input_reader.hpp"
+#include "app/gui/panels/panels.hpp"
+#include "app/gui/redraw_pacer.hpp"
+#include "app/gui/widgets/theme.hpp"
+#include "app/gui/widgets/tooltips.hpp"
+#include "app/gui/window/capturer.hpp"
+#include "app/gui/window/gestures.hpp"
+#include "app/gui/window/window.hpp"
+#include "app/session/outputs/results.hpp"
 #include "app/view/draw_timer.hpp"
 
 namespace lockstep::gui {
 
 struct Launch {
   Options options;  // its outputs hold whichever scenes come later
-  Assignments storedLook;
+  Layer storedView;
   Turn opening;  // what the run did before there was a window
   bool wantsSummary = false;
 };
@@ -23,18 +25,16 @@ struct Launch {
 class MainLoop {
  public:
   // The run comes first, or the window would stand blank through a slow start.
-  MainLoop(LiveRun& run, PreferenceStore& preferences, Launch launch);
+  MainLoop(Session& run, PreferenceStore& preferences, Launch launch);
 
   // Until the window has closed and the outputs are written.
   void runToEnd();
   [[nodiscard]] Summary summary() const;
 
  private:
-  // The panels take a few frames to settle after a change.
-  static constexpr int framesToSettle = 3;
-
   // main_loop.cpp. The parts of a pass follow, in its order.
   void pass();
+  FrameInput takeInput();
   [[nodiscard]] bool lively() const;
   [[nodiscard]] bool measuring() const;
   [[nodiscard]] ViewStatus viewStatus() const;
@@ -47,10 +47,6 @@ class MainLoop {
   void finishPictures(Ending& ending);
   void stopWorker(Ending& ending);
   [[noreturn]] void exitWithoutWorker(Ending& ending);
-
-  // main_loop_input.cpp
-  FrameInput takeInput();
-  void takeShortcut(const KeyEvent& key, bool typing);
 
   // main_loop_actions.cpp
   void perform(const Action& action);
@@ -79,7 +75,7 @@ class MainLoop {
 
   Options launch_;
   bool wantsSummary_;
-  LiveRun& run_;
+  Session& run_;
   PreferenceStore& preferences_;
   Window window_;
   Messages messages_;
@@ -89,19 +85,16 @@ class MainLoop {
   Gestures gestures_;
   TooltipClock tooltips_;
   Actions actions_;
+  InputReader input_{window_, panels_, actions_};
+  RedrawPacer pacer_;
   std::optional<FieldEdit> fieldEdit_;
 
   TimingHistory history_;
-  Stopwatch frameClock_;
   DrawTimer timer_{history_};
 
   ThemeScale themeScale_;
   Layout layout_;
-  int redraws_ = framesToSettle;  // still owed
-  double animatedAtMs_ = 0;
-  double turnBeganAtMs_ = 0;
   double savedAtMs_ = 0;
-  bool stepIsLate_ = false;
   bool unfilmed_ = false;            // the scene's picture has changed since the video last had it
   std::exception_ptr videoFailure_;  // of --video, which the exit status must tell of
 };

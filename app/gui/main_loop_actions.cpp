@@ -1,7 +1,7 @@
 // What each action does. Those of the simulation go to the worker, and the rest apply at once.
-#include "app/control/setup.hpp"
 #include "app/gui/main_loop.hpp"
-#include "app/io/files.hpp"
+#include "app/session/outputs/setup.hpp"
+#include "engine/io/file/files.hpp"
 #include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 
@@ -15,10 +15,10 @@ struct Overloaded : Cases... {
 template <class... Cases>
 Overloaded(Cases...) -> Overloaded<Cases...>;
 
-Setup setupShown(const Status& status, const Look& look) {
+Setup setupShown(const Status& status, const ViewSettings& viewSettings) {
   if (status.problem)
     return {std::filesystem::absolute(status.problem->file).string(), status.problem->given};
-  return setupOf(status.input, status.given, status.options, look);
+  return setupOf(status.input, status.given, status.options, viewSettings);
 }
 
 }  // namespace
@@ -26,35 +26,36 @@ Setup setupShown(const Status& status, const Look& look) {
 void MainLoop::perform(const Action& action) {
   const Status& status = run_.status();
   InstrumentsPanel& instruments = panels_.instruments();
-  std::visit(Overloaded{
-                 [&](const Command& command) { post(command); },
-                 [&](ViewAction each) { performOnView(each); },
-                 [&](PanelAction each) {
-                   panels_.perform(each, status);
-                   if (panels_.browsing()) window_.input().letPanelsSettle();
-                 },
-                 [&](Panel tab) { instruments.show(tab); },
-                 [&](SidePage page) { panels_.show(page); },
-                 [&](ToggleCompare) { run_.post(instruments.toggleCompare(status)); },
-                 [&](ToggleSolverRace) { run_.post(instruments.toggleSolverRace(status)); },
-                 [&](ClearTable) { history_.scoreboard().clear(); },
-                 [&](PinBaseline pin) { history_.scoreboard().pin(pin.configuration); },
-                 [&](Inspect click) { scene_.inspect(click); },
-                 [&](const SaveAs& save) { saveAs(save.path); },
-             },
-             action);
+  std::visit(
+      Overloaded{
+          [&](const Command& command) { post(command); },
+          [&](ViewAction each) { performOnView(each); },
+          [&](PanelAction each) {
+            panels_.perform(each, status);
+            if (panels_.browsing()) window_.input().letPanelsSettle();
+          },
+          [&](Panel tab) { instruments.show(tab); },
+          [&](SidePage page) { panels_.show(page); },
+          [&](ToggleCompare) { run_.post(instruments.toggleCompare(status)); },
+          [&](ToggleSolverComparison) { run_.post(instruments.toggleSolverComparison(status)); },
+          [&](ClearTable) { history_.scoreboard().clear(); },
+          [&](PinBaseline pin) { history_.scoreboard().pin(pin.configuration); },
+          [&](Inspect click) { scene_.inspect(click); },
+          [&](const SaveAs& save) { saveAs(save.path); },
+      },
+      action);
 }
 
 void MainLoop::post(const Command& command) {
   if (const auto* const change = std::get_if<command::Change>(&command)) {
     const Option& option = optionNamed(change->option);
-    if (appliesAtOnce(option)) return changeAtOnce(option, change->value);
+    if (option.appliesAtOnce()) return changeAtOnce(option, change->value);
   }
   if (const auto* const cycle = std::get_if<command::Cycle>(&command)) {
     const Option& option = optionNamed(cycle->option);
-    if (appliesAtOnce(option)) {
+    if (option.appliesAtOnce()) {
       const Variant next = nextChoice(option, run_.status().choicesOf(option),
-                                      option.get(viewStatus().options), cycle->direction);
+                                      option.textIn(viewStatus().options), cycle->direction);
       changeAtOnce(option, std::string(next.name));
       return tell(switchedNote(option, next));
     }
@@ -63,9 +64,9 @@ void MainLoop::post(const Command& command) {
 }
 
 void MainLoop::changeAtOnce(const Option& option, const std::string& value) {
-  const Assignment change{std::string(option.name), value};
-  option.effect == Effect::look ? scene_.change(change) : capturer_.change(change);
-  if (isPreference(option)) preferences_.current().options[change.name] = value;
+  const Assignment change(option.name, value);
+  option.effect == Effect::view ? scene_.change(change) : capturer_.change(change);
+  if (isPreference(option)) preferences_.current().options[std::string(option.name)] = value;
 }
 
 void MainLoop::performOnView(ViewAction action) {
@@ -81,7 +82,7 @@ void MainLoop::performOnView(ViewAction action) {
     case ViewAction::frameAll:
       return scene_.edit().frameAll();
     case ViewAction::toggleTurntable:
-      return scene_.change({"turntable", scene_.look().turntable == 0 ? "12" : "0"});
+      return scene_.change({"turntable", scene_.viewSettings().turntable == 0 ? "12" : "0"});
     case ViewAction::toggleFollow:
       return toggleFollow();
     case ViewAction::followClicked:
@@ -89,7 +90,7 @@ void MainLoop::performOnView(ViewAction action) {
     case ViewAction::dismiss:
       if (panels_.dismiss()) return;
       if (run_.status().proposal) return run_.post(command::Answer{false});
-      if (stepIsLate_) return run_.cancel();
+      if (pacer_.stepIsLate()) return run_.cancel();
       [[fallthrough]];
     case ViewAction::stopInspecting:
       if (viewStatus().inspection) scene_.edit().stopInspecting();
@@ -109,7 +110,7 @@ void MainLoop::performOnView(ViewAction action) {
       return tell("saved " + path.string());
     }
     case ViewAction::copyCommandLine: {
-      const std::string line = commandLineOf(setupShown(run_.status(), scene_.startingLook()));
+      const std::string line = commandLineOf(setupShown(run_.status(), scene_.startingView()));
       window_.setClipboard(line);
       return tell("copied: " + line);
     }
@@ -121,7 +122,7 @@ void MainLoop::performOnView(ViewAction action) {
 void MainLoop::toggleFollow() {
   if (scene_.awaitsClickedBody()) return scene_.followClicked();
   const ViewStatus view = viewStatus();
-  const std::optional<std::int64_t>& followed = view.options.look.follow;
+  const std::optional<std::int64_t>& followed = view.options.viewSettings.follow.id;
   if (view.inspection && followed != view.inspection->body.id)
     return scene_.change({"follow", formatId(view.inspection->body.id)});
   if (!followed) throw InputError("there is no body to follow: click one first");
@@ -130,7 +131,7 @@ void MainLoop::toggleFollow() {
 
 void MainLoop::saveAs(const std::filesystem::path& path) {
   if (!isSceneFile(path)) return run_.post(command::SaveBodies{path});
-  writeSceneFile(path, setupShown(run_.status(), scene_.startingLook()));
+  writeSceneFile(path, setupShown(run_.status(), scene_.startingView()));
   preferences_.current().addRecentFile(path);
   tell("saved " + path.string());
 }

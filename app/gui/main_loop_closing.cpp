@@ -3,8 +3,8 @@
 #include <cstdio>
 #include <cstdlib>
 
-#include "app/control/console.hpp"
 #include "app/gui/main_loop.hpp"
+#include "app/session/console.hpp"
 
 namespace lockstep::gui {
 namespace {
@@ -26,8 +26,8 @@ void MainLoop::close(Ending& ending) {
   timer_.creditFinished();
   run_.autosave().finish();
   for (Notice& notice : run_.autosave().takeNotices()) messages_.add(std::move(notice));
-  ending.writeTables(launch_, run_.simulation(), history_, run_.journal());
-  run_.journal().keepReceipts(run_.simulation());
+  ending.writeTables(launch_, run_.simulation(), history_, run_.outputWriter());
+  run_.outputWriter().keepReceipts(run_.simulation());
 }
 
 void MainLoop::finishPictures(Ending& ending) {
@@ -69,7 +69,7 @@ void MainLoop::stopWorker(Ending& ending) {
 // It is in a GPU's kernel or in a file's reader, which nothing can stop and no destructor may pass.
 void MainLoop::exitWithoutWorker(Ending& ending) {
   run_.autosave().finish();
-  run_.journal().finishSnapshots();
+  run_.outputWriter().finishSnapshots();
   hearWriters();
   tell("left work that cannot be cut short; the run is kept as it last saved itself");
   const bool succeeded = messages_.attempt([&] { ending.throwIfFailed(); });

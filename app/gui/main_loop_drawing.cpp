@@ -1,25 +1,23 @@
 // The part of a pass that makes pictures: for the window, the video and a screenshot.
 #include <GLFW/glfw3.h>
 
-#include "app/gui/composition.hpp"
 #include "app/gui/main_loop.hpp"
-#include "app/gui/parts.hpp"
+#include "app/gui/panels/parts.hpp"
+#include "app/gui/window/composition.hpp"
 
 namespace lockstep::gui {
 
 void MainLoop::draw(const FrameInput& input, bool advanced) {
-  redraws_ = std::max(redraws_ - 1, 0);
+  const double seconds = pacer_.beginDraw();
   timer_.show(timeOnHost(Lane::hostDrawing, Stage::panels, "lay out the panels",
                          [&] { layOutPanels(input); }));
 
-  // A video has one picture a frame, however many redraws a slow step sees. Of a pause it has only
-  // the moments in which the picture changes.
+  // A video has one picture a frame, however many redraws a slow step sees. While paused, a frame
+  // is recorded only when the picture changes.
   const Recorder* const recorder = capturer_.recorder();
   unfilmed_ = unfilmed_ || scene_.outdated();
   const bool films =
       recorder != nullptr && !run_.busy() && (advanced || unfilmed_ || launch_.frames);
-  const double nowMs = hostClockMs();
-  const double seconds = (nowMs - std::exchange(animatedAtMs_, nowMs)) / 1e3;
   if (recorder == nullptr) scene_.animate(seconds);
   if (films) scene_.animate(1.0 / recorder->framesPerSecond());
 

@@ -7,14 +7,14 @@ namespace lockstep::gui {
 bool MainLoop::takeTurn() {
   std::optional<Turn> turn = awaitTurn();
   if (!turn) return false;
-  redraws_ = std::max(redraws_, run_.idle() ? framesToSettle : 1);
+  run_.idle() ? pacer_.redrawUntilSettled() : pacer_.redrawOnce();
   hear(*turn);
   show(*turn);
   return turn->advanced;
 }
 
 std::optional<Turn> MainLoop::awaitTurn() {
-  if (!run_.busy()) turnBeganAtMs_ = hostClockMs();
+  if (!run_.busy()) pacer_.beginTurn();
   const std::int64_t frame = history_.nextFrame();
   // Drawing takes cores from the worker, so a step that is nearly done is worth waiting for.
   const std::chrono::milliseconds patience(run_.busy() && lively() ? 8 : 40);
@@ -23,11 +23,7 @@ std::optional<Turn> MainLoop::awaitTurn() {
   std::optional<Turn> turn;
   const Span waiting = timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the steps",
                                   [&] { turn = run_.takeTurn(frame, patience, finished); });
-  // After one late frame the next is taken to be, so that the word of it does not flicker.
-  const bool overdue = hostClockMs() - turnBeganAtMs_ > 400;
-  const bool late =
-      run_.busy() ? overdue || stepIsLate_ : overdue && turn && turn->advanced && !run_.idle();
-  if (std::exchange(stepIsLate_, late) != late) redraws_ = std::max(redraws_, 1);
+  pacer_.judgeTurn(run_.busy(), turn && turn->advanced && !run_.idle());
 
   const Status& status = run_.status();
   const bool advances =
@@ -41,7 +37,7 @@ void MainLoop::hear(const Turn& turn) {
   if (turn.openedInput) messages_.dismissError();
   for (const Notice& notice : turn.notices) messages_.add(notice);
   for (const std::filesystem::path& file : turn.files) preferences_.current().addRecentFile(file);
-  if (turn.beganRace) panels_.instruments().show(Panel::solver);
+  if (turn.beganSolverComparison) panels_.instruments().show(Panel::solver);
 }
 
 void MainLoop::show(const Turn& turn) {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/control/timing_history.hpp"
-#include "render/gpu_timer.hpp"
+#include "app/session/timing/timing_history.hpp"
+#include "render/gl/gpu_timer.hpp"
 
 namespace lockstep {
 

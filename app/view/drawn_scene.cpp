@@ -1,7 +1,7 @@
 #include "app/view/drawn_scene.hpp"
 
-#include "app/view/appearance.hpp"
-#include "app/view/framing.hpp"
+#include "app/view/camera/framing.hpp"
+#include "app/view/color/appearance.hpp"
 
 namespace lockstep {
 namespace {
@@ -15,23 +15,23 @@ glm::vec3 towards(CutSide side, const render::Camera& camera) {
 
 }  // namespace
 
-DrawnScene::DrawnScene(const World& world, const Look& firstLook)
-    : look(firstLook),
+DrawnScene::DrawnScene(const World& world, const ViewSettings& firstView)
+    : viewSettings(firstView),
       mapping(frameWorld(world)),
       reach(reachOf(world, mapping)),
-      roster(world),
+      metadata(world),
       scenery(sceneryOf(world, mapping)),
       renderer(scenery) {}
 
 glm::vec4 DrawnScene::cut(const render::Camera& camera) const {
-  if (look.cut == CutSide::off) return render::Style{}.cut;
-  const glm::vec3 normal = towards(look.cut, camera);
-  return glm::vec4(normal, (1 - 2 * look.cutDepth) * glm::dot(glm::abs(normal), reach));
+  if (viewSettings.cut == CutSide::off) return render::Style{}.cut;
+  const glm::vec3 normal = towards(viewSettings.cut, camera);
+  return glm::vec4(normal, (1 - 2 * viewSettings.cutDepth) * glm::dot(glm::abs(normal), reach));
 }
 
 bool DrawnScene::shows(int body, glm::vec3 place, const render::Camera& camera) const {
   if (glm::dot(cut(camera), glm::vec4(place, -1)) > 0) return false;
-  return !(hidesDarkMatter() && roster.isDark(body));
+  return !(hidesDarkMatter() && metadata.isDark(body));
 }
 
 std::vector<glm::vec4> DrawnScene::ballsOf(std::span<const int> bodies) {

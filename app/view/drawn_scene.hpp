@@ -1,17 +1,17 @@
 #pragma once
 
-#include "app/control/look.hpp"
-#include "app/view/roster.hpp"
+#include "app/view/body_metadata.hpp"
+#include "engine/config/view_settings.hpp"
 #include "render/renderer.hpp"
 
 namespace lockstep {
 
 // A world as the drawing thread has it, and the look that it is seen with.
 struct DrawnScene {
-  DrawnScene(const World& world, const Look& firstLook);
+  DrawnScene(const World& world, const ViewSettings& firstView);
 
   [[nodiscard]] bool hidesDarkMatter() const {
-    return !look.darkMatter && roster.mixesDarkMatter();
+    return !viewSettings.darkMatter && metadata.mixesDarkMatter();
   }
   // As render::Style takes it.
   [[nodiscard]] glm::vec4 cut(const render::Camera& camera) const;
@@ -19,12 +19,12 @@ struct DrawnScene {
   // Where these bodies were last published, and the radius of a ball around each.
   std::vector<glm::vec4> ballsOf(std::span<const int> bodies);
   // Of those that are not hidden as dark matter.
-  [[nodiscard]] std::vector<int> sample() const { return roster.sample(!hidesDarkMatter()); }
+  [[nodiscard]] std::vector<int> sample() const { return metadata.sample(!hidesDarkMatter()); }
 
-  Look look;
+  ViewSettings viewSettings;
   DisplayMapping mapping;
   glm::vec3 reach;  // from the origin, of the bodies at the start
-  Roster roster;
+  BodyMetadata metadata;
   render::Scenery scenery;
   render::Renderer renderer;
 };

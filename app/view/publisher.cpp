@@ -1,6 +1,7 @@
 #include "app/view/publisher.hpp"
 
-#include "app/view/appearance.hpp"
+#include "app/view/color/appearance.hpp"
+#include "app/view/render_choices.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -8,13 +9,13 @@ namespace {
 
 ShownContacts showContacts(Simulation& simulation, const DisplayMapping& mapping,
                            render::Renderer& renderer) {
-  const render::Overlay overlay = simulation.options().overlay;
+  const Overlay overlay = simulation.options().overlay;
   std::vector<ContactMark> marks;
-  if (overlay != render::Overlay::bodies) {
+  if (overlay != Overlay::bodies) {
     simulation.finish();
     marks = simulation.backend().contactMarks(mapping);
   }
-  renderer.showContacts(overlay, std::as_bytes(std::span(marks)));
+  renderer.showContacts(toRender(overlay), std::as_bytes(std::span(marks)));
   renderer.placeWalls(wallPosesAt(simulation.world(), simulation.time(), mapping));
   return {overlay, render::meanForce(std::as_bytes(std::span(marks)))};
 }
@@ -48,7 +49,7 @@ std::optional<Span> Publisher::publish(Simulation& simulation, const DisplayMapp
     letGo();
   }
   if (wanted == "interop" && !shared_)
-    throw InputError("transfer interop cannot run: " + interopObstacle_);
+    throw InputError("transfer interop cannot run: " + interopUnavailableReason_);
 
   transfer_ = shared_ ? "interop" : "copy";
   if (shared_) {
@@ -61,11 +62,11 @@ std::optional<Span> Publisher::publish(Simulation& simulation, const DisplayMapp
 }
 
 void Publisher::share(const Platform& platform, GLuint buffer) {
-  if (shared_ || !interopObstacle_.empty()) return;
+  if (shared_ || !interopUnavailableReason_.empty()) return;
   try {
     shared_ = platform.share(buffer);
   } catch (const InputError& refusal) {
-    interopObstacle_ = refusal.what();
+    interopUnavailableReason_ = refusal.what();
   }
 }
 

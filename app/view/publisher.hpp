@@ -1,12 +1,12 @@
 #pragma once
 
-#include "app/control/simulation.hpp"
+#include "engine/simulation.hpp"
 #include "render/renderer.hpp"
 
 namespace lockstep {
 
 struct ShownContacts {
-  render::Overlay overlay = render::Overlay::bodies;
+  Overlay overlay = Overlay::bodies;
   double meanForce = 0;
 };
 
@@ -24,14 +24,16 @@ class Publisher {
   // "interop" or "copy", as of the last time.
   [[nodiscard]] std::string_view transfer() const { return transfer_; }
   // Why the GPU refused to share a buffer, or empty.
-  [[nodiscard]] const std::string& interopObstacle() const { return interopObstacle_; }
+  [[nodiscard]] const std::string& interopUnavailableReason() const {
+    return interopUnavailableReason_;
+  }
   [[nodiscard]] ShownContacts contacts() const { return contacts_; }
 
  private:
   void share(const Platform& platform, GLuint buffer);
 
   std::unique_ptr<SharedBuffer> shared_;
-  std::string interopObstacle_;
+  std::string interopUnavailableReason_;
   std::string_view transfer_ = notUsed;
   ShownContacts contacts_;
 };

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "app/io/files.hpp"
+#include "engine/io/file/files.hpp"
 
 namespace lockstep {
 namespace {
@@ -34,7 +34,7 @@ Recorder::Recorder(const std::filesystem::path& path, glm::ivec2 size, int frame
   }
 }
 
-void Recorder::add(const render::Canvas& picture) {
+void Recorder::add(const render::Framebuffer& picture) {
   if (picture.size() != size_) throw std::logic_error("a video keeps the size that it starts with");
   postArrived(added_ - 1);
   collectWritten(added_ + 1 - static_cast<int>(ring_.size()));

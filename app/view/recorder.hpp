@@ -3,9 +3,9 @@
 // and when it is full, drawing waits.
 #pragma once
 
-#include "app/control/job_queue.hpp"
-#include "app/io/video.hpp"
-#include "render/read_back.hpp"
+#include "app/capture/video.hpp"
+#include "app/session/job_queue.hpp"
+#include "render/gl/read_back.hpp"
 
 namespace lockstep {
 
@@ -18,7 +18,7 @@ class Recorder {
   Recorder(const std::filesystem::path& path, glm::ivec2 size, int framesPerSecond);
 
   // Both throw if an earlier frame could not be written, and go on doing so.
-  void add(const render::Canvas& picture);
+  void add(const render::Framebuffer& picture);
   void finish();
 
   [[nodiscard]] int frames() const { return added_; }

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/view/camera_rig.hpp"
+#include "app/view/annotations/step_pace.hpp"
+#include "app/view/camera/camera_rig.hpp"
+#include "app/view/camera/tracker.hpp"
 #include "app/view/publisher.hpp"
-#include "app/view/step_pace.hpp"
-#include "app/view/tracker.hpp"
 
 namespace lockstep {
 
@@ -25,14 +25,14 @@ class Viewer {
   // Whether the last picture depends on an update for each frame before it.
   [[nodiscard]] bool recordsTrails() const { return Tracker::leavesTrails(scene_); }
   // The same picture at any size, with its scales, names and caption.
-  void draw(const render::Canvas& canvas, int supersample = 1, int leastTextHeight = 0);
+  void draw(const render::Framebuffer& framebuffer, int supersample = 1, int leastTextHeight = 0);
 
   // Takes an option of Effect::look, or throws InputError.
   void change(const Assignment& change);
   // With the camera where it now is.
-  [[nodiscard]] Look look() const;
+  [[nodiscard]] ViewSettings viewSettings() const;
   // Without what the schedule has changed since, which a restart takes back.
-  [[nodiscard]] Look startingLook() const;
+  [[nodiscard]] ViewSettings startingView() const;
   // For the caption, once a frame's times are in the history.
   void timeSteps(const Simulation& simulation, const TimingHistory& history) {
     pace_.measure(simulation, history);
@@ -51,7 +51,7 @@ class Viewer {
   // Ends the gliding at once.
   void settleCamera() { rig_.arrive(); }
   // Whether animate would change the picture.
-  [[nodiscard]] bool moving() const { return rig_.gliding() || scene_.look.turntable != 0; }
+  [[nodiscard]] bool moving() const { return rig_.gliding() || scene_.viewSettings.turntable != 0; }
 
   // Inspects the body at a pixel, counted from the picture's bottom left, or none if none is there.
   void inspectAt(glm::vec2 pixel, glm::ivec2 pictureSize);
@@ -63,9 +63,11 @@ class Viewer {
 
   // In the world's coordinates: where the camera is, and the point that it orbits.
   [[nodiscard]] std::pair<Vec3d, Vec3d> lineOfSight() const;
-  [[nodiscard]] const Roster& roster() const { return scene_.roster; }
+  [[nodiscard]] const BodyMetadata& metadata() const { return scene_.metadata; }
   [[nodiscard]] std::string_view transfer() const { return publisher_.transfer(); }
-  [[nodiscard]] const std::string& interopObstacle() const { return publisher_.interopObstacle(); }
+  [[nodiscard]] const std::string& interopUnavailableReason() const {
+    return publisher_.interopUnavailableReason();
+  }
 
  private:
   // What the annotations say of the simulation, as of the last update.
@@ -82,18 +84,17 @@ class Viewer {
   void fitBodies(const World& world);
   void replaceScenery(render::Scenery scenery, const World& world);
   void aimAtFollowed();
-  void annotate(const render::Canvas& canvas, int leastTextHeight);
+  void annotate(const render::Framebuffer& framebuffer, int leastTextHeight);
 
   DrawnScene scene_;
   UnitSystem scale_;     // of the numbers that the mapping is for
   Publisher publisher_;  // after the scene, to let go of its renderer's buffer first
-  Colorist colorist_;
+  ColorMapper colorMapper_;
   Tracker tracker_;
   CameraRig rig_;
-  render::Ink ink_;
+  render::Overlay2D overlay2d_;
   std::optional<Moment> moment_;
-  std::map<std::string, std::string>
-      beforeSchedule_;  // the values of the options that it has changed
+  Layer beforeSchedule_;  // the values of the options that it has changed
   StepPace pace_;
   bool wantsUpdate_ = false;
 };

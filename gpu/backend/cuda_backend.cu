@@ -20,13 +20,13 @@ class CudaBackend final : public Backend {
  public:
   CudaBackend(const Device& device, const World& world, const Settings& settings)
       : executor_(device),
-        model_(executor_, world, settings),
-        launcher_(executor_, model_),
-        meter_(device, model_.state(), model_.forceProblem(), model_.field(), settings.precision,
-               sampleByMass(world)),
+        stepper_(executor_, world, settings),
+        launcher_(executor_, stepper_),
+        meter_(device, stepper_.state(), stepper_.forceProblem(), stepper_.field(),
+               settings.precision, sampleByMass(world)),
         displayLength_(displayLength(world)) {
     configure(settings);
-    if (model_.gravitates()) launcher_.computeForces();
+    if (stepper_.gravitates()) launcher_.computeForces();
     executor_.wait();
   }
 
@@ -38,20 +38,20 @@ class CudaBackend final : public Backend {
 
   void configure(const Settings& settings) override {
     finish();
-    const bool stale = changesAccuracy(model_.settings(), settings);
+    const bool stale = changesAccuracy(stepper_.settings(), settings);
     meter_.useReduction(settings.reduce);
-    if (!usesTreePotentials(settings, model_.forceProblem())) meter_.makeRoomForCopies();
+    if (!usesTreePotentials(settings, stepper_.forceProblem())) meter_.makeRoomForCopies();
     launcher_.configure(settings);
-    if (stale && model_.gravitates()) launcher_.computeForces();
+    if (stale && stepper_.gravitates()) launcher_.computeForces();
     lastFrameMs_ = HUGE_VAL;
   }
 
   void advance(int steps, std::int64_t frame) override {
     executor_.makeCurrent();
     lastFrame_ = unpublishedFrame_ = frame;
-    if (model_.state().count == 0) return;
+    if (stepper_.state().count == 0) return;
     const std::int64_t earlier =
-        frames_.empty() ? model_.innerSteps().stepsWithin(queued_) : frames_.back().endStep;
+        frames_.empty() ? stepper_.innerSteps().stepsWithin(queued_) : frames_.back().endStep;
     frames_.push_back({earlier + steps, {.frame = frame, .steps = steps}});
     workUntil(launcher_.runsAhead() && lastFrameMs_ < longestFrameToRunAheadMs ? 1 : 0);
   }
@@ -78,8 +78,8 @@ class CudaBackend final : public Backend {
   void sampleDiagnostics() override {
     executor_.makeCurrent();
     if (meter_.busy()) return;
-    if (model_.forcesLag()) launcher_.computeForces();
-    const bool fromTree = usesTreePotentials(model_.settings(), model_.forceProblem());
+    if (stepper_.forcesLag()) launcher_.computeForces();
+    const bool fromTree = usesTreePotentials(stepper_.settings(), stepper_.forceProblem());
     if (fromTree) {
       spans_.time(
           {Lane::stream}, Stage::diagnostics, "tree potentials", lastFrame_, executor_.stream(),
@@ -92,7 +92,7 @@ class CudaBackend final : public Backend {
 
   std::optional<Diagnostics> takeDiagnostics() override {
     const std::optional<Diagnostics> sample = meter_.takeIfDone();
-    return sample ? std::optional(model_.inWorldUnits(*sample)) : std::nullopt;
+    return sample ? std::optional(stepper_.inWorldUnits(*sample)) : std::nullopt;
   }
 
   Diagnostics measureDiagnostics() override {
@@ -105,24 +105,24 @@ class CudaBackend final : public Backend {
 
   void download(World& world) override {
     finish();
-    if (model_.forcesLag()) launcher_.computeForces();
-    model_.download(world);
+    if (stepper_.forcesLag()) launcher_.computeForces();
+    stepper_.download(world);
   }
 
   void downloadBody(int index, Body& body) override {
     finish();
-    model_.download(index, body);
+    stepper_.download(index, body);
   }
 
   std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
     if (launcher_.tree() == nullptr) return {};
     executor_.makeCurrent();
-    return launcher_.tree()->cells(model_.inOwnUnits(mapping), most);
+    return launcher_.tree()->cells(stepper_.inOwnUnits(mapping), most);
   }
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) override {
     finish();
-    return model_.contactMarks(mapping);
+    return stepper_.contactMarks(mapping);
   }
 
   ContactProblem nextProblem() override {
@@ -136,7 +136,7 @@ class CudaBackend final : public Backend {
       deviceDisplay_ = DeviceBuffer<Vec4f>(displayLength_);
       hostDisplay_ = makePinned<Vec4f>(displayLength_);
     }
-    publishing("write positions", [&] { model_.publish(mapping, deviceDisplay_.data()); });
+    publishing("write positions", [&] { stepper_.publish(mapping, deviceDisplay_.data()); });
     publishing("copy to the host", [&] {
       copyAsync(hostDisplay_.get(), deviceDisplay_.data(), displayLength_, executor_.stream());
     });
@@ -150,7 +150,7 @@ class CudaBackend final : public Backend {
     executor_.makeCurrent();
     Vec4f* display = nullptr;
     publishing("map", [&] { display = target.map(executor_.stream()); });
-    publishing("write positions", [&] { model_.publish(mapping, display); });
+    publishing("write positions", [&] { stepper_.publish(mapping, display); });
     publishing("unmap", [&] { target.unmap(executor_.stream()); });
     unpublishedFrame_ = noFrame;
   }
@@ -178,7 +178,7 @@ class CudaBackend final : public Backend {
   template <class Work>
   void publishing(const char* name, Work work) {
     const NvtxRange range(name);
-    if (!model_.settings().instruments) return work();
+    if (!stepper_.settings().instruments) return work();
     noteHostSpan(timeOnHost(Lane::hostDrawing, Stage::publish, name, [&] {
       spans_.time({Lane::stream}, Stage::publish, name, unpublishedFrame_, executor_.stream(),
                   work);
@@ -194,7 +194,7 @@ class CudaBackend final : public Backend {
     for (;;) {
       const auto next = std::ranges::find(frames_, false, &Frame::queued);
       // A review may change the length of the steps behind it.
-      const std::size_t room = model_.innerSteps().halvings() > 0 ? 1 : frameSlots;
+      const std::size_t room = stepper_.innerSteps().halvings() > 0 ? 1 : frameSlots;
       if (next != frames_.end() && inFlight_.size() < room) {
         enqueueBatchOf(*next);
       } else if (next != frames_.end() || inFlight_.size() > mostInFlight) {
@@ -206,7 +206,7 @@ class CudaBackend final : public Backend {
   }
 
   void enqueueBatchOf(Frame& frame) {
-    const InnerSteps& inner = model_.innerSteps();
+    const InnerSteps& inner = stepper_.innerSteps();
     const std::int64_t stop = inner.nextStop(frame.endStep);
     frame.queued = stop == inner.takenAfter(frame.endStep);
     const Batch batch{static_cast<int>(stop - std::exchange(queued_, stop)),
@@ -215,7 +215,7 @@ class CudaBackend final : public Backend {
     Slot& slot = slots_.at(batch.slot);
     slot.timer.start(executor_.stream());
     launcher_.enqueueFrame(batch.steps, batch.slot, slot.timer);
-    copyAsync(slot.status.get(), model_.state().status, 1, executor_.stream());
+    copyAsync(slot.status.get(), stepper_.state().status, 1, executor_.stream());
     slot.timer.stop(executor_.stream());
     inFlight_.push_back(batch);
   }
@@ -236,20 +236,20 @@ class CudaBackend final : public Backend {
       reports_.push_back(std::move(report));
       frames_.pop_front();
     }
-    const int halvings = model_.innerSteps().halvings();
-    mending([&] { model_.review(status); });
-    if (model_.innerSteps().halvings() != halvings) launcher_.followModel();
+    const int halvings = stepper_.innerSteps().halvings();
+    mending([&] { stepper_.review(status); });
+    if (stepper_.innerSteps().halvings() != halvings) launcher_.followStepper();
   }
 
-  // The steps behind the fault did nothing. If the model can mend it, they are queued again.
+  // The steps behind the fault did nothing. If the stepper can mend it, they are queued again.
   void recover(const StepStatus& status) {
     executor_.wait();
     meter_.discard();
     inFlight_.clear();
     queued_ = status.stepsBegun - 1;
     for (Frame& frame : frames_) frame.queued = false;
-    mending([&] { model_.recover(status); });
-    launcher_.followModel();
+    mending([&] { stepper_.recover(status); });
+    launcher_.followStepper();
   }
 
   // A failure drops the frames, and may have moved buffers or changed the inner steps.
@@ -259,13 +259,13 @@ class CudaBackend final : public Backend {
       work();
     } catch (...) {
       frames_.clear();
-      launcher_.followModel();
+      launcher_.followStepper();
       throw;
     }
   }
 
   DeviceExecutor executor_;
-  Model<Real, DeviceExecutor> model_;
+  Stepper<Real, DeviceExecutor> stepper_;
   StepLauncher<Real> launcher_;
   DiagnosticsMeter<Real> meter_;
 

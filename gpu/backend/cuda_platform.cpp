@@ -9,7 +9,7 @@
 #include "gpu/gravity/kernel_table.hpp"
 #include "gpu/reduce/reduction_table.hpp"
 #include "gpu/sync/strategy_table.hpp"
-#include "sim/contact/contact_problem.hpp"
+#include "sim/constraints/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/step/checks.hpp"
 #include "sim/step/framed_backend.hpp"
@@ -33,7 +33,7 @@ class CudaPlatform final : public Platform {
   [[nodiscard]] std::string_view name() const override { return "cuda"; }
   [[nodiscard]] bool sharesBuffers() const override { return true; }
   [[nodiscard]] std::string hardware() const override { return device_.description; }
-  [[nodiscard]] std::string obstacle() const override { return device_.obstacle; }
+  [[nodiscard]] std::string unavailableReason() const override { return device_.unavailableReason; }
 
   [[nodiscard]] std::vector<Variant> variants(Axis axis) const override {
     if (axis == Axis::kernel) return variantsOf(cudaKernels());
@@ -51,14 +51,14 @@ class CudaPlatform final : public Platform {
     return 1024 * std::max(1, static_cast<int>(9 * std::sqrt(device_.strength(precision))));
   }
 
-  [[nodiscard]] Ceilings measureCeilings(int /*threads*/) const override {
-    if constexpr (builtWithCuda) return measureDeviceCeilings(device_);
-    throw InputError(device_.obstacle);
+  [[nodiscard]] RooflineLimits measureRoofline(int /*threads*/) const override {
+    if constexpr (builtWithCuda) return measureDeviceRoofline(device_);
+    throw InputError(device_.unavailableReason);
   }
 
   [[nodiscard]] double bytesInUse() const override {
     if constexpr (builtWithCuda) return usedDeviceMemory(device_);
-    throw InputError(device_.obstacle);
+    throw InputError(device_.unavailableReason);
   }
 
   [[nodiscard]] Settings resolve(Settings settings, const Workload& workload) const override {
@@ -103,22 +103,22 @@ class CudaPlatform final : public Platform {
         return makeCudaBackend(device_, seen, resolved);
       });
     }
-    throw InputError(device_.obstacle);
+    throw InputError(device_.unavailableReason);
   }
 
-  [[nodiscard]] SolverTrial pose([[maybe_unused]] const ContactProblem& problem,
-                                 [[maybe_unused]] const Settings& resolved) const override {
+  [[nodiscard]] SolverTrial prepareSolve([[maybe_unused]] const ContactProblem& problem,
+                                         [[maybe_unused]] const Settings& resolved) const override {
     if constexpr (builtWithCuda) {
-      return [trial = poseOnDevice(device_, problem, resolved), device = device_](
+      return [trial = prepareSolveOnDevice(device_, problem, resolved), device = device_](
                  const SolverLimits& limits) { return trial(limitsOn(device, limits)); };
     }
-    throw InputError(device_.obstacle);
+    throw InputError(device_.unavailableReason);
   }
 
   [[nodiscard]] std::unique_ptr<SharedBuffer> share(
       [[maybe_unused]] unsigned glBuffer) const override {
     if constexpr (builtWithCuda) return shareGlBuffer(device_, glBuffer);
-    throw InputError(device_.obstacle);
+    throw InputError(device_.unavailableReason);
   }
 
  private:

@@ -25,7 +25,7 @@ __global__ void __launch_bounds__(probeThreads)
     probeForces(ForceProblem<Real> problem, Probe* probes) {
   __shared__ Vec3d ofWarp[probeThreads / lanesPerWarp];
   const Vec3d part =
-      exactPull(problem, probedBody(blockIdx.x, problem.count), threadIdx.x, probeThreads);
+      exactAcceleration(problem, probedBody(blockIdx.x, problem.count), threadIdx.x, probeThreads);
   const Vec3d sum{sumOverWarp(part.x), sumOverWarp(part.y), sumOverWarp(part.z)};
   if (threadIdx.x % lanesPerWarp == 0) ofWarp[threadIdx.x / lanesPerWarp] = sum;
   __syncthreads();

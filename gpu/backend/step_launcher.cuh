@@ -9,20 +9,20 @@
 #include "gpu/sync/nvtx_range.cuh"
 #include "gpu/sync/strategy.cuh"
 #include "gpu/sync/timers.cuh"
-#include "sim/step/model.hpp"
+#include "sim/step/stepper.hpp"
 
 namespace lockstep::gpu {
 
 template <class Real>
 class StepLauncher final : private StepParts<Real>, private FrameWork {
  public:
-  StepLauncher(DeviceExecutor& executor, Model<Real, DeviceExecutor>& model)
-      : executor_(executor), model_(model), lanes_{executor.stream(), {}} {}
+  StepLauncher(DeviceExecutor& executor, Stepper<Real, DeviceExecutor>& stepper)
+      : executor_(executor), stepper_(stepper), lanes_{executor.stream(), {}} {}
 
   // Nothing may be running. What can fail for want of memory comes before what is kept.
   void configure(const Settings& settings) {
-    Gravity gravity = model_.gravitates() ? makeGravity(settings) : Gravity{};
-    model_.configure(settings, cudaSolvers());
+    Gravity gravity = stepper_.gravitates() ? makeGravity(settings) : Gravity{};
+    stepper_.configure(settings, cudaSolvers());
 
     gravity_ = std::move(gravity);
 
@@ -30,23 +30,23 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
     for (Stream& side : lanes_.sides) {
       if (!side) side = makeStream();
     }
-    followModel();
+    followStepper();
   }
 
   // Drops whatever holds the model's buffers or the length of its inner steps, which may have
   // changed.
-  void followModel() {
-    const ParticleStep<Real> step = model_.particleStep(model_.settings());
+  void followStepper() {
+    const ParticleStep<Real> step = stepper_.particleStep(stepper_.settings());
     if (gravity_.roundtrip) gravity_.roundtrip->setStep(step);
     if (gravity_.wholeSteps) gravity_.wholeSteps->setStep(step);
-    strategy_ = strategyRow(model_.settings()).make(lanes_);
+    strategy_ = strategyRow(stepper_.settings()).make(lanes_);
   }
 
   [[nodiscard]] bool runsAhead() const { return strategy_->runsAhead(); }
 
   [[nodiscard]] std::optional<KernelFacts> kernelFacts() const {
     if (!gravity_.kernel) return std::nullopt;
-    const bool fused = strategyRow(model_.settings()).fusesSteps;
+    const bool fused = strategyRow(stepper_.settings()).fusesSteps;
     if (gravity_.wholeSteps) return gravity_.wholeSteps->facts(fused);
     return gravity_.kernel->facts(fused);
   }
@@ -58,7 +58,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
 
   // One launch could outlast a display watchdog.
   [[nodiscard]] std::int64_t launchesNeeded() const {
-    const double each = executor_.device().interactionsPerLaunch(model_.settings().precision);
+    const double each = executor_.device().interactionsPerLaunch(stepper_.settings().precision);
     return static_cast<std::int64_t>(gravity_.kernel->interactions() / each) + 1;
   }
 
@@ -70,9 +70,9 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
   }
 
   ContactProblem nextProblem() {
-    followModel();
-    ContactProblem problem = model_.nextProblem(*this);
-    followModel();
+    followStepper();
+    ContactProblem problem = stepper_.nextProblem(*this);
+    followStepper();
     return problem;
   }
 
@@ -116,11 +116,14 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
 
   Gravity makeGravity(const Settings& settings) const {
     const KernelRow& row = rowNamed(cudaKernels(), settings.kernel);
-    const ForceSetup<Real> setup{model_.forceProblem(), model_.state().status,
-                                 settings.blockSize,    executor_.device().multiprocessors,
-                                 lanes_.main,           &executor_,
+    const ForceSetup<Real> setup{stepper_.forceProblem(),
+                                 stepper_.state().status,
+                                 settings.blockSize,
+                                 executor_.device().multiprocessors,
+                                 lanes_.main,
+                                 &executor_,
                                  settings.theta};
-    const ParticleStep<Real> step = model_.particleStep(settings);
+    const ParticleStep<Real> step = stepper_.particleStep(settings);
     Gravity gravity{row.variant.name, row.make.get<Real>()(setup)};
     BodyArrays<Real>& spare = gravity.spare;
     if (row.mover == Mover::forceKernelBetweenBuffers || strategyRow(settings).fusesSteps)
@@ -141,7 +144,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
       if (gravity_.wholeSteps) {
         this->inStage(Stage::fused, [&] { gravity_.wholeSteps->launchStep(step); });
       } else {
-        model_.step(*this);
+        stepper_.step(*this);
       }
     }
     tracing_ = false;
@@ -152,7 +155,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
     beginTrace();
     this->inStage(Stage::fused, [&] {
       if (gravity_.wholeSteps) return gravity_.wholeSteps->launchFusedSteps(steps);
-      gravity_.kernel->launchFusedSteps(model_.particleStep(model_.settings()), gravity_.spare,
+      gravity_.kernel->launchFusedSteps(stepper_.particleStep(stepper_.settings()), gravity_.spare,
                                         steps);
     });
     tracing_ = false;
@@ -167,7 +170,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
 
   void beginTrace() {
     timer_->forgetMarks();
-    tracing_ = model_.settings().instruments;
+    tracing_ = stepper_.settings().instruments;
     mark(0, Stage::wait);
   }
 
@@ -201,8 +204,8 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
   }
 
   DeviceExecutor& executor_;
-  Model<Real, DeviceExecutor>& model_;
-  Lanes lanes_;
+  Stepper<Real, DeviceExecutor>& stepper_;
+  StreamSet lanes_;
   Gravity gravity_;
 
   std::unique_ptr<Strategy> strategy_;

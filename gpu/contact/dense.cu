@@ -3,19 +3,20 @@
 // Coulomb's projection as its rule.
 #include "gpu/contact/solver_table.hpp"
 #include "gpu/linalg/tiled_sweep.cuh"
-#include "sim/contact/dense.hpp"
+#include "sim/constraints/dense.hpp"
 
 namespace lockstep::gpu {
 namespace {
 
-// Its refresh also clears the rounding that the running ξ has gathered.
+// The inherited refresh recomputes ξ, which also clears the rounding error that the incremental
+// updates have accumulated.
 template <class Real>
 struct TiledGaussSeidel : DenseMethod<Real, WarpProduct> {
   bool relaxed;
 
   __device__ void sweep(Team& team) const {
     const Problem<Real>& p = this->problem;
-    // With no column, the update is Jacobi's.
+    // With a zero column, the update is Jacobi's.
     const auto ruleFor = [&](int contact, const DiagonalBlock<Real>& block) {
       return [normalColumn = relaxed ? Vec3<Real>{} : block.columns[0],
               stepSizes = p.stepSizes[contact],
@@ -32,24 +33,24 @@ struct TiledGaussSeidel : DenseMethod<Real, WarpProduct> {
 
 template <class Real>
 void runJor(DeviceExecutor& executor, const Problem<Real>& problem,
-            const Coupling<Real>& coupling) {
-  assembleMatrix(executor, problem, coupling, {StepRule::jacobi});
+            const DelassusOperator<Real>& delassus) {
+  assembleMatrix(executor, problem, delassus, {StepRule::jacobi});
   executor.runAsTeam(warpPerTriple(problem.capacity),
                      Solve<DenseJacobi<Real, WarpProduct>>{{{problem}}});
 }
 
 template <class Real>
 void runSor(DeviceExecutor& executor, const Problem<Real>& problem,
-            const Coupling<Real>& coupling) {
-  assembleMatrix(executor, problem, coupling, {StepRule::gaussSeidel});
+            const DelassusOperator<Real>& delassus) {
+  assembleMatrix(executor, problem, delassus, {StepRule::gaussSeidel});
   runSweepingTeam<Real>(executor, problem.capacity,
                         Solve<TiledGaussSeidel<Real>>{{{problem}, false}});
 }
 
 template <class Real>
 void runSorRelaxed(DeviceExecutor& executor, const Problem<Real>& problem,
-                   const Coupling<Real>& coupling) {
-  assembleMatrix(executor, problem, coupling, {StepRule::jacobi, problem.limits.groupSize});
+                   const DelassusOperator<Real>& delassus) {
+  assembleMatrix(executor, problem, delassus, {StepRule::jacobi, problem.limits.groupSize});
   runSweepingTeam<Real>(executor, problem.capacity,
                         Solve<TiledGaussSeidel<Real>>{{{problem}, true}});
 }

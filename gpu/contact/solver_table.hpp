@@ -3,7 +3,7 @@
 #include <span>
 
 #include "gpu/runtime/device.hpp"
-#include "sim/contact/problem.hpp"
+#include "sim/constraints/problem.hpp"
 #include "sim/core/variant.hpp"
 
 namespace lockstep::gpu {
@@ -21,25 +21,25 @@ struct SolverRow {
 
 std::span<const SolverRow> cudaSolvers();
 
-SolverTrial poseOnDevice(const Device& device, const ContactProblem& problem,
-                         const Settings& resolved);
+SolverTrial prepareSolveOnDevice(const Device& device, const ContactProblem& problem,
+                                 const Settings& resolved);
 
 // Each has the signature of a CudaSolver.
 template <class Real>
-void runJor(DeviceExecutor&, const Problem<Real>&, const Coupling<Real>&);
+void runJor(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
 template <class Real>
-void runSor(DeviceExecutor&, const Problem<Real>&, const Coupling<Real>&);
+void runSor(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
 template <class Real>
-void runSorRelaxed(DeviceExecutor&, const Problem<Real>&, const Coupling<Real>&);
+void runSorRelaxed(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
 template <class Real>
-void runJorSparse(DeviceExecutor&, const Problem<Real>&, const Coupling<Real>&);
+void runJorSparse(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
 template <class Real>
-void runSorColored(DeviceExecutor&, const Problem<Real>&, const Coupling<Real>&);
+void runSorColored(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
 template <class Real>
-void runAccelerated(DeviceExecutor&, const Problem<Real>&, const Coupling<Real>&);
+void runAccelerated(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
 
-#define LOCKSTEP_INSTANTIATE_SOLVER(name)                                             \
-  template void name(DeviceExecutor&, const Problem<float>&, const Coupling<float>&); \
-  template void name(DeviceExecutor&, const Problem<double>&, const Coupling<double>&)
+#define LOCKSTEP_INSTANTIATE_SOLVER(name)                                                     \
+  template void name(DeviceExecutor&, const Problem<float>&, const DelassusOperator<float>&); \
+  template void name(DeviceExecutor&, const Problem<double>&, const DelassusOperator<double>&)
 
 }  // namespace lockstep::gpu

@@ -1,9 +1,9 @@
-// `blocked`: from `unrolled`, two changes. A thread keeps four targets in registers, so each source
-// that it reads serves four interactions. That leaves a quarter as many threads, too few for a
-// large GPU, so the sources are also split across blocks. Each block stores a partial sum, and
-// collect() adds those in a fixed order: atomics would be shorter, but would not repeat bit for
-// bit.
-#include "gpu/gravity/rung.cuh"
+// `blocked`: two changes from `unrolled`. Register blocking: a thread keeps four targets in
+// registers, so each source that it reads serves four interactions. That leaves a quarter as many
+// threads, too few for a large GPU, so the sources are also split across blocks. Each block stores
+// a partial sum, and collect() adds those in a fixed order. Floating-point atomics would be
+// simpler, but not deterministic.
+#include "gpu/gravity/direct_kernel.cuh"
 
 namespace lockstep::gpu {
 
@@ -13,7 +13,7 @@ struct Blocked {
   static constexpr int sharedPerThread = sizeof(Vec4<Real>);
   static constexpr int targetsPerThread = 4;
   static constexpr int sourcesUnrolled = 8;
-  static constexpr int mostSplits = 32;  // or collect() would take longer than they save
+  static constexpr int mostSplits = 32;  // with more, collect() costs more than they save
 
   ForceProblem<Real> problem;
   int targetBlocks;
@@ -25,7 +25,8 @@ struct Blocked {
   Blocked(const ForceSetup<Real>& setup, DeviceArena& arena)
       : problem(setup.problem),
         targetBlocks(divideRoundingUp(problem.count, targetsPerThread * setup.blockSize)) {
-    // Several splits even for many bodies, since a long computation is cut into many launches.
+    // At least four splits even for many bodies: a long computation is divided into several
+    // launches, and each must fill the GPU.
     const int wantedSplits =
         std::clamp(divideRoundingUp(1024 * setup.multiprocessors, targetBlocks * setup.blockSize),
                    4, int{mostSplits});
@@ -91,6 +92,6 @@ struct Blocked {
   }
 };
 
-LOCKSTEP_INSTANTIATE_RUNG(Blocked);
+LOCKSTEP_INSTANTIATE_DIRECT_KERNEL(Blocked);
 
 }  // namespace lockstep::gpu

@@ -1,18 +1,19 @@
-// Sums that thousands of warps add to at once, and that still repeat bit for bit.
+// Deterministic sums that thousands of warps can add to at once: a binned fixed-point accumulator.
 //
-// Floating-point atomics round differently in each order of arrival; integer atomics do not. A
-// float is a 24-bit integer times a power of two, so its 256 exponents are dealt into 16 bins, and
-// each bin is a 64-bit integer that adds its floats exactly. That leaves room for 2^23 additions,
-// and needs no scale factor that would have to suit both a tight binary and a distant straggler.
+// The result of floating-point atomics depends on their order, and that of integer atomics does
+// not. A float is a 24-bit integer times a power of two, so its 256 exponents are divided into 16
+// bins, and each bin is a 64-bit integer that adds its floats exactly. That leaves room for 2^23
+// additions, and needs no scale factor that would have to suit both a tight binary and a distant
+// body.
 #pragma once
 
 #include <cstddef>
 
-#include "sim/core/vector.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep::gpu {
 
-// One three-component sum a body. The words start at zero, and take() leaves them so.
+// One three-component sum for each body. The words must start at zero, and take() resets them.
 struct ExactSums {
   static constexpr int bins = 16;
   static constexpr int exponentsPerBin = 16;
@@ -69,7 +70,8 @@ struct ExactSums {
       sum = fma(static_cast<double>(held[bin]), unit, sum);
       unit *= 1 << exponentsPerBin;
     }
-    // Infinities and NaNs land in the top bin, and must stay visible to the step's check.
+    // Infinities and NaNs land in the top bin. They are returned as NaN, for the step's fault
+    // check.
     return held[bins - 1] == 0 ? sum : nan("");
   }
 };

@@ -3,8 +3,8 @@
 #include <cuda_runtime.h>
 
 #include "gpu/gravity/kernel_table.hpp"
-#include "sim/gravity/force_problem.hpp"
-#include "sim/gravity/integrator.hpp"
+#include "sim/device/force_problem.hpp"
+#include "sim/integrate/kick_drift.hpp"
 
 namespace lockstep::gpu {
 
@@ -22,16 +22,16 @@ struct ForceSetup {
 };
 
 // A force computation is prepare, then blocks that may run in any order on any streams, then
-// collect. How the blocks are shared out never changes a bit of the result.
+// collect. The result is bitwise the same however the blocks are distributed.
 template <class Real>
 class ForceKernel {
  public:
   virtual ~ForceKernel() = default;
 
   [[nodiscard]] virtual int blocks() const = 0;
-  // About how many pairs its work is worth.
+  // Its cost, as an equivalent number of pair interactions.
   [[nodiscard]] virtual double interactions() const = 0;
-  // These two return whether this kernel has such a part.
+  // These two return false if the kernel has no such stage.
   virtual bool prepare() = 0;
   virtual bool collect() = 0;
   virtual void launchBlocks(int first, int count, cudaStream_t stream) = 0;
@@ -40,14 +40,14 @@ class ForceKernel {
   virtual void launchFusedSteps(const ParticleStep<Real>& step, const BodyArrays<Real>& spare,
                                 int steps) = 0;
 
-  // Nothing where the work depends on the bodies' positions.
+  // Empty where the work depends on the bodies' positions, as for the tree.
   [[nodiscard]] virtual std::optional<KernelFacts> facts(bool fused) const = 0;
 };
 
 template <class Real>
 class TreeKernel : public ForceKernel<Real> {
  public:
-  // Into the accelerations' w, on the main stream.
+  // Writes the potentials into the accelerations' w, on the main stream.
   virtual void computePotentials(int launches) = 0;
   virtual std::vector<CellMark> cells(const DisplayMapping& mapping, int most) = 0;
 };

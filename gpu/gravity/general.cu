@@ -1,6 +1,6 @@
-// `general`: from `unrolled`, no longer the same work for every pair. Tiles hold only the bodies
-// that have mass, so test particles cost O(N), and each source brings a softening of its own.
-#include "gpu/gravity/rung.cuh"
+// `general`: `unrolled` extended to bodies that differ. Tiles hold only the bodies that have mass,
+// so test particles add only linear cost, and each source has its own softening.
+#include "gpu/gravity/direct_kernel.cuh"
 
 namespace lockstep::gpu {
 
@@ -40,7 +40,8 @@ struct General {
 
       Vec3<Real> sum{};
 #pragma unroll 8
-      for (int j = 0; j < size; ++j) addPull<law>(sum, target, tile[j], fmax(own, softenings2[j]));
+      for (int j = 0; j < size; ++j)
+        addAcceleration<law>(sum, target, tile[j], fmax(own, softenings2[j]));
       total += sum;
       __syncthreads();
     }
@@ -48,6 +49,6 @@ struct General {
   }
 };
 
-LOCKSTEP_INSTANTIATE_RUNG(General);
+LOCKSTEP_INSTANTIATE_DIRECT_KERNEL(General);
 
 }  // namespace lockstep::gpu

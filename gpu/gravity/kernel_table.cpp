@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep::gpu {
 
@@ -18,40 +18,41 @@ template <class, SofteningLaw> struct General;
 
 namespace {
 
-template <template <class, SofteningLaw> class Rung>
-constexpr PerPrecision<KernelFactory> rung{ifBuilt<&makeForceKernel<Rung, float>>(),
-                                           ifBuilt<&makeForceKernel<Rung, double>>()};
+template <template <class, SofteningLaw> class DirectKernel>
+constexpr PerPrecision<KernelFactory> directKernel{
+    ifBuilt<&makeForceKernel<DirectKernel, float>>(),
+    ifBuilt<&makeForceKernel<DirectKernel, double>>()};
 
 constexpr std::array<KernelRow, 11> table{{
     {.variant =
          {"roundtrip",
           "Forces on the GPU, positions moved on the host, and copies both ways every step."},
-     .make = rung<Naive>,
+     .make = directKernel<Naive>,
      .mover = Mover::host},
     {.variant = {"naive", "A thread a body, reading an array of structs from global memory."},
-     .make = rung<Naive>},
+     .make = directKernel<Naive>},
     {.variant = {"soa",
                  "An array for each coordinate, so that one load fetches four sources' values."},
-     .make = rung<Soa>,
+     .make = directKernel<Soa>,
      .scratchBytesPerBody = 32},
     {.variant = {"tiled",
                  "A block loads a tile of sources into shared memory once, for all its threads."},
-     .make = rung<Tiled>},
+     .make = directKernel<Tiled>},
     {.variant = {"unrolled", "The tile's loop unrolled, so that few instructions go to counting."},
-     .make = rung<Unrolled>},
+     .make = directKernel<Unrolled>},
     {.variant = {"blocked",
                  "Four targets a thread, and the sources split across blocks to fill the chip."},
-     .make = rung<Blocked>,
+     .make = directKernel<Blocked>,
      .blockSizes = fourTargetsPerThread,
      .scratchBytesPerBody = 128},
     {.variant = {"symmetric",
                  "Each pair once, for both bodies, summed with integers so that results repeat."},
-     .make = rung<Symmetric>,
+     .make = directKernel<Symmetric>,
      .blockSizes = wholeWarps,
      .scratchBytesPerBody = 384},
     {.variant = {"general",
                  "Tiles of only the bodies that have mass, each with its own softening."},
-     .make = rung<General>,
+     .make = directKernel<General>,
      .takesSeveralSoftenings = true},
     {.variant = treeVariant,
      .make = {ifBuilt<&makeTreeKernel<float>>(), ifBuilt<&makeTreeKernel<double>>()},
@@ -59,12 +60,12 @@ constexpr std::array<KernelRow, 11> table{{
      .takesSeveralSoftenings = true},
     {.variant = {"pingpong",
                  "A whole step in one kernel, from one buffer to another, which then swap."},
-     .make = rung<Tiled>,
+     .make = directKernel<Tiled>,
      .mover = Mover::forceKernelBetweenBuffers},
     {.variant =
          {"racy",
           "A whole step in one kernel, in place: wrong, since blocks read what others write."},
-     .make = rung<Tiled>,
+     .make = directKernel<Tiled>,
      .mover = Mover::forceKernelInPlace},
 }};
 
@@ -72,8 +73,8 @@ constexpr std::array<KernelRow, 11> table{{
 
 std::span<const KernelRow> cudaKernels() { return table; }
 
-// Thresholds, not timings, so that a run repeats. They are where `lockstep bench gravity` shows the
-// kernels crossing.
+// The choice uses fixed thresholds and not timings, so that a run is reproducible. They are the
+// crossover points that `lockstep bench gravity` shows.
 std::string_view fastestKernel(const Device& device, const Workload& workload,
                                const Settings& settings) {
   const int bodies = workload.bodies;

@@ -1,4 +1,5 @@
-// The ladder of CUDA force kernels. To add one, write a file like tiled.cu and give it a row.
+// The table of CUDA force kernels, in order of successive optimisations. To add one, write a file
+// like tiled.cu and give it a row.
 #pragma once
 
 #include <memory>
@@ -14,8 +15,8 @@ class ForceKernel;
 template <class Real>
 struct ForceSetup;
 
-// Each kernel's file instantiates this for its own Rung.
-template <template <class, SofteningLaw> class Rung, class Real>
+// Each kernel's file instantiates this for its own DirectKernel.
+template <template <class, SofteningLaw> class DirectKernel, class Real>
 std::unique_ptr<ForceKernel<Real>> makeForceKernel(const ForceSetup<Real>& setup);
 
 template <class Real>
@@ -24,7 +25,7 @@ std::unique_ptr<ForceKernel<Real>> makeTreeKernel(const ForceSetup<Real>& setup)
 template <class Real>
 using KernelFactory = std::unique_ptr<ForceKernel<Real>> (*)(const ForceSetup<Real>&);
 
-// The threads that a kernel's blocks can have. The registers of a multiprocessor set the most.
+// The block sizes that a kernel allows. The largest is limited by a multiprocessor's registers.
 struct BlockSizes {
   int usual;
   int multipleOf;
@@ -48,7 +49,7 @@ inline constexpr BlockSizes fourTargetsPerThread{64, 1, 512, 256};
 inline constexpr BlockSizes wholeWarps{32, 32, 512, 256};
 inline constexpr BlockSizes warpPerGroup{64, 32, 256, 256};
 
-// What moves the bodies.
+// What integrates the bodies' motion.
 enum class Mover { ownKernels, host, forceKernelInPlace, forceKernelBetweenBuffers };
 
 struct KernelRow {
@@ -62,8 +63,8 @@ struct KernelRow {
 
 std::span<const KernelRow> cudaKernels();
 
-// What `auto` stands for, among the direct kernels that can have the block size that the settings
-// name.
+// The kernel that `auto` selects, among the direct kernels that allow the block size in the
+// settings.
 std::string_view fastestKernel(const Device& device, const Workload& workload,
                                const Settings& settings);
 

@@ -1,7 +1,7 @@
 // `naive`: the serial loop, with a thread for each target. Every thread reads every source from
-// global memory, a field at a time. The caches save it from being bound by bandwidth, but four
-// loads and a loop counter stand beside every thirteen instructions of arithmetic.
-#include "gpu/gravity/rung.cuh"
+// global memory, one field at a time. The caches keep it from being bandwidth-bound, but it issues
+// four loads and the loop's overhead for every thirteen arithmetic instructions.
+#include "gpu/gravity/direct_kernel.cuh"
 
 namespace lockstep::gpu {
 
@@ -10,8 +10,8 @@ struct Naive {
   static constexpr BlockSizes sizes = threadPerTarget;
   static constexpr int sharedPerThread = 0;
 
-  // The struct as one would first write it. Nothing promises that it is aligned, so the compiler
-  // cannot fetch it with one load.
+  // The struct as one would first write it. It has no alignas, so the compiler cannot fetch it with
+  // one vector load.
   struct Source {
     Real x, y, z, mass;
   };
@@ -25,7 +25,7 @@ struct Naive {
         sources(reinterpret_cast<const Source*>(problem.bodies)),
         blocks(divideRoundingUp(problem.count, setup.blockSize)) {}
 
-  // A warp's lanes all ask for the same source, which is one load.
+  // All lanes of a warp read the same source, which is one broadcast load.
   Work work(const ForceSetup<Real>& setup) const {
     return Work::ofReaders(1.0 * blocks * divideRoundingUp(setup.blockSize, lanesPerWarp),
                            problem.count);
@@ -41,7 +41,8 @@ struct Naive {
 #pragma unroll 1
       for (int j = first; j < end; ++j) {
         const Source& source = sources[j];
-        addPull<law>(sum, target, {source.x, source.y, source.z, source.mass}, problem.softening2);
+        addAcceleration<law>(sum, target, {source.x, source.y, source.z, source.mass},
+                             problem.softening2);
       }
       total += sum;
     }
@@ -49,6 +50,6 @@ struct Naive {
   }
 };
 
-LOCKSTEP_INSTANTIATE_RUNG(Naive);
+LOCKSTEP_INSTANTIATE_DIRECT_KERNEL(Naive);
 
 }  // namespace lockstep::gpu

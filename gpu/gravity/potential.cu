@@ -8,7 +8,8 @@ namespace {
 
 constexpr int potentialThreads = 128;
 
-// Tiles as in `general`, over the sources from `firstSource` to `endSource` that follow the target.
+// Each thread subtracts its body's pair energies with the later sources in [firstSource,
+// endSource), using shared-memory tiles as in `general`.
 template <class Real, SofteningLaw law>
 __global__ void pairEnergies(ForceProblem<Real> problem, int firstSource, int endSource,
                              double* energies) {

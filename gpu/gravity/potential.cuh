@@ -2,12 +2,12 @@
 
 #include <cuda_runtime.h>
 
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep::gpu {
 
-// For each body that has mass, the energy of its pairs with later ones, in launches of at most
-// about `pairsPerLaunch`.
+// For each body that has mass, the potential energy of its pairs with later bodies. The work is
+// split into launches of at most about `pairsPerLaunch` pairs.
 template <class Real>
 void findPairEnergies(const ForceProblem<Real>& problem, double* energies, double pairsPerLaunch,
                       cudaStream_t stream);

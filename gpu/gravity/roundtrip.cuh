@@ -1,10 +1,10 @@
-// `roundtrip`: the usual first port. Only the forces move to the GPU, as in `naive`; the host still
-// moves the bodies, so every step sends them across the bus and back. The host's part is queued on
-// the stream like a kernel, which lets every strategy but `grid` run it.
+// `roundtrip`: the usual first port. Only the forces are computed on the GPU, as in `naive`. The
+// host still integrates, so every step copies the bodies across the bus and back. The host's part
+// is queued on the stream with cudaLaunchHostFunc, so every strategy but `grid` can run it.
 #pragma once
 
 #include "gpu/runtime/device_executor.cuh"
-#include "sim/gravity/host_drift.hpp"
+#include "sim/integrate/host_drift.hpp"
 
 namespace lockstep::gpu {
 

@@ -1,15 +1,15 @@
-// `racy` and `pingpong`: from `tiled`, the kicks and the drift move into the force kernel, so that
+// `racy` and `pingpong`: `tiled` with the kicks and the drift fused into the force kernel, so that
 // a step is one launch. A block drifts each source as it loads it, sums the forces on its own
 // bodies, and writes those.
 //
-// `racy` writes them where it read them. A block that ends early then replaces bodies that a slower
-// one has yet to load, and the slower one drifts them a second time. __syncthreads cannot help: it
-// orders the threads of one block, and this race is between blocks. While all blocks are on the
-// chip together they keep nearly in step, and the result is often right. Launch more than fit, and
-// the later ones start only after others have written.
+// `racy` writes them in place, which is a deliberate data race. A block that ends early replaces
+// bodies that a slower one has yet to load, and the slower one drifts them a second time.
+// __syncthreads cannot help: it orders the threads of one block, and this race is between blocks.
+// While all blocks are resident together they keep nearly in step, and the result is often right.
+// Launch more than fit, and the later ones start only after others have written.
 //
-// `pingpong` is the same code with a second buffer to write to, and the two swap after each step.
-// The other cures part the reads from the writes by a kernel boundary, as `tiled` does, or by a
+// `pingpong` is the same code with double buffering, and the buffers swap after each step. The
+// other fixes separate the reads from the writes by a kernel boundary, as `tiled` does, or by a
 // grid barrier, as `tiled` does under `grid`. All three give the same bits.
 #include "gpu/gravity/single_kernel.cuh"
 #include "gpu/gravity/tiles.cuh"
@@ -23,8 +23,8 @@ struct WholeStep {
   ParticleStep<Real> step;
   BodyArrays<Real> other;
 
-  // A fault must stop the later steps, but not the other blocks of its own, which have yet to save
-  // their bodies. So `halted` says which step failed.
+  // A fault must stop the later steps, but not the other blocks of the same step, which have yet to
+  // save their bodies for the rollback. So `halted` holds the failed step's index plus one.
   __device__ bool comesAfterFault(int index) const {
     const int halted = step.state.status->halted;
     return halted != 0 && halted != index + 1;
@@ -43,12 +43,12 @@ struct WholeStep {
 
     const int body = block * blockDim.x + threadIdx.x;
     Particle<Real> own = drifted(body);
-    const Vec3<Real> pull = pullByTiles<law, 1>(
+    const Vec3<Real> acceleration = sumByTiles<law, 1>(
         problem, own.position.xyz(), [&](int source) { return drifted(source).position; });
     if (body >= state.count) return;
 
     state.lastGood.copyBody(body, from);
-    own.acceleration = problem.accelerationFrom(pull);
+    own.acceleration = problem.accelerationFrom(acceleration);
     if (!step.lastKick(own, body, from)) state.status->halted = index + 1;
     own.store(to, body);  // with `to` the same as `from`, this is the race
     if (body == 0) ++state.status->stepsBegun;
@@ -61,7 +61,8 @@ __global__ void __launch_bounds__(threadPerTarget.largest<Real>(), 1)
   if (!whole.comesAfterFault(index)) whole.template run<law>(index, blockIdx.x);
 }
 
-// Under `grid`. One barrier between steps is enough for two buffers, and no help for one.
+// For the `grid` strategy. One barrier between steps is enough with two buffers, but does not
+// remove the race with one.
 template <class Real, SofteningLaw law>
 __global__ void __launch_bounds__(threadPerTarget.largest<Real>(), 1)
     allSteps(WholeStep<Real> whole, int steps) {
@@ -93,11 +94,11 @@ void SingleKernelSteps<Real>::launchStep(int index) const {
 template <class Real>
 void SingleKernelSteps<Real>::launchFusedSteps(int steps) const {
   shaped(true, setup_)
-      .cutToFit()
+      .limitedToResident()
       .runCooperatively(setup_.stream, {setup_.problem, step_, other_}, steps);
 }
 
-// Everything else looks for the bodies in the first buffer.
+// Copies the bodies back after an odd number of steps, since all other code reads the first buffer.
 template <class Real>
 void SingleKernelSteps<Real>::endFrame(int steps) const {
   const StateView<Real> state = step_.state;
@@ -105,7 +106,7 @@ void SingleKernelSteps<Real>::endFrame(int steps) const {
   const bool inOther = steps % 2 == 1 && other.position != state.now.position;
   launchForEach(setup_.stream, inOther ? state.count : 1, [=] __device__(int body) {
     if (state.status->faulted()) {
-      state.status->halted = -1;  // which no step of a later frame takes for its own
+      state.status->halted = -1;  // matches no step's index, so later frames stay halted
     } else if (inOther) {
       state.now.copyBody(body, other);
     }
@@ -115,10 +116,10 @@ void SingleKernelSteps<Real>::endFrame(int steps) const {
 template <class Real>
 KernelFacts SingleKernelSteps<Real>::facts(bool fused) const {
   const int count = setup_.problem.count;
-  // A source's velocity and acceleration come with its position.
+  // Three vectors for each source, since drifting it needs its velocity and acceleration too.
   return Work::ofReaders(3.0 * divideRoundingUp(count, setup_.blockSize), count)
-      .template facts<Real>(
-          count, fused ? shaped(true, setup_).cutToFit().facts() : shaped(false, setup_).facts());
+      .template facts<Real>(count, fused ? shaped(true, setup_).limitedToResident().facts()
+                                         : shaped(false, setup_).facts());
 }
 
 template class SingleKernelSteps<float>;

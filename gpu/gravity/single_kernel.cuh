@@ -13,8 +13,8 @@ class SingleKernelSteps {
                     const BodyArrays<Real>& other)
       : setup_(setup), step_(step), other_(other) {}
 
-  // Of a frame's steps, counted from 0.
   void setStep(const ParticleStep<Real>& step) { step_ = step; }
+  // `index` counts the steps of a frame, from 0.
   void launchStep(int index) const;
   void launchFusedSteps(int steps) const;
   void endFrame(int steps) const;

@@ -1,7 +1,7 @@
-// `soa`: from `naive`, the sources move into one array for each field. Four neighbours' x then lie
-// side by side, and one wide load fetches them, so four loads feed four interactions instead of
-// one.
-#include "gpu/gravity/rung.cuh"
+// `soa`: `naive` with the sources as a structure of arrays. The x of four consecutive sources are
+// then contiguous, and one vector load fetches them, so four loads feed four interactions instead
+// of one.
+#include "gpu/gravity/direct_kernel.cuh"
 
 namespace lockstep::gpu {
 
@@ -12,7 +12,7 @@ struct Soa {
 
   ForceProblem<Real> problem;
   int blocks;
-  int quads;  // of sources; massless bodies fill the last
+  int quads;  // groups of four sources, padded with massless bodies
   Real *xs, *ys, *zs, *masses;
 
   Soa(const ForceSetup<Real>& setup, DeviceArena& arena)
@@ -25,7 +25,7 @@ struct Soa {
     }
   }
 
-  // A warp's lanes all ask for the same source, which is one load.
+  // All lanes of a warp read the same source, which is one broadcast load.
   Work work(const ForceSetup<Real>& setup) const {
     return Work::ofReaders(1.0 * blocks * divideRoundingUp(setup.blockSize, lanesPerWarp),
                            problem.count);
@@ -52,10 +52,10 @@ struct Soa {
           return reinterpret_cast<const Vec4<Real>*>(field)[quad];
         };
         const Vec4<Real> x = four(xs), y = four(ys), z = four(zs), mass = four(masses);
-        addPull<law>(sum, target, {x.x, y.x, z.x, mass.x}, problem.softening2);
-        addPull<law>(sum, target, {x.y, y.y, z.y, mass.y}, problem.softening2);
-        addPull<law>(sum, target, {x.z, y.z, z.z, mass.z}, problem.softening2);
-        addPull<law>(sum, target, {x.w, y.w, z.w, mass.w}, problem.softening2);
+        addAcceleration<law>(sum, target, {x.x, y.x, z.x, mass.x}, problem.softening2);
+        addAcceleration<law>(sum, target, {x.y, y.y, z.y, mass.y}, problem.softening2);
+        addAcceleration<law>(sum, target, {x.z, y.z, z.z, mass.z}, problem.softening2);
+        addAcceleration<law>(sum, target, {x.w, y.w, z.w, mass.w}, problem.softening2);
       }
       total += sum;
     }
@@ -63,6 +63,6 @@ struct Soa {
   }
 };
 
-LOCKSTEP_INSTANTIATE_RUNG(Soa);
+LOCKSTEP_INSTANTIATE_DIRECT_KERNEL(Soa);
 
 }  // namespace lockstep::gpu

@@ -1,25 +1,27 @@
-// `symmetric`: from `blocked`, Newton's third law. A pair's distance and inverse cube are computed
+// `symmetric`: `blocked` with Newton's third law. A pair's distance and inverse cube are computed
 // once and used for both bodies: 17 instructions a pair, where the other kernels spend 26.
 //
-// The difficulty is the reaction, since many threads push on the same source.
-//  - A warp works alone. It holds a group of 256 targets in registers, eight a lane, and meets 32
-//    sources at a time. Each lane starts at its own source and moves on by one each turn, so no two
-//    lanes are ever at the same one. The running reaction follows its source by shuffles.
-//  - Of M groups, group I meets groups I to I + M/2, cyclically, so all have equal work. That range
-//    is cut into runs of tiles, a warp each.
-//  - Warps add their sums with integer atomics (exact_sum.cuh), so their order does not matter.
+// The difficulty is the reaction force, since many threads add to the same source.
+//   - Warps are independent. Each holds a group of 256 targets in registers, eight in each lane,
+//     and processes a tile of 32 sources at a time. Each lane starts at its own source and moves
+//     on by one each turn, so no two lanes are ever at the same one. A source's running reaction
+//     is passed from lane to lane by warp shuffles.
+//   - Of M groups, group I meets groups I to I + M/2, cyclically, so all have equal work. That
+//     range is split into runs of tiles, one run for each warp.
+//   - Warps add their sums with integer atomics (exact_sum.cuh), so their order does not matter.
 //
-// Where all masses are equal, the mass is applied once to each sum, and a pair takes 15. Targets
-// then need fewer registers too, so a lane holds 16 and the shuffles count for half as much.
+// Where all masses are equal, the mass is applied once to each sum, and a pair takes 15
+// instructions. Targets then need fewer registers too, so a lane holds 16, which halves the
+// shuffles for each pair.
 #include <bit>
 
+#include "gpu/gravity/direct_kernel.cuh"
 #include "gpu/gravity/exact_sum.cuh"
-#include "gpu/gravity/rung.cuh"
 
 namespace lockstep::gpu {
 
-// Each is a special case of the one before. Knowing that a block is one warp, the compiler makes
-// code that is 5% faster.
+// Compile-time specialisations, each a special case of the one before. Knowing that a block is one
+// warp, the compiler makes code that is 5% faster.
 enum class Case { anyBlock, oneWarp, equalMasses };
 
 template <class Real, SofteningLaw law, Case given>
@@ -34,9 +36,9 @@ struct PairsOnce {
   static constexpr int sharedPerThread = oneWarp ? 0 : 2 * sizeof(Vec4<Real>);
   static constexpr int lanes = lanesPerWarp;
 
-  // These were tuned together: measure after changing one. A group has a tile for each of a lane's
-  // targets. Two targets at once hide the square root's latency in few registers, but the spline's
-  // test and branch are better shared among more.
+  // These were tuned together: measure after changing one. tilesPerGroup is also the number of
+  // targets in a lane. Two targets at once hide the square root's latency with few registers, but
+  // the spline's test and branch are better amortised over more.
   static constexpr int tilesPerGroup = single && !weighs && !spline ? 16 : 8;
   static constexpr int atOnce = single && !weighs ? 4 : single && spline ? 8 : 2;
   static constexpr int turnsUnrolled = atOnce == 8 ? 1 : 2;
@@ -48,9 +50,9 @@ struct PairsOnce {
     return setup.problem.commonMass > 0 && setup.problem.count >= 192 * setup.multiprocessors;
   }
 
-  // A wide load fills consecutive registers, and registers alternate between two banks. With the
-  // mass first, a source's x lies in the other bank from a target's x, and likewise y and z, so the
-  // three subtractions read both operands in one cycle.
+  // Avoids register bank conflicts. A vector load fills consecutive registers, which alternate
+  // between two banks. With the mass first, a source's x lies in the other bank from a target's x,
+  // and likewise y and z, so the three subtractions read both operands in one cycle.
   struct alignas(16) Source {
     Real mass;
     Vec3<Real> position;
@@ -68,8 +70,9 @@ struct PairsOnce {
       : problem(setup.problem),
         groups(divideRoundingUp(problem.count, tilesPerGroup * lanes)),
         tilesToMeet((groups / 2 + 1) * tilesPerGroup) {
-    // Long runs load and add their targets less often; short ones leave less idle time at the end.
-    // The two losses balance near the square root of the tiles that fall to each resident warp.
+    // Long runs load and store their targets less often, and short ones leave a shorter idle tail
+    // at the end of the launch. The two costs balance near the square root of the tiles for each
+    // resident warp.
     const double meetings = 1.0 * groups * tilesToMeet;
     const double balanced = std::sqrt(meetings / (8.0 * setup.multiprocessors));
     tilesPerRun =
@@ -91,16 +94,17 @@ struct PairsOnce {
             weighs ? flopsPerSharedInteraction : flopsPerEqualMassInteraction};
   }
 
-  // Where masses are left out, the bodies past the end stand so far off that they pull with 0.
+  // The equal-mass case cannot pad with massless bodies, so it pads with bodies so distant that
+  // their force underflows to 0.
   __device__ Vec4<Real> load(int body) const {
     constexpr Real far = single ? 1e18 : 1e150;
     return weighs || body < problem.count ? problem.load(body) : Vec4<Real>{far, far, far, 0};
   }
 
-  // The order of these lines steers the compiler's choice of register banks, and is worth a few
-  // percent.
+  // The order of these lines affects the compiler's assignment of register banks, and so the speed,
+  // by a few percent.
   __device__ __forceinline__ void meet(const Source& source, const Vec4<Real>* target,
-                                       Vec3<Real>* pull, Vec3<Real>& reaction) const {
+                                       Vec3<Real>* acceleration, Vec3<Real>& reaction) const {
     Vec3<Real> d[atOnce];
     Real cube[atOnce];
 #pragma unroll
@@ -111,7 +115,7 @@ struct PairsOnce {
       reaction = addScaled(reaction, weighs ? target[k].w * cube[k] : cube[k], d[k]);
 #pragma unroll
     for (int k = 0; k < atOnce; ++k)
-      pull[k] = addScaled(pull[k], weighs ? source.mass * cube[k] : cube[k], d[k]);
+      acceleration[k] = addScaled(acceleration[k], weighs ? source.mass * cube[k] : cube[k], d[k]);
   }
 
   __device__ void run(int block) const {
@@ -119,7 +123,8 @@ struct PairsOnce {
       __shared__ Source ring[2 * lanes];
       runWarp(block, threadIdx.x, ring);
     } else {
-      // The shuffle tells the compiler that the whole warp has one value, and so stays together.
+      // The shuffle tells the compiler that the value is warp-uniform, so branches on it do not
+      // diverge.
       const int warp = __shfl_sync(allLanes, threadIdx.x / lanes, 0);
       const int ownRun = block * (blockDim.x / lanes) + warp;
       if (ownRun < runs)
@@ -134,7 +139,7 @@ struct PairsOnce {
     const int endStep = min(firstStep + tilesPerRun, tilesToMeet);
 
     Vec4<Real> target[tilesPerGroup];
-    Vec3<Real> pull[tilesPerGroup]{};
+    Vec3<Real> acceleration[tilesPerGroup]{};
 #pragma unroll
     for (int k = 0; k < tilesPerGroup; ++k) target[k] = load((ownTile + k) * lanes + lane);
 
@@ -153,14 +158,15 @@ struct PairsOnce {
         const Source source = ring[lane + turn];
 #pragma unroll
         for (int k = 0; k < tilesPerGroup; k += atOnce)
-          meet(source, &target[k], &pull[k], reaction);
+          meet(source, &target[k], &acceleration[k], reaction);
         reaction = {__shfl_sync(allLanes, reaction.x, lane + 1),
                     __shfl_sync(allLanes, reaction.y, lane + 1),
                     __shfl_sync(allLanes, reaction.z, lane + 1)};
       }
 
-      // After 32 turns each reaction is back in the lane that loaded its source. A group's meetings
-      // with itself, and with the group opposite, also happen the other way round.
+      // After 32 turns each reaction is back in the lane that loaded its source. A group's pairs
+      // with itself, and with the opposite group, are computed from both sides, so their reactions
+      // are dropped.
       const int groupsAhead = step / tilesPerGroup;
       const bool meetsBothWays = groupsAhead == 0 || 2 * groupsAhead == groups;
       if (!meetsBothWays && mine < problem.count) sums.add(mine, -reaction);
@@ -169,7 +175,7 @@ struct PairsOnce {
 #pragma unroll
     for (int k = 0; k < tilesPerGroup; ++k) {
       const int body = (ownTile + k) * lanes + lane;
-      if (body < problem.count) sums.add(body, pull[k]);
+      if (body < problem.count) sums.add(body, acceleration[k]);
     }
   }
 
@@ -184,6 +190,6 @@ struct Symmetric : PairsOnce<Real, law, Case::anyBlock> {
   using PairsOnce<Real, law, Case::anyBlock>::PairsOnce;
 };
 
-LOCKSTEP_INSTANTIATE_RUNG(Symmetric);
+LOCKSTEP_INSTANTIATE_DIRECT_KERNEL(Symmetric);
 
 }  // namespace lockstep::gpu

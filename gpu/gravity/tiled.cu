@@ -1,7 +1,7 @@
-// `tiled`: from `soa`, a block's threads each fetch one source into shared memory, and then all
-// read the whole tile from there. Global loads fall by the block's size, and shared memory
-// broadcasts a source to a warp in one instruction. The compiler is told not to unroll, to leave
-// that for the next rung to show. The kernel is in tiles.cuh.
+// `tiled`: shared-memory tiling, the step after `soa`. A block's threads each load one source into
+// shared memory, and then all read the whole tile from there. Global loads fall by a factor of the
+// block size, and shared memory broadcasts a source to a warp in one instruction. Unrolling is
+// disabled, so that `unrolled` shows its effect separately. The kernel is in tiles.cuh.
 #include "gpu/gravity/tiles.cuh"
 
 namespace lockstep::gpu {
@@ -11,6 +11,6 @@ struct Tiled : SharedTiles<Real, law, 1> {
   using SharedTiles<Real, law, 1>::SharedTiles;
 };
 
-LOCKSTEP_INSTANTIATE_RUNG(Tiled);
+LOCKSTEP_INSTANTIATE_DIRECT_KERNEL(Tiled);
 
 }  // namespace lockstep::gpu

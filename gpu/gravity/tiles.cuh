@@ -1,15 +1,15 @@
-// The kernel behind `tiled` and `unrolled`, which differ in one number.
+// The kernel behind `tiled` and `unrolled`, which differ only in the unroll factor.
 #pragma once
 
-#include "gpu/gravity/rung.cuh"
+#include "gpu/gravity/direct_kernel.cuh"
 
 namespace lockstep::gpu {
 
-// The pull of all sources on each thread's target, without G. A tile is as large as the block, and
-// a thread past the last body still has to load its source and reach the barriers.
+// The acceleration of each thread's target due to all sources, without G. A tile is as large as the
+// block, and a thread past the last body still has to load its source and reach the barriers.
 template <SofteningLaw law, int unrolling, class Real, class LoadSource>
-__device__ Vec3<Real> pullByTiles(const ForceProblem<Real>& problem, Vec3<Real> target,
-                                  LoadSource loadSource) {
+__device__ Vec3<Real> sumByTiles(const ForceProblem<Real>& problem, Vec3<Real> target,
+                                 LoadSource loadSource) {
   Vec4<Real>* const tile = sharedArray<Vec4<Real>>();
   const int size = blockDim.x;
   Vec3<Real> total{};
@@ -19,9 +19,9 @@ __device__ Vec3<Real> pullByTiles(const ForceProblem<Real>& problem, Vec3<Real> 
 
     Vec3<Real> sum{};
 #pragma unroll unrolling
-    for (int j = 0; j < size; ++j) addPull<law>(sum, target, tile[j], problem.softening2);
+    for (int j = 0; j < size; ++j) addAcceleration<law>(sum, target, tile[j], problem.softening2);
     total += sum;
-    __syncthreads();  // and nobody is still reading it
+    __syncthreads();  // no thread is still reading the tile
   }
   return total;
 }
@@ -42,7 +42,7 @@ struct SharedTiles {
   __device__ void run(int block) const {
     const int body = block * blockDim.x + threadIdx.x;
     const auto load = [&](int source) { return problem.load(source); };
-    problem.store(body, pullByTiles<law, unrolling>(problem, load(body).xyz(), load));
+    problem.store(body, sumByTiles<law, unrolling>(problem, load(body).xyz(), load));
   }
 };
 

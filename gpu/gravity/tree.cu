@@ -1,5 +1,6 @@
-// `tree`: no longer every pair. The tree is built anew for each force computation, by code that the
-// CPU shares (sim/tree), and then a warp walks it for each group of bodies (tree_walk.cuh).
+// `tree`: approximates distant bodies by multipole expansions. The tree is rebuilt for each force
+// computation, by code shared with the CPU (sim/tree), and then one warp traverses it for each
+// group of bodies (tree_walk.cuh).
 #include "gpu/gravity/force_kernel.cuh"
 #include "gpu/gravity/tree_walk.cuh"
 #include "gpu/runtime/device_executor.cuh"
@@ -8,23 +9,24 @@
 
 namespace lockstep::gpu {
 
-// The walk waits for memory, and a fifth warp for each scheduler gains more than the few spilled
-// registers lose. The potential and doubles would spill many.
+// The traversal is bound by memory latency, so a fifth warp for each scheduler gains more than a
+// few spilled registers lose. The potential and double precision would spill too many.
 template <class Real, bool potential>
 constexpr int residentWalkers = sizeof(Real) == 8 ? 256
                                 : potential       ? 512
                                                   : 640;
 
-// Only the device knows how many groups there are, so blocks are launched for more than are likely.
-// Most warps then take one group, and the hardware shares out their uneven work.
+// Only the device knows the number of groups, so the launch overestimates it and the loop covers
+// any excess. Most warps then take one group, and the hardware's block scheduler balances the load.
 template <class Real, bool potential>
 __global__ void __launch_bounds__(residentWalkers<Real, potential>, 1)
     walkGroups(const __grid_constant__ tree::Tree<Real> tree,
-               const __grid_constant__ tree::Opening<Real> opening, int firstBlock, int blocks,
-               const StepStatus* status) {
+               const __grid_constant__ tree::OpeningCriterion<Real> opening, int firstBlock,
+               int blocks, const StepStatus* status) {
   if (status->halted != 0) return;
   const int warps = blockDim.x / lanesPerWarp;
-  // The shuffle tells the compiler that the whole warp has one value, and so stays together.
+  // The shuffle tells the compiler that the value is warp-uniform, so branches on it do not
+  // diverge.
   const int warp = __shfl_sync(allLanes, threadIdx.x / lanesPerWarp, 0);
   WalkLists<Real>& lists = sharedArray<WalkLists<Real>>()[warp];
   for (int index = (firstBlock + blockIdx.x) * warps + warp; index < tree.counts->groups;
@@ -47,7 +49,8 @@ class TreeLauncher final : public TreeKernel<Real> {
     return divideRoundingUp(setup_.problem.count, smallGroup * setup_.blockSize / lanesPerWarp);
   }
 
-  // A body's work grows as the volume within which cells are opened.
+  // A body's work grows with the volume within which cells are opened, which is proportional to
+  // θ⁻³.
   [[nodiscard]] double interactions() const override {
     const double count = setup_.problem.count;
     return count * std::min(count, 1000 / std::pow(setup_.theta, 3));
@@ -86,8 +89,9 @@ class TreeLauncher final : public TreeKernel<Real> {
   void launch(Kernel kernel, int first, int count, cudaStream_t stream) const {
     launchOf(kernel, count, setup_.blockSize,
              setup_.blockSize / lanesPerWarp * sizeof(WalkLists<Real>), setup_.multiprocessors)
-        .run(stream, store_.tree(), tree::Opening<Real>(setup_.theta, setup_.problem.count), first,
-             blocks(), setup_.status);
+        .run(stream, store_.tree(),
+             tree::OpeningCriterion<Real>(setup_.theta, setup_.problem.count), first, blocks(),
+             setup_.status);
   }
 
   ForceSetup<Real> setup_;

@@ -1,11 +1,14 @@
-// One warp walks the tree for up to 32 bodies of a group, and its lanes change roles as it goes.
+// Warp-cooperative tree traversal: one warp serves up to 32 bodies of a group, in three phases.
 //
-//   judging     a lane a cell: 16 pairs come off a stack, and ballots sort them into the lists
-//   far cells   a lane a cell: once 32 wait, each adds its field to that lane's own local terms
-//   near bodies a lane a target: once 32 sources wait in a tile, as in `tiled`
+//   opening test  a lane for each cell. Up to 16 pairs of siblings come off a stack, and warp
+//                 ballots sort them into the lists.
+//   far field     a lane for each cell. Once 32 are queued, each lane adds one to its own part of
+//                 the group's local expansion.
+//   near field    a lane for each target. Once 32 sources are queued in a shared-memory tile, they
+//                 are summed as in `tiled`.
 //
-// A far cell is thus computed once for the group, and not once for each body. Nothing is stored
-// between groups, and every order is fixed, so results repeat.
+// A far cell is thus computed once for the group, and not once for each body. No interaction list
+// goes to global memory, and every order is fixed, so the results are deterministic.
 #pragma once
 
 #include "gpu/runtime/warp.cuh"
@@ -19,7 +22,7 @@ struct alignas(16) WalkLists {
 
   Vec4<Real> tile[lanesPerWarp];
   Real softenings2[lanesPerWarp];
-  int places[lanesPerWarp];  // in the sorted order, so that a body can leave out its own potential
+  int places[lanesPerWarp];  // sorted indices, so that a body can skip its own potential
   int farCells[2 * lanesPerWarp];
   int pairs[stackSize];
 };
@@ -27,7 +30,7 @@ struct alignas(16) WalkLists {
 template <class Real, bool potential>
 class WarpWalk {
  public:
-  __device__ WarpWalk(const tree::Tree<Real>& tree, const tree::Opening<Real>& opening,
+  __device__ WarpWalk(const tree::Tree<Real>& tree, const tree::OpeningCriterion<Real>& opening,
                       const tree::Group<Real>& group, int firstTarget, int lane,
                       WalkLists<Real>& lists)
       : tree_(tree),
@@ -43,10 +46,11 @@ class WarpWalk {
   __device__ __forceinline__ void run() {
     __syncwarp();
     if (lane_ == 0) lists_.pairs[0] = 0;
-    // The root needs only two lanes, so the last one brings the group's own bodies.
+    // The first round tests only the root, on two lanes, so the last lane is free to queue the
+    // group's own bodies.
     Run sources = lane_ == lanesPerWarp - 1 ? Run{group_.first, group_.count} : Run{};
     while (top_ > 0) {
-      judgeCells(sources);
+      testCells(sources);
       sumSources(sources);
       while (farCount_ >= (top_ > 0 ? lanesPerWarp : 1)) expandCells();
       sources = {};
@@ -55,7 +59,7 @@ class WarpWalk {
   }
 
  private:
-  // Sorted bodies, or with a negative `first` the cell ~first as one body.
+  // A range of the sorted bodies. A negative `first` stands for the cell ~first as a point mass.
   struct Run {
     int first = 0;
     int count = 0;
@@ -67,21 +71,22 @@ class WarpWalk {
     int place;
   };
 
-  // Appends the values of the lanes that have one, in the order of the lanes.
+  // Warp-level stream compaction: appends the values of the lanes that have one, in lane order.
   __device__ __forceinline__ void append(int* list, int& count, bool has, int value) const {
     const unsigned lanes = __ballot_sync(allLanes, has);
     if (has) list[count + __popc(lanes & ((1U << lane_) - 1))] = value;
     count += __popc(lanes);
   }
 
-  __device__ __forceinline__ void judgeCells(Run& sources) {
-    using tree::Verdict;
-    // One pair at a time grows the stack by at most one a level.
+  __device__ __forceinline__ void testCells(Run& sources) {
+    using tree::OpeningDecision;
+    // When the stack is nearly full, pop one pair at a time. That is a depth-first traversal, which
+    // grows the stack by at most one entry for each level.
     constexpr int roomy = WalkLists<Real>::stackSize - tree::deepestLevel - lanesPerWarp;
     const int taken = top_ <= roomy ? lesser(top_, lanesPerWarp / 2) : 1;
     top_ -= taken;
     __syncwarp();
-    Verdict verdict = Verdict::skip;
+    OpeningDecision verdict = OpeningDecision::skip;
     int index = 0;
     int children = 0;
     if (lane_ < 2 * taken) {
@@ -89,12 +94,12 @@ class WarpWalk {
       const tree::Cell<Real> cell = tree_.cells[index];
       verdict = opening_.judge(tree_, group_, cell, index);
       children = cell.children;
-      if (verdict == Verdict::sum) sources = {cell.first, cell.count};
-      if (verdict == Verdict::point) sources = {~index, 1};
+      if (verdict == OpeningDecision::sum) sources = {cell.first, cell.count};
+      if (verdict == OpeningDecision::point) sources = {~index, 1};
     }
     __syncwarp();
-    append(lists_.pairs, top_, verdict == Verdict::open, children);
-    append(lists_.farCells, farCount_, verdict == Verdict::expand, index);
+    append(lists_.pairs, top_, verdict == OpeningDecision::open, children);
+    append(lists_.farCells, farCount_, verdict == OpeningDecision::expand, index);
   }
 
   __device__ __forceinline__ void expandCells() {
@@ -111,7 +116,7 @@ class WarpWalk {
     }
   }
 
-  // The lanes' runs, laid end to end, fill one tile after another.
+  // Concatenates the lanes' ranges of sources with a warp prefix sum, and sums them tile by tile.
   __device__ __forceinline__ void sumSources(Run own) {
     if (top_ > 0 && __ballot_sync(allLanes, own.count > 0) == 0) return;
     int end = own.count;
@@ -122,7 +127,8 @@ class WarpWalk {
     }
     const int total = __shfl_sync(allLanes, end, lanesPerWarp - 1);
 
-    // Lane i loads the i-th source of the tile, which starts `filled_` before these runs do.
+    // Lane i loads the tile's i-th source, and finds whose range holds it by a binary search over
+    // the lanes. The tile's first `filled_` entries are left from the previous call.
     const int toPlace = own.first - (end - own.count);
     const auto sourceNumbered = [&](int wanted) {
       int owner = 0;
@@ -141,11 +147,11 @@ class WarpWalk {
       }
       filled_ = total - start;
       if (filled_ < (top_ > 0 ? lanesPerWarp : 1)) return;
-      // The next tile is on its way while this one pulls.
+      // Software pipelining: the next tile's loads are in flight while this tile is summed.
       start += lanesPerWarp;
       source = sourceNumbered(start + lane_);
       __syncwarp();
-      pullTile();
+      sumTile();
       __syncwarp();
     }
   }
@@ -157,18 +163,18 @@ class WarpWalk {
     return source;
   }
 
-  __device__ __forceinline__ void pullTile() {
+  __device__ __forceinline__ void sumTile() {
     if (tree_.problem.law == SofteningLaw::spline) {
-      pullTile<SofteningLaw::spline, true>();
+      sumTile<SofteningLaw::spline, true>();
     } else if (potential || tree_.softenings2 != nullptr) {
-      pullTile<SofteningLaw::plummer, true>();
+      sumTile<SofteningLaw::plummer, true>();
     } else {
-      pullTile<SofteningLaw::plummer, false>();
+      sumTile<SofteningLaw::plummer, false>();
     }
   }
 
   template <SofteningLaw law, bool ownSoftenings>
-  __device__ __forceinline__ void pullTile() {
+  __device__ __forceinline__ void sumTile() {
     constexpr int unrolling = ownSoftenings ? 4 : lanesPerWarp;
     Vec3<Real> sum{};
 #pragma unroll unrolling
@@ -177,7 +183,7 @@ class WarpWalk {
       const Real softening2 =
           ownSoftenings ? greater(softening2_, lists_.softenings2[j]) : softening2_;
       if constexpr (!potential) {
-        addPull<law>(sum, target_, source, softening2);
+        addAcceleration<law>(sum, target_, source, softening2);
       } else if (lists_.places[j] != place_) {
         sum.x += source.w * pairPotential<law>(source.xyz() - target_, softening2);
       }
@@ -194,12 +200,12 @@ class WarpWalk {
     if constexpr (potential) {
       tree_.storePotential(place_, near_.x + potentialAt(local_, group_.radius, offset));
     } else {
-      tree_.problem.store(tree_.bodyAt[place_], near_ + pullAt(local_, offset));
+      tree_.problem.store(tree_.bodyAt[place_], near_ + accelerationAt(local_, offset));
     }
   }
 
   const tree::Tree<Real>& tree_;
-  const tree::Opening<Real>& opening_;
+  const tree::OpeningCriterion<Real>& opening_;
   const tree::Group<Real>& group_;
   WalkLists<Real>& lists_;
   int lane_;
@@ -209,12 +215,12 @@ class WarpWalk {
   Vec3<Real> target_;
   Real softening2_;
 
-  // Of the lists, and the same in all lanes.
+  // The lengths of the lists, which are the same in all lanes.
   int top_ = 1;
   int farCount_ = 0;
   int filled_ = 0;
 
-  tree::Local<Real> local_{};
+  tree::LocalExpansion<Real> local_{};
   Vec3<Real> near_{};  // or the potential, in x
 };
 

@@ -1,7 +1,6 @@
-// `unrolled`: from `tiled`, the loop over a tile is unrolled. Counting, comparing and branching
-// then come once in 32 interactions, shared-memory addresses become constants, and the scheduler
-// has independent work to put between a load or a square root and its use. The kernel is in
-// tiles.cuh.
+// `unrolled`: `tiled` with the loop over a tile unrolled. The loop's overhead then comes once in 32
+// interactions, shared-memory offsets become constants, and the compiler has independent
+// instructions to hide the latency of loads and square roots. The kernel is in tiles.cuh.
 #include "gpu/gravity/tiles.cuh"
 
 namespace lockstep::gpu {
@@ -11,6 +10,6 @@ struct Unrolled : SharedTiles<Real, law, 32> {
   using SharedTiles<Real, law, 32>::SharedTiles;
 };
 
-LOCKSTEP_INSTANTIATE_RUNG(Unrolled);
+LOCKSTEP_INSTANTIATE_DIRECT_KERNEL(Unrolled);
 
 }  // namespace lockstep::gpu

@@ -1,4 +1,4 @@
-// cuBLAS stores matrices by columns, so it sees each of ours transposed.
+// cuBLAS is column-major, so it sees each of our row-major matrices transposed.
 #include <dlfcn.h>
 
 #include <string>

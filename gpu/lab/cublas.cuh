@@ -1,5 +1,5 @@
-// The few cuBLAS calls that serve as baselines, for matrices by rows. The library is opened only
-// when one is wanted, so the app neither links to it nor needs it.
+// The few cuBLAS calls that serve as baselines, for row-major matrices. The library is loaded with
+// dlopen on first use, so the app neither links to it nor needs it.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -19,9 +19,9 @@ class Cublas {
   void multiply(const Real* a, const Real* b, Real* c, int side) const;
   // y += a x
   void addProduct(const Real* a, int side, int stride, const Real* x, Real* y) const;
-  // x += U x, where U is what lies above a's diagonal.
+  // x += U x, where U is the strict upper triangle of a.
   void addUpperProduct(const Real* a, int side, int stride, Real* x) const;
-  // x = (D + L)⁻¹ x, for a's diagonal and what lies below it.
+  // x = (D + L)⁻¹ x, where D + L is the lower triangle of a.
   void solveLower(const Real* a, int side, int stride, Real* x) const;
 
  private:
@@ -30,7 +30,7 @@ class Cublas {
   template <class... Arguments>
   void compute(std::string_view routine, Arguments... arguments) const;
 
-  void* library_;  // never closed, since it leaves handlers behind that run at exit
+  void* library_;  // never closed, since it registers handlers that run at exit
   std::shared_ptr<void> handle_;
 };
 

@@ -60,7 +60,7 @@ struct Product {
   __device__ void operator()(Team& team) const { WarpProduct::apply(team, map); }
 };
 
-// Makes each of a triple's three entries of y zero in turn.
+// The linear Gauss-Seidel update: makes each of a triple's three entries of y zero in turn.
 template <class Real>
 struct LinearRule {
   __device__ auto operator()(int /*triple*/, const DiagonalBlock<Real>& block) const {
@@ -146,7 +146,7 @@ Trial<Real> matrixProductTrial(const Device& device, std::string_view variant, c
                                const Real* b, int side) {
   const auto rig = std::make_shared<Rig<Real>>(device, variant);
   const cudaStream_t stream = rig->executor.stream();
-  // Zeros pad the matrices to whole tiles, which spares the kernels every test of bounds.
+  // The matrices are padded with zeros to whole tiles, so the kernels need no bounds checks.
   const int padded = roundUp(side, productTile);
   const std::size_t entries = static_cast<std::size_t>(padded) * padded;
   const auto copyRows = [=](Real* target, int targetSide, const Real* source, int sourceSide) {

@@ -62,7 +62,7 @@ Trial<T> reductionTrial(const Device& device, std::string_view variant, std::spa
                           }) /
                    calls;
           },
-          // The first copy has been summed before, so a variant that harms its input fails here.
+          // The first copy has been summed before, so a variant that modifies its input fails here.
           [=] { return rig->sumOnce(inputs->data()); }};
 }
 
@@ -75,7 +75,7 @@ Trial<int> managedReductionTrial(const Device& device, Pages pages, std::span<co
   int migrates = 0;
   check(cudaDeviceGetAttribute(&migrates, cudaDevAttrConcurrentManagedAccess, device.index));
   if (migrates == 0) throw InputError("this system does not migrate managed pages on demand");
-  // The driver would grant more than the GPU has, and then thrash.
+  // The driver allows managed memory to be oversubscribed, and would then thrash.
   requireMemory("the managed array", values.size_bytes(), "the GPU", freeDeviceMemory() / 2);
 
   const auto rig = std::make_shared<SumRig<int>>(device, defaultReduction, std::ssize(values));

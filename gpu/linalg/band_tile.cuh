@@ -1,5 +1,5 @@
-// A 96 × 96 tile of a dense matrix, held in the registers of one block. A thread asks for all its
-// 36 entries before it needs any, so a single block keeps a whole tile in flight and can wait for
+// A 96 × 96 tile of a dense matrix, held in the registers of one block. A thread issues the loads
+// of all its 36 entries before it uses any, so a block has a whole tile in flight and can wait for
 // something else meanwhile. Only eight threads share a row, so a row's sum takes three shuffles.
 #pragma once
 
@@ -8,7 +8,8 @@
 
 namespace lockstep::gpu {
 
-// A band is a run of consecutive triples, one for each lane of a warp.
+// A triple is three consecutive rows, those of one contact. A band is 32 consecutive triples, one
+// for each lane of a warp.
 inline constexpr int triplesPerBand = lanesPerWarp;
 inline constexpr int rowsPerBand = 3 * triplesPerBand;
 
@@ -44,7 +45,7 @@ class BandTile {
     for (int i = 0; i < columnsPerThread; ++i) visit(columnOf(i), columns_[i]);
   }
 
-  // This thread's triple of the product.
+  // The three rows of tile × vector that belong to this thread's triple.
   __device__ Vec3<Real> times(const Real* vector) const {
     Vec3<Real> sum{};
     forEachColumn(
@@ -65,7 +66,7 @@ class BandTile {
     Real values[columnsPerLoad];
   };
 
-  // A triple's threads load side by side, 128 bytes of a row at a time.
+  // A triple's threads load 128 contiguous bytes of a row at a time, so the loads coalesce.
   __device__ static int columnOf(int i) {
     return (i / columnsPerLoad * threadsPerTriple + part()) * columnsPerLoad + i % columnsPerLoad;
   }

@@ -1,4 +1,5 @@
-// Each rung does the same multiply-adds. They differ in how far the operands travel.
+// The three kernels do the same multiply-adds. They differ in where the operands are reused: in the
+// caches, in shared memory or in registers.
 #include <cstddef>
 
 #include "gpu/linalg/matrix_product.cuh"
@@ -9,7 +10,7 @@ namespace {
 
 constexpr int smallTile = 32;
 
-// `naive`: a thread an entry, and two loads from global memory for each multiply-add.
+// `naive`: a thread for each entry, and two loads from global memory for each multiply-add.
 template <class Real>
 __global__ void naiveProduct(const Real* a, const Real* b, Real* c, std::size_t side) {
   const int row = blockIdx.y * smallTile + threadIdx.y;
@@ -40,7 +41,8 @@ __global__ void __launch_bounds__(smallTile* smallTile)
   c[row * side + column] = sum;
 }
 
-// What one load can bring. Were it wider in double, neighbours' loads would meet in the same banks.
+// One 16-byte vector load. Four doubles would cause shared-memory bank conflicts between
+// neighbours.
 template <class Real>
 struct alignas(16) Piece {
   static constexpr int width = 16 / sizeof(Real);
@@ -48,8 +50,8 @@ struct alignas(16) Piece {
 };
 
 // `register-tiled`: a thread keeps 8 × 8 entries in registers, so 16 values from shared memory feed
-// 64 multiply-adds. The next slab travels from global memory while this one is used, into a second
-// buffer, which also saves one of the two barriers.
+// 64 multiply-adds. Shared memory is double-buffered: the next slab of A and B loads while this one
+// is used, which also saves one of the two barriers.
 template <class Real>
 __global__ void __launch_bounds__(256, sizeof(Real) == 4 ? 2 : 1)
     registerTiledProduct(const Real* __restrict__ a, const Real* __restrict__ b,
@@ -58,8 +60,8 @@ __global__ void __launch_bounds__(256, sizeof(Real) == 4 ? 2 : 1)
   constexpr int pieces = productTile / width;
   constexpr int ownPieces = 8 / width;
   constexpr int depth = 4 * width;
-  // A's slab is transposed, so that a thread's rows lie side by side. Four spare values spread the
-  // transposing stores over the banks.
+  // A's slab is transposed, so that a thread's rows are contiguous. Four values of padding reduce
+  // the bank conflicts of the transposing stores.
   __shared__ Piece<Real> ofA[2][depth][pieces + 4 / width];
   __shared__ Piece<Real> ofB[2][depth][pieces];
 
@@ -88,14 +90,15 @@ __global__ void __launch_bounds__(256, sizeof(Real) == 4 ? 2 : 1)
     __syncthreads();
   };
 
-  // A thread's pieces lie 16 apart, so that neighbours' loads touch. A warp has 8 × 4 threads.
+  // A thread's pieces lie 16 apart, so that neighbouring threads read adjacent addresses. A warp
+  // covers 8 × 4 of the block's 16 × 16 threads.
   const int across = t / 2 % 8 + t / 32 % 2 * 8;
   const int down = t % 2 + t / 16 % 2 * 2 + t / 64 * 4;
   Piece<Real> sum[8][ownPieces]{};
   fetch(0);
   stash(0);
   for (int first = 0, buffer = 0; first < side; first += depth, buffer ^= 1) {
-    // Fetching the last slab twice is quicker than a condition, which delays the loads.
+    // Fetching the last slab twice is faster than a branch, which would delay the loads.
     fetch(min(first + depth, side - depth));
 #pragma unroll
     for (int k = 0; k < depth; ++k) {
@@ -107,7 +110,8 @@ __global__ void __launch_bounds__(256, sizeof(Real) == 4 ? 2 : 1)
       for (int i = 0; i < 8; ++i) {
 #pragma unroll
         for (int turn = 0; turn < 8; ++turn) {
-          // To and fro, so that each multiply-add shares an operand with the one before.
+          // Serpentine order, so that each multiply-add reuses a register operand of the one
+          // before.
           const int j = i % 2 == 0 ? turn : 7 - turn;
           Real& entry = sum[i][j / width].values[j % width];
           entry = fma(x[i / width].values[i % width], y[j / width].values[j % width], entry);

@@ -1,4 +1,4 @@
-// Three rungs of C = A B, for square matrices by rows whose side is a multiple of productTile.
+// Three kernels for C = A B, for square row-major matrices whose side is a multiple of productTile.
 #pragma once
 
 #include <cuda_runtime.h>

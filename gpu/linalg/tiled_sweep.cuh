@@ -1,15 +1,15 @@
-// A Gauss-Seidel sweep on a GPU. It is serial by definition: each unknown needs the new values of
-// all before it. But only the short dependency has to be serial. With y = A x + c kept up to date,
-// cut the triples of unknowns into bands of 32, deal the bands out to the blocks, and run a relay:
+// A Gauss-Seidel sweep on a GPU. Each unknown needs the new values of all before it, but only the
+// work near the diagonal has to be serial. With y = A x + c kept up to date, split the triples of
+// unknowns into bands of 32, assign the bands to the blocks round-robin, and pipeline two steps:
 //
 //   A. One warp sweeps a band in order, using only its diagonal tile, and posts the changes in x.
 //   B. Every block adds that band's columns of A, times the changes, to the y of its own bands.
 //
-// The owner of the next band starts A as soon as its own B is done, while the others stream the
-// rest of the matrix behind it. No grid barrier separates the bands, and the relay never waits for
-// the matrix: a diagonal tile is in shared memory long before its turn, and a block loads a tile
-// for B before it waits for the changes. Each y has one owner, who adds to it band by band, so the
-// result is the serial sweep's up to rounding, and has the same bits on any grid.
+// The owner of the next band starts A as soon as its own B is done, while the other blocks are
+// still doing theirs. No grid barrier separates the bands, and loading the matrix is off the
+// critical path: a diagonal tile is in shared memory long before its turn, and a block loads a tile
+// for B before it waits for the changes. Each y has one owner, which adds to it band by band, so
+// the result is the serial sweep's up to rounding, and has the same bits for any grid size.
 #pragma once
 
 #include <algorithm>
@@ -32,8 +32,9 @@ template <class Real>
 struct SweepStage {
   alignas(16) Real changes[rowsPerBand];
   Vec3<Real> y[triplesPerBand];
-  // Step A reads the diagonal tile only up to each triple's own block. Packing it so halves its
-  // size, and triangular numbers happen to put the lanes' rows in different banks.
+  // Step A reads only the lower block triangle of the diagonal tile. Packed storage halves its
+  // size, and its row offsets, being triangular numbers, also avoid bank conflicts between the
+  // lanes.
   Vec3<Real> triangle[3 * triplesPerBand * (triplesPerBand + 1) / 2];
 
   __device__ Vec3<Real>* columnsOf(int triple) {
@@ -48,12 +49,12 @@ struct SweepStage {
 
 // y = A x + c must hold on entry, and holds again, up to rounding, after the closing barrier.
 //
-// ruleFor(triple, block) returns the function that takes that triple's x and y to its new x. Both
-// are also called out of turn, so neither may have side effects.
+// ruleFor(triple, block) returns the function that maps that triple's x and y to its new x. Both
+// are also called speculatively, so neither may have side effects.
 template <class Real, class RuleFor>
 struct TiledSweep {
   AffineMap<Real> map;
-  std::byte* scratch;  // sweepScratchBytes, in any state
+  std::byte* scratch;  // sweepScratchBytes, which need not be initialised
   RuleFor ruleFor;
   int together;  // this many triples are updated at once, from the same y: 1, 2, 4, 8 or 16
 
@@ -64,7 +65,7 @@ struct TiledSweep {
     team.forEach(rows(), [&](int row) { mailbox(row) = notPosted; });
 
     for (int next = 0; next <= bands; ++next) {
-      // The band that everyone is waiting for goes first.
+      // The next band is on the critical path, so it goes first.
       if (next == ownNext && next < bands) {
         sweepBand(next);
         ownNext += gridDim.x;
@@ -84,14 +85,16 @@ struct TiledSweep {
   __device__ static SweepStage<Real>& stage() { return SweepStage<Real>::ofThisBlock(); }
   __device__ int rows() const { return 3 * map.matrix.triples; }
 
-  // A change is its own signal that it is ready. That takes one trip through the L2 cache, where a
-  // flag would add a fence for the writer and a second load for the reader.
+  // Readers spin on the value itself, with NaN meaning "not yet". That takes one trip through the
+  // L2 cache, where a separate flag would add a fence for the writer and a second load for the
+  // reader.
   static constexpr Real notPosted = std::numeric_limits<Real>::quiet_NaN();
   static constexpr Real infinity = std::numeric_limits<Real>::infinity();
 
   __device__ volatile Real& mailbox(int row) const { return reinterpret_cast<Real*>(scratch)[row]; }
 
-  // A diverged sweep must still end, so a change that is NaN is posted as infinity.
+  // A change that is NaN is posted as infinity, or the readers of a diverged sweep would spin
+  // forever.
   __device__ void post(int row, Real change) const { mailbox(row) = fmin(change, infinity); }
 
   __device__ Real waitForChange(int row) const {
@@ -130,11 +133,11 @@ struct TiledSweep {
   // Step A, after the last B that it depends on.
   __device__ void sweepBand(int band) const {
     const int size = min(triplesPerBand, map.matrix.triples - band * triplesPerBand);
-    // Spare lanes shadow the last triple, since all must take part in the shuffles.
+    // Spare lanes duplicate the last triple, since all must take part in the shuffles.
     const int mine = min(static_cast<int>(threadIdx.x), size - 1);
     const int triple = band * triplesPerBand + mine;
     const Vec3<Real>* const own = stage().columnsOf(mine) + 3 * mine;
-    // Loaded before the wait, so that the relay does not pay for it.
+    // Loaded before the wait, to keep the latency off the critical path.
     const auto rule = ruleFor(triple, DiagonalBlock<Real>{{own[0], own[1], own[2]}});
     const Vec3<Real> old = map.x[triple];
 
@@ -156,9 +159,9 @@ struct TiledSweep {
     }
   }
 
-  // The serial chain. A lane holds one triple, and hears the others' changes through shuffles. All
-  // lanes apply their rule in every turn, which is quicker than a branch. After its turn a lane
-  // reads past its row of the triangle, but by then its y no longer matters.
+  // The serial part. A lane holds one triple, and receives the others' changes through shuffles.
+  // All lanes apply their rule in every turn, which is faster than a divergent branch. After its
+  // turn a lane reads past its row of the triangle, but by then its y no longer matters.
   template <int groupSize, class Rule>
   __device__ static Vec3<Real> takeTurns(const Rule& rule, Vec3<Real> old, Vec3<Real> y, int mine,
                                          int size) {
@@ -186,8 +189,8 @@ std::size_t sweepScratchBytes(int capacity) {
   return sizeof(Vec3<Real>) * capacity;
 }
 
-// A block that has a multiprocessor to itself has the registers for a tile, and its sweeping warp
-// competes with no other.
+// One block for each multiprocessor: it then has enough registers for a tile, and its sweeping warp
+// competes with no other block.
 template <class Program>
 struct SweepingProgram {
   static constexpr int blocksPerMultiprocessor = 1;

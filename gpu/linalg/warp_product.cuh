@@ -1,5 +1,5 @@
-// y = A x + c, with a warp for each triple of rows. The three share each load of x, and the lanes
-// read 16 bytes each, side by side, so the product runs at the speed that A can be read.
+// y = A x + c, with a warp for each triple of rows. The three rows share each load of x, and the
+// lanes make coalesced 16-byte loads, so the product is bound by the bandwidth of reading A.
 #pragma once
 
 #include "gpu/runtime/device_executor.cuh"
@@ -42,7 +42,7 @@ struct WarpProduct {
   }
 };
 
-// The width of a team that has a warp for each.
+// The number of threads that gives each triple a warp.
 inline std::int64_t warpPerTriple(int triples) { return std::int64_t{lanesPerWarp} * triples; }
 
 }  // namespace lockstep::gpu

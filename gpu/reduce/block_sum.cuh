@@ -9,14 +9,14 @@ namespace lockstep::gpu {
 inline constexpr int sumThreads = 512;
 inline constexpr int loadsInFlight = 4;
 
-// One load's worth.
+// The values of one 16-byte load.
 template <class T>
 struct alignas(16) Pack {
   static constexpr int size = 16 / sizeof(T);
   T values[size];
 };
 
-// Just enough blocks to fill the chip: more would only leave more sums to add.
+// Just enough blocks to fill the GPU: more would only leave more partial sums to add.
 template <class T>
 unsigned sumBlocks(const SumJob<T>& job) {
   return std::min<unsigned>(blocksFor(job.count, sumThreads * loadsInFlight * Pack<T>::size),
@@ -43,7 +43,7 @@ __device__ T sumOfBlocksPart(const T* values, std::int64_t count) {
   T sum = 0;
   for (std::int64_t first = std::int64_t{blockIdx.x} * tile + threadIdx.x; first < packCount;
        first += gridDim.x * tile) {
-    // All loads start before any is used. __ldcs tells the caches that none will be read again.
+    // All loads are issued before any is used. __ldcs marks them as streaming, to be evicted first.
     int4 loaded[loadsInFlight]{};
 #pragma unroll
     for (int k = 0; k < loadsInFlight; ++k) {

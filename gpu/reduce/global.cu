@@ -1,7 +1,7 @@
-// `global`: the first sum that one writes. A block folds its stretch of the array in half, in
-// place, until one value is left, and adds that to the total with an atomic. Every level of the
-// tree goes through global memory, and the tree destroys what it adds, so it has to work on a copy.
-// Atomics arrive in any order, so a floating-point total can differ in its last bits between runs.
+// `global`: the textbook tree reduction. A block adds the upper half of its part of the array to
+// the lower half until one value is left, and adds that to the total with an atomic. Every level
+// goes through global memory and overwrites its input, so it has to work on a copy. Atomics arrive
+// in any order, so a floating-point total can differ in its last bits between runs.
 #include "gpu/reduce/sum_job.cuh"
 
 namespace lockstep::gpu {

@@ -1,6 +1,6 @@
-// `grid`: from `shuffle`, the second launch goes. Each block stores its sum and then takes a
-// ticket, and whichever draws the last one knows that all sums are there, and adds them. No block
-// waits for another, and the order of the additions does not depend on who came last.
+// `grid`: `shuffle` in a single pass. Each block stores its sum and then takes a ticket from an
+// atomic counter. The block with the last ticket knows that all sums are stored, and adds them. No
+// block waits for another, and the order of the additions does not depend on which came last.
 #include "gpu/reduce/block_sum.cuh"
 
 namespace lockstep::gpu {
@@ -22,7 +22,7 @@ __global__ void __launch_bounds__(sumThreads) sumInOnePass(SumJob<T> job) {
 
   sum = 0;
   for (int block = threadIdx.x; block < gridDim.x; block += sumThreads)
-    sum += __ldcg(job.scratch + block);  // past this multiprocessor's own cache
+    sum += __ldcg(job.scratch + block);  // bypasses L1, which is not coherent across blocks
   sum = sumOverBlock(sum);
   if (threadIdx.x == 0) *job.total = sum;
 }

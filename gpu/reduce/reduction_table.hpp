@@ -1,4 +1,5 @@
-// The ladder of parallel sums. Each takes any length, and leaves its input as it was.
+// The table of parallel sums, in order of successive optimisations. Each takes any length, and does
+// not modify its input.
 #pragma once
 
 #include <span>
@@ -26,7 +27,7 @@ struct ReductionRow {
 
 std::span<const ReductionRow> reductions();
 
-// What `auto` stands for.
+// The reduction that `auto` selects.
 inline constexpr std::string_view defaultReduction = "grid";
 
 }  // namespace lockstep::gpu

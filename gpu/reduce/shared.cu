@@ -1,7 +1,7 @@
-// `shared`: from `global`, the tree moves to shared memory, so each value is read from global
-// memory once and none is copied. Blocks store their sums, and the next launch adds those: a kernel
-// boundary is a barrier for the whole grid, and fixes the order. A thread still loads only two
-// values and then waits at nine barriers, so too few loads are in flight to fill the memory bus.
+// `shared`: `global` with the tree in shared memory, so each value is read from global memory once
+// and none is copied. Blocks store their sums, and the next launch adds those: a kernel boundary is
+// a barrier for the whole grid, and fixes the order. A thread still loads only two values and then
+// waits at nine barriers, so too few loads are in flight to saturate the memory bandwidth.
 #include "gpu/reduce/sum_job.cuh"
 
 namespace lockstep::gpu {

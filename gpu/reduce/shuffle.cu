@@ -1,7 +1,8 @@
-// `shuffle`: from `shared`, the tree becomes an afterthought. A fixed number of threads each add
-// many values in a register, with four 16-byte loads in flight, which is what fills the memory bus.
-// Then a warp adds its lanes by shuffles, which need neither shared memory nor barriers. A second
-// launch of one block adds the blocks' sums. The kernel's body is in block_sum.cuh.
+// `shuffle`: unlike in `shared`, most additions happen before the tree. In a grid-stride loop each
+// thread adds many values in a register, with four 16-byte loads in flight, which saturates the
+// memory bandwidth. Then a warp adds its lanes by shuffles, which need neither shared memory nor
+// barriers. A second launch of one block adds the blocks' sums. The kernel's body is in
+// block_sum.cuh.
 #include "gpu/reduce/block_sum.cuh"
 
 namespace lockstep::gpu {

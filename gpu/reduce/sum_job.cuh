@@ -4,7 +4,7 @@
 
 #include "gpu/reduce/reduction_table.hpp"
 #include "gpu/runtime/check.cuh"
-#include "sim/core/portable.hpp"
+#include "sim/device/portable.hpp"
 
 namespace lockstep::gpu {
 
@@ -26,7 +26,7 @@ void enqueueSum(const SumJob<T>& job) {
   check(cudaGetLastError());
 }
 
-// At least one, so that a sum of nothing still writes its zero.
+// At least one block, so that an empty sum still writes its zero.
 inline unsigned blocksFor(std::int64_t count, std::int64_t valuesPerBlock) {
   return static_cast<unsigned>(std::max<std::int64_t>(1, divideRoundingUp(count, valuesPerBlock)));
 }

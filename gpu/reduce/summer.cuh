@@ -11,14 +11,14 @@ class Summer {
  public:
   Summer(std::string_view variant, std::int64_t count, int multiprocessors, cudaStream_t stream)
       : row_(&rowNamed(reductions(), variant)),
-        // Those that keep no copy need a sum for each block.
+        // Variants that do not copy the input need only one partial sum for each block.
         scratch_(row_->copiesInput ? count : count / 128 + 65536),
         job_{nullptr,        count,           nullptr, scratch_.data(), scratch_.size() * sizeof(T),
              ticket_.data(), multiprocessors, stream} {
     check(cudaMemsetAsync(ticket_.data(), 0, sizeof(unsigned), stream));
   }
 
-  // Where one array of several must start, to be aligned for wide loads.
+  // The spacing between consecutive arrays that keeps each aligned for vector loads.
   static std::int64_t strideFor(std::int64_t count) { return roundUp<std::int64_t>(count, 32); }
 
   void enqueue(const T* values, T* total) const {

@@ -7,11 +7,11 @@
 
 namespace lockstep::gpu {
 
-// The default arguments name the caller.
+// Throws if a CUDA call failed. The default arguments give the caller's function and line.
 inline void check(cudaError_t result, const char* function = __builtin_FUNCTION(),
                   int line = __builtin_LINE()) {
   if (result == cudaSuccess) return;
-  cudaGetLastError();  // or a later launch would be blamed for it
+  cudaGetLastError();  // clears the error, or a later launch would report it
   throw std::runtime_error(std::string("CUDA failed in ") + function + ", line " +
                            std::to_string(line) + ": " + cudaGetErrorString(result));
 }

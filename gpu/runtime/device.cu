@@ -7,7 +7,7 @@
 namespace lockstep::gpu {
 namespace {
 
-// Never run: it is there to ask whether this build holds code for the device.
+// Never launched. Querying its attributes tells whether this build holds code for the device.
 __global__ void probeKernel() {}
 
 std::string versionText(int version) {
@@ -75,9 +75,9 @@ Device probeDevice(int index) {
   Device device;
   device.index = index;
   try {
-    device.obstacle = describe(device);
+    device.unavailableReason = describe(device);
   } catch (const std::runtime_error& error) {
-    device.obstacle = error.what();
+    device.unavailableReason = error.what();
   }
   return device;
 }

@@ -23,7 +23,7 @@ constexpr decltype(function) ifBuilt() {
 
 struct Device {
   int index = 0;
-  std::string obstacle;  // why it cannot be used and how to mend that, or empty
+  std::string unavailableReason;  // why it cannot be used and how to fix that, or empty
   std::string description;
   int multiprocessors = 0;
   int architecture = 90;  // as in sm_90
@@ -31,21 +31,21 @@ struct Device {
   double freeBytes = 0;  // before anything was loaded
   bool hasWatchdog = false;
 
-  // Its arithmetic in a clock cycle, in multiprocessors of an H100, on which the thresholds of
-  // `auto` were measured. Those have 128 lanes for single precision and 64 for double.
+  // Its arithmetic throughput per clock, in units of one H100 multiprocessor, which has 128 lanes
+  // for single precision and 64 for double. The thresholds of `auto` were measured on an H100.
   [[nodiscard]] double strength(Precision precision) const {
     const double lanes = architecture <= 80 ? 64 : 128;
     return multiprocessors *
            (precision == Precision::float32 ? lanes / 128 : lanes / singleToDoubleRate / 64);
   }
 
-  // About a fifth of a second's work on a slow GPU, well inside a display watchdog's patience.
+  // About a fifth of a second's work on a slow GPU, well under a display watchdog's timeout.
   [[nodiscard]] double interactionsPerLaunch(Precision precision) const {
     return 1e9 * multiprocessors / (precision == Precision::float32 ? 1 : singleToDoubleRate);
   }
 };
 
-// How to get code for a GPU that a build lacks it for. `toolkit` is a major version, such as 12.
+// Advice for when the build has no code for a GPU. `toolkit` is a major version, such as 12.
 inline std::string adviceOnMissingCode(int architecture, int toolkit) {
   if (architecture < 70) return "Lockstep needs a Volta, a GTX 16 or RTX 20, or a later GPU";
   return std::string("rebuild with ") + (architecture < 75 && toolkit > 12 ? "CUDA 12 and " : "") +
@@ -54,15 +54,15 @@ inline std::string adviceOnMissingCode(int architecture, int toolkit) {
 
 Device probeDevice(int index);
 
-// The same in any build.
+// Like probeDevice, but also callable in a build without CUDA.
 inline Device findDevice([[maybe_unused]] int index) {
   if constexpr (builtWithCuda) return probeDevice(index);
-  return {.obstacle =
+  return {.unavailableReason =
               "this build has no CUDA; install the CUDA Toolkit 12.4 or later and build again"};
 }
 
 double usedDeviceMemory(const Device& device);
-Ceilings measureDeviceCeilings(const Device& device);
+RooflineLimits measureDeviceRoofline(const Device& device);
 
 // Registers an OpenGL buffer of the current context with the device, or throws InputError.
 std::unique_ptr<SharedBuffer> shareGlBuffer(const Device& device, unsigned glBuffer);

@@ -48,7 +48,7 @@ void DeviceExecutor::sortInPlace(std::uint64_t* keys, int* values, std::uint64_t
   std::size_t bytes = scratch_.size();
   check(cub::DeviceRadixSort::SortPairs(scratch_.data(), bytes, bothKeys, bothValues, count, 0,
                                         keyBits, stream()));
-  // The number of passes, and so where they end, is CUB's choice.
+  // CUB chooses the number of passes, so the result may be in either buffer.
   if (bothKeys.Current() != keys) copyAsync(keys, spareKeys, count, stream());
   if (bothValues.Current() != values) copyAsync(values, spareValues, count, stream());
 }

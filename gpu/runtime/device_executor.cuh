@@ -52,7 +52,7 @@ class DeviceExecutor {
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   [[nodiscard]] static double availableMemory() { return freeDeviceMemory(); }
 
-  // CUDA's current device belongs to a thread, and more than one thread takes turns here.
+  // CUDA's current device is per host thread, and more than one thread uses this executor in turn.
   void makeCurrent() const { check(cudaSetDevice(device_.index)); }
   void wait() const { check(cudaStreamSynchronize(stream())); }
   void reserve(int count);
@@ -92,7 +92,7 @@ class DeviceExecutor {
   void runAsTeam(std::int64_t width, Program program) const {
     launchOf(teamKernel<Program>, divideRoundingUp<std::int64_t>(width, Team::threadsPerBlock),
              Team::threadsPerBlock, 0, device_.multiprocessors)
-        .cutToFit()
+        .limitedToResident()
         .runCooperatively(stream(), program, partials_.data(),
                           static_cast<int>(partials_.size() / 2));
   }

@@ -1,4 +1,4 @@
-// Owners for CUDA's memory, streams, events and graphs.
+// RAII owners for CUDA's memory, streams, events and graphs.
 #pragma once
 
 #include <memory>
@@ -26,7 +26,7 @@ using Event = Owned<cudaEvent_t, cudaEventDestroy>;
 using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
 using RunnableGraph = Owned<cudaGraphExec_t, cudaGraphExecDestroy>;
 
-// Non-blocking, so that nothing is ordered through the default stream behind our backs.
+// Non-blocking, so that it does not synchronise implicitly with the legacy default stream.
 inline Stream makeStream() {
   cudaStream_t stream = nullptr;
   check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking));
@@ -63,7 +63,7 @@ double timeOn(cudaStream_t stream, Enqueue enqueue) {
   return millisecondsBetween(start, end);
 }
 
-// Holds `waiting` back until what is now queued on `source` is done. The host does not wait.
+// Makes `waiting` wait until the work now queued on `source` is done. The host does not wait.
 inline void orderAfter(cudaStream_t waiting, cudaStream_t source, const Event& link) {
   check(cudaEventRecord(link.get(), source));
   check(cudaStreamWaitEvent(waiting, link.get()));

@@ -1,4 +1,4 @@
-// A kernel with the shape that it is launched in.
+// A kernel with its launch configuration.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 
 namespace lockstep::gpu {
 
-// The shared memory whose size the launch gave.
+// The kernel's dynamic shared memory.
 template <class T>
 __device__ T* sharedArray() {
   extern __shared__ __align__(16) std::byte launchShared[];
@@ -32,8 +32,8 @@ struct Launch {
     return each * multiprocessors;
   }
 
-  // A grid barrier only returns if all blocks are on the chip at once.
-  [[nodiscard]] Launch cutToFit() const {
+  // Limits the grid to the blocks that can be resident at once, as a grid barrier requires.
+  [[nodiscard]] Launch limitedToResident() const {
     Launch fitting = *this;
     fitting.blocks = std::clamp<std::int64_t>(blocks, 1, residentBlocks());
     return fitting;

@@ -1,10 +1,10 @@
-// All threads of a cooperative launch, acting as one loop with barriers.
+// All threads of a cooperative launch. Each operation is a grid-stride loop followed by a barrier.
 #pragma once
 
 #include <cooperative_groups.h>
 
 #include "gpu/runtime/warp.cuh"
-#include "sim/core/portable.hpp"
+#include "sim/device/portable.hpp"
 
 namespace lockstep::gpu {
 
@@ -38,7 +38,7 @@ class Team {
     sync();
   }
 
-  // A block takes a tile, on a copy in its shared memory.
+  // Each block copies a tile of `items` to shared memory, runs the task on it, and copies it back.
   template <class Item, class Task>
   __device__ void forEachTile(Item* items, int count, Task task) const {
     constexpr int tileSize = itemsPerTile<Item>;
@@ -62,15 +62,17 @@ class Team {
     forEach(1, [&](int) { task(); });
   }
 
-  // Every thread gets the result. The order depends on `count` alone, not on the size of the grid.
+  // Every thread gets the result. The order of operations depends on `count` alone and not on the
+  // grid size, so the result is the same on any GPU.
   template <class Term, class Combine>
   __device__ double reduce(int count, Term term, Combine combine) {
-    // Taking turns between two arrays spares a barrier: a slow warp may still be reading the other.
+    // Double buffering saves a barrier: a slow warp may still be reading the last reduce's
+    // partials.
     double* const partials = spare_;
     spare_ = partials_;
     partials_ = partials;
 
-    // Every block goes on to read all the chunks' values, so their number is bounded.
+    // Every block then reads all the chunks' partial results, so their number is capped.
     constexpr int mostChunks = 8192;
     const int chunkSize = lanesPerWarp * max(1, divideRoundingUp(count, lanesPerWarp * mostChunks));
     const int chunks = divideRoundingUp(count, chunkSize);
@@ -103,14 +105,14 @@ class Team {
     }
   };
 
-  // One for a kernel, however many loops use it.
+  // A function-local array, so that a kernel has one tile however many forEachTile calls it makes.
   template <class Item>
   __device__ static Item* sharedTile() {
     __shared__ Item tile[itemsPerTile<Item>];
     return tile;
   }
 
-  // Likewise. A reduce begins with a barrier, so the one before it has done with these.
+  // Also one for a kernel. Reuse is safe, since each reduce passes a barrier before it writes here.
   __device__ static auto sharedByWarp() -> double (&)[threadsPerBlock / lanesPerWarp] {
     __shared__ double values[threadsPerBlock / lanesPerWarp];
     return values;

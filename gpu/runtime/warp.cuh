@@ -5,7 +5,7 @@ namespace lockstep::gpu {
 inline constexpr int lanesPerWarp = 32;
 inline constexpr unsigned allLanes = 0xffffffffU;
 
-// Every lane gets the result, combined in a fixed order.
+// A butterfly reduction by shuffles. Every lane gets the result, combined in a fixed order.
 template <class T, class Combine>
 __device__ T reduceWarp(T value, Combine combine) {
 #pragma unroll

@@ -7,15 +7,17 @@
 
 namespace lockstep::gpu {
 
-// Gives an event's time by the host's clock. Events only know the time between them, so one is
-// recorded on an idle stream while the host watches for it. That is right to a few microseconds.
+// Converts an event's time to the host's clock. CUDA gives only the time between two events, so an
+// anchor event is recorded on an idle stream while the host polls for it. That is accurate to a few
+// microseconds.
 class DeviceClock {
  public:
   DeviceClock() { tryToAnchor(HUGE_VAL); }
 
-  // Of an event that has happened.
+  // The event must have completed.
   double hostMsOf(const Event& event) {
-    // The two clocks drift apart. A busy GPU may not answer at once, and is not waited for.
+    // The two clocks drift apart, so the anchor is renewed. If the GPU is too busy to answer at
+    // once, the old one is kept.
     if (hostClockMs() - lastTryMs_ > 200) tryToAnchor(0.05);
     return anchorMs_ + millisecondsBetween(anchor_, event);
   }

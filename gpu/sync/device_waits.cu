@@ -1,4 +1,4 @@
-// The three strategies in which the device keeps order, and the host only queues.
+// The three strategies in which the device enforces the dependencies, and the host only enqueues.
 #include <array>
 
 #include "gpu/sync/strategy.cuh"
@@ -6,13 +6,14 @@
 namespace lockstep::gpu {
 namespace {
 
-// `event`: a stream waits for another's event, with no word from the host. The queue never drains,
-// so the cost of launching hides behind the kernels that are running.
+// `event`: a stream waits for another's event without involving the host. The queue never drains,
+// so the launch overhead is hidden behind the kernels that are running.
 class EventSync : public Strategy {
  public:
-  explicit EventSync(const Lanes& lanes) : lanes_(lanes) {}
+  explicit EventSync(const StreamSet& lanes) : lanes_(lanes) {}
 
-  // A wait holds on to the event's latest recording, so one event can serve every link.
+  // cudaStreamWaitEvent binds to the event's latest record at the time of the call, so one event
+  // can be reused for every dependency.
   bool fork() final {
     for (const Stream& side : lanes_.sides) orderAfter(side.get(), lanes_.main, link_);
     return false;
@@ -26,7 +27,7 @@ class EventSync : public Strategy {
   [[nodiscard]] bool runsAhead() const final { return true; }
 
  protected:
-  const Lanes& lanes_;
+  const StreamSet& lanes_;
 
  private:
   Event link_ = makeEvent(cudaEventDisableTiming);
@@ -75,7 +76,8 @@ class GraphSync final : public EventSync {
   std::array<Recording, frameSlots> recordings_;
 };
 
-// `grid`: one launch a frame, with barriers for kernel boundaries (fusedSteps in gravity/rung.cuh).
+// `grid`: one launch for each frame, with grid barriers in place of kernel boundaries. See
+// fusedSteps in gravity/direct_kernel.cuh.
 class GridSync final : public EventSync {
  public:
   using EventSync::EventSync;
@@ -87,13 +89,13 @@ class GridSync final : public EventSync {
 
 }  // namespace
 
-std::unique_ptr<Strategy> makeEventSync(const Lanes& lanes) {
+std::unique_ptr<Strategy> makeEventSync(const StreamSet& lanes) {
   return std::make_unique<EventSync>(lanes);
 }
-std::unique_ptr<Strategy> makeGraphSync(const Lanes& lanes) {
+std::unique_ptr<Strategy> makeGraphSync(const StreamSet& lanes) {
   return std::make_unique<GraphSync>(lanes);
 }
-std::unique_ptr<Strategy> makeGridSync(const Lanes& lanes) {
+std::unique_ptr<Strategy> makeGridSync(const StreamSet& lanes) {
   return std::make_unique<GridSync>(lanes);
 }
 

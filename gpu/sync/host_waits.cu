@@ -1,5 +1,5 @@
-// The two strategies in which the host keeps order, by waiting. Every wait drains a queue, and the
-// GPU then idles until the host has woken and launched again.
+// The two strategies in which the host enforces the dependencies, by waiting. Every wait drains a
+// queue, and the GPU then idles until the host has woken and launched again.
 #include "gpu/sync/strategy.cuh"
 
 namespace lockstep::gpu {
@@ -21,11 +21,11 @@ class DeviceSync final : public Strategy {
   }
 };
 
-// `stream`: a stream already runs its own work in order, so the host steps in only where work moves
-// between streams. cudaStreamSynchronize blocks this thread; it holds back no other stream.
+// `stream`: a stream already runs its own work in order, so the host waits only where work moves
+// between streams. cudaStreamSynchronize blocks this thread, but no other stream.
 class StreamSync final : public Strategy {
  public:
-  explicit StreamSync(const Lanes& lanes) : lanes_(lanes) {}
+  explicit StreamSync(const StreamSet& lanes) : lanes_(lanes) {}
 
   bool fork() override {
     check(cudaStreamSynchronize(lanes_.main));
@@ -40,13 +40,15 @@ class StreamSync final : public Strategy {
   [[nodiscard]] bool runsAhead() const override { return false; }
 
  private:
-  const Lanes& lanes_;
+  const StreamSet& lanes_;
 };
 
 }  // namespace
 
-std::unique_ptr<Strategy> makeDeviceSync(const Lanes&) { return std::make_unique<DeviceSync>(); }
-std::unique_ptr<Strategy> makeStreamSync(const Lanes& lanes) {
+std::unique_ptr<Strategy> makeDeviceSync(const StreamSet&) {
+  return std::make_unique<DeviceSync>();
+}
+std::unique_ptr<Strategy> makeStreamSync(const StreamSet& lanes) {
   return std::make_unique<StreamSync>(lanes);
 }
 

@@ -4,7 +4,8 @@
 
 namespace lockstep::gpu {
 
-// Names what is launched during its life, for Nsight's profilers. It costs nothing without one.
+// A scoped NVTX range, which labels its launches in Nsight's profilers. It costs almost nothing
+// when no profiler is attached.
 class NvtxRange {
  public:
   explicit NvtxRange(const char* name) { nvtxRangePushA(name); }

@@ -15,7 +15,7 @@
 
 namespace lockstep::gpu {
 
-struct Lanes {
+struct StreamSet {
   cudaStream_t main;
   std::vector<Stream> sides;
 };
@@ -29,7 +29,7 @@ class FrameWork {
   virtual void enqueueFusedSteps(int steps) = 0;
 };
 
-// A frame may be queued while the one before it runs, so what belongs to a frame comes in two.
+// A frame may be queued while the one before it runs, so per-frame resources are double-buffered.
 inline constexpr int frameSlots = 2;
 
 class Strategy {
@@ -39,8 +39,8 @@ class Strategy {
   virtual void enqueueFrame(FrameWork& work, int steps, int /*slot*/) { work.enqueueSteps(steps); }
 
   // Each returns whether the host waited.
-  virtual bool fork() = 0;  // the side streams must follow the main one
-  virtual bool join() = 0;  // the main stream must follow the side ones
+  virtual bool fork() = 0;  // the side streams must wait for the main one
+  virtual bool join() = 0;  // the main stream must wait for the side ones
   virtual bool afterStage() { return false; }
 
   // Whether the host may go on, to draw and to queue the next frame, before this one is done.

@@ -8,20 +8,20 @@
 namespace lockstep::gpu {
 
 class Strategy;
-struct Lanes;
+struct StreamSet;
 
 struct StrategyRow {
   Variant variant;
-  std::unique_ptr<Strategy> (*make)(const Lanes& lanes);
+  std::unique_ptr<Strategy> (*make)(const StreamSet& lanes);
   bool fusesSteps = false;  // so the whole step has to be device code in one kernel
 };
 
 std::span<const StrategyRow> syncStrategies();
 
-std::unique_ptr<Strategy> makeDeviceSync(const Lanes& lanes);
-std::unique_ptr<Strategy> makeStreamSync(const Lanes& lanes);
-std::unique_ptr<Strategy> makeEventSync(const Lanes& lanes);
-std::unique_ptr<Strategy> makeGraphSync(const Lanes& lanes);
-std::unique_ptr<Strategy> makeGridSync(const Lanes& lanes);
+std::unique_ptr<Strategy> makeDeviceSync(const StreamSet& lanes);
+std::unique_ptr<Strategy> makeStreamSync(const StreamSet& lanes);
+std::unique_ptr<Strategy> makeEventSync(const StreamSet& lanes);
+std::unique_ptr<Strategy> makeGraphSync(const StreamSet& lanes);
+std::unique_ptr<Strategy> makeGridSync(const StreamSet& lanes);
 
 }  // namespace lockstep::gpu

@@ -18,7 +18,8 @@ void FrameTimer::waitUntilStopped() {
 
 void FrameTimer::mark(cudaStream_t stream, int streamIndex, Stage stage, std::string_view name) {
   if (marks_.size() == events_.size()) events_.push_back(makeEvent());
-  // A capture turns a plain recording into a mere edge; an external one stays, and keeps its time.
+  // During graph capture, a plain event record becomes only a dependency edge. An external record
+  // becomes a node, and so can be timed.
   cudaStreamCaptureStatus capture{};
   check(cudaStreamIsCapturing(stream, &capture));
   const bool capturing = capture == cudaStreamCaptureStatusActive;

@@ -1,4 +1,4 @@
-// Times work on the device with events, and reads them only once they have happened.
+// Times work on the device with events, and reads them only once they have completed.
 #pragma once
 
 #include <deque>
@@ -8,8 +8,9 @@
 
 namespace lockstep::gpu {
 
-// A frame is timed as a whole, and its traced steps by marks. A mark closes the span that began at
-// the last mark on its stream. One with no name closes a gap, in which that stream ran nothing.
+// Times a frame as a whole, and the stages of its first few (traced) steps by marks, which are
+// events. A mark ends the span that began at the previous mark on its stream. A mark with no name
+// ends an idle gap.
 class FrameTimer {
  public:
   void start(cudaStream_t stream);

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <vector>
 
-#include "sim/core/vector.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep {
 

@@ -38,7 +38,7 @@ struct DisplayMapping {
 // A display buffer holds a position and the quantity for each point mass. For solids it holds each
 // position and radius, then each orientation, and then the quantities, four to an element.
 inline std::size_t displayLength(const World& world) {
-  return world.bodies.size() + world.solids.size() + (world.solids.size() + 3) / 4;
+  return world.bodies.size() + world.rigidBodies.size() + (world.rigidBodies.size() + 3) / 4;
 }
 
 // A graphics buffer that a device can write in place. `stream` is the device's queue.
@@ -109,10 +109,10 @@ inline Workload workloadOf(const World& world) {
     if (body.softening != world.bodies.front().softening) workload.ownSofteningsDiffer = true;
   }
   constexpr double likeMasses = 100;
-  workload.fixed = static_cast<int>(world.fixedBodies.size());
+  workload.fixed = static_cast<int>(world.kinematicBodies.size());
   workload.onlyLikeSpheres = massRatioOf(world) <= likeMasses;
-  forEachFreeSolid(world, [&](const Body&, const Solid& solid) {
-    if (solid.shape.kind() != ShapeKind::sphere) workload.onlyLikeSpheres = false;
+  forEachFreeRigidBody(world, [&](const Body&, const RigidBody& rigidBody) {
+    if (rigidBody.shape.kind() != ShapeKind::sphere) workload.onlyLikeSpheres = false;
   });
   return workload;
 }
@@ -128,13 +128,13 @@ class Platform {
   [[nodiscard]] virtual std::string_view name() const = 0;
   [[nodiscard]] virtual std::string hardware() const = 0;
   // Why nothing can run here and how to mend that, or empty.
-  [[nodiscard]] virtual std::string obstacle() const = 0;
+  [[nodiscard]] virtual std::string unavailableReason() const = 0;
   [[nodiscard]] virtual std::vector<Variant> variants(Axis axis) const = 0;
   [[nodiscard]] virtual bool has(Integrator integrator) const = 0;
   // About how many gravitating bodies run at a display's frame rate, by a fixed formula.
   [[nodiscard]] virtual int smoothBodyCount(Precision precision) const = 0;
   // Takes a few tenths of a second. `threads` is as in Settings.
-  [[nodiscard]] virtual Ceilings measureCeilings(int threads) const = 0;
+  [[nodiscard]] virtual RooflineLimits measureRoofline(int threads) const = 0;
 
   // What this process has allocated on the host, or all processes on a GPU.
   [[nodiscard]] virtual double bytesInUse() const = 0;
@@ -146,8 +146,8 @@ class Platform {
                                                       const Settings& resolved) const = 0;
 
   // With the solver, precision and threads of the settings. Throws InputError if it does not fit.
-  [[nodiscard]] virtual SolverTrial pose(const ContactProblem& problem,
-                                         const Settings& resolved) const = 0;
+  [[nodiscard]] virtual SolverTrial prepareSolve(const ContactProblem& problem,
+                                                 const Settings& resolved) const = 0;
 
   [[nodiscard]] virtual bool sharesBuffers() const = 0;
   // Opens an OpenGL buffer of the current context for publishInPlace, or throws InputError.

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "sim/core/vector.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "sim/core/cancellation.hpp"
-#include "sim/core/portable.hpp"
+#include "sim/device/portable.hpp"
 
 namespace lockstep {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/vector.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep {
 

@@ -3,7 +3,7 @@
 
 #include <numbers>
 
-#include "sim/core/rotation.hpp"
+#include "sim/device/rotation.hpp"
 
 namespace lockstep {
 
@@ -13,20 +13,20 @@ struct Displacement {
   Vec3d homePivot;
   Vec3d pivot;
   Vec3d velocity;  // of the pivot
-  Vec3d spin;
+  Vec3d angularVelocity;
 
   [[nodiscard]] LOCKSTEP_HD Vec3d place(Vec3d home) const {
     return pivot + rotated(home - homePivot, rotation);
   }
   [[nodiscard]] LOCKSTEP_HD Vec3d velocityAt(Vec3d point) const {
-    return velocity + cross(spin, point - pivot);
+    return velocity + cross(angularVelocity, point - pivot);
   }
 };
 
 // A turn about a pivot that slides along. One number, the progress, scales both.
 struct Motion {
   Vec3d velocity{};
-  Vec3d spin{};
+  Vec3d angularVelocity{};
   Vec3d pivot{};
   double start = 0;
   double duration = HUGE_VAL;
@@ -46,8 +46,8 @@ struct Motion {
       progress -= duration * std::sin(fullTurn * elapsed / duration) / fullTurn;
       rate *= 1 - std::cos(fullTurn * elapsed / duration);
     }
-    return {rotationBy(progress * spin), pivot, pivot + progress * velocity, rate * velocity,
-            rate * spin};
+    return {rotationBy(progress * angularVelocity), pivot, pivot + progress * velocity,
+            rate * velocity, rate * angularVelocity};
   }
 };
 

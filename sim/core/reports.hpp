@@ -8,7 +8,7 @@
 
 #include "sim/core/ledger.hpp"
 #include "sim/core/settings.hpp"
-#include "sim/core/vector.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep {
 
@@ -126,7 +126,7 @@ struct KernelFacts {
 };
 
 // The roofs of a roofline, each measured by a loop that does nothing else.
-struct Ceilings {
+struct RooflineLimits {
   double singleFlopsPerSecond;
   double doubleFlopsPerSecond;
   double bytesPerSecond;  // of a copy, read plus written

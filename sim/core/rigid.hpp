@@ -10,16 +10,16 @@
 
 namespace lockstep {
 
-struct Solid {
+struct RigidBody {
   Shape<double> shape{};
-  Vec3d spin{};  // angular velocity, in world axes
+  Vec3d angularVelocity{};  // in world axes
   Quaternion<double> orientation{0, 0, 0, 1};
   int material = 0;
-  Vec3d lastPull{};  // of mutual gravity at the last midpoint, under a step tolerance
+  Vec3d lastAcceleration{};  // of mutual gravity at the last midpoint, under a step tolerance
 };
 
 // A body that nothing pushes around. It stays at home, or follows its motion from there.
-struct FixedBody {
+struct KinematicBody {
   int body;
   Vec3d homePosition;
   Quaternion<double> homeOrientation;
@@ -75,12 +75,12 @@ struct MaterialPair {
 enum class ContactState : std::uint8_t { open, sticking, sliding };
 
 // A contact of the last step: a result, and what the next solve starts from.
-struct RememberedContact {
+struct CachedContact {
   int body;
-  int partner;   // a later body, or the body count plus a wall's index
-  Vec3d force;   // on `body`
-  Vec3d lever;   // from the centre of `body` to the point
-  Vec3d normal;  // towards `body`
+  int partner;     // a later body, or the body count plus a wall's index
+  Vec3d force;     // on `body`
+  Vec3d leverArm;  // from the centre of `body` to the point
+  Vec3d normal;    // towards `body`
   double gap;
   ContactState state;
   std::uint8_t color;  // no two contacts of one body share it
@@ -88,7 +88,7 @@ struct RememberedContact {
 
 // What else a step of solids takes from the one before.
 struct ContactMemory {
-  double margin = 0;     // see sim/rigid/allowance.hpp
+  double margin = 0;     // see sim/step/rigid/motion_limits.hpp
   double forceSpan = 0;  // the length of the steps that the forces are from, or 0 if unknown
 };
 

@@ -4,23 +4,21 @@
 #include <string>
 #include <string_view>
 
+#include "sim/core/variant.hpp"
+#include "sim/device/softening_law.hpp"
+
 namespace lockstep {
 
-enum class Precision { float32, float64 };
 enum class Integrator { leapfrog, euler, adaptive };
-enum class SofteningLaw { plummer, spline };
-// The spline is Newtonian beyond this many softening lengths.
-inline constexpr double splineReach = 2.8;
-
-template <class Real>
-inline constexpr Precision precisionOf = sizeof(Real) == sizeof(float) ? Precision::float32
-                                                                       : Precision::float64;
 
 inline constexpr std::string_view automatic = "auto";
 // Stands for a variant that has no part in a run, such as the solver of a scene without contact.
 inline constexpr std::string_view notUsed = "none";
 
 inline constexpr std::string_view treeKernel = "tree";
+// Both back ends have it.
+inline constexpr Variant treeVariant{
+    treeKernel, "Far bodies act through their cells' multipoles: N log N, to a chosen accuracy."};
 
 struct SolverLimits {
   static constexpr double farFromSolved = 1e-3;
@@ -42,6 +40,10 @@ struct SolverLimits {
     return absoluteTolerance > 0 || relativeTolerance > 0;
   }
 };
+
+// An adaptive step can take any time, so it reports the share that it has done and the seconds that
+// it has taken. The result is the time at which to report next.
+using ProgressCallback = double (*)(double share, double seconds);
 
 // How a back end advances a world. Quantities are in the world's units.
 struct Settings {
@@ -67,9 +69,7 @@ struct Settings {
   std::map<int, double> typeSoftening;  // by Gadget's particle type
   double theta = 0.6;                   // the tree's accuracy; 0 sums every pair
   SolverLimits limits;
-  // An adaptive step has no bound on its length, so it tells how far it has got, after so many
-  // seconds. The result is when to tell next.
-  double (*tellProgress)(double share, double seconds) = nullptr;
+  ProgressCallback tellProgress = nullptr;
 };
 
 }  // namespace lockstep

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "sim/core/rotation.hpp"
+#include "sim/device/rotation.hpp"
 
 namespace lockstep {
 
@@ -58,15 +58,15 @@ struct alignas(16) Shape {
 
 // I ω for a unit mass, in world axes.
 LOCKSTEP_HD Vec3d spinMomentum(const Shape<double>& shape, Quaternion<double> orientation,
-                               Vec3d spin) {
-  return rotated(componentProduct(shape.inertia(), rotated(spin, inverse(orientation))),
+                               Vec3d angularVelocity) {
+  return rotated(componentProduct(shape.inertia(), rotated(angularVelocity, inverse(orientation))),
                  orientation);
 }
 
 // ω · I ω likewise.
-LOCKSTEP_HD double twiceSpinEnergy(const Shape<double>& shape, Quaternion<double> orientation,
-                                   Vec3d spin) {
-  return dot(spin, spinMomentum(shape, orientation, spin));
+LOCKSTEP_HD double twiceRotationalEnergy(const Shape<double>& shape, Quaternion<double> orientation,
+                                         Vec3d angularVelocity) {
+  return dot(angularVelocity, spinMomentum(shape, orientation, angularVelocity));
 }
 
 }  // namespace lockstep

@@ -3,9 +3,9 @@
 
 #include <cstdint>
 
-#include "sim/core/atomics.hpp"
 #include "sim/core/reports.hpp"
 #include "sim/core/shape.hpp"
+#include "sim/device/atomics.hpp"
 
 namespace lockstep {
 
@@ -49,7 +49,7 @@ struct StepStatus {
   }
 
   LOCKSTEP_HD void raise(Fault kind, int body = 0) {
-    lowerAtomically(fault, static_cast<std::uint64_t>(kind) << 32U | static_cast<unsigned>(body));
+    atomicMinimum(fault, static_cast<std::uint64_t>(kind) << 32U | static_cast<unsigned>(body));
   }
 
   // Says how many times longer this step is than it may be. Above 1 it is taken again in shorter
@@ -65,8 +65,8 @@ struct StepStatus {
   // Every step ends with this, for each body.
   template <class Real>
   LOCKSTEP_HD bool requireFinite(int body, Vec3<Real> position, Vec3<Real> velocity,
-                                 Vec3<Real> spin = {}) {
-    if (isFinite(position) && isFinite(velocity) && isFinite(spin)) return true;
+                                 Vec3<Real> angularVelocity = {}) {
+    if (isFinite(position) && isFinite(velocity) && isFinite(angularVelocity)) return true;
     raise(isFinite(position) ? Fault::badVelocity : Fault::badPosition, body);
     return false;
   }
@@ -77,7 +77,7 @@ struct BodyArrays {
   Vec4<Real>* position;  // mass in w
   Vec4<Real>* velocity;
   Vec4<Real>* acceleration;
-  Vec4<Real>* spin;  // this and the orientation are null for point masses
+  Vec4<Real>* angularVelocity;  // this and the orientation are null for point masses
   Quaternion<Real>* orientation;
 
   LOCKSTEP_HD void copyBody(int body, const BodyArrays& from) const {

@@ -7,30 +7,15 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
-#include <type_traits>
 #include <vector>
+
+#include "sim/core/precision.hpp"
 
 namespace lockstep {
 
 struct Variant {
   std::string_view name;
   std::string_view summary;
-};
-
-// One function, instantiated for both precisions.
-template <template <class> class Function>
-struct PerPrecision {
-  Function<float> forSingle;
-  Function<double> forDouble;
-
-  template <class Real>
-  [[nodiscard]] Function<Real> get() const {
-    if constexpr (std::is_same_v<Real, float>) {
-      return forSingle;
-    } else {
-      return forDouble;
-    }
-  }
 };
 
 template <class Row>

@@ -10,14 +10,14 @@ std::vector<WallLoad> wallLoads(const World& world) {
     loadOf.push_back(static_cast<int>(centers.size()));
     centers.push_back(wall.motion.at(world.motionTime).place(wall.point));
   }
-  for (const FixedBody& fixed : world.fixedBodies) {
+  for (const KinematicBody& fixed : world.kinematicBodies) {
     loadOf[fixed.body] = static_cast<int>(centers.size());
     centers.push_back(world.bodies[fixed.body].position);
   }
 
   std::vector<WallLoad> loads(centers.size());
-  for (const RememberedContact& contact : world.contacts) {
-    const Vec3d point = world.bodies[contact.body].position + contact.lever;
+  for (const CachedContact& contact : world.contacts) {
+    const Vec3d point = world.bodies[contact.body].position + contact.leverArm;
     const auto add = [&](int index, Vec3d force) {
       if (index < 0) return;
       ++loads[index].contacts;

@@ -53,9 +53,10 @@ Vec3d centerOfMass(const World& world) {
 double kineticEnergy(const World& world) {
   double twice = 0;
   for (const Body& body : world.bodies) twice += body.mass * dot(body.velocity, body.velocity);
-  for (std::size_t i = 0; i < world.solids.size(); ++i) {
-    const Solid& solid = world.solids[i];
-    twice += world.bodies[i].mass * twiceSpinEnergy(solid.shape, solid.orientation, solid.spin);
+  for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
+    const RigidBody& rigidBody = world.rigidBodies[i];
+    twice += world.bodies[i].mass * twiceRotationalEnergy(rigidBody.shape, rigidBody.orientation,
+                                                          rigidBody.angularVelocity);
   }
   return twice / 2;
 }
@@ -63,7 +64,7 @@ double kineticEnergy(const World& world) {
 double massRatioOf(const World& world) {
   double lightest = HUGE_VAL;
   double heaviest = 0;
-  forEachFreeSolid(world, [&](const Body& body, const Solid&) {
+  forEachFreeRigidBody(world, [&](const Body& body, const RigidBody&) {
     lightest = std::min(lightest, body.mass);
     heaviest = std::max(heaviest, body.mass);
   });
@@ -87,7 +88,7 @@ int cueMotions(World& world) {
       wall.axis = rotated(wall.axis, by.rotation);
     });
   }
-  for (FixedBody& fixed : world.fixedBodies) {
+  for (KinematicBody& fixed : world.kinematicBodies) {
     restart(fixed.motion, [&](const Displacement& by) {
       fixed.homePosition = by.place(fixed.homePosition);
       fixed.homeOrientation = composed(fixed.homeOrientation, by.rotation);
@@ -96,10 +97,10 @@ int cueMotions(World& world) {
   return started;
 }
 
-void insertSolid(World& world, const Body& body, const Solid& solid) {
-  for (RememberedContact& contact : world.contacts)
+void insertRigidBody(World& world, const Body& body, const RigidBody& rigidBody) {
+  for (CachedContact& contact : world.contacts)
     contact.partner += contact.partner >= world.count() ? 1 : 0;
-  world.add(body, solid);
+  world.add(body, rigidBody);
 }
 
 Bulk bulkOf(const World& world, double fraction, Vec3d Body::*quantity) {

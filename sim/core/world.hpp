@@ -40,7 +40,7 @@ struct AdaptiveMemory {
   std::vector<Vec3d> velocityRemainders;
 };
 
-// How a back end is cutting dt into inner steps: see sim/step/inner_steps.hpp.
+// How a back end is cutting dt into inner steps: see sim/integrate/inner_steps.hpp.
 struct Subdivision {
   static constexpr int mostHalvings = 24;
 
@@ -60,21 +60,21 @@ struct World {
   std::optional<RestFrame> frame;  // likewise the frame, if one has
 
   // One for each body, or none when the bodies are point masses. The rest needs solids.
-  std::vector<Solid> solids;
-  std::vector<FixedBody> fixedBodies;
+  std::vector<RigidBody> rigidBodies;
+  std::vector<KinematicBody> kinematicBodies;
   std::vector<Wall> walls;
   std::vector<Material> materials;  // the first is the default; with none, Material{} is
   std::vector<MaterialPair> materialPairs;
-  std::vector<RememberedContact> contacts;  // ordered by body, then partner
+  std::vector<CachedContact> contacts;  // ordered by body, then partner
   ContactMemory contactMemory;
   Ledger ledger;
   Vec3d field{};          // uniform acceleration
   double motionTime = 0;  // as the steps have summed it, for the prescribed motions
 
   [[nodiscard]] int count() const { return static_cast<int>(bodies.size()); }
-  [[nodiscard]] bool isRigid() const { return !solids.empty(); }
+  [[nodiscard]] bool isRigid() const { return !rigidBodies.empty(); }
   [[nodiscard]] bool isIsolated() const {
-    return walls.empty() && fixedBodies.empty() && field == Vec3d{};
+    return walls.empty() && kinematicBodies.empty() && field == Vec3d{};
   }
 
   [[nodiscard]] int materialCount() const {
@@ -89,10 +89,10 @@ struct World {
     body.id = count();
     bodies.push_back(body);
   }
-  void add(Body body, const Solid& solid) {
+  void add(Body body, const RigidBody& rigidBody) {
     body.component = Component::solid;
     add(body);
-    solids.push_back(solid);
+    rigidBodies.push_back(rigidBody);
   }
 };
 
@@ -102,13 +102,13 @@ double kineticEnergy(const World& world);
 
 // Calls visit(body, solid) for those that are not fixed.
 template <class Visit>
-void forEachFreeSolid(const World& world, Visit visit) {
-  auto fixed = world.fixedBodies.begin();
-  for (int i = 0; i < std::ssize(world.solids); ++i) {
-    if (fixed != world.fixedBodies.end() && fixed->body == i) {
+void forEachFreeRigidBody(const World& world, Visit visit) {
+  auto fixed = world.kinematicBodies.begin();
+  for (int i = 0; i < std::ssize(world.rigidBodies); ++i) {
+    if (fixed != world.kinematicBodies.end() && fixed->body == i) {
       ++fixed;
     } else {
-      visit(world.bodies[i], world.solids[i]);
+      visit(world.bodies[i], world.rigidBodies[i]);
     }
   }
 }
@@ -121,7 +121,7 @@ double massRatioOf(const World& world);
 int cueMotions(World& world);
 
 // Adds a solid to a world that has been running, and keeps its contacts.
-void insertSolid(World& world, const Body& body, const Solid& solid);
+void insertRigidBody(World& world, const Body& body, const RigidBody& rigidBody);
 
 // A ball around the median position, or velocity, that holds `fraction` of the bodies. Stragglers
 // do not move it.

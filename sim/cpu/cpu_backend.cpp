@@ -3,14 +3,14 @@
 
 #include <utility>
 
-#include "sim/contact/cpu_solvers.hpp"
+#include "sim/constraints/cpu_solvers.hpp"
 #include "sim/core/cancellation.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/gravity/force_probe.hpp"
+#include "sim/integrate/gauss_radau.hpp"
 #include "sim/step/density_center.hpp"
 #include "sim/step/diagnostics.hpp"
-#include "sim/step/gauss_radau.hpp"
-#include "sim/step/model.hpp"
+#include "sim/step/stepper.hpp"
 #include "sim/tree/cpu_tree.hpp"
 
 namespace lockstep {
@@ -20,23 +20,25 @@ template <class Real>
 class CpuBackend final : public Backend, private StepParts<Real> {
  public:
   CpuBackend(const World& world, const Settings& settings)
-      : model_(executor_, world, settings),
+      : stepper_(executor_, world, settings),
         massSample_(sampleByMass(world)),
         displayLength_(displayLength(world)) {
     configure(settings);
-    if (model_.gravitates()) computeForces();
+    if (stepper_.gravitates()) computeForces();
     if constexpr (std::is_same_v<Real, double>) {
       if (settings.integrator == Integrator::adaptive)
-        adaptive_.emplace(model_.state(), model_.forceProblem(), model_.units(), world.adaptive);
+        adaptive_.emplace(stepper_.state(), stepper_.forceProblem(), stepper_.units(),
+                          world.adaptive);
     }
   }
 
   void configure(const Settings& settings) override {
-    if (model_.gravitates() && settings.kernel == treeKernel && !tree_)
-      tree_.emplace(executor_, model_.forceProblem());
-    if (model_.gravitates() && changesAccuracy(model_.settings(), settings)) renewForces(settings);
-    model_.configure(settings, cpuSolvers());
-    if (model_.gravitates()) kernel_ = &rowNamed(cpuKernels(), settings.kernel);
+    if (stepper_.gravitates() && settings.kernel == treeKernel && !tree_)
+      tree_.emplace(executor_, stepper_.forceProblem());
+    if (stepper_.gravitates() && changesAccuracy(stepper_.settings(), settings))
+      renewForces(settings);
+    stepper_.configure(settings, cpuSolvers());
+    if (stepper_.gravitates()) kernel_ = &rowNamed(cpuKernels(), settings.kernel);
     if (settings.kernel != treeKernel) tree_.reset();
     executor_ = HostExecutor(settings.threads);
     sample_.reset();
@@ -45,22 +47,22 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   void advance(int steps, std::int64_t frame) override {
     report_ = {.frame = frame, .steps = steps};
     unpublishedFrame_ = frame;
-    const StepStatus& status = *model_.state().status;
-    const InnerSteps& inner = model_.innerSteps();
+    const StepStatus& status = *stepper_.state().status;
+    const InnerSteps& inner = stepper_.innerSteps();
     const std::int64_t end = inner.stepsWithin(status.stepsBegun) + steps;
     std::int64_t tried = 0;
-    for (; model_.state().count > 0 && status.stepsBegun < inner.takenAfter(end); ++tried) {
-      tracing_ = model_.settings().instruments && tried < tracedSteps;
+    for (; stepper_.state().count > 0 && status.stepsBegun < inner.takenAfter(end); ++tried) {
+      tracing_ = stepper_.settings().instruments && tried < tracedSteps;
       if (status.stepsBegun == inner.takenAfter(inner.stepsWithin(status.stepsBegun))) {
         step();
       } else {
         stepFromMidway();
       }
       if (status.faulted()) {
-        model_.recover(StepStatus(status));
+        stepper_.recover(StepStatus(status));
       } else {
         contact_ = status.contact;
-        model_.review(status);
+        stepper_.review(status);
       }
     }
     if (tried > tracedSteps && !report_.spans.empty()) {
@@ -79,8 +81,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
 
   [[nodiscard]] std::optional<KernelFacts> kernelFacts() const override {
     if (kernel_ == nullptr || tree_) return std::nullopt;
-    const int count = model_.state().count;
-    const double share = 1.0 * model_.forceProblem().sourceCount() / count;
+    const int count = stepper_.state().count;
+    const double share = 1.0 * stepper_.forceProblem().sourceCount() / count;
     return KernelFacts{share * kernel_->flopsPerInteraction * count * count,
                        share * kernel_->realsMoved(count) * sizeof(Real), std::nullopt};
   }
@@ -93,48 +95,48 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   std::optional<Diagnostics> takeDiagnostics() override { return std::exchange(sample_, {}); }
 
   Diagnostics measureDiagnostics() override {
-    if (model_.forcesLag()) computeForces();
-    const bool fromTree = usesTreePotentials(model_.settings(), model_.forceProblem());
-    if (fromTree) tree_->computePotentials(model_.settings().theta);
+    if (stepper_.forcesLag()) computeForces();
+    const bool fromTree = usesTreePotentials(stepper_.settings(), stepper_.forceProblem());
+    if (fromTree) tree_->computePotentials(stepper_.settings().theta);
     const DiagnosticSums sums = sumDiagnostics(fromTree);
     Diagnostics diagnostics =
-        diagnosticsFrom(sums, massProfile(sums), model_.state().status->ledger);
-    if (model_.gravitates()) {
+        diagnosticsFrom(sums, massProfile(sums), stepper_.state().status->ledger);
+    if (stepper_.gravitates()) {
       if (!fromTree) {
         diagnostics.energy.potential +=
-            cpuPotentialEnergy(model_.forceProblem(), executor_.threads());
+            cpuPotentialEnergy(stepper_.forceProblem(), executor_.threads());
       }
       diagnostics.forceError = probeForces();
     }
-    return model_.inWorldUnits(diagnostics);
+    return stepper_.inWorldUnits(diagnostics);
   }
 
   void download(World& world) override {
     const CancellationScope toTheEnd;
-    if (model_.forcesLag()) computeForces();
-    model_.download(world);
+    if (stepper_.forcesLag()) computeForces();
+    stepper_.download(world);
     if (adaptive_) world.adaptive = adaptive_->memory();
   }
 
-  void downloadBody(int index, Body& body) override { model_.download(index, body); }
+  void downloadBody(int index, Body& body) override { stepper_.download(index, body); }
 
   std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
-    return tree_ ? tree_->cells(model_.inOwnUnits(mapping), most) : std::vector<CellMark>();
+    return tree_ ? tree_->cells(stepper_.inOwnUnits(mapping), most) : std::vector<CellMark>();
   }
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) override {
-    return model_.contactMarks(mapping);
+    return stepper_.contactMarks(mapping);
   }
 
   ContactProblem nextProblem() override {
     const CancellationScope toTheEnd;
-    return model_.nextProblem(*this);
+    return stepper_.nextProblem(*this);
   }
 
   std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) override {
     display_.resize(displayLength_);
     timed(std::exchange(unpublishedFrame_, noFrame), Lane::hostDrawing, Stage::publish,
-          [&] { model_.publish(mapping, display_.data()); });
+          [&] { stepper_.publish(mapping, display_.data()); });
     return display_;
   }
 
@@ -145,14 +147,14 @@ class CpuBackend final : public Backend, private StepParts<Real> {
  private:
   // The adaptive integrator's stages are too many and too short to time apart.
   void step() {
-    if (!adaptive_) return failIfCancelled([&] { model_.step(*this); });
+    if (!adaptive_) return failIfCancelled([&] { stepper_.step(*this); });
     this->inStage(Stage::fused, [&] {
       adaptive_->step(
-          model_.settings().dt / model_.units().time, executor_,
+          stepper_.settings().dt / stepper_.units().time, executor_,
           [&] {
-            if (model_.gravitates()) failIfCancelled([&] { computeForces(); });
+            if (stepper_.gravitates()) failIfCancelled([&] { computeForces(); });
           },
-          model_.settings());
+          stepper_.settings());
     });
   }
 
@@ -169,26 +171,27 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     try {
       work();
     } catch (const Cancelled&) {
-      model_.state().status->raise(Fault::stopped);
+      stepper_.state().status->raise(Fault::stopped);
     }
   }
 
-  void computeForces() override { computeForcesBy(*kernel_, model_.settings().theta); }
+  void computeForces() override { computeForcesBy(*kernel_, stepper_.settings().theta); }
 
   void computeForcesBy(const CpuKernelRow& kernel, double theta) {
     if (kernel.variant.name == treeKernel) return tree_->computeForces(theta);
-    kernel.run.get<Real>()(model_.forceProblem(), executor_.threads());
+    kernel.run.get<Real>()(stepper_.forceProblem(), executor_.threads());
   }
 
   // Before the settings are taken up, so that cancelling it changes nothing.
   void renewForces(const Settings& next) {
-    Vec4<Real>* const accelerations = model_.forceProblem().acceleration;
-    const std::vector<Vec4<Real>> before = executor_.download(accelerations, model_.state().count);
+    Vec4<Real>* const accelerations = stepper_.forceProblem().acceleration;
+    const std::vector<Vec4<Real>> before =
+        executor_.download(accelerations, stepper_.state().count);
     try {
       computeForcesBy(rowNamed(cpuKernels(), next.kernel), next.theta);
     } catch (const Cancelled&) {
       executor_.upload(accelerations, before);
-      if (model_.settings().kernel != treeKernel) tree_.reset();
+      if (stepper_.settings().kernel != treeKernel) tree_.reset();
       throw;
     }
   }
@@ -210,11 +213,11 @@ class CpuBackend final : public Backend, private StepParts<Real> {
 
   [[nodiscard]] DiagnosticSums sumDiagnostics(bool treePotentials) const {
     constexpr int chunk = 64;
-    const StateView<Real>& state = model_.state();
+    const StateView<Real>& state = stepper_.state();
     std::vector<DiagnosticSums> parts(divideRoundingUp(state.count, chunk));
     executor_.forEach(parts.size(), [&](std::size_t part) {
       const int first = static_cast<int>(part) * chunk;
-      parts[part] = sumOverBodies(state, model_.field(), treePotentials, first,
+      parts[part] = sumOverBodies(state, stepper_.field(), treePotentials, first,
                                   std::min(first + chunk, state.count), 1);
     });
     DiagnosticSums sums{};
@@ -224,7 +227,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
 
   [[nodiscard]] std::vector<std::uint64_t> massProfile(const DiagnosticSums& sums) const {
     std::vector<std::uint64_t> shells(shellCount);
-    const StateView<Real>& state = model_.state();
+    const StateView<Real>& state = stepper_.state();
     std::vector<Vec3d> places;
     places.reserve(massSample_.bodies.size());
     for (const int body : massSample_.bodies)
@@ -236,20 +239,20 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   ForceError probeForces() {
-    const ForceProblem<Real>& problem = model_.forceProblem();
+    const ForceProblem<Real>& problem = stepper_.forceProblem();
     const int count = probeCount(problem.count);
     std::vector<Probe> probes(count);
 #pragma omp parallel for num_threads(executor_.threads())
     for (int probe = 0; probe < count; ++probe) {
       const int body = probedBody(probe, problem.count);
       probes[probe] = {problem.acceleration[body].xyz().template as<double>(),
-                       exactPull(problem, body, 0, 1)};
+                       exactAcceleration(problem, body, 0, 1)};
     }
     return relativeError(probes);
   }
 
   HostExecutor executor_;
-  Model<Real, HostExecutor> model_;
+  Stepper<Real, HostExecutor> stepper_;
   const CpuKernelRow* kernel_ = nullptr;
   std::optional<tree::CpuTree<Real>> tree_;
   std::optional<GaussRadau> adaptive_;

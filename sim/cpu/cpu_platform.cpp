@@ -3,16 +3,16 @@
 
 #include <fstream>
 
-#include "sim/accurate/accurate_solver.hpp"
-#include "sim/contact/cpu_solvers.hpp"
-#include "sim/contact/solver_trial.hpp"
+#include "sim/constraints/cpu_solvers.hpp"
+#include "sim/constraints/newton/newton_solver.hpp"
+#include "sim/constraints/solver_trial.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/cpu/cpu_backend.hpp"
-#include "sim/cpu/cpu_ceilings.hpp"
+#include "sim/cpu/cpu_roofline.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
+#include "sim/integrate/gauss_radau.hpp"
 #include "sim/step/checks.hpp"
 #include "sim/step/framed_backend.hpp"
-#include "sim/step/gauss_radau.hpp"
 
 namespace lockstep {
 namespace {
@@ -35,7 +35,7 @@ class CpuPlatform final : public Platform {
     return fmt::format("{}, {} threads, {}", name_, threads_, simdInstructionSet());
   }
 
-  [[nodiscard]] std::string obstacle() const override { return {}; }
+  [[nodiscard]] std::string unavailableReason() const override { return {}; }
 
   [[nodiscard]] std::vector<Variant> variants(Axis axis) const override {
     if (axis == Axis::kernel) return variantsOf(cpuKernels());
@@ -49,8 +49,8 @@ class CpuPlatform final : public Platform {
     return 1024 * static_cast<int>(3 * std::sqrt(threads_));
   }
 
-  [[nodiscard]] Ceilings measureCeilings(int threads) const override {
-    return measureCpuCeilings(HostExecutor(threads).threads());
+  [[nodiscard]] RooflineLimits measureRoofline(int threads) const override {
+    return measureCpuRoofline(HostExecutor(threads).threads());
   }
 
   [[nodiscard]] double bytesInUse() const override {
@@ -79,8 +79,8 @@ class CpuPlatform final : public Platform {
                            [&](const World& seen) { return makeCpuBackend(seen, resolved); });
   }
 
-  [[nodiscard]] SolverTrial pose(const ContactProblem& problem,
-                                 const Settings& resolved) const override {
+  [[nodiscard]] SolverTrial prepareSolve(const ContactProblem& problem,
+                                         const Settings& resolved) const override {
     SolverTrial sweeps = solverTrialOn(HostExecutor(resolved.threads), problem,
                                        rowNamed(cpuSolvers(), resolved.solver), resolved.precision);
     const auto* blocks = std::get_if<BlockProblem>(&problem.form);
@@ -91,7 +91,7 @@ class CpuPlatform final : public Platform {
     return [sweeps, blocks = *blocks, start = problem.start](const SolverLimits& limits) {
       if (limits.classic()) return sweeps(limits);
       Stopwatch stopwatch;
-      SolverRun run{solveAccurately(blocks, start, limits)};
+      SolverRun run{solveByNewton(blocks, start, limits)};
       run.solveMs = stopwatch.lap();
       return run;
     };

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep {
 

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "sim/core/cancellation.hpp"
+#include "sim/core/settings.hpp"
 #include "sim/gravity/target_block.hpp"
 
 namespace lockstep {
@@ -17,15 +18,16 @@ void accelerate(const ForceProblem<Real>& problem, SourceSpan<Real> sources, int
     const int end = std::min(first + sourcesPerSum, sources.count);
     Vec3<Real> sum{};
     for (int j = first; j < end; ++j) {
-      addPull<law>(sum, target, sources.bodies[j],
-                   sources.softenings2 != nullptr ? std::max(own, sources.softenings2[j]) : own);
+      addAcceleration<law>(
+          sum, target, sources.bodies[j],
+          sources.softenings2 != nullptr ? std::max(own, sources.softenings2[j]) : own);
     }
     total += sum;
   }
   problem.store(body, total);
 }
 
-// Among few bodies, the asking would cost as much as the sum.
+// With few sources, polling for cancellation would cost as much as the sum.
 bool skipsTarget(const Cancellation& cancellation, int sources) {
   return sources > 1000 && cancellation.wanted();
 }

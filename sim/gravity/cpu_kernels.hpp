@@ -4,7 +4,7 @@
 #include <span>
 
 #include "sim/core/variant.hpp"
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep {
 
@@ -22,7 +22,7 @@ std::span<const CpuKernelRow> cpuKernels();
 
 void simdForces(const ForceProblem<float>& problem, int threads);
 void simdForces(const ForceProblem<double>& problem, int threads);
-// The same code with vectors of one lane and Plummer's law, to show what the other lanes are worth.
+// The same code with vectors of one lane and Plummer's law, as the baseline for the SIMD speed-up.
 void oneLaneForces(const ForceProblem<float>& problem, int threads);
 double simdRealsMoved(int bodies);
 // The instruction set that simdForces picks on this processor.

@@ -1,12 +1,12 @@
-// The live check of a force kernel: a few bodies' accelerations again, in double, with an exact
-// square root and none of the kernels' loops.
+// The run-time check of a force kernel: it recomputes a few bodies' accelerations in double, with
+// an exact square root and none of the kernels' loops.
 #pragma once
 
 #include <compare>
 #include <span>
 
 #include "sim/core/reports.hpp"
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep {
 
@@ -19,9 +19,10 @@ LOCKSTEP_HD int probedBody(int probe, int bodies) {
   return static_cast<int>(std::int64_t{probe} * bodies / probeCount(bodies));
 }
 
-// The pull on `body` of the sources first, first + stride, ..., with G.
+// The acceleration of `body` due to the sources first, first + stride, ..., including G.
 template <class Real>
-LOCKSTEP_HD Vec3d exactPull(const ForceProblem<Real>& problem, int body, int first, int stride) {
+LOCKSTEP_HD Vec3d exactAcceleration(const ForceProblem<Real>& problem, int body, int first,
+                                    int stride) {
   const Vec3d target = problem.bodies[body].xyz().template as<double>();
   Vec3d sum{};
   for (int j = first; j < problem.sourceCount(); j += stride) {
@@ -30,8 +31,8 @@ LOCKSTEP_HD Vec3d exactPull(const ForceProblem<Real>& problem, int body, int fir
     const Vec3d d = source.xyz() - target;
     const double softening2 = greater(problem.softening2Of(body), problem.softening2Of(other));
     const double r2 = dot(d, d) + (problem.law == SofteningLaw::plummer ? softening2 : 0);
-    const bool inSpline = problem.law == SofteningLaw::spline && r2 < splineReach2(softening2);
-    sum += (inSpline ? source.w * InsideSpline(r2, splineReach2(softening2)).strength()
+    const bool inSpline = problem.law == SofteningLaw::spline && r2 < splineSupport2(softening2);
+    sum += (inSpline ? source.w * InsideSpline(r2, splineSupport2(softening2)).strength()
                      : source.w / (r2 * std::sqrt(r2))) *
            d;
   }

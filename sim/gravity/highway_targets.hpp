@@ -1,4 +1,4 @@
-// Comes before Highway's own headers.
+// Include this before Highway's own headers.
 #pragma once
 
 // Vectors of ARM's SVE and of RISC-V have no fixed size, and so cannot be members of a struct.

@@ -1,5 +1,5 @@
-// The pair law on Highway's vectors. As the name tells Highway's users, this file is included once
-// for each instruction set, so its guard toggles.
+// The pair law on Highway's SIMD vectors. By Highway's convention, an -inl file is included once
+// for each instruction set, so its include guard toggles.
 #if defined(LOCKSTEP_LANES_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LOCKSTEP_LANES_INL
 #undef LOCKSTEP_LANES_INL
@@ -12,18 +12,18 @@
 #include <array>
 #include <type_traits>
 
-#include "sim/gravity/pair_law.hpp"
+#include "sim/device/pair_law.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Only x86 has an estimate y of the inverse root that one correction makes good enough.
+// Only x86 has an approximate inverse root y that is accurate enough after one correction.
 template <class Real>
 constexpr bool usesEstimate = HWY_ARCH_X86&& HWY_TARGET <= HWY_SSSE3&& std::is_same_v<Real, float>;
 
-// The corrected cube is (3/2) y³ (5/3 − r2 y²). Its constant factor waits until the sums are done.
+// The corrected r2^(-3/2) is (3/2) y³ (5/3 − r2 y²). The factor 3/2 is applied once, to the sums.
 template <class Real>
 constexpr Real deferredFactor = usesEstimate<Real> ? 1.5 : 1;
 
@@ -42,7 +42,7 @@ struct Lanes {
             hn::MulAdd(scale, v.z, base.z)};
   }
 
-  // pairStrengths, over the deferred factor.
+  // pairStrengths, divided by deferredFactor.
   static HWY_INLINE Vector strengths(const Triple& d, Vector softening2) {
     const Vector r2 = distances2(d, softening2);
     return mendNear<false>(inverseCubes(r2), r2, softening2);
@@ -72,11 +72,11 @@ struct Lanes {
     }
   }
 
-  // Replaces Newton's values within the spline's reach, which few vectors have a lane in.
+  // Replaces the Newtonian values in lanes that are inside the spline's support, which is rare.
   template <bool potential>
   static HWY_INLINE Vector mendNear(Vector values, Vector r2, Vector softening2) {
     if constexpr (law == SofteningLaw::spline) {
-      const Vector reach2 = hn::Set(Tag(), splineReach2(Real{1})) * softening2;
+      const Vector reach2 = hn::Set(Tag(), splineSupport2(Real{1})) * softening2;
       const auto near = r2 < reach2;
       if (HWY_UNLIKELY(!hn::AllFalse(Tag(), near)))
         return hn::IfThenElse(near, insideSpline<potential>(r2, reach2), values);

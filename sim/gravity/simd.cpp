@@ -1,9 +1,11 @@
-// `simd`: from `openmp`, two changes. Sources fill the lanes of a vector, in the widest instruction
-// set that Highway finds at run time. And each pair is computed once, for both of its bodies.
+// `simd`: two changes from `openmp`. Sources fill the lanes of a vector, in the widest instruction
+// set that Highway finds at run time. And each pair is computed once for both of its bodies, by
+// Newton's third law.
 //
-// Pairs-once needs care with threads. Bodies are cut into B blocks, and in round d block I meets
-// block (I + d) mod B. Within a round every block is a target once and a source once, and the two
-// roles add to separate arrays, so no two threads share a sum and the order of additions is fixed.
+// That updates the sources too, which could be a data race. So bodies are split into B blocks, and
+// in round d block I meets block (I + d) mod B. Within a round every block is a target once and a
+// source once, and the two roles add to separate arrays, so no two threads share a sum and the
+// order of additions is fixed.
 //
 // Where bodies differ in softening, or many have no mass, each target sums the sources on its own.
 
@@ -32,7 +34,7 @@ struct BlockMeeting {
   int blockSize;
   int firstTarget;
   int firstSource;
-  Vec3<Real>* pulls;      // for each target
+  Vec3<Real>* accelerations;  // for each target
   Vec3<Real>* reactions;  // for each source, or null where the blocks also meet the other way round
 };
 
@@ -50,7 +52,7 @@ struct PairsOnce : Lanes<Real, law, mostLanes> {
   using Base::addScaled, Base::strengths, Base::total;
   using typename Base::Tag, typename Base::Triple, typename Base::Vector;
 
-  // Two targets at a time: one alone is a single long chain of dependent instructions.
+  // Two targets at a time, for instruction-level parallelism: one is a single dependency chain.
   static HWY_INLINE void meetBlocks(const BlockMeeting<Real>& meeting) {
     const Tag tag;
     const int lanes = static_cast<int>(hn::Lanes(tag));
@@ -68,7 +70,7 @@ struct PairsOnce : Lanes<Real, law, mostLanes> {
 
     for (int i = meeting.firstTarget; i < meeting.firstTarget + size; i += 2) {
       std::array<Triple, 2> target;
-      std::array<Triple, 2> pull{zero, zero};
+      std::array<Triple, 2> acceleration{zero, zero};
       const std::array<Vector, 2> targetMass{hn::Set(tag, masses[i]), hn::Set(tag, masses[i + 1])};
       for (int k = 0; k < 2; ++k)
         target[k] = {hn::Set(tag, xs[i + k]), hn::Set(tag, ys[i + k]), hn::Set(tag, zs[i + k])};
@@ -84,14 +86,15 @@ struct PairsOnce : Lanes<Real, law, mostLanes> {
         }
         Triple reaction = reactions[v];
         for (int k = 0; k < 2; ++k) {
-          pull[k] = addScaled(pull[k], hn::LoadU(tag, masses + j) * cube[k], d[k]);
+          acceleration[k] = addScaled(acceleration[k], hn::LoadU(tag, masses + j) * cube[k], d[k]);
           reaction = addScaled(reaction, targetMass[k] * cube[k], d[k]);
         }
         reactions[v] = reaction;
       }
       for (int k = 0; k < 2; ++k) {
-        meeting.pulls[i + k] +=
-            deferredFactor<Real> * Vec3<Real>{total(pull[k].x), total(pull[k].y), total(pull[k].z)};
+        meeting.accelerations[i + k] +=
+            deferredFactor<Real> * Vec3<Real>{total(acceleration[k].x), total(acceleration[k].y),
+                                              total(acceleration[k].z)};
       }
     }
 
@@ -136,11 +139,11 @@ HWY_EXPORT(meetDouble);
 HWY_EXPORT(meetInOneLane);
 HWY_EXPORT(targetName);
 
-// Large blocks waste least, but there must be enough of them to share out.
+// Large blocks have the least overhead, but there must be enough of them to keep all threads busy.
 int blockSizeFor(int bodies) { return std::clamp(roundUp(bodies / 32, 16), 16, largestBlock); }
 
 template <class Real>
-void pullEachTarget(const ForceProblem<Real>& problem, int threads) {
+void sumForEachTarget(const ForceProblem<Real>& problem, int threads) {
   constexpr int blockSize = TargetBlock<Real>::capacity;
   const PackedSources<Real> sources(problem);
   const SourceSpan<Real> all{problem.bodies, problem.softenings2, problem.count};
@@ -150,8 +153,8 @@ void pullEachTarget(const ForceProblem<Real>& problem, int threads) {
     if (cancellation.wanted()) continue;
     TargetBlock<Real> targets(all.part(first, std::min(first + blockSize, problem.count)),
                               problem.softening2);
-    addPulls(targets, sources.span(), problem.law);
-    for (int i = 0; i < targets.count; ++i) problem.store(first + i, targets.pull(i));
+    addAccelerations(targets, sources.span(), problem.law);
+    for (int i = 0; i < targets.count; ++i) problem.store(first + i, targets.acceleration(i));
   }
   cancellation.throwIfWanted();
 }
@@ -159,12 +162,12 @@ void pullEachTarget(const ForceProblem<Real>& problem, int threads) {
 template <class Real, class Meet>
 void meetAllBlocks(const ForceProblem<Real>& problem, int threads, Meet meet) {
   if (problem.softenings2 != nullptr || 4 * problem.masslessCount > problem.count)
-    return pullEachTarget(problem, threads);
+    return sumForEachTarget(problem, threads);
   const int blockSize = blockSizeFor(problem.count);
   const int blocks = divideRoundingUp(problem.count, blockSize);
   const int paddedCount = blocks * blockSize;
   const BodyColumns<Real> bodies(problem, paddedCount);
-  std::vector<Vec3<Real>> pulls(paddedCount);
+  std::vector<Vec3<Real>> accelerations(paddedCount);
   std::vector<Vec3<Real>> reactions(paddedCount);
   const Cancellation cancellation;
 
@@ -173,15 +176,15 @@ void meetAllBlocks(const ForceProblem<Real>& problem, int threads, Meet meet) {
     const bool meetsBothWays = round == 0 || 2 * round == blocks;
 #pragma omp for schedule(dynamic)
     for (int block = 0; block < blocks; ++block) {
-      // With smaller blocks the whole pass is short.
+      // Smaller blocks mean a pass too short to need cancelling.
       if (blockSize == largestBlock && cancellation.wanted()) continue;
       meet(BlockMeeting<Real>{&bodies, problem.softening2, problem.law, blockSize,
-                              block * blockSize, (block + round) % blocks * blockSize, pulls.data(),
-                              meetsBothWays ? nullptr : reactions.data()});
+                              block * blockSize, (block + round) % blocks * blockSize,
+                              accelerations.data(), meetsBothWays ? nullptr : reactions.data()});
     }
   }
   cancellation.throwIfWanted();
-  for (int i = 0; i < problem.count; ++i) problem.store(i, pulls[i] + reactions[i]);
+  for (int i = 0; i < problem.count; ++i) problem.store(i, accelerations[i] + reactions[i]);
 }
 
 }  // namespace
@@ -204,7 +207,7 @@ void oneLaneForces(const ForceProblem<float>& problem, int threads) {
   });
 }
 
-// In a meeting, each body of both blocks is read, and its sum is read and written.
+// For each pair of blocks, every body of both is read, and its sum is read and written.
 double simdRealsMoved(int bodies) {
   const int blocks = divideRoundingUp(bodies, blockSizeFor(bodies));
   const int rounds = blocks / 2 + 1;

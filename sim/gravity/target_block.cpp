@@ -11,7 +11,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::HWY_NAMESPACE {
 
-// To `width` vectors of targets, from `firstLane` on.
+// Adds the sources' accelerations or potentials to `width` vectors of targets, from `firstLane` on.
 template <class Real, SofteningLaw law, bool potential, bool ownSoftenings, int width>
 HWY_INLINE void addToLanes(TargetBlock<Real>& targets, int firstLane, SourceSpan<Real> sources) {
   using L = Lanes<Real, law>;
@@ -46,8 +46,8 @@ HWY_INLINE void addToLanes(TargetBlock<Real>& targets, int firstLane, SourceSpan
 
   const auto factor = hn::Set(tag, potential ? 1 : deferredFactor<Real>);
   for (int k = 0; k < width; ++k) {
-    Real* const columns[3]{at(potential ? targets.potential : targets.pullX, k),
-                           at(targets.pullY, k), at(targets.pullZ, k)};
+    Real* const columns[3]{at(potential ? targets.potential : targets.accelerationX, k),
+                           at(targets.accelerationY, k), at(targets.accelerationZ, k)};
     const typename L::Vector parts[3]{sum[k].x, sum[k].y, sum[k].z};
     for (int axis = 0; axis < (potential ? 1 : 3); ++axis)
       hn::Store(hn::MulAdd(factor, parts[axis], hn::Load(tag, columns[axis])), tag, columns[axis]);
@@ -62,8 +62,7 @@ void addToBlock(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningL
     const SourceSpan<Real> part =
         sources.part(first, std::min(first + sourcesPerSum, sources.count));
     int lane = 0;
-    // The usual case takes two vectors at a time: one alone is a long chain of dependent
-    // instructions.
+    // The usual case takes two vectors at a time, for instruction-level parallelism.
     if constexpr (!potential) {
       for (; law == plummer && part.softenings2 == nullptr && lane + lanes < targets.count;
            lane += 2 * lanes)
@@ -79,7 +78,7 @@ void addToBlock(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningL
   }
 }
 
-// Highway dispatches plain functions.
+// Highway's dynamic dispatch takes plain functions, not templates.
 void addSingle(TargetBlock<float>& targets, SourceSpan<float> sources, SofteningLaw law,
                bool potential) {
   (potential ? addToBlock<float, true> : addToBlock<float, false>)(targets, sources, law);
@@ -105,7 +104,7 @@ auto adderFor(const TargetBlock<double>& /*targets*/) { return HWY_DYNAMIC_DISPA
 }  // namespace
 
 template <class Real>
-void addPulls(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningLaw law) {
+void addAccelerations(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningLaw law) {
   adderFor(targets)(targets, sources, law, false);
 }
 
@@ -114,8 +113,8 @@ void addPotentials(TargetBlock<Real>& targets, SourceSpan<Real> sources, Softeni
   adderFor(targets)(targets, sources, law, true);
 }
 
-template void addPulls(TargetBlock<float>&, SourceSpan<float>, SofteningLaw);
-template void addPulls(TargetBlock<double>&, SourceSpan<double>, SofteningLaw);
+template void addAccelerations(TargetBlock<float>&, SourceSpan<float>, SofteningLaw);
+template void addAccelerations(TargetBlock<double>&, SourceSpan<double>, SofteningLaw);
 template void addPotentials(TargetBlock<float>&, SourceSpan<float>, SofteningLaw);
 template void addPotentials(TargetBlock<double>&, SourceSpan<double>, SofteningLaw);
 

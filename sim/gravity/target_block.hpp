@@ -1,18 +1,18 @@
-// The CPU's way to sum any list of sources, with any softening: targets fill the lanes of a vector,
-// and each source is broadcast to them.
+// The CPU's general direct sum, for any list of sources and any softening: targets fill the SIMD
+// lanes, and each source is broadcast to them.
 #pragma once
 
 #include <array>
 #include <vector>
 
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep {
 
 template <class Real>
 struct SourceSpan {
   const Vec4<Real>* bodies;
-  const Real* softenings2;  // null where no source has a larger one than the targets
+  const Real* softenings2;  // null if no source's ε² is larger than the targets'
   int count;
 
   [[nodiscard]] SourceSpan part(int first, int end) const {
@@ -20,7 +20,7 @@ struct SourceSpan {
   }
 };
 
-// The bodies that have mass, side by side.
+// A contiguous copy of the bodies that have mass.
 template <class Real>
 class PackedSources {
  public:
@@ -48,7 +48,7 @@ struct TargetBlock {
   using Column = std::array<Real, capacity>;
 
   alignas(64) Column x, y, z, softening2;
-  Column pullX{}, pullY{}, pullZ{}, potential{};  // sums, without G
+  Column accelerationX{}, accelerationY{}, accelerationZ{}, potential{};  // sums, without G
   int count;
 
   // The last target fills the spare lanes.
@@ -63,9 +63,12 @@ struct TargetBlock {
     }
   }
 
-  [[nodiscard]] Vec3<Real> pull(int lane) const { return {pullX[lane], pullY[lane], pullZ[lane]}; }
+  [[nodiscard]] Vec3<Real> acceleration(int lane) const {
+    return {accelerationX[lane], accelerationY[lane], accelerationZ[lane]};
+  }
 
-  // Of the targets on each other, since addPotentials would count a body's own.
+  // Adds the targets' potentials on each other. addPotentials would include each body's
+  // self-energy.
   void addOwnPotentials(const Vec4<Real>* targets, SofteningLaw law, Real share) {
     withLaw(law, [&](auto constant) {
       for (int i = 0; i < count; ++i) {
@@ -82,7 +85,7 @@ struct TargetBlock {
 };
 
 template <class Real>
-void addPulls(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningLaw law);
+void addAccelerations(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningLaw law);
 template <class Real>
 void addPotentials(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningLaw law);
 

@@ -12,7 +12,7 @@ namespace lockstep {
 namespace {
 
 constexpr double heaviestStarInGrams = 150 * 1.989e33;
-// Up to here, a crowd may as well be one of black holes.
+// Up to this mass, the bodies could be the real members of a cluster of black holes.
 constexpr double heaviestInClusterInGrams = 1e4 * 1.989e33;
 
 // Ascending, and without the test particles.
@@ -27,7 +27,8 @@ std::vector<double> sortedMasses(const World& world) {
 
 double middleOf(const std::vector<double>& sorted) { return sorted[sorted.size() / 2]; }
 
-// As suns do their planets and belts. One that lies far outside the rest counts only by its tide.
+// Whether a few heavy bodies dominate the rest, as a sun does its planets. A heavy body far outside
+// the rest counts only by its tidal field, which falls as 1 / r³.
 bool isDominatedByFew(const World& world, const std::vector<double>& masses) {
   constexpr int mostSuns = 100;
   const double heaviestOther = 100 * middleOf(masses);
@@ -43,7 +44,8 @@ bool isDominatedByFew(const World& world, const std::vector<double>& masses) {
   return ruling > std::accumulate(masses.begin(), suns, 0.0);
 }
 
-// A sample has one mass for each of a few kinds, or masses that are much alike.
+// Whether the masses are spread as real stars' are. A simulation's particles have only a few
+// distinct masses, or masses that are much alike.
 bool hasMassSpectrum(std::vector<double> masses) {
   constexpr int fewestValues = 32;
   constexpr double heavyOverUsual = 5;
@@ -51,7 +53,7 @@ bool hasMassSpectrum(std::vector<double> masses) {
   return std::unique(masses.begin(), masses.end()) - masses.begin() >= fewestValues;
 }
 
-// Σ m / r at a usual body, from some of the others.
+// The median depth of the potential, Σ m / r, estimated from a subset of the bodies.
 double usualDepth(const std::vector<const Body*>& bodies) {
   const std::size_t stride = bodies.size() / 2048 + 1;
   std::vector<double> depths;
@@ -75,7 +77,7 @@ struct Pair {
   [[nodiscard]] Vec3d mean(Vec3d Body::*quantity) const {
     return a->*quantity + (b->mass / mass()) * (b->*quantity - a->*quantity);
   }
-  // The square of their speed over that of a circular orbit. They are bound below 2.
+  // The square of their relative speed over that of a circular orbit. They are bound below 2.
   [[nodiscard]] double heat(double gravitationalConstant) const {
     const Vec3d passing = b->velocity - a->velocity;
     return dot(passing, passing) * distance() / (gravitationalConstant * mass());
@@ -95,7 +97,8 @@ bool rulesItsOrbit(const Pair& pair, const World& world) {
   return true;
 }
 
-// A few bodies that have names, or masses unlike those of the crowd, are no samples of it.
+// Looks for a binary among the bodies that have names or unusual masses. Those are individual
+// objects, and not samples of a smooth system.
 bool hasBinaryThatStandsOut(const World& world, const std::vector<double>& masses,
                             double gravitationalConstant) {
   constexpr double contrast = 5;
@@ -125,7 +128,8 @@ bool hasBinaryThatStandsOut(const World& world, const std::vector<double>& masse
 std::vector<Pair> boundPairsOf(const std::vector<const Body*>& bodies,
                                double gravitationalConstant) {
   constexpr std::size_t mostTried = 64;
-  // A pair is as close along any line, and no lattice has its planes across this one.
+  // Sort by the projection on a line, where a close pair stays close. The direction is irrational,
+  // so that no plane of a lattice projects to a single point.
   const Vec3d line = normalized(Vec3d{1, std::numbers::sqrt2, std::numbers::pi});
   std::vector<std::pair<double, const Body*>> along;
   along.reserve(bodies.size());
@@ -138,7 +142,7 @@ std::vector<Pair> boundPairsOf(const std::vector<const Body*>& bodies,
     for (std::size_t j = i + 1; j < std::min(along.size(), i + mostTried); ++j) {
       const Pair pair{along[i].second, along[j].second};
       const double heat = pair.heat(gravitationalConstant);
-      // Much slower, they would be two particles that were put in one place.
+      // A much slower pair is more likely two particles that were placed together than an orbit.
       if (heat > 0.01 && heat < 2 && (!nearest || pair.distance() < nearest->distance()))
         nearest = pair;
     }
@@ -147,7 +151,8 @@ std::vector<Pair> boundPairsOf(const std::vector<const Body*>& bodies,
   return pairs;
 }
 
-// How many pairs so close and so slow a sample would hold, were it all like their neighbours.
+// The number of pairs this close and this slow that random sampling would give, if the whole system
+// had the density and velocity dispersion of this pair's neighbours.
 double expectedByChance(const Pair& pair, const std::vector<const Body*>& bodies,
                         double gravitationalConstant) {
   constexpr int neighbours = 16;
@@ -172,8 +177,9 @@ double expectedByChance(const Pair& pair, const std::vector<const Body*>& bodies
   return static_cast<double>(bodies.size()) / 2 * soClose * soSlow;
 }
 
-// Two bodies that are bound, and either deeper in each other's potential than in that of all the
-// rest, which N samples are about once in N draws, or too far from the rest to have met by chance.
+// Whether some bound pair is unlikely to come from sampling a smooth system. Either the two are
+// deeper in each other's potential than in that of all the rest, which happens in about one in N
+// sets of N samples, or they are too isolated to have met by chance.
 bool hasHardBinary(const World& world, double usualMass, double gravitationalConstant) {
   constexpr std::size_t mostTried = 32;
   constexpr double unlikely = 1e-3;
@@ -197,24 +203,24 @@ double rampOf(std::size_t count, double low, double high) {
 
 }  // namespace
 
-Nature natureOf(const World& world, const Provenance& provenance) {
+Nature natureOf(const World& world, const Evidence& evidence) {
   const std::vector<double> masses = sortedMasses(world);
   const double ifSampled = rampOf(masses.size(), 30, 100);
   if (ifSampled == 0) return {0, "so few masses make no smooth system"};
 
   const auto isGas = [](const Body& body) { return body.component == Component::gas; };
-  if (provenance.fromSimulationCode && std::ranges::any_of(world.bodies, isGas))
+  if (evidence.fromSimulationCode && std::ranges::any_of(world.bodies, isGas))
     return {ifSampled, "some are gas"};
   if (isDominatedByFew(world, masses)) return {0, "a few of them hold most of the mass"};
-  if (provenance.fromSimulationCode) return {ifSampled, "they are a simulation's particles"};
+  if (evidence.fromSimulationCode) return {ifSampled, "they are a simulation's particles"};
   if (2 * world.names.size() > masses.size()) return {0, "they have names"};
 
-  const double usualGrams = provenance.gramsPerMass * middleOf(masses);
+  const double usualGrams = evidence.gramsPerMass * middleOf(masses);
   if (usualGrams > 0 && usualGrams <= heaviestStarInGrams)
     return {0, "they are no heavier than stars"};
-  if (hasHardBinary(world, middleOf(masses), provenance.gravitationalConstant))
+  if (hasHardBinary(world, middleOf(masses), evidence.gravitationalConstant))
     return {0, "some are in tight binaries"};
-  if (hasBinaryThatStandsOut(world, masses, provenance.gravitationalConstant))
+  if (hasBinaryThatStandsOut(world, masses, evidence.gravitationalConstant))
     return {0, "two that stand out from the rest are a binary"};
 
   const bool spectrum = hasMassSpectrum(masses);

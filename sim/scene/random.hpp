@@ -4,12 +4,12 @@
 #include <numbers>
 #include <random>
 
-#include "sim/core/vector.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep {
 
-// Between the seeds of a scene's parts. It keeps one seed's second part from being the next seed's
-// first.
+// The offset between the seeds of a scene's parts. It is large, so that one seed's second part is
+// not the next seed's first.
 inline constexpr std::uint64_t seedStride = 0x9e3779b97f4a7c15;
 
 class Random {
@@ -25,7 +25,8 @@ class Random {
   Vec3d normalVector() { return {normal(), normal(), normal()}; }
   Vec3d direction() { return normalized(normalVector()); }
 
-  // A radius of Plummer's profile with unit scale, from the inner `share` of its mass.
+  // A random radius in a Plummer sphere of unit scale, within the inner fraction `share` of its
+  // mass.
   double plummerRadius(double share) {
     return 1 / std::sqrt(std::pow(uniform(1e-9, share), -2.0 / 3) - 1);
   }

@@ -33,7 +33,7 @@ void shareOut(std::span<int* const> counts, std::int64_t present, int bodies) {
 }
 
 void requireHostRoom(std::int64_t bodies, double bytesEach) {
-  // It holds a second world while a scene is replaced.
+  // Twice the size, since two worlds exist while a scene is being replaced.
   requireMemory(fmt::format("{} bodies", bodies), 2 * bytesEach * static_cast<double>(bodies),
                 "the host", usableHostMemory());
 }

@@ -16,7 +16,7 @@ namespace lockstep {
 namespace {
 
 constexpr double sourceCount = 8192;
-constexpr int neighbours = 8;  // that tell a spacing
+constexpr int neighbours = 8;  // the spacing is estimated from this many nearest neighbours
 
 double rounded(double value, int digits) {
   const std::string text = fmt::format("{:.{}e}", value, digits - 1);
@@ -35,7 +35,8 @@ template <class Chance>
 std::vector<Pick> pickBodies(const World& world, Chance chanceOf) {
   Random random(1);
   std::vector<Pick> picks;
-  // Chances are used up along the list, so that a draw is made only for each pick.
+  // Stratified sampling along the running sum of the chances, which needs one random number for
+  // each pick and not for each body.
   double left = random.uniform();
   double drawn = left;
   for (const Body& body : world.bodies) {
@@ -61,7 +62,8 @@ struct Census {
     mass += body.mass;
     heaviest = std::max(heaviest, body.mass);
   }
-  // Of being among about `picks`. It goes half by mass, so that no heavy body is missed.
+  // A body's probability of being in a sample of about `picks`. Half of the sample is weighted by
+  // mass, so that no heavy body is missed.
   [[nodiscard]] double chanceOf(const Body& body, double picks) const {
     return body.mass > 0 ? picks / 2 * (1.0 / massive + body.mass / mass) : 0;
   }
@@ -73,7 +75,7 @@ Census censusOf(const World& world) {
   return census;
 }
 
-// Whether next to all the mass is in fewer bodies than a crowd.
+// Whether nearly all the mass is in fewer than smallestCrowd bodies.
 bool isFewBodySystem(const World& world, const Census& census) {
   constexpr double dustShare = 1e-3;
   if (census.massive < smallestCrowd) return true;
@@ -93,7 +95,7 @@ double virialRatioOf(const World& world, const Census& census, double gravitatio
   constexpr double pickCount = 2048;
   const std::vector<Pick> picks =
       pickBodies(world, [&](const Body& body) { return census.chanceOf(body, pickCount); });
-  // By pairs, which leaves out the drift of the whole: 2T = Σ m m′ |v − v′|² / M.
+  // Summing over pairs removes the motion of the centre of mass: 2T = Σ m m′ |v − v′|² / M.
   double motion = 0;
   double binding = 0;
   for (std::size_t i = 0; i < picks.size(); ++i) {
@@ -106,11 +108,12 @@ double virialRatioOf(const World& world, const Census& census, double gravitatio
     }
   }
   const double ratio = motion / census.mass / binding;
-  // Where both sums overflow, nothing is known.
+  // The ratio is NaN if both sums overflow.
   return binding > 0 && !std::isnan(ratio) ? ratio : 0;
 }
 
-// The median, over some of the bodies, of the side of the cube that each has to itself.
+// The median interparticle spacing n^(-1/3), with the local number density n estimated from each
+// probe's nearest neighbours.
 double usualSpacing(const std::vector<Pick>& picks) {
   constexpr std::size_t probes = 128;
   std::vector<double> spacings;
@@ -133,32 +136,36 @@ double crowdSoftening(const World& world, int members, double smoothness, Filter
   const std::vector<Pick> picks = pickBodies(world, [&](const Body& body) {
     return body.mass > 0 && isMember(body) ? sourceCount / members : 0;
   });
-  // It is part of the physics, so it must not jump with the count or with the units.
+  // Three digits and not one, because softening changes the physics, and so must not jump with the
+  // count or the units.
   return rounded(smoothness * shareOfSpacing * usualSpacing(picks), 3);
 }
 
-// The closest that the two would come if they were alone.
+// The pericentre distance of the two-body orbit, h² / (G M (1 + e)), where `attraction` is G M.
 double pericenterOf(Vec3d offset, Vec3d velocity, double attraction) {
-  const Vec3d spin = cross(offset, velocity);
-  const double eccentricity = length((1 / attraction) * cross(velocity, spin) - normalized(offset));
-  return dot(spin, spin) / (attraction * (1 + eccentricity));
+  const Vec3d momentum = cross(offset, velocity);
+  const double eccentricity =
+      length((1 / attraction) * cross(velocity, momentum) - normalized(offset));
+  return dot(momentum, momentum) / (attraction * (1 + eccentricity));
 }
 
-// How fast things happen to one body. The rates are angular frequencies of circular orbits.
-struct Pace {
+// One body's acceleration and dynamical rates. The rates are angular frequencies of circular
+// orbits.
+struct TimeScales {
   double acceleration = 0;
   double rate = 0;              // around the partner for which it is highest
   double rateAtPericenter = 0;  // of the orbit around that partner
-  bool plunges = false;         // so deep that the pericentre is not its true one
+  bool plunges = false;         // the orbit is so radial that its pericentre was clamped
 };
 
-Pace paceOf(const Body& body, const std::vector<Pick>& sources,
-            const std::vector<double>& sourceSoftenings, const Settings& settings) {
-  // A fall straight in has no pericentre that a step could resolve.
+TimeScales paceOf(const Body& body, const std::vector<Pick>& sources,
+                  const std::vector<double>& sourceSoftenings, const Settings& settings) {
+  // A radial orbit has no pericentre that a step could resolve, so clamp it to this fraction of the
+  // distance.
   constexpr double deepestPlunge = 0.02;
   const auto inverseCube = [](double r2) { return 1 / (r2 * std::sqrt(r2)); };
   const double own = softeningOf(body, settings);
-  Vec3d pull{};
+  Vec3d acceleration{};
   double quickest = 0;
   const Body* partner = nullptr;
   for (std::size_t i = 0; i < sources.size(); ++i) {
@@ -167,7 +174,7 @@ Pace paceOf(const Body& body, const std::vector<Pick>& sources,
     if (d == Vec3d{}) continue;
     const double softening = std::max(own, sourceSoftenings[i]);
     const double strength = inverseCube(dot(d, d) + softening * softening);
-    pull += (sources[i].mass() * strength) * d;
+    acceleration += (sources[i].mass() * strength) * d;
     if ((body.mass + other.mass) * strength <= quickest) continue;
     quickest = (body.mass + other.mass) * strength;
     partner = &other;
@@ -178,15 +185,15 @@ Pace paceOf(const Body& body, const std::vector<Pick>& sources,
   const Vec3d offset = partner->position - body.position;
   const double pericenter = pericenterOf(offset, partner->velocity - body.velocity, attraction);
   const double closest = std::max(deepestPlunge * length(offset), pericenter);
-  return {constant * length(pull), std::sqrt(constant * quickest),
+  return {constant * length(acceleration), std::sqrt(constant * quickest),
           std::sqrt(attraction * inverseCube(closest * closest + own * own)), closest > pericenter};
 }
 
-// Of some of the bodies, with the softening of each.
-std::vector<std::pair<Pace, double>> samplePaces(const World& world, const Census& census,
-                                                 const Settings& settings) {
+// The Pace and the softening of each body in a sample.
+std::vector<std::pair<TimeScales, double>> samplePaces(const World& world, const Census& census,
+                                                       const Settings& settings) {
   constexpr double pairsTried = 4e6;
-  // A few points within a softened crowd are the quickest of it, and must not be missed.
+  // A few unsoftened bodies among softened ones have the shortest time scales, so all are sampled.
   const auto isPoint = [&](const Body& body) { return softeningOf(body, settings) == 0; };
   const auto points = std::ranges::count_if(world.bodies, isPoint);
   const auto isRare = [&](const Body& body) { return points < smallestCrowd && isPoint(body); };
@@ -194,7 +201,7 @@ std::vector<std::pair<Pace, double>> samplePaces(const World& world, const Censu
   const std::vector<Pick> sources = pickBodies(world, [&](const Body& body) {
     return body.mass > 0 && isRare(body) ? 1 : census.chanceOf(body, sourceCount);
   });
-  // One that stands for many is as wide as they would be together.
+  // A sample that stands for many bodies is softened over their combined volume.
   std::vector<double> softenings(sources.size());
   std::ranges::transform(sources, softenings.begin(), [&](const Pick& source) {
     return softeningOf(*source.body, settings) * std::cbrt(source.weight);
@@ -206,7 +213,7 @@ std::vector<std::pair<Pace, double>> samplePaces(const World& world, const Censu
                          : probeCount / (world.count() - census.massive);
   });
 
-  std::vector<std::pair<Pace, double>> paces(probes.size());
+  std::vector<std::pair<TimeScales, double>> paces(probes.size());
 #pragma omp parallel for if (world.count() >= smallestCrowd)
   for (std::size_t i = 0; i < probes.size(); ++i) {
     const Body& body = *probes[i].body;
@@ -216,17 +223,18 @@ std::vector<std::pair<Pace, double>> samplePaces(const World& world, const Censu
   return paces;
 }
 
-// The two kicks of a step differ by v (ω dt)² on a circle. This allows an orbit of 200 steps, or a
-// few times what the pericentre will bring at this dt.
-double orbitTolerance(const Pace& pace, double dt) {
+// The step tolerance for an orbit. On a circle, the two kicks of a step differ by v (ω dt)². This
+// allows an orbit of 200 steps, or a few times the difference at the pericentre with this dt.
+double orbitTolerance(const TimeScales& pace, double dt) {
   const double speed = pace.acceleration / pace.rate;
   const double atPericenter = speed * std::cbrt(pace.rateAtPericenter / pace.rate);
   return std::max(1e-3 * speed, 3 * atPericenter * std::pow(pace.rateAtPericenter * dt, 2));
 }
 
-// Its inner steps see to the quickest bodies, so the usual one sets the interval between results.
-// It is cut where that would keep the user waiting for more than about a second.
-double adaptiveInterval(const std::vector<std::pair<Pace, double>>& paces, double pairs) {
+// The dt for the adaptive integrator. Its inner steps resolve the fastest bodies, so dt is only the
+// interval between results, and follows the median body. It is shortened if one interval would take
+// more than about a second to compute.
+double adaptiveInterval(const std::vector<std::pair<TimeScales, double>>& paces, double pairs) {
   constexpr double pairsInInterval = 3e7;  // summed over its inner steps
   std::vector<double> rates;
   rates.reserve(paces.size());
@@ -277,20 +285,21 @@ TimeStep suggestTimeStep(const World& world, const Settings& settings) {
   constexpr TimeStep fallback{0.01, 0};
   const Census census = censusOf(world);
   if (census.massive == 0 || settings.gravitationalConstant == 0) return fallback;
-  const std::vector<std::pair<Pace, double>> paces = samplePaces(world, census, settings);
+  const std::vector<std::pair<TimeScales, double>> paces = samplePaces(world, census, settings);
   if (paces.empty()) return fallback;
 
   const bool few = isFewBodySystem(world, census);
   const auto inCrowd = [&](double softening) { return !few && softening > 0; };
   double dt = HUGE_VAL;
   for (const auto& [pace, softening] : paces) {
-    // In a crowd, several steps to fall one softening length, and dozens for a pair's orbit.
+    // In a softened system, take several steps to fall one softening length, and dozens for a
+    // pair's orbit.
     dt = inCrowd(softening)
              ? std::min({dt, 0.2 * std::sqrt(softening / pace.acceleration), 0.2 / pace.rate})
              : std::min({dt, 0.01 / pace.rate, few ? 0.05 / pace.rateAtPericenter : HUGE_VAL});
   }
 
-  // What the step was chosen for stays within the tolerance.
+  // The tolerance must allow the motions that dt was chosen for.
   double ofCrowd = 0;
   double ofOrbits = 0;
   for (const auto& [pace, softening] : paces) {
@@ -300,10 +309,12 @@ TimeStep suggestTimeStep(const World& world, const Settings& settings) {
       ofOrbits = std::max(ofOrbits, orbitTolerance(pace, few && !pace.plunges ? dt : 0));
     }
   }
-  // A cold crowd will collapse, and then be far quicker than it starts, all of it at once.
+  // A cold system, with a low virial ratio, will collapse. All its time scales then become far
+  // shorter, so dt and the tolerance are reduced in advance.
   const double warmth =
       few ? 1 : std::clamp(virialRatioOf(world, census, settings.gravitationalConstant), 0.1, 1.0);
-  // Likewise a heavy body stirs many at once, where a close pair is only two.
+  // A heavy body also gets a tighter tolerance, since it perturbs many bodies and a close pair is
+  // only two.
   const bool stirred = !few && census.heaviest > std::max(0.01, 5.0 / census.massive) * census.mass;
   const double tolerance = (stirred ? 0.1 : warmth) * std::min(ofCrowd > 0 ? ofCrowd : HUGE_VAL,
                                                                ofOrbits > 0 ? ofOrbits : HUGE_VAL);

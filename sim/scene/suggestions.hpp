@@ -1,5 +1,5 @@
-// Settings for bodies that came without any. They come from a sample of
-// the bodies, which is the same every time.
+// Default softening and time step for bodies that came without any. They are estimated from a
+// sample of the bodies, which is the same every time.
 #pragma once
 
 #include "sim/core/settings.hpp"
@@ -7,14 +7,15 @@
 
 namespace lockstep {
 
-// Fewer bodies than this have no spacing or warmth to speak of.
+// With fewer bodies, statistics such as the spacing and the virial ratio mean little.
 inline constexpr int smallestCrowd = 100;
 
-// A share of the usual spacing of the bodies that have mass, times Nature::smoothness.
+// A fraction of the median spacing of the bodies that have mass, times Nature::smoothness.
 double suggestSoftening(const World& world, double smoothness = 1);
-// A length for each particle type that is a crowd, or none if their masses are much alike.
+// A softening for each particle type with at least smallestCrowd bodies. Empty if the types' masses
+// are much alike.
 std::map<int, double> suggestTypeSoftening(const World& world, double smoothness = 1);
-// Has each body of those types bring its type's length.
+// Sets the softening of each body whose type is in `lengths`.
 void giveLengths(World& world, const std::map<int, double>& lengths);
 
 struct TimeStep {
@@ -28,7 +29,7 @@ TimeStep suggestTimeStep(const World& world, const Settings& settings);
 // 2T / |W| in the frame of the centre of mass, to a few percent, or 0 with no potential energy.
 double estimateVirialRatio(const World& world, double gravitationalConstant);
 
-// The double that a user would type.
+// Rounds to one significant digit, giving exactly the double that a user would get by typing it.
 double roundedToOneDigit(double value);
 
 }  // namespace lockstep

@@ -5,8 +5,8 @@
 
 #include "sim/core/arena.hpp"
 #include "sim/core/state_view.hpp"
+#include "sim/core/units/internal_units.hpp"
 #include "sim/core/world.hpp"
-#include "sim/step/units.hpp"
 
 namespace lockstep {
 
@@ -20,9 +20,9 @@ class BodyStore {
       arena_.allocate(world.isRigid() && arrays != &state_.now ? 0 : world.bodies.size(),
                       arrays->position, arrays->velocity, arrays->acceleration);
     }
-    arena_.allocate(world.solids.size(), state_.now.spin, state_.now.orientation);
+    arena_.allocate(world.rigidBodies.size(), state_.now.angularVelocity, state_.now.orientation);
     Shape<Real>* shapes = nullptr;
-    arena_.allocate(world.solids.size(), shapes);
+    arena_.allocate(world.rigidBodies.size(), shapes);
     arena_.allocate(1, state_.status);
     state_.shape = shapes;
 
@@ -34,11 +34,12 @@ class BodyStore {
       return extend((1 / units.velocity()) * body.velocity).template as<Real>();
     });
     upload(now.acceleration, world.bodies, [](const Body&) { return Vec4<Real>{}; });
-    upload(now.spin, world.solids,
-           [](const Solid& s) { return extend(s.spin).template as<Real>(); });
-    upload(now.orientation, world.solids,
-           [](const Solid& s) { return s.orientation.template as<Real>(); });
-    upload(shapes, world.solids, [](const Solid& s) { return s.shape.template as<Real>(); });
+    upload(now.angularVelocity, world.rigidBodies,
+           [](const RigidBody& s) { return extend(s.angularVelocity).template as<Real>(); });
+    upload(now.orientation, world.rigidBodies,
+           [](const RigidBody& s) { return s.orientation.template as<Real>(); });
+    upload(shapes, world.rigidBodies,
+           [](const RigidBody& s) { return s.shape.template as<Real>(); });
     setStatus({.excess = AtomicMaximum(world.subdivision.excess),
                .ledger = world.ledger.scaled(1 / units.mass)});
   }

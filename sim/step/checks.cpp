@@ -5,7 +5,7 @@
 #include <bit>
 #include <limits>
 
-#include "sim/contact/sizing.hpp"
+#include "sim/constraints/sizing.hpp"
 #include "sim/core/body_id.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
@@ -41,8 +41,8 @@ void requireApart(const World& world, const Settings& settings) {
 
 // A shape's kind is read from its sizes, so a radius that rounds to 0 would turn it into a box.
 void requireSizesInSingle(const World& world) {
-  for (std::size_t i = 0; i < world.solids.size(); ++i) {
-    if (world.solids[i].shape.innerRadius() >= std::numeric_limits<float>::min()) continue;
+  for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
+    if (world.rigidBodies[i].shape.innerRadius() >= std::numeric_limits<float>::min()) continue;
     throw InputError(fmt::format(
         "body {} is too small for single precision; use double precision or other units",
         formatId(world.bodies[i].id)));
@@ -54,9 +54,9 @@ void requireSizesInSingle(const World& world) {
 // hash, which by chance puts nowhere near so many on one.
 void requireUncrowded(const World& world) {
   constexpr int mostInCell = 32;
-  std::vector<std::uint8_t> counts(std::bit_ceil(4 * world.solids.size()));
-  forEachFreeSolid(world, [&](const Body& body, const Solid& solid) {
-    const int level = std::ilogb(solid.shape.innerRadius());
+  std::vector<std::uint8_t> counts(std::bit_ceil(4 * world.rigidBodies.size()));
+  forEachFreeRigidBody(world, [&](const Body& body, const RigidBody& rigidBody) {
+    const int level = std::ilogb(rigidBody.shape.innerRadius());
     const Vec3d cell = std::ldexp(1.0, -level) * body.position;
     auto hash = static_cast<std::uint64_t>(level);
     for (const double along : {cell.x, cell.y, cell.z}) {

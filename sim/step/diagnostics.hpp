@@ -5,7 +5,7 @@
 #include <span>
 
 #include "sim/core/state_view.hpp"
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep {
 
@@ -61,10 +61,11 @@ LOCKSTEP_HD DiagnosticSums sumOverBodies(const StateView<Real>& state, Vec3d fie
     double twiceKinetic = dot(v, v);
     Vec3d turning = cross(x, v);
     if (state.shape != nullptr) {
-      const Vec3d spin = state.now.spin[body].xyz().template as<double>();
-      const Vec3d own = spinMomentum(state.shape[body].template as<double>(),
-                                     state.now.orientation[body].template as<double>(), spin);
-      twiceKinetic += dot(spin, own);
+      const Vec3d angularVelocity = state.now.angularVelocity[body].xyz().template as<double>();
+      const Vec3d own =
+          spinMomentum(state.shape[body].template as<double>(),
+                       state.now.orientation[body].template as<double>(), angularVelocity);
+      twiceKinetic += dot(angularVelocity, own);
       turning += own;
       sums.terms[Sums::lifting] += mass * length(field) * state.shape[body].innerRadius();
     }

@@ -7,9 +7,9 @@
 #include "sim/core/arena.hpp"
 #include "sim/core/softening.hpp"
 #include "sim/core/state_view.hpp"
-#include "sim/gravity/force_problem.hpp"
+#include "sim/core/units/internal_units.hpp"
+#include "sim/device/force_problem.hpp"
 #include "sim/step/families.hpp"
-#include "sim/step/units.hpp"
 
 namespace lockstep {
 

@@ -1,6 +1,6 @@
 #include "sim/step/framed_backend.hpp"
 
-#include "sim/contact/contact_problem.hpp"
+#include "sim/constraints/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/step/frame_change.hpp"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/core/backend.hpp"
-#include "sim/rigid/system.hpp"
+#include "sim/step/rigid/system.hpp"
 
 namespace lockstep {
 
@@ -44,19 +44,21 @@ template <class Real, class Executor>
 void writeContactMarks(Executor& executor, RigidSystem<Real> system, DisplayMapping mapping,
                        double massUnit, ContactMark* marks) {
   executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int owner) {
-    const TouchList<Real> list = system.list();
+    const ContactList<Real> list = system.list();
     for (int k = list.ofBody[owner].first; k < list.ofBody[owner].end; ++k) {
-      const Touch<Real> touch = list.touches[k];
-      const int body = lesser(owner, touch.partner);
-      const int partner = touch.partner < system.state.count ? greater(owner, touch.partner) : -1;
-      const Vec3d point = system.atEnd()[body].position + touch.lever.template as<double>();
+      const ContactPoint<Real> contactPoint = list.contactPoints[k];
+      const int body = lesser(owner, contactPoint.partner);
+      const int partner =
+          contactPoint.partner < system.state.count ? greater(owner, contactPoint.partner) : -1;
+      const Vec3d point =
+          system.atEnd()[body].position + contactPoint.leverArm.template as<double>();
       const Real size = std::fmin(system.state.shape[body].innerRadius(),
                                   system.state.shape[greater(body, partner)].innerRadius());
       marks[k] = {(mapping.scale * (point - mapping.origin)).template as<float>(),
-                  static_cast<float>(massUnit * dot(touch.force, touch.normal)),
-                  touch.touches ? body : noBody,
+                  static_cast<float>(massUnit * dot(contactPoint.force, contactPoint.normal)),
+                  contactPoint.touches ? body : noBody,
                   partner,
-                  static_cast<std::int32_t>(touch.state),
+                  static_cast<std::int32_t>(contactPoint.state),
                   static_cast<float>(mapping.scale * size)};
     }
   });

@@ -1,8 +1,10 @@
-// What a thread of the CPU does with a *bundle*, which is the few groups of one cell.
+// The CPU's tree traversal. A thread takes one *bundle* at a time, which is the few groups of one
+// cell.
 //
-// Large and distant cells look alike from all of them, so the bundle walks the tree first, as if it
-// were one group, and gathers those into a series that they share. Each group then goes on from the
-// cells that are left, into a series of its own and a list of near bodies.
+// Distant cells pass the opening criterion for all those groups, so the bundle first walks the tree
+// as if it were one group, and adds such cells to a shared local expansion. Each group then
+// continues from the remaining cells, into its own local expansion and a list of near bodies to sum
+// directly.
 #pragma once
 
 #include <cstring>
@@ -22,10 +24,10 @@ class BundleWalker {
 
   void run(Bundle<Real> bundle) {
     const Group<Real> whole = asOneGroup(bundle);
-    const Local<Real> shared = walkTogether(whole);
+    const LocalExpansion<Real> shared = walkTogether(whole);
     for (const Group<Real>& group : bundle) {
       const int end = group.first + group.count;
-      // Only joined leaves make a group of more than one block.
+      // A group exceeds one TargetBlock only if leaves were joined: see Construction::listStarts.
       for (int first = group.first; first < end; first += TargetBlock<Real>::capacity) {
         TargetBlock<Real> targets(sorted(first, std::min(first + TargetBlock<Real>::capacity, end)),
                                   tree_.problem.softening2);
@@ -34,7 +36,7 @@ class BundleWalker {
         if (potential_) {
           finishPotentials(group, targets, first);
         } else {
-          finishPulls(group, targets, first);
+          finishAccelerations(group, targets, first);
         }
       }
     }
@@ -45,7 +47,8 @@ class BundleWalker {
     return SourceSpan<Real>{tree_.bodies, tree_.softenings2, tree_.problem.count}.part(first, end);
   }
 
-  // Its errors must be small beside the weakest pull.
+  // The bundle takes the smallest of its groups' accelerations, which gives the strictest
+  // tolerance.
   [[nodiscard]] Group<Real> asOneGroup(Bundle<Real> bundle) const {
     const int first = bundle.front().first;
     const int end = bundle.back().first + bundle.back().count;
@@ -54,34 +57,35 @@ class BundleWalker {
             .radius = radiusOf(tree_, first, end, bounds.middle()),
             .leastSoftening2 = bounds.low.w,
             .mostSoftening2 = bounds.high.w,
-            .pull = std::ranges::min(bundle, {}, &Group<Real>::pull).pull,
+            .acceleration = std::ranges::min(bundle, {}, &Group<Real>::acceleration).acceleration,
             .first = first,
             .count = end - first};
   }
 
-  // A cell that is smaller than the bundle stays closed, since a group may yet find it far.
-  Local<Real> walkTogether(const Group<Real>& whole) {
+  // A cell that is smaller than the bundle is not opened, since a single group may still accept it.
+  LocalExpansion<Real> walkTogether(const Group<Real>& whole) {
     constexpr std::array root{0};
     left_.clear();
     return walk_.run(whole, root, [&] {
-      for (const int cell : walk_.judged(Verdict::open)) {
+      for (const int cell : walk_.judged(OpeningDecision::open)) {
         if (tree_.cells[cell].radius > whole.radius) {
           walk_.open(cell);
         } else {
           left_.push_back(cell);
         }
       }
-      for (const Verdict verdict : {Verdict::sum, Verdict::point, Verdict::skip})
+      for (const OpeningDecision verdict :
+           {OpeningDecision::sum, OpeningDecision::point, OpeningDecision::skip})
         std::ranges::copy(walk_.judged(verdict), std::back_inserter(left_));
     });
   }
 
-  Local<Real> walkAlone(const Group<Real>& group, const TargetBlock<Real>& targets) {
+  LocalExpansion<Real> walkAlone(const Group<Real>& group, const TargetBlock<Real>& targets) {
     nearCount_ = 0;
     return walk_.run(group, left_, [&] {
-      for (const int cell : walk_.judged(Verdict::open)) walk_.open(cell);
-      for (const int cell : walk_.judged(Verdict::sum)) listLeaf(tree_.cells[cell]);
-      for (const int index : walk_.judged(Verdict::point)) {
+      for (const int cell : walk_.judged(OpeningDecision::open)) walk_.open(cell);
+      for (const int cell : walk_.judged(OpeningDecision::sum)) listLeaf(tree_.cells[cell]);
+      for (const int index : walk_.judged(OpeningDecision::point)) {
         const Cell<Real>& cell = tree_.cells[index];
         const Real nearest2 = work_.nearest2(targets, cell.center.xyz());
         if (opening_.admitsPointAt(nearest2, tree_, group, index)) {
@@ -95,7 +99,8 @@ class BundleWalker {
     });
   }
 
-  // A copy of fixed length has no branch to guess wrong, so it takes too many and drops the rest.
+  // Copies a full leaf's worth of bodies and drops the excess, because a copy of fixed length has
+  // no branch to mispredict.
   void listLeaf(const Cell<Real>& leaf) {
     if (leaf.count > largestLeaf || leaf.first + largestLeaf > tree_.problem.count)
       return listNear(sorted(leaf.first, leaf.first + leaf.count));
@@ -120,11 +125,11 @@ class BundleWalker {
   }
 
   // The targets start at `first` of the sorted bodies.
-  void finishPulls(const Group<Real>& group, TargetBlock<Real>& targets, int first) {
+  void finishAccelerations(const Group<Real>& group, TargetBlock<Real>& targets, int first) {
     listNear(sorted(group.first, group.first + group.count));
-    work_.addNearPulls(targets, near(), tree_.problem.law);
+    work_.addNearAccelerations(targets, near(), tree_.problem.law);
     for (int i = 0; i < targets.count; ++i)
-      tree_.problem.store(tree_.bodyAt[first + i], targets.pull(i));
+      tree_.problem.store(tree_.bodyAt[first + i], targets.acceleration(i));
   }
 
   void finishPotentials(const Group<Real>& group, TargetBlock<Real>& targets, int first) const {
@@ -138,11 +143,11 @@ class BundleWalker {
   }
 
   const Tree<Real>& tree_;
-  Opening<Real> opening_;
+  OpeningCriterion<Real> opening_;
   bool potential_;
   LaneWork<Real> work_ = LaneWork<Real>::widest();
   LevelWalk<Real> walk_{tree_, opening_};
-  std::vector<int> left_;  // by the bundle's walk, for those of its groups
+  std::vector<int> left_;  // the cells that the bundle's walk leaves for its groups
   std::vector<Vec4<Real>> near_;
   std::vector<Real> nearSoftenings2_;
   int nearCount_ = 0;

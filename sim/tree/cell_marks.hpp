@@ -4,13 +4,14 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/core/atomics.hpp"
 #include "sim/core/backend.hpp"
+#include "sim/device/atomics.hpp"
 #include "sim/tree/tree.hpp"
 
 namespace lockstep::tree {
 
-// The largest cells with no more than some number of bodies. `mapping` is in the state's units.
+// The largest cells that hold at most some number of bodies, which is doubled until there are no
+// more than `most` cells. `mapping` is in the state's units.
 template <class Real, class Executor>
 std::vector<CellMark> cellMarks(Executor& executor, Tree<Real> tree, DisplayMapping mapping,
                                 int most) {
@@ -38,7 +39,8 @@ std::vector<CellMark> cellMarks(Executor& executor, Tree<Real> tree, DisplayMapp
     });
     const int count = executor.download(found, 1).front();
     if (count > most) continue;
-    // The threads' order would show in the picture's last bits.
+    // Sorted, because the order in which threads found the cells would change the picture's last
+    // bits.
     std::vector<CellMark> result = executor.download(marks, count);
     const auto bitsOf = [](const CellMark& mark) {
       return std::bit_cast<std::array<int, 7>>(mark);

@@ -1,4 +1,5 @@
-// What a cell holds: from its bodies if it is a leaf, and otherwise from its two children.
+// A cell's centre of mass, multipole moments and bounds. A leaf computes them from its bodies
+// (P2M), and any other cell from its two children (M2M).
 #pragma once
 
 #include "sim/tree/tree.hpp"
@@ -45,7 +46,8 @@ LOCKSTEP_HD Real radiusOf(const Tree<Real>& tree, int first, int end, Vec3<Real>
 
 template <class Real>
 LOCKSTEP_HD WholeCell<Real> leafOf(const Tree<Real>& tree, int first, int end) {
-  // Summed from one of the bodies, so that a small cell far from the origin keeps its digits.
+  // Summed relative to one of the bodies, so that a small cell far from the origin keeps its
+  // precision.
   const Vec3<Real> origin = tree.bodies[first].xyz();
   Vec3<Real> weighted{};
   Real mass = 0;

@@ -8,7 +8,7 @@
 namespace lockstep::tree {
 namespace {
 
-// In bodies. Larger groups sum more pairs, and smaller ones take more walks.
+// In bodies. Larger groups sum more pairs directly, and smaller ones need more traversals.
 constexpr int largestGroup = 40;
 constexpr int largestBundle = 192;
 

@@ -5,7 +5,7 @@
 
 #include "sim/core/backend.hpp"
 #include "sim/core/host_executor.hpp"
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep::tree {
 
@@ -18,7 +18,7 @@ class CpuTree {
   CpuTree(HostExecutor& executor, const ForceProblem<Real>& problem);
   ~CpuTree();
 
-  // Each builds the tree anew. Potentials go into the accelerations' w.
+  // Each rebuilds the tree. Potentials go into the accelerations' w.
   void computeForces(double theta);
   void computePotentials(double theta);
 

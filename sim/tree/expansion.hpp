@@ -1,20 +1,23 @@
-// Cartesian Taylor series of gravity between two groups of bodies. Sources lie at c + e and targets
-// at z + u. With d = z − c, g(d) = (|d|² + ε²)^(-1/2), and α, β triples of powers,
+// Cartesian multipole and local (Taylor) expansions of gravity between two groups of bodies, as in
+// the fast multipole method. Sources lie at c + e and targets at z + u. With d = z − c, g(d) =
+// (|d|² + ε²)^(-1/2), and multi-indices α and β,
 //
-//   Σ m g(d + u − e) = Σ_α u^α/α! L_α      L_α = Σ_β (−1)^|β| M_β ∂^(α+β) g(d)      M_β = Σ m
-//   e^β/β!
+//   Σ m g(d + u − e) = Σ_α L_α u^α/α!
+//   L_α = Σ_β (−1)^|β| M_β ∂^(α+β) g(d)
+//   M_β = Σ m e^β/β!
 //
 // up to |α| + |β| = 4. The dipole is zero, since c is the centre of mass, and |β| = 4 would add to
 // the potential alone. The terms are not made traceless, because Plummer's g is not harmonic.
 //
-// Moments are kept over mass × radius^|β|, and local terms times the targets' radius^(|α|−1). Every
-// power is then of a ratio below 1, and a float neither overflows nor underflows at any scale.
+// Moments are stored divided by mass × radius^|β|, and local terms multiplied by the targets'
+// radius^(|α|−1). Every power is then of a ratio below 1, so a float neither overflows nor
+// underflows at any scale.
 #pragma once
 
 #include <utility>
 
-#include "sim/core/inverse_root.hpp"
-#include "sim/core/vector.hpp"
+#include "sim/device/inverse_root.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep::tree {
 
@@ -42,7 +45,7 @@ struct Powers {
   [[nodiscard]] constexpr int term() const {
     return termsBelow(degree()) + (y + z) * (y + z + 1) / 2 + z;
   }
-  // The first axis that has a power, and that power.
+  // The first axis whose power is not zero, and that power.
   [[nodiscard]] constexpr int axis() const { return x > 0 ? 0 : y > 0 ? 1 : 2; }
   [[nodiscard]] constexpr int power() const { return x > 0 ? x : y > 0 ? y : z; }
 
@@ -50,7 +53,7 @@ struct Powers {
   constexpr Powers operator-(Powers b) const { return {x - b.x, y - b.y, z - b.z}; }
 };
 
-// A loop around these functions is vectorised only if no call is left in it.
+// Forces inlining, because the compiler vectorises a loop only if no call is left in it.
 #ifdef __CUDACC__
 #define LOCKSTEP_INLINED
 #else
@@ -62,8 +65,8 @@ LOCKSTEP_INLINED LOCKSTEP_HD void callEach(Task task, std::integer_sequence<int,
   (task.template operator()<first + i>(), ...);
 }
 
-// Calls task.operator()<i>() for each i from `first` up to `end`. Every index below is then a
-// constant, so the arrays live in registers and the loops leave no trace.
+// A loop unrolled at compile time: calls task.operator()<i>() for each i from `first` up to `end`.
+// Every array index is then a constant, so the arrays can live in registers.
 template <int first, int end, class Task>
 LOCKSTEP_INLINED LOCKSTEP_HD void unrolled(Task task) {
   if constexpr (first < end) callEach<first>(task, std::make_integer_sequence<int, end - first>());
@@ -80,7 +83,7 @@ struct alignas(16) Moments {
 };
 
 template <class Real>
-struct Local {
+struct LocalExpansion {
   Real terms[localTerms];
 };
 
@@ -101,7 +104,8 @@ struct Monomials {
   }
 };
 
-// Adds a body that has `weight` of the cell's mass, at `offset` radii from its centre.
+// P2M: adds a body that has the fraction `weight` of the cell's mass, at `offset` radii from its
+// centre.
 template <class Real>
 LOCKSTEP_HD void addBody(Moments<Real>& moments, Real weight, Vec3<Real> offset) {
   const Monomials<endOfMoments, Real> powers(offset);
@@ -111,7 +115,7 @@ LOCKSTEP_HD void addBody(Moments<Real>& moments, Real weight, Vec3<Real> offset)
   });
 }
 
-// The same for a child cell, whose radius is `size` of the cell's.
+// M2M: the same for a child cell, whose radius is `size` times the cell's.
 template <class Real>
 LOCKSTEP_HD void addChild(Moments<Real>& moments, Real weight, Vec3<Real> offset, Real size,
                           const Moments<Real>& child) {
@@ -130,9 +134,9 @@ LOCKSTEP_HD void addChild(Moments<Real>& moments, Real weight, Vec3<Real> offset
 // R^(|α|+1) ∂^α g at n = d / R, where R = 1/g. Each round of this recurrence (McMurchie and
 // Davidson's) gains a degree, and can work in place from the highest term down.
 template <class Real>
-LOCKSTEP_INLINED LOCKSTEP_HD Local<Real> derivativesAt(Vec3<Real> n) {
+LOCKSTEP_INLINED LOCKSTEP_HD LocalExpansion<Real> derivativesAt(Vec3<Real> n) {
   const Real along[3]{n.x, n.y, n.z};
-  Local<Real> t{};
+  LocalExpansion<Real> t{};
   unrolled<0, order + 1>([&]<int round>() LOCKSTEP_INLINED {
     unrolled<1, termsBelow(round + 1)>([&]<int fromTop>() LOCKSTEP_INLINED {
       constexpr Powers p = Powers::of(termsBelow(round + 1) - fromTop);
@@ -154,7 +158,7 @@ LOCKSTEP_INLINED LOCKSTEP_HD Local<Real> derivativesAt(Vec3<Real> n) {
   return t;
 }
 
-// A source cell, as seen from the centre of some targets.
+// A source cell, with d from its centre of mass to the targets' centre.
 template <class Real>
 struct FarCell {
   Vec3<Real> d;
@@ -163,12 +167,12 @@ struct FarCell {
   Real softening2;
 };
 
-// Adds a cell's field to the local terms of targets within `size` of their centre.
+// M2L: adds a cell's field to the local expansion for targets within `size` of their centre.
 template <class Real>
-LOCKSTEP_INLINED LOCKSTEP_HD void addField(Local<Real>& local, Real size, const FarCell<Real>& cell,
-                                           const Moments<Real>& ofCell) {
+LOCKSTEP_INLINED LOCKSTEP_HD void addField(LocalExpansion<Real>& local, Real size,
+                                           const FarCell<Real>& cell, const Moments<Real>& ofCell) {
   const Real inverse = inverseRoot(dot(cell.d, cell.d) + cell.softening2);
-  const Local<Real> t = derivativesAt(inverse * cell.d);
+  const LocalExpansion<Real> t = derivativesAt(inverse * cell.d);
 
   const Real ratio = cell.radius * inverse;
   Moments<Real> moments;
@@ -194,22 +198,23 @@ LOCKSTEP_INLINED LOCKSTEP_HD void addField(Local<Real>& local, Real size, const 
   });
 }
 
-// At `offset` sizes from the targets' centre, without G.
+// L2P: the acceleration, without G, at `offset` from the targets' centre in units of their radius.
 template <class Real>
-LOCKSTEP_INLINED LOCKSTEP_HD Vec3<Real> pullAt(const Local<Real>& local, Vec3<Real> offset) {
+LOCKSTEP_INLINED LOCKSTEP_HD Vec3<Real> accelerationAt(const LocalExpansion<Real>& local,
+                                                       Vec3<Real> offset) {
   const Monomials<termsBelow(order), Real> powers(offset);
-  Real pull[3]{};
+  Real acceleration[3]{};
   unrolled<0, termsBelow(order)>([&]<int i>() LOCKSTEP_INLINED {
     unrolled<0, 3>([&]<int axis>() LOCKSTEP_INLINED {
       constexpr int term = (Powers::of(i) + Powers::along(axis, 1)).term();
-      pull[axis] = multiplyAdd(powers.terms[i], local.terms[term], pull[axis]);
+      acceleration[axis] = multiplyAdd(powers.terms[i], local.terms[term], acceleration[axis]);
     });
   });
-  return {pull[0], pull[1], pull[2]};
+  return {acceleration[0], acceleration[1], acceleration[2]};
 }
 
 template <class Real>
-LOCKSTEP_INLINED LOCKSTEP_HD Real potentialAt(const Local<Real>& local, Real size,
+LOCKSTEP_INLINED LOCKSTEP_HD Real potentialAt(const LocalExpansion<Real>& local, Real size,
                                               Vec3<Real> offset) {
   const Monomials<localTerms, Real> powers(offset);
   Real sum = 0;

@@ -1,15 +1,15 @@
 // Morton keys: a body's family, and then 20 bits of each coordinate, interleaved.
 #pragma once
 
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 
 namespace lockstep::tree {
 
 inline constexpr int bitsPerAxis = 20;
 inline constexpr int familyBits = 3;
 
-// The grid is fitted to a sample of the bodies without its outermost, since a box around them all
-// would leave a cluster in one cell once a single body has flown far away.
+// The grid is fitted to a sample of the bodies with its outliers trimmed. A box around all bodies
+// would put a whole cluster in one grid cell once a single body had escaped.
 template <class Real>
 struct KeyGrid {
   static constexpr int mostSamples = 256;
@@ -20,7 +20,8 @@ struct KeyGrid {
 
   static LOCKSTEP_HD int samplesOf(int bodies) { return lesser(bodies, int{mostSamples}); }
 
-  // One task for each axis and sample finds that sample's rank.
+  // One thread for each axis and sample finds that sample's rank. The 1st and 99th percentiles
+  // become the bounds.
   LOCKSTEP_HD void fit(const ForceProblem<Real>& problem, int axis, int sample) {
     const int samples = samplesOf(problem.count);
     const int stride = problem.count / samples;
@@ -39,7 +40,7 @@ struct KeyGrid {
     if (rank == samples - 1 - samples / 100) high[axis] = own;
   }
 
-  // Bodies outside the grid go to its faces.
+  // Bodies outside the grid are clamped to its faces.
   [[nodiscard]] LOCKSTEP_HD std::uint64_t keyOf(Vec3<Real> position, std::uint64_t family) const {
     constexpr Real cells = 1 << bitsPerAxis;
     const Real width = greater(high[0] - low[0], greater(high[1] - low[1], high[2] - low[2]));
@@ -53,7 +54,7 @@ struct KeyGrid {
   }
 
  private:
-  // Puts two zeros between each two bits.
+  // Inserts two zeros after each bit, for interleaving.
   static LOCKSTEP_HD std::uint64_t spread(std::uint64_t v) {
     v = (v | v << 32U) & 0x001f00000000ffffU;
     v = (v | v << 16U) & 0x001f0000ff0000ffU;
@@ -63,9 +64,9 @@ struct KeyGrid {
   }
 };
 
-// The leading bits that two sorted keys share. Equal keys go on with the bits of their places, so
-// that any number of bodies at one point still split in halves.
-LOCKSTEP_HD int sharedBits(const std::uint64_t* keys, int a, int b) {
+// The length of the common prefix of two sorted keys. Equal keys are extended with the bits of
+// their indices, so that any number of bodies at one point still form a balanced subtree.
+LOCKSTEP_HD int commonPrefixLength(const std::uint64_t* keys, int a, int b) {
   const std::uint64_t difference = keys[a] ^ keys[b];
   return difference != 0 ? countLeadingZeros(difference) : 32 + countLeadingZeros(a ^ b);
 }

@@ -1,4 +1,4 @@
-// The scalar code that the GPU runs, in loops that the compiler vectorises.
+// The same scalar code that the GPU runs, in loops that the CPU's compiler auto-vectorises.
 #pragma once
 
 #include "sim/tree/lane_work.hpp"
@@ -6,8 +6,8 @@
 
 namespace lockstep::tree {
 
-// The first cells of a list, copied side by side. By the time that a vector of them is loaded, the
-// copy has reached the cache.
+// The first cells of a list, gathered into contiguous arrays for vector loads. A batch is several
+// vectors long, so that the stores have reached the cache before the loads begin.
 template <class Real>
 struct CellBatch {
   static constexpr int capacity = 4 * lanes;
@@ -15,7 +15,7 @@ struct CellBatch {
   alignas(64) Vec4<Real> centers[capacity];
   alignas(64) Real radii[capacity];
   alignas(64) int indices[capacity], children[capacity], firsts[capacity], counts[capacity];
-  int size;  // in whole vectors, which massless copies of the first cell fill
+  int size;  // padded to whole vectors with massless copies of the first cell
 
   LOCKSTEP_INLINED CellBatch(const Tree<Real>& tree, std::span<const int> list) {
     const auto listed = static_cast<int>(std::min<std::size_t>(list.size(), capacity));
@@ -37,11 +37,11 @@ struct CellBatch {
   }
 };
 
-// Small arguments come by value, so that the compiler knows that no store changes them.
+// Small arguments are passed by value, so that the compiler knows that no store aliases them.
 template <SofteningLaw law, class Real>
 LOCKSTEP_INLINED inline void judgeUnder(const Tree<Real>& tree, Group<Real> group,
-                                        Opening<Real> opening, std::span<const int> cells,
-                                        Verdict* verdicts) {
+                                        OpeningCriterion<Real> opening, std::span<const int> cells,
+                                        OpeningDecision* verdicts) {
   constexpr int capacity = CellBatch<Real>::capacity;
   for (std::size_t first = 0; first < cells.size(); first += capacity) {
     const CellBatch<Real> batch(tree, cells.subspan(first));
@@ -55,21 +55,21 @@ LOCKSTEP_INLINED inline void judgeUnder(const Tree<Real>& tree, Group<Real> grou
 
 template <class Real>
 LOCKSTEP_INLINED inline void judgeInLanes(const Tree<Real>& tree, const Group<Real>& group,
-                                          const Opening<Real>& opening, std::span<const int> cells,
-                                          Verdict* verdicts) {
+                                          const OpeningCriterion<Real>& opening,
+                                          std::span<const int> cells, OpeningDecision* verdicts) {
   if (tree.problem.law == SofteningLaw::plummer)
     return judgeUnder<SofteningLaw::plummer>(tree, group, opening, cells, verdicts);
   judgeUnder<SofteningLaw::spline>(tree, group, opening, cells, verdicts);
 }
 
 template <class Real>
-LOCKSTEP_INLINED inline Local<Real> localTermsOf(const Tree<Real>& tree, Group<Real> group,
-                                                 std::span<const int> cells) {
+LOCKSTEP_INLINED inline LocalExpansion<Real> localTermsOf(const Tree<Real>& tree, Group<Real> group,
+                                                          std::span<const int> cells) {
   constexpr int capacity = CellBatch<Real>::capacity;
   alignas(64) Real sums[localTerms][lanes]{};
   for (std::size_t first = 0; first < cells.size(); first += capacity) {
     const CellBatch<Real> batch(tree, cells.subspan(first));
-    // Copied whole, since the compiler turns rows into columns with a few shuffles.
+    // Copied as whole structs, since the compiler transposes them with a few shuffles.
     alignas(64) Moments<Real> moments[capacity];
     alignas(64) Real softenings2[capacity];
     for (int i = 0; i < batch.size; ++i) moments[i] = tree.moments[batch.indices[i]];
@@ -81,7 +81,7 @@ LOCKSTEP_INLINED inline Local<Real> localTermsOf(const Tree<Real>& tree, Group<R
         Moments<Real> own;
         unrolled<0, endOfMoments - firstMoment>(
             [&]<int k>() LOCKSTEP_INLINED { own.terms[k] = moments[i].terms[k]; });
-        Local<Real> local;
+        LocalExpansion<Real> local;
         unrolled<0, localTerms>([&]<int k>() LOCKSTEP_INLINED { local.terms[k] = sums[k][lane]; });
         const Cell<Real> cell = batch[i];
         addField(local, group.radius,
@@ -91,7 +91,7 @@ LOCKSTEP_INLINED inline Local<Real> localTermsOf(const Tree<Real>& tree, Group<R
       }
     }
   }
-  Local<Real> total{};
+  LocalExpansion<Real> total{};
   for (int k = 0; k < localTerms; ++k) {
     for (int lane = 0; lane < lanes; ++lane) total.terms[k] += sums[k][lane];
   }
@@ -100,7 +100,7 @@ LOCKSTEP_INLINED inline Local<Real> localTermsOf(const Tree<Real>& tree, Group<R
 
 template <class Real>
 LOCKSTEP_INLINED inline void addToTargets(TargetBlock<Real>& targets, Group<Real> group,
-                                          Local<Real> local, bool potential) {
+                                          LocalExpansion<Real> local, bool potential) {
   const int count = roundUp(targets.count, lanes);
   const Real inverseRadius = inverseOrZero(group.radius);
   const auto offsetOf = [&](int i) {
@@ -112,10 +112,10 @@ LOCKSTEP_INLINED inline void addToTargets(TargetBlock<Real>& targets, Group<Real
     return;
   }
   for (int i = 0; i < count; ++i) {
-    const Vec3<Real> pull = pullAt(local, offsetOf(i));
-    targets.pullX[i] += pull.x;
-    targets.pullY[i] += pull.y;
-    targets.pullZ[i] += pull.z;
+    const Vec3<Real> acceleration = accelerationAt(local, offsetOf(i));
+    targets.accelerationX[i] += acceleration.x;
+    targets.accelerationY[i] += acceleration.y;
+    targets.accelerationZ[i] += acceleration.z;
   }
 }
 

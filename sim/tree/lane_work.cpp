@@ -1,4 +1,4 @@
-// Has the loops of lane_loops.hpp and near_field-inl.hpp compiled once for each instruction set.
+// Compiles the loops of lane_loops.hpp and near_field-inl.hpp once for each instruction set.
 #include "sim/tree/lane_work.hpp"
 
 #include "sim/gravity/highway_targets.hpp"
@@ -13,8 +13,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::HWY_NAMESPACE {
 
-std::span<const int> selectCells(std::span<const int> cells, const tree::Verdict* verdicts,
-                                 tree::Verdict wanted, int* list) {
+std::span<const int> selectCells(std::span<const int> cells, const tree::OpeningDecision* verdicts,
+                                 tree::OpeningDecision wanted, int* list) {
   const hn::CappedTag<int, tree::lanes> tag;
   std::size_t count = 0;
   for (std::size_t first = 0; first < cells.size(); first += hn::Lanes(tag)) {
@@ -28,7 +28,7 @@ std::span<const int> selectCells(std::span<const int> cells, const tree::Verdict
   return {list, count};
 }
 
-// A plain loop takes on the instruction set of the function that it is inlined in.
+// Inlining a plain loop here compiles it for this function's instruction set.
 template <auto loop, class... Arguments>
 HWY_FLATTEN auto vectorised(Arguments... arguments) {
   return loop(arguments...);
@@ -41,10 +41,10 @@ tree::LaneWork<Real> laneWork() {
           .expand = vectorised<tree::localTermsOf<Real>>,
           .addFarField = vectorised<tree::addToTargets<Real>>,
           .nearest2 = nearestDistance2<Real>,
-          .addNearPulls = addNearPulls<Real>};
+          .addNearAccelerations = addNearAccelerations<Real>};
 }
 
-// Highway dispatches plain functions.
+// Highway's dynamic dispatch takes plain functions, not templates.
 tree::LaneWork<float> singleLaneWork() { return laneWork<float>(); }
 tree::LaneWork<double> doubleLaneWork() { return laneWork<double>(); }
 

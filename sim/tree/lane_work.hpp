@@ -1,4 +1,4 @@
-// The parts of the CPU's walk that fill the lanes of a vector.
+// The SIMD parts of the CPU's tree traversal, as function pointers chosen at run time.
 #pragma once
 
 #include <span>
@@ -17,19 +17,22 @@ struct LaneWork {
   // In the widest instruction set that the processor has.
   static LaneWork widest();
 
-  // Gives each cell its first verdict. They are written in whole vectors.
-  void (*judge)(const Tree<Real>&, const Group<Real>&, const Opening<Real>&, Cells, Verdict*);
-  // Writes those with one verdict into the list. All three arrays need a vector to spare.
-  Cells (*select)(Cells, const Verdict*, Verdict wanted, int* list);
+  // Gives each cell its OpeningCriterion::firstVerdict. The output is written in whole vectors.
+  void (*judge)(const Tree<Real>&, const Group<Real>&, const OpeningCriterion<Real>&, Cells,
+                OpeningDecision*);
+  // Stream compaction: writes the cells with the wanted verdict to `list`. All three arrays need
+  // one vector of padding.
+  Cells (*select)(Cells, const OpeningDecision*, OpeningDecision wanted, int* list);
 
-  // The cells' field, as a series around the group.
-  Local<Real> (*expand)(const Tree<Real>&, const Group<Real>&, Cells);
-  // Adds that field's pull, or else its potential, to targets of the group.
-  void (*addFarField)(TargetBlock<Real>&, const Group<Real>&, const Local<Real>&, bool potential);
+  // M2L: the cells' field, as a local expansion about the group's centre.
+  LocalExpansion<Real> (*expand)(const Tree<Real>&, const Group<Real>&, Cells);
+  // L2P: adds that expansion's acceleration, or else its potential, to targets of the group.
+  void (*addFarField)(TargetBlock<Real>&, const Group<Real>&, const LocalExpansion<Real>&,
+                      bool potential);
 
   // The squared distance from a point to the nearest target.
   Real (*nearest2)(const TargetBlock<Real>&, Vec3<Real> point);
-  void (*addNearPulls)(TargetBlock<Real>&, SourceSpan<Real>, SofteningLaw);
+  void (*addNearAccelerations)(TargetBlock<Real>&, SourceSpan<Real>, SofteningLaw);
 };
 
 }  // namespace lockstep::tree

@@ -1,5 +1,5 @@
-// A walk down the tree, a level at a time. A level is judged first and sorted into lists
-// afterwards, so that no test waits for the one before it.
+// A breadth-first traversal. All cells of a level are tested against the opening criterion first
+// and sorted into lists afterwards, so that the tests are independent and can be vectorised.
 #pragma once
 
 #include "sim/tree/lane_work.hpp"
@@ -9,13 +9,14 @@ namespace lockstep::tree {
 template <class Real>
 class LevelWalk {
  public:
-  LevelWalk(const Tree<Real>& tree, const Opening<Real>& opening)
+  LevelWalk(const Tree<Real>& tree, const OpeningCriterion<Real>& opening)
       : tree_(tree), opening_(opening) {}
 
-  // Gathers the field of the cells that are far from the group, among `cells` and the descendants
-  // that are opened. Calls visit() for each level, which may ask for its other cells and open them.
+  // Returns the local expansion of the accepted cells, among `cells` and the descendants that are
+  // opened. Calls visit() for each level, which handles the other cells through judged() and
+  // open().
   template <class Visit>
-  Local<Real> run(const Group<Real>& group, std::span<const int> cells, Visit visit) {
+  LocalExpansion<Real> run(const Group<Real>& group, std::span<const int> cells, Visit visit) {
     std::size_t farCount = 0;
     makeRoom(cells.size());
     std::ranges::copy(cells, next_.begin());
@@ -24,14 +25,15 @@ class LevelWalk {
       size_ = std::exchange(nextSize_, 0);
       makeRoom(farCount + 2 * size_);
       work_.judge(tree_, group, opening_, level(), verdicts_.data());
-      farCount += work_.select(level(), verdicts_.data(), Verdict::expand, &far_[farCount]).size();
+      farCount +=
+          work_.select(level(), verdicts_.data(), OpeningDecision::expand, &far_[farCount]).size();
       visit();
     }
     return work_.expand(tree_, group, {far_.data(), farCount});
   }
 
-  // Of this level. The list lasts until the next is asked for.
-  std::span<const int> judged(Verdict verdict) {
+  // This level's cells with that verdict. The list is valid until the next call.
+  std::span<const int> judged(OpeningDecision verdict) {
     return work_.select(level(), verdicts_.data(), verdict, chosen_.data());
   }
 
@@ -52,10 +54,10 @@ class LevelWalk {
   }
 
   const Tree<Real>& tree_;
-  Opening<Real> opening_;
+  OpeningCriterion<Real> opening_;
   LaneWork<Real> work_ = LaneWork<Real>::widest();
   std::vector<int> level_, next_, chosen_, far_;
-  std::vector<Verdict> verdicts_;
+  std::vector<OpeningDecision> verdicts_;
   std::size_t size_ = 0;
   std::size_t nextSize_ = 0;
 };

@@ -1,5 +1,5 @@
-// The near field on Highway's vectors. A group has few bodies and seldom a whole number of vectors,
-// so here the sources fill the lanes, and each target is broadcast to them.
+// The near field's direct sum on Highway's vectors. A group has few bodies and seldom a whole
+// number of vectors, so here the sources fill the lanes, and each target is broadcast to them.
 #if defined(LOCKSTEP_NEAR_FIELD_INL) == defined(HWY_TARGET_TOGGLE)
 #ifdef LOCKSTEP_NEAR_FIELD_INL
 #undef LOCKSTEP_NEAR_FIELD_INL
@@ -13,13 +13,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace lockstep::HWY_NAMESPACE {
 
-// As many sources as stay in the first cache while all targets pass over them.
+// As many sources as stay in the L1 cache while all targets pass over them.
 template <class Real>
 struct SourceColumns {
   static constexpr int capacity = 4096 / sizeof(Real);
 
   alignas(64) Real x[capacity], y[capacity], z[capacity], mass[capacity], softening2[capacity];
-  int count;  // in whole vectors, which massless copies of the first source fill
+  int count;  // padded to whole vectors with massless copies of the first source
 
   explicit SourceColumns(SourceSpan<Real> sources) : count(roundUp(sources.count, tree::lanes)) {
     const auto put = [&](int j, const Vec4<Real>& source) {
@@ -36,9 +36,9 @@ struct SourceColumns {
   }
 };
 
-// Two targets at a time: one alone is a long chain of dependent instructions.
+// Two targets at a time, for instruction-level parallelism.
 template <SofteningLaw law, bool ownSoftenings, class Real>
-void addPullsOfColumns(TargetBlock<Real>& targets, const SourceColumns<Real>& sources) {
+void addAccelerationsOfColumns(TargetBlock<Real>& targets, const SourceColumns<Real>& sources) {
   using L = Lanes<Real, law>;
   using Triple = typename L::Triple;
   const typename L::Tag tag;
@@ -58,21 +58,21 @@ void addPullsOfColumns(TargetBlock<Real>& targets, const SourceColumns<Real>& so
       }
     }
     for (int k = 0; k < 2; ++k) {
-      targets.pullX[first + k] += deferredFactor<Real> * L::total(sum[k].x);
-      targets.pullY[first + k] += deferredFactor<Real> * L::total(sum[k].y);
-      targets.pullZ[first + k] += deferredFactor<Real> * L::total(sum[k].z);
+      targets.accelerationX[first + k] += deferredFactor<Real> * L::total(sum[k].x);
+      targets.accelerationY[first + k] += deferredFactor<Real> * L::total(sum[k].y);
+      targets.accelerationZ[first + k] += deferredFactor<Real> * L::total(sum[k].z);
     }
   }
 }
 
 template <class Real>
-void addNearPulls(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningLaw law) {
+void addNearAccelerations(TargetBlock<Real>& targets, SourceSpan<Real> sources, SofteningLaw law) {
   using enum SofteningLaw;
   const bool own = sources.softenings2 != nullptr;
-  const auto add =
-      law == plummer
-          ? (own ? addPullsOfColumns<plummer, true, Real> : addPullsOfColumns<plummer, false, Real>)
-          : (own ? addPullsOfColumns<spline, true, Real> : addPullsOfColumns<spline, false, Real>);
+  const auto add = law == plummer ? (own ? addAccelerationsOfColumns<plummer, true, Real>
+                                         : addAccelerationsOfColumns<plummer, false, Real>)
+                                  : (own ? addAccelerationsOfColumns<spline, true, Real>
+                                         : addAccelerationsOfColumns<spline, false, Real>);
   constexpr int capacity = SourceColumns<Real>::capacity;
   for (int first = 0; first < sources.count; first += capacity)
     add(targets,

@@ -1,20 +1,23 @@
-// When a cell is far enough from a group.
+// The opening criterion (multipole acceptance criterion): whether a cell is far enough from a group
+// for its expansion to be used.
 //
-// A series that stops at order p errs by about (ρ/R)^p of the cell's pull, where ρ is the two radii
-// together and R the distance. That may be a fixed share of the *whole* pull on the group, so the
-// many light cells nearby get wider angles than the few heavy ones that decide the force.
+// An expansion of order p has an error of about (ρ/R)^p times the cell's acceleration, where ρ is
+// the sum of the two radii and R the distance. The criterion is relative: that error may be a fixed
+// fraction of the group's *total* acceleration. So the many light cells nearby get wider opening
+// angles than the few heavy ones that dominate the force.
 #pragma once
 
 #include "sim/tree/cells.hpp"
 
 namespace lockstep::tree {
 
-// A walk with wide angles and monopoles alone. It asks nothing of earlier steps, so forces depend
-// on the positions alone, and a run that is reversed or restored takes the same path.
+// Estimates a group's acceleration by a traversal with wide opening angles and monopoles alone. It
+// does not use the last step's acceleration, so forces depend on the positions alone, and a run
+// that is reversed or restored takes the same path.
 template <class Real>
-LOCKSTEP_HD Real roughPull(const Tree<Real>& tree, const Group<Real>& group) {
+LOCKSTEP_HD Real estimateAcceleration(const Tree<Real>& tree, const Group<Real>& group) {
   const Real blur2 = group.radius * group.radius + group.mostSoftening2;
-  Vec3<Real> pull{};
+  Vec3<Real> acceleration{};
   Real sizes = 0;
   int stack[deepestLevel + 2];
   int top = 0;
@@ -31,11 +34,11 @@ LOCKSTEP_HD Real roughPull(const Tree<Real>& tree, const Group<Real>& group) {
     }
     const Real inverse = inverseRoot(r2);
     const Real size = cell.center.w * inverse * inverse;
-    pull = addScaled(pull, size * inverse, d);
+    acceleration = addScaled(acceleration, size * inverse, d);
     sizes += size;
   }
-  // Where the pulls cancel, no accuracy would be enough.
-  return length(pull) + Real(0.1) * sizes;
+  // The second term keeps the tolerance above zero where the accelerations cancel.
+  return length(acceleration) + Real(0.1) * sizes;
 }
 
 template <class Real>
@@ -48,19 +51,19 @@ LOCKSTEP_HD Group<Real> groupOf(const Tree<Real>& tree, int first, int end) {
                     0,
                     first,
                     end - first};
-  group.pull = roughPull(tree, group);
+  group.acceleration = estimateAcceleration(tree, group);
   return group;
 }
 
-enum class Verdict {
-  expand,  // into the group's local terms
-  sum,     // its bodies, one by one
+enum class OpeningDecision {
+  expand,  // accept it, and add its field to the group's local expansion
+  sum,     // sum its bodies directly
   open,
-  point,  // it counts as one body
+  point,  // treat it as a single point mass
   skip    // it has no mass, or is part of the group
 };
 
-// Of the pairs between a group and a cell.
+// The range of ε² over the pairs between a group and a cell.
 template <class Real>
 struct Softenings2 {
   Real least;
@@ -75,48 +78,50 @@ LOCKSTEP_HD Softenings2<Real> softenings2Between(const Tree<Real>& tree, const G
           greater(group.mostSoftening2, tree.bounds[index].high.w)};
 }
 
-// The one that a cell's expansion takes. Beyond its reach, the spline has none.
+// The ε² for a cell's expansion. It is zero for the spline, which is Newtonian beyond its support.
 template <class Real>
 LOCKSTEP_HD Real farSoftening2(const Tree<Real>& tree, const Group<Real>& group, int index) {
   const auto [least, most] = softenings2Between(tree, group, index);
   return tree.problem.law == SofteningLaw::plummer ? (least + most) / 2 : 0;
 }
 
-// The constants here were fitted to the least work for the error, on cubes, clusters and galaxies.
+// The constants were fitted for the least work at a given error, on cubes, clusters and galaxies.
 template <class Real>
-struct Opening {
-  Real widest2;    // of ρ/R, for the lightest cells
-  Real tolerance;  // of a cell's error, over the whole pull
+struct OpeningCriterion {
+  Real widest2;    // the largest (ρ/R)², however light the cell
+  Real tolerance;  // the largest error of a cell, over the total acceleration
 
-  // Each level of the tree adds errors of its own.
-  Opening(double theta, int bodies)
+  // The tolerance falls with log N, because each level of the tree adds errors of its own.
+  OpeningCriterion(double theta, int bodies)
       : widest2(static_cast<Real>(std::pow(std::min(1.5 * theta, 0.9), 2))),
         tolerance(static_cast<Real>(0.01 * std::pow(theta, order) / std::log(bodies + 1e5))) {}
 
-  [[nodiscard]] LOCKSTEP_HD Verdict judge(const Tree<Real>& tree, const Group<Real>& group,
-                                          const Cell<Real>& cell, int index) const {
+  [[nodiscard]] LOCKSTEP_HD OpeningDecision judge(const Tree<Real>& tree, const Group<Real>& group,
+                                                  const Cell<Real>& cell, int index) const {
     const Softenings2<Real> softenings = softenings2Between(tree, group, index);
-    const Verdict first = firstVerdict(tree.problem.law, group, cell, softenings);
-    if (first != Verdict::point || admitsPoint(tree, group, cell, softenings)) return first;
-    return cell.children == 0 ? Verdict::sum : Verdict::open;
+    const OpeningDecision first = firstVerdict(tree.problem.law, group, cell, softenings);
+    if (first != OpeningDecision::point || admitsPoint(tree, group, cell, softenings)) return first;
+    return cell.children == 0 ? OpeningDecision::sum : OpeningDecision::open;
   }
 
-  // Has no branch, so that a CPU can judge a vector of cells. `point` means only that it is worth
-  // trying: a wide group of stragglers would otherwise sum a whole cluster body by body.
-  [[nodiscard]] LOCKSTEP_INLINED LOCKSTEP_HD Verdict
+  // Branch-free, so that a CPU can test a vector of cells. `point` is provisional, and needs a
+  // second test. Without that verdict, a wide group of outlying bodies would sum a whole cluster
+  // directly.
+  [[nodiscard]] LOCKSTEP_INLINED LOCKSTEP_HD OpeningDecision
   firstVerdict(SofteningLaw law, const Group<Real>& group, const Cell<Real>& cell,
                Softenings2<Real> softenings) const {
     const bool overlap = lesser(group.first + group.count, cell.first + cell.count) >
                          greater(group.first, cell.first);
-    Verdict verdict = cell.children == 0 ? Verdict::sum : Verdict::open;
-    verdict = cell.radius < Real(0.3) * group.radius ? Verdict::point : verdict;
-    verdict = admitsExpansion(law, group, cell, softenings) ? Verdict::expand : verdict;
-    const Verdict ofOwn = cell.count <= group.count ? Verdict::skip : Verdict::open;
+    OpeningDecision verdict = cell.children == 0 ? OpeningDecision::sum : OpeningDecision::open;
+    verdict = cell.radius < Real(0.3) * group.radius ? OpeningDecision::point : verdict;
+    verdict = admitsExpansion(law, group, cell, softenings) ? OpeningDecision::expand : verdict;
+    const OpeningDecision ofOwn =
+        cell.count <= group.count ? OpeningDecision::skip : OpeningDecision::open;
     verdict = overlap ? ofOwn : verdict;
-    return cell.center.w == 0 ? Verdict::skip : verdict;
+    return cell.center.w == 0 ? OpeningDecision::skip : verdict;
   }
 
-  // The second verdict on a point, for the CPU, which finds the nearest target in vectors.
+  // The second test of a `point` verdict, for the CPU, which finds the nearest target with SIMD.
   [[nodiscard]] bool admitsPointAt(Real nearest2, const Tree<Real>& tree, const Group<Real>& group,
                                    int index) const {
     const Cell<Real>& cell = tree.cells[index];
@@ -131,10 +136,12 @@ struct Opening {
                                                     Softenings2<Real> softenings) const {
     const Vec3<Real> d = cell.center.xyz() - group.center;
     const Sight sight(law, softenings, dot(d, d), cell.radius + group.radius);
-    // A source's bodies partly cancel each other's errors, and a target gets its own whole.
+    // The cell's radius counts for less: the errors of its bodies partly cancel, but a target's
+    // error is not averaged.
     const Real radii = Real(0.7) * cell.radius + group.radius;
     const Real angle2 = radii * radii * sight.inverse2;
-    // That error is also alike for neighbouring cells, so a small one answers for a group's volume.
+    // The targets' error adds up coherently over neighbouring cells, so a small cell's mass is
+    // scaled up to the group's volume.
     const Real smaller = greater(Real{1}, Real(0.75) * group.radius * reciprocal(cell.radius));
     return admits(group, sight, angle2 * angle2, smaller * smaller * smaller * cell.center.w);
   }
@@ -150,11 +157,11 @@ struct Opening {
     return admits(group, sight, 2 * sight.angle2, cell.center.w);
   }
 
-  // A cell from some distance, under the softening.
+  // A cell's inverse distance and opening angle, both squared, allowing for the softening.
   struct Sight {
     Real inverse2;
     Real angle2;              // above 1 if a pair may be within the spline's reach
-    Real softeningError = 0;  // from taking one length for all pairs
+    Real softeningError = 0;  // from using one ε for all pairs
 
     LOCKSTEP_HD Sight(SofteningLaw law, Softenings2<Real> softenings, Real r2, Real radii) {
       const bool plummer = law == SofteningLaw::plummer;
@@ -163,20 +170,20 @@ struct Opening {
       if (plummer) {
         softeningError = 10 * (softenings.most - softenings.least) * inverse2;
       } else {
-        const Real reach2 = splineReach2(softenings.most);
+        const Real reach2 = splineSupport2(softenings.most);
         const Real clear = radii + reach2 * inverseRoot(reach2);
         angle2 = clear * clear < r2 ? angle2 : 2;
       }
     }
   };
 
-  // Any NaN says no.
+  // Rejects the cell if any value is NaN.
   LOCKSTEP_HD bool admits(const Group<Real>& group, const Sight& sight, Real seriesError,
                           Real mass) const {
     const Real error =
-        (seriesError + sight.softeningError) * lesser(group.pull, mass * sight.inverse2);
+        (seriesError + sight.softeningError) * lesser(group.acceleration, mass * sight.inverse2);
     return static_cast<int>(sight.angle2 < widest2) &
-           static_cast<int>(error < tolerance * group.pull);
+           static_cast<int>(error < tolerance * group.acceleration);
   }
 };
 

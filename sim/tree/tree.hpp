@@ -1,20 +1,21 @@
-// A binary tree over the bodies in Morton order, as tasks see it.
+// A binary tree over the bodies in Morton order, as a struct of pointers that kernels take by
+// value.
 //
-// A *cell* is a run of the sorted bodies. Its size is that of its bodies and not of its place in
-// the grid, so a poor order costs time but never accuracy. A *group* is a run of whole leaves whose
-// bodies walk the tree together.
+// A *cell* is a range of the sorted bodies. Its size comes from its bodies and not from the Morton
+// grid, so a poor order costs time but never accuracy. A *group* is a range of whole leaves whose
+// bodies traverse the tree together. A *place* is an index in the sorted order.
 #pragma once
 
-#include "sim/gravity/force_problem.hpp"
+#include "sim/device/force_problem.hpp"
 #include "sim/tree/expansion.hpp"
 
 namespace lockstep::tree {
 
 inline constexpr int largestLeaf = 16;
-// A level uses up a bit of a key, or of the place that tells equal keys apart.
+// Each level consumes a bit of the key, or of the index that breaks ties between equal keys.
 inline constexpr int deepestLevel = 64 + 32;
 
-// Cell 0 is the root, and cell 1 is empty, so that all cells come in pairs.
+// Siblings are stored in pairs. Cell 0 is the root, and cell 1 is an empty sibling for it.
 template <class Real>
 struct alignas(16) Cell {
   Vec4<Real> center;  // of mass, and the mass in w
@@ -24,7 +25,7 @@ struct alignas(16) Cell {
   int count;
 };
 
-// The least and the most of x, y, z and, in w, ε².
+// The minimum and maximum of x, y, z and, in w, ε².
 template <class Real>
 struct Bounds {
   Vec4<Real> low;
@@ -48,7 +49,7 @@ struct alignas(16) Group {
   Real radius;
   Real leastSoftening2;
   Real mostSoftening2;
-  Real pull;  // about how strong gravity is there, without G
+  Real acceleration;  // an estimate of its magnitude, without G, for the opening criterion
   int first;
   int count;
 };

@@ -1,12 +1,13 @@
-// Owns the arrays behind a Tree, and builds it anew from the positions. Building only enqueues.
+// Owns the arrays behind a Tree, and rebuilds it from the positions. Building only enqueues work.
 //
-// Sorted keys imply a binary tree, in which each gap between two neighbours splits one cell. So
-// there is no walking down: every gap asks for itself whether its cell is too large for a leaf, and
-// then every leaf climbs towards the root, as Apetrei (2014) does it for ray tracing.
+// Sorted keys define a binary radix tree, in which each gap between two neighbouring keys splits
+// one cell. So the build needs no top-down pass. Every gap decides independently whether its cell
+// is too large for a leaf, and then every leaf climbs towards the root, as in Apetrei's (2014)
+// bottom-up construction of a BVH.
 #pragma once
 
 #include "sim/core/arena.hpp"
-#include "sim/core/atomics.hpp"
+#include "sim/device/atomics.hpp"
 #include "sim/tree/keys.hpp"
 #include "sim/tree/opening.hpp"
 
@@ -23,10 +24,10 @@ struct Construction {
   int mostLeaves;
   KeyGrid<Real>* grid;
   std::uint64_t* keys;
-  std::int64_t* starts;  // the two flags for each place, and then their running sums
+  std::int64_t* starts;  // the two flags for each place, and then their prefix sums
   int* leafStart;
   int* groupStart;
-  int* farLeaf;  // for each gap between leaves: how far the child that came first extends
+  int* farLeaf;  // for each gap between leaves: the far end of the child that arrived first
 
   LOCKSTEP_HD void makeKey(int body) const {
     const ForceProblem<Real>& problem = tree.problem;
@@ -41,13 +42,14 @@ struct Construction {
     if (tree.softenings2 != nullptr) tree.softenings2[place] = tree.problem.softenings2[body];
   }
 
-  // For the gap before `place`.
+  // Whether a leaf, and whether a group, starts at `place`: it does if the cell that splits there
+  // has too many bodies to be one.
   [[nodiscard]] LOCKSTEP_HD std::int64_t flagsAt(int place) const {
     const int count = tree.problem.count;
     if (place == 0 || place == count) return place == 0 ? startsLeaf + startsGroup : 0;
-    const int bits = sharedBits(keys, place - 1, place);
+    const int bits = commonPrefixLength(keys, place - 1, place);
     const auto inCell = [&](int other) {
-      return other == place || (other < count && sharedBits(keys, other, place) >= bits);
+      return other == place || (other < count && commonPrefixLength(keys, other, place) >= bits);
     };
     // Most gaps lie deep within a leaf.
     constexpr int half = largestLeaf / 2;
@@ -65,8 +67,8 @@ struct Construction {
            (inCell(first + largestGroup) ? startsGroup : 0);
   }
 
-  // Bodies that are spread like a fractal can make more leaves than there is room for. Then several
-  // are joined into one, which is also a group.
+  // A fractal distribution of bodies can make more leaves than there is room for. Then several are
+  // joined into one, which is also a group.
   LOCKSTEP_HD void listStarts(int place) const {
     const int count = tree.problem.count;
     const auto leaves = static_cast<int>(starts[count] % startsGroup);
@@ -87,20 +89,23 @@ struct Construction {
     if (joined > 1 || flags >= startsGroup) groupStart[group] = place;
   }
 
-  // Of two children, the first to arrive stops and the second goes on as their parent. Which that
-  // is changes nothing, since the parent is always made from the left and then the right.
+  // Of the threads of two siblings, the first to arrive stops and the second goes on with the
+  // parent. The order of arrival does not affect the result, since parentOf always takes left and
+  // then right.
   LOCKSTEP_HD void climbFrom(int leaf) const {
     const int leaves = tree.counts->leaves;
     if (leaf >= leaves) return;
     const auto bitsAt = [&](int gap) {
-      return gap == 0 || gap == leaves ? -1 : sharedBits(keys, leafStart[gap - 1], leafStart[gap]);
+      return gap == 0 || gap == leaves
+                 ? -1
+                 : commonPrefixLength(keys, leafStart[gap - 1], leafStart[gap]);
     };
     WholeCell<Real> cell = leafOf(tree, leafStart[leaf], leafStart[leaf + 1]);
     for (int first = leaf, end = leaf + 1; first > 0 || end < leaves;) {
       const bool isLeft = bitsAt(end) > bitsAt(first);
       const int gap = isLeft ? end : first;
       cell.store(tree, 2 * gap + (isLeft ? 0 : 1));
-      const int other = handOver(farLeaf[gap], isLeft ? first : end);
+      const int other = exchangeAcquireRelease(farLeaf[gap], isLeft ? first : end);
       if (other == nobody) return;
       (isLeft ? end : first) = other;
       cell = parentOf(tree, 2 * gap);
@@ -142,7 +147,7 @@ class TreeStore {
       work.grid->fit(work.tree.problem, task % 3, task / 3);
     });
     executor_.forEach(count, [=] LOCKSTEP_TASK(int body) { work.makeKey(body); });
-    // The flags are not there yet, so the sort borrows their room.
+    // `starts` is not in use yet, so the sort borrows it as its second key buffer.
     executor_.sortInPlace(work.keys, work.tree.bodyAt,
                           reinterpret_cast<std::uint64_t*>(work.starts), spareOrder_, count,
                           3 * bitsPerAxis + familyBits);

@@ -14,7 +14,7 @@ if(LOCKSTEP_SANITIZE OR LOCKSTEP_FUZZ)
 endif()
 if(LOCKSTEP_FUZZ)
   # Only the code that parses tells the fuzzer where an input went. The physics would slow it down.
-  foreach(target sim_core sim_scene app_io app_control app_bench)
+  foreach(target sim_core sim_scene engine_io engine_config engine_load app_session app_bench)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   add_executable(lockstep-fuzz)

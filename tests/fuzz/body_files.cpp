@@ -1,7 +1,7 @@
 // Tables, Tipsy and Gadget's binary formats. The input is the file's bytes.
 #include <fmt/core.h>
 
-#include "app/io/files.hpp"
+#include "engine/io/file/files.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/inputs.hpp"
 #include "tests/fuzz/targets.hpp"

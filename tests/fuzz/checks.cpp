@@ -14,20 +14,21 @@ bool isIndex(int index, std::ptrdiff_t count) { return index >= 0 && index < cou
 
 bool isUnit(Vec4<double> v) { return std::abs(dot(v.xyz(), v.xyz()) + v.w * v.w - 1) < 1e-3; }
 
-void checkSolids(const World& world) {
-  check(!world.isRigid() || world.solids.size() == world.bodies.size(), "each body has a solid");
-  std::vector<bool> fixed(world.solids.size());
-  for (const FixedBody& each : world.fixedBodies) {
+void checkRigidBodies(const World& world) {
+  check(!world.isRigid() || world.rigidBodies.size() == world.bodies.size(),
+        "each body has a solid");
+  std::vector<bool> fixed(world.rigidBodies.size());
+  for (const KinematicBody& each : world.kinematicBodies) {
     check(isIndex(each.body, std::ssize(fixed)), "a fixed body is a solid");
     fixed[each.body] = true;
   }
-  for (std::size_t i = 0; i < world.solids.size(); ++i) {
-    const Solid& solid = world.solids[i];
-    check(solid.shape.innerRadius() > 0 && std::isfinite(solid.shape.outerRadius()),
+  for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
+    const RigidBody& rigidBody = world.rigidBodies[i];
+    check(rigidBody.shape.innerRadius() > 0 && std::isfinite(rigidBody.shape.outerRadius()),
           "a solid has a size");
-    check(isUnit(solid.orientation), "an orientation has unit length");
-    check(isFinite(solid.spin), "a spin is finite");
-    check(isIndex(solid.material, world.materialCount()), "a solid's material exists");
+    check(isUnit(rigidBody.orientation), "an orientation has unit length");
+    check(isFinite(rigidBody.angularVelocity), "a spin is finite");
+    check(isIndex(rigidBody.material, world.materialCount()), "a solid's material exists");
     check(fixed[i] || world.bodies[i].mass > 0, "a free solid has mass");
   }
 }
@@ -38,7 +39,7 @@ void checkWalls(const World& world) {
     check(isIndex(wall.material, world.materialCount()), "a wall's material exists");
     check(wall.kind != WallKind::vessel || wall.profile.size() >= 2, "a vessel has a profile");
     if (wall.kind != WallKind::rope) continue;
-    check(isIndex(wall.body, std::ssize(world.solids)), "a rope has a body");
+    check(isIndex(wall.body, std::ssize(world.rigidBodies)), "a rope has a body");
     check(std::isfinite(wall.length), "a rope has a length");
   }
 }
@@ -68,10 +69,10 @@ void checkWorld(const World& world) {
   }
   for (const auto& named : world.names)
     check(isIndex(named.first, world.count()), "a name belongs to a body");
-  checkSolids(world);
+  checkRigidBodies(world);
   checkWalls(world);
-  for (const RememberedContact& contact : world.contacts) {
-    check(isIndex(contact.body, std::ssize(world.solids)) && contact.body < contact.partner &&
+  for (const CachedContact& contact : world.contacts) {
+    check(isIndex(contact.body, std::ssize(world.rigidBodies)) && contact.body < contact.partner &&
               isIndex(contact.partner, world.count() + std::ssize(world.walls)),
           "a contact joins a solid to a later one, or to a wall");
   }
@@ -97,14 +98,14 @@ void checkProblem(const BlockProblem& problem) {
     check(isFinite(block.x) && isFinite(block.y) && isFinite(block.z), "G is finite");
 }
 
-void loadAndStep(const std::string& input, Assignments user) {
+void loadAndStep(const std::string& input, Layer user) {
   // A file may rightly ask for a step that takes hours, or for a thousand threads.
   for (const Assignment& cheap :
        test::parse("backend=cpu threads=1 integrator=leapfrog solver=sor-colored iterations=2 "
                    "gas=collisionless isolated=on"))
-    user.push_back(cheap);
+    user.add(cheap);
   Platforms platforms;
-  Scene scene = loadScene(input, user, platforms);
+  RunSpec scene = loadScene(input, user, platforms);
   checkWorld(scene.world);
   const Settings& settings = scene.options.settings;
   check(std::isfinite(settings.dt) && settings.dt != 0, "dt is finite and not 0");

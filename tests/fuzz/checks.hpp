@@ -3,8 +3,8 @@
 
 #include <functional>
 
-#include "app/io/input_file.hpp"
-#include "sim/contact/block_problem.hpp"
+#include "engine/io/input_file.hpp"
+#include "sim/constraints/block_problem.hpp"
 
 namespace lockstep::fuzz {
 
@@ -17,6 +17,6 @@ void checkWorld(const World& world);
 void checkProblem(const BlockProblem& problem);
 
 // Loads it as `lockstep run` does, checks the world, and takes a step, which may fail.
-void loadAndStep(const std::string& input, Assignments user = {});
+void loadAndStep(const std::string& input, Layer user = {});
 
 }  // namespace lockstep::fuzz

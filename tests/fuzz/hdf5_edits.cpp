@@ -4,8 +4,8 @@
 
 #include <map>
 
-#include "app/io/byte_cursor.hpp"
-#include "app/io/files.hpp"
+#include "engine/io/file/byte_cursor.hpp"
+#include "engine/io/file/files.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/hdf5_entry.hpp"
 #include "tests/fuzz/inputs.hpp"

@@ -1,7 +1,7 @@
 // A dataset or an attribute, in a form that can be changed at will and written back.
 #pragma once
 
-#include "app/io/hdf5.hpp"
+#include "engine/io/hdf5/hdf5.hpp"
 
 namespace lockstep::fuzz {
 

@@ -3,9 +3,9 @@
 
 #include <map>
 
-#include "app/io/fclib.hpp"
-#include "app/io/hdf5.hpp"
-#include "sim/contact/contact_problem.hpp"
+#include "engine/io/fclib/fclib.hpp"
+#include "engine/io/hdf5/hdf5.hpp"
+#include "sim/constraints/contact_problem.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/hdf5_edits.hpp"
 #include "tests/fuzz/inputs.hpp"
@@ -42,7 +42,7 @@ void solveBriefly(BlockProblem blocks) {
     const Settings asked =
         optionsFrom(test::parse(fmt::format("threads=1 iterations=3 solver={}", solver.name)))
             .settings;
-    const SolverRun run = platforms.cpu().pose(problem, asked)(asked.limits);
+    const SolverRun run = platforms.cpu().prepareSolve(problem, asked)(asked.limits);
     check(std::ssize(run.solution.percussions) == contacts, "each contact gets a percussion");
   }
 }

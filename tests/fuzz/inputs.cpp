@@ -2,7 +2,7 @@
 
 #include <fstream>
 
-#include "app/io/files.hpp"
+#include "engine/io/file/files.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::fuzz {
@@ -33,7 +33,7 @@ void putPieces(std::string_view input, std::initializer_list<const char*> names)
 
 Snapshot snapshotOf(const std::string& scene, const std::string& options) {
   Platforms platforms;
-  const Assignments user = test::parse("backend=cpu threads=1 " + options);
+  const Layer user = test::parse("backend=cpu threads=1 " + options);
   Simulation simulation(platforms, loadScene(scene, user, platforms));
   test::advanced(simulation, 2);
   return simulation.snapshot();

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "app/io/snapshot.hpp"
+#include "engine/io/snapshot.hpp"
 
 namespace lockstep::fuzz {
 

@@ -1,8 +1,10 @@
 // The input is a scene file, perhaps followed by another that it may take as its base.
 #include <fmt/core.h>
 
-#include "app/control/scene_base.hpp"
-#include "app/io/scene_file.hpp"
+#include "engine/io/scene/header.hpp"
+#include "engine/io/scene/scene_file.hpp"
+#include "engine/load/base_chain.hpp"
+#include "engine/load/built_in_scenes.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/inputs.hpp"
 #include "tests/fuzz/sample_scenes.hpp"
@@ -20,14 +22,14 @@ void requireLocalPaths(const TomlValue& value) {
 }
 
 // A short file may rightly ask for millions of bodies.
-bool isSmall(const Lineage& lineage) {
+bool isSmall(const BaseChain& chain) {
   constexpr int most = 150;
-  const auto fits = [](const Assignments& options) {
-    return optionsFrom(options).bodies.value_or(0) <= most;
+  const auto fits = [](const Layer& options) {
+    return options.get<std::int64_t>("bodies").value_or(0) <= most;
   };
-  if (isBuiltInScene(lineage.root) || !fits(lineage.options)) return false;
-  if (!isSceneFile(lineage.root)) return true;
-  const SceneFile file = parseSceneRecipe(readInputBytes(lineage.root), ".");
+  if (isBuiltInScene(chain.root) || !fits(chain.options)) return false;
+  if (!isSceneFile(chain.root)) return true;
+  const SceneFile file = parseSceneRecipe(readInputBytes(chain.root), ".");
   return file.recipe.bodyCount() + bodyCountOf(file.systems) <= most && fits(file.options);
 }
 
@@ -35,8 +37,8 @@ bool runScene(std::string_view input) {
   putPieces(input, {"scene.toml", "base.toml"});
   return accepts([&] {
     for (const std::string_view text : split(input, nextFile)) requireLocalPaths(parseToml(text));
-    const Assignments shrunk{{"bodies", "24"}};
-    loadAndStep("scene.toml", isSmall(lineageOf("scene.toml")) ? Assignments() : shrunk);
+    const Layer shrunk{{"bodies", "24"}};
+    loadAndStep("scene.toml", isSmall(baseChainOf("scene.toml")) ? Layer() : shrunk);
   });
 }
 

@@ -3,9 +3,9 @@
 
 #include <algorithm>
 
-#include "app/bench/report_files.hpp"
-#include "app/control/scene_base.hpp"
-#include "app/control/series.hpp"
+#include "app/bench/report/files.hpp"
+#include "engine/io/scene/header.hpp"
+#include "engine/io/series.hpp"
 #include "tests/fuzz/checks.hpp"
 #include "tests/fuzz/inputs.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -14,37 +14,37 @@ namespace lockstep::fuzz {
 namespace {
 
 // Checkpoints, saved scenes and the panels all keep an option as its text.
-void checkTextReadsBack(const Option& option, const Options& options) {
-  if (option.get == nullptr) return;
-  const std::string text = option.get(options);
-  Options again;
-  check(accepts([&] { option.set(again, text); }),
-        fmt::format("{} takes its own value, '{}'", option.name, text));
+void checkTextsReadBack(const Layer& layer) {
+  for (const auto& text : layer.texts()) {
+    check(accepts([&] {
+            check(Assignment(text.first, text.second).name() == text.first, "it is that option");
+          }),
+          fmt::format("{} takes its own value, '{}'", text.first, text.second));
+  }
 }
 
-void checkSceneFileKeeps(const Assignments& given) {
-  const Assignments kept = stacked({}, given);
+void checkSceneFileKeeps(const Layer& given) {
   TomlValue root;
   // Text that is not UTF-8 is refused when a scene is saved.
-  if (!accepts([&] { root = parseToml(formatSceneHeader({"plummer", kept})); })) return;
-  const auto same = [](const Assignment& a, const Assignment& b) {
-    return a.name == b.name && a.value == b.value;
-  };
-  check(std::ranges::is_permutation(readSceneHeader(root).options, kept, same),
+  if (!accepts([&] { root = parseToml(formatSceneHeader({"plummer", given})); })) return;
+  check(std::ranges::is_permutation(readSceneHeader(root).options.texts(), given.texts()),
         "a saved scene gives its options back");
 }
 
 // A line for each NAME=VALUE.
 bool runOptions(std::string_view input) {
-  Assignments given;
-  for (const std::string_view line : split(input, "\n")) {
-    const std::size_t equals = line.find('=');
-    given.push_back({std::string(line.substr(0, equals)), std::string(line.substr(equals + 1))});
-  }
+  Layer given;
   Options options;
-  if (!accepts([&] { options = optionsFrom(given); })) return false;
-  for (const Assignment& each : given) checkTextReadsBack(optionNamed(each.name), options);
-  checkTextReadsBack(optionNamed("G"), options);
+  const auto read = [&] {
+    for (const std::string_view line : split(input, "\n")) {
+      const std::size_t equals = line.find('=');
+      given.add({line.substr(0, equals), line.substr(equals + 1)});
+    }
+    options = optionsFrom(given);
+  };
+  if (!accepts(read)) return false;
+  checkTextsReadBack(given);
+  checkTextsReadBack({options.assignment("G")});
   check(std::ranges::is_sorted(options.schedule, {}, &ScheduledChange::step), "`at` is in order");
   checkSceneFileKeeps(given);
   return true;
@@ -109,8 +109,8 @@ Target optionsTarget() {
                  "at=100:kernel=tiled\nat=5:event=turn\nat=7:camera=1,2\nuntil=2.5\nsteps=3",
                  "out=a.hdf5\nevery=10\nvideo=a.MP4\ncapture-size=64x64\nsupersample=2"}};
   for (const Option& option : optionTable()) {
-    if (option.get != nullptr && !option.get({}).empty())
-      target.seeds.push_back(fmt::format("{}={}", option.name, option.get({})));
+    if (option.effect != Effect::launch && !option.textIn({}).empty())
+      target.seeds.push_back(fmt::format("{}={}", option.name, option.textIn({})));
   }
   return target;
 }

@@ -1,7 +1,7 @@
 #include <set>
 
-#include "sim/collide/narrow_phase.hpp"
-#include "sim/contact/prox.hpp"
+#include "sim/collision/narrow_phase.hpp"
+#include "sim/constraints/prox.hpp"
 #include "sim/scene/random.hpp"
 #include "tests/support/for_all.hpp"
 
@@ -58,17 +58,18 @@ World anyClump() {
   const double largest = anySize(1, 1e4);
   const Vec3d center = anyVector(anySize(1, 1e5));
   World world;
-  world.add({.mass = 1, .position = center}, anySolid(1, onlySpheres));
+  world.add({.mass = 1, .position = center}, anyRigidBody(1, onlySpheres));
   for (int left = anyInt(1, 60); left > 0; --left) {
     const int other = anyInt(0, world.count() - 1);
     // Equal bodies that just touch along an axis are as many cells apart as any can be.
-    const Solid solid =
-        anyFlag() ? world.solids[other] : anySolid(anySize(1, largest), onlySpheres);
-    const double reach = solid.shape.outerRadius() + world.solids[other].shape.outerRadius();
+    const RigidBody rigidBody =
+        anyFlag() ? world.rigidBodies[other] : anyRigidBody(anySize(1, largest), onlySpheres);
+    const double reach =
+        rigidBody.shape.outerRadius() + world.rigidBodies[other].shape.outerRadius();
     const Vec3d direction =
         normalized(anyVector(anySize(0.01, 10)) + unitVector<double>(anyInt(0, 2)));
     const Vec3d offset = reach * (1.002 - anySize(1e-3, 0.5)) * direction;
-    world.add({.mass = 1, .position = world.bodies[other].position + offset}, solid);
+    world.add({.mass = 1, .position = world.bodies[other].position + offset}, rigidBody);
   }
   return world;
 }
@@ -78,8 +79,8 @@ TEST_P(PhysicsProperty, TheBroadPhaseFindsWhatBruteForceFinds) {
   forAll(60, [&] {
     const World world = anyClump();
     const auto placed = [&](int i) {
-      return Placed<double>{world.bodies[i].position, world.solids[i].orientation,
-                            world.solids[i].shape};
+      return PosedShape<double>{world.bodies[i].position, world.rigidBodies[i].orientation,
+                                world.rigidBodies[i].shape};
     };
     std::multiset<std::pair<int, int>> expected;
     for (int a = 0; a < world.count(); ++a) {
@@ -89,8 +90,7 @@ TEST_P(PhysicsProperty, TheBroadPhaseFindsWhatBruteForceFinds) {
       }
     }
     std::multiset<std::pair<int, int>> found;
-    for (const RememberedContact& contact :
-         after(1, world, "precision=double iterations=1").contacts)
+    for (const CachedContact& contact : after(1, world, "precision=double iterations=1").contacts)
       found.emplace(contact.body, contact.partner);
     RC_ASSERT(found == expected);
     touching += expected.size();
@@ -146,7 +146,7 @@ TEST_P(PhysicsProperty, ContactConservesMomentum) {
     RC_LOG(options);
     const World later = after(anyInt(1, 10), world, options);
     RC_ASSERT(momentumChange(world, later) < roundingIn(precision));
-    const auto pushes = [](const RememberedContact& each) { return length(each.force) > 0; };
+    const auto pushes = [](const CachedContact& each) { return length(each.force) > 0; };
     withPercussions += std::ranges::any_of(later.contacts, pushes) ? 1 : 0;
   });
   EXPECT_GT(withPercussions, 30);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "app/control/setup.hpp"
-#include "app/io/fclib.hpp"
+#include "app/session/outputs/setup.hpp"
+#include "engine/io/fclib/fclib.hpp"
 #include "sim/core/softening.hpp"
 #include "tests/support/for_all.hpp"
 
@@ -10,7 +10,7 @@ namespace {
 
 class RoundTripProperty : public InScratchFolder {
  protected:
-  Simulation open(const std::string& input, const Assignments& options) {
+  Simulation open(const std::string& input, const Layer& options) {
     return {platforms_, loadScene(input, options, platforms_)};
   }
 
@@ -84,16 +84,18 @@ TEST_F(RoundTripProperty, ACheckpointOfSolidsGoesOnWithTheSameBits) {
     World world = anyCrowdOfSolids();
     world.field = anyVector(10);
     for (int left = anyInt(0, 2); left > 0; --left) {
-      world.walls.push_back({.point = anyVector(1),
-                             .axis = normalized(anyVector(1)),
-                             .motion = {.velocity = anyVector(1), .spin = anyVector(1)}});
+      world.walls.push_back(
+          {.point = anyVector(1),
+           .axis = normalized(anyVector(1)),
+           .motion = {.velocity = anyVector(1), .angularVelocity = anyVector(1)}});
     }
     const std::string options =
         fmt::format("backend=cpu iterations=10 softening=0.1 dt={} G={} precision={} solver={}",
                     anySize(1e-4, 1e-2), anyInt(0, 1), anyOf<std::string>({"single", "double"}),
                     anyOf(platforms_.cpu().variants(Axis::solver)).name);
     RC_LOG(options);
-    Simulation run(platforms_, {"test", world, optionsFrom(parse(options))});
+    Simulation run(platforms_,
+                   {.input = "test", .world = world, .options = optionsFrom(parse(options))});
     advanced(run, anyInt(0, 5));
     writeSnapshot("run.hdf5", run.snapshot());
     Simulation resumed = open("run.hdf5", {});
@@ -132,7 +134,7 @@ TEST_F(RoundTripProperty, FclibKeepsEveryBit) {
 
 TEST_F(RoundTripProperty, ASavedSceneComesBackWithItsBodiesAndOptions) {
   forAll(30, [&] {
-    Assignments given = parse(fmt::format("backend=cpu bodies={}", anyInt(1, 30)));
+    Layer given = parse(fmt::format("backend=cpu bodies={}", anyInt(1, 30)));
     for (const std::string& option :
          {fmt::format("seed={}", anyOf<std::int64_t>({0, 5, INT64_MAX})),
           fmt::format("dt={}", anySize(1e-9, 1)), fmt::format("softening={}", anySize(1e-3, 1)),
@@ -141,18 +143,19 @@ TEST_F(RoundTripProperty, ASavedSceneComesBackWithItsBodiesAndOptions) {
           fmt::format("type-softening=halo={}", anyReal(0.1, 1)), std::string("precision=double"),
           fmt::format("tol={}", anySize(1e-300, 1)), fmt::format("exposure={}", anyReal(-10, 10)),
           fmt::format("camera={},{}", anyInt(-180, 180), anyInt(-90, 90)), std::string("cut=-x")}) {
-      if (anyFlag()) given.push_back(parse(option).front());
+      if (anyFlag()) given.add(*parse(option).begin());
     }
     const auto input = anyOf<std::string>({"galaxies", "plummer", "pile", "drum", "rubble"});
     const Simulation first = open(input, given);
-    const lockstep::Setup setup = setupOf(input, given, first.options(), first.options().look);
+    const lockstep::Setup setup =
+        setupOf(input, given, first.options(), first.options().viewSettings);
     RC_LOG(commandLineOf(setup));
     writeSceneFile("saved.toml", setup);
     for (const Simulation& again : {open("saved.toml", {}), open(setup.input, setup.options)}) {
       RC_ASSERT(sameBits(again.world(), first.world()));
       for (const Option& option : optionTable()) {
-        if (option.get != nullptr)
-          RC_ASSERT(option.get(again.options()) == option.get(first.options()));
+        if (option.effect != Effect::launch)
+          RC_ASSERT(option.textIn(again.options()) == option.textIn(first.options()));
       }
     }
   });

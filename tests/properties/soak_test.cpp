@@ -4,7 +4,7 @@
 
 #include <deque>
 
-#include "app/view/labels.hpp"
+#include "app/view/annotations/labels.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/scene/random.hpp"
 #include "tests/support/checked_run.hpp"
@@ -15,9 +15,9 @@
 namespace lockstep::test {
 namespace {
 
-class Session {
+class SoakRun {
  public:
-  Session(Platforms& platforms, std::string home, const std::string& backend)
+  SoakRun(Platforms& platforms, std::string home, const std::string& backend)
       : home_(std::move(home)),
         run_(platforms, home_, {{"backend", backend}}),
         homeOptions_(run_.simulation().options()) {
@@ -27,21 +27,22 @@ class Session {
 
   // Returns false if it was refused.
   bool perform(const LiveAction& action) {
-    bool obeyed = true;
+    bool executed = true;
     if (const auto* const command = std::get_if<Command>(&action.deed)) {
-      obeyed = run_.obey(*command, action.whilePaused);
+      executed = run_.execute(*command, action.whilePaused);
     } else {
       if (const auto* const size = std::get_if<PictureSize>(&action.deed))
-        canvas_ = render::Canvas({size->width, size->height});
-      if (const auto* const look = std::get_if<Assignment>(&action.deed)) obeyed = restyle(*look);
+        framebuffer_ = render::Framebuffer({size->width, size->height});
+      if (const auto* const viewSettings = std::get_if<ViewChange>(&action.deed))
+        executed = restyle(*viewSettings);
       run_.takeFrame();
     }
     if (std::exchange(interopRefused_, false))
-      run_.obey(command::Change{"transfer", std::string(automatic)}, false);
+      run_.execute(command::Change{"transfer", std::string(automatic)}, false);
     viewer_->animate(1.0 / 60);
-    viewer_->draw(canvas_);
+    viewer_->draw(framebuffer_);
     if (glGetError() != GL_NO_ERROR) throw std::runtime_error("OpenGL reported an error");
-    return obeyed;
+    return executed;
   }
 
   // Back to the scene, the options and the size that it began with.
@@ -51,8 +52,8 @@ class Session {
     perform({.deed = command::Change{"integrator", "leapfrog"}});
     perform(open);
     for (const Option& option : optionTable()) {
-      if (option.effect == Effect::live && !option.belongsToScene)
-        perform({.deed = command::Change{std::string(option.name), option.get(homeOptions_)}});
+      if (option.effect == Effect::live && !option.is(trait::ofScene))
+        perform({.deed = command::Change{std::string(option.name), option.textIn(homeOptions_)}});
     }
     perform({.deed = PictureSize{homeSize.x, homeSize.y}});
     if (!perform(open)) throw std::runtime_error("the first scene no longer opens");
@@ -76,13 +77,15 @@ class Session {
     }
   }
 
-  bool restyle(const Assignment& change) {
-    const auto value = [&] { return optionNamed(change.name).get({.look = viewer_->look()}); };
+  bool restyle(const ViewChange& change) {
+    const auto value = [&] {
+      return optionNamed(change.option).textIn({.viewSettings = viewer_->viewSettings()});
+    };
     const std::string before = value();
     try {
-      viewer_->change(change);
+      viewer_->change({change.option, change.value});
     } catch (const InputError&) {
-      EXPECT_EQ(value(), before) << change.name;
+      EXPECT_EQ(value(), before) << change.option;
       return false;
     }
     return true;
@@ -92,7 +95,7 @@ class Session {
   CheckedRun run_;
   Options homeOptions_;
   std::optional<Viewer> viewer_;
-  render::Canvas canvas_{homeSize};
+  render::Framebuffer framebuffer_{homeSize};
   bool interopRefused_ = false;
 };
 
@@ -104,10 +107,10 @@ void printTally(std::string_view title, const Tally& tally) {
   fmt::print("\n");
 }
 
-void performLap(Session& session, const LiveActions& actions, std::uint64_t seed,
+void performLap(SoakRun& session, const LiveActions& actions, std::uint64_t seed,
                 std::uint64_t count) {
   Random seeds(seed);
-  Tally obeyed;
+  Tally executed;
   Tally refused;
   Tally frames;
   std::deque<std::string> recent;
@@ -116,7 +119,7 @@ void performLap(Session& session, const LiveActions& actions, std::uint64_t seed
     if (recent.size() == 20) recent.pop_front();
     recent.push_back(fmt::format("{} {}", action.kind, action.detail));
     try {
-      ++(session.perform(action) ? obeyed : refused)[action.kind];
+      ++(session.perform(action) ? executed : refused)[action.kind];
     } catch (const std::exception& error) {
       const Simulation& simulation = session.simulation();
       FAIL() << fmt::format("{}\nat action {} of seed {}, in {} under {}; the last were:\n{}",
@@ -131,7 +134,7 @@ void performLap(Session& session, const LiveActions& actions, std::uint64_t seed
     ++frames["solver " + plan.settings.solver];
   }
   session.goHome();
-  printTally("obeyed", obeyed);
+  printTally("obeyed", executed);
   printTally("refused", refused);
   printTally("frames with", frames);
 }
@@ -151,23 +154,17 @@ TEST_P(Soak, RandomActionsBringNoErrorAndNoGrowth) {
       numberFromEnvironment("LOCKSTEP_SOAK_ACTIONS", GetParam() == "cuda" ? 10000 : 60);
   const std::uint64_t seed = numberFromEnvironment("LOCKSTEP_SOAK_SEED", 1);
   const LiveActions actions(platforms(), platform());
-  Session session(platforms(), actions.fileOf("pile"), GetParam());
+  SoakRun session(platforms(), actions.fileOf("pile"), GetParam());
   session.goHome();
 
   std::array<double, 2> onHost{};
   std::array<double, 2> onBackend{};
-  // The driver's own tables may grow once more, by less than the 2 MB in which it gives memory to a
-  // program. A third lap tells that from a leak, which would grow again.
-  const auto needsThirdLap = [&] {
-    const double growth = onBackend[1] - onBackend[0];
-    return GetParam() == "cuda" && growth > 0 && growth < 2 << 20;
-  };
-  for (std::size_t lap = 0; lap < 2 || (lap == 2 && needsThirdLap()); ++lap) {
+  for (std::size_t lap = 0; lap < 2; ++lap) {
     ASSERT_NO_FATAL_FAILURE(performLap(session, actions, seed, count));
-    onHost = {onHost[1], platforms().cpu().bytesInUse()};
-    onBackend = {onBackend[1], platform().bytesInUse()};
+    onHost.at(lap) = platforms().cpu().bytesInUse();
+    onBackend.at(lap) = platform().bytesInUse();
     fmt::print("after {} actions of seed {}: {} bytes in use on the host, and {} on {}\n",
-               (lap + 1) * count, seed, onHost[1], onBackend[1], platform().name());
+               (lap + 1) * count, seed, onHost.at(lap), onBackend.at(lap), platform().name());
   }
   // What the allocator keeps for each thread counts as in use, and varies.
   constexpr double hostSlack = 256 << 10;

@@ -1,6 +1,6 @@
 // Random scenes of solids at the default settings, against a far finer run and against themselves.
-#include "app/control/solid_chooser.hpp"
-#include "sim/core/world_units.hpp"
+#include "engine/load/solid_chooser.hpp"
+#include "sim/core/units/world_units.hpp"
 #include "tests/support/for_all.hpp"
 #include "tests/support/rigid_worlds.hpp"
 
@@ -10,10 +10,10 @@ namespace {
 class SolidsProperty : public OnBackend {
  protected:
   World runUntil(double time, World world, const std::string& options = "") {
-    const Assignments user = parse("G=0 backend=" + GetParam() + " " + options);
-    Scene scene{.world = std::move(world), .options = optionsFrom(user)};
+    const Layer user = parse("G=0 backend=" + GetParam() + " " + options);
+    RunSpec scene{.world = std::move(world), .options = optionsFrom(user)};
     scene.options.until = time;
-    chooseMissingForSolids(scene, {}, user);
+    chooseMissingForSolids(scene);
     Simulation simulation(platforms(), std::move(scene));
     while (!simulation.atEnd()) simulation.advance(50, 0);
     return simulation.currentWorld();
@@ -41,11 +41,11 @@ World anyEncounter() {
     world.walls.push_back({.point = {0, 0, -size}});
     world.field = {0, 0, -g};
   }
-  world.add({.mass = anySize(0.3, 3)}, anySolid(size, onFloor));
+  world.add({.mass = anySize(0.3, 3)}, anyRigidBody(size, onFloor));
   world.add({.mass = 1,
              .position = 3.5 * size * from + anyVector(0.2 * size),
              .velocity = -anyReal(2, 4) * from},
-            anySolid(size, true));
+            anyRigidBody(size, true));
   return world;
 }
 
@@ -100,7 +100,7 @@ TEST_P(SolidsProperty, AnEncounterIsTheSameAmongDistantBystanders) {
     for (int left = anyInt(1, 30); left > 0; --left) {
       joined.add(
           {.mass = anySize(0.1, 100), .position = {100.0 * left, 0, 1}, .velocity = anyVector(50)},
-          anySolid(anySize(size, 0.5)));
+          anyRigidBody(anySize(size, 0.5)));
     }
     RC_ASSERT(largestGap(runUntil(duration, joined), runUntil(duration, world), &Body::position,
                          2) < 0.05 * size);
@@ -114,15 +114,15 @@ TEST_P(SolidsProperty, BodiesThatRattleInAClosedJarStayInsideAndGainNoEnergy) {
                            .profile = {{0, -0.35}, {0.12, -0.35}, {0.15, 0.35}, {0, 0.35}}});
     const double speed = anySize(0.1, 100);
     for (int i = -1; i <= 1; ++i) {
-      Solid solid = anySolid(size);
-      solid.spin = anyVector(speed / size);
+      RigidBody rigidBody = anyRigidBody(size);
+      rigidBody.angularVelocity = anyVector(speed / size);
       world.add(
           {.mass = anySize(0.3, 3), .position = {0, 0, 0.22 * i}, .velocity = anyVector(speed)},
-          solid);
+          rigidBody);
     }
     double least = kineticEnergy(world);
-    for (int look = 1; look <= 10; ++look) {
-      world = runUntil(0.05 * look / speed, world);
+    for (int viewSettings = 1; viewSettings <= 10; ++viewSettings) {
+      world = runUntil(0.05 * viewSettings / speed, world);
       RC_ASSERT(kineticEnergy(world) < 1.0001 * least);
       least = std::min(least, kineticEnergy(world));
       for (const Body& body : world.bodies) {

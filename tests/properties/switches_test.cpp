@@ -21,26 +21,26 @@ TEST_P(LiveProperty, AnySequenceOfSwitchesLeavesAValidState) {
       const auto* const command = std::get_if<Command>(&action.deed);
       if (command == nullptr) continue;
       RC_LOG(action.kind + " " + action.detail);
-      const bool obeyed = run.obey(*command, action.whilePaused);
+      const bool executed = run.execute(*command, action.whilePaused);
       run.requireWhole();
       // Whatever has been switched, the way to a fresh start stays open.
       if (action.kind == "restart" || (action.kind == "open" && action.detail != "missing"))
-        RC_ASSERT(obeyed);
+        RC_ASSERT(executed);
     }
-    RC_ASSERT(run.obey(command::Restart{}, false));
+    RC_ASSERT(run.execute(command::Restart{}, false));
   });
 }
 
 TEST_P(LiveProperty, TheAdaptiveIntegratorBarsNeitherARestartNorAnotherScene) {
   const LiveActions actions(platforms(), platform());
   CheckedRun run(platforms(), actions.fileOf("plummer"), parse("precision=single"));
-  ASSERT_TRUE(run.obey(command::Change{"integrator", "adaptive"}, false));
-  EXPECT_TRUE(run.obey(command::Restart{}, false));
+  ASSERT_TRUE(run.execute(command::Change{"integrator", "adaptive"}, false));
+  EXPECT_TRUE(run.execute(command::Restart{}, false));
   EXPECT_EQ(run.simulation().options().settings.integrator, Integrator::adaptive);
-  EXPECT_TRUE(run.obey(command::Open{actions.fileOf("pile")}, false));
-  ASSERT_TRUE(run.obey(command::Change{"precision", "single"}, false));
-  ASSERT_TRUE(run.obey(command::Change{"backend", GetParam()}, false));
-  EXPECT_TRUE(run.obey(command::Open{actions.fileOf("solar")}, false));
+  EXPECT_TRUE(run.execute(command::Open{actions.fileOf("pile")}, false));
+  ASSERT_TRUE(run.execute(command::Change{"precision", "single"}, false));
+  ASSERT_TRUE(run.execute(command::Change{"backend", GetParam()}, false));
+  EXPECT_TRUE(run.execute(command::Open{actions.fileOf("solar")}, false));
 }
 
 }  // namespace

@@ -13,11 +13,11 @@ void keepPromise(bool kept, const std::string& breach) {
 
 }  // namespace
 
-CheckedRun::CheckedRun(Platforms& platforms, const std::string& input, const Assignments& user)
+CheckedRun::CheckedRun(Platforms& platforms, const std::string& input, const Layer& user)
     : run_(platforms, loadScene(input, user, platforms), user),
       bodiesAtLoad_(simulation().world().bodies) {}
 
-bool CheckedRun::obey(const Command& command, bool whilePaused) {
+bool CheckedRun::execute(const Command& command, bool whilePaused) {
   std::optional<World> before;
   if (whilePaused) {
     takeTurn(command::TogglePause{});
@@ -78,14 +78,15 @@ void CheckedRun::requireWhole() {
     keepPromise(thrownIn || (body.id == bodiesAtLoad_[i].id && body.mass == bodiesAtLoad_[i].mass),
                 fmt::format("body {} has another id or mass", i));
   }
-  keepPromise(!world.isRigid() || world.solids.size() == world.bodies.size(), "solids were lost");
-  for (const Solid& solid : world.solids) {
-    const double stretch = length(rotated(Vec3d{0.6, 0, 0.8}, solid.orientation));
-    keepPromise(std::abs(stretch - 1) < 1e-4 && std::isfinite(length(solid.spin)),
+  keepPromise(!world.isRigid() || world.rigidBodies.size() == world.bodies.size(),
+              "solids were lost");
+  for (const RigidBody& rigidBody : world.rigidBodies) {
+    const double stretch = length(rotated(Vec3d{0.6, 0, 0.8}, rigidBody.orientation));
+    keepPromise(std::abs(stretch - 1) < 1e-4 && std::isfinite(length(rigidBody.angularVelocity)),
                 "a solid's orientation or spin is spoilt");
   }
   const int partners = world.count() + static_cast<int>(world.walls.size());
-  for (const RememberedContact& contact : world.contacts) {
+  for (const CachedContact& contact : world.contacts) {
     keepPromise(0 <= contact.body && contact.body < contact.partner && contact.partner < partners &&
                     std::isfinite(length(contact.force)),
                 "a contact is spoilt");
@@ -98,7 +99,8 @@ std::string CheckedRun::describe() const {
   std::string text = fmt::format("{} with {} bodies", now.input(), now.world().count());
   for (const Option& option : optionTable()) {
     if (option.effect == Effect::live)
-      text += fmt::format(" {}={}({})", option.name, option.get(now.options()), option.get(inUse));
+      text += fmt::format(" {}={}({})", option.name, option.textIn(now.options()),
+                          option.textIn(inUse));
   }
   return text;
 }

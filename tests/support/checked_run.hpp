@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/control/live_run.hpp"
+#include "app/session/session.hpp"
 
 namespace lockstep::test {
 
@@ -11,11 +11,11 @@ class CheckedRun {
   // Sees each turn of the worker, as a window would.
   using Watcher = std::function<void(Simulation&, const Turn&)>;
 
-  CheckedRun(Platforms& platforms, const std::string& input, const Assignments& user);
+  CheckedRun(Platforms& platforms, const std::string& input, const Layer& user);
 
   void watch(Watcher watcher) { watcher_ = std::move(watcher); }
   // Gives the command and takes a frame of steps. Returns false if the command was refused.
-  bool obey(const Command& command, bool whilePaused);
+  bool execute(const Command& command, bool whilePaused);
   void takeFrame();
   // Waits for the queued steps.
   void requireWhole();
@@ -26,7 +26,7 @@ class CheckedRun {
   Turn takeTurn(const std::optional<Command>& command);
   [[nodiscard]] std::string describe() const;
 
-  LiveRun run_;
+  Session run_;
   Watcher watcher_;
   std::int64_t frame_ = 0;
   std::vector<Body> bodiesAtLoad_;

@@ -1,20 +1,20 @@
 // Point masses that run as a table of them would, with whatever Lockstep chooses.
 #pragma once
 
-#include "app/control/physics_chooser.hpp"
-#include "sim/scene/generators.hpp"
-#include "sim/scene/placement.hpp"
+#include "engine/load/physics_chooser.hpp"
+#include "sim/scene/particles/generators.hpp"
+#include "sim/scene/particles/placement.hpp"
 #include "sim/scene/random.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::test {
 
 // `sampled` makes them a simulation code's particles.
-inline Scene withDefaults(Platforms& platforms, World world, const std::string& options,
-                          bool sampled = false) {
-  const Assignments user = parse(options);
-  Scene scene{"test", std::move(world), optionsFrom(user)};
-  chooseMissingPhysics(scene, {}, user, sampled, platforms);
+inline RunSpec withDefaults(Platforms& platforms, World world, const std::string& options,
+                            bool sampled = false) {
+  const Layer user = parse(options);
+  RunSpec scene{.input = "test", .world = std::move(world), .options = optionsFrom(user)};
+  chooseMissingPhysics(scene, sampled, platforms);
   return scene;
 }
 
@@ -24,7 +24,7 @@ struct Finished {
   Settings settings;
 };
 
-inline Finished finished(Platforms& platforms, Scene scene) {
+inline Finished finished(Platforms& platforms, RunSpec scene) {
   Simulation simulation(platforms, std::move(scene));
   World world = advanced(simulation, INT32_MAX);
   return {std::move(world), simulation.measure(), simulation.plan().settings};

@@ -4,9 +4,9 @@
 #include <complex>
 
 #include "sim/core/errors.hpp"
-#include "sim/scene/center.hpp"
 #include "sim/scene/median.hpp"
-#include "sim/scene/sampling.hpp"
+#include "sim/scene/particles/center.hpp"
+#include "sim/scene/particles/sampling.hpp"
 
 namespace lockstep {
 namespace {
@@ -35,10 +35,12 @@ DiskShape measureDisk(const World& world) {
   std::ranges::copy_if(world.bodies, std::back_inserter(disk.bodies),
                        [](const Body& body) { return typeOf(body) == diskType; });
   moveToCenterOfMassFrame(disk);
-  Vec3d spin{};
-  for (const Body& body : disk.bodies) spin += body.mass * cross(body.position, body.velocity);
-  if (length(spin) == 0) throw InputError("no bodies of the disk's type spin about an axis");
-  const Vec3d up = normalized(spin);
+  Vec3d angularVelocity{};
+  for (const Body& body : disk.bodies)
+    angularVelocity += body.mass * cross(body.position, body.velocity);
+  if (length(angularVelocity) == 0)
+    throw InputError("no bodies of the disk's type spin about an axis");
+  const Vec3d up = normalized(angularVelocity);
   const Vec3d east = normalized(cross(up, unitVector<double>(std::abs(up.x) < 0.5 ? 0 : 1)));
   const auto inPlane = [&](const Body& body) {
     return std::complex(dot(body.position, east), dot(body.position, cross(up, east)));

@@ -7,7 +7,7 @@
 #include <array>
 #include <bit>
 
-#include "app/io/hdf5.hpp"
+#include "engine/io/hdf5/hdf5.hpp"
 #include "sim/core/errors.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -102,8 +102,8 @@ class Hdf5Editor {
 // As "name=value name=value".
 inline std::string optionsOf(const InputFile& file) {
   std::string text;
-  for (const Assignment& option : file.options)
-    text += (text.empty() ? "" : " ") + option.name + "=" + option.value;
+  for (const auto& [name, value] : file.options.texts())
+    text.append(text.empty() ? "" : " ").append(name).append("=").append(value);
   return text;
 }
 

@@ -1,23 +1,33 @@
 #include "tests/support/fixtures.hpp"
 
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <fstream>
 #include <sstream>
 
-#include "app/io/files.hpp"
+#include "engine/io/file/files.hpp"
 
 namespace lockstep::test {
 
-Assignments parse(const std::string& options) {
-  Assignments assignments;
+Layer parse(const std::string& options) {
+  std::vector<Assignment> assignments;
   std::istringstream words(options);
   for (std::string word; words >> word;) {
     const std::size_t equals = word.find('=');
-    assignments.push_back({word.substr(0, equals), word.substr(equals + 1)});
+    assignments.emplace_back(word.substr(0, equals), word.substr(equals + 1));
   }
-  return assignments;
+  return Layer(assignments);
+}
+
+RunSpec sceneOfText(std::string_view text) {
+  const std::filesystem::path path = std::filesystem::temp_directory_path() /
+                                     ("lockstep-scene-" + std::to_string(getpid()) + ".toml");
+  std::ofstream(path) << text;
+  const auto remove = [](const std::filesystem::path* file) { std::filesystem::remove(*file); };
+  const std::unique_ptr<const std::filesystem::path, decltype(remove)> removal(&path);
+  return readScene(path);
 }
 
 std::string failureOf(const std::function<void()>& action) {
@@ -34,11 +44,12 @@ bool sameBits(const World& a, const World& b) {
     return p.id == q.id && p.mass == q.mass && p.position == q.position &&
            p.velocity == q.velocity && p.acceleration == q.acceleration;
   };
-  const auto sameSolid = [](const Solid& p, const Solid& q) {
-    return p.spin == q.spin && p.orientation == q.orientation;
+  const auto sameRigidBody = [](const RigidBody& p, const RigidBody& q) {
+    return p.angularVelocity == q.angularVelocity && p.orientation == q.orientation;
   };
   return std::equal(a.bodies.begin(), a.bodies.end(), b.bodies.begin(), b.bodies.end(), sameBody) &&
-         std::equal(a.solids.begin(), a.solids.end(), b.solids.begin(), b.solids.end(), sameSolid);
+         std::equal(a.rigidBodies.begin(), a.rigidBodies.end(), b.rigidBodies.begin(),
+                    b.rigidBodies.end(), sameRigidBody);
 }
 
 double largestDistance(const World& a, const World& b, Vec3d Body::*quantity) {
@@ -51,7 +62,7 @@ double largestDistance(const World& a, const World& b, Vec3d Body::*quantity) {
 }
 
 void OnBackend::SetUp() {
-  if (!platform().obstacle().empty()) GTEST_SKIP() << platform().obstacle();
+  if (!platform().unavailableReason().empty()) GTEST_SKIP() << platform().unavailableReason();
 }
 
 const Platform& OnBackend::platform() {
@@ -67,7 +78,9 @@ std::vector<std::string> OnBackend::variants(Axis axis) {
 
 Simulation OnBackend::start(World world, const std::string& options) {
   const std::string defaults = "backend=" + GetParam() + (world.isRigid() ? " G=0 " : " ");
-  return {platforms_, Scene{"test", std::move(world), optionsFrom(parse(defaults + options))}};
+  return {platforms_, RunSpec{.input = "test",
+                              .world = std::move(world),
+                              .options = optionsFrom(parse(defaults + options))}};
 }
 
 World OnBackend::after(std::int64_t steps, World world, const std::string& options) {

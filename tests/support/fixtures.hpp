@@ -7,14 +7,17 @@
 #include <functional>
 #include <string>
 
-#include "app/control/simulation.hpp"
+#include "engine/simulation.hpp"
 
 namespace lockstep::test {
 
 using testing::HasSubstr;
 
 // Options as on a command line, without dashes: "dt=0.1 kernel=tiled".
-Assignments parse(const std::string& options);
+Layer parse(const std::string& options);
+
+// As `lockstep info` reads a scene file with this text.
+RunSpec sceneOfText(std::string_view text);
 
 // The message of what `action` throws, or "nothing was thrown".
 std::string failureOf(const std::function<void()>& action);

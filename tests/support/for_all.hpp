@@ -47,7 +47,7 @@ Item anyOf(const std::vector<Item>& items) {
   return items.at(anyInt(0, static_cast<int>(items.size()) - 1));
 }
 
-inline Solid anySolid(double size, bool onlySpheres = false) {
+inline RigidBody anyRigidBody(double size, bool onlySpheres = false) {
   const int kind = onlySpheres ? 0 : anyInt(0, 2);
   const auto part = [&] { return size * anySize(0.2, 1); };
   return {.shape = kind == 0   ? Shape<double>::sphere(size)
@@ -60,12 +60,12 @@ inline Solid anySolid(double size, bool onlySpheres = false) {
 inline World anyCrowdOfSolids() {
   World world{.materials = {{{anyOf<double>({0, 1e-12, 0.3, 10}), anyReal(0, 1)}}, {{0.5, 0}}}};
   for (int left = anyInt(2, 12); left > 0; --left) {
-    Solid solid = anySolid(anySize(0.3, 1));
-    solid.spin = anyVector(2);
-    solid.material = anyInt(0, 1);
+    RigidBody rigidBody = anyRigidBody(anySize(0.3, 1));
+    rigidBody.angularVelocity = anyVector(2);
+    rigidBody.material = anyInt(0, 1);
     // Now and then two centres coincide.
     const Vec3d place = anyInt(0, 5) == 5 ? Vec3d{} : anyVector(1);
-    world.add({.mass = anySize(0.1, 10), .position = place, .velocity = anyVector(1)}, solid);
+    world.add({.mass = anySize(0.1, 10), .position = place, .velocity = anyVector(1)}, rigidBody);
   }
   return world;
 }

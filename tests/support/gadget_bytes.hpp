@@ -1,7 +1,7 @@
 // A small snapshot in Gadget's binary formats, which Lockstep reads but does not write.
 #pragma once
 
-#include "app/io/gadget.hpp"
+#include "engine/io/gadget/gadget.hpp"
 #include "tests/support/file_fixtures.hpp"
 
 namespace lockstep::test {

@@ -4,7 +4,7 @@
 
 #include <cstdlib>
 
-#include "app/control/setup.hpp"
+#include "app/session/outputs/setup.hpp"
 #include "sim/scene/random.hpp"
 #include "tests/support/fixtures.hpp"
 
@@ -55,12 +55,12 @@ Words valuesOf(const Option& option, Platforms& platforms, const Platform& platf
   const auto add = [&](std::span<const Variant> variants) {
     for (const Variant& variant : variants) names.emplace_back(variant.name);
   };
-  add(option.values);
+  add(option.type.values);
   if (option.name == "backend") names.insert(names.end(), 4, std::string(platform.name()));
-  if (option.axis) {
+  if (option.type.axis) {
     names.emplace_back(automatic);
-    for (const Platform* each : platforms.all(0)) add(each->variants(*option.axis));
-    for (int again = 0; again < 2; ++again) add(platform.variants(*option.axis));
+    for (const Platform* each : platforms.all(0)) add(each->variants(*option.type.axis));
+    for (int again = 0; again < 2; ++again) add(platform.variants(*option.type.axis));
   }
   if (option.placeholder == "on|off" || option.placeholder.empty()) return {"on", "off"};
   return names.empty() ? valuesToTry(option.name) : names;
@@ -78,7 +78,7 @@ LiveActions::LiveActions(Platforms& platforms, const Platform& platform) {
     if (option.effect == Effect::launch || option.effect == Effect::capture) continue;
     const std::string name(option.name);
     values_[name] = valuesOf(option, platforms, platform);
-    const bool central = option.axis || name == "backend" || name == "precision" ||
+    const bool central = option.type.axis || name == "backend" || name == "precision" ||
                          name == "transfer" || name == "streams" || name == "block-size";
     options_.insert(options_.end(), central ? 5 : 1, name);
   }
@@ -132,8 +132,8 @@ LiveAction LiveActions::draw(std::uint64_t seed) const {
   const std::string option = oneOf(options_, random);
   const std::string value =
       oneOf(percent < 27 ? Words{"", "bogus", "nan", "1e999", "1,,"} : values_.at(option), random);
-  if (optionNamed(option).effect == Effect::look)
-    return {option, value, Assignment{option, value}, paused};
+  if (optionNamed(option).effect == Effect::view)
+    return {option, value, ViewChange{option, value}, paused};
   return {option, value, command::Change{option, value}, paused};
 }
 

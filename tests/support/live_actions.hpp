@@ -1,15 +1,21 @@
 // Random things that a user does to a running scene, for the soak and the property tests.
 #pragma once
 
-#include "app/control/live_run.hpp"
+#include "app/session/session.hpp"
 
 namespace lockstep::test {
+
+// As it is typed, so it may be wrong.
+struct ViewChange {
+  std::string option;
+  std::string value;
+};
 
 struct LiveAction {
   std::string kind;  // the option's name, or a verb
   std::string detail;
   // A command for the run, a change of the look, or the picture's new size.
-  std::variant<Command, Assignment, PictureSize> deed;
+  std::variant<Command, ViewChange, PictureSize> deed;
   // Pausing waits for the queued steps, so only an action without it can meet them on their way.
   bool whilePaused = false;
 };

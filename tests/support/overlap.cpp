@@ -2,20 +2,21 @@
 
 #include <algorithm>
 
-#include "sim/scene/region.hpp"
+#include "sim/scene/solids/region.hpp"
 
 namespace lockstep::test {
 namespace {
 
 // The centre, and for a capsule or a box a lattice of points that takes in its corners.
 std::vector<Vec3d> corePoints(const World& world, int body) {
-  const Solid& solid = world.solids[body];
-  if (solid.shape.kind() == ShapeKind::sphere) return {world.bodies[body].position};
+  const RigidBody& rigidBody = world.rigidBodies[body];
+  if (rigidBody.shape.kind() == ShapeKind::sphere) return {world.bodies[body].position};
   std::vector<Vec3d> points;
   for (int i = 0; i < 27; ++i) {
     const Vec3d own = Vec3<int>{i % 3 - 1, i / 3 % 3 - 1, i / 9 - 1}.as<double>();
-    points.push_back(world.bodies[body].position +
-                     rotated(componentProduct(own, solid.shape.halfExtents), solid.orientation));
+    points.push_back(
+        world.bodies[body].position +
+        rotated(componentProduct(own, rigidBody.shape.halfExtents), rigidBody.orientation));
   }
   return points;
 }
@@ -25,7 +26,7 @@ std::vector<Vec3d> corePoints(const World& world, int body) {
 // A point within a box has no depth of its own, so boxes are probed in a slightly smaller copy.
 bool anyBodiesOverlap(const World& world) {
   for (int i = 0; i < world.count(); ++i) {
-    const Shape<double>& shape = world.solids[i].shape;
+    const Shape<double>& shape = world.rigidBodies[i].shape;
     const double slack = 1e-6 * shape.innerRadius();
     const std::vector<Vec3d> points = corePoints(world, i);
     for (const Wall& wall : world.walls) {
@@ -34,7 +35,7 @@ bool anyBodiesOverlap(const World& world) {
       }
     }
     for (int j = 0; j < world.count(); ++j) {
-      Solid other = world.solids[j];
+      RigidBody other = world.rigidBodies[j];
       const Vec3d center = world.bodies[j].position;
       const double reach = shape.outerRadius() + other.shape.outerRadius();
       if (i == j || length(center - world.bodies[i].position) > reach) continue;

@@ -2,8 +2,9 @@
 
 #include <numeric>
 
+#include "app/capture/pictures.hpp"
 #include "app/view/viewer.hpp"
-#include "render/offscreen_context.hpp"
+#include "render/gl/offscreen_context.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::test {
@@ -33,9 +34,9 @@ class Photographing : public OnBackend {
   static constexpr glm::ivec2 usualSize{321, 241};
 
   static Photo photograph(Viewer& viewer, glm::ivec2 size = usualSize, int supersample = 1) {
-    const render::Canvas canvas(size);
-    viewer.draw(canvas, supersample);
-    return {size, rgbFromTop({size.x, size.y}, canvas.readPixels())};
+    const render::Framebuffer framebuffer(size);
+    viewer.draw(framebuffer, supersample);
+    return {size, rgbFromTop({size.x, size.y}, framebuffer.readPixels())};
   }
   static Photo photograph(Simulation& simulation, Viewer& viewer, glm::ivec2 size = usualSize) {
     viewer.update(simulation);

@@ -36,7 +36,7 @@ Wide splineIntegral(int power, Wide from, Wide to) {
 
 // Per unit of G and of both masses.
 struct PairField {
-  Wide pullOverDistance;
+  Wide accelerationOverDistance;
   Wide depth;
 };
 
@@ -65,9 +65,9 @@ SquaredError errorOf(const Body& target, const World& world, const Settings& set
     const Wide dy = Wide{source.position.y} - target.position.y;
     const Wide dz = Wide{source.position.z} - target.position.z;
     const Wide softening = uniform ? own : std::max(own, lengthOf(source, settings));
-    const Wide strength =
-        Wide{settings.gravitationalConstant} * source.mass *
-        fieldAt(dx * dx + dy * dy + dz * dz, softening, settings.softeningLaw).pullOverDistance;
+    const Wide strength = Wide{settings.gravitationalConstant} * source.mass *
+                          fieldAt(dx * dx + dy * dy + dz * dz, softening, settings.softeningLaw)
+                              .accelerationOverDistance;
     x += strength * dx;
     y += strength * dy;
     z += strength * dz;
@@ -135,9 +135,9 @@ double potentialEnergy(const World& world, double gravitationalConstant, double 
 std::vector<std::pair<int, int>> touchingPairs(const World& world) {
   std::vector<std::pair<int, int>> pairs;
   for (int i = 0; i < world.count(); ++i) {
-    const double radius = world.solids[i].shape.radius;
+    const double radius = world.rigidBodies[i].shape.radius;
     for (int j = i + 1; j < world.count(); ++j) {
-      const double other = world.solids[j].shape.radius;
+      const double other = world.rigidBodies[j].shape.radius;
       const Wide gap =
           std::sqrt(squared(between(world.bodies[i].position, world.bodies[j].position))) - radius -
           other;

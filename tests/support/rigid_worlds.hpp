@@ -1,7 +1,7 @@
 // Small worlds of solids, and a fixture that runs them under every solver.
 #pragma once
 
-#include "sim/scene/piles.hpp"
+#include "sim/scene/solids/piles.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::test {
@@ -47,8 +47,8 @@ inline void addBox(World& world, Vec3d position, Vec3d halfExtents, Vec3d veloci
 }
 
 inline void fixLastBody(World& world, const Motion& motion = {}) {
-  world.fixedBodies.push_back(
-      {world.count() - 1, world.bodies.back().position, world.solids.back().orientation, motion});
+  world.kinematicBodies.push_back({world.count() - 1, world.bodies.back().position,
+                                   world.rigidBodies.back().orientation, motion});
 }
 
 inline World makePile(int bodies, std::uint64_t seed) {
@@ -66,7 +66,7 @@ inline World stirredPile(int bodies) {
   for (int i = 0; i < bodies; ++i) {
     Body& body = world.bodies[i];
     body.velocity = 0.3 * cross({0.2, 0.1, 1}, body.position) + Vec3d{0.1, 0, -0.1};
-    world.solids[i].material = i % 7;
+    world.rigidBodies[i].material = i % 7;
   }
   return world;
 }
@@ -75,7 +75,7 @@ inline World stirredPile(int bodies) {
 inline World mixedPile(int bodies) {
   World world = stirredPile(bodies);
   for (int i = 0; i < bodies; ++i) {
-    Shape<double>& shape = world.solids[i].shape;
+    Shape<double>& shape = world.rigidBodies[i].shape;
     const double r = shape.radius;
     if (i % 3 == 1) shape = Shape<double>::capsule(0.9 * r, 0.3 * r);
     if (i % 3 == 2) shape = Shape<double>::box({0.7 * r, 0.8 * r, 0.9 * r});

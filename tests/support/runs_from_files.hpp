@@ -7,7 +7,7 @@ namespace lockstep::test {
 // Opens inputs as the command line does, on the CPU.
 class RunsFromFiles : public InScratchFolder {
  protected:
-  Scene load(const std::string& input, const std::string& options = "") {
+  RunSpec load(const std::string& input, const std::string& options = "") {
     return loadScene(input, parse("backend=cpu threads=1 " + options), platforms_);
   }
   // To the end that the options give.

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "render/gl.hpp"
+#include "render/gl/gl.hpp"
 
 namespace lockstep::bench {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/bench/runner.hpp"
-#include "render/offscreen_context.hpp"
+#include "render/gl/offscreen_context.hpp"
 
 namespace lockstep::bench {
 

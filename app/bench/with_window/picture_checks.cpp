@@ -10,9 +10,9 @@ namespace {
 
 // As seen along the camera's direction, bottom row first.
 std::vector<double> drawnRanges(const Shot& shot) {
-  const glm::ivec2 size = shot.canvas.size();
+  const glm::ivec2 size = shot.framebuffer.size();
   std::vector<float> depths(static_cast<std::size_t>(size.x) * size.y);
-  glGetTextureImage(shot.canvas.depthTexture(), 0, GL_DEPTH_COMPONENT, GL_FLOAT,
+  glGetTextureImage(shot.framebuffer.depthTexture(), 0, GL_DEPTH_COMPONENT, GL_FLOAT,
                     static_cast<GLsizei>(std::span(depths).size_bytes()), depths.data());
   const double nearRange = -shot.camera.projection(size)[3][2] / 2;
   std::vector<double> ranges(depths.size());
@@ -29,7 +29,7 @@ struct RayHit {
 RayHit firstHit(const Shot& shot, glm::ivec2 pixel) {
   const glm::dvec3 eye = shot.camera.eye();
   const glm::dvec3 ray = glm::normalize(
-      glm::dvec3(shot.camera.rayThrough(glm::vec2(pixel) + 0.5F, shot.canvas.size())));
+      glm::dvec3(shot.camera.rayThrough(glm::vec2(pixel) + 0.5F, shot.framebuffer.size())));
   const double ahead = glm::dot(ray, glm::dvec3(shot.camera.forward()));
   RayHit first;
   for (const glm::dvec4 ball : shot.balls) {
@@ -64,7 +64,7 @@ PictureCheck checkSpheres(const Shot& shot) {
 
   // Half go through some sphere's centre, so that even a lone one is looked at.
   constexpr int rays = 200;
-  const glm::ivec2 size = shot.canvas.size();
+  const glm::ivec2 size = shot.framebuffer.size();
   std::minstd_rand engine(1);
   double agreeing = 0;
   for (int ray = 0; ray < rays; ++ray) {
@@ -82,13 +82,13 @@ PictureCheck checkSpheres(const Shot& shot) {
 }
 
 PictureCheck checkStars(const Shot& shot) {
-  const std::vector<std::uint8_t> stars = shot.canvas.readPixels();
+  const std::vector<std::uint8_t> stars = shot.framebuffer.readPixels();
   std::vector<std::uint32_t> colors(shot.balls.size());
   shot.renderer.recolor(colors);
   shot.draw();
-  const double covered = shareThatDiffers(stars, shot.canvas.readPixels());
+  const double covered = shareThatDiffers(stars, shot.framebuffer.readPixels());
 
-  const glm::ivec2 size = shot.canvas.size();
+  const glm::ivec2 size = shot.framebuffer.size();
   constexpr glm::ivec2 squares{16, 9};
   const auto squareOf = [&](glm::ivec2 pixel) {
     const glm::ivec2 square = pixel * squares / size;
@@ -105,7 +105,7 @@ PictureCheck checkStars(const Shot& shot) {
   shot.renderer.recolor(colors);
   shot.draw();
 
-  const std::vector<std::uint8_t> painted = shot.canvas.readPixels();
+  const std::vector<std::uint8_t> painted = shot.framebuffer.readPixels();
   std::vector<double> redness(counts.size());
   for (int y = 0; y < size.y; ++y) {
     for (int x = 0; x < size.x; ++x) {

@@ -10,11 +10,11 @@ namespace lockstep::bench {
 // A renderer that holds the bodies, and where it draws them.
 struct Shot {
   render::Renderer& renderer;
-  const render::Canvas& canvas;
+  const render::Framebuffer& framebuffer;
   render::Camera camera;
   std::span<const glm::vec4> balls;  // each body's position and radius
 
-  void draw(const render::Style& style = {}) const { renderer.draw(camera, style, canvas); }
+  void draw(const render::Style& style = {}) const { renderer.draw(camera, style, framebuffer); }
 };
 
 struct PictureCheck {

@@ -4,9 +4,9 @@
 #include "app/bench/suites.hpp"
 #include "app/bench/with_window/open_gl.hpp"
 #include "app/bench/with_window/picture_checks.hpp"
-#include "app/view/appearance.hpp"
-#include "app/view/coordinates.hpp"
-#include "app/view/framing.hpp"
+#include "app/view/camera/coordinates.hpp"
+#include "app/view/camera/framing.hpp"
+#include "app/view/color/appearance.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::bench {
@@ -18,7 +18,7 @@ std::vector<glm::vec4> displayOf(const World& world, const DisplayMapping& mappi
   for (int i = 0; i < world.count(); ++i) {
     display[i] = {displayed(world.bodies[i].position, mapping), 0};
     if (!world.isRigid()) continue;
-    display[i].w = static_cast<float>(mapping.scale * world.solids[i].shape.radius);
+    display[i].w = static_cast<float>(mapping.scale * world.rigidBodies[i].shape.radius);
     display[world.count() + i] = {0, 0, 0, 1};
   }
   return display;
@@ -33,13 +33,14 @@ void requireRoomToDraw(double bytes) {
   }
 }
 
-void measurePicture(Runner& runner, const World& world, const render::Canvas& canvas, Result& row) {
+void measurePicture(Runner& runner, const World& world, const render::Framebuffer& framebuffer,
+                    Result& row) {
   const DisplayMapping mapping = frameWorld(world);
   const std::vector<glm::vec4> display = displayOf(world, mapping);
   const auto balls = std::span(display).first(world.bodies.size());
   render::Renderer renderer(sceneryOf(world, mapping));
   renderer.upload(std::as_bytes(std::span(display)));
-  const Shot shot{renderer, canvas, closestCamera({}, balls, 0.99, canvas.size()), balls};
+  const Shot shot{renderer, framebuffer, closestCamera({}, balls, 0.99, framebuffer.size()), balls};
   const auto pictureMs = [&] {
     Stopwatch stopwatch;
     shot.draw();
@@ -56,7 +57,7 @@ void measurePicture(Runner& runner, const World& world, const render::Canvas& ca
   row.with(metric::covered, check.covered).with(metric::agreeing, check.agreeing);
 }
 
-void renderScene(Runner& runner, const render::Canvas& canvas, const std::string& scene,
+void renderScene(Runner& runner, const render::Framebuffer& framebuffer, const std::string& scene,
                  bool solid) {
   constexpr int picturesInRow = 7;
   std::vector usual =
@@ -66,13 +67,13 @@ void renderScene(Runner& runner, const render::Canvas& canvas, const std::string
   for (const int bodies : runner.bodyCounts(usual)) {
     Result bare{"opengl", solid ? "spheres" : "stars", bodies, "single"};
     bare.with(metric::scene, scene)
-        .with(metric::picture, fmt::format("{}x{}", canvas.size().x, canvas.size().y));
+        .with(metric::picture, fmt::format("{}x{}", framebuffer.size().x, framebuffer.size().y));
     runner.measure(bare, [&](Result& row) {
       requireRoomToDraw((solid ? 2.25 : 1) * sizeof(glm::vec4) * bodies);
       runner.requirePatienceFor(picturesInRow * msPerBody * bodies);
-      const Assignments options{{"bodies", std::to_string(bodies)},
-                                {"seed", std::to_string(runner.options().seed)}};
-      measurePicture(runner, loadScene(scene, options, runner.platforms()).world, canvas, row);
+      const Layer options{{"bodies", std::to_string(bodies)},
+                          {"seed", std::to_string(runner.options().seed)}};
+      measurePicture(runner, loadScene(scene, options, runner.platforms()).world, framebuffer, row);
       msPerBody = row.timing.medianMs / bodies;
     });
   }
@@ -87,10 +88,11 @@ void runRender(Runner& runner) {
                 {{&metric::medianMs, &metric::size}}});
   const auto context = useOpenGl(runner);
   if (!context) return;
-  const render::Canvas canvas(runner.quick() ? glm::ivec2(480, 270) : glm::ivec2(1920, 1080));
-  renderScene(runner, canvas, "cube", false);
-  renderScene(runner, canvas, "galaxies", false);
-  renderScene(runner, canvas, "pile", true);
+  const render::Framebuffer framebuffer(runner.quick() ? glm::ivec2(480, 270)
+                                                       : glm::ivec2(1920, 1080));
+  renderScene(runner, framebuffer, "cube", false);
+  renderScene(runner, framebuffer, "galaxies", false);
+  renderScene(runner, framebuffer, "pile", true);
 }
 
 }  // namespace lockstep::bench

@@ -1,6 +1,6 @@
 #include "app/bench/suites.hpp"
 #include "app/bench/with_window/open_gl.hpp"
-#include "render/gl.hpp"
+#include "render/gl/gl.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::bench {
@@ -47,7 +47,7 @@ void transferOn(Runner& runner, const Platform& platform) {
   std::vector usual{1 << 12, 1 << 16, 1 << 20};
   if (!runner.quick()) usual.push_back(platform.sharesBuffers() ? 1 << 24 : 1 << 22);
   for (const int bodies : runner.bodyCounts(usual)) {
-    Scene scene;
+    RunSpec scene;
     std::unique_ptr<Backend> backend;
     for (const char* variant : {"copy", "interop"}) {
       if (!runner.wants("transfer", variant)) continue;

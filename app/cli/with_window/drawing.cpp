@@ -1,16 +1,17 @@
 #include "app/cli/drawing.hpp"
 
-#include "app/cli/with_window/offscreen_studio.hpp"
+#include "app/cli/with_window/offscreen_renderer.hpp"
 #include "app/gui/application.hpp"
-#include "render/gl.hpp"
+#include "render/gl/gl.hpp"
 
 namespace lockstep::cli {
 
-std::unique_ptr<Studio> openStudio(Simulation& simulation, TimingHistory& history) {
-  return std::make_unique<OffscreenStudio>(simulation, history);
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Simulation& simulation,
+                                                       TimingHistory& history) {
+  return std::make_unique<OffscreenRenderer>(simulation, history);
 }
 
-void showWindow(const std::string& input, const Assignments& user,
+void showWindow(const std::string& input, const Layer& user,
                 const std::function<void(const Summary&)>& report) {
   gui::runWindow(input, user, report);
 }

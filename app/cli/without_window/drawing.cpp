@@ -11,11 +11,12 @@ namespace {
 
 }  // namespace
 
-std::unique_ptr<Studio> openStudio(Simulation& /*simulation*/, TimingHistory& /*history*/) {
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Simulation& /*simulation*/,
+                                                       TimingHistory& /*history*/) {
   refuseToDraw(", which --screenshot and --video need; save with --out, and draw that elsewhere");
 }
 
-void showWindow(const std::string& /*input*/, const Assignments& /*user*/,
+void showWindow(const std::string& /*input*/, const Layer& /*user*/,
                 const std::function<void(const Summary&)>& /*report*/) {
   refuseToDraw("; use `lockstep run`");
 }

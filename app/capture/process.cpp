@@ -1,0 +1,78 @@
+#include "app/capture/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <system_error>
+#include <utility>
+
+namespace lockstep {
+
+// Its words wait in memory, since they may be that the disk is full.
+Process::Process(std::vector<std::string> command)
+    : output_(fdopen(memfd_create("output", MFD_CLOEXEC), "w+")) {
+  // Or a program that dies would take us with it at the next write.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::array<int, 2> pipe{};
+  if (!output_ || pipe2(pipe.data(), O_CLOEXEC) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot start " + command.front());
+  }
+  // The usual 64 KiB would make the two take turns many times in each picture.
+  fcntl(pipe[1], F_SETPIPE_SZ, 1 << 20);
+  input_.reset(fdopen(pipe[1], "wb"));
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, pipe[0], STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, fileno(output_.get()), STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  std::vector<char*> arguments;
+  arguments.reserve(command.size() + 1);
+  for (std::string& word : command) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  const int error =
+      posix_spawnp(&id_, arguments.front(), &actions, &attributes, arguments.data(), environ);
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  close(pipe[0]);
+
+  if (error == ENOENT)
+    throw std::runtime_error(fmt::format(
+        "{0} was not found; install it, as with: sudo apt install {0}", command.front()));
+  if (error != 0)
+    throw std::system_error(error, std::generic_category(), "cannot start " + command.front());
+}
+
+Process::~Process() { finish(); }
+
+bool Process::write(std::span<const std::uint8_t> bytes) {
+  return input_ && std::fwrite(bytes.data(), 1, bytes.size(), input_.get()) == bytes.size();
+}
+
+Process::Result Process::finish() {
+  input_.reset();
+  if (id_ != 0) waitpid(std::exchange(id_, 0), &status_, 0);
+
+  std::string output(1000, '\0');
+  std::rewind(output_.get());
+  output.resize(std::fread(output.data(), 1, output.size(), output_.get()));
+  output.erase(output.find_last_not_of('\n') + 1);
+  if (status_ != 0 && output.empty()) {
+    output = WIFSIGNALED(status_) ? fmt::format("it was killed by signal {}", WTERMSIG(status_))
+                                  : fmt::format("it exited with status {}", WEXITSTATUS(status_));
+  }
+  return {status_ == 0, output};
+}
+
+}  // namespace lockstep

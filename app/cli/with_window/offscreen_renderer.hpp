@@ -1,0 +1,33 @@
+#pragma once
+
+#include "app/cli/drawing.hpp"
+#include "app/view/draw_timer.hpp"
+#include "app/view/recorder.hpp"
+#include "app/view/viewer.hpp"
+#include "render/gl/offscreen_context.hpp"
+
+namespace lockstep::cli {
+
+// The camera moves by the video's own time.
+class OffscreenRenderer final : public HeadlessRenderer {
+ public:
+  OffscreenRenderer(Simulation& simulation, TimingHistory& history);
+
+  [[nodiscard]] std::string transfer() const override { return std::string(viewer_.transfer()); }
+  void takeFrame(Simulation& simulation) override;
+  void finish(Simulation& simulation, Ending& ending) override;
+
+ private:
+  void filmFrame(Simulation& simulation);
+  void addToVideo();
+
+  Options options_;
+  render::OffscreenContext context_;
+  render::Framebuffer framebuffer_;
+  Viewer viewer_;
+  TimingHistory& history_;
+  DrawTimer timer_;
+  std::unique_ptr<Recorder> recorder_;  // none after it has failed
+};
+
+}  // namespace lockstep::cli

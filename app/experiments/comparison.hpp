@@ -1,0 +1,59 @@
+// "Compare all": every value of one option, each timed and checked from the same state.
+#pragma once
+
+#include <array>
+
+#include "app/experiments/statistics.hpp"
+#include "engine/simulation.hpp"
+
+namespace lockstep {
+
+inline constexpr std::array<std::string_view, 7> comparableOptions{
+    "kernel", "sync", "solver", "reduce", "block-size", "precision", "backend"};
+
+struct ComparisonReport {
+  struct Row {
+    std::string value;
+    std::string unavailableReason;  // why it has no figures, or empty
+    Timing timing;
+    double error = 0;
+    bool checked = true;  // whether a small error shows it right
+
+    [[nodiscard]] bool measured() const { return unavailableReason.empty() && timing.samples > 0; }
+  };
+
+  std::string option;
+  std::int64_t fromStep = 0;
+  std::string_view timeOf;
+  std::string_view errorOf;
+  std::vector<Row> rows;
+  bool running = false;
+};
+
+// One line, with each time.
+std::string summaryOf(const ComparisonReport& report);
+
+// It works on a copy, so the simulation is left as it was.
+class Comparison {
+ public:
+  // Throws InputError if the option has no part in this run.
+  Comparison(Platforms& platforms, Simulation& simulation, const std::string& option);
+
+  // One value at a time, so that the window can show progress and be told to stop.
+  void measureNext();
+  void stop() { report_.running = false; }
+  [[nodiscard]] const ComparisonReport& report() const { return report_; }
+
+ private:
+  void measureSteps(const Plan& plan, ComparisonReport::Row& row) const;
+  void measureReduction(ComparisonReport::Row& row) const;
+
+  Platforms& platforms_;
+  Options options_;
+  Workload workload_;
+  World start_;
+  ComparisonReport report_;
+  std::size_t next_ = 0;
+};
+
+}  // namespace lockstep

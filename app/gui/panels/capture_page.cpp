@@ -1,0 +1,75 @@
+// The side panel's page for screenshots and videos.
+#include <fmt/core.h>
+
+#include <array>
+
+#include "app/gui/panels/parts.hpp"
+#include "app/gui/widgets/option_widgets.hpp"
+
+namespace lockstep::gui {
+namespace {
+
+constexpr std::array<Variant, 7> usualSizes{{
+    {automatic, "The window's own size, in pixels."},
+    {"1280x720", "HD: light enough for a web page."},
+    {"1920x1080", "Full HD, which most projectors show."},
+    {"3840x2160", "4K, or 32 cm wide in print at 300 dots an inch."},
+    {"7680x4320", "8K, or 65 cm wide in print at 300 dots an inch."},
+    {"1080x1080", "A square, for a slide beside text."},
+    {"2400x1800", "4 by 3, for a figure across a page."},
+}};
+constexpr std::array<Variant, 5> usualSamples{{
+    {automatic, "2 by 2 in screenshots, and 1 in videos."},
+    {"1", "One sample a pixel: the fastest."},
+    {"2", "Four samples a pixel, which smooths edges."},
+    {"3", "Nine samples a pixel."},
+    {"4", "Sixteen samples a pixel, for the finest grains."},
+}};
+constexpr std::array<Variant, 4> usualRates{{
+    {"24", "As in the cinema. The same frames then last 2.5 times as long as at 60."},
+    {"30", "Half the speed of 60, since a frame has the same steps at any rate."},
+    {"50", "The highest rate that a GIF plays at."},
+    {"60", "As most displays refresh, so the video runs as the window does."},
+}};
+
+void button(const PanelContext& context, Variant text, ViewAction action) {
+  if (buttonRow({&text, 1})) context.actions.emplace_back(action);
+}
+
+}  // namespace
+
+void drawCapturePage(const PanelContext& context) {
+  const ViewStatus& view = context.view;
+  heading("Picture");
+  field(context, "capture-size", usualSizes);
+  field(context, "supersample", usualSamples);
+  toggle(context, "capture-panels");
+  const std::string shoot =
+      fmt::format("Save a screenshot, {} \u00d7 {}", view.captureSize.x, view.captureSize.y);
+  button(context, {shoot, "A PNG in the working folder, under the next free number (F12)."},
+         ViewAction::screenshot);
+
+  heading("Video");
+  selector(context, "video-format");
+  field(context, "fps", usualRates);
+  button(context,
+         {view.recordedFrames ? "Stop recording" : "Start recording",
+          "Into the working folder, with the settings that it starts with (F10)."},
+         ViewAction::toggleRecording);
+  wrappedLabel(
+      "Each simulated frame gives one picture, however long it takes. A pause is left out, unless "
+      "the view changes.",
+      dimColor);
+
+  heading("Make it again");
+  button(context,
+         {"Copy as command line",
+          "The command that starts this set-up, camera included. Put `run` "
+          "before the scene for pictures with no window (Ctrl+C)."},
+         ViewAction::copyCommandLine);
+  constexpr Variant save{"Save as\u2026",
+                         "This set-up as a scene file, or the bodies as they are now (Ctrl+S)."};
+  if (buttonRow({&save, 1})) context.actions.emplace_back(PanelAction::browseToSave);
+}
+
+}  // namespace lockstep::gui

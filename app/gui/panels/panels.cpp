@@ -1,0 +1,80 @@
+#include "app/gui/panels/panels.hpp"
+
+#include "app/gui/panels/parts.hpp"
+#include "app/gui/widgets/option_widgets.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep::gui {
+
+Layout Panels::draw(const PanelContext& context) {
+  // A problem has nothing but its panels to show.
+  const bool problem = context.status.showsProblem();
+  Layout layout =
+      layoutOf(toGlm(ImGui::GetIO().DisplaySize), em(1), preferences_.panels, shown_ || problem);
+  if (problem) layout = withoutScene(layout);
+  if (layout.panelsShown) {
+    drawSidePanel(layout.side, context, preferences_.panels, messages_);
+    if (problem) {
+      drawProblem(layout.instruments, context);
+    } else {
+      drawTransportBar(layout.transport, context);
+      instruments_.draw(layout.instruments, context);
+    }
+    drawStatusLine(layout.statusLine, context, messages_);
+  } else {
+    drawNoticeBoard(layout.whole, context, messages_);
+  }
+  applyLeftField(context);
+  if (sheet_ == Sheet::help && drawHelp()) sheet_ = Sheet::none;
+  if (sheet_ == Sheet::messages && messages_.drawLog()) sheet_ = Sheet::none;
+  browser_.draw(preferences_.recentFiles, context.actions);
+  return layout;
+}
+
+void Panels::perform(PanelAction action, const Status& status) {
+  const auto flip = [&](Sheet sheet) { sheet_ = sheet_ == sheet ? Sheet::none : sheet; };
+  switch (action) {
+    case PanelAction::togglePanels:
+      if (status.showsProblem()) throw InputError(onlyForScenes);
+      shown_ = !shown_;
+      return messages_.dismissError();
+    case PanelAction::toggleInstruments:
+      preferences_.panels.instrumentsOpen = !preferences_.panels.instrumentsOpen;
+      return;
+    case PanelAction::toggleHelp:
+      return flip(Sheet::help);
+    case PanelAction::toggleMessages:
+      return flip(Sheet::messages);
+    case PanelAction::toggleFreeze:
+      return instruments_.toggleFreeze();
+    case PanelAction::browseToOpen:
+      sheet_ = Sheet::none;
+      return browser_.browseToOpen();
+    case PanelAction::browseToSave:
+      if (status.showsProblem()) throw InputError(onlyForScenes);
+      sheet_ = Sheet::none;
+      return browser_.browseToSave(std::filesystem::path(status.input).stem().string());
+  }
+}
+
+bool Panels::dismiss() {
+  if (browser_.isOpen()) {
+    browser_.close();
+  } else if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
+    // A dropdown closes as it loses the focus.
+    ImGui::SetWindowFocus(nullptr);
+  } else if (sheet_ != Sheet::none) {
+    sheet_ = Sheet::none;
+  } else if (messages_.showsError()) {
+    messages_.dismissError();
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool Panels::shows(Panel tab) const {
+  return shown_ && preferences_.panels.instrumentsOpen && preferences_.panels.tab == tab;
+}
+
+}  // namespace lockstep::gui

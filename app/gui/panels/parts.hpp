@@ -1,0 +1,28 @@
+// The parts of the panels that hold no state of their own, a file each.
+#pragma once
+
+#include "app/gui/panels/messages.hpp"
+#include "app/gui/panels/panel_context.hpp"
+
+namespace lockstep::gui {
+
+void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings,
+                   Messages& messages);
+void drawSimulationPage(const PanelContext& context);
+void drawViewPage(const PanelContext& context, PanelSettings& settings);
+void drawCapturePage(const PanelContext& context);
+void drawInspector(const PanelContext& context, const Inspection& inspection);
+void drawRefusal(const StepRefusal& refusal, Actions& actions);
+void drawProposal(const Proposal& proposal, Actions& actions);
+void drawNoticeBoard(glm::vec2 whole, const PanelContext& context, Messages& messages);
+
+void drawTransportBar(Box box, const PanelContext& context);
+void drawStatusLine(Box box, const PanelContext& context, const Messages& messages);
+std::string lateStepRemark(const ViewStatus& view);
+// It names what is running, for a screen recording or a script.
+std::string titleOf(const Status& status, const ViewStatus& view);
+
+// Returns whether it was closed.
+bool drawHelp();
+
+}  // namespace lockstep::gui

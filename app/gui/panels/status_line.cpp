@@ -1,0 +1,112 @@
+// The line along the bottom: the latest message, and what the run is on. Also the window's title.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/gui/instruments/tabs.hpp"
+#include "app/gui/panels/parts.hpp"
+#include "app/gui/widgets/widgets.hpp"
+#include "app/view/annotations/plain_text.hpp"
+
+namespace lockstep::gui {
+namespace {
+
+struct Remark {
+  std::string text;
+  std::string help;
+  ImU32 color = dimColor;
+};
+
+std::string paceText(const PanelContext& context) {
+  const Status& status = context.status;
+  if (status.measuring()) return "comparing";
+  if (status.showsProblem()) return "compared";
+  if (status.pauseWanted) return status.paused ? "paused" : "pausing after this step";
+  const double ms = medianFrameMs(context);
+  return ms > 0 ? fmt::format("{:.{}f} frames/s", 1e3 / ms, ms > 100 ? 2 : 0) : "starting";
+}
+
+std::vector<Remark> remarksOn(const PanelContext& context) {
+  const auto& [status, view, history, actions, fieldEdit] = context;
+  std::vector<Remark> remarks;
+  if (view.stepIsLate) {
+    remarks.push_back({lateStepRemark(view),
+                       "The camera and the View page work meanwhile. Other changes wait for the "
+                       "step to end. A GPU finishes what it has begun.",
+                       warningColor});
+  }
+  if (status.plan.settings.kernel == "racy") {
+    remarks.push_back({"data race: results are wrong",
+                       "This kernel reads bodies while other blocks move them.", warningColor});
+  }
+  if (!status.contact.solver.converged && !status.showsProblem()) {
+    remarks.push_back(
+        {fmt::format("not converged: {:.0e}", status.contact.solver.residual),
+         status.contact.solver.outOfTime
+             ? "The contact solver stopped in time for the display's watchdog."
+             : "The contact solver stopped at its cap of iterations, with this residual.",
+         warningColor});
+  }
+  remarks.push_back({paceText(context), "The median of recent frames, drawing included."});
+  const Platform& platform = *status.plan.platform;
+  remarks.push_back({fmt::format("{}: {}", platform.name(), chipLabel(platform)),
+                     "The back end in use, on " + platform.hardware() + "."});
+  const std::span<const Variant> transfers = optionNamed("transfer").type.values;
+  const auto transfer = std::ranges::find(transfers, view.transfer, &Variant::name);
+  if (transfer != transfers.end())
+    remarks.push_back({fmt::format("transfer: {}", view.transfer), std::string(transfer->summary)});
+  return remarks;
+}
+
+}  // namespace
+
+std::string lateStepRemark(const ViewStatus& view) {
+  return view.cancelling ? "cancelling\u2026" : "working\u2026 Esc cancels";
+}
+
+void drawStatusLine(Box box, const PanelContext& context, const Messages& messages) {
+  const float side = wholeEm(1.35F);
+  fixedPanel("status", box, {em(0.6F), (box.size.y - side) / 2}, [&] {
+    hairline(box.corner, box.corner + glm::vec2(box.size.x, 0));
+    if (iconButton(Icon::messages, "Read the earlier messages and errors.", "M",
+                   {side, messages.anyUnreadError() ? errorColor : dimColor}))
+      context.actions.emplace_back(PanelAction::toggleMessages);
+
+    const float top = std::round(box.corner.y + (box.size.y - em(1)) / 2);
+    const float start = ImGui::GetItemRectMax().x + wholeEm(0.4F);
+    float end = box.size.x - wholeEm(0.9F);
+    const std::vector<Remark> remarks = remarksOn(context);
+    for (auto remark = remarks.rbegin(); remark != remarks.rend(); ++remark) {
+      end -= widthOf(remark->text);
+      if (end < start) return;
+      ImGui::SetCursorScreenPos({end, top});
+      label(remark->text, remark->color);
+      explain(remark->help);
+      end -= wholeEm(1.3F);
+    }
+    const Notice* const notice = messages.latest();
+    if (notice == nullptr) return;
+    ImGui::SetCursorScreenPos({start, top});
+    label(cutToWidth(notice->text, end - start));
+    explain(notice->text);
+  });
+}
+
+std::string titleOf(const Status& status, const ViewStatus& view) {
+  const Settings& settings = status.plan.settings;
+  std::string title =
+      fmt::format("Lockstep: {} on {}",
+                  plainLine(std::filesystem::path(status.subject()).filename().string(), 100),
+                  status.plan.platform->name());
+  for (const std::string& variant : {settings.kernel, settings.solver, settings.sync}) {
+    if (variant != notUsed && !status.showsProblem()) title += ", " + variant;
+  }
+  if (status.measuring()) title += " (comparing)";
+  if (view.stepIsLate) title += " (working)";
+  if (view.recordedFrames) title += " (recording)";
+  if (status.pauseWanted && !status.showsProblem())
+    title += status.paused ? " (paused)" : " (pausing)";
+  return title;
+}
+
+}  // namespace lockstep::gui

@@ -1,0 +1,133 @@
+// The bar under the scene: the run's buttons, where it has got to, and the camera's buttons.
+#include <fmt/core.h>
+
+#include "app/gui/panels/parts.hpp"
+#include "app/gui/widgets/widgets.hpp"
+
+namespace lockstep::gui {
+namespace {
+
+class TransportBar {
+ public:
+  explicit TransportBar(const PanelContext& context) : context_(context), status_(context.status) {}
+
+  void draw() {
+    button(Icon::back,
+           "Bring back the last run, as it was left. The list of scenes has the others.", "Ctrl+Z",
+           command::BringBack{});
+    button(Icon::restart, "Start the scene again, with these settings.", "R", command::Restart{});
+    button(status_.pauseWanted ? Icon::play : Icon::pause,
+           "Pause or go on. The camera and the colours work all the same.", "Space",
+           command::TogglePause{}, IconStyle{side_, textColor, litColor});
+    if (context_.view.stepIsLate) {
+      button(Icon::stop, "Cancel this step, and pause at the last whole one.", "Esc",
+             ViewAction::cancel, IconStyle{side_, warningColor});
+    } else {
+      button(Icon::step, "Take a single step of dt, where a frame takes `substeps` of them.",
+             "Period", command::StepOnce{});
+    }
+
+    const std::optional<int>& frames = context_.view.recordedFrames;
+    const std::string recorded =
+        frames ? fmt::format("{:.1f} s", context_.view.recordedSeconds) : "";
+    const float recordedRoom = frames ? wholeEm(3) : 0;
+    const float room = ImGui::GetContentRegionAvail().x - recordedRoom + gap_;
+    // In a narrow bar a series' slider comes before the buttons, which all have keys.
+    const bool cramped =
+        status_.seriesLength > 0 && room - 4 * (side_ + gap_) < em(leastSeriesRoom);
+    const float lastButtons = cramped ? 1 : 4;
+    const float end = ImGui::GetCursorScreenPos().x + room - lastButtons * (side_ + gap_);
+    const glm::vec2 line = toGlm(ImGui::GetCursorScreenPos());
+    const float textTop = line.y + (side_ - em(1)) / 2;
+    const float x = drawReadings({line.x + em(0.8F), textTop},
+                                 status_.seriesLength > 0 ? end - em(seriesRoom) : end);
+    if (status_.seriesLength > 0) drawSeries({x, line.y}, end - em(1));
+
+    drawText({end + recordedRoom - widthOf(recorded) - gap_, textTop}, recorded, errorColor);
+    ImGui::SetCursorScreenPos({end + recordedRoom, line.y});
+    if (frames || !cramped) {
+      button(frames ? Icon::stop : Icon::record,
+             "Record a video with a picture for each simulated frame, or stop.", "F10",
+             ViewAction::toggleRecording, IconStyle{side_, frames ? errorColor : dimColor});
+    }
+    if (!cramped) {
+      button(Icon::camera, "Save a screenshot in the working folder. Capture sets its size.", "F12",
+             ViewAction::screenshot);
+      button(Icon::frameAll, "Fit the bodies as they are now into the picture.", "A",
+             ViewAction::frameAll);
+    }
+    if (!frames || !cramped)
+      button(Icon::help, "List the keys, and what the mouse does.", "F1", PanelAction::toggleHelp);
+  }
+
+ private:
+  // In font heights. The readings give way to it.
+  static constexpr float seriesRoom = 14;
+  static constexpr float leastSeriesRoom = 9;
+
+  void button(Icon icon, std::string_view help, std::string_view key, const Action& action,
+              std::optional<IconStyle> style = {}) {
+    if (iconButton(icon, help, key, style.value_or(IconStyle{side_})))
+      context_.actions.push_back(action);
+    ImGui::SameLine(0, gap_);
+  }
+
+  // As many as fit. Each has room to spare, so that its digits do not shake the next.
+  [[nodiscard]] float drawReadings(glm::vec2 at, float end) const {
+    const auto reading = [&](std::string_view name, const std::string& value, float least) {
+      const float indent = widthOf(name) + em(0.4F);
+      const float width =
+          std::max(em(least), em(2) * std::ceil((indent + widthOf(value)) / em(2) + 0.4F));
+      if (at.x + width > end) return;
+      drawText(at, name, dimColor);
+      drawText({at.x + indent, at.y}, value, textColor);
+      at.x += width;
+    };
+    const Options& options = status_.options;
+    reading("time",
+            timeLabel(status_.time, options.settings.dt * options.settings.substeps, options.units),
+            options.units.physical() ? 8 : 6.5F);
+    reading("step", countLabel(status_.step), 6);
+    if (status_.seriesLength > 0) return at.x;
+    reading("bodies", countLabel(status_.workload.bodies), 0);
+    if (const double g = status_.plan.settings.gravitationalConstant; g != 0 && g != 1)
+      reading("G", fmt::format("{:.6g}", g), 0);
+    return at.x;
+  }
+
+  void drawSeries(glm::vec2 at, float end) {
+    ImGui::SetCursorScreenPos(toImGui(glm::round(at)));
+    // And the buttons to the slider.
+    if (end - at.x >= em(seriesRoom - 1)) {
+      button(Icon::left, "The previous snapshot of the series.", "Left", command::Seek{-1, true});
+      button(Icon::right, "The next snapshot. Space goes on from the one shown.", "Right",
+             command::Seek{1, true});
+    }
+    const float from = ImGui::GetCursorScreenPos().x + em(0.4F);
+    ImGui::SetCursorScreenPos({from, at.y + std::floor((side_ - ImGui::GetFrameHeight()) / 2)});
+    ImGui::SetNextItemWidth(std::max(end - from, 1.0F));
+    const int count = status_.seriesLength;
+    const auto text = [count](float number) { return fmt::format("{:.0f} of {}", number, count); };
+    if (const std::optional<float> number =
+            slider("##snapshot", static_cast<float>(status_.seriesPlace + 1),
+                   {1, static_cast<float>(count), 1, text}))
+      context_.actions.emplace_back(command::Seek{static_cast<int>(*number) - 1});
+    explain("Drag through the series. It skips the snapshots that it has no time to load.");
+  }
+
+  const PanelContext& context_;
+  const Status& status_;
+  float side_ = wholeEm(1.75F);
+  float gap_ = wholeEm(0.25F);
+};
+
+}  // namespace
+
+void drawTransportBar(Box box, const PanelContext& context) {
+  fixedPanel("transport", box, {em(0.6F), em(0.375F)}, [&] {
+    hairline(box.corner, box.corner + glm::vec2(box.size.x, 0));
+    TransportBar(context).draw();
+  });
+}
+
+}  // namespace lockstep::gui

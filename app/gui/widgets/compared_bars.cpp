@@ -1,0 +1,64 @@
+#include "app/gui/widgets/compared_bars.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/view/annotations/labels.hpp"
+
+namespace lockstep::gui {
+
+std::vector<ComparedBar> barsOf(const ComparisonReport& report) {
+  double slowest = 0;
+  double fastest = HUGE_VAL;
+  double leastError = HUGE_VAL;
+  for (const ComparisonReport::Row& row : report.rows) {
+    if (!row.measured()) continue;
+    slowest = std::max(slowest, row.timing.medianMs);
+    fastest = std::min(fastest, row.timing.medianMs);
+    leastError = std::min(leastError, row.error);
+  }
+  const bool ranks = std::ranges::any_of(report.rows, [&](const ComparisonReport::Row& row) {
+    return row.measured() && row.timing.medianMs == fastest && row.timing.reliable();
+  });
+
+  std::vector<ComparedBar> bars;
+  for (const ComparisonReport::Row& row : report.rows) {
+    ComparedBar& bar = bars.emplace_back(ComparedBar{row.value});
+    if (!row.measured()) {
+      bar.time = !row.unavailableReason.empty() ? "cannot run"
+                 : report.running               ? "\u2026"
+                                                : "stopped";
+      if (!row.unavailableReason.empty())
+        bar.details = fmt::format("{}: {}.", row.value, row.unavailableReason);
+      continue;
+    }
+    const Timing& timing = row.timing;
+    // Far worse than the best, and than single precision's rounding. The tree errs by design.
+    const double allowed = row.value == treeKernel ? 0.05 : std::max(1e-5, 10 * leastError);
+    bar.wrong = !(row.error <= allowed);
+    bar.unchecked = !row.checked && !bar.wrong;
+    bar.unreliable = !timing.reliable();
+    bar.fastest = ranks && timing.medianMs == fastest && row.checked;
+    bar.time = durationLabel(timing.medianMs);
+    bar.length = static_cast<float>(timing.medianMs / slowest);
+    bar.spread = bar.unreliable ? "unreliable"
+                 : timing.samples == 1
+                     ? "once"
+                     : fmt::format("\u00b1{:.0f}%", std::max(1.0, 50 * timing.spread));
+    bar.error = bar.unchecked ? "not checked" : fmt::format("{:.1e}", row.error);
+    const std::string verdict =
+        bar.unreliable ? ", unreliable: " + timing.doubt()
+        : ranks        ? fmt::format(", {:.2f} times the fastest", timing.medianMs / fastest)
+                       : "";
+    bar.details =
+        fmt::format("{}: {} {}{}\n{} {:.2e}{}\n{} samples, with a spread of {:.1f}%", row.value,
+                    bar.time, report.timeOf, verdict, report.errorOf, row.error,
+                    bar.unchecked ? " this time, which a data race does not repeat" : "",
+                    timing.samples, 100 * timing.spread);
+  }
+  return bars;
+}
+
+}  // namespace lockstep::gui

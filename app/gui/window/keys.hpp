@@ -1,0 +1,27 @@
+// What the keys mean.
+#pragma once
+
+#include <span>
+
+#include "app/gui/actions.hpp"
+#include "app/gui/window/input_queue.hpp"
+
+namespace lockstep::gui {
+
+enum class KeyGroup { run, variants, camera, picture, files, panels };
+
+struct KeyBinding {
+  enum Manner { once, repeating, withControl };
+
+  KeyGroup group;
+  int key;
+  std::string_view label;  // empty if the row above speaks for this one too
+  std::string_view help;
+  Action action;
+  Manner manner = once;
+};
+
+std::span<const KeyBinding> keyBindings();
+std::optional<Action> actionFor(const KeyEvent& key);
+
+}  // namespace lockstep::gui

@@ -1,0 +1,49 @@
+// What the window remembers from one start to the next.
+#pragma once
+
+#include <map>
+#include <utility>
+
+#include "app/gui/panels/layout.hpp"
+
+namespace lockstep::gui {
+
+struct Preferences {
+  glm::ivec2 windowSize{1280, 720};  // at a content scale of 1
+  bool maximized = false;
+  PanelSettings panels;
+  // Those of the look and the capture that were set in the window, and are not a scene's.
+  std::map<std::string, std::string> options;
+  std::vector<std::string> recentFiles;  // newest first
+
+  void addRecentFile(const std::filesystem::path& path);
+  bool operator==(const Preferences&) const = default;
+};
+
+bool isPreference(const Option& option);
+
+// lockstep/window.json in the XDG configuration folder, from two variables of the environment that
+// may be null. Empty if they name no folder.
+std::filesystem::path preferenceFile(const char* xdgConfigHome, const char* home);
+
+// A file that it cannot understand is never written over. After one complaint it saves no more.
+class PreferenceStore {
+ public:
+  // With an empty path it holds the defaults, and saves nothing.
+  explicit PreferenceStore(std::filesystem::path file);
+
+  Preferences& current() { return current_; }
+  [[nodiscard]] const Preferences& current() const { return current_; }
+  void saveIfChanged();
+  std::optional<std::string> takeComplaint() { return std::exchange(complaint_, {}); }
+
+ private:
+  void giveUp(const std::string& cause);
+
+  std::filesystem::path file_;
+  Preferences current_;
+  Preferences saved_;
+  std::optional<std::string> complaint_;
+};
+
+}  // namespace lockstep::gui

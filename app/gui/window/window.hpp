@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "app/gui/window/frame_pacer.hpp"
+#include "app/gui/window/input_queue.hpp"
+
+struct GLFWwindow;
+
+namespace lockstep::gui {
+
+// A GLFW window whose OpenGL context is current, with Dear ImGui attached.
+class Window {
+ public:
+  enum class Opening { hidden, plain, maximized };
+
+  // The size is for a content scale of 1.
+  Window(glm::ivec2 size, Opening opening);
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+  ~Window();
+
+  // What the user should know of how it draws, or empty.
+  [[nodiscard]] const std::string& note() const { return note_; }
+
+  // Waits up to `seconds` for an event. Returns whether any calls for a redraw.
+  bool pollEvents(double seconds);
+  InputQueue& input() { return input_; }
+  std::vector<std::string> takeDroppedFiles() { return std::exchange(droppedFiles_, {}); }
+  [[nodiscard]] bool shouldClose() const;
+  void requestClose();
+
+  // A minimised window keeps the sizes that it last had, so that pictures of it can go on.
+  [[nodiscard]] bool minimized() const { return minimized_; }
+  [[nodiscard]] bool maximized() const;
+  [[nodiscard]] glm::ivec2 pixelSize() const { return pixelSize_; }
+  // Above 1 where the window system, and not we, scales window coordinates.
+  [[nodiscard]] float pixelsPerUnit() const { return pixelsPerUnit_; }
+  [[nodiscard]] float contentScale() const;
+  // As the constructor takes it.
+  [[nodiscard]] glm::ivec2 unscaledSize() const;
+
+  static void reloadFonts();
+  void beginPanels(const FrameInput& input);
+  void setVsync(bool on);
+  // The period of the primary display, or 0 if it does not say.
+  [[nodiscard]] static double refreshMs();
+  void present();
+  void setTitle(const std::string& title);
+  void setClipboard(const std::string& text);
+  void hide();
+
+ private:
+  // GLFW itself, which must outlive the window.
+  struct Library {
+    Library();
+    Library(const Library&) = delete;
+    Library& operator=(const Library&) = delete;
+    ~Library();
+  };
+
+  static Window& stirred(GLFWwindow* handle);
+  void listen();
+  void measure();
+
+  std::optional<Library> library_;
+  GLFWwindow* handle_;  // the library destroys it
+  InputQueue input_;
+  std::vector<std::string> droppedFiles_;
+  bool stirred_ = false;
+
+  glm::vec2 pointer_;
+  std::array<bool, 3> buttons_{};
+  glm::ivec2 pixelSize_{1};
+  float pixelsPerUnit_ = 1;
+  bool minimized_ = false;
+  bool vsync_ = true;
+  std::optional<FramePacer> pacer_;  // if the swap must not wait
+  std::string note_;
+  std::string title_;
+};
+
+}  // namespace lockstep::gui

@@ -1,0 +1,140 @@
+#include "app/session/autosave/autosave.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "app/session/outputs/snapshot_writer.hpp"
+#include "engine/config/value_types.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/core/memory.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr double savingShareOfTime = 0.01;
+// Until a save has been timed.
+constexpr double assumedBytesPerSecond = 2e8;
+
+std::string checkpointNameFor(const std::string& input) {
+  const std::string stem = std::filesystem::path(input).stem();
+  return (stem.empty() || stem.size() > 100 ? "run" : stem) + ".hdf5";
+}
+
+}  // namespace
+
+double checkpointBytes(const World& world) {
+  constexpr double forGroups = 1e5;
+  return forGroups + static_cast<double>(bytesOf(world));
+}
+
+AutosavePlan usersAutosavePlan() {
+  const std::filesystem::path folder = keptRunsFolder();
+  const char* const given = std::getenv("LOCKSTEP_AUTOSAVE");
+  const std::string_view text = given != nullptr && given[0] != '\0' ? given : "30";
+  if (text == "off" || folder.empty()) return {folder};
+  try {
+    return {folder, parseReal(text, Sign::notNegative)};
+  } catch (const InputError&) {
+    throw InputError(
+        fmt::format("LOCKSTEP_AUTOSAVE must be off or a number of seconds, not '{}'", text));
+  }
+}
+
+void Autosave::follow(const Simulation& simulation, Start start) {
+  finish();
+  place_.reset();
+  input_.reset();
+  seconds_ = 0;
+  const std::filesystem::path folder = std::filesystem::path(simulation.input()).parent_path();
+  if (std::error_code ignored; equivalent(folder.parent_path(), all_, ignored)) {
+    const std::optional<KeptRun> earlier = keptRunIn(folder);
+    if (earlier) input_.emplace(folder);
+    if (earlier && start == Start::goesOn) seconds_ = earlier->seconds;
+  }
+  secondsAtSave_ = seconds_;
+  stepAtSave_ = 0;
+  costSeconds_ = static_cast<double>(bytesOf(simulation.world())) / assumedBytesPerSecond;
+  clock_.lap();
+}
+
+void Autosave::afterFrame(Simulation& simulation) {
+  seconds_ += clock_.lap() / 1e3;
+  if (interval_ &&
+      seconds_ - secondsAtSave_ >= std::max(*interval_, costSeconds_ / savingShareOfTime))
+    keep(simulation);
+}
+
+void Autosave::keepIfLong(Simulation& simulation) {
+  if (place_) keep(simulation);
+}
+
+void Autosave::keep(Simulation& simulation) {
+  if (!interval_ || simulation.step() == stepAtSave_) return;
+  // A step's failure is not the save's.
+  simulation.finish();
+  // So that there is never more than one copy.
+  finish();
+  const std::scoped_lock lock(copying_);
+  secondsAtSave_ = seconds_;
+  stepAtSave_ = simulation.step();
+  try {
+    if (2.0 * static_cast<double>(bytesOf(simulation.world())) > usableHostMemory())
+      throw std::runtime_error("there is no memory for a copy of it");
+    Stopwatch stopwatch;
+    if (!place_) place_.emplace(makeRunFolder(all_));
+    ownFolders_.insert(place_->folder());
+    const KeptRun run{place_->folder() / checkpointNameFor(simulation.input()), seconds_,
+                      simulation.totalSteps()};
+    writer_.post(std::packaged_task<void()>(
+        [this, run, stopwatch, copy = std::make_unique<Snapshot>(simulation.snapshot())]() mutable {
+          write(run, *copy);
+          copy.reset();
+          costSeconds_ = stopwatch.lap() / 1e3;
+        }));
+  } catch (const std::exception& error) {
+    complain(error);
+  }
+}
+
+void Autosave::write(const KeptRun& run, const Snapshot& snapshot) {
+  try {
+    makeRoomToKeep(all_, checkpointBytes(snapshot.world), run.seconds);
+    writeSnapshot(run.checkpoint, snapshot);
+    recordKeptRun(run);
+  } catch (const std::exception& error) {
+    complain(error);
+  }
+}
+
+void Autosave::complain(const std::exception& error) {
+  const auto* const ofFile = dynamic_cast<const std::filesystem::filesystem_error*>(&error);
+  const std::string cause = ofFile != nullptr
+                                ? fmt::format("{}: {}", all_.string(), ofFile->code().message())
+                                : error.what();
+  const std::scoped_lock lock(noticesMutex_);
+  if (std::exchange(lastComplaint_, cause) != cause)
+    notices_.push_back({"the run could not save itself: " + cause, true});
+}
+
+std::optional<KeptRun> Autosave::last() {
+  finish();
+  const std::vector<KeptRun> runs = keptRuns(all_);
+  if (runs.empty()) return std::nullopt;
+  const auto own = std::ranges::find_if(
+      runs, [&](const KeptRun& run) { return ownFolders_.contains(run.folder()); });
+  return own != runs.end() ? *own : runs.front();
+}
+
+void Autosave::finish() {
+  const std::scoped_lock lock(copying_);
+  writer_.post(std::packaged_task<void()>([] {})).wait();
+}
+
+std::vector<Notice> Autosave::takeNotices() {
+  const std::scoped_lock lock(noticesMutex_);
+  return std::exchange(notices_, {});
+}
+
+}  // namespace lockstep

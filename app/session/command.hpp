@@ -1,0 +1,77 @@
+// What the window can ask of its Session.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <variant>
+
+#include "sim/device/vector.hpp"
+
+namespace lockstep {
+
+namespace command {
+// An FCLIB file pauses the scene, and compares the solvers on it.
+struct Open {
+  std::string input;
+  bool keepsVariants = true;
+};
+struct Restart {};
+// One of the kept runs, or with no checkpoint the last.
+struct BringBack {
+  std::filesystem::path checkpoint;
+};
+struct Change {
+  std::string option;
+  std::string value;
+};
+// To the next value of an option that can run, or with −1 the previous.
+struct Cycle {
+  std::string option;
+  int direction;
+};
+// To the Proposal.
+struct Answer {
+  bool yes;
+};
+struct TogglePause {};
+struct StepOnce {};
+// The simulation stands still until this ends or is stopped.
+struct Compare {
+  std::string option;
+};
+// Likewise.
+struct CompareSolvers {
+  bool warm;
+};
+struct StopMeasuring {};
+struct MeasureRoofline {};
+struct ThrowBall {
+  Vec3d from;
+  Vec3d target;
+};
+struct TurnOver {};
+struct ExportContacts {};
+struct SaveCheckpoint {};
+// As the name's ending says, and as --out would.
+struct SaveBodies {
+  std::filesystem::path path;
+};
+// To a member of the open series, by its place or by how far it is from the present one.
+struct Seek {
+  int place;
+  bool relative = false;
+};
+// Pauses, and keeps the run, for the window to close.
+struct Leave {
+  bool keepsAnyRun;  // or only a long one
+};
+}  // namespace command
+
+using Command = std::variant<command::Open, command::Restart, command::BringBack, command::Change,
+                             command::Cycle, command::Answer, command::TogglePause,
+                             command::StepOnce, command::Compare, command::CompareSolvers,
+                             command::StopMeasuring, command::MeasureRoofline, command::ThrowBall,
+                             command::TurnOver, command::ExportContacts, command::SaveCheckpoint,
+                             command::SaveBodies, command::Seek, command::Leave>;
+
+}  // namespace lockstep

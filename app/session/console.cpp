@@ -1,0 +1,82 @@
+#include "app/session/console.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+
+#include "engine/io/file/text.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::string_view eraseLine = "\r\x1b[K";
+
+}  // namespace
+
+void say(std::FILE* stream, std::string_view text) {
+  constexpr int patienceMs = 200;
+  pollfd reader{fileno(stream), POLLOUT, 0};
+  while (!text.empty()) {
+    if (poll(&reader, 1, patienceMs) <= 0) {
+      if (interrupted()) return;
+      continue;
+    }
+    // A pipe that is ready takes this much without blocking.
+    const std::string_view part = text.substr(0, PIPE_BUF);
+    std::fwrite(part.data(), 1, part.size(), stream);
+    std::fflush(stream);
+    text.remove_prefix(part.size());
+  }
+}
+
+void tell(std::string_view note) {
+  endPassingLine();
+  say(stderr, fmt::format("lockstep: {}\n", printable(note)));
+}
+
+bool tellsToTerminal() {
+  const char* const kind = std::getenv("TERM");
+  return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+void tellInPassing(std::string_view note) {
+  if (!tellsToTerminal()) return tell(note);
+  say(stderr, fmt::format("{}lockstep: {}", eraseLine, note));
+}
+
+double tellOfLongStep(double share, double seconds) {
+  const double firstSeconds = tellsToTerminal() ? 2 : 10;
+  if (seconds < firstSeconds) return firstSeconds;
+  tellInPassing(fmt::format("{:.1f}% of a long step done, after {:.0f} s", 100 * share, seconds));
+  return seconds + (tellsToTerminal() ? 0.25 : std::min(seconds, 300.0));
+}
+
+void endPassingLine() {
+  if (tellsToTerminal()) say(stderr, eraseLine);
+}
+
+std::vector<std::string> openingNotes(Simulation& simulation, Platforms& platforms) {
+  std::vector<std::string> notes = simulation.takeNotes();
+  const Options& options = simulation.options();
+  if ((options.cells || options.settings.theta != Settings().theta) &&
+      simulation.plan().settings.kernel != treeKernel)
+    notes.emplace_back("theta and cells act only under --kernel tree");
+  if (options.backend == automatic) {
+    const std::string reason = platforms.cuda(options.device).unavailableReason();
+    if (!reason.empty()) notes.push_back("running on the CPU, because " + reason);
+  }
+  return notes;
+}
+
+std::string_view unconvergedHint(const Settings& settings, const SolverOutcome& outcome) {
+  if (outcome.outOfTime)
+    return "; it ran out of time on a GPU that drives a display, so use --backend cpu";
+  const bool nearRounding = settings.precision == Precision::float32 && outcome.residual < 1e-4;
+  return nearRounding ? "; single precision may get no closer, so raise --tol or use double" : "";
+}
+
+}  // namespace lockstep

@@ -1,0 +1,79 @@
+#include "app/session/outputs/output_writer.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/io/series.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+
+void OutputWriter::follow(Simulation& simulation) {
+  if (closed_) return;
+  const bool first = !std::exchange(followedAny_, true);
+  if (first) namedByFile_ = outputsNamedByFile(launch_);
+  const auto unlessMixed = [&](const char* flag, auto start) {
+    try {
+      (this->*start)(simulation, first && mayOverwrite(simulation.scene()));
+      return true;
+    } catch (const InputError& error) {
+      if (first) throw;
+      simulation.note(fmt::format("{} has stopped: {}", flag, error.what()));
+      return false;
+    }
+  };
+  // The rows first, so that a member knows the row of its own step.
+  if (!launch_.diagnostics.empty()) unlessMixed("--diagnostics", &OutputWriter::followRows);
+  seriesIsAnothers_ = launch_.every > 0 && !unlessMixed("--every", &OutputWriter::followSeries);
+}
+
+void OutputWriter::followRows(Simulation& simulation, bool overwrite) {
+  const auto file = std::make_shared<DiagnosticsFile>(launch_.diagnostics, simulation, overwrite);
+  simulation.every(launch_.diagnosticsEvery, Ends::always,
+                   [file](Simulation& at) { file->addRow(at); });
+}
+
+void OutputWriter::followSeries(Simulation& simulation, bool overwrite) {
+  for (const auto& file : membersInTheWay(launch_.out, simulation.scene(), overwrite))
+    std::filesystem::remove(file);
+  branch_ = simulation.scene().provenance.mark.branch;
+  lastEarlierStep_ = 0;
+  seriesStopped_ = false;
+  for (const auto& member : framesNamedAfter(launch_.out))
+    lastEarlierStep_ = std::max(lastEarlierStep_, stepOfMember(launch_.out, member).value_or(0));
+  simulation.every(launch_.every, Ends::ifDue, [this](Simulation& at) { addMember(at); });
+}
+
+void OutputWriter::keepReceipts(const Simulation& simulation) const {
+  if (!closed_) lockstep::keepReceipts(namedByFile_, simulation.scene());
+}
+
+void OutputWriter::close(std::exception_ptr failure) {
+  closed_ = true;
+  failureAtClosing_ = std::move(failure);
+}
+
+void OutputWriter::saveCheckpoint(Simulation& simulation) {
+  // The name of one that is still queued would seem free.
+  writer_.waitUntilIdle();
+  writer_.save(unusedName("checkpoint", ".hdf5"), simulation, SnapshotWriter::Report::successToo);
+}
+
+void OutputWriter::addMember(Simulation& simulation) {
+  using enum SnapshotWriter::Report;
+  const std::filesystem::path member = memberName(launch_.out, simulation.totalSteps());
+  const Provenance& from = simulation.scene().provenance;
+  // The state that it goes on from is there already.
+  const bool goesOn = from.inheritsSeries || from.read(member);
+  if (seriesStopped_ || (simulation.step() == 0 && goesOn && is_regular_file(member))) return;
+  if (from.mark.branch != branch_ && simulation.totalSteps() <= lastEarlierStep_) {
+    seriesStopped_ = true;
+    return simulation.note(
+        "--every has stopped: this run was changed, and the series has later members of one that "
+        "was not");
+  }
+  // What the format cannot hold is the same for each.
+  writer_.save(member, simulation, seriesBegun_ ? errors : warningsToo);
+  seriesBegun_ = true;
+}
+
+}  // namespace lockstep

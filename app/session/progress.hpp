@@ -1,0 +1,32 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "engine/simulation.hpp"
+
+namespace lockstep {
+
+// How far a long run has got, and how long it has left. A terminal hears of it all the time, a log
+// ever more rarely, and neither in a short run.
+class Progress {
+ public:
+  explicit Progress(bool onTerminal) : onTerminal_(onTerminal) {}
+
+  // A note, if one is due. `seconds` count from the first step.
+  std::optional<std::string> update(const Simulation& simulation, std::int64_t frames,
+                                    double seconds);
+
+ private:
+  bool onTerminal_;
+  double dueSeconds_ = onTerminal_ ? 2 : 5;
+  // The pace is taken over the last stretch, since a run slows as its bodies cluster or pile up.
+  struct Mark {
+    double seconds = 0;
+    double share = 0;
+  };
+  Mark older_;
+  Mark newer_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,165 @@
+// The turns that the two threads take.
+#include "app/session/session.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "sim/core/cancellation.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+template <class... Kinds>
+bool isOneOf(const Command& command) {
+  return (std::holds_alternative<Kinds>(command) || ...);
+}
+
+bool needsScene(const Command& command) {
+  using namespace command;
+  if (const auto* cycle = std::get_if<Cycle>(&command)) return !bearsOnComparison(cycle->option);
+  return !isOneOf<Open, BringBack, Change, Answer, TogglePause, CompareSolvers, StopMeasuring,
+                  Leave>(command);
+}
+
+bool writesFile(const Command& command) {
+  return isOneOf<command::SaveBodies, command::SaveCheckpoint, command::ExportContacts>(command);
+}
+
+}  // namespace
+
+Session::Session(Platforms& platforms, RunSpec scene, Layer user, AutosavePlan saving)
+    : platforms_(platforms),
+      user_(std::move(user)),
+      outputWriter_(scene.options),
+      autosave_(std::move(saving)) {
+  takeUp(std::make_unique<Simulation>(platforms, std::move(scene)));
+  pauseToShow();
+  refreshChoices();
+  refreshStatus();
+}
+
+void Session::post(Command command) {
+  if (isOneOf<command::StopMeasuring>(command) && status_.measuring()) cancel();
+  if (isOneOf<command::Leave>(command)) std::erase_if(queue_, std::not_fn(writesFile));
+  foresee(command);
+  Command* const last = queue_.empty() ? nullptr : &queue_.back();
+  const auto* const seek = std::get_if<command::Seek>(&command);
+  auto* const lastSeek = std::get_if<command::Seek>(last);
+  const auto* const change = std::get_if<command::Change>(&command);
+  auto* const lastChange = std::get_if<command::Change>(last);
+  if (seek != nullptr && lastSeek != nullptr) {
+    *lastSeek =
+        seek->relative ? command::Seek{lastSeek->place + seek->place, lastSeek->relative} : *seek;
+  } else if (change != nullptr && lastChange != nullptr && change->option == lastChange->option) {
+    *lastChange = *change;
+  } else {
+    queue_.push_back(std::move(command));
+  }
+}
+
+void Session::cancel() {
+  if (idle() || cancelling()) return;
+  cancelledAtMs_ = hostClockMs();
+  // They would undo the pause.
+  if (!status_.measuring()) std::erase_if(queue_, isOneOf<command::TogglePause, command::StepOnce>);
+}
+
+void Session::endCancelledTurn() {
+  if (status_.measuring()) return execute(command::StopMeasuring{});
+  paused_ = true;
+  singleSteps_ = 0;
+  if (left_ || std::ranges::any_of(queue_, isOneOf<command::Leave>)) return;
+  turn_.notices.push_back(
+      {fmt::format("cancelled, and paused at step {}", simulation_->totalSteps())});
+}
+
+bool Session::owesFiles() const {
+  return (busy() && turnWritesFiles_) || std::ranges::any_of(queue_, writesFile);
+}
+
+bool Session::idle() const {
+  return !busy() && paused_ && singleSteps_ == 0 && queue_.empty() && !experiments_.running();
+}
+
+std::optional<Turn> Session::takeTurn(std::int64_t frame, std::chrono::milliseconds patience,
+                                      bool finished) {
+  if (idle()) return std::nullopt;
+  if (!busy()) {
+    turnWritesFiles_ = std::ranges::any_of(queue_, writesFile);
+    worker_.start(
+        std::packaged_task<void()>([this, frame, finished, commands = std::exchange(queue_, {})] {
+          work(commands, frame, finished);
+        }));
+  }
+  if (!worker_.waitFor(patience)) return std::nullopt;
+  if (cancelledAtMs_.exchange(0) != 0) endCancelledTurn();
+  refreshStatus();
+  return std::exchange(turn_, {});
+}
+
+void Session::work(const std::vector<Command>& commands, std::int64_t frame, bool finished) {
+  constexpr double patienceMs = 500;
+  const CancellationScope scope(
+      [this] { return cancelling(); },
+      [this] { return cancelling() && hostClockMs() > cancelledAtMs_ + patienceMs; });
+  const auto succeeds = [&](const auto& action) {
+    try {
+      action();
+      return true;
+    } catch (const Cancelled&) {
+      // endCancelledTurn sees to the rest.
+      return true;
+    } catch (const std::exception& error) {
+      if (dynamic_cast<const InputError*>(&error) != nullptr) ++turn_.refusals;
+      turn_.notices.push_back({error.what(), true});
+      return false;
+    }
+  };
+  const std::size_t changesBefore = simulation_->changeCount();
+  const int contactsBefore = simulation_->workload().contacts;
+  for (const Command& command : commands) {
+    succeeds([&] {
+      if (problem_ && needsScene(command)) throw InputError(onlyForScenes);
+      std::visit([&](const auto& each) { execute(each); }, command);
+    });
+  }
+  if (!succeeds([&] { advance(frame, finished); })) paused_ = true;
+  for (std::string& note : simulation_->takeNotes()) turn_.notices.push_back({std::move(note)});
+
+  // Whether a dense solver fits depends on the contacts, which drift.
+  const bool drifted = frame % 32 == 0 && simulation_->workload().contacts != contactsBefore;
+  if (!commands.empty() || drifted || simulation_->changeCount() != changesBefore) refreshChoices();
+}
+
+void Session::advance(std::int64_t frame, bool finished) {
+  if (!std::exchange(running_, false)) autosave_.endPause();
+  // A new scene is shown as it starts.
+  if (restarted_) return;
+  if (experiments_.running()) {
+    if (const auto summary = experiments_.advance()) turn_.notices.push_back({*summary});
+    return;
+  }
+  const int steps =
+      !paused_ ? simulation_->options().settings.substeps : std::exchange(singleSteps_, 0);
+  turn_.advanced = steps > 0 && !simulation_->atEnd();
+  Stopwatch stopwatch;
+  simulation_->advance(steps, frame);
+  const Options& options = simulation_->options();
+  if (finished || slowFrames_ || options.cells || options.overlay != Overlay::bodies)
+    simulation_->finish();
+  constexpr double slowFrameMs = 400;
+  if (turn_.advanced) {
+    slowFrames_ = stopwatch.lap() > slowFrameMs;
+    autosave_.afterFrame(*simulation_);
+  }
+  if (simulation_->atEnd() && steps > 0) {
+    paused_ = true;
+    turn_.notices.push_back({"The run has reached its end. Space goes on, and R starts it again."});
+  }
+  running_ = !paused_;
+  if (paused_ && !left_) simulation_->settle();
+}
+
+}  // namespace lockstep

@@ -1,0 +1,133 @@
+// The simulation behind a window. Commands and steps run on a worker thread, so that the window
+// never hangs on them. The two threads take turns with the simulation, and so need no locks on it.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <map>
+
+#include "app/session/autosave/autosave.hpp"
+#include "app/session/command.hpp"
+#include "app/session/outputs/output_writer.hpp"
+#include "app/session/series_player.hpp"
+#include "app/session/status.hpp"
+#include "app/session/worker.hpp"
+
+namespace lockstep {
+
+// What one turn of the worker did.
+struct Turn {
+  bool advanced = false;
+  bool replacedScene = false;  // with another, or with another size or seed
+  bool openedInput = false;
+  bool movedInSeries = false;
+  bool beganSolverComparison = false;
+  int refusals = 0;  // the errors among the notices that changed nothing
+  std::vector<Notice> notices;
+  std::vector<std::filesystem::path> files;  // that it opened or saved
+};
+
+class Session {
+ public:
+  Session(Platforms& platforms, RunSpec scene, Layer user, AutosavePlan saving = {});
+
+  // A slider posts faster than the worker may keep up with, so only its last value counts.
+  void post(Command command);
+
+  // Has the worker run the posted commands and then frame number `frame`, unless it is still at an
+  // earlier turn. Returns what it did if it ends in time, and nothing otherwise or if idle.
+  // A frame that will be read or filmed has to be `finished`, so that the waiting, and a step's
+  // failure, stay with the worker.
+  std::optional<Turn> takeTurn(std::int64_t frame, std::chrono::milliseconds patience,
+                               bool finished = false);
+  // Cuts the worker's present or next turn short, as far as the back end can. It then pauses, or
+  // stops measuring.
+  void cancel();
+  [[nodiscard]] bool cancelling() const { return cancelledAtMs_ != 0; }
+  // Whether a file that the user has asked for still waits for the worker.
+  [[nodiscard]] bool owesFiles() const;
+  // Whether the worker has got to a Leave, and has no steps left to wait for.
+  [[nodiscard]] bool leaving() const { return left_; }
+  [[nodiscard]] bool busy() const { return worker_.busy(); }
+  // Whether a turn would do nothing.
+  [[nodiscard]] bool idle() const;
+
+  [[nodiscard]] const Status& status() const { return status_; }
+  // Only while not busy.
+  [[nodiscard]] Simulation& simulation() const { return *simulation_; }
+  [[nodiscard]] OutputWriter& outputWriter() { return outputWriter_; }
+  [[nodiscard]] Autosave& autosave() { return autosave_; }
+  // Adds word of the run that BringBack would open, if there is one. Only while not busy.
+  void offerLastRun(std::vector<Notice>& notices);
+
+ private:
+  // On the worker's thread.
+  void work(const std::vector<Command>& commands, std::int64_t frame, bool finished);
+  void execute(const command::Open& open);
+  void execute(const command::Restart& restart);
+  void execute(const command::BringBack& bring);
+  void execute(const command::Change& change);
+  void execute(const command::Answer& answer);
+  void execute(const command::Cycle& cycle);
+  void execute(const command::TogglePause& toggle);
+  void execute(const command::StepOnce& step);
+  void execute(const command::Compare& compare);
+  void execute(const command::CompareSolvers& compare);
+  void execute(const command::StopMeasuring& stop);
+  void execute(const command::MeasureRoofline& measure);
+  void execute(const command::ThrowBall& ball);
+  void execute(const command::TurnOver& turn);
+  void execute(const command::ExportContacts& save);
+  void execute(const command::SaveCheckpoint& save);
+  void execute(const command::SaveBodies& save);
+  void execute(const command::Seek& seek);
+  void execute(const command::Leave& leave);
+  bool wouldStall(const Assignment& change);
+  void apply(const Assignment& change);
+  void goOnPastEnd();
+  void openProblem(const std::string& file);
+  void compareSolversOn(OpenProblem problem);
+  enum class Kinship { sameRun, ownKeptRun, otherRun };
+  void load(const std::string& input, Layer user, Kinship kinship = Kinship::sameRun);
+  void takeUp(std::unique_ptr<Simulation> simulation, Kinship kinship = Kinship::otherRun);
+  void pauseToShow();
+  void keepRun();
+  void keepForRestart(const Assignment& change, const Options& before);
+  void advance(std::int64_t frame, bool finished);
+  void refreshChoices();
+
+  void endCancelledTurn();
+  void foresee(const Command& command);
+  void refreshStatus();
+  void extendTrends(Trends& trends);
+
+  Platforms& platforms_;
+  Layer user_;  // the command line and the panel, which outlast a restart
+  OutputWriter outputWriter_;
+  Autosave autosave_;
+  std::unique_ptr<Simulation> simulation_;
+  SeriesPlayer series_;
+  Experiments experiments_;
+  SceneTraits traits_;
+  bool paused_ = false;
+  int singleSteps_ = 0;
+  bool restarted_ = false;
+  bool running_ = false;     // whether the last turn took a frame and did not pause
+  bool slowFrames_ = false;  // the worker then waits for each, so that the window does not
+  std::atomic<bool> left_ = false;
+  std::optional<Proposal> proposal_;
+  std::optional<double> forecastMs_;  // of a step after the last change
+  std::size_t changesSeen_ = 0;
+  std::optional<OpenProblem> problem_;
+  std::optional<KernelFacts> kernelFacts_;
+  Turn turn_;
+  std::map<std::string_view, std::vector<Choice>> choices_;
+
+  std::atomic<double> cancelledAtMs_ = 0;  // or 0
+  std::vector<Command> queue_;
+  bool turnWritesFiles_ = false;
+  Status status_;
+  Worker worker_;  // last, so that it ends before what it works on
+};
+
+}  // namespace lockstep

@@ -1,0 +1,275 @@
+// What each command does, on the worker's thread.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "app/session/outputs/results.hpp"
+#include "app/session/session.hpp"
+#include "engine/io/fclib/fclib.hpp"
+#include "engine/io/file/files.hpp"
+#include "engine/io/table/write_contacts.hpp"
+#include "engine/load/base_chain.hpp"
+#include "sim/core/cancellation.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/scene/solids/throw.hpp"
+
+namespace lockstep {
+namespace {
+
+bool namesVariant(const Assignment& option) { return option.option->type.axis.has_value(); }
+
+bool namesWayToCompute(const Assignment& option) {
+  return option.name() == "backend" || option.name() == "transfer" ||
+         option.name() == "precision" || option.name() == "integrator";
+}
+
+SceneTraits traitsOf(const World& world) {
+  const auto bringsSoftening = [](const Body& body) { return body.softening >= 0; };
+  return {std::ranges::any_of(world.bodies, bringsSoftening), hasCuedMotion(world)};
+}
+
+// However the queued steps end, there is then a good state to keep.
+void finishToLeave(Simulation& simulation, std::vector<Notice>& notices) {
+  try {
+    simulation.finish();
+  } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch)
+    // The user knows.
+  } catch (const std::runtime_error& error) {
+    notices.push_back({error.what(), true});
+  }
+}
+
+}  // namespace
+
+void Session::takeUp(std::unique_ptr<Simulation> simulation, Kinship kinship) {
+  simulation_ = std::move(simulation);
+  simulation_->paceSamplesByCost();
+  autosave_.follow(*simulation_,
+                   kinship == Kinship::sameRun ? Autosave::Start::anew : Autosave::Start::goesOn);
+  outputWriter_.follow(*simulation_);
+  series_.open(simulation_->input());
+  traits_ = traitsOf(simulation_->world());
+}
+
+// A series is opened to be looked through, unless a length says otherwise. What cannot step waits
+// for an answer.
+void Session::pauseToShow() {
+  const Options& options = simulation_->options();
+  if (series_.length() > 0 && !options.steps && !options.until) paused_ = true;
+  if (simulation_->refusal()) paused_ = true;
+}
+
+void Session::keepRun() {
+  finishToLeave(*simulation_, turn_.notices);
+  autosave_.keep(*simulation_);
+  autosave_.finish();
+}
+
+void Session::offerLastRun(std::vector<Notice>& notices) {
+  if (const std::optional<KeptRun> last = autosave_.last())
+    notices.push_back({"Ctrl+Z brings back " + last->title()});
+}
+
+void Session::load(const std::string& input, Layer user, Kinship kinship) {
+  // The file may be one that is still being written.
+  outputWriter_.finishSnapshots();
+  // First, since the loading may be long, or may take the last of the memory.
+  keepRun();
+  auto next = std::make_unique<Simulation>(platforms_, loadScene(input, user, platforms_));
+  // Another member of a series must not land on the one that --out names either.
+  const std::filesystem::path& out = outputWriter_.launch().out;
+  const bool movesOverOut =
+      kinship == Kinship::sameRun && input != simulation_->input() &&
+      (simulation_->scene().provenance.read(out) || next->scene().provenance.read(out));
+  if (kinship == Kinship::otherRun || movesOverOut)
+    std::ranges::move(Ending::leaveRun(*simulation_, outputWriter_),
+                      std::back_inserter(turn_.notices));
+  const bool dropsSteps = simulation_->step() > 0;
+  takeUp(std::move(next), kinship);
+  if (dropsSteps) offerLastRun(turn_.notices);
+  proposal_.reset();
+  user_ = std::move(user);
+  restarted_ = true;
+  singleSteps_ = 0;
+  experiments_.forgetComparisons();
+  if (problem_) paused_ = problem_->sceneWasPaused;
+  problem_.reset();
+}
+
+void Session::execute(const command::Open& open) {
+  if (looksLikeFclib(open.input)) return openProblem(open.input);
+  const std::string input = inputToOpen(open.input);
+  Layer user = user_;
+  user.removeIf([&](const Assignment& each) {
+    return each.option->is(trait::ofScene) || (namesVariant(each) && !open.keepsVariants);
+  });
+  // What was picked for the last scene may not suit this one. The variants give way first.
+  std::string notice;
+  for (;;) {
+    try {
+      load(input, user, Kinship::otherRun);
+      break;
+    } catch (const InputError& reason) {
+      if (user.removeIf(namesVariant)) {
+        notice = fmt::format("Variants are back at auto: {}", reason.what());
+      } else if (user.removeIf(namesWayToCompute)) {
+        notice = fmt::format("Back end, precision and integrator are the scene's own: {}",
+                             reason.what());
+      } else {
+        throw;
+      }
+    }
+  }
+  if (!notice.empty()) turn_.notices.push_back({notice});
+  turn_.replacedScene = turn_.openedInput = true;
+  if (!isBuiltInScene(input)) turn_.files.emplace_back(open.input);
+  pauseToShow();
+}
+
+void Session::execute(const command::BringBack& bring) {
+  const std::optional<KeptRun> run =
+      bring.checkpoint.empty() ? autosave_.last() : keptRunIn(bring.checkpoint.parent_path());
+  if (!run) throw InputError("there is no kept run to bring back");
+  // Keeping the present run might otherwise drop it.
+  const RunLock lock(run->folder());
+  // It goes on under its own options.
+  Layer user = user_;
+  user.removeIf([](const Assignment& each) {
+    const Option& option = *each.option;
+    return option.is(trait::ofScene) ||
+           (option.effect == Effect::live && !option.is(trait::ofMachine));
+  });
+  load(run->checkpoint.string(), user,
+       autosave_.saved(*run) ? Kinship::ownKeptRun : Kinship::otherRun);
+  turn_.replacedScene = turn_.openedInput = true;
+  paused_ = true;
+  turn_.notices.push_back({fmt::format("brought back {}. Space goes on", run->title())});
+}
+
+void Session::execute(const command::Leave& leave) {
+  execute(command::StopMeasuring{});
+  paused_ = true;
+  singleSteps_ = 0;
+  finishToLeave(*simulation_, turn_.notices);
+  left_ = true;
+  leave.keepsAnyRun ? autosave_.keep(*simulation_) : autosave_.keepIfLong(*simulation_);
+}
+
+void Session::execute(const command::Seek& seek) {
+  outputWriter_.finishSnapshots();
+  const std::filesystem::path member = series_.seek(seek.place, seek.relative);
+  paused_ = true;
+  if (series_.soughtOpenMember() && simulation_->step() == 0) return;
+  // A scene that was saved from the series passes its options on, as far as they could be used.
+  Layer saved = baseChainOf(simulation_->input()).options;
+  for (Assignment& each : saved) {
+    if (each.option->effect == Effect::live)
+      each.value = each.option->valueIn(simulation_->options());
+  }
+  Layer user = onTopOf(saved, user_);
+  // These count from the start that they were given for.
+  for (const char* name : {"at", "steps", "until"}) user.remove(name);
+  load(member.string(), user);
+  // They are the same for each member.
+  simulation_->takeNotes();
+  turn_.movedInSeries = true;
+}
+
+void Session::execute(const command::SaveCheckpoint& /*save*/) {
+  outputWriter_.saveCheckpoint(*simulation_);
+}
+
+void Session::execute(const command::SaveBodies& save) {
+  requireSavable(save.path, simulation_->scene());
+  const Snapshot snapshot = simulation_->snapshot();
+  for (std::string& warning : writeSnapshot(save.path, snapshot))
+    turn_.notices.push_back({std::move(warning)});
+  turn_.notices.push_back({savedNote(save.path, snapshot)});
+  turn_.files.push_back(save.path);
+}
+
+void Session::execute(const command::Restart& /*restart*/) {
+  // Pinned, since a scene that sized itself would come back another size on another back end.
+  Layer user = user_;
+  if (simulation_->options().bodies) user.add(simulation_->options().assignment("bodies"));
+  const bool wasAtEnd = simulation_->atEnd();
+  load(std::string(simulation_->input()), user);
+  // A file may have changed on disk.
+  turn_.replacedScene = turn_.replacedScene || !simulation_->options().bodies;
+  if (wasAtEnd) paused_ = false;
+  if (simulation_->refusal()) paused_ = true;
+}
+
+void Session::execute(const command::TogglePause& /*toggle*/) {
+  paused_ = !paused_;
+  if (!paused_) goOnPastEnd();
+  problem_.reset();
+  singleSteps_ = 0;
+}
+
+void Session::execute(const command::StepOnce& /*step*/) {
+  paused_ = true;
+  ++singleSteps_;
+  goOnPastEnd();
+}
+
+void Session::goOnPastEnd() {
+  if (simulation_->atEnd()) simulation_->dropEnd();
+}
+
+void Session::execute(const command::Compare& compare) {
+  experiments_.compare(platforms_, *simulation_, compare.option);
+}
+
+void Session::execute(const command::CompareSolvers& compare) {
+  if (problem_) return compareSolversOn(*problem_);
+  experiments_.compareSolvers(*simulation_, compare.warm);
+  turn_.beganSolverComparison = true;
+}
+
+void Session::openProblem(const std::string& file) {
+  OpenProblem problem = problem_.value_or(OpenProblem{"", user_, paused_});
+  problem.file = file;
+  problem.given.removeIf([](const Assignment& each) { return !bearsOnComparison(each.name()); });
+  compareSolversOn(std::move(problem));
+  turn_.files.emplace_back(file);
+}
+
+void Session::compareSolversOn(OpenProblem problem) {
+  for (std::string& warning :
+       experiments_.compareSolvers(*simulation_, problem.file, problem.limits()))
+    turn_.notices.push_back({std::move(warning)});
+  problem_ = std::move(problem);
+  paused_ = true;
+  singleSteps_ = 0;
+  turn_.beganSolverComparison = true;
+}
+
+void Session::execute(const command::StopMeasuring& /*stop*/) { experiments_.stop(); }
+
+void Session::execute(const command::ThrowBall& ball) {
+  if (!simulation_->world().isRigid())
+    throw InputError("this scene has no solid bodies for a ball to hit");
+  const double dt = simulation_->options().settings.dt;
+  simulation_->edit([&](World& world) { throwBall(world, ball.from, ball.target, dt); });
+}
+
+void Session::execute(const command::TurnOver& /*turn*/) { simulation_->turn(); }
+
+void Session::execute(const command::ExportContacts& /*save*/) {
+  const std::filesystem::path problem = unusedName("problem", ".hdf5");
+  const std::filesystem::path contacts = unusedName("contacts", ".csv");
+  const std::filesystem::path loads = unusedName("wall-loads", ".csv");
+  writeNextProblem(problem, *simulation_);
+  const World& world = simulation_->currentWorld();
+  writeContactsCsv(contacts, world);
+  writeWallLoadsCsv(loads, world);
+  turn_.notices.push_back(
+      {fmt::format("saved {}, {} and {}", contacts.string(), loads.string(), problem.string())});
+}
+
+void Session::execute(const command::MeasureRoofline& /*measure*/) {
+  experiments_.measureRoofline(*simulation_);
+}
+
+}  // namespace lockstep

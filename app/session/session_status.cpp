@@ -1,0 +1,81 @@
+// The copy of a run that the panels read.
+#include "app/session/session.hpp"
+
+namespace lockstep {
+namespace {
+
+void keepRecent(std::vector<double>& samples, double sample) {
+  constexpr std::size_t samplesKept = 240;
+  if (samples.size() == samplesKept) samples.erase(samples.begin());
+  samples.push_back(sample);
+}
+
+}  // namespace
+
+void Session::refreshChoices() {
+  kernelFacts_ = simulation_->backend().kernelFacts();
+  for (const Option& option : optionTable()) {
+    if (option.effect != Effect::live || (!option.type.axis && option.type.values.empty()))
+      continue;
+    choices_[option.name] =
+        choicesFor(option, platforms_, simulation_->options(), simulation_->workload());
+  }
+}
+
+void Session::foresee(const Command& command) {
+  if (std::holds_alternative<command::TogglePause>(command))
+    status_.pauseWanted = !status_.pauseWanted;
+  if (std::holds_alternative<command::StepOnce>(command)) status_.pauseWanted = true;
+  if (std::holds_alternative<command::Answer>(command)) status_.proposal.reset();
+}
+
+void Session::refreshStatus() {
+  Simulation& simulation = *simulation_;
+  Trends trends = restarted_ ? Trends{} : std::move(status_.trends);
+  extendTrends(trends);
+  restarted_ = false;
+  status_ = {simulation.input(),
+             simulation.workload(),
+             simulation.totalSteps(),
+             simulation.time(),
+             paused_,
+             simulation.options(),
+             simulation.plan(),
+             choices_,
+             simulation.contactReport(),
+             kernelFacts_,
+             experiments_.rooflineLimits(simulation.plan()),
+             experiments_.comparison(),
+             experiments_.solverComparison(),
+             problem_,
+             std::move(trends),
+             series_.length(),
+             series_.place(),
+             traits_,
+             user_,
+             paused_,
+             simulation.refusal(),
+             proposal_,
+             simulation.step() > 0};
+  if (problem_) status_.options.settings.limits = status_.plan.settings.limits = problem_->limits();
+  for (const Command& command : queue_) foresee(command);
+}
+
+void Session::extendTrends(Trends& trends) {
+  Simulation& simulation = *simulation_;
+  if (std::exchange(changesSeen_, simulation.changeCount()) != simulation.changeCount())
+    trends = {std::move(trends.wholeRun), std::move(trends.energyErrors)};
+  trends.twinnedAtStep = simulation.stepAtChange();
+  if (const std::optional<Sample> sample = simulation.takeSample()) {
+    trends.latest = sample;
+    trends.wholeRun.add(*sample);
+    keepRecent(trends.energyErrors, sample->readings.energyError);
+  }
+  const std::optional<Difference>& difference = simulation.difference();
+  if (difference && (turn_.advanced || trends.bodiesDiffering.empty())) {
+    keepRecent(trends.bodiesDiffering, difference->bodies);
+    keepRecent(trends.largestDifferences, difference->largest);
+  }
+}
+
+}  // namespace lockstep

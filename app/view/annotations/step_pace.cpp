@@ -1,0 +1,27 @@
+#include "app/view/annotations/step_pace.hpp"
+
+namespace lockstep {
+namespace {
+
+// The first frame after a switch pays for cold caches, so it counts only while there is no other,
+// and not at all if it began before the switch.
+double medianSinceSwitch(std::size_t frames, const Simulation& simulation,
+                         const TimingHistory& history) {
+  if (frames != 1) return frames == 0 ? 0 : history.medianMsPerStep(frames - 1);
+  const FrameRecord& only = history.records().back();
+  return only.step - only.steps < simulation.stepAtChange() ? 0 : history.medianMsPerStep(1);
+}
+
+}  // namespace
+
+void StepPace::measure(const Simulation& simulation, const TimingHistory& history) {
+  constexpr std::size_t mostFrames = 60;
+  constexpr double secondsToRead = 1.0 / 3;
+  const std::size_t frames = history.framesUnder(simulation.plan(), mostFrames);
+  const bool settled = frames > 2 && ms_ > 0;
+  if (settled && heldSeconds_ < secondsToRead) return;
+  ms_ = medianSinceSwitch(frames, simulation, history);
+  heldSeconds_ = 0;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,93 @@
+#include "app/view/annotations/trails.hpp"
+
+#include <algorithm>
+
+namespace lockstep {
+namespace {
+
+constexpr double mostTurn = 5.6;  // in radians
+constexpr double mostPoints = 600;
+
+float turnAt(glm::vec3 before, glm::vec3 at, glm::vec3 after) {
+  const glm::vec3 in = at - before;
+  const glm::vec3 out = after - at;
+  return std::atan2(glm::length(glm::cross(in, out)), glm::dot(in, out));
+}
+
+// Catmull and Rom's curve from b to c, with tangents no longer than that span.
+glm::vec3 between(glm::vec3 a, glm::vec3 b, glm::vec3 c, glm::vec3 d, float t) {
+  const auto tangent = [span = glm::distance(b, c)](glm::vec3 from, glm::vec3 at, glm::vec3 to) {
+    return (to - from) * (span / (glm::distance(from, at) + glm::distance(at, to)));
+  };
+  return glm::mix(b, c, t * t * (3 - 2 * t)) +
+         t * (1 - t) * ((1 - t) * tangent(a, b, c) - t * tangent(b, c, d));
+}
+
+// A line's end, moved along it if it is behind the eye and the other end is not.
+glm::vec3 inFront(glm::vec3 end, glm::vec3 other, const render::Camera& camera) {
+  const auto depth = [&](glm::vec3 point) {
+    return glm::dot(point - camera.eye(), camera.forward()) - camera.distance() / 20;
+  };
+  if (depth(end) >= 0 || depth(other) <= 0) return end;
+  return glm::mix(end, other, depth(end) / (depth(end) - depth(other)));
+}
+
+}  // namespace
+
+void Trails::Trail::extend(glm::vec3 place, float leastSpacing) {
+  head = place;
+  if (points.empty()) return points.push_back({place, 0});
+  if (glm::distance(points.back().place, place) < leastSpacing) return;
+  const double turn =
+      points.size() < 2 ? 0 : turnAt(points.end()[-2].place, points.back().place, place);
+  points.push_back({place, points.back().age + std::max(turn / mostTurn, 1 / mostPoints)});
+  while (points.back().age - points.front().age > 1) points.pop_front();
+}
+
+std::vector<Trails::Point> Trails::Trail::smoothed() const {
+  constexpr float radiansPerPiece = 0.08F;
+  std::vector<Point> path;
+  for (std::size_t i = 0; i + 1 < points.size(); ++i) {
+    const glm::vec3 a = points[i > 0 ? i - 1 : 0].place;
+    const auto& [b, fromAge] = points[i];
+    const auto& [c, toAge] = points[i + 1];
+    const glm::vec3 d = points[std::min(i + 2, points.size() - 1)].place;
+    const float pieces = std::clamp(
+        std::ceil(std::max(turnAt(a, b, c), turnAt(b, c, d)) / radiansPerPiece), 1.0F, 12.0F);
+    for (int piece = 0; piece < static_cast<int>(pieces); ++piece) {
+      const float t = static_cast<float>(piece) / pieces;
+      path.push_back({between(a, b, c, d, t), std::lerp(fromAge, toAge, t)});
+    }
+  }
+  path.push_back(points.back());
+  path.push_back({head, points.back().age});
+  return path;
+}
+
+void Trails::extend(const std::map<int, glm::vec3>& places, float cameraDistance) {
+  std::erase_if(trails_, [&](const auto& each) { return !places.contains(each.first); });
+  // About a pixel. Closer points would show only the rounding of their directions.
+  for (const auto& [body, place] : places) trails_[body].extend(place, cameraDistance / 1000);
+}
+
+void Trails::draw(render::Overlay2D& overlay2d, const render::Camera& camera, glm::ivec2 size,
+                  const std::function<std::optional<glm::vec3>(int)>& colorOf) const {
+  const float thickness = std::max(1.2F, static_cast<float>(std::min(size.x, size.y)) / 480);
+  // Many trails would hide their bodies.
+  const float strength = std::min(0.8F, 2.4F / std::sqrt(static_cast<float>(trails_.size())));
+  for (const auto& [body, trail] : trails_) {
+    const std::optional<glm::vec3> color = colorOf(body);
+    if (!color) continue;
+    const std::vector<Point> path = trail.smoothed();
+    const double span = path.back().age - path.front().age;
+    for (std::size_t i = 1; i < path.size(); ++i) {
+      const auto fresh = static_cast<float>(span > 0 ? (path[i].age - path.front().age) / span : 0);
+      const auto from = camera.pixelOf(inFront(path[i - 1].place, path[i].place, camera), size);
+      const auto to = camera.pixelOf(inFront(path[i].place, path[i - 1].place, camera), size);
+      if (from && to)
+        overlay2d.line(*from, *to, thickness, {*color, strength * fresh * std::sqrt(fresh)});
+    }
+  }
+}
+
+}  // namespace lockstep

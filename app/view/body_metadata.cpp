@@ -1,0 +1,70 @@
+#include "app/view/body_metadata.hpp"
+
+#include <algorithm>
+
+namespace lockstep {
+namespace {
+
+// Nothing for those that need no legend: planets have names, and a cluster's old stars only borrow
+// a bulge's colour.
+std::optional<StarKind> kindOf(const Body& body) {
+  constexpr int bulgeType = 3;
+  if (body.component == Component::dark) return StarKind::dark;
+  if (body.component == Component::gas) return StarKind::gas;
+  if (body.mass == 0) return StarKind::massless;
+  if (body.component == Component::bulge && typeOf(body) == bulgeType) return StarKind::bulge;
+  if (body.component != Component::star) return std::nullopt;
+  return body.system % 2 == 1 ? StarKind::second : StarKind::first;
+}
+
+}  // namespace
+
+std::vector<int> notableBodies(const World& world) {
+  std::vector<int> notable;
+  if (world.isRigid()) return notable;
+  // A catalogue may name every star.
+  const bool fewNames = std::ssize(world.names) <= fewBodies;
+  for (int i = 0; i < world.count() && std::ssize(notable) < fewBodies; ++i) {
+    const Component kind = world.bodies[i].component;
+    if (world.count() <= fewBodies || kind == Component::sun || kind == Component::planet ||
+        (fewNames && world.names.contains(i)))
+      notable.push_back(i);
+  }
+  return notable;
+}
+
+BodyMetadata::BodyMetadata(const World& world)
+    : dark_(world.bodies.size()), names_(world.names), notable_(notableBodies(world)) {
+  const bool stars = !world.isRigid();
+  bool inOrder = true;
+  int darkCount = 0;
+  for (int i = 0; i < world.count(); ++i) {
+    dark_[i] = world.bodies[i].component == Component::dark;
+    darkCount += dark_[i] ? 1 : 0;
+    if (const std::optional<StarKind> kind = kindOf(world.bodies[i]); kind && stars)
+      kinds_.set(static_cast<std::size_t>(*kind));
+    inOrder = inOrder && world.bodies[i].id == i;
+  }
+  mixesDarkMatter_ = darkCount > 0 && darkCount < count();
+  if (inOrder) return;
+  ids_.reserve(world.bodies.size());
+  for (const Body& body : world.bodies) ids_.push_back(body.id);
+}
+
+std::optional<int> BodyMetadata::find(std::int64_t id) const {
+  if (ids_.empty()) return id >= 0 && id < count() ? std::optional<int>(id) : std::nullopt;
+  const auto [known, isNew] = found_.try_emplace(id);
+  if (isNew) known->second = static_cast<int>(std::ranges::find(ids_, id) - ids_.begin());
+  return known->second < count() ? std::optional(known->second) : std::nullopt;
+}
+
+std::vector<int> BodyMetadata::sample(bool withDarkMatter) const {
+  constexpr std::int64_t most = 4096;
+  std::vector<int> bodies = count() > most ? notable_ : std::vector<int>();
+  const std::int64_t taken = std::min<std::int64_t>(count(), most);
+  for (std::int64_t i = 0; i < taken; ++i) bodies.push_back(static_cast<int>(i * count() / taken));
+  if (!withDarkMatter) std::erase_if(bodies, [&](int body) { return isDark(body); });
+  return bodies;
+}
+
+}  // namespace lockstep

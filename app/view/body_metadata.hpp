@@ -1,0 +1,48 @@
+#pragma once
+
+#include <bitset>
+#include <map>
+#include <optional>
+
+#include "sim/core/world.hpp"
+
+namespace lockstep {
+
+// More than this many bodies are framed and coloured as a crowd.
+inline constexpr int fewBodies = 100;
+
+// Point masses that stand out from any crowd: all of a few, or else suns, planets and named ones.
+std::vector<int> notableBodies(const World& world);
+
+// The rows of the legend.
+enum class StarKind { first, second, bulge, dark, gas, massless, count };
+
+// What the drawing thread has to know of the bodies while the worker has the world.
+class BodyMetadata {
+ public:
+  explicit BodyMetadata(const World& world);
+
+  [[nodiscard]] int count() const { return static_cast<int>(dark_.size()); }
+  [[nodiscard]] std::int64_t idOf(int body) const { return ids_.empty() ? body : ids_[body]; }
+  [[nodiscard]] std::optional<int> find(std::int64_t id) const;
+  [[nodiscard]] bool isDark(int body) const { return dark_[body]; }
+  [[nodiscard]] bool has(StarKind kind) const { return kinds_[static_cast<std::size_t>(kind)]; }
+  // Whether there is dark matter, and something else to see without it.
+  [[nodiscard]] bool mixesDarkMatter() const { return mixesDarkMatter_; }
+  [[nodiscard]] const std::map<int, std::string>& names() const { return names_; }
+  [[nodiscard]] bool hasFewNames() const { return std::ssize(names_) <= fewBodies; }
+  [[nodiscard]] const std::vector<int>& notable() const { return notable_; }
+  // The notable ones, and a few thousand that stand for the rest.
+  [[nodiscard]] std::vector<int> sample(bool withDarkMatter) const;
+
+ private:
+  std::vector<std::int64_t> ids_;              // or none, if each is the body's place
+  mutable std::map<std::int64_t, int> found_;  // each frame asks for the same one or two
+  std::vector<bool> dark_;
+  std::bitset<static_cast<std::size_t>(StarKind::count)> kinds_;
+  bool mixesDarkMatter_ = false;
+  std::map<int, std::string> names_;
+  std::vector<int> notable_;
+};
+
+}  // namespace lockstep

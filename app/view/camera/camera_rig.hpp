@@ -1,0 +1,47 @@
+#pragma once
+
+#include "engine/config/view_settings.hpp"
+#include "render/camera.hpp"
+
+namespace lockstep {
+
+// Carries the camera. The user and the options move a goal, and the camera glides after it.
+class CameraRig {
+ public:
+  [[nodiscard]] const render::Camera& camera() const { return camera_; }
+  render::Camera& goal() { return goal_; }
+  [[nodiscard]] const render::Camera& goal() const { return goal_; }
+  [[nodiscard]] bool gliding() const { return camera_.pose() != goal_.pose(); }
+
+  void aim(const std::optional<CameraPlace>& place, const DisplayMapping& mapping);
+  [[nodiscard]] CameraPlace place(const DisplayMapping& mapping) const;
+
+  void glide(double seconds);
+  // For an audience: the way to the goal takes this long, and starts and ends gently.
+  // With no time, it keeps up with a hand again.
+  void travel(std::optional<double> seconds) {
+    journey_ = seconds ? std::optional(Journey{*seconds}) : std::nullopt;
+  }
+  void arrive() {
+    camera_ = goal_;
+    journey_.reset();
+  }
+  // These two move the goal and the camera alike, so that neither lags.
+  void carry(glm::vec3 offset);
+  void circle(double degrees);
+
+ private:
+  struct Journey {
+    double seconds;
+    double passed = 0;
+  };
+
+  // Of the way that is left.
+  double shareIn(double seconds);
+
+  std::optional<Journey> journey_;
+  render::Camera camera_;
+  render::Camera goal_;
+};
+
+}  // namespace lockstep

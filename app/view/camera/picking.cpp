@@ -1,0 +1,92 @@
+#include "app/view/camera/picking.hpp"
+
+#include <glm/gtc/quaternion.hpp>
+
+#include <array>
+#include <numeric>
+
+namespace lockstep {
+namespace {
+
+// How far a ray goes before it meets a shape, in whose axes it is given. Each step is the distance
+// to the surface, which cannot overshoot.
+std::optional<float> rangeTo(const render::Shape& shape, glm::vec3 start, glm::vec3 ray) {
+  const float bound = shape.radius + glm::length(shape.halfExtents);
+  const float nearest = -glm::dot(start, ray);
+  if (nearest + bound < 0) return std::nullopt;
+  float range = std::max(0.0F, nearest - bound);
+  for (int step = 0; step < 200 && range < nearest + bound; ++step) {
+    const float gap =
+        glm::length(glm::max(glm::abs(start + range * ray) - shape.halfExtents, 0.0F)) -
+        shape.radius;
+    if (gap < 0.003F * bound) return range;
+    range += gap;
+  }
+  return std::nullopt;
+}
+
+class Picker {
+ public:
+  Picker(glm::vec2 pixel, glm::ivec2 size, const render::Camera& camera, render::Renderer& renderer,
+         const render::Scenery& scenery)
+      : eye_(camera.eye()),
+        ray_(camera.rayThrough(pixel, size)),
+        reach_(std::max(8.0F, static_cast<float>(std::min(size.x, size.y)) / 50) /
+               (camera.pixelsPerUnit(size) * camera.distance())),
+        renderer_(renderer),
+        scenery_(scenery) {}
+
+  // The lowest wins.
+  std::optional<float> score(int body, glm::vec4 placeAndRadius) {
+    const glm::vec3 offset = glm::vec3(placeAndRadius) - eye_;
+    const float range = glm::dot(offset, ray_);
+    const float miss = glm::length(offset - range * ray_);
+    if (scenery_.solid) return solidScore(body, offset, placeAndRadius.w, miss);
+    if (!(miss < reach_ * range)) return std::nullopt;
+    // A planet wins over the asteroids around it.
+    const bool beacon = std::ranges::count(scenery_.beacons, body, &render::Beacon::body) > 0;
+    return miss / range - (beacon ? reach_ : 0);
+  }
+
+ private:
+  std::optional<float> solidScore(int body, glm::vec3 offset, float radius, float miss) {
+    const render::Shape shape =
+        scenery_.shapes.empty() ? render::Shape{{}, radius} : scenery_.shapes[body];
+    if (!(miss < shape.radius + glm::length(shape.halfExtents))) return std::nullopt;
+    if (scenery_.shapes.empty()) return rangeTo(shape, -offset, ray_);
+    const glm::vec4 q = renderer_.orientations(std::array{body}).front();
+    const glm::quat toOwnAxes = glm::conjugate(glm::quat(q.w, q.x, q.y, q.z));
+    return rangeTo(shape, toOwnAxes * -offset, toOwnAxes * ray_);
+  }
+
+  glm::vec3 eye_;
+  glm::vec3 ray_;
+  float reach_;  // as an angle
+  render::Renderer& renderer_;
+  const render::Scenery& scenery_;
+};
+
+}  // namespace
+
+std::optional<int> bodyAt(glm::vec2 pixel, glm::ivec2 size, const render::Camera& camera,
+                          DrawnScene& scene) {
+  constexpr int mostAtOnce = 1 << 19;
+  Picker picker(pixel, size, camera, scene.renderer, scene.scenery);
+  std::optional<int> best;
+  float bestScore = HUGE_VALF;
+  const int count = scene.metadata.count();
+  for (int first = 0; first < count; first += mostAtOnce) {
+    std::vector<int> bodies(std::min(mostAtOnce, count - first));
+    std::iota(bodies.begin(), bodies.end(), first);
+    const std::vector<glm::vec4> places = scene.renderer.placesAndRadii(bodies);
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+      const std::optional<float> score = picker.score(bodies[i], places[i]);
+      if (!score || *score >= bestScore || !scene.shows(bodies[i], places[i], camera)) continue;
+      best = bodies[i];
+      bestScore = *score;
+    }
+  }
+  return best;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,84 @@
+#include "app/view/camera/tracker.hpp"
+
+namespace lockstep {
+
+bool Tracker::leavesTrails(const DrawnScene& scene) {
+  return scene.viewSettings.trails &&
+         (scene.viewSettings.follow.id || !scene.metadata.notable().empty());
+}
+
+void Tracker::locate(DrawnScene& scene, const render::Camera& camera) {
+  ViewSettings& viewSettings = scene.viewSettings;
+  const std::optional<int> followed =
+      viewSettings.follow.id ? scene.metadata.find(*viewSettings.follow.id) : std::nullopt;
+  inspected_ = inspectedId_ ? scene.metadata.find(*inspectedId_) : std::nullopt;
+  if (!followed) viewSettings.follow.id.reset();
+  if (!inspected_) inspect({});
+
+  std::vector<int> bodies = scene.metadata.notable();
+  const std::size_t followedAt = bodies.size();
+  if (followed) bodies.push_back(*followed);
+  const std::size_t trailed = viewSettings.trails ? bodies.size() : 0;
+  if (inspected_) bodies.push_back(*inspected_);
+  if (scene.metadata.hasFewNames()) {
+    for (const auto& [body, name] : scene.metadata.names()) bodies.push_back(body);
+  }
+
+  const std::vector<glm::vec4> balls = scene.ballsOf(bodies);
+  std::map<int, glm::vec3> heads;
+  balls_.clear();
+  for (std::size_t i = 0; i < bodies.size(); ++i) {
+    balls_[bodies[i]] = balls[i];
+    if (i < trailed) heads[bodies[i]] = balls[i];
+  }
+  trails_.extend(heads, camera.distance());
+  followedPlace_ = followed ? std::optional<glm::vec3>(balls[followedAt]) : std::nullopt;
+}
+
+void Tracker::inspect(std::optional<std::int64_t> id) {
+  if (id == inspectedId_) return;
+  inspectedId_ = id;
+  inspected_.reset();
+  inspection_.reset();
+}
+
+void Tracker::updateInspection(Simulation& simulation) {
+  if (!inspected_) return;
+  const World& world = simulation.world();
+  Inspection next{world.bodies[*inspected_]};
+  simulation.finish();
+  simulation.backend().downloadBody(*inspected_, next.body);
+  if (const auto named = world.names.find(*inspected_); named != world.names.end())
+    next.name = named->second;
+  inspection_ = std::move(next);
+}
+
+void Tracker::drawTrails(const DrawnScene& scene, const ColorMapper& colorMapper,
+                         const render::Camera& camera, glm::ivec2 size,
+                         render::Overlay2D& overlay2d) const {
+  trails_.draw(overlay2d, camera, size, [&](int body) {
+    return scene.shows(body, balls_.at(body), camera)
+               ? std::optional(colorMapper.trailColor(scene, body))
+               : std::nullopt;
+  });
+}
+
+void Tracker::drawNames(const DrawnScene& scene, const render::Camera& camera, glm::ivec2 size,
+                        Annotations& annotations) const {
+  std::map<int, glm::vec3> disks;  // with their radii
+  for (const auto& [body, ball] : balls_) {
+    const std::optional<glm::vec2> pixel = camera.pixelOf(ball, size);
+    if (!pixel || !scene.shows(body, ball, camera)) continue;
+    const float radius = ball.w * camera.pixelsPerUnit(size) * camera.distance() /
+                         glm::distance(glm::vec3(ball), camera.eye());
+    if (body == inspected_) annotations.mark(*pixel, radius);
+    annotations.keepClear(*pixel, radius);
+    disks[body] = {*pixel, radius};
+  }
+  if (!scene.viewSettings.names || !scene.metadata.hasFewNames() || !annotations.hasRoom()) return;
+  for (const auto& [body, name] : scene.metadata.names()) {
+    if (disks.contains(body)) annotations.name(name, disks[body], disks[body].z);
+  }
+}
+
+}  // namespace lockstep

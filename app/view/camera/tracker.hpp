@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app/view/annotations/trails.hpp"
+#include "app/view/color/color_mapper.hpp"
+
+namespace lockstep {
+
+// A body that has been clicked, as of the last update.
+struct Inspection {
+  Body body;
+  std::string name;  // or empty
+};
+
+// Keeps track of single bodies: those with a name or a trail, the one that is inspected, and the
+// one that the camera follows. They are known by their ids, which last through a series of
+// snapshots.
+class Tracker {
+ public:
+  // After publishing, or a change of the look. Lets go of a body that is no more.
+  void locate(DrawnScene& scene, const render::Camera& camera);
+  void updateInspection(Simulation& simulation);
+  void forgetTrails() { trails_.clear(); }
+
+  void inspect(std::optional<std::int64_t> id);
+  [[nodiscard]] const std::optional<Inspection>& inspection() const { return inspection_; }
+  [[nodiscard]] bool inspects() const { return inspectedId_.has_value(); }
+  [[nodiscard]] std::optional<glm::vec3> followedPlace() const { return followedPlace_; }
+  [[nodiscard]] static bool leavesTrails(const DrawnScene& scene);
+
+  void drawTrails(const DrawnScene& scene, const ColorMapper& colorMapper,
+                  const render::Camera& camera, glm::ivec2 size,
+                  render::Overlay2D& overlay2d) const;
+  void drawNames(const DrawnScene& scene, const render::Camera& camera, glm::ivec2 size,
+                 Annotations& annotations) const;
+
+ private:
+  std::map<int, glm::vec4> balls_;  // by body
+  Trails trails_;
+  std::optional<glm::vec3> followedPlace_;
+  std::optional<std::int64_t> inspectedId_;
+  std::optional<int> inspected_;
+  std::optional<Inspection> inspection_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,22 @@
+// The renderer knows nothing of the engine, so each has its own names for these choices.
+#pragma once
+
+#include <array>
+
+#include "engine/config/view_settings.hpp"
+#include "render/color_map.hpp"
+#include "render/solids/contact_marks.hpp"
+
+namespace lockstep {
+
+inline render::ColorMap toRender(ColorMap map) {
+  using enum render::ColorMap;
+  return std::array{heat, sea, grey}.at(static_cast<std::size_t>(map));
+}
+
+inline render::Overlay toRender(Overlay overlay) {
+  using enum render::Overlay;
+  return std::array{bodies, forces, contacts}.at(static_cast<std::size_t>(overlay));
+}
+
+}  // namespace lockstep

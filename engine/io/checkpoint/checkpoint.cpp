@@ -1,0 +1,300 @@
+#include "engine/io/checkpoint/checkpoint.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/io/checkpoint/rigid_bodies.hpp"
+#include "engine/io/gadget/gadget.hpp"
+#include "engine/io/hdf5/record_table.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr int checkpointVersion = 2;
+constexpr const char* checkpointGroup = "/Lockstep";
+
+std::string inCheckpoint(std::string_view name) {
+  return fmt::format("{}/{}", checkpointGroup, name);
+}
+
+// What a run has once.
+struct RunRow {
+  RunProgress progress;
+  Vec3d field;
+  double motionTime;
+  double computingLength;
+  std::int64_t fingerprint;
+  Vec3d frameStart;
+  Vec3d frameVelocity;
+  double frameAge;
+  Subdivision subdivision;
+  ContactMemory contactMemory;
+  Ledger ledger;
+};
+
+void describeLedger(RecordFields& fields, const std::string& prefix, const Ledger& ledger) {
+  fields.optionalField(prefix + "work", ledger.work);
+  fields.optionalField(prefix + "dissipation", ledger.dissipation);
+  fields.optionalField(prefix + "impulse", ledger.impulse);
+  fields.optionalField(prefix + "angular_impulse", ledger.angularImpulse);
+  fields.optionalField(prefix + "gross_impulse", ledger.grossImpulse);
+  fields.optionalField(prefix + "gross_angular_impulse", ledger.grossAngularImpulse);
+}
+
+RecordTable<RunRow> runTable() {
+  return {inCheckpoint("run"), [](RecordFields& fields, const RunRow& row) {
+            constexpr FieldRange exactWhole{0, 0x1p53};
+            const Diagnostics& start = row.progress.baseline;
+            fields.field("steps", row.progress.steps, exactWhole);
+            fields.field("clock_time", row.progress.clockTime);
+            fields.field("steps_on_clock", row.progress.stepsOnClock, {-0x1p53, 0x1p53});
+            fields.field("start_kinetic_energy", start.energy.kinetic);
+            fields.field("start_potential_energy", start.energy.potential);
+            fields.field("start_momentum", start.momentum);
+            fields.field("start_momentum_scale", start.momentumScale);
+            fields.field("start_angular_momentum", start.angularMomentum);
+            fields.field("start_angular_momentum_scale", start.angularMomentumScale);
+            fields.optionalField("start_internal_kinetic_energy", start.internal.kinetic);
+            fields.optionalField("start_internal_angular_momentum", start.internal.angularMomentum);
+            fields.optionalField("frame_start", row.frameStart);
+            fields.optionalField("frame_velocity", row.frameVelocity);
+            fields.optionalField("frame_age", row.frameAge);
+            fields.optionalField("halvings", row.subdivision.halvings,
+                                 FieldRange{0, Subdivision::mostHalvings});
+            fields.optionalField("until_review", row.subdivision.untilReview, FieldRange{0, 1024});
+            fields.optionalField("excess", row.subdivision.excess, FieldRange{0});
+            fields.optionalField("contact_margin", row.contactMemory.margin, FieldRange{0});
+            fields.optionalField("force_span", row.contactMemory.forceSpan, FieldRange{0});
+            describeLedger(fields, "", row.ledger);
+            describeLedger(fields, "start_", start.ledger);
+            fields.field("field", row.field);
+            fields.field("motion_time", row.motionTime);
+            fields.field("computing_length", row.computingLength);
+            fields.field("fingerprint", row.fingerprint, exactWhole);
+          }};
+}
+
+// In the world's order. Each type's group keeps that order too, so the types alone restore it.
+RecordTable<Body> bodyTable(bool withSoftenings) {
+  return {inCheckpoint("bodies"), [=](RecordFields& fields, const Body& row) {
+            fields.field("component", row.component, {0, static_cast<double>(Component::planet)});
+            fields.field("system", row.system, {0, UINT8_MAX});
+            fields.field("type", row.type, {-1, INT8_MAX});
+            if (withSoftenings) fields.field("softening", row.softening);
+          }};
+}
+
+RecordTable<Vec3d> remainderTable(std::string_view name) {
+  return {inCheckpoint(name),
+          [](RecordFields& fields, const Vec3d& row) { fields.field("xyz", row); }};
+}
+
+RecordTable<RestFrame::Remainder> frameRemainderTable(const World& world) {
+  return {inCheckpoint("frame_remainders"),
+          [&](RecordFields& fields, const RestFrame::Remainder& row) {
+            fields.field("body", row.body, {0, world.count() - 1.0});
+            fields.field("position", row.position);
+            fields.field("velocity", row.velocity);
+          }};
+}
+
+// The places of the bodies that have names. The names are a list of texts beside them.
+RecordTable<int> namedTable(const World& world) {
+  return {inCheckpoint("names"), [&](RecordFields& fields, const int& row) {
+            fields.field("body", row, {0, world.count() - 1.0});
+          }};
+}
+
+void addNames(Hdf5Writer& file, const World& world) {
+  if (world.names.empty()) return;
+  std::vector<int> places;
+  std::vector<std::string> names;
+  for (const auto& [place, name] : world.names) {
+    places.push_back(place);
+    names.push_back(name);
+  }
+  namedTable(world).addCopy(file, std::move(places));
+  file.addTexts(inCheckpoint("names/name"), names);
+}
+
+void readNames(const Hdf5Reader& file, World& world) {
+  if (!file.has(inCheckpoint("names"))) return;
+  const std::vector<int> places = namedTable(world).read(file);
+  const std::vector<std::string> names = file.texts(inCheckpoint("names/name"));
+  if (names.size() != places.size()) throw InputError("its names are not one for each named body");
+  for (std::size_t i = 0; i < names.size(); ++i) world.names[places[i]] = names[i];
+}
+
+Hdf5Rows idRows(const World& world) { return {inCheckpoint("bodies/id"), world.bodies.size()}; }
+
+// Of what users may edit in Gadget's groups. It has 53 bits, so that a double holds it.
+std::int64_t fingerprintOf(const World& world) {
+  auto hash = std::bit_cast<std::uint64_t>(world.time);
+  for (const Body& body : world.bodies) {
+    const Vec3d x = body.position;
+    const Vec3d v = body.velocity;
+    for (const double value : {body.mass, x.x, x.y, x.z, v.x, v.y, v.z})
+      hash = std::rotl((hash ^ std::bit_cast<std::uint64_t>(value)) * 0x9e3779b97f4a7c15U, 29);
+  }
+  return static_cast<std::int64_t>((hash ^ hash >> 32U) & ((std::uint64_t{1} << 53U) - 1));
+}
+
+template <class Action>
+auto concerningCheckpoint(Action action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    throw InputError(fmt::format(
+        "its checkpoint is damaged: {}; without the group {} it would open as plain bodies",
+        error.what(), checkpointGroup));
+  }
+}
+
+Layer readSavedOptions(const Hdf5Reader& file) {
+  std::vector<Assignment> options;
+  for (const std::string& text : file.texts(inCheckpoint("options"))) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) throw InputError("an option is not of the form NAME=VALUE");
+    options.emplace_back(text.substr(0, equals), text.substr(equals + 1), "its saved options");
+  }
+  return Layer(options);
+}
+
+AdaptiveMemory readAdaptiveMemory(const Hdf5Reader& file, std::size_t bodies) {
+  AdaptiveMemory memory{remainderTable("position_remainders").read(file),
+                        remainderTable("velocity_remainders").read(file)};
+  const std::size_t count = memory.positionRemainders.size();
+  if (memory.velocityRemainders.size() != count || (count != 0 && count != bodies))
+    throw InputError("its remainders are not one for each body");
+  return memory;
+}
+
+RestFrame readFrame(const Hdf5Reader& file, const RunRow& run, const World& world) {
+  RestFrame frame{run.frameStart, run.frameVelocity, run.frameAge};
+  if (file.has(inCheckpoint("frame_remainders")))
+    frame.remainders = frameRemainderTable(world).read(file);
+  return frame;
+}
+
+// Version 1 has only the totals. A free centre of mass moves along the momentum, so where it is now
+// serves as well as where it started.
+void deriveInternalMotion(Diagnostics& start, const World& world) {
+  const double mass = totalMass(world);
+  start.internal = world.isIsolated() && mass > 0
+                       ? internalMotionOf(start, mass, centerOfMass(world))
+                       : InternalMotion{start.energy.kinetic, start.angularMomentum};
+}
+
+}  // namespace
+
+void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
+  const World& world = snapshot.world;
+  file.addAttribute(checkpointGroup, "version", checkpointVersion, Hdf5Number::int32);
+  for (const auto& [name, value] : runMarkFields) {
+    if (snapshot.mark.*value == 0) continue;
+    file.addAttribute(checkpointGroup, name, static_cast<double>(snapshot.mark.*value),
+                      Hdf5Number::int64);
+  }
+  std::vector<std::string> options;
+  for (const auto& [name, value] : snapshot.options.texts())
+    options.push_back(fmt::format("{}={}", name, value));
+  file.addTexts(inCheckpoint("options"), options);
+  RestFrame frame = world.frame.value_or(RestFrame{});
+  runTable().addCopy(
+      file, {{snapshot.progress, world.field, world.motionTime, world.computingLength,
+              fingerprintOf(world), frame.start, frame.velocity, frame.age, world.subdivision,
+              world.contactMemory, world.ledger}});
+  if (!frame.remainders.empty())
+    frameRemainderTable(world).addCopy(file, std::move(frame.remainders));
+
+  const auto bringsSoftening = [](const Body& body) { return body.softening >= 0; };
+  bodyTable(std::ranges::any_of(world.bodies, bringsSoftening)).add(file, world.bodies);
+  if (withIds) {
+    file.addIntegers(idRows(world), Hdf5Number::uint64,
+                     [body = world.bodies.begin()](std::span<std::uint64_t> ids) mutable {
+                       for (std::uint64_t& id : ids) id = static_cast<std::uint64_t>((body++)->id);
+                     });
+  }
+  addNames(file, world);
+  remainderTable("position_remainders").add(file, world.adaptive.positionRemainders);
+  remainderTable("velocity_remainders").add(file, world.adaptive.velocityRemainders);
+  addRigidState(file, checkpointGroup, world);
+}
+
+bool isCheckpoint(const Hdf5Reader& file) { return file.has(checkpointGroup); }
+
+RunMark readCheckpointMark(const Hdf5Reader& file) {
+  RunMark mark;
+  if (!isCheckpoint(file)) return mark;
+  for (const auto& [name, value] : runMarkFields)
+    mark.*value = markValueOf(file.number(checkpointGroup, name).value_or(0));
+  return mark;
+}
+
+void requireKnownVersion(const Hdf5Reader& file) {
+  const double version = concerningCheckpoint([&] {
+    const double stated = file.number(checkpointGroup, "version").value_or(0);
+    if (!(stated >= 1)) throw InputError("it has no version");
+    return stated;
+  });
+  if (version > checkpointVersion) {
+    throw InputError(fmt::format(
+        "it is a checkpoint of version {}, from a later Lockstep; this one reads up to version {}",
+        version, checkpointVersion));
+  }
+}
+
+World blankCheckpointWorld(const Hdf5Reader& file, const std::vector<std::uint64_t>& countsByType) {
+  return concerningCheckpoint([&] {
+    World world{.bodies = bodyTable(file.has(inCheckpoint("bodies/softening"))).read(file)};
+    for (int i = 0; i < world.count(); ++i) world.bodies[i].id = i;
+    std::vector<std::uint64_t> own = countByType(world);
+    own.resize(std::max(own.size(), countsByType.size()));
+    if (own != countsByType) {
+      throw InputError(fmt::format("it was saved with {} bodies by type, but the header counts {}",
+                                   fmt::join(own, " "), fmt::join(countsByType, " ")));
+    }
+    return world;
+  });
+}
+
+void readCheckpoint(const Hdf5Reader& file, InputFile& into) {
+  concerningCheckpoint([&] {
+    World& world = into.world;
+    const std::vector<RunRow> rows = runTable().read(file);
+    if (rows.size() != 1) throw InputError(inCheckpoint("run") + " does not have one row");
+    const RunRow& run = rows.front();
+    into.options = readSavedOptions(file);
+    world.field = run.field;
+    world.motionTime = run.motionTime;
+    if (file.has(idRows(world).name)) {
+      file.readIntegers(idRows(world), [body = world.bodies.begin()](auto ids) mutable {
+        for (const std::uint64_t id : ids) (body++)->id = static_cast<std::int64_t>(id);
+      });
+    }
+    readNames(file, world);
+    readRigidState(file, checkpointGroup, world);
+
+    if (run.fingerprint == fingerprintOf(world)) {
+      into.progress = run.progress;
+      world.computingLength = run.computingLength;
+      world.subdivision = run.subdivision;
+      world.contactMemory = run.contactMemory;
+      world.ledger = run.ledger;
+      into.progress->hasBalance = !world.isRigid() || file.has(inCheckpoint("run/work"));
+      world.frame = readFrame(file, run, world);
+      if (!file.has(inCheckpoint("run/start_internal_kinetic_energy")))
+        deriveInternalMotion(into.progress->baseline, world);
+      world.adaptive = readAdaptiveMemory(file, world.bodies.size());
+    } else {
+      into.warnings.emplace_back(
+          "its bodies or its time were changed after it was saved, so it starts a new run with the "
+          "saved options");
+    }
+  });
+}
+
+}  // namespace lockstep

@@ -1,0 +1,240 @@
+#include "engine/io/checkpoint/rigid_bodies.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/io/hdf5/record_table.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr FieldRange notNegative{0};
+constexpr FieldRange zeroToOne{0, 1};
+
+FieldRange indexBelow(std::size_t count) { return {0, static_cast<double>(count) - 1}; }
+
+struct MaterialRow {
+  Surface<double> surface;
+  bool colored;
+  Vec3d color;
+};
+
+struct ProfileRow {
+  int wall;
+  ProfilePoint<double> point;
+};
+
+void describeMotion(RecordFields& fields, const Motion& motion) {
+  fields.field("motion_velocity", motion.velocity);
+  fields.field("motion_spin", motion.angularVelocity);
+  fields.field("motion_pivot", motion.pivot);
+  fields.field("motion_start", motion.start, {-DBL_MAX, HUGE_VAL});
+  fields.field("motion_duration", motion.duration, {DBL_TRUE_MIN, HUGE_VAL});
+  fields.field("motion_frequency", motion.frequency, notNegative);
+  fields.field("motion_eased", motion.eased, zeroToOne);
+  fields.field("motion_on_cue", motion.onCue, zeroToOne);
+}
+
+void describeSurface(RecordFields& fields, const Surface<double>& surface) {
+  fields.field("friction", surface.friction, notNegative);
+  fields.field("restitution", surface.restitution, zeroToOne);
+}
+
+// An index may point only into what the world holds when its table is asked for.
+struct RigidTables {
+  const std::string& group;
+  const World& world;
+
+  [[nodiscard]] FieldRange material() const { return indexBelow(world.materialCount()); }
+  [[nodiscard]] FieldRange rigidBody() const { return indexBelow(world.rigidBodies.size()); }
+
+  [[nodiscard]] RecordTable<MaterialRow> materials() const {
+    return {group + "/materials", [](RecordFields& fields, const MaterialRow& row) {
+              describeSurface(fields, row.surface);
+              fields.field("colored", row.colored, zeroToOne);
+              fields.field("color", row.color, zeroToOne);
+            }};
+  }
+
+  [[nodiscard]] RecordTable<MaterialPair> materialPairs() const {
+    return {group + "/material_pairs", [&](RecordFields& fields, const MaterialPair& row) {
+              fields.field("first", row.first, material());
+              fields.field("second", row.second, material());
+              describeSurface(fields, row.surface);
+            }};
+  }
+
+  [[nodiscard]] RecordTable<RigidBody> rigidBodies() const {
+    return {group + "/solids", [&](RecordFields& fields, const RigidBody& row) {
+              fields.field("half_extents", row.shape.halfExtents, notNegative);
+              fields.field("radius", row.shape.radius, notNegative);
+              fields.field("spin", row.angularVelocity);
+              fields.field("orientation", row.orientation);
+              fields.field("material", row.material, material());
+              fields.optionalField("last_pull", row.lastAcceleration);
+            }};
+  }
+
+  [[nodiscard]] RecordTable<KinematicBody> kinematicBodies() const {
+    return {group + "/fixed_bodies", [&](RecordFields& fields, const KinematicBody& row) {
+              fields.field("body", row.body, rigidBody());
+              fields.field("home_position", row.homePosition);
+              fields.field("home_orientation", row.homeOrientation);
+              describeMotion(fields, row.motion);
+            }};
+  }
+
+  [[nodiscard]] RecordTable<Wall> walls() const {
+    return {group + "/walls", [&](RecordFields& fields, const Wall& row) {
+              fields.field("kind", row.kind, {0, static_cast<double>(WallKind::rope)});
+              fields.field("point", row.point);
+              fields.field("axis", row.axis);
+              fields.field("material", row.material, material());
+              fields.field("thickness", row.thickness, notNegative);
+              fields.field("body", row.body, {-1, rigidBody().highest});
+              fields.field("length", row.length, notNegative);
+              describeMotion(fields, row.motion);
+            }};
+  }
+  [[nodiscard]] std::string wallNames() const { return group + "/walls/name"; }
+
+  [[nodiscard]] RecordTable<ProfileRow> profiles() const {
+    return {group + "/profiles", [&](RecordFields& fields, const ProfileRow& row) {
+              fields.field("wall", row.wall, indexBelow(world.walls.size()));
+              fields.field("radius", row.point.radius, notNegative);
+              fields.field("height", row.point.height);
+            }};
+  }
+
+  [[nodiscard]] RecordTable<CachedContact> contacts() const {
+    return {group + "/contacts", [&](RecordFields& fields, const CachedContact& row) {
+              fields.field("body", row.body, rigidBody());
+              fields.field("partner", row.partner,
+                           indexBelow(world.rigidBodies.size() + world.walls.size()));
+              fields.field("force", row.force);
+              fields.field("lever", row.leverArm);
+              fields.field("normal", row.normal);
+              fields.field("gap", row.gap);
+              fields.field("state", row.state, {0, static_cast<double>(ContactState::sliding)});
+              fields.field("color", row.color, {0, UINT8_MAX});
+            }};
+  }
+};
+
+void requireOfRow(bool holds, std::string_view what, std::size_t index, std::string_view fault) {
+  if (!holds) throw InputError(fmt::format("{} {} {}", what, index, fault));
+}
+
+bool isUnitLength(Vec4<double> v) { return std::abs(dot(v.xyz(), v.xyz()) + v.w * v.w - 1) < 1e-3; }
+
+// Returns whether each solid is fixed.
+std::vector<bool> checkRigidBodies(const World& world) {
+  std::vector<bool> fixed(world.rigidBodies.size());
+  int previous = -1;
+  for (const KinematicBody& each : world.kinematicBodies) {
+    requireOfRow(each.body > previous, "fixed body", each.body, "is out of order");
+    requireOfRow(isUnitLength(each.homeOrientation), "fixed body", each.body,
+                 "has an orientation that is not of unit length");
+    fixed[previous = each.body] = true;
+  }
+  for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
+    const Shape<double>& shape = world.rigidBodies[i].shape;
+    const bool flat = shape.halfExtents.x == 0 && shape.halfExtents.y == 0;
+    requireOfRow(shape.innerRadius() > 0 && std::isfinite(shape.outerRadius()) &&
+                     (shape.radius == 0 || flat),
+                 "solid", i, "is not a sphere, a capsule or a box");
+    requireOfRow(isUnitLength(world.rigidBodies[i].orientation), "solid", i,
+                 "has an orientation that is not of unit length");
+    requireOfRow(fixed[i] || world.bodies[i].mass > 0, "solid", i, "has no mass");
+  }
+  return fixed;
+}
+
+void checkWalls(const World& world) {
+  for (std::size_t i = 0; i < world.walls.size(); ++i) {
+    const Wall& wall = world.walls[i];
+    requireOfRow(isUnitLength(extend(wall.axis)), "wall", i,
+                 "has an axis that is not of unit length");
+    requireOfRow(wall.kind != WallKind::vessel || wall.profile.size() >= 2, "wall", i,
+                 "is a vessel without a profile");
+    requireOfRow(wall.kind != WallKind::rope || wall.body >= 0, "wall", i,
+                 "is a rope without a body");
+  }
+}
+
+void checkContacts(const World& world, const std::vector<bool>& fixed) {
+  // Any higher colour stands for none.
+  constexpr int colors = 64;
+  std::vector<std::uint64_t> colorsTaken(world.rigidBodies.size());
+  std::pair previous{0, 0};
+  for (std::size_t i = 0; i < world.contacts.size(); ++i) {
+    const CachedContact& contact = world.contacts[i];
+    const std::pair ends{contact.body, contact.partner};
+    requireOfRow(contact.body < contact.partner && ends >= previous, "contact", i,
+                 "is out of order");
+    previous = ends;
+    for (const int body : {contact.body, contact.partner}) {
+      if (body >= world.count() || fixed[body] || contact.color >= colors) continue;
+      const std::uint64_t bit = std::uint64_t{1} << contact.color;
+      requireOfRow((colorsTaken[body] & bit) == 0, "contact", i,
+                   "has the colour of another on the same body");
+      colorsTaken[body] |= bit;
+    }
+  }
+}
+
+}  // namespace
+
+void addRigidState(Hdf5Writer& file, const std::string& group, const World& world) {
+  std::vector<MaterialRow> materials;
+  materials.reserve(world.materials.size());
+  for (const auto& [surface, color] : world.materials)
+    materials.push_back({surface, color.has_value(), color.value_or(Vec3d{})});
+  std::vector<ProfileRow> profiles;
+  std::vector<std::string> names;
+  for (const Wall& wall : world.walls) {
+    for (const ProfilePoint<double>& point : wall.profile)
+      profiles.push_back({static_cast<int>(names.size()), point});
+    names.push_back(wall.name);
+  }
+
+  const RigidTables tables{group, world};
+  tables.materials().addCopy(file, std::move(materials));
+  tables.materialPairs().add(file, world.materialPairs);
+  tables.rigidBodies().add(file, world.rigidBodies);
+  tables.kinematicBodies().add(file, world.kinematicBodies);
+  tables.walls().add(file, world.walls);
+  if (!names.empty()) file.addTexts(tables.wallNames(), names);
+  tables.profiles().addCopy(file, std::move(profiles));
+  tables.contacts().add(file, world.contacts);
+}
+
+void readRigidState(const Hdf5Reader& file, const std::string& group, World& world) {
+  const RigidTables tables{group, world};
+  for (const auto& [surface, colored, color] : tables.materials().read(file))
+    world.materials.push_back({surface, colored ? std::optional(color) : std::nullopt});
+  world.materialPairs = tables.materialPairs().read(file);
+  world.rigidBodies = tables.rigidBodies().read(file);
+  if (world.isRigid() && world.rigidBodies.size() != world.bodies.size()) {
+    throw InputError(
+        fmt::format("it has {} solids for {} bodies", world.rigidBodies.size(), world.count()));
+  }
+  world.kinematicBodies = tables.kinematicBodies().read(file);
+  world.walls = tables.walls().read(file);
+  if (!world.walls.empty()) {
+    const std::vector<std::string> names = file.texts(tables.wallNames());
+    if (names.size() != world.walls.size())
+      throw InputError(tables.wallNames() + " does not have one for each wall");
+    for (std::size_t i = 0; i < names.size(); ++i) world.walls[i].name = names[i];
+  }
+  for (const auto& [wall, point] : tables.profiles().read(file))
+    world.walls[wall].profile.push_back(point);
+  world.contacts = tables.contacts().read(file);
+
+  checkWalls(world);
+  checkContacts(world, checkRigidBodies(world));
+}
+
+}  // namespace lockstep

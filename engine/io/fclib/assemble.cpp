@@ -1,0 +1,224 @@
+#include "engine/io/fclib/assemble.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+#include <numeric>
+#include <span>
+#include <utility>
+
+#include "engine/io/fclib/sparse_lu.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/core/memory.hpp"
+
+namespace lockstep {
+namespace {
+
+void requireRoomForBlocks(std::string_view what, double blocks) {
+  constexpr double blockBytes = sizeof(Mat3<double>) + sizeof(int);
+  requireMemory(what, blocks * blockBytes, "the host",
+                std::min(usableHostMemory(), INT_MAX * blockBytes));
+}
+
+// Gives G its blocks, all zero. `forEachColumn(row, visit)` names the blocks of a row, in any order
+// and with repeats. They are counted before they are stored, since a small file can mean a huge G.
+template <class ForEachColumn>
+void layOutBlocks(BlockProblem& problem, const ForEachColumn& forEachColumn) {
+  std::vector<int> columns;
+  std::vector<char> listed(problem.count());
+  const auto listRow = [&](int row) {
+    const auto list = [&](int column) {
+      if (!std::exchange(listed[column], true)) columns.push_back(column);
+    };
+    columns.clear();
+    list(row);
+    forEachColumn(row, list);
+    for (const int column : columns) listed[column] = false;
+  };
+
+  std::size_t total = 0;
+  for (int row = 0; row < problem.count(); ++row) {
+    listRow(row);
+    total += columns.size();
+  }
+  requireRoomForBlocks("G", static_cast<double>(total));
+
+  problem.blocks.resize(total);
+  problem.columns.reserve(total);
+  for (int row = 0; row < problem.count(); ++row) {
+    listRow(row);
+    std::ranges::sort(columns);
+    problem.columns.insert(problem.columns.end(), columns.begin(), columns.end());
+    problem.rowStart.push_back(static_cast<int>(problem.columns.size()));
+  }
+}
+
+Mat3<double>& laidOutBlock(BlockProblem& problem, int row, int column) {
+  const auto first = problem.columns.begin();
+  const auto found =
+      std::lower_bound(first + problem.rowStart[row], first + problem.rowStart[row + 1], column);
+  return problem.blocks[found - first];
+}
+
+// Degrees of freedom that M couples to each other and to no others: a body, or for a diagonal M a
+// single one. M⁻¹ keeps them apart as well, so G is a sum over these parts.
+struct MassPart {
+  // The entries of H from `first` to before `end` belong to this contact.
+  struct ContactPoint {
+    int contact;
+    int first;
+    int end;
+  };
+
+  // Rows and columns of M, and rows of H, count within the part.
+  std::vector<MatrixEntry> mass;
+  std::vector<MatrixEntry> jacobian;
+  std::vector<double> momentum;
+  std::vector<ContactPoint> contactPoints;
+  int firstRow = 0;  // in the whole of M
+
+  [[nodiscard]] int size() const { return static_cast<int>(momentum.size()); }
+  [[nodiscard]] std::span<const MatrixEntry> entriesOf(const ContactPoint& contactPoint) const {
+    return std::span(jacobian).subspan(contactPoint.first, contactPoint.end - contactPoint.first);
+  }
+};
+
+// For each row, the lowest one to which M connects it, by union-find.
+std::vector<int> lowestConnectedRows(int size, const std::vector<MatrixEntry>& mass) {
+  std::vector<int> parent(size);
+  std::iota(parent.begin(), parent.end(), 0);
+  const auto root = [&](int row) {
+    while (parent[row] != row) row = parent[row] = parent[parent[row]];
+    return row;
+  };
+  for (const MatrixEntry& entry : mass) {
+    const int a = root(entry.row);
+    const int b = root(entry.column);
+    parent[std::max(a, b)] = std::min(a, b);
+  }
+  for (int row = 0; row < size; ++row) parent[row] = root(row);
+  return parent;
+}
+
+std::vector<MassPart> splitByMass(std::vector<MatrixEntry> mass, std::vector<MatrixEntry> jacobian,
+                                  const std::vector<double>& momentum) {
+  // Stored zeros would couple what is independent.
+  const auto isZero = [](const MatrixEntry& entry) { return entry.value == 0; };
+  std::erase_if(mass, isZero);
+  std::erase_if(jacobian, isZero);
+
+  const int size = static_cast<int>(momentum.size());
+  const std::vector<int> lowest = lowestConnectedRows(size, mass);
+  std::vector<MassPart> parts;
+  std::vector<int> partOf(size);
+  std::vector<int> placeOf(size);
+  for (int row = 0; row < size; ++row) {
+    const bool startsPart = lowest[row] == row;
+    partOf[row] = startsPart ? static_cast<int>(parts.size()) : partOf[lowest[row]];
+    if (startsPart) parts.push_back({.firstRow = row});
+    placeOf[row] = parts[partOf[row]].size();
+    parts[partOf[row]].momentum.push_back(momentum[row]);
+  }
+
+  for (const auto& [row, column, value] : mass)
+    parts[partOf[row]].mass.push_back({placeOf[row], placeOf[column], value});
+  std::ranges::stable_sort(jacobian, {}, &MatrixEntry::column);
+  for (const auto& [row, column, value] : jacobian) {
+    MassPart& part = parts[partOf[row]];
+    const int next = static_cast<int>(part.jacobian.size());
+    if (part.contactPoints.empty() || part.contactPoints.back().contact != column / 3)
+      part.contactPoints.push_back({column / 3, next, next});
+    part.jacobian.push_back({placeOf[row], column, value});
+    ++part.contactPoints.back().end;
+  }
+  return parts;
+}
+
+// Two contacts share a block when they touch the same part.
+void layOutSharedBlocks(BlockProblem& problem, const std::vector<MassPart>& parts) {
+  std::vector<std::vector<const MassPart*>> touchedBy(problem.count());
+  std::span<const MassPart::ContactPoint> previous;
+  for (const MassPart& part : parts) {
+    // With a diagonal M, the six parts of a body would name the same blocks six times.
+    const auto contact = &MassPart::ContactPoint::contact;
+    if (std::ranges::equal(part.contactPoints, previous, {}, contact, contact)) continue;
+    previous = part.contactPoints;
+    // Even counting the blocks would take minutes when one body has all the contacts.
+    const auto contactPoints = static_cast<double>(part.contactPoints.size());
+    requireRoomForBlocks("G for the contacts of one body alone", contactPoints * contactPoints);
+    for (const MassPart::ContactPoint& contactPoint : part.contactPoints)
+      touchedBy[contactPoint.contact].push_back(&part);
+  }
+  layOutBlocks(problem, [&](int row, const auto& visit) {
+    for (const MassPart* part : touchedBy[row])
+      for (const MassPart::ContactPoint& contactPoint : part->contactPoints)
+        visit(contactPoint.contact);
+  });
+}
+
+// Hᵀ v, for the contact to which these entries of H belong.
+Vec3d contactVelocityOf(std::span<const MatrixEntry> entries, const std::vector<double>& velocity) {
+  Vec3d sum{};
+  for (const auto& [row, column, value] : entries)
+    alongAxis(sum, column % 3) += value * velocity[row];
+  return sum;
+}
+
+void addMassPart(BlockProblem& problem, const MassPart& part) {
+  const SparseLu mass(part.size(), part.mass);
+  if (mass.isSingular()) {
+    throw InputError(fmt::format("/fclib_global/M is singular, in the {0} × {0} block with row {1}",
+                                 part.size(), part.firstRow));
+  }
+
+  std::vector<double> velocity = part.momentum;
+  mass.solve(velocity);
+  for (const MassPart::ContactPoint& contactPoint : part.contactPoints)
+    problem.constant[contactPoint.contact] +=
+        contactVelocityOf(part.entriesOf(contactPoint), velocity);
+
+  // A column of G is what every contact feels of a unit percussion along one axis of one contact.
+  for (const MassPart::ContactPoint& pushed : part.contactPoints) {
+    for (int axis = 0; axis < 3; ++axis) {
+      std::ranges::fill(velocity, 0);
+      for (const auto& [row, column, value] : part.entriesOf(pushed))
+        if (column % 3 == axis) velocity[row] += value;
+      mass.solve(velocity);
+      for (const MassPart::ContactPoint& felt : part.contactPoints) {
+        const Vec3d response = contactVelocityOf(part.entriesOf(felt), velocity);
+        Mat3<double>& block = laidOutBlock(problem, felt.contact, pushed.contact);
+        alongAxis(block.x, axis) += response.x;
+        alongAxis(block.y, axis) += response.y;
+        alongAxis(block.z, axis) += response.z;
+      }
+    }
+  }
+}
+
+}  // namespace
+
+BlockProblem assembleLocalProblem(const std::vector<MatrixEntry>& w, std::vector<Vec3d> q) {
+  BlockProblem problem{.constant = std::move(q)};
+  std::vector<std::vector<int>> columnsOf(problem.count());
+  for (const MatrixEntry& entry : w) columnsOf[entry.row / 3].push_back(entry.column / 3);
+  layOutBlocks(problem, [&](int row, const auto& visit) {
+    for (const int column : columnsOf[row]) visit(column);
+  });
+  for (const auto& [row, column, value] : w) {
+    Mat3<double>& block = laidOutBlock(problem, row / 3, column / 3);
+    alongAxis(alongAxis(block, row % 3), column % 3) += value;
+  }
+  return problem;
+}
+
+BlockProblem reduceGlobalProblem(GlobalProblem global) {
+  BlockProblem problem{.constant = std::move(global.offset)};
+  const std::vector<MassPart> parts =
+      splitByMass(std::move(global.mass), std::move(global.jacobian), global.momentum);
+  layOutSharedBlocks(problem, parts);
+  for (const MassPart& part : parts) addMassPart(problem, part);
+  return problem;
+}
+
+}  // namespace lockstep

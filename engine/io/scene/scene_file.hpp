@@ -1,0 +1,24 @@
+// Scene files: TOML with options, materials, bodies, generators and walls. See docs/scenes.md.
+#pragma once
+
+#include "engine/io/input_file.hpp"
+#include "sim/scene/particles/systems.hpp"
+#include "sim/scene/solids/recipe.hpp"
+
+namespace lockstep {
+
+// It has solids or point masses, never both.
+struct SceneFile {
+  SceneRecipe recipe;
+  std::vector<SystemRecipe> systems;
+  Layer options;
+  std::vector<std::string> warnings;  // of the files that it loads
+  Unmodelled unmodelled;              // likewise
+};
+
+// Loads the files that it names, from `folder`, but generates no bodies yet. Throws an InputError
+// that gives the line. A file with a `base` is for loadScene, which knows the built-in scenes.
+SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& folder,
+                           const ReadHints& hints = {});
+
+}  // namespace lockstep

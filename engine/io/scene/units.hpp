@@ -1,0 +1,15 @@
+// The units that an input is in, and the quantities of a scene file that have units.
+#pragma once
+
+#include "engine/io/input_file.hpp"
+#include "engine/io/toml/tree.hpp"
+
+namespace lockstep {
+
+// Those of its options, or else the user's, or else N-body units.
+UnitSystem unitsOfScene(const Layer& options, const ReadHints& hints);
+
+// Makes each quantity with a unit, such as radius = "5 cm", a plain number in `units`.
+void resolveQuantities(TomlValue& scene, const UnitSystem& units);
+
+}  // namespace lockstep

@@ -1,0 +1,55 @@
+#include "engine/io/snapshot.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/io/file/files.hpp"
+#include "engine/io/snapshot_formats.hpp"
+#include "engine/io/tipsy/info.hpp"
+#include "engine/io/tipsy/param.hpp"
+#include "engine/io/tipsy/tipsy.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/core/softening.hpp"
+
+namespace lockstep {
+
+double softeningToSave(const Body& body, const Snapshot& snapshot) {
+  return snapshot.unmodelled.unknownUnits.empty() ? softeningOf(body, snapshot.settings)
+                                                  : body.softening;
+}
+
+std::vector<std::string> writeSnapshot(const std::filesystem::path& path,
+                                       const Snapshot& snapshot) {
+  // The copy would pass for whole.
+  const Unmodelled& unmodelled = snapshot.unmodelled;
+  if (!unmodelled.incomplete.empty())
+    throw InputError(
+        fmt::format("cannot write {}, since {}", path.string(), unmodelled.incomplete));
+  if (unmodelled.needsUnitsToSave && !unmodelled.unknownUnits.empty()) {
+    throw InputError(fmt::format("cannot write {} without --units, since {}", path.string(),
+                                 unmodelled.unknownUnits));
+  }
+  const std::string extension = extensionOf(path);
+  if (extension == ".hdf5" || extension == ".h5") return writeGadgetHdf5(path, snapshot);
+  return extension == ".tipsy" ? writeTipsy(path, snapshot) : writeBodiesCsv(path, snapshot);
+}
+
+std::vector<std::filesystem::path> filesOfSnapshot(const std::filesystem::path& path,
+                                                   const Unmodelled& unmodelled) {
+  if (extensionOf(path) != ".tipsy") return {path};
+  std::vector files{path, tipsyArrayPath(path, "iord"), tipsyInfoPath(path)};
+  for (const GasField& field : unmodelled.gasFields) {
+    if (isTipsyArrayName(field.name)) files.push_back(tipsyArrayPath(path, field.name));
+  }
+  return files;
+}
+
+std::optional<std::filesystem::path> fileSharedBySnapshots(const std::filesystem::path& path) {
+  if (extensionOf(path) != ".tipsy") return std::nullopt;
+  const std::optional<TipsyParameters> found = findTipsyParameters(path);
+  if (found && found->isLocksteps) return found->path;
+  const auto own = std::filesystem::path(path).replace_extension(".param");
+  std::error_code ignored;
+  return exists(own, ignored) && !is_regular_file(own, ignored) ? std::optional(own) : std::nullopt;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,59 @@
+#include "engine/io/table/write_contacts.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "engine/io/file/files.hpp"
+#include "engine/io/file/text.hpp"
+#include "sim/core/body_id.hpp"
+#include "sim/core/wall_loads.hpp"
+
+namespace lockstep {
+namespace {
+
+std::string threeColumns(Vec3d v) { return fmt::format(",{},{},{}", v.x, v.y, v.z); }
+
+}  // namespace
+
+void writeContactsCsv(const std::filesystem::path& path, const World& world) {
+  constexpr std::array states{"open", "sticking", "sliding"};
+  replaceFile(path, [&](std::ostream& out) {
+    out << "body,partner,wall,x,y,z,nx,ny,nz,fx,fy,fz,normal_force,tangential_force,gap,state\n";
+    for (const CachedContact& contact : world.contacts) {
+      const Body& body = world.bodies[contact.body];
+      const int wall = contact.partner - world.count();
+      const double normalForce = dot(contact.force, contact.normal);
+      out << (wall < 0 ? fmt::format("{},{},", formatId(body.id),
+                                     formatId(world.bodies[contact.partner].id))
+                       : fmt::format("{},,{}", formatId(body.id), wall))
+          << threeColumns(body.position + contact.leverArm) << threeColumns(contact.normal)
+          << threeColumns(contact.force)
+          << fmt::format(",{},{},{},{}\n", normalForce,
+                         length(contact.force - normalForce * contact.normal), contact.gap,
+                         states.at(static_cast<std::size_t>(contact.state)));
+    }
+  });
+}
+
+void writeWallLoadsCsv(const std::filesystem::path& path, const World& world) {
+  constexpr std::array kinds{"plane", "vessel", "rope"};
+  const std::vector<WallLoad> loads = wallLoads(world);
+  replaceFile(path, [&](std::ostream& out) {
+    out << "wall,body,kind,name,time,contacts,fx,fy,fz,tx,ty,tz\n";
+    for (std::size_t i = 0; i < loads.size(); ++i) {
+      if (i < world.walls.size()) {
+        const Wall& wall = world.walls[i];
+        out << fmt::format("{},,{},{}", i, kinds.at(static_cast<std::size_t>(wall.kind)),
+                           csvField(wall.name));
+      } else {
+        const int body = world.kinematicBodies[i - world.walls.size()].body;
+        out << fmt::format(",{},fixed,", formatId(world.bodies[body].id));
+      }
+      out << fmt::format(",{},{}", world.time, loads[i].contacts) << threeColumns(loads[i].force)
+          << threeColumns(loads[i].torque) << '\n';
+    }
+  });
+}
+
+}  // namespace lockstep

@@ -1,0 +1,36 @@
+// What Lockstep knows of a run beyond Tipsy's records, as TOML in a file beside them.
+#pragma once
+
+#include "engine/io/input_file.hpp"
+#include "engine/io/run_mark.hpp"
+
+namespace lockstep {
+
+// With no dot, since yt and pynbody take each FILE.NAME for an array.
+inline constexpr std::string_view tipsyInfoEnding = "-info";
+
+struct TipsyInfo {
+  int bodies = 0;
+  double time = 0;
+  UnitSystem units;
+  std::optional<double> gravitationalConstant;  // unless the units are unknown
+  double massFactor = 1;                        // the records' masses over the run's
+  bool spline = true;
+  bool isRigid = false;
+  double periodicBox = 0;
+  RunMark mark;
+  std::vector<std::string> gasArrays;  // each is in FILE.NAME, in the run's units
+  std::map<int, std::string> names;    // by place in the file
+};
+
+inline std::filesystem::path tipsyInfoPath(std::filesystem::path tipsy) {
+  return tipsy += tipsyInfoEnding;
+}
+
+bool isTipsyArrayName(std::string_view name);
+
+std::string formatTipsyInfo(const TipsyInfo& info);
+// Nothing if there is no such file. Throws InputError.
+std::optional<TipsyInfo> readTipsyInfo(const std::filesystem::path& tipsy);
+
+}  // namespace lockstep

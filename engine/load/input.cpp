@@ -1,0 +1,244 @@
+#include "engine/load/input.hpp"
+
+#include <fmt/core.h>
+
+#include "engine/io/scene/scene_file.hpp"
+#include "engine/io/series.hpp"
+#include "engine/load/built_in_scenes.hpp"
+#include "engine/load/physics_chooser.hpp"
+#include "engine/load/saved_variants.hpp"
+#include "engine/load/solid_chooser.hpp"
+#include "sim/scene/shares.hpp"
+
+namespace lockstep {
+namespace {
+
+// An input whose bodies are generated. `row` is null unless it is built in.
+class Generated : public Input {
+ public:
+  explicit Generated(const SceneRow* row) : row_(row) { file.format = "scene"; }
+
+  void adapt(const Layer& user, Platforms& platforms) override {
+    if (row_ == nullptr || (row_->optionsOnGpu.empty() && !row_->fillsMachine)) return;
+    const Options options = resolve(merge(ownLayer(file.options, user), user));
+    const Platform& platform = choosePlatform(platforms, options);
+    if (&platform != &platforms.cpu()) file.options = merge(file.options, row_->optionsOnGpu);
+    if (row_->fillsMachine && !options.bodies) {
+      file.options.add({optionNamed("bodies"),
+                        std::int64_t{platform.smoothBodyCount(options.settings.precision)},
+                        {Source::chosen, "as many as run smoothly on this machine"}});
+    }
+  }
+
+ protected:
+  Generated(const SceneRow* row, SceneFile& scene) : Generated(row) {
+    file.options = std::move(scene.options);
+    file.warnings = std::move(scene.warnings);
+    file.unmodelled = std::move(scene.unmodelled);
+  }
+
+  const SceneRow* row_;
+};
+
+// A built-in scene of point masses.
+class FromGenerator final : public Generated {
+ public:
+  explicit FromGenerator(const SceneRow& row) : Generated(&row) { file.options = row.options; }
+
+  std::optional<Workload> size(Options& options, const UnitConversion& conversion) override {
+    bodies_ = options.bodies.value_or(row_->generator->usualBodies);
+    options.bodies = bodies_;
+    const Resolution resolution = row_->generator->resolutionFor(bodies_);
+    const auto choose = [&](std::string_view name, double& setting, double value) {
+      if (options.isGiven(name)) return;
+      setting = value;
+      options.markChosen(name, "it suits this scene at this number of bodies");
+    };
+    choose("softening", options.settings.softening, resolution.softening * conversion.length);
+    choose("dt", options.settings.dt, resolution.dt * conversion.of(dimension::time));
+    return Workload{.bodies = bodies_};
+  }
+
+  World build(const Options& options, const UnitConversion& conversion) override {
+    requireHostRoom(bodies_, sizeof(Body));
+    return row_->generator->make(bodies_, options.seed,
+                                 options.settings.softening / conversion.length);
+  }
+
+  void choose(RunSpec& scene, Platforms& /*platforms*/) const override { guardBuiltInStep(scene); }
+
+ private:
+  int bodies_ = 0;
+};
+
+// A scene file with [[system]] or [[body]] tables.
+class FromSystems final : public Generated {
+ public:
+  FromSystems(const SceneRow* row, SceneFile scene)
+      : Generated(row, scene), systems_(std::move(scene.systems)) {}
+
+  std::optional<Workload> size(Options& options, const UnitConversion& /*conversion*/) override {
+    resizeSystems(systems_, options.bodies.value_or(bodyCountOf(systems_)));
+    if (std::ranges::none_of(systems_, &SystemRecipe::generator)) options.bodies.reset();
+    return std::nullopt;
+  }
+
+  World build(const Options& options, const UnitConversion& conversion) override {
+    SystemsSetting setting{options.seed, options.settings.gravitationalConstant /
+                                             conversion.of(dimension::gravitationalConstant)};
+    if (options.isGiven("softening"))
+      setting.softening = options.settings.softening / conversion.length;
+    setting.gramsPerMass = options.units.massGrams * conversion.mass;
+    return makeSystems(systems_, setting);
+  }
+
+  void choose(RunSpec& scene, Platforms& platforms) const override {
+    chooseMissingPhysics(scene, std::ranges::any_of(systems_, &SystemRecipe::isSampled), platforms);
+  }
+
+ private:
+  std::vector<SystemRecipe> systems_;
+};
+
+// A scene file with solids and walls.
+class FromRecipe final : public Generated {
+ public:
+  FromRecipe(const SceneRow* row, SceneFile scene)
+      : Generated(row, scene), recipe_(std::move(scene.recipe)) {}
+
+  std::optional<Workload> size(Options& options, const UnitConversion& /*conversion*/) override {
+    const bool resizable = recipe_.randomCount() > 0;
+    const int bodies = options.bodies.value_or(recipe_.bodyCount());
+    const double shrinkage = resizeRecipe(recipe_, bodies);
+    // Smaller grains fall as fast, so they need shorter steps.
+    if (options.sourceOf("dt") == Source::input) options.settings.dt *= shrinkage;
+    if (!resizable) options.bodies.reset();
+    if (resizable && row_ != nullptr) options.bodies = bodies;
+    return Workload{.bodies = bodies, .rigid = bodies > 0};
+  }
+
+  World build(const Options& options, const UnitConversion& /*conversion*/) override {
+    return makeWorld(recipe_, options.seed);
+  }
+
+  void choose(RunSpec& scene, Platforms& /*platforms*/) const override {
+    chooseMissingForSolids(scene);
+  }
+
+ private:
+  SceneRecipe recipe_;
+};
+
+// A table, a snapshot or a checkpoint.
+class FromBodyFile final : public Input {
+ public:
+  explicit FromBodyFile(InputFile read) { file = std::move(read); }
+
+  void adapt(const Layer& user, Platforms& platforms) override {
+    if (!file.progress) return;
+    savedOptions = optionsFrom(file.options);
+    const Workload workload = workloadOf(file.world);
+    file.options = withoutUnavailableVariants(
+        file.options, platforms, file.warnings,
+        [&](const Layer& saved) { return resolve(merge(ownLayer(saved, user), user)); },
+        [&](const Options& options) { makePlan(platforms, options, workload); });
+  }
+
+  std::optional<Workload> size(Options& options, const UnitConversion& /*conversion*/) override {
+    if (options.bodies && options.bodies != file.world.count()) {
+      throw InputError(fmt::format("it holds {} bodies; `bodies` sizes only the built-in scenes",
+                                   file.world.count()));
+    }
+    options.bodies.reset();
+    return std::nullopt;
+  }
+
+  World build(const Options& /*options*/, const UnitConversion& /*conversion*/) override {
+    return std::move(file.world);
+  }
+
+  void choose(RunSpec& scene, Platforms& platforms) const override {
+    if (!scene.unmodelled.unknownUnits.empty() || !scene.unmodelled.incomplete.empty()) {
+      // It takes no steps, and any potential energy would be made up.
+      scene.options.settings.gravitationalConstant = 0;
+    } else if (!scene.progress) {
+      chooseMissingPhysics(scene, file.isOfSimulationCode(), platforms);
+    }
+  }
+};
+
+ReadHints hintsFrom(const Layer& user) {
+  ReadHints hints{user.get<UnitSystem>("units"), user.get<std::string>("columns").value_or("")};
+  if (const auto told = user.get<UnitSystem>("input-units"); told && told->physical())
+    hints.units = told;
+  // Nothing has to be guessed.
+  if (!hints.units && user.has("G")) hints.units = UnitSystem{};
+  return hints;
+}
+
+std::string textOfScene(const std::string& name) {
+  return isBuiltInScene(name) ? std::string(sceneText(name)) : readInputBytes(name);
+}
+
+void refuseColumns(const std::string& name, const Layer& user) {
+  if (user.has("columns"))
+    throw InputError(name + ": columns names those of a table; a [[system]] has a key for it");
+}
+
+std::unique_ptr<Input> readSceneFile(const std::string& name, const SceneRow* row,
+                                     const Layer& user) {
+  refuseColumns(name, user);
+  SceneFile scene = concerning(name, [&] {
+    return parseSceneRecipe(textOfScene(name), std::filesystem::path(name).parent_path(),
+                            hintsFrom(user));
+  });
+  locateIn(name, scene.options);
+  if (scene.systems.empty()) return std::make_unique<FromRecipe>(row, std::move(scene));
+  return std::make_unique<FromSystems>(row, std::move(scene));
+}
+
+}  // namespace
+
+std::unique_ptr<Input> readFileInput(const std::string& path, const Layer& user) {
+  if (isSceneFile(path)) return readSceneFile(path, nullptr, user);
+  return std::make_unique<FromBodyFile>(readInputFile(path, hintsFrom(user)));
+}
+
+std::unique_ptr<Input> readInput(const std::string& name, const Layer& user) {
+  if (isBuiltInScene(name)) {
+    const SceneRow& row = rowNamed(builtInScenes(), name);
+    if (row.generator == nullptr) return readSceneFile(name, &row, user);
+    refuseColumns(name, user);
+    return std::make_unique<FromGenerator>(row);
+  }
+  std::error_code ignored;
+  if (name.find_first_of("./") == std::string::npos &&
+      !std::filesystem::exists(locateInputFile(name), ignored)) {
+    throw InputError(fmt::format("{}: no file or scene has that name; the scenes are {}", name,
+                                 listNames(variantsOf(builtInScenes()))));
+  }
+  refuseSeriesFolder(name);
+  return readFileInput(name, user);
+}
+
+SceneHeader headerOfScene(const std::string& name) {
+  SceneHeader header =
+      concerning(name, [&] { return readSceneHeader(parseToml(textOfScene(name))); });
+  locateIn(name, header.options);
+  return header;
+}
+
+Layer ownLayer(const Layer& stated, const Layer& user) {
+  Layer own = merge(layerOf({}), stated);
+  const Assignment* units = stated.find("units");
+  if (units == nullptr || !std::get<UnitSystem>(units->value).physical()) {
+    units = (user.has("input-units") ? user : stated).find("input-units");
+    if (units == nullptr || !std::get<UnitSystem>(units->value).physical()) return own;
+    own = merge(std::move(own), {{optionNamed("units"), units->value, units->origin}});
+  }
+  // A guess gives the numbers a meaning, but is too weak to convert them by.
+  if (units->origin.source != Source::chosen) own.scale = std::get<UnitSystem>(units->value);
+  return own;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,127 @@
+#include "engine/load/load.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/io/file/files.hpp"
+#include "engine/io/gadget/gadget.hpp"
+#include "engine/load/base_chain.hpp"
+#include "engine/load/input.hpp"
+#include "engine/load/saved_variants.hpp"
+#include "engine/load/solid_chooser.hpp"
+
+namespace lockstep {
+namespace {
+
+// Merges the layers, and makes the bodies. With `platforms`, a scene that cannot run is refused
+// before it is generated.
+RunSpec build(const std::string& name, Input& input, const Layer& user, Platforms* platforms) {
+  const Layer own = ownLayer(input.file.options, user);
+  RunSpec scene{.input = name,
+                .format = input.file.format,
+                .options = resolve(merge(own, user)),
+                .notes = std::move(input.file.warnings),
+                .progress = input.file.progress,
+                .savedOptions = std::move(input.savedOptions),
+                .unmodelled = std::move(input.file.unmodelled)};
+  Options& options = scene.options;
+  const UnitConversion conversion = conversionBetween(own.scale, options.scale);
+
+  const auto workload = concerning(name, [&] { return input.size(options, conversion); });
+  if (workload && platforms != nullptr) makePlan(*platforms, options, *workload);
+  concerning(name, [&] {
+    scene.world = input.build(options, conversion);
+    convertUnits(scene, conversion);
+  });
+  suitGravityToSolids(options, scene.world);
+  return scene;
+}
+
+// Loads an input that has no base.
+RunSpec loadRoot(const std::string& name, const Layer& user, Platforms& platforms) {
+  const std::unique_ptr<Input> input = readInput(name, user);
+  input->adapt(user, platforms);
+  RunSpec scene = build(name, *input, user, &platforms);
+  input->choose(scene, platforms);
+  if (user.has("precision")) requirePrecisionToSuit(scene.options.settings);
+  return scene;
+}
+
+// Loads the root with the user's options on top of the files'.
+RunSpec loadOnBase(const BaseChain& chain, const Layer& user, Platforms& platforms) {
+  std::vector<std::string> notes;
+  const Layer kept = withoutUnavailableVariants(
+      chain.options, platforms, notes,
+      [&](const Layer& saved) {
+        // The root's units are not known yet, and any will do to choose a platform.
+        Layer all = onTopOf(saved, user);
+        all.add({"units", "si"});
+        return resolve(all);
+      },
+      [&](const Options& options) { choosePlatform(platforms, options); });
+  const auto load = [&](const Layer& saved) {
+    RunSpec scene = concerning(chain.files.back() + ": its base", [&] {
+      return loadRoot(chain.root, onTopOf(saved, user), platforms);
+    });
+    makePlan(platforms, scene.options, workloadOf(scene.world));
+    scene.notes.insert(scene.notes.end(), notes.begin(), notes.end());
+    return scene;
+  };
+  try {
+    return load(kept);
+  } catch (const InputError& error) {
+    // A smaller GPU has the same variants, and may lack the room for them.
+    const Layer portable = withoutVariants(kept);
+    if (portable.texts().size() == kept.texts().size()) throw;
+    notes.push_back(fmt::format("left out the saved variants, since {}", error.what()));
+    return load(portable);
+  }
+}
+
+// Units decide how an input is read and what is chosen for it, so those that the run would change
+// to before its first step are given from the start.
+Layer withUnitsOfFirstStep(Layer user) {
+  if (user.has("units")) return user;
+  for (const auto& [step, change] : user.schedule()) {
+    if (step == 0 && change.name() == "units") user.add(change);
+  }
+  return user;
+}
+
+// Adds a note if `type-softening` names a type that no body has.
+void noteAbsentTypes(RunSpec& scene) {
+  std::map<int, double> unused = scene.options.settings.typeSoftening;
+  if (unused.empty() || scene.world.bodies.empty()) return;
+  const std::vector<std::uint64_t> counts = countByType(scene.world);
+  std::vector<std::string> present;
+  for (int type = 0; type < std::ssize(counts); ++type) {
+    if (counts[type] == 0) continue;
+    present.push_back(nameOfType(type));
+    unused.erase(type);
+  }
+  if (unused.empty()) return;
+  scene.notes.push_back(fmt::format("type-softening {} applies to no body; the types here are: {}",
+                                    formatTypeLengths(unused), fmt::join(present, ", ")));
+}
+
+}  // namespace
+
+RunSpec loadScene(const std::string& input, const Layer& given, Platforms& platforms) {
+  const Layer user = withUnitsOfFirstStep(given);
+  BaseChain chain;
+  RunSpec scene;
+  std::vector<std::filesystem::path> files = filesReadBy([&] {
+    chain = baseChainOf(input);
+    scene =
+        chain.files.empty() ? loadRoot(input, user, platforms) : loadOnBase(chain, user, platforms);
+  });
+  noteAbsentTypes(scene);
+  scene.input = input;
+  scene.provenance = provenanceOf(scene, chain.root, std::move(files));
+  return scene;
+}
+
+RunSpec readScene(const std::string& path, const Layer& user) {
+  return build(path, *readFileInput(path, user), user, nullptr);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,223 @@
+#include "engine/load/physics_chooser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "sim/core/softening.hpp"
+#include "sim/scene/median.hpp"
+#include "sim/scene/nature.hpp"
+#include "sim/scene/suggestions.hpp"
+#include "sim/step/single_precision.hpp"
+
+namespace lockstep {
+namespace {
+
+// Of the lengths that bodies have by their type, or bring themselves.
+std::optional<double> medianLength(const World& world, const Settings& settings) {
+  std::vector<double> lengths;
+  for (const Body& body : world.bodies) {
+    const auto ofType = settings.typeSoftening.find(typeOf(body));
+    const double length = ofType != settings.typeSoftening.end() ? ofType->second : body.softening;
+    if (length >= 0) lengths.push_back(length);
+  }
+  return lengths.empty() ? std::nullopt : std::optional(medianOf(std::move(lengths)));
+}
+
+// A pair takes the larger of its two lengths, so one point alone is softened by all that it meets.
+bool hasUnsoftenedPair(const World& world, const Settings& settings) {
+  int points = 0;
+  bool attracts = false;
+  for (const Body& body : world.bodies) {
+    if (softeningOf(body, settings) > 0) continue;
+    ++points;
+    attracts = attracts || body.mass > 0;
+  }
+  return points > 1 && attracts && settings.gravitationalConstant != 0;
+}
+
+double gramsPerMass(const Options& options) {
+  return (options.scale.physical() ? options.scale : options.units).massGrams;
+}
+
+class PhysicsChooser {
+ public:
+  PhysicsChooser(RunSpec& scene, bool sampled, Platforms& platforms)
+      : scene_(scene),
+        settings_(scene.options.settings),
+        platforms_(platforms),
+        massive_(scene.world.count() - workloadOf(scene.world).massless),
+        brought_(medianLength(scene.world, settings_)),
+        // A code that softens nothing was following real bodies.
+        nature_(natureOf(scene.world, {settings_.gravitationalConstant, gramsPerMass(scene.options),
+                                       sampled && brought_ != 0.0})) {}
+
+  void choose() {
+    if (!given("softening")) chooseSoftening();
+    if (!given("own-softening") && !scene_.options.isOverridden("softening")) {
+      settings_.ownSoftening = std::ranges::any_of(
+          scene_.world.bodies, [](const Body& body) { return body.softening >= 0; });
+    }
+    suitSofteningToKernels();
+    const bool close = hasCloseEncounters();
+    if (close && !given("integrator")) chooseAdaptive();
+    if (!given("dt")) chooseStep();
+    if (!given("precision")) choosePrecision(close);
+    warnIfUnbound();
+    tellChoices();
+  }
+
+ private:
+  [[nodiscard]] bool given(std::string_view name) const { return scene_.options.isGiven(name); }
+
+  [[nodiscard]] std::string reasonUnavailableWith(const Settings& settings) const {
+    Options options = scene_.options;
+    options.settings = settings;
+    return reasonUnavailable(platforms_, options, workloadOf(scene_.world));
+  }
+
+  void chooseSoftening() {
+    World& world = scene_.world;
+    const double smoothness = nature_.smoothness;
+    std::string why = fmt::format("as {}, since {}",
+                                  smoothness == 0   ? "real bodies"
+                                  : smoothness == 1 ? "samples of a smooth system"
+                                                    : "part way from real bodies to samples",
+                                  nature_.reason);
+    if (brought_) {
+      settings_.softening = *brought_;
+      why = "the median of the bodies' own lengths";
+    } else if (const auto lengths = suggestTypeSoftening(world, smoothness); !lengths.empty()) {
+      giveLengths(world, lengths);
+      settings_.softening = medianLength(world, settings_).value_or(0);
+      why = fmt::format("the median of {}, {}", formatTypeLengths(lengths), why);
+    } else {
+      settings_.softening = suggestSoftening(world, smoothness);
+    }
+    scene_.options.markChosen("softening", why);
+    choices_.push_back(fmt::format("softening {:.4g} ({})", settings_.softening, why));
+  }
+
+  // A kernel that was named may take only one length.
+  void suitSofteningToKernels() {
+    const std::string reason = reasonUnavailableWith(settings_);
+    if (reason.empty()) return;
+    Settings plain = settings_;
+    if (!scene_.options.isOverridden("own-softening")) plain.ownSoftening = false;
+    if (!scene_.options.isOverridden("type-softening")) plain.typeSoftening.clear();
+    if (!reasonUnavailableWith(plain).empty()) return;
+    settings_ = plain;
+    scene_.notes.push_back(
+        fmt::format("all bodies share the softening {:.4g}, since {}", plain.softening, reason));
+  }
+
+  // Whether the result hangs on how single pairs pass or circle each other.
+  [[nodiscard]] bool hasCloseEncounters() const {
+    // Among more samples than this, a few points are left to leapfrog's inner steps.
+    constexpr int largeCrowd = 3000;
+    constexpr double shareThatSmooths = 0.1;
+    const World& world = scene_.world;
+    if (massive_ < largeCrowd && hasUnsoftenedPair(world, settings_)) return true;
+    if (!nature_.nearerToPoints() || massive_ == 0) return false;
+    // Stated lengths near a sample's make a crowd smooth, whatever its bodies are.
+    const bool smoothable =
+        given("softening") ? massive_ >= largeCrowd : brought_ && massive_ >= smallestCrowd;
+    if (!smoothable) return true;
+    return settings_.softening < shareThatSmooths * suggestSoftening(world);
+  }
+
+  void chooseAdaptive() {
+    Settings adaptive = settings_;
+    adaptive.integrator = Integrator::adaptive;
+    const bool wantsSingle = given("precision") && settings_.precision == Precision::float32;
+    const std::string reason =
+        wantsSingle ? "adaptive computes in double" : reasonUnavailableWith(adaptive);
+    if (reason.empty()) {
+      settings_ = adaptive;
+      scene_.options.markChosen("integrator", "the result depends on close encounters");
+      choices_.emplace_back("the adaptive integrator");
+      return;
+    }
+    scene_.notes.push_back(fmt::format(
+        "took leapfrog, of order 2, in place of the adaptive integrator that these bodies would "
+        "get, since {}",
+        reason.substr(0, reason.find(';'))));
+  }
+
+  void chooseStep() {
+    const TimeStep step = suggestTimeStep(scene_.world, settings_);
+    settings_.dt = step.dt;
+    if (!given("step-tolerance")) settings_.stepTolerance = step.tolerance;
+    scene_.options.markChosen("dt", "it resolves the fastest motion of the bodies");
+    choices_.push_back(fmt::format("dt {}", settings_.dt));
+  }
+
+  void choosePrecision(bool close) {
+    const bool points = close || hasUnsoftenedPair(scene_.world, settings_);
+    if (!points && floatsResolve(scene_.world, settings_)) return;
+    settings_.precision = Precision::float64;
+    const std::string why = points ? "for close encounters" : "for a clump that lies far out";
+    scene_.options.markChosen("precision", why);
+    if (settings_.integrator != Integrator::adaptive)
+      choices_.push_back(fmt::format("double precision ({})", why));
+  }
+
+  // A table or a Tipsy file that states no units has G = 1, which may not be what was meant.
+  void warnIfUnbound() {
+    constexpr double plausibleRatio = 30;
+    if (scene_.options.scale.physical()) return;
+    const double ratio = estimateVirialRatio(scene_.world, settings_.gravitationalConstant);
+    if (ratio <= plausibleRatio) return;
+    scene_.notes.push_back(fmt::format(
+        "with G = {:.6g} the bodies will fly apart, since their virial ratio is {:.2g}; if that is "
+        "not meant, give the --units or --G that they were made for",
+        settings_.gravitationalConstant, ratio));
+  }
+
+  void tellChoices() {
+    if (choices_.empty()) return;
+    const UnitLabels labels = labelsOf(scene_.options.units);
+    const std::string units =
+        labels.length.empty()
+            ? (settings_.gravitationalConstant == 1 ? "N-body units" : "unnamed units")
+            : fmt::format("{}, {} and {}, with time in {}", labels.length, labels.mass,
+                          labels.velocity, labels.time);
+    std::string list = choices_.back();
+    choices_.pop_back();
+    if (!choices_.empty()) list = fmt::format("{} and {}", fmt::join(choices_, ", "), list);
+    scene_.notes.push_back(fmt::format("chose {}, with G = {:.6g} in {}", list,
+                                       settings_.gravitationalConstant, units));
+  }
+
+  RunSpec& scene_;
+  Settings& settings_;
+  Platforms& platforms_;
+  int massive_;
+  std::optional<double> brought_;  // the median of the lengths that came with the bodies
+  Nature nature_;
+  std::vector<std::string> choices_;
+};
+
+}  // namespace
+
+void chooseMissingPhysics(RunSpec& scene, bool sampled, Platforms& platforms) {
+  PhysicsChooser(scene, sampled, platforms).choose();
+}
+
+void guardBuiltInStep(RunSpec& scene) {
+  const Options& options = scene.options;
+  constexpr auto physics =
+      std::to_array<std::string_view>({"G", "units", "softening", "type-softening", "integrator"});
+  const auto changed = [&](std::string_view name) {
+    return options.isOverridden(name) || options.schedule.changes(name);
+  };
+  if (std::ranges::none_of(physics, changed)) return;
+  Settings& settings = scene.options.settings;
+  if (!options.isOverridden("dt") && !options.isOverridden("step-tolerance"))
+    settings.stepTolerance = suggestTimeStep(scene.world, settings).tolerance;
+  if (!options.isOverridden("precision") && hasUnsoftenedPair(scene.world, settings))
+    settings.precision = Precision::float64;
+}
+
+}  // namespace lockstep

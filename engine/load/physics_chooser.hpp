@@ -1,0 +1,15 @@
+#pragma once
+
+#include "engine/load/run_spec.hpp"
+
+namespace lockstep {
+
+// Chooses the softening, the integrator, the precision and dt of point masses, where neither the
+// file's options nor the user's give them, and says so in a note. `sampled` tells that the bodies
+// come from a simulation code or from a generator of smooth systems.
+void chooseMissingPhysics(RunSpec& scene, bool sampled, Platforms& platforms);
+
+// A built-in scene's dt and precision suit its own physics. This keeps them right under the user's.
+void guardBuiltInStep(RunSpec& scene);
+
+}  // namespace lockstep

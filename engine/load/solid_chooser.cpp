@@ -1,0 +1,97 @@
+#include "engine/load/solid_chooser.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "sim/scene/solids/self_gravity.hpp"
+#include "sim/scene/suggestions.hpp"
+
+namespace lockstep {
+namespace {
+
+// Of the bodies that can move.
+double thinnestOf(const World& world) {
+  double thinnest = HUGE_VAL;
+  forEachFreeRigidBody(world, [&](const Body&, const RigidBody& rigidBody) {
+    thinnest = std::min(thinnest, rigidBody.shape.innerRadius());
+  });
+  return thinnest;
+}
+
+// Inner steps keep any dt right. This one seldom needs them, and shows the motion.
+void chooseStep(const World& world, bool withTolerance, Settings& settings) {
+  const double thinnest = thinnestOf(world);
+  // A body falls 0.2% of its size in this long.
+  double longest = 0.06 * std::sqrt(thinnest / length(world.field));
+  if (settings.gravitationalConstant != 0 && world.count() > 1) {
+    const TimeStep orbits = suggestTimeStep(world, settings);
+    longest = std::min(longest, orbits.dt);
+    if (withTolerance) settings.stepTolerance = orbits.tolerance / 8;
+  }
+  if (std::isinf(longest))
+    longest = std::min(settings.dt, thinnest / bulkOf(world, 0.5, &Body::velocity).radius);
+  // Things of everyday size keep the everyday step.
+  constexpr double farLonger = 1e3;
+  if (std::isnormal(longest) && (longest < settings.dt || longest > farLonger * settings.dt))
+    settings.dt = roundedToOneDigit(std::pow(10, std::floor(std::log10(longest))));
+}
+
+// Mutual gravity is summed from positions in the run's precision.
+bool liesFarOut(const World& world) {
+  const Bulk bulk = bulkOf(world, 0.5);
+  return length(bulk.center) > 1e3 * bulk.radius || bulk.radius > 1e4 * thinnestOf(world);
+}
+
+}  // namespace
+
+void suitGravityToSolids(Options& options, const World& world) {
+  if (options.sourceOf("G") != Source::chosen) return;
+  options.settings.gravitationalConstant = gravitationalConstantForSolids(
+      world, options.scale.physical() ? options.scale : options.units);
+  options.markChosen("G", "solids attract each other only where that would move them");
+}
+
+void chooseMissingForSolids(RunSpec& scene) {
+  const World& world = scene.world;
+  if (!world.isRigid()) return;
+  Options& options = scene.options;
+  Settings& settings = options.settings;
+  std::vector<std::string> choices;
+
+  if (!options.isGiven("dt")) {
+    const double usual = settings.dt;
+    chooseStep(world, !options.isGiven("step-tolerance"), settings);
+    options.markChosen("dt", "it suits the size and the motion of the bodies");
+    if (settings.dt != usual) choices.push_back(fmt::format("dt {}", settings.dt));
+  }
+
+  // A light body between two loads feels their rounding, magnified by the ratio.
+  const double ratio = massRatioOf(world);
+  constexpr double mostInSingle = 3000;
+  if (!options.isGiven("precision")) {
+    std::string why;
+    if (ratio > mostInSingle) {
+      why = fmt::format("for masses {:.2g} times apart", ratio);
+    } else if (settings.gravitationalConstant != 0 && world.count() > 1 && liesFarOut(world)) {
+      why = "for the gravity of bodies that lie far out";
+    }
+    if (!why.empty()) {
+      settings.precision = Precision::float64;
+      options.markChosen("precision", why);
+      choices.push_back(fmt::format("double precision ({})", why));
+    }
+  }
+
+  // The iterations that carry a load through a light body grow with the root of the ratio.
+  // A file's cap may have been copied from an easier scene, but the user's own is kept to.
+  const bool capped =
+      ratio > mostInSingle ? options.isOverridden("iterations") : options.isGiven("iterations");
+  if (!capped && !options.isGiven("reserve-iterations"))
+    settings.limits.reserveIterations = static_cast<int>(std::min(50 * std::sqrt(ratio), 1e7));
+
+  if (!choices.empty()) scene.notes.push_back(fmt::format("chose {}", fmt::join(choices, " and ")));
+}
+
+}  // namespace lockstep

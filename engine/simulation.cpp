@@ -1,0 +1,203 @@
+// Starting a run, and changing it between steps.
+#include "engine/simulation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/load/followed_body.hpp"
+#include "engine/load/solid_chooser.hpp"
+#include "sim/core/errors.hpp"
+#include "sim/step/checks.hpp"
+
+namespace lockstep {
+namespace {
+
+void requireCuedMotion(const World& world) {
+  if (!hasCuedMotion(world))
+    throw InputError("nothing in this scene turns: none of its motions has on_cue = true");
+}
+
+bool sameLaw(const Settings& a, const Settings& b) {
+  return a.gravitationalConstant == b.gravitationalConstant && a.softening == b.softening &&
+         a.softeningLaw == b.softeningLaw && a.ownSoftening == b.ownSoftening &&
+         a.typeSoftening == b.typeSoftening;
+}
+
+bool sameNumbers(const Settings& a, const Settings& b) {
+  return a.precision == b.precision &&
+         (a.integrator == Integrator::adaptive) == (b.integrator == Integrator::adaptive);
+}
+
+}  // namespace
+
+bool hasCuedMotion(const World& world) {
+  const auto waits = [](const auto& each) { return each.motion.onCue; };
+  return std::ranges::any_of(world.walls, waits) ||
+         std::ranges::any_of(world.kinematicBodies, waits);
+}
+
+Simulation::Simulation(Platforms& platforms, RunSpec scene)
+    : platforms_(platforms),
+      scene_(std::move(scene)),
+      workload_(workloadOf(scene_.world)),
+      clock_(scene_.world.time, scene_.provenance.mark.step) {
+  findFollowedBodies(scene_.options, scene_.world);
+  takeUpProgress();
+  stepAtChange_ = totalSteps();
+  plan_ = makePlan(platforms, options(), workload());
+  checkSchedule();
+  Clock::requireReachableEnd(time(), options());
+  try {
+    backend_ = plan_.platform->load(scene_.world, plan_.settings);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", input(), error.what()));
+  }
+  sampler_.measure(*backend_, {totalSteps(), time()});
+  noteChoiceOfTree();
+  if (options().twin) twin_ = std::make_unique<Twin>(plan_, scene_.world, step());
+  advanceTwin(options().settings.dt);
+}
+
+void Simulation::takeUpProgress() {
+  if (!scene_.progress) return;
+  const RunProgress& progress = *scene_.progress;
+  if (progress.hasBalance && scene_.savedOptions &&
+      sameLaw(scene_.savedOptions->settings, options().settings))
+    sampler_.setBaseline(progress.baseline);
+  clock_.resume(progress, options().settings.dt);
+}
+
+void Simulation::noteChoiceOfTree() {
+  if (options().settings.kernel != automatic || plan_.settings.kernel != treeKernel ||
+      std::exchange(toldOfTree_, true))
+    return;
+  const char* const onGpu = hasSeveralSoftenings(plan_.settings, workload_) ? "general" : "blocked";
+  scene_.notes.push_back(fmt::format(
+      "kernel auto chose the tree for {} bodies, at theta {}; for exact sums, use --kernel {}",
+      workload_.bodies, plan_.settings.theta,
+      plan_.platform == &platforms_.cpu() ? "simd" : onGpu));
+}
+
+void Simulation::checkSchedule() {
+  Options later = options();
+  for (const ScheduledChange& due : options().schedule) {
+    if (due.step >= options().steps.value_or(INT64_MAX)) {
+      scene_.notes.push_back(fmt::format("the run ends before its change of {} at step {}",
+                                         due.change.name(), due.step));
+    }
+    try {
+      if (due.change.option->effect == Effect::event) {
+        requireCuedMotion(world());
+        continue;
+      }
+      later = afterChange(platforms_, later, due.change);
+      makePlan(platforms_, later, workload());
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("at {}: {}", due.text(), error.what()));
+    }
+  }
+}
+
+void Simulation::change(const Assignment& change) {
+  finish();
+  Options next = afterChange(platforms_, options(), change);
+  if (!conversionBetween(options().scale, next.scale).changesNothing()) {
+    convertTo(std::move(next));
+    return scene_.provenance.branchOff(change, totalSteps());
+  }
+  if (change.name() == "units") suitGravityToSolids(next, world());
+  Clock::requireReachableEnd(time(), next);
+  const double now = time();
+  const bool sameStep = next.settings.dt == options().settings.dt;
+  switchTo(makePlan(platforms_, next, workload()), next.twin);
+  scene_.options = std::move(next);
+  ++changeCount_;
+  stepAtChange_ = totalSteps();
+  scene_.provenance.branchOff(change, totalSteps());
+  if (!sameStep) clock_.reset(now);
+  noteChoiceOfTree();
+}
+
+// The same run goes on in other units. Its errors count anew.
+void Simulation::convertTo(Options next) {
+  const UnitConversion conversion = conversionBetween(options().scale, next.scale);
+  currentWorld();
+  RunSpec scene = scene_;
+  convertUnits(scene, conversion);
+  scene.options = std::move(next);
+  const Plan plan = makePlan(platforms_, scene.options, workload());
+  std::unique_ptr<Backend> backend = plan.platform->load(scene.world, plan.settings);
+  const Diagnostics baseline = backend->measureDiagnostics();
+  if (twin_) twin_ = std::make_unique<Twin>(plan, scene.world, step());
+  sampler_.setBaseline(baseline);
+  replaceBackend(std::move(backend));
+  plan_ = plan;
+  scene_ = std::move(scene);
+  ++changeCount_;
+  stepAtChange_ = totalSteps();
+  clock_.convert(conversion.of(dimension::time), scene_.world.time);
+  advanceTwin(plan.settings.dt);
+}
+
+// A twin starts again at every change, and both copies are loaded alike.
+void Simulation::switchTo(const Plan& plan, bool twinned) {
+  const bool lawHolds = sameLaw(plan.settings, plan_.settings);
+  std::unique_ptr<Twin> twin =
+      twinned ? std::make_unique<Twin>(plan, currentWorld(), step()) : nullptr;
+  if (lawHolds && !twinned && plan.platform == plan_.platform &&
+      sameNumbers(plan.settings, plan_.settings)) {
+    backend_->configure(plan.settings);
+  } else {
+    std::unique_ptr<Backend> next = plan.platform->load(currentWorld(), plan.settings);
+    if (!lawHolds) sampler_.setBaseline(next->measureDiagnostics());
+    replaceBackend(std::move(next));
+  }
+  plan_ = plan;
+  twin_ = std::move(twin);
+  advanceTwin(plan.settings.dt);
+  // The next frame shows how right the new variants are.
+  sampler_.startOver(totalSteps());
+}
+
+void Simulation::replaceBackend(std::unique_ptr<Backend> next) {
+  collectTimeReports();
+  earlierContact_ = contactReport();
+  backend_ = std::move(next);
+  stepAtLoad_ = step();
+  stepAtSettling_.reset();
+  sampler_.startOver(totalSteps());
+}
+
+void Simulation::edit(const std::function<void(World&)>& change) {
+  World world = currentWorld();
+  change(world);
+  std::unique_ptr<Backend> next = plan_.platform->load(world, plan_.settings);
+  std::unique_ptr<Twin> twin = twin_ ? std::make_unique<Twin>(plan_, world, step()) : nullptr;
+  // A new body brings its own energy and momentum.
+  if (world.count() != scene_.world.count()) sampler_.setBaseline(next->measureDiagnostics());
+  replaceBackend(std::move(next));
+  twin_ = std::move(twin);
+  scene_.world = std::move(world);
+  workload_ = workloadOf(scene_.world);
+  scene_.provenance.branchOff({eventOption(), "edit"}, totalSteps());
+  advanceTwin(plan_.settings.dt);
+}
+
+void Simulation::dropEnd() {
+  scene_.options.steps.reset();
+  scene_.options.until.reset();
+}
+
+void Simulation::turn() {
+  requireCuedMotion(world());
+  edit([&](World& edited) {
+    if (cueMotions(edited) == 0) scene_.notes.emplace_back("the last turn has not ended yet");
+  });
+}
+
+void Simulation::refreshForces() {
+  edit([](World& /*world*/) {});
+}
+
+}  // namespace lockstep

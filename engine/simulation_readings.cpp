@@ -1,0 +1,81 @@
+// What can be read from a run: its state and its measurements.
+#include "engine/simulation.hpp"
+#include "sim/constraints/contact_problem.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+
+const World& Simulation::currentWorld() {
+  finish();
+  backend_->download(scene_.world);
+  scene_.world.time = time();
+  return scene_.world;
+}
+
+ContactProblem Simulation::nextProblem() {
+  if (!world().isRigid()) throw InputError("this scene has no solid bodies, and so no contacts");
+  finish();
+  return backend_->nextProblem();
+}
+
+ContactReport Simulation::contactReport() const {
+  if (step() == stepAtLoad_) return earlierContact_;
+  ContactReport report = backend_->contactReport();
+  report.unconvergedSteps += earlierContact_.unconvergedSteps;
+  return report;
+}
+
+Sample Simulation::measure() {
+  finish();
+  return sampler_.measure(*backend_, {totalSteps(), time()});
+}
+
+Snapshot Simulation::snapshot(World spare) {
+  spare = currentWorld();
+  RunMark mark = scene_.provenance.mark;
+  mark.step = totalSteps();
+  if (mark.series == 0) mark = {.lastRow = mark.lastRow};
+  RunProgress progress = clock_.progress();
+  progress.baseline = sampler_.baseline();
+  return {std::move(spare),
+          plan_.settings,
+          options().units,
+          optionsToSave(),
+          progress,
+          step() > 0 ? afterSteps(scene_.unmodelled) : scene_.unmodelled,
+          mark,
+          needsMark(scene_)};
+}
+
+Layer Simulation::optionsToSave() const {
+  Layer saved = layerOf(options()).only([](const Assignment& each) {
+    return each.option->effect == Effect::live && !each.option->is(trait::ofMachine);
+  });
+  saved.setSchedule(agenda_.changesToCome(options().schedule, clock_));
+  return saved;
+}
+
+Workload Simulation::workload() const {
+  Workload workload = workload_;
+  if (backend_) workload.contacts = backend_->contactReport().contacts;
+  return workload;
+}
+
+void Simulation::settle() {
+  finish();
+  if (std::exchange(stepAtSettling_, step()) != step() && plan_.settings.instruments) measure();
+}
+
+void Simulation::collectTimeReports() {
+  for (TimeReport& report : backend_->takeTimeReports()) {
+    sampler_.charge(report);
+    reports_.push_back(std::move(report));
+  }
+}
+
+std::vector<TimeReport> Simulation::takeTimeReports() {
+  collectTimeReports();
+  return std::exchange(reports_, {});
+}
+
+}  // namespace lockstep

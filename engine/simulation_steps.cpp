@@ -1,0 +1,111 @@
+// Taking steps, with stops for the scheduled changes, the visitors and the end of the run.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/simulation.hpp"
+#include "sim/core/cancellation.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+
+template <class Work>
+void Simulation::rewindOnFailure(Work work) {
+  try {
+    work();
+  } catch (const StepError& error) {
+    clock_.advance(stepAtLoad_ + error.goodSteps - step());
+    if (error.timeBeyond != 0) clock_.reset(time() + error.timeBeyond);
+    sampler_.startOver(totalSteps());
+    Cancellation().throwIfWanted();
+    throw std::runtime_error(fmt::format("step {} failed: {}. The state after step {} is kept",
+                                         step() + 1, error.what(), step()));
+  }
+}
+
+void Simulation::advance(int steps, std::int64_t frame) {
+  for (const std::int64_t end = step() + steps; step() < end && !atEnd();) {
+    if (step() == 0) agenda_.makeVisits(*this, clock_, true);
+    makeScheduledChanges();
+    if (const auto refused = refusal()) throw InputError(input() + ": " + refused->message);
+    const std::int64_t count = std::min({end - step(), clock_.wholeStepsLeft(options()),
+                                         agenda_.stepsToNextStop(options().schedule, clock_)});
+    if (count > 0) {
+      clock_.advance(count);
+      rewindOnFailure([&] { backend_->advance(static_cast<int>(count), frame); });
+      advanceTwin(plan_.settings.dt);
+    } else if (!atEnd()) {
+      stepToEndTime(frame);
+    }
+    agenda_.makeVisits(*this, clock_, false);
+  }
+  if (steps == 0 || !plan_.settings.instruments) return;
+  collectTimeReports();
+  try {
+    sampler_.afterFrame(*backend_, {totalSteps(), time()}, plan_.settings);
+  } catch (const Cancelled&) {
+    // The frame is whole without its sample.
+    sampler_.startOver(totalSteps());
+  }
+}
+
+void Simulation::makeScheduledChanges() {
+  while (const Assignment* const next = agenda_.dueChange(options().schedule, clock_)) {
+    finish();  // first, so that a failed step does not use the change up
+    const Assignment due = *next;
+    // The schedule is part of the set-up, so its changes start no branch.
+    const std::int64_t branch = scene_.provenance.mark.branch;
+    try {
+      if (due.option->effect == Effect::event) {
+        turn();
+      } else if (due.option->effect == Effect::view) {
+        viewChanges_.push_back(due);
+      } else {
+        change(due);
+      }
+    } catch (const Cancelled&) {
+      throw;
+    } catch (...) {
+      // It would only fail again.
+      agenda_.changeWasMade();
+      throw;
+    }
+    agenda_.changeWasMade();
+    scene_.provenance.mark.branch = branch;
+  }
+}
+
+// One shorter step.
+void Simulation::stepToEndTime(std::int64_t frame) {
+  finish();
+  Settings shorter = plan_.settings;
+  shorter.dt = *options().until - time();
+  backend_->configure(shorter);
+  try {
+    rewindOnFailure([&] {
+      backend_->advance(1, frame);
+      backend_->finish();
+    });
+  } catch (...) {
+    backend_->configure(plan_.settings);
+    throw;
+  }
+  backend_->configure(plan_.settings);
+  clock_.advance(1);
+  clock_.reset(*options().until);
+  advanceTwin(shorter.dt);
+}
+
+void Simulation::advanceTwin(double dt) {
+  if (!twin_) return difference_.reset();
+  finish();
+  const CancellationScope toTheEnd;
+  twin_->catchUp(step(), dt);
+  difference_ = twin_->differenceFrom(currentWorld());
+}
+
+void Simulation::finish() {
+  rewindOnFailure([&] { backend_->finish(); });
+}
+
+}  // namespace lockstep

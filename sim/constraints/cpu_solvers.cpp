@@ -1,0 +1,97 @@
+#include "sim/constraints/cpu_solvers.hpp"
+
+#include <array>
+
+#include "sim/constraints/dense.hpp"
+#include "sim/constraints/matrix_free.hpp"
+
+namespace lockstep {
+namespace {
+
+struct RowProduct {
+  template <class Real>
+  static void apply(HostExecutor& team, const AffineMap<Real>& map) {
+    team.forEach(map.matrix.triples, [&](int k) { map.y[k] = map.evaluate(k); });
+  }
+};
+
+// `sor`: contact by contact, each seeing the new percussions of those before it.
+template <class Real>
+struct SerialGaussSeidel : DenseMethod<Real, RowProduct> {
+  void sweep(HostExecutor& /*team*/) const {
+    const Problem<Real>& p = this->problem;
+    const AffineMap<Real> map = slipMap(p);
+    for (int k = 0; k < p.count(); ++k) {
+      p.percussion[k] = gaussSeidelUpdate(p.percussion[k], map.evaluate(k), map.matrix.at(k, 3 * k),
+                                          p.stepSizes[k], this->friction(k));
+    }
+  }
+};
+
+// `sor-relaxed`: group by group, and within a group all from the same percussions.
+template <class Real>
+struct SerialGroups : DenseMethod<Real, RowProduct> {
+  void sweep(HostExecutor& /*team*/) const {
+    const Problem<Real>& p = this->problem;
+    const AffineMap<Real> map = slipMap(p);
+    for (int first = 0; first < p.count(); first += p.limits.groupSize) {
+      const int end = std::min(first + p.limits.groupSize, p.count());
+      for (int k = first; k < end; ++k) map.y[k] = map.evaluate(k);
+      for (int k = first; k < end; ++k)
+        p.percussion[k] =
+            jacobiUpdate(p.percussion[k], map.y[k], p.stepSizes[k], this->friction(k));
+    }
+  }
+};
+
+template <class Real>
+void solveByJacobi(HostExecutor& executor, const Problem<Real>& problem,
+                   const DelassusOperator<Real>& delassus) {
+  assembleMatrix(executor, problem, delassus, {StepRule::jacobi});
+  executor.runAsTeam(problem.capacity, Solve<DenseJacobi<Real, RowProduct>>{{{problem}}});
+}
+
+template <class Real>
+void solveByGaussSeidel(HostExecutor& executor, const Problem<Real>& problem,
+                        const DelassusOperator<Real>& delassus) {
+  assembleMatrix(executor, problem, delassus, {StepRule::gaussSeidel});
+  executor.runAsTeam(problem.capacity, Solve<SerialGaussSeidel<Real>>{{{problem}}});
+}
+
+template <class Real>
+void solveByGroups(HostExecutor& executor, const Problem<Real>& problem,
+                   const DelassusOperator<Real>& delassus) {
+  assembleMatrix(executor, problem, delassus, {StepRule::jacobi, problem.limits.groupSize});
+  executor.runAsTeam(problem.capacity, Solve<SerialGroups<Real>>{{{problem}}});
+}
+
+template <template <class, class> class Method>
+constexpr PerPrecision<CpuSolver> matrixFree{solveMatrixFree<Method, float, HostExecutor>,
+                                             solveMatrixFree<Method, double, HostExecutor>};
+
+constexpr std::array<CpuSolverRow, 6> table{{
+    {{"jor", "Projected Jacobi on the dense matrix: all contacts at once, from the last iterate."},
+     {.matrix = true},
+     {solveByJacobi, solveByJacobi}},
+    {{"sor", "Projected Gauss-Seidel on the dense matrix: one contact after another, on one core."},
+     {.matrix = true},
+     {solveByGaussSeidel, solveByGaussSeidel}},
+    {{"sor-relaxed", "On the dense matrix: Jacobi within a group, Gauss-Seidel between groups."},
+     {.matrix = true},
+     {solveByGroups, solveByGroups}},
+    {{"jor-sparse", "The iterates of jor from body velocities, in time linear in the contacts."},
+     {},
+     matrixFree<SparseJacobi>},
+    {{"sor-colored", "Gauss-Seidel with no matrix: contacts that share no body go at once."},
+     {.colorOrder = true},
+     matrixFree<ColoredGaussSeidel>},
+    {{"accelerated", "Nesterov's momentum between coloured sweeps; Newton's method for a file."},
+     {.colorOrder = true, .momentum = true},
+     matrixFree<NesterovSweeps>},
+}};
+
+}  // namespace
+
+std::span<const CpuSolverRow> cpuSolvers() { return table; }
+
+}  // namespace lockstep

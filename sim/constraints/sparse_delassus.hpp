@@ -1,0 +1,81 @@
+// The Delassus operator G as a block-sparse matrix, for a problem that comes without bodies.
+// problem.hpp lists the operator's interface.
+#pragma once
+
+#include "sim/constraints/colors.hpp"
+#include "sim/constraints/step_sizes.hpp"
+
+namespace lockstep {
+
+template <class Real>
+struct SparseDelassus {
+  static constexpr bool relaxingKeepsSlips = false;
+
+  // As in BlockProblem.
+  int* rowStart;
+  int* columns;
+  Mat3<Real>* blocks;
+  Vec3<Real>* constants;
+  Real* frictions;
+
+  Vec3<Real>* slips;
+
+  [[nodiscard]] LOCKSTEP_HD Real friction(int k) const { return frictions[k]; }
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> constant(int k) const { return constants[k]; }
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> slip(int k) const { return slips[k]; }
+
+  // The bound is Gershgorin's: the sum of magnitudes along each row of G.
+  [[nodiscard]] LOCKSTEP_HD DelassusDiagonal<Real> stiffness(int k) const {
+    const auto size = [](Vec3<Real> v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
+    DelassusDiagonal<Real> sum{};
+    forEachBlock(k, [&](int column, const Mat3<Real>& block) {
+      if (column == k) {
+        sum.diagonal = {block.x.x, block.y.y, block.z.z};
+        sum.normalColumn = {block.x.x, block.y.x, block.z.x};
+      }
+      sum.bound += {size(block.x), size(block.y), size(block.z)};
+    });
+    return sum;
+  }
+
+  template <class Team>
+  LOCKSTEP_TASK void follow(Team& team, int count, const Vec3<Real>* percussion) const {
+    team.forEach(count, [&](int k) {
+      Vec3<Real> sum = constants[k];
+      forEachBlock(k,
+                   [&](int column, const Mat3<Real>& block) { sum += block * percussion[column]; });
+      slips[k] = sum;
+    });
+  }
+
+  template <class Team, class Changed>
+  LOCKSTEP_TASK void sweep(Team& team, const Colors& colors, Vec3<Real>* percussion,
+                           const StepSizes<Real>* steps, Changed changed) const {
+    colors.forEachBetweenTiles(team,
+                               [&](int k, int) { changed(k, relax(k, percussion, steps[k])); });
+  }
+
+  LOCKSTEP_HD Vec3<Real> relax(int k, Vec3<Real>* percussion, StepSizes<Real> steps) const {
+    Vec3<Real> sum = constants[k];
+    Vec3<Real> normalColumn{};
+    forEachBlock(k, [&](int column, const Mat3<Real>& block) {
+      sum += block * percussion[column];
+      if (column == k) normalColumn = {block.x.x, block.y.x, block.z.x};
+    });
+    const Vec3<Real> before = percussion[k];
+    percussion[k] = gaussSeidelUpdate(before, sum, normalColumn, steps, frictions[k]);
+    return percussion[k] - before;
+  }
+
+  template <class Visit>
+  LOCKSTEP_HD void forEachLink(int k, Visit visit) const {
+    for (int i = rowStart[k]; i < rowStart[k + 1]; ++i) visit(columns[i]);
+  }
+
+  template <class Visit>
+  LOCKSTEP_HD void forEachBlock(int k, Visit visit) const {
+    for (int i = rowStart[k]; i < rowStart[k + 1]; ++i) visit(columns[i], blocks[i]);
+  }
+};
+
+}  // namespace lockstep

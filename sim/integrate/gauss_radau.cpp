@@ -1,0 +1,192 @@
+#include "sim/integrate/gauss_radau.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include "sim/core/timing.hpp"
+
+namespace lockstep {
+namespace {
+
+// A pair's motion is smooth for about as long as it takes to pass or to fall together. With a
+// fifth of that, the error of order 15 is below rounding. Unlike an estimate from high differences
+// of the forces, this is not misled by their rounding in a close encounter, and never has to
+// reject a step.
+constexpr double shareOfPairTime = 0.2;
+constexpr int mostSweeps = 12;
+
+std::vector<Vec3d> scaledBy(double factor, std::vector<Vec3d> values, std::size_t count) {
+  values.resize(count);
+  for (Vec3d& value : values) value = factor * value;
+  return values;
+}
+
+// Knuth's exact sum: what rounding drops from the value stays in the remainder.
+void addExactly(Vec4<double>& value, Vec3d& remainder, Vec3d change) {
+  const Vec3d a = value.xyz();
+  const Vec3d b = change + remainder;
+  const Vec3d sum = a + b;
+  const Vec3d fromB = sum - a;
+  remainder = (a - (sum - fromB)) + (b - fromB);
+  value = extend(sum, value.w);
+}
+
+}  // namespace
+
+GaussRadau::GaussRadau(const StateView<double>& state, const ForceProblem<double>& forces,
+                       const Units& units, const AdaptiveMemory& memory)
+    : state_(state), forces_(forces), units_(units), tracks_(state.count) {
+  remainders_.positionRemainders =
+      scaledBy(1 / units.length, memory.positionRemainders, tracks_.size());
+  remainders_.velocityRemainders =
+      scaledBy(1 / units.velocity(), memory.velocityRemainders, tracks_.size());
+}
+
+AdaptiveMemory GaussRadau::memory() const {
+  return {
+      .positionRemainders = scaledBy(units_.length, remainders_.positionRemainders, tracks_.size()),
+      .velocityRemainders =
+          scaledBy(units_.velocity(), remainders_.velocityRemainders, tracks_.size())};
+}
+
+Vec3d GaussRadau::Track::weighted(const RadauWeights::Row& weights) const {
+  Vec3d sum{};
+  for (std::size_t k = 0; k < changes.size(); ++k) sum += weights[k] * changes[k];
+  return sum;
+}
+
+// Only the remainders pass from one step to the next, so a saved run goes on with the same bits.
+void GaussRadau::step(double dt, const HostExecutor& executor,
+                      const std::function<void()>& computeForces, const Settings& settings) {
+  const AdaptiveMemory before = remainders_;
+  executor.forEach(state_.count, [&](int body) {
+    static_cast<void>(state_.beginStep(body));
+    tracks_[body] = {};
+  });
+
+  const auto computeUnlessFailed = [&] {
+    if (!state_.status->faulted()) computeForces();
+  };
+  const double startMs = hostClockMs();
+  double dueSeconds = 0;
+  double last = 0;
+  for (double left = dt; left != 0 && !state_.status->faulted();) {
+    const double seconds = (hostClockMs() - startMs) / 1e3;
+    if (settings.tellProgress != nullptr && seconds >= dueSeconds)
+      dueSeconds = settings.tellProgress(1 - left / dt, seconds);
+    const Urgency urgency = mostUrgent(executor.threads());
+    const double steps = std::max(1.0, std::ceil(std::abs(left) * urgency.rate / shareOfPairTime));
+    // Rounded so that the inner steps add up to dt exactly.
+    const double h = left - (left - left / steps);
+    if (h == 0 || !std::isfinite(steps)) {
+      state_.status->raise(Fault::collision, urgency.body);
+      break;
+    }
+    predict(last != 0 ? h / last : 0, executor);
+    iterate(h, executor, computeUnlessFailed);
+    finishInnerStep(h, executor);
+    computeUnlessFailed();
+    left -= h;
+    last = h;
+  }
+  if (state_.status->faulted()) remainders_ = before;
+}
+
+GaussRadau::Urgency GaussRadau::mostUrgent(int threads) const {
+  const BodyArrays<double>& now = state_.now;
+  if (forces_.gravitationalConstant == 0) return {0, 0};
+  std::vector<double> rates4(state_.count);  // fourth powers, which need no root
+  const bool many = 1.0 * state_.count * forces_.sourceCount() > 1e4;
+  const Cancellation cancellation;
+#pragma omp parallel for num_threads(threads) if (many)
+  for (int body = 0; body < state_.count; ++body) {
+    // The force pass that follows then ends the step.
+    if (many && cancellation.wanted()) continue;
+    for (int source = 0; source < forces_.sourceCount(); ++source) {
+      const int other = forces_.bodyOfSource(source);
+      if (other == body) continue;
+      const Vec3d d = now.position[other].xyz() - now.position[body].xyz();
+      const Vec3d v = now.velocity[other].xyz() - now.velocity[body].xyz();
+      const double inverse2 =
+          1 / (dot(d, d) + std::max(forces_.softening2Of(body), forces_.softening2Of(other)));
+      const double passing = dot(v, v) * inverse2;
+      const double falling =
+          forces_.gravitationalConstant * (now.position[body].w + now.position[other].w) * inverse2;
+      rates4[body] = std::max({rates4[body], passing * passing, falling * falling * inverse2});
+    }
+  }
+  const auto quickest = std::max_element(rates4.begin(), rates4.end());
+  return {std::sqrt(std::sqrt(*quickest)), static_cast<int>(quickest - rates4.begin())};
+}
+
+// The last inner step's polynomial, carried on, is the first guess for this one's.
+void GaussRadau::predict(double lengthOverLast, const HostExecutor& executor) {
+  std::array<RadauWeights::Row, RadauWeights::laterNodes> onwards{};
+  if (lengthOverLast != 0) {
+    const RadauWeights::Row atEnd = weights_.basisAt(1);
+    for (std::size_t n = 0; n < onwards.size(); ++n) {
+      onwards[n] = weights_.basisAt(1 + lengthOverLast * weights_.nodes[n]);
+      for (std::size_t k = 0; k < atEnd.size(); ++k) onwards[n][k] -= atEnd[k];
+    }
+  }
+  executor.forEach(state_.count, [&](int body) {
+    Track next{state_.now.position[body].xyz(), state_.now.acceleration[body].xyz(), {}};
+    for (std::size_t n = 0; n < onwards.size(); ++n)
+      next.changes[n] = tracks_[body].weighted(onwards[n]);
+    tracks_[body] = next;
+  });
+}
+
+// Positions at the nodes follow from the accelerations there, and those from the positions. Sweeps
+// go on until only rounding changes them.
+void GaussRadau::iterate(double h, const HostExecutor& executor,
+                         const std::function<void()>& computeForces) {
+  const BodyArrays<double>& now = state_.now;
+  const auto largest = [&](auto square) { return executor.reduce(state_.count, square, Larger{}); };
+  const double rounding2 = 0x1p-106 * largest([&](int body) {
+                             return dot(tracks_[body].acceleration, tracks_[body].acceleration);
+                           });
+  double lastChange2 = HUGE_VAL;
+  for (int sweep = 0; sweep < mostSweeps; ++sweep) {
+    double change2 = 0;
+    for (int n = 0; n < RadauWeights::laterNodes; ++n) {
+      const double t = h * weights_.nodes[n];
+      executor.forEach(state_.count, [&](int body) {
+        const Track& track = tracks_[body];
+        const Vec3d bend =
+            (t * t / 2) * track.acceleration + (h * h) * track.weighted(weights_.positionAtNode[n]);
+        const Vec3d way =
+            t * now.velocity[body].xyz() + (bend + remainders_.positionRemainders[body]);
+        now.position[body] = extend(track.start + way, now.position[body].w);
+      });
+      computeForces();
+      change2 = largest([&](int body) {
+        const Vec3d fresh = now.acceleration[body].xyz() - tracks_[body].acceleration;
+        const Vec3d change = fresh - std::exchange(tracks_[body].changes[n], fresh);
+        return dot(change, change);
+      });
+    }
+    if (change2 <= rounding2 || (sweep >= 2 && change2 >= lastChange2)) return;
+    lastChange2 = change2;
+  }
+}
+
+void GaussRadau::finishInnerStep(double h, const HostExecutor& executor) {
+  executor.forEach(state_.count, [&](int body) {
+    const Track& track = tracks_[body];
+    Vec4<double>& position = state_.now.position[body];
+    Vec4<double>& velocity = state_.now.velocity[body];
+    Vec3d& velocityRemainder = remainders_.velocityRemainders[body];
+    position = extend(track.start, position.w);
+    // The small parts go first.
+    addExactly(position, remainders_.positionRemainders[body],
+               h * (velocityRemainder +
+                    h * (0.5 * track.acceleration + track.weighted(weights_.positionAtEnd))));
+    addExactly(position, remainders_.positionRemainders[body], h * velocity.xyz());
+    addExactly(velocity, velocityRemainder, h * track.weighted(weights_.velocityAtEnd));
+    addExactly(velocity, velocityRemainder, h * track.acceleration);
+    state_.status->requireFinite(body, position.xyz(), velocity.xyz());
+  });
+}
+
+}  // namespace lockstep

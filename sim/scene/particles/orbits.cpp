@@ -1,0 +1,155 @@
+// Few-body systems with known orbits. If fewer bodies are asked for than a system has, its last are
+// left out. If more are asked for, the extra ones are massless.
+#include <array>
+
+#include "sim/core/units/unit_system.hpp"
+#include "sim/device/rotation.hpp"
+#include "sim/scene/particles/center.hpp"
+#include "sim/scene/particles/generators.hpp"
+#include "sim/scene/particles/sampling.hpp"
+
+namespace lockstep {
+namespace {
+
+// Angles are in degrees.
+struct OrbitalElements {
+  double semiMajorAxis;
+  double eccentricity;
+  double inclination;
+  double meanLongitude;
+  double perihelionLongitude;
+  double nodeLongitude;
+};
+
+struct Planet {
+  const char* name;
+  double sunOverMass;  // with its moons
+  OrbitalElements orbit;
+};
+
+// Standish's mean elements for 1800 to 2050, at J2000 and in its ecliptic, from JPL's "Keplerian
+// Elements for Approximate Positions of the Major Planets". The third is the Earth with the Moon.
+// clang-format off
+constexpr std::array<Planet, 8> planetsAtJ2000{{
+  {"Mercury", 6023682,
+   {0.38709927, 0.20563593, 7.00497902, 252.25032350, 77.45779628, 48.33076593}},
+  {"Venus", 408523.7,
+   {0.72333566, 0.00677672, 3.39467605, 181.97909950, 131.60246718, 76.67984255}},
+  {"Earth", 328900.56,
+   {1.00000261, 0.01671123, -0.00001531, 100.46457166, 102.93768193, 0}},
+  {"Mars", 3098704,
+   {1.52371034, 0.09339410, 1.84969142, -4.55343205, -23.94362959, 49.55953891}},
+  {"Jupiter", 1047.3486,
+   {5.20288700, 0.04838624, 1.30439695, 34.39644051, 14.72847983, 100.47390909}},
+  {"Saturn", 3497.902,
+   {9.53667594, 0.05386179, 2.48599187, 49.95424423, 92.59887831, 113.66242448}},
+  {"Uranus", 22902.98,
+   {19.18916464, 0.04725744, 0.77263783, 313.23810451, 170.95427630, 74.01692503}},
+  {"Neptune", 19412.26,
+   {30.06992276, 0.00859048, 1.77004347, -55.12002969, 44.96476227, 131.78422574}},
+}};
+// clang-format on
+
+// A body on a Kepler orbit about the origin, where `attraction` is G (m₁ + m₂). Newton's method
+// solves Kepler's equation, E − e sin E = M, for the eccentric anomaly E.
+Body bodyOnOrbit(const OrbitalElements& orbit, double attraction) {
+  constexpr double degree = std::numbers::pi / 180;
+  constexpr int newtonSteps = 5;  // enough for eccentricities up to 0.3
+  const double e = orbit.eccentricity;
+  const double meanAnomaly = degree * (orbit.meanLongitude - orbit.perihelionLongitude);
+  double anomaly = meanAnomaly;
+  for (int step = 0; step < newtonSteps; ++step)
+    anomaly -= (anomaly - e * std::sin(anomaly) - meanAnomaly) / (1 - e * std::cos(anomaly));
+
+  const auto about = [](int axis, double degrees) {
+    return rotationBy((degree * degrees) * unitVector<double>(axis));
+  };
+  const Quaternion<double> turn =
+      composed(composed(about(2, orbit.perihelionLongitude - orbit.nodeLongitude),
+                        about(0, orbit.inclination)),
+               about(2, orbit.nodeLongitude));
+  const double cosine = std::cos(anomaly);
+  const double sine = std::sin(anomaly);
+  const double flatness = std::sqrt(1 - e * e);
+  const double speed = std::sqrt(attraction / orbit.semiMajorAxis) / (1 - e * cosine);
+  return {.position = orbit.semiMajorAxis * rotated(Vec3d{cosine - e, flatness * sine, 0}, turn),
+          .velocity = speed * rotated(Vec3d{-sine, flatness * cosine, 0}, turn),
+          .type = starType};
+}
+
+struct Belt {
+  double inner;
+  double outer;
+  double mostEccentricity;
+  double mostInclination;
+};
+
+void addBelt(World& world, int bodies, const Belt& belt, double attraction, std::uint64_t seed) {
+  Random seeds(seed);
+  addDrawn(world, bodies - world.count(), seeds, [&](int /*i*/, Random& random) {
+    // A triangular distribution, peaked in the middle.
+    const auto between = [&](double low, double high) {
+      const double first = random.uniform(low, high);
+      return (first + random.uniform(low, high)) / 2;
+    };
+    return bodyOnOrbit({between(belt.inner, belt.outer), between(0, belt.mostEccentricity),
+                        between(0, belt.mostInclination), random.uniform(0, 360),
+                        random.uniform(0, 360), random.uniform(0, 360)},
+                       attraction);
+  });
+}
+
+World tripleWithRing(const std::array<Body, 3>& triple, const Belt& ring, int bodies,
+                     std::uint64_t seed) {
+  World world;
+  for (Body body : triple) {
+    body.component = Component::sun;
+    body.type = otherType;
+    if (world.count() < bodies) world.add(body);
+  }
+  addBelt(world, bodies, ring, totalMass(world), seed);
+  return world;
+}
+
+}  // namespace
+
+World makeSolarSystem(int bodies, std::uint64_t seed) {
+  const double constant = gravitationalConstantIn(parseUnitSystem(solarUnits));
+  World world;
+  const auto addNamed = [&](const char* name, const Body& body) {
+    if (world.count() == bodies) return;
+    world.names[world.count()] = name;
+    world.add(body);
+  };
+  addNamed("Sun", {.mass = 1, .component = Component::sun, .type = otherType});
+  for (const auto& [name, sunOverMass, orbit] : planetsAtJ2000) {
+    Body planet = bodyOnOrbit(orbit, constant * (1 + 1 / sunOverMass));
+    planet.mass = 1 / sunOverMass;
+    planet.component = Component::planet;
+    planet.type = otherType;
+    addNamed(name, planet);
+  }
+  addBelt(world, bodies, {2.15, 3.25, 0.2, 16}, constant, seed);
+  moveToCenterOfMassFrame(world);
+  return world;
+}
+
+// Chenciner and Montgomery's orbit, from Simó's starting values.
+World makeFigureEight(int bodies, std::uint64_t seed) {
+  constexpr Vec3d place{0.97000436, -0.24308753, 0};
+  constexpr Vec3d velocity{0.93240737, 0.86473146, 0};
+  return tripleWithRing({{{.mass = 1, .position = -place, .velocity = -0.5 * velocity},
+                          {.mass = 1, .position = place, .velocity = -0.5 * velocity},
+                          {.mass = 1, .velocity = velocity}}},
+                        {3, 4, 0, 4}, bodies, seed);
+}
+
+// Burrau's problem: each mass is at rest opposite the side of its own length.
+World makePythagoreanTriple(int bodies, std::uint64_t seed) {
+  return tripleWithRing({{{.mass = 3, .position = {1, 3, 0}},
+                          {.mass = 4, .position = {-2, -1, 0}},
+                          {.mass = 5, .position = {1, -1, 0}}}},
+                        {10, 13, 0, 4}, bodies, seed);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,102 @@
+#include "sim/scene/particles/systems.hpp"
+
+#include <algorithm>
+
+#include "sim/core/errors.hpp"
+#include "sim/scene/nature.hpp"
+#include "sim/scene/random.hpp"
+#include "sim/scene/shares.hpp"
+#include "sim/scene/suggestions.hpp"
+
+namespace lockstep {
+namespace {
+
+// Sets each body's softening, in the scene's length units. A negative one means the scene's own
+// softening, which a system of one body keeps.
+void soften(World& system, const SystemRecipe& recipe, const SystemsSetting& setting) {
+  const auto bringsLength = [](const Body& body) { return body.softening >= 0; };
+  const double scale = recipe.placement.sizeScale;
+  if (recipe.softening || setting.softening) {
+    for (Body& body : system.bodies) body.softening = recipe.softening.value_or(-1);
+  } else if (recipe.generator != nullptr) {
+    const double length = scale * recipe.generator->resolutionFor(recipe.count).softening;
+    for (Body& body : system.bodies) body.softening = length;
+  } else if (system.count() > 1) {
+    if (std::ranges::none_of(system.bodies, bringsLength)) {
+      const double smoothness =
+          natureOf(system,
+                   {recipe.madeForGravity.value_or(setting.gravitationalConstant),
+                    setting.gramsPerMass * recipe.placement.massScale, recipe.fromSimulationCode})
+              .smoothness;
+      const double length = suggestSoftening(system, smoothness);
+      for (Body& body : system.bodies) body.softening = length;
+      giveLengths(system, suggestTypeSoftening(system, smoothness));
+    }
+    for (Body& body : system.bodies) body.softening *= bringsLength(body) ? scale : 1;
+  }
+}
+
+World makeSystem(const SystemRecipe& recipe, std::uint64_t seed, const SystemsSetting& setting) {
+  World system = recipe.given;
+  if (recipe.generator != nullptr) {
+    const std::optional<double> asked = recipe.softening ? recipe.softening : setting.softening;
+    system =
+        recipe.generator->make(recipe.count, recipe.seed.value_or(seed),
+                               asked ? *asked / recipe.placement.sizeScale
+                                     : recipe.generator->resolutionFor(recipe.count).softening);
+  }
+  soften(system, recipe, setting);
+  return system;
+}
+
+// Among softened samples, a single point mass can take their softening. Two or more point masses
+// must stay unsoftened for each other, so they get an explicit 0.
+void keepPointsUnsoftened(World& world) {
+  const auto isPoint = [](const Body& body) { return body.softening <= 0; };
+  const auto attracts = [&](const Body& body) { return isPoint(body) && body.mass > 0; };
+  const auto points = std::ranges::count_if(world.bodies, isPoint);
+  if (points < 2 || points == world.count() || std::ranges::none_of(world.bodies, attracts)) return;
+  for (Body& body : world.bodies) body.softening = std::max(body.softening, 0.0);
+}
+
+bool isComputable(const Body& body) {
+  return std::isfinite(body.mass) && isFinite(body.position) && isFinite(body.velocity);
+}
+
+}  // namespace
+
+std::int64_t bodyCountOf(std::span<const SystemRecipe> systems) {
+  std::int64_t sum = 0;
+  for (const SystemRecipe& system : systems) sum += system.bodyCount();
+  return sum;
+}
+
+void resizeSystems(std::span<SystemRecipe> systems, int bodies) {
+  std::vector<int*> counts;
+  for (SystemRecipe& system : systems) {
+    if (system.generator != nullptr) counts.push_back(&system.count);
+  }
+  shareOut(counts, bodyCountOf(systems), bodies);
+}
+
+World makeSystems(std::span<const SystemRecipe> systems, const SystemsSetting& setting) {
+  const std::int64_t count = bodyCountOf(systems);
+  requireHostRoom(count, sizeof(Body));
+  World world;
+  world.bodies.reserve(count);
+  std::uint64_t seed = setting.seed;
+  for (const SystemRecipe& recipe : systems) {
+    Placement placement = recipe.placement;
+    if (recipe.madeForGravity > 0 && setting.gravitationalConstant > 0)
+      placement.gravityScale = setting.gravitationalConstant / recipe.madeForGravity.value_or(1);
+    const int first = world.count();
+    addSystem(world, makeSystem(recipe, seed, setting), placement);
+    if (!std::all_of(world.bodies.begin() + first, world.bodies.end(), isComputable))
+      throw InputError(recipe.origin + ": these numbers are too large to compute with");
+    seed += seedStride;
+  }
+  if (!setting.softening) keepPointsUnsoftened(world);
+  return world;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,46 @@
+// A scene of point masses before its bodies are made.
+#pragma once
+
+#include <string>
+
+#include "sim/scene/particles/generators.hpp"
+#include "sim/scene/particles/placement.hpp"
+
+namespace lockstep {
+
+struct SystemRecipe {
+  const Generator* generator = nullptr;  // if null, the bodies are in `given`
+  int count = 0;                         // for the generator
+  std::optional<std::uint64_t> seed;
+  World given;
+  std::optional<double> madeForGravity;  // the G that it assumes, or empty if it suits any
+  bool fromSimulationCode = false;       // applies to `given`
+  Placement placement;
+  std::optional<double> softening;
+  std::string origin;  // such as "line 3", for messages
+
+  [[nodiscard]] int bodyCount() const { return generator != nullptr ? count : given.count(); }
+  [[nodiscard]] bool isSampled() const {
+    return generator != nullptr ? generator->resolutionFor(count).softening > 0
+                                : fromSimulationCode;
+  }
+};
+
+struct SystemsSetting {
+  std::uint64_t seed = 1;
+  double gravitationalConstant = 1;
+  std::optional<double> softening;  // for the systems that state none
+  double gramsPerMass = 0;          // see Provenance
+};
+
+std::int64_t bodyCountOf(std::span<const SystemRecipe> systems);
+
+// Scales the generated systems' counts so that the scene has `bodies` in all. Throws InputError if
+// that is impossible.
+void resizeSystems(std::span<SystemRecipe> systems, int bodies);
+
+// If the setting has no softening, each system's bodies get one that suits that system. Throws
+// InputError for bad input, or if the host has too little memory.
+World makeSystems(std::span<const SystemRecipe> systems, const SystemsSetting& setting);
+
+}  // namespace lockstep

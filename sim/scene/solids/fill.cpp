@@ -1,0 +1,179 @@
+// Random sequential addition: each grain takes the first random place that is free. The largest go
+// first, since the small ones still find room afterwards.
+#include "sim/scene/solids/fill.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <numbers>
+
+#include "sim/core/errors.hpp"
+#include "sim/scene/random.hpp"
+#include "sim/scene/solids/ball_grid.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr int triesPerGrain = 20000;
+constexpr std::string_view cureForCrowding = "give fewer or smaller ones, or a larger region";
+
+Shape<double> grainShape(ShapeKind kind, double radius, double elongation) {
+  if (kind == ShapeKind::sphere) return Shape<double>::sphere(radius);
+  const Shape<double> model = kind == ShapeKind::capsule ? Shape<double>::capsule(1, elongation - 1)
+                                                         : Shape<double>::box({1, 1, elongation});
+  const double scale = radius * std::cbrt(Shape<double>::sphere(1).volume() / model.volume());
+  return {scale * model.halfExtents, scale * model.radius};
+}
+
+// A quick check of the volume, since a count that is far too large would take long to fail.
+void requireVolumeFor(const FillRecipe& recipe) {
+  const double most = std::floor(Shape<double>::box(recipe.region.halfExtents).volume() /
+                                 Shape<double>::sphere(recipe.smallestRadius).volume());
+  if (recipe.count <= most || std::isnan(most)) return;
+  throw InputError(fmt::format("at most {:.0f} of the {} grains have room; {}", most, recipe.count,
+                               cureForCrowding));
+}
+
+std::vector<Shape<double>> drawGrains(const FillRecipe& recipe, Random& random) {
+  std::vector<Shape<double>> grains;
+  grains.reserve(recipe.count);
+  for (int i = 0; i < recipe.count; ++i) {
+    grains.push_back(grainShape(recipe.shapes[i % recipe.shapes.size()],
+                                random.uniform(recipe.smallestRadius, recipe.largestRadius),
+                                recipe.elongation));
+  }
+  std::stable_sort(grains.begin(), grains.end(),
+                   [](const auto& a, const auto& b) { return a.outerRadius() > b.outerRadius(); });
+  return grains;
+}
+
+Vec3d pointIn(Vec3d halfExtents, Random& random) {
+  return componentProduct(
+      halfExtents, Vec3d{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)});
+}
+
+std::optional<Vec3d> findFreePlace(double radius, const Region& region, const World& world,
+                                   const BallGrid& grid, std::span<const Wall> walls,
+                                   Random& random) {
+  const Vec3d room = region.halfExtents - Vec3d{radius, radius, radius};
+  for (int attempt = 0; attempt < triesPerGrain; ++attempt) {
+    const Vec3d own = pointIn(room, random);
+    const Vec3d place = region.center + rotated(own, region.orientation);
+    const auto meetsBody = [&](int body) {
+      return clearance(place, world.rigidBodies[body], world.bodies[body].position) < radius;
+    };
+    const auto meetsWall = [&](const Wall& wall) { return clearance(place, wall) < radius; };
+    if (region.holds(own, radius) && !grid.anyNear(place, radius, meetsBody) &&
+        std::none_of(walls.begin(), walls.end(), meetsWall))
+      return place;
+  }
+  return std::nullopt;
+}
+
+// Sorts the grains by cell. Neighbours in space become neighbours in memory, which speeds up steps.
+void renumberByCell(World& world, int first, const BallGrid& grid) {
+  const std::vector<Body> bodies(world.bodies.begin() + first, world.bodies.end());
+  const std::vector<RigidBody> rigidBodies(world.rigidBodies.begin() + first,
+                                           world.rigidBodies.end());
+  std::vector<std::pair<int, int>> order;
+  order.reserve(bodies.size());
+  for (const Body& body : bodies) order.emplace_back(grid.cellAt(body.position), order.size());
+  std::sort(order.begin(), order.end());
+  world.bodies.resize(first);
+  world.rigidBodies.resize(first);
+  for (const auto& [cell, grain] : order) world.add(bodies[grain], rigidBodies[grain]);
+}
+
+// Returns how many grains were placed. It stops at the first that finds no room.
+int strew(World& world, const FillRecipe& recipe, std::span<const Wall> walls, std::uint64_t seed) {
+  Random random(seed);
+  const Region& region = recipe.region;
+  const std::vector<Shape<double>> grains = drawGrains(recipe, random);
+  const int first = world.count();
+  BallGrid grid(region.center, region.worldHalfExtents(), 2 * grains.front().outerRadius(),
+                first + recipe.count);
+  for (int i = 0; i < first; ++i)
+    grid.insert(i, world.bodies[i].position, world.rigidBodies[i].shape.outerRadius());
+
+  for (const Shape<double>& shape : grains) {
+    const std::optional<Vec3d> place =
+        findFreePlace(shape.outerRadius(), region, world, grid, walls, random);
+    if (!place) return world.count() - first;
+    grid.insert(world.count(), *place, shape.outerRadius());
+    const Vec3d turnAxis = random.normalVector();
+    world.add({.mass = recipe.density * shape.volume(),
+               .position = *place,
+               .velocity = recipe.velocity + cross(recipe.angularVelocity, *place - region.center)},
+              {.shape = shape,
+               .angularVelocity = recipe.angularVelocity,
+               .orientation = normalized(extend(turnAxis, random.normal())),
+               .material = recipe.material});
+  }
+  renumberByCell(world, first, grid);
+  return recipe.count;
+}
+
+// A Monte Carlo estimate, plus four standard deviations so that it errs on the large side.
+double generousVolumeOf(const Region& region) {
+  constexpr int points = 50000;
+  Random random(1);
+  double within = 0;
+  for (int i = 0; i < points; ++i)
+    within += region.holds(pointIn(region.halfExtents, random), 0) ? 1 : 0;
+  return Shape<double>::box(region.halfExtents).volume() * (within + 4 * std::sqrt(within + 9)) /
+         points;
+}
+
+// A box with a little more room than the fraction `share` of the region. It stays as thin as the
+// region is, since grains pack differently between close walls.
+Region partOf(const Region& region, double share, double reach) {
+  std::array half{region.halfExtents.x, region.halfExtents.y, region.halfExtents.z};
+  std::ranges::sort(half);
+  double rest = share * generousVolumeOf(region) / 8;
+  for (int axis = 0; axis < 3; ++axis) {
+    const double even = std::pow(rest, 1.0 / (3 - axis));
+    rest /= std::min(half.at(axis), even);
+    // A narrow region may be a round tube, which fills only π/4 of its box, so keep the full
+    // length.
+    if (axis == 1 && half[1] < even) rest *= 4 / std::numbers::pi;
+    if (half.at(axis) >= even) half.at(axis) = even + reach;
+  }
+  return Region::box({}, {half[0], half[1], half[2]}, {0, 0, 0, 1});
+}
+
+// A million grains take minutes to jam, so first try a small sample at a slightly lower density.
+void requireRoomForSample(const FillRecipe& recipe) {
+  constexpr int sampleSize = 2000;
+  if (recipe.count < 10 * sampleSize) return;
+  double reach = 0;
+  for (const ShapeKind kind : recipe.shapes)
+    reach =
+        std::max(reach, grainShape(kind, recipe.largestRadius, recipe.elongation).outerRadius());
+  FillRecipe sample = recipe;
+  sample.count = sampleSize;
+  sample.region = partOf(recipe.region, 1.0 * sampleSize / recipe.count, reach);
+  World scratch;
+  if (strew(scratch, sample, {}, 1) == sampleSize) return;
+  throw InputError(
+      fmt::format("{} grains are too dense to find room; {}", recipe.count, cureForCrowding));
+}
+
+}  // namespace
+
+void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls,
+             std::uint64_t seed) {
+  if (recipe.count == 0) return;
+  requireVolumeFor(recipe);
+  requireRoomForSample(recipe);
+  std::vector<Wall> near;
+  std::ranges::copy_if(walls, std::back_inserter(near), [&](const Wall& wall) {
+    return clearance(recipe.region.center, wall) < length(recipe.region.halfExtents);
+  });
+  const int placed = strew(world, recipe, near, seed);
+  if (placed == recipe.count) return;
+  throw InputError(fmt::format("only {} of the {} grains found room; {}", placed, recipe.count,
+                               cureForCrowding));
+}
+
+}  // namespace lockstep

@@ -1,0 +1,98 @@
+// Position correction. Bodies may start in overlap, an unconverged solver lets them sink, and an
+// impact may be deferred to the next step. This separates them by changing positions only, because
+// a velocity bias (Baumgarte stabilisation) would leave the correction behind as kinetic energy.
+#pragma once
+
+#include "sim/step/rigid/motion_limits.hpp"
+
+namespace lockstep {
+
+// The overlap that is left uncorrected, as a fraction of the smaller inner radius.
+inline constexpr double overlapSlop = 0.004;
+// Overlap approaches the slop only asymptotically, so correction runs only when some contact is
+// deeper than this.
+inline constexpr double overlapWorthRemoving = 0.005;
+// Beyond deepOverlap, a step that adds more than mostDeepening is retaken in shorter steps.
+inline constexpr double deepOverlap = 0.01;
+inline constexpr double mostDeepening = 0.004;
+
+// How far a contact should open; if negative, how far it may close. Overlap that this step added is
+// removed at once, and older overlap gradually.
+template <class Real>
+LOCKSTEP_HD Real wantedCorrection(const ContactResult<Real>& contact) {
+  constexpr Real sharePerStep = 0.4;
+  constexpr Real largestMove = 0.2;
+  const Real found = clampToPositive(contact.overlapAtStart - Real(overlapSlop));
+  const Real left = Real(overlapSlop) + found - std::fmin(sharePerStep * found, largestMove);
+  return (contact.overlapAtEnd - left) * contact.size;
+}
+
+template <class Real>
+LOCKSTEP_HD void relaxOverlap(const RigidSystem<Real>& system, int k, BodyVelocity<Real>* at) {
+  const MatrixFreeDelassus<Real>& delassus = system.delassus;
+  const Contact<Real> contact = delassus.contacts[k];
+  const PositionCorrection<Real> correction = system.corrections[k];
+  BodyVelocity<Real> moves[2]{};
+  Real opened = 0;
+  Real stiffness = 0;
+  contact.forEachSide([&](int side) {
+    moves[side] = at[contact.sides[side].body];
+    opened += dot(contact.normal, contact.share(side, moves[side].twist()));
+    stiffness += dot(contact.normal, delassus.give(contact, side, moves[side], contact.normal));
+  });
+  const Real push = clampToPositive(correction.push + (correction.wanted - opened) / stiffness);
+  if (push == correction.push) return;
+
+  system.corrections[k].push = push;
+  contact.forEachSide([&](int side) {
+    const int body = contact.sides[side].body;
+    const Twist<Real> load = contact.load(side, (push - correction.push) * contact.normal);
+    at[body] = moves[side] += delassus.response(body, moves[side], load);
+  });
+}
+
+// Projected Gauss-Seidel sweeps on the frictionless contact problem for displacements, until they
+// stop making progress. Takes the deepest overlap, and returns the deepest that remains.
+template <class Real, class Team>
+LOCKSTEP_TASK double removeOverlap(Team& team, const RigidSystem<Real>& system, double deepest) {
+  constexpr int sweepsPerRound = 3;
+  constexpr int mostRounds = 8;
+  const int count = system.count();
+  team.forEach(system.state.count, [&](int slot) {
+    const BodyVelocity<Real> masses = system.delassus.freeVelocity[slot];
+    system.moves[slot] = {{}, masses.inverseMass, {}, masses.inverseInertia};
+  });
+  const auto overlapLeft = [&](int k) {
+    const Contact<Real> contact = system.delassus.contacts[k];
+    const ContactResult<Real> aftermath = system.aftermaths[k];
+    return aftermath.overlapAtEnd -
+           dot(contact.normal, contact.relativeVelocity(system.moves)) / aftermath.size;
+  };
+  for (int round = 0; round < mostRounds; ++round) {
+    for (int sweep = 0; sweep < sweepsPerRound; ++sweep) {
+      system.problem.colors.forEachContact(
+          team, system.moves, system.state.count, [&](int k, int later, BodyVelocity<Real>* at) {
+            if (later < count) prefetch(later, system.delassus.contacts, system.corrections);
+            relaxOverlap(system, k, at);
+          });
+    }
+    if (deepest <= deepOverlap) return deepest;
+    const double before = deepest;
+    deepest = team.reduce(count, overlapLeft, Larger{});
+    if (deepest <= deepOverlap) return deepest;
+    if (deepest > 0.95 * before) break;
+  }
+
+  // Only overlap that this step's motion added limits the step: a shorter one would not reduce the
+  // rest.
+  const auto deepening = [&](int k) {
+    const ContactResult<Real> aftermath = system.aftermaths[k];
+    return std::fmin(aftermath.overlapAtEnd, overlapLeft(k)) -
+           std::fmax(aftermath.overlapAtStart, Real(deepOverlap));
+  };
+  const double added = team.reduce(count, deepening, Larger{});
+  team.once([&] { system.status().limitStep(std::sqrt(added / mostDeepening)); });
+  return deepest;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,270 @@
+// The rigid bodies of a running world and their contacts, as plain structs of pointers that kernels
+// take by value. ContactStore owns the memory.
+#pragma once
+
+#include "sim/collision/broad_phase.hpp"
+#include "sim/collision/wall_tree.hpp"
+#include "sim/constraints/problem.hpp"
+#include "sim/core/state_view.hpp"
+#include "sim/step/rigid/surface_table.hpp"
+
+namespace lockstep {
+
+// Always in double, so that a slow body's displacement in one step is not rounded away. What is
+// computed from it is relative, and so is accurate in single precision: offsets between neighbours,
+// and changes of velocity.
+struct RigidBodyState {
+  Vec3d position;
+  Vec3d velocity;
+  Vec3d angularVelocity;
+  Quaternion<double> orientation;
+};
+
+// A body at the step's midpoint, as the search for contacts reads it.
+template <class Real>
+struct alignas(16) MidpointState {
+  Vec3d position;
+  Vec3d velocity;
+  Vec3<Real> angularVelocity;
+  Real innerRadius;
+};
+
+struct BodyTraits {
+  int material : 23;
+  unsigned levelAtRest : 8;  // its level of the broad-phase grid
+  unsigned fixed : 1;
+};
+
+template <class Real>
+struct WallState {
+  WallKind kind;
+  int material;
+  Motion motion;
+  Vec3d homePoint;
+  Vec3d homeAxis;
+  const ProfilePoint<Real>* profile;
+  int corners;
+  Real thickness;
+  double reach;  // a vessel's bounding radius about its point
+  int body;
+  double length;
+
+  // At the midpoint of the step.
+  Displacement displacement;
+  Vec3d point;
+  Vec3d axis;
+};
+
+inline constexpr int keptNeighbours = 24;
+
+// Each body has a 64-bit mask of the colours that its contacts use.
+inline constexpr int colorCount = 64;
+inline constexpr std::uint8_t beyondColors = colorCount;
+inline constexpr std::uint8_t notColored = colorCount + 1;
+
+// A contact as it is detected and cached: a point that is closed, or may close within the step. It
+// is listed under the body that found it, and described from the "earlier" of its two bodies, the
+// one with the lower index.
+template <class Real>
+struct alignas(16) ContactPoint {
+  Vec3<Real> leverArm;  // from the earlier body's centre
+  int partner;          // the listing body's partner: a body, or the body count plus a wall's index
+  Vec3<Real> normal;    // towards the earlier body
+  Real gap;             // at the step's midpoint
+  Vec3<Real> force;  // on the earlier body; a force, so that the warm start survives a change of dt
+  std::uint8_t color;
+  ContactState state;
+  bool touches;  // at the step's end; only such points are matched in the next step
+};
+
+// The data of a contact point that is needed only within its step.
+template <class Real>
+struct alignas(16) ContactKinematics {
+  Vec3<Real> laterLeverArm;  // from the later body's centre
+  Real size;                 // the smaller inner radius, which its gap is measured against
+  Vec3<Real> velocity;       // of the earlier body's point relative to the other's, at the start
+  Real curving;              // −d²gap/dt²: see curving.hpp
+};
+
+struct alignas(8) ContactRange {
+  int first;
+  int end;
+};
+
+template <class Real>
+struct ContactList {
+  ContactRange* ofBody;
+  ContactPoint<Real>* contactPoints;
+};
+
+// The slots of a contact point's earlier and later body, with walls numbered after the slots. A
+// wall or kinematic body is stored as ~slot, and so is negative.
+struct alignas(8) Ends {
+  int earlier;
+  int later;
+
+  static LOCKSTEP_HD int slotOf(int end) { return end < 0 ? ~end : end; }
+
+  template <class Visit>
+  LOCKSTEP_HD void forEachFree(Visit visit) const {
+    if (earlier >= 0) visit(earlier);
+    if (later >= 0) visit(later);
+  }
+};
+
+// How far a contact should open to remove its overlap, and the push that does it.
+template <class Real>
+struct alignas(8) PositionCorrection {
+  Real wanted;
+  Real push;
+};
+
+// A contact's overlaps and work after the solve. Overlaps are fractions of its size.
+template <class Real>
+struct alignas(16) ContactResult {
+  Real overlapAtStart;
+  Real overlapAtEnd;  // before position correction
+  Real size;
+  Real work;
+};
+
+// A body's first impact of the step. Times are from the step's start.
+template <class Real>
+struct Impact {
+  Real first;     // or infinity
+  Real turnsAt;   // when its velocity changes, which is the midpoint unless it is struck
+  bool crowded;   // it rests on a body that can move
+  bool inFlight;  // it rests on nothing, and bounces
+};
+
+// The state that one successful step passes to the next.
+struct Handover {
+  double motionTime;
+  ContactMemory memory;
+  int contactCount;
+  double unconvergedSteps;  // an inner step counts as its fraction of a step
+};
+
+// Values that the stages of one step pass to each other.
+struct StepNotes {
+  Vec3d drift{};  // a typical velocity; the broad phase measures speeds relative to it
+  std::uint64_t levelsInUse = 0;
+  std::uint64_t contactsInCrowds = 0;  // a running total over bodies with very many contacts
+  int contactCount = 0;
+  int contactsApart = 0;
+  std::uint64_t hasImpacts = 0;
+  std::uint64_t gainsEnergy = 0;
+  bool removesOverlap = false;
+  AtomicMaximum deepestOther;  // the deepest overlap that is not being corrected
+  AtomicMaximum deepestToRemove;
+  AtomicMaximum widestSwerve;
+
+  // For the second solve, of impacts that would gain energy: see restitution.hpp.
+  int contactsAgain = 0;
+  SolverOutcome outcomeAgain;
+  int samplesAgain = 0;
+  ResidualSample historyAgain[2]{};
+};
+
+template <class Real>
+struct RigidSystem {
+  StateView<Real> state;  // a copy in the run's precision, for gravity, drawing and diagnostics
+  const BodyTraits* traits;
+  bool onlySpheres;  // and there is no vessel and no wall tree
+  bool gravitates;
+  bool bounces;      // some surface has restitution
+  bool hasFriction;  // some surface has friction
+  Real thinnest;     // the smallest inner radius
+  Real thickest;
+  const KinematicBody* kinematicBodies;
+  int fixedCount;
+  WallState<Real>* walls;
+  int wallCount;
+  WallTree wallTree;
+  SurfaceTable<Real> surfaces;
+  Vec3d field;
+  double dt;  // of the inner step
+  double shareOfStep;
+  double stepTolerance;
+  std::uint64_t mostContactPoints;  // that the buffers could ever grow to hold
+
+  // Double-buffered for even and odd steps, so that a failed step leaves the last state intact.
+  RigidBodyState* rigidBodies[2];
+  Vec3d* accelerations[2];  // under mutual gravity: RigidBody::lastAcceleration
+  ContactList<Real> lists[2];
+
+  Handover* handover;
+  StepNotes* notes;
+  Ledger* entries;  // partial sums of this step's ledger
+  CellGrid<Real> grid;
+
+  // For each slot.
+  MidpointState<Real>* movers;
+  Quaternion<Real>* orientations;  // at the midpoint, unless all are spheres
+  std::int64_t* contactStart;
+  std::uint64_t* colorsTaken;
+  std::uint64_t* claim;
+  int* uncolored;   // how many of its contacts got no colour
+  int* neighbours;  // [keptNeighbours + 1][slot]: a count, and then slots
+  Impact<Real>* impacts;
+  Real* averaging;            // see restitution.hpp
+  BodyVelocity<Real>* moves;  // the displacements of position correction
+
+  // For each contact point.
+  Ends* ends;
+  ContactKinematics<Real>* encounters;
+  std::uint8_t* colorOf;
+  std::uint32_t* groupOf;  // as Colors numbers them
+  std::uint32_t* sortedGroups;
+  int* contactsByColor;
+
+  // For the solver, whose contacts are in the order of the contact points or else sorted by colour.
+  // Its velocities are the changes since the step's start.
+  Problem<Real> problem;
+  MatrixFreeDelassus<Real> delassus;
+  PositionCorrection<Real>* corrections;
+  ContactResult<Real>* aftermaths;
+
+  [[nodiscard]] LOCKSTEP_HD StepStatus& status() const { return *state.status; }
+  [[nodiscard]] LOCKSTEP_HD bool halted() const { return status().halted != 0; }
+  [[nodiscard]] LOCKSTEP_HD int count() const { return problem.count(); }
+  [[nodiscard]] LOCKSTEP_HD Real timeStep() const { return static_cast<Real>(dt); }
+  [[nodiscard]] LOCKSTEP_HD bool isEven() const { return status().stepsBegun % 2 == 0; }
+
+  // Between two steps, `atEnd` and `list` are those of the last successful step.
+  [[nodiscard]] LOCKSTEP_HD RigidBodyState* atStart() const {
+    return isEven() ? rigidBodies[1] : rigidBodies[0];
+  }
+  [[nodiscard]] LOCKSTEP_HD RigidBodyState* atEnd() const {
+    return isEven() ? rigidBodies[0] : rigidBodies[1];
+  }
+  [[nodiscard]] LOCKSTEP_HD ContactList<Real> lastList() const {
+    return isEven() ? lists[1] : lists[0];
+  }
+  [[nodiscard]] LOCKSTEP_HD ContactList<Real> list() const {
+    return isEven() ? lists[0] : lists[1];
+  }
+
+  [[nodiscard]] LOCKSTEP_HD int contactPointOf(int contact) const {
+    return problem.colors.order == nullptr ? contactsByColor[contact] : contact;
+  }
+
+  // The body's index, or for a wall the body count plus the wall's index.
+  [[nodiscard]] LOCKSTEP_HD int bodyAt(int end) const {
+    const int slot = Ends::slotOf(end);
+    return slot < state.count ? grid.bodyOfSlot[slot] : slot;
+  }
+
+  // The time over which cached forces are averaged: the step's length, but shrinking only
+  // gradually. A solver's corrections do not shrink with the step, so impulse / dt from a much
+  // shorter step is noisy, and gets little weight.
+  [[nodiscard]] LOCKSTEP_HD double forceSpan() const {
+    return std::fmax(dt, 0.75 * handover->memory.forceSpan);
+  }
+
+  [[nodiscard]] LOCKSTEP_HD Vec3d accelerationOf(int body) const {
+    return gravitates ? field + state.now.acceleration[body].xyz().template as<double>() : field;
+  }
+};
+
+}  // namespace lockstep
