@@ -42,6 +42,9 @@ endif()
 
 target_link_libraries(lockstep-tests PRIVATE app_gui)
 discover(gl "Gl*")
+add_test(NAME Manual.commands
+  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/run_commands.sh $<TARGET_FILE:lockstep> ${PROJECT_SOURCE_DIR})
+set_tests_properties(Manual.commands PROPERTIES LABELS gl TIMEOUT 300)
 
 add_library(glfw-spy MODULE app/gui/window/glfw_spy.cpp)
 target_link_libraries(glfw-spy PRIVATE ${CMAKE_DL_LIBS})
