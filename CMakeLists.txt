@@ -15,6 +15,11 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# The program, the shared library and the Python module are linked from the same objects. Hidden
+# symbols keep the calls among them as direct as in a program alone.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_CUDA_VISIBILITY_PRESET hidden)
 
 # Without errno, a square root is one instruction, and loops around it vectorise.
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-fno-math-errno>")
@@ -31,6 +36,10 @@ include(cmake/dependencies.cmake)
 include(cmake/embed.cmake)
 include(cmake/folders.cmake)
 include(cmake/sanitizers.cmake)
+
+# The public headers depend on nothing, so every folder may use their errors.
+add_library(public_headers INTERFACE)
+target_include_directories(public_headers INTERFACE engine/include)
 
 add_subdirectory(sim)
 add_subdirectory(gpu)

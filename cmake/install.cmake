@@ -14,6 +14,15 @@ function(install_compressed name destination)
 endfunction()
 
 install(TARGETS lockstep)
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Lockstep)
+install(TARGETS library EXPORT Lockstep INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY engine/include/lockstep TYPE INCLUDE)
+install(EXPORT Lockstep NAMESPACE lockstep:: FILE LockstepConfig.cmake DESTINATION ${package_folder})
+write_basic_package_version_file(LockstepConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES ${PROJECT_BINARY_DIR}/LockstepConfigVersion.cmake DESTINATION ${package_folder})
+
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md assets/package/copyright TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install_compressed(changelog ${CMAKE_INSTALL_DOCDIR})

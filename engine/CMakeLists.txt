@@ -7,8 +7,20 @@ lockstep_folder(engine/load USES engine_io)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.toml)
 lockstep_embed(engine_load lockstep::scenes ${scenes})
 
+lockstep_folder(engine/library USES engine)
 lockstep_folder(engine USES engine_load)
 
+# What find_package(Lockstep) gives. It holds the whole engine, so its users need none of the
+# libraries that Lockstep is built with.
+add_library(library SHARED $<TARGET_OBJECTS:engine_library>)
+target_link_libraries(library PRIVATE engine)
+target_link_options(library PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
+target_compile_features(library PUBLIC cxx_std_20)
+target_include_directories(library PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+set_target_properties(library PROPERTIES OUTPUT_NAME lockstep EXPORT_NAME lockstep
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+add_library(lockstep::lockstep ALIAS library)
+
 # Most of their compile time goes to library headers, which a few large units read only a few times.
-set_target_properties(engine_io engine_config engine_load engine PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY})
+set_target_properties(engine_io engine_config engine_load engine_library engine PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY})
 lockstep_optimize_lightly(engine_config engine_load)

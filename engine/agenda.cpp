@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 #include "sim/core/cancellation.hpp"
 
 namespace lockstep {
@@ -31,7 +31,12 @@ std::vector<ScheduledChange> Agenda::changesToCome(const Schedule& schedule,
   return changes;
 }
 
-void Agenda::makeVisits(Simulation& simulation, const Clock& clock, bool atAnEnd) {
+void Agenda::rewind(std::size_t changesMade) {
+  changesMade_ = changesMade;
+  for (Visitor& visitor : visitors_) visitor.lastStep = -1;
+}
+
+void Agenda::makeVisits(Engine& simulation, const Clock& clock, bool atAnEnd) {
   for (Visitor& visitor : visitors_) {
     const bool due =
         clock.totalSteps() % visitor.interval == 0 || (atAnEnd && visitor.ends == Ends::always);

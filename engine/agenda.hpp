@@ -7,12 +7,12 @@
 
 namespace lockstep {
 
-class Simulation;
+class Engine;
 
 // Whether the first and the last step of a run get a visit, whatever their numbers.
 enum class Ends { ifDue, always };
 
-using Visit = std::function<void(Simulation&)>;
+using Visit = std::function<void(Engine&)>;
 
 // What a run stops for between its steps: the changes of its schedule, and visits at intervals.
 class Agenda {
@@ -24,12 +24,15 @@ class Agenda {
   // Null if none is due. It stays due until `changeWasMade`.
   [[nodiscard]] const Assignment* dueChange(const Schedule& schedule, const Clock& clock) const;
   void changeWasMade() { ++changesMade_; }
+  [[nodiscard]] std::size_t changesMade() const { return changesMade_; }
+  // For a run that is taken back to an earlier state.
+  void rewind(std::size_t changesMade);
   // With their steps counted from the present one.
   [[nodiscard]] std::vector<ScheduledChange> changesToCome(const Schedule& schedule,
                                                            const Clock& clock) const;
 
   // Makes each visit that is due and has not been made at this step.
-  void makeVisits(Simulation& simulation, const Clock& clock, bool atAnEnd);
+  void makeVisits(Engine& simulation, const Clock& clock, bool atAnEnd);
 
  private:
   struct Visitor {

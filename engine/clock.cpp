@@ -42,8 +42,12 @@ void Clock::convert(double factor, double time) {
   reset(time);
 }
 
+bool Clock::hasPassedEnd(double time, const Options& options) {
+  return options.until && !((*options.until - time) / options.settings.dt > -endTimeSlack);
+}
+
 void Clock::requireReachableEnd(double time, const Options& options) {
-  if (!options.until || (*options.until - time) / options.settings.dt > -endTimeSlack) return;
+  if (!options.until || !hasPassedEnd(time, options)) return;
   throw InputError(fmt::format("until {} cannot be reached from time {} with dt {}", *options.until,
                                time, options.settings.dt));
 }

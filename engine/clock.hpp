@@ -34,7 +34,9 @@ class Clock {
 
   [[nodiscard]] std::int64_t wholeStepsLeft(const Options& options) const;
   [[nodiscard]] bool atEnd(const Options& options) const;
-  // Throws InputError if steps with these options would lead away from their `until`.
+  // Whether steps with these options would lead away from their `until`.
+  static bool hasPassedEnd(double time, const Options& options);
+  // Throws InputError if so.
   static void requireReachableEnd(double time, const Options& options);
 
  private:

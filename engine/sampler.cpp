@@ -88,6 +88,7 @@ void Sampler::collect(Backend& backend) {
   if (!underWay_) return;
   const std::optional<Diagnostics> diagnostics = backend.takeDiagnostics();
   if (!diagnostics) return;
+  if (!baseline_) baseline_ = diagnostics;
   latest_ = {*underWay_, *diagnostics, readingsOf(*diagnostics)};
   underWay_.reset();
 }

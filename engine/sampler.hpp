@@ -11,8 +11,8 @@ struct Moment {
   double time = 0;
 };
 
-// How right a run is. The first three are relative to the start, or to the last change of G or
-// softening. They are of the internal motion, and net of what a Ledger accounts for.
+// How right a run is. The first three are relative to the start, or to the last edit or change
+// of G or softening. They are of the internal motion, and net of what a Ledger accounts for.
 struct Readings {
   double energyError = 0;
   double momentumError = 0;         // over Σ m |v|
@@ -31,6 +31,8 @@ class Sampler {
   // Unless it is set, the first measurement is the baseline.
   [[nodiscard]] Diagnostics baseline() const { return baseline_.value_or(Diagnostics{}); }
   void setBaseline(const Diagnostics& baseline) { baseline_ = baseline; }
+  [[nodiscard]] bool hasBaseline() const { return baseline_.has_value(); }
+  void forgetBaseline() { baseline_.reset(); }
   [[nodiscard]] Readings readingsOf(const Diagnostics& now) const;
 
   // From now on as often as a fixed share of the time allows, instead of at fixed steps.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/config/options.hpp"
+#include "engine/io/unmodelled.hpp"
 
 namespace lockstep {
 

@@ -20,7 +20,7 @@ class Twin {
     try {
       if (steps > 0) backend_->advance(steps, 0);
       backend_->finish();
-    } catch (const StepError&) {  // NOLINT(bugprone-empty-catch)
+    } catch (const StepFault&) {  // NOLINT(bugprone-empty-catch)
       // A copy that fails where the first did not stays behind, and the difference shows it.
     }
     backend_->takeTimeReports();

@@ -1,5 +1,5 @@
 lockstep_folder(sim/device)
-lockstep_folder(sim/core USES sim_device fmt::fmt OpenMP::OpenMP_CXX)
+lockstep_folder(sim/core USES public_headers sim_device fmt::fmt OpenMP::OpenMP_CXX)
 lockstep_folder(sim/gravity USES sim_core)
 target_link_libraries(sim_gravity PRIVATE PkgConfig::highway)
 # Highway includes a file again for each instruction set, and can do that for only one in a unit.
@@ -15,4 +15,4 @@ lockstep_folder(sim/scene USES sim_core)
 lockstep_folder(sim/step USES sim_collision sim_constraints sim_gravity sim_integrate)
 lockstep_folder(sim/cpu USES sim_step sim_tree)
 target_link_libraries(sim_cpu PRIVATE PkgConfig::highway)
-set_target_properties(sim_constraints sim_integrate sim_scene sim_step PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY})
+set_target_properties(sim_core sim_constraints sim_integrate sim_scene sim_step PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY})

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
-lockstep_folder(tests/support USES app_session GTest::gtest GTest::gmock ZLIB::ZLIB)
+lockstep_folder(tests/support USES app_session engine_library GTest::gtest GTest::gmock ZLIB::ZLIB)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp)
 if(LOCKSTEP_WINDOW)

@@ -48,6 +48,8 @@ inline constexpr Metric bytesPerBody{"bytes_per_body", "B/body", "The growth of 
 inline constexpr Metric error{"relative_error", "error", "Against a separate computation, in the L2 norm.", scientific};
 inline constexpr Metric ulpError{"ulp_error", "ulp", "The largest error, in units in the last place of the largest value."};
 
+inline constexpr Metric stepAloneMs{"step_alone_ms", "step alone", "The median time of a step with no edit before it."};
+inline constexpr Metric reloadMs{"reload_ms", "reload ms", "The same edit and step, by loading all bodies anew. One sample."};
 inline constexpr Metric solutionMs{"solution_ms", "20 steps ms", "Time to solution: loading the bodies, 20 steps, and downloading them."};
 inline constexpr Metric interactions{"interactions_per_second", "G inter./s", "The square of the body count, over the time of a step.", billions};
 inline constexpr Metric flops{"flops_per_second", "GFLOP/s", "Operations a second. An interaction is 20, or 13.5 where a pair is computed once.", billions};

@@ -107,7 +107,7 @@ void Runner::measure(Result row, const std::function<void(Result&)>& work) {
     if (!row.timing.waiting) row.timing.waiting = wait.share();
   } catch (const InputError& reason) {
     without(reason.what());
-  } catch (const StepError& failure) {
+  } catch (const StepFault& failure) {
     row.correct = false;
     row.note = failure.what();
   } catch (const std::bad_alloc&) {

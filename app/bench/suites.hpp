@@ -19,13 +19,14 @@ void runLinalg(Runner& runner);
 void runTransfer(Runner& runner);
 void runRender(Runner& runner);
 void runInstruments(Runner& runner);
+void runEdits(Runner& runner);
 
 struct SuiteRow {
   Variant variant;
   void (*run)(Runner& runner);
 };
 
-inline constexpr std::array<SuiteRow, 12> suiteTable{{
+inline constexpr std::array<SuiteRow, 13> suiteTable{{
     {{"gravity", "Every force kernel over the number of bodies."}, runGravity},
     {{"tree", "The tree's error against its time."}, runTree},
     {{"scaling", "The CPU over threads and vector lanes."}, runScaling},
@@ -38,6 +39,7 @@ inline constexpr std::array<SuiteRow, 12> suiteTable{{
     {{"transfer", "Interop against copy."}, runTransfer},
     {{"render", "Whole pictures of stars and of spheres."}, runRender},
     {{"instruments", "What the measuring costs."}, runInstruments},
+    {{"edits", "Changing, adding and removing a body in place."}, runEdits},
 }};
 
 }  // namespace lockstep::bench

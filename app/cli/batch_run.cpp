@@ -12,7 +12,7 @@
 namespace lockstep::cli {
 namespace {
 
-void advanceToEnd(Simulation& simulation, TimingHistory& history, HeadlessRenderer* renderer,
+void advanceToEnd(Engine& simulation, TimingHistory& history, HeadlessRenderer* renderer,
                   OutputWriter& outputWriter, Autosave& autosave) {
   const std::int64_t frames = simulation.options().frames.value_or(INT64_MAX);
   const double startMs = hostClockMs();
@@ -44,7 +44,7 @@ void advanceToEnd(Simulation& simulation, TimingHistory& history, HeadlessRender
 
 // Ctrl-C takes back the step that is under way. A divided one ends first, so that the run can go on
 // with the same bits.
-void unlessInterrupted(const Simulation& simulation, const std::function<void()>& takeSteps) {
+void unlessInterrupted(const Engine& simulation, const std::function<void()>& takeSteps) {
   const CancellationScope scope(interrupted);
   try {
     takeSteps();
@@ -88,7 +88,7 @@ Summary runBatch(const std::string& input, const Layer& user) {
   requireWritableOutputs(scene);
   OutputWriter outputWriter(options);
   Autosave autosave(usersAutosavePlan());
-  Simulation simulation(platforms, std::move(scene));
+  Engine simulation(platforms, std::move(scene));
   for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
 
   TimingHistory history(options);

@@ -16,13 +16,12 @@ class HeadlessRenderer {
 
   [[nodiscard]] virtual std::string transfer() const = 0;
   // After a frame's steps. It begins that frame in the history.
-  virtual void takeFrame(Simulation& simulation) = 0;
-  virtual void finish(Simulation& simulation, Ending& ending) = 0;
+  virtual void takeFrame(Engine& simulation) = 0;
+  virtual void finish(Engine& simulation, Ending& ending) = 0;
 };
 
 // Throws now, before any step, if the pictures cannot be made.
-std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Simulation& simulation,
-                                                       TimingHistory& history);
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& simulation, TimingHistory& history);
 
 // Returns once the window has closed. `report` may be empty.
 void showWindow(const std::string& input, const Layer& user,

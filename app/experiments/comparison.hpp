@@ -4,7 +4,7 @@
 #include <array>
 
 #include "app/experiments/statistics.hpp"
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 
 namespace lockstep {
 
@@ -37,7 +37,7 @@ std::string summaryOf(const ComparisonReport& report);
 class Comparison {
  public:
   // Throws InputError if the option has no part in this run.
-  Comparison(Platforms& platforms, Simulation& simulation, const std::string& option);
+  Comparison(Platforms& platforms, Engine& simulation, const std::string& option);
 
   // One value at a time, so that the window can show progress and be told to stop.
   void measureNext();

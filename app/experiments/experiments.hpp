@@ -11,12 +11,12 @@ namespace lockstep {
 class Experiments {
  public:
   // Each of these starts a comparison, or throws InputError and leaves the last one as it is.
-  void compare(Platforms& platforms, Simulation& simulation, const std::string& option);
+  void compare(Platforms& platforms, Engine& simulation, const std::string& option);
   // On the problem of the simulation's next step.
-  void compareSolvers(Simulation& simulation, bool warm);
+  void compareSolvers(Engine& simulation, bool warm);
   // On an FCLIB file, from zero and in double, as `lockstep solve` does. Returns the file's
   // warnings.
-  std::vector<std::string> compareSolvers(Simulation& simulation, const std::string& file,
+  std::vector<std::string> compareSolvers(Engine& simulation, const std::string& file,
                                           const SolverLimits& limits);
 
   [[nodiscard]] bool running() const;
@@ -29,7 +29,7 @@ class Experiments {
   [[nodiscard]] SolverComparisonReport solverComparison() const;
 
   // Once for each platform and number of threads.
-  void measureRoofline(Simulation& simulation);
+  void measureRoofline(Engine& simulation);
   [[nodiscard]] std::optional<RooflineLimits> rooflineLimits(const Plan& plan) const;
 
  private:

@@ -41,7 +41,7 @@ void MainLoop::hear(const Turn& turn) {
 }
 
 void MainLoop::show(const Turn& turn) {
-  Simulation& simulation = run_.simulation();
+  Engine& simulation = run_.simulation();
   std::optional<Span> upload;
   messages_.attempt([&] {
     if (turn.replacedScene) {

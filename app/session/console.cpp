@@ -59,7 +59,7 @@ void endPassingLine() {
   if (tellsToTerminal()) say(stderr, eraseLine);
 }
 
-std::vector<std::string> openingNotes(Simulation& simulation, Platforms& platforms) {
+std::vector<std::string> openingNotes(Engine& simulation, Platforms& platforms) {
   std::vector<std::string> notes = simulation.takeNotes();
   const Options& options = simulation.options();
   if ((options.cells || options.settings.theta != Settings().theta) &&

@@ -8,7 +8,7 @@
 namespace lockstep {
 namespace {
 
-double shareDone(const Simulation& simulation, std::int64_t frames) {
+double shareDone(const Engine& simulation, std::int64_t frames) {
   const Options& options = simulation.options();
   const auto over = [](double done, double all) { return all != 0 ? done / all : 1; };
   const double start = simulation.startTime();
@@ -28,7 +28,7 @@ std::string waitText(double seconds) {
 
 }  // namespace
 
-std::optional<std::string> Progress::update(const Simulation& simulation, std::int64_t frames,
+std::optional<std::string> Progress::update(const Engine& simulation, std::int64_t frames,
                                             double seconds) {
   if (seconds < dueSeconds_) return std::nullopt;
   const double share = shareDone(simulation, frames);

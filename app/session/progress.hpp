@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 
 namespace lockstep {
 
@@ -14,8 +14,7 @@ class Progress {
   explicit Progress(bool onTerminal) : onTerminal_(onTerminal) {}
 
   // A note, if one is due. `seconds` count from the first step.
-  std::optional<std::string> update(const Simulation& simulation, std::int64_t frames,
-                                    double seconds);
+  std::optional<std::string> update(const Engine& simulation, std::int64_t frames, double seconds);
 
  private:
   bool onTerminal_;

@@ -34,7 +34,7 @@ Session::Session(Platforms& platforms, RunSpec scene, Layer user, AutosavePlan s
       user_(std::move(user)),
       outputWriter_(scene.options),
       autosave_(std::move(saving)) {
-  takeUp(std::make_unique<Simulation>(platforms, std::move(scene)));
+  takeUp(std::make_unique<Engine>(platforms, std::move(scene)));
   pauseToShow();
   refreshChoices();
   refreshStatus();

@@ -54,7 +54,7 @@ class Session {
 
   [[nodiscard]] const Status& status() const { return status_; }
   // Only while not busy.
-  [[nodiscard]] Simulation& simulation() const { return *simulation_; }
+  [[nodiscard]] Engine& simulation() const { return *simulation_; }
   [[nodiscard]] OutputWriter& outputWriter() { return outputWriter_; }
   [[nodiscard]] Autosave& autosave() { return autosave_; }
   // Adds word of the run that BringBack would open, if there is one. Only while not busy.
@@ -89,7 +89,7 @@ class Session {
   void compareSolversOn(OpenProblem problem);
   enum class Kinship { sameRun, ownKeptRun, otherRun };
   void load(const std::string& input, Layer user, Kinship kinship = Kinship::sameRun);
-  void takeUp(std::unique_ptr<Simulation> simulation, Kinship kinship = Kinship::otherRun);
+  void takeUp(std::unique_ptr<Engine> simulation, Kinship kinship = Kinship::otherRun);
   void pauseToShow();
   void keepRun();
   void keepForRestart(const Assignment& change, const Options& before);
@@ -105,7 +105,7 @@ class Session {
   Layer user_;  // the command line and the panel, which outlast a restart
   OutputWriter outputWriter_;
   Autosave autosave_;
-  std::unique_ptr<Simulation> simulation_;
+  std::unique_ptr<Engine> simulation_;
   SeriesPlayer series_;
   Experiments experiments_;
   SceneTraits traits_;

@@ -29,7 +29,7 @@ SceneTraits traitsOf(const World& world) {
 }
 
 // However the queued steps end, there is then a good state to keep.
-void finishToLeave(Simulation& simulation, std::vector<Notice>& notices) {
+void finishToLeave(Engine& simulation, std::vector<Notice>& notices) {
   try {
     simulation.finish();
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch)
@@ -41,7 +41,7 @@ void finishToLeave(Simulation& simulation, std::vector<Notice>& notices) {
 
 }  // namespace
 
-void Session::takeUp(std::unique_ptr<Simulation> simulation, Kinship kinship) {
+void Session::takeUp(std::unique_ptr<Engine> simulation, Kinship kinship) {
   simulation_ = std::move(simulation);
   simulation_->paceSamplesByCost();
   autosave_.follow(*simulation_,
@@ -75,7 +75,7 @@ void Session::load(const std::string& input, Layer user, Kinship kinship) {
   outputWriter_.finishSnapshots();
   // First, since the loading may be long, or may take the last of the memory.
   keepRun();
-  auto next = std::make_unique<Simulation>(platforms_, loadScene(input, user, platforms_));
+  auto next = std::make_unique<Engine>(platforms_, loadScene(input, user, platforms_));
   // Another member of a series must not land on the one that --out names either.
   const std::filesystem::path& out = outputWriter_.launch().out;
   const bool movesOverOut =
@@ -214,7 +214,7 @@ void Session::execute(const command::StepOnce& /*step*/) {
 }
 
 void Session::goOnPastEnd() {
-  if (simulation_->atEnd()) simulation_->dropEnd();
+  if (simulation_->atEnd()) simulation_->setEnd({}, {});
 }
 
 void Session::execute(const command::Compare& compare) {
@@ -251,7 +251,8 @@ void Session::execute(const command::ThrowBall& ball) {
   if (!simulation_->world().isRigid())
     throw InputError("this scene has no solid bodies for a ball to hit");
   const double dt = simulation_->options().settings.dt;
-  simulation_->edit([&](World& world) { throwBall(world, ball.from, ball.target, dt); });
+  simulation_->edit(
+      {.added = {thrownBall(simulation_->currentWorld(), ball.from, ball.target, dt)}});
 }
 
 void Session::execute(const command::TurnOver& /*turn*/) { simulation_->turn(); }

@@ -30,7 +30,7 @@ void Session::foresee(const Command& command) {
 }
 
 void Session::refreshStatus() {
-  Simulation& simulation = *simulation_;
+  Engine& simulation = *simulation_;
   Trends trends = restarted_ ? Trends{} : std::move(status_.trends);
   extendTrends(trends);
   restarted_ = false;
@@ -62,7 +62,7 @@ void Session::refreshStatus() {
 }
 
 void Session::extendTrends(Trends& trends) {
-  Simulation& simulation = *simulation_;
+  Engine& simulation = *simulation_;
   if (std::exchange(changesSeen_, simulation.changeCount()) != simulation.changeCount())
     trends = {std::move(trends.wholeRun), std::move(trends.energyErrors)};
   trends.twinnedAtStep = simulation.stepAtChange();

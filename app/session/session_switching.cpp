@@ -64,7 +64,7 @@ void Session::keepForRestart(const Assignment& change, const Options& before) {
 bool Session::wouldStall(const Assignment& change) {
   constexpr double longFrameMs = 1000;
   constexpr double timesSlower = 3;
-  const Simulation& simulation = *simulation_;
+  const Engine& simulation = *simulation_;
   if (problem_ || simulation.refusal() || simulation.plan().settings.kernel == notUsed)
     return false;
   const Plan plan = makePlan(platforms_, afterChange(platforms_, simulation.options(), change),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 #include "render/renderer.hpp"
 
 namespace lockstep {
@@ -16,7 +16,7 @@ class Publisher {
  public:
   // Returns the upload, if there was one. Throws InputError if interop was asked for by name and
   // is refused.
-  std::optional<Span> publish(Simulation& simulation, const DisplayMapping& mapping,
+  std::optional<Span> publish(Engine& simulation, const DisplayMapping& mapping,
                               render::Renderer& renderer);
   // Before the renderer's buffer goes.
   void letGo() { shared_.reset(); }

@@ -13,14 +13,14 @@
 
 namespace lockstep {
 
-Viewer::Viewer(const Simulation& simulation)
+Viewer::Viewer(const Engine& simulation)
     : scene_(simulation.world(), simulation.options().viewSettings),
       scale_(simulation.options().scale) {
   resetCamera();
   settleCamera();
 }
 
-std::optional<Span> Viewer::update(Simulation& simulation) {
+std::optional<Span> Viewer::update(Engine& simulation) {
   const Options& options = simulation.options();
   followUnits(options.scale);
   fitBodies(simulation.world());
@@ -99,7 +99,7 @@ void Viewer::replaceScenery(render::Scenery scenery, const World& world) {
   colorMapper_ = ColorMapper();
 }
 
-void Viewer::makeScheduledChanges(Simulation& simulation) {
+void Viewer::makeScheduledChanges(Engine& simulation) {
   if (simulation.step() == 0) {
     for (const Assignment& earlier : std::exchange(beforeSchedule_, {})) change(earlier);
   }

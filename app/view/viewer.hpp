@@ -12,14 +12,14 @@ namespace lockstep {
 class Viewer {
  public:
   // Takes its look from the simulation's options.
-  explicit Viewer(const Simulation& simulation);
+  explicit Viewer(const Engine& simulation);
 
   // Shows another moment of the same run, in the same frame and with the same camera.
   void moveTo(const World& world);
 
   // Publishes the queued state, makes the scheduled changes of the look, and returns the upload, if
   // there was one. Throws InputError if interop was asked for by name and is refused.
-  std::optional<Span> update(Simulation& simulation);
+  std::optional<Span> update(Engine& simulation);
   // Whether a change or a click waits for an update, even though no step has been taken.
   [[nodiscard]] bool wantsUpdate() const { return wantsUpdate_; }
   // Whether the last picture depends on an update for each frame before it.
@@ -34,7 +34,7 @@ class Viewer {
   // Without what the schedule has changed since, which a restart takes back.
   [[nodiscard]] ViewSettings startingView() const;
   // For the caption, once a frame's times are in the history.
-  void timeSteps(const Simulation& simulation, const TimingHistory& history) {
+  void timeSteps(const Engine& simulation, const TimingHistory& history) {
     pace_.measure(simulation, history);
   }
 
@@ -79,7 +79,7 @@ class Viewer {
     std::string work;
   };
 
-  void makeScheduledChanges(Simulation& simulation);
+  void makeScheduledChanges(Engine& simulation);
   void followUnits(const UnitSystem& scale);
   void fitBodies(const World& world);
   void replaceScenery(render::Scenery scenery, const World& world);

@@ -101,15 +101,15 @@ void requirePrecisionToSuit(const Settings& settings) {
     throw InputError("integrator adaptive computes in double; for single, use integrator leapfrog");
 }
 
-Options afterChange(Platforms& platforms, Options options, const Assignment& change) {
-  options = optionsFrom({change}, options);
-  if (change.name() == "precision") requirePrecisionToSuit(options.settings);
-  if (change.name() != "backend" || options.backend == automatic) return options;
+Options afterChanges(Platforms& platforms, const Options& before, const Layer& changes) {
+  Options options = optionsFrom(changes, before);
+  if (changes.has("precision")) requirePrecisionToSuit(options.settings);
+  if (!changes.has("backend") || options.backend == automatic) return options;
   const Platform& platform =
       options.backend == platforms.cpu().name() ? platforms.cpu() : platforms.cuda(options.device);
   while (const Option* lacking = firstLacking(platform, options)) {
     // Another integrator would be other physics, so that is left to be refused.
-    if (lacking->name == "integrator") break;
+    if (lacking->name == "integrator" || changes.has(lacking->name)) break;
     options = optionsFrom({{lacking->name, automatic}}, options);
   }
   return options;

@@ -41,8 +41,12 @@ Options optionsInUse(Options options, const Plan& plan);
 // For a precision that the user has named. The default one gives way to the integrator.
 void requirePrecisionToSuit(const Settings& settings);
 
-// The options after a live change. Naming a back end returns the variants that it lacks to `auto`.
-Options afterChange(Platforms& platforms, Options options, const Assignment& change);
+// The options after live changes. Naming a back end returns the variants that it lacks to `auto`,
+// unless they are named with it.
+Options afterChanges(Platforms& platforms, const Options& before, const Layer& changes);
+inline Options afterChange(Platforms& platforms, const Options& before, const Assignment& change) {
+  return afterChanges(platforms, before, {change});
+}
 
 // Why `check` throws InputError for the options, now or after a change that they schedule. Empty if
 // it never does.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "engine/io/file/files.hpp"
+#include "engine/io/gadget/gadget4_run.hpp"
 #include "engine/io/snapshot_formats.hpp"
 #include "engine/io/tipsy/info.hpp"
 #include "engine/io/tipsy/param.hpp"
@@ -28,6 +29,7 @@ std::vector<std::string> writeSnapshot(const std::filesystem::path& path,
     throw InputError(fmt::format("cannot write {} without --units, since {}", path.string(),
                                  unmodelled.unknownUnits));
   }
+  if (isForGadget4(path)) return writeGadget4Run(path, snapshot);
   const std::string extension = extensionOf(path);
   if (extension == ".hdf5" || extension == ".h5") return writeGadgetHdf5(path, snapshot);
   return extension == ".tipsy" ? writeTipsy(path, snapshot) : writeBodiesCsv(path, snapshot);
@@ -35,6 +37,11 @@ std::vector<std::string> writeSnapshot(const std::filesystem::path& path,
 
 std::vector<std::filesystem::path> filesOfSnapshot(const std::filesystem::path& path,
                                                    const Unmodelled& unmodelled) {
+  if (isForGadget4(path)) {
+    std::vector files = gadget4FilesBeside(path);
+    files.insert(files.begin(), path);
+    return files;
+  }
   if (extensionOf(path) != ".tipsy") return {path};
   std::vector files{path, tipsyArrayPath(path, "iord"), tipsyInfoPath(path)};
   for (const GasField& field : unmodelled.gasFields) {

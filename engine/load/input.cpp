@@ -5,6 +5,7 @@
 #include "engine/io/scene/scene_file.hpp"
 #include "engine/io/series.hpp"
 #include "engine/load/built_in_scenes.hpp"
+#include "engine/load/definitions.hpp"
 #include "engine/load/physics_chooser.hpp"
 #include "engine/load/saved_variants.hpp"
 #include "engine/load/solid_chooser.hpp"
@@ -31,12 +32,6 @@ class Generated : public Input {
   }
 
  protected:
-  Generated(const SceneRow* row, SceneFile& scene) : Generated(row) {
-    file.options = std::move(scene.options);
-    file.warnings = std::move(scene.warnings);
-    file.unmodelled = std::move(scene.unmodelled);
-  }
-
   const SceneRow* row_;
 };
 
@@ -71,62 +66,68 @@ class FromGenerator final : public Generated {
   int bodies_ = 0;
 };
 
-// A scene file with [[system]] or [[body]] tables.
-class FromSystems final : public Generated {
+// A scene file. Its solids come first among the bodies, and its point masses after them.
+class FromSceneFile final : public Generated {
  public:
-  FromSystems(const SceneRow* row, SceneFile scene)
-      : Generated(row, scene), systems_(std::move(scene.systems)) {}
+  FromSceneFile(const SceneRow* row, SceneFile scene)
+      : Generated(row), recipe_(std::move(scene.recipe)), systems_(std::move(scene.systems)) {
+    file.options = std::move(scene.options);
+    file.warnings = std::move(scene.warnings);
+    file.unmodelled = std::move(scene.unmodelled);
+    // Chosen once the bodies are made: see suitGravityToSolids.
+    if (systems_.empty() && !file.options.has("G"))
+      file.options.add({optionNamed("G"), Measure{0}, {Source::chosen}});
+  }
 
   std::optional<Workload> size(Options& options, const UnitConversion& /*conversion*/) override {
-    resizeSystems(systems_, options.bodies.value_or(bodyCountOf(systems_)));
-    if (std::ranges::none_of(systems_, &SystemRecipe::generator)) options.bodies.reset();
-    return std::nullopt;
+    const auto solids = static_cast<int>(recipe_.bodyCount());
+    const auto points = static_cast<int>(bodyCountOf(systems_));
+    const int bodies = options.bodies.value_or(solids + points);
+    const bool hasGrains = recipe_.randomCount() > 0;
+    if (hasGrains || systems_.empty()) {
+      if (bodies < points)
+        throw InputError(fmt::format("bodies must be at least its {} point masses", points));
+      const double shrinkage = resizeRecipe(recipe_, bodies - points);
+      // Smaller grains fall as fast, so they need shorter steps.
+      if (options.sourceOf("dt") == Source::input) options.settings.dt *= shrinkage;
+    } else {
+      if (bodies < solids)
+        throw InputError(fmt::format("bodies must be at least its {} solids", solids));
+      resizeSystems(systems_, bodies - solids);
+    }
+    if (!hasGrains && std::ranges::none_of(systems_, &SystemRecipe::generator))
+      options.bodies.reset();
+    if (hasGrains && row_ != nullptr) options.bodies = bodies;
+    // What runs point masses depends on what is chosen from them.
+    if (!systems_.empty()) return std::nullopt;
+    return Workload{.bodies = bodies, .rigid = bodies > 0};
   }
 
   World build(const Options& options, const UnitConversion& conversion) override {
+    if (systems_.empty()) return makeWorld(recipe_, options.seed);
     SystemsSetting setting{options.seed, options.settings.gravitationalConstant /
                                              conversion.of(dimension::gravitationalConstant)};
     if (options.isGiven("softening"))
       setting.softening = options.settings.softening / conversion.length;
     setting.gramsPerMass = options.units.massGrams * conversion.mass;
-    return makeSystems(systems_, setting);
+    World points = makeSystems(systems_, setting);
+    if (recipe_.parts.empty() && recipe_.setting.field == Vec3d{}) return points;
+
+    World world = makeWorld(recipe_, options.seed);
+    for (auto& [body, name] : points.names) world.names[world.count() + body] = std::move(name);
+    for (const Body& body : points.bodies) world.add(body);
+    world.rigidBodies.resize(world.bodies.size());
+    return world;
   }
 
   void choose(RunSpec& scene, Platforms& platforms) const override {
+    if (systems_.empty() || scene.world.isRigid()) return chooseMissingForSolids(scene);
     chooseMissingPhysics(scene, std::ranges::any_of(systems_, &SystemRecipe::isSampled), platforms);
   }
 
  private:
-  std::vector<SystemRecipe> systems_;
-};
-
-// A scene file with solids and walls.
-class FromRecipe final : public Generated {
- public:
-  FromRecipe(const SceneRow* row, SceneFile scene)
-      : Generated(row, scene), recipe_(std::move(scene.recipe)) {}
-
-  std::optional<Workload> size(Options& options, const UnitConversion& /*conversion*/) override {
-    const bool resizable = recipe_.randomCount() > 0;
-    const int bodies = options.bodies.value_or(recipe_.bodyCount());
-    const double shrinkage = resizeRecipe(recipe_, bodies);
-    // Smaller grains fall as fast, so they need shorter steps.
-    if (options.sourceOf("dt") == Source::input) options.settings.dt *= shrinkage;
-    if (!resizable) options.bodies.reset();
-    if (resizable && row_ != nullptr) options.bodies = bodies;
-    return Workload{.bodies = bodies, .rigid = bodies > 0};
-  }
-
-  World build(const Options& options, const UnitConversion& /*conversion*/) override {
-    return makeWorld(recipe_, options.seed);
-  }
-
-  void choose(RunSpec& scene, Platforms& /*platforms*/) const override {
-    chooseMissingForSolids(scene);
-  }
-
- private:
   SceneRecipe recipe_;
+  std::vector<SystemRecipe> systems_;
 };
 
 // A table, a snapshot or a checkpoint.
@@ -193,8 +194,7 @@ std::unique_ptr<Input> readSceneFile(const std::string& name, const SceneRow* ro
                             hintsFrom(user));
   });
   locateIn(name, scene.options);
-  if (scene.systems.empty()) return std::make_unique<FromRecipe>(row, std::move(scene));
-  return std::make_unique<FromSystems>(row, std::move(scene));
+  return std::make_unique<FromSceneFile>(row, std::move(scene));
 }
 
 }  // namespace
@@ -219,6 +219,18 @@ std::unique_ptr<Input> readInput(const std::string& name, const Layer& user) {
   }
   refuseSeriesFolder(name);
   return readFileInput(name, user);
+}
+
+std::unique_ptr<Input> readInput(const Scene& scene, const Layer& user) {
+  const std::string name(programsScene);
+  refuseColumns(name, user);
+  SceneFile file = concerning(name, [&] {
+    SceneFile read = parseSceneRecipe(scene.tables, scene.folder, hintsFrom(user));
+    addDefinitions(scene, read);
+    return read;
+  });
+  locateIn(name, file.options);
+  return std::make_unique<FromSceneFile>(nullptr, std::move(file));
 }
 
 SceneHeader headerOfScene(const std::string& name) {

@@ -34,6 +34,7 @@ class Input {
 std::unique_ptr<Input> readFileInput(const std::string& path, const Layer& user);
 // A built-in scene wins over a file of its name.
 std::unique_ptr<Input> readInput(const std::string& name, const Layer& user);
+std::unique_ptr<Input> readInput(const Scene& scene, const Layer& user);
 // Of a scene file, built in or on disk.
 SceneHeader headerOfScene(const std::string& name);
 

@@ -36,14 +36,17 @@ RunSpec build(const std::string& name, Input& input, const Layer& user, Platform
   return scene;
 }
 
-// Loads an input that has no base.
-RunSpec loadRoot(const std::string& name, const Layer& user, Platforms& platforms) {
-  const std::unique_ptr<Input> input = readInput(name, user);
-  input->adapt(user, platforms);
-  RunSpec scene = build(name, *input, user, &platforms);
-  input->choose(scene, platforms);
+RunSpec loadInput(const std::string& name, Input& input, const Layer& user, Platforms& platforms) {
+  input.adapt(user, platforms);
+  RunSpec scene = build(name, input, user, &platforms);
+  input.choose(scene, platforms);
   if (user.has("precision")) requirePrecisionToSuit(scene.options.settings);
   return scene;
+}
+
+// Loads an input that has no base.
+RunSpec loadRoot(const std::string& name, const Layer& user, Platforms& platforms) {
+  return loadInput(name, *readInput(name, user), user, platforms);
 }
 
 // Loads the root with the user's options on top of the files'.
@@ -118,6 +121,17 @@ RunSpec loadScene(const std::string& input, const Layer& given, Platforms& platf
   scene.input = input;
   scene.provenance = provenanceOf(scene, chain.root, std::move(files));
   return scene;
+}
+
+RunSpec loadScene(const Scene& scene, const Layer& given, Platforms& platforms) {
+  const Layer user = withUnitsOfFirstStep(given);
+  RunSpec spec;
+  std::vector<std::filesystem::path> files = filesReadBy([&] {
+    spec = loadInput(std::string(programsScene), *readInput(scene, user), user, platforms);
+  });
+  noteAbsentTypes(spec);
+  spec.provenance = provenanceOf(spec, {}, std::move(files));
+  return spec;
 }
 
 RunSpec readScene(const std::string& path, const Layer& user) {

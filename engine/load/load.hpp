@@ -10,6 +10,8 @@ namespace lockstep {
 // InputError.
 RunSpec loadScene(const std::string& input, const Layer& given, Platforms& platforms);
 
+RunSpec loadScene(const Scene& scene, const Layer& given, Platforms& platforms);
+
 // Only reads a file and makes its bodies: no option is chosen, and no back end is asked.
 RunSpec readScene(const std::string& path, const Layer& user = {});
 

@@ -205,6 +205,31 @@ void chooseMissingPhysics(RunSpec& scene, bool sampled, Platforms& platforms) {
   PhysicsChooser(scene, sampled, platforms).choose();
 }
 
+std::string suitStepsToNewPhysics(Options& options, const World& world) {
+  Settings& settings = options.settings;
+  const bool leavesAdaptive =
+      settings.integrator == Integrator::adaptive && !options.isOverridden("integrator");
+  if (leavesAdaptive) settings.integrator = Integrator::leapfrog;
+  // Solids and their gravity are computed in the world's own units and frame.
+  const bool mixed = std::ranges::any_of(
+      world.rigidBodies, [](const RigidBody& each) { return each.shape.isPoint(); });
+  if ((leavesAdaptive || mixed) && !options.isOverridden("precision"))
+    settings.precision = Precision::float64;
+  const bool setsTolerance = options.isOverridden("dt") || options.isOverridden("step-tolerance");
+  if (settings.stepTolerance == 0 && (leavesAdaptive || !setsTolerance)) {
+    const TimeStep step = suggestTimeStep(world, settings);
+    settings.stepTolerance = step.tolerance;
+    if (leavesAdaptive && !options.isOverridden("dt"))
+      settings.dt = std::copysign(std::min(step.dt, std::abs(settings.dt)), settings.dt);
+  }
+  if (!leavesAdaptive) return {};
+  options.markChosen("integrator", "adaptive follows only the mutual gravity of point masses");
+  return fmt::format(
+      "took leapfrog, of order 2, with dt {}, since the adaptive integrator follows only the "
+      "mutual gravity of point masses",
+      settings.dt);
+}
+
 void guardBuiltInStep(RunSpec& scene) {
   const Options& options = scene.options;
   constexpr auto physics =

@@ -12,4 +12,9 @@ void chooseMissingPhysics(RunSpec& scene, bool sampled, Platforms& platforms);
 // A built-in scene's dt and precision suit its own physics. This keeps them right under the user's.
 void guardBuiltInStep(RunSpec& scene);
 
+// The integrator and the step suit the physics that they were chosen for. This keeps them right for
+// a run that gains a force or a solid, as far as the user has not set them. Returns a note of any
+// change of integrator.
+std::string suitStepsToNewPhysics(Options& options, const World& world);
+
 }  // namespace lockstep

@@ -48,6 +48,12 @@ void Provenance::branchOff(const Assignment& change, std::int64_t step) {
   mark.branch = digestOfChange({step, change}, mark.branch);
 }
 
+bool goesOnInPlace(const std::filesystem::path& out, const RunSpec& scene) {
+  const std::filesystem::path& root = scene.provenance.root;
+  return root == scene.input && isSameFile(out, root) && isOwnSnapshot(root) &&
+         (scene.progress || !isCheckpointFile(root));
+}
+
 bool needsMark(const RunSpec& scene) {
   const Options& options = scene.options;
   if (options.out.empty()) return false;
@@ -61,7 +67,7 @@ Provenance provenanceOf(const RunSpec& scene, const std::string& root,
   files.erase(std::unique(files.begin(), files.end()), files.end());
   Provenance from{.files = std::move(files)};
   RunMark& mark = from.mark;
-  if (!isBuiltInScene(root)) {
+  if (!root.empty() && !isBuiltInScene(root)) {
     from.root = root;
     // A checkpoint whose bodies were edited starts a new run.
     if (scene.progress || !isCheckpointFile(root)) mark = readRunMark(root);

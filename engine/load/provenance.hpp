@@ -27,6 +27,10 @@ struct Provenance {
 Provenance provenanceOf(const RunSpec& scene, const std::string& root,
                         std::vector<std::filesystem::path> files);
 
+// A later state may take the place of the one that the user named as the input, if nothing in that
+// file is the user's own. A checkpoint that was edited is.
+bool goesOnInPlace(const std::filesystem::path& out, const RunSpec& scene);
+
 // Whether a later run has to be able to tell this one's files from others. A table is marked only
 // then, since its users see every column.
 bool needsMark(const RunSpec& scene);

@@ -2,8 +2,12 @@
 
 #include "engine/config/plan.hpp"
 #include "engine/load/provenance.hpp"
+#include "lockstep/scene.hpp"
 
 namespace lockstep {
+
+// Stands for the input's name where a program has built the scene.
+inline constexpr std::string_view programsScene = "the scene";
 
 // All that a run starts from: the bodies, and the options with nothing left to choose.
 struct RunSpec {

@@ -59,6 +59,11 @@ void chooseMissingForSolids(RunSpec& scene) {
   Options& options = scene.options;
   Settings& settings = options.settings;
   std::vector<std::string> choices;
+  const bool hasPoints = std::ranges::any_of(
+      world.rigidBodies, [](const RigidBody& each) { return each.shape.isPoint(); });
+  if (hasPoints && !options.isGiven("own-softening") && !options.isOverridden("softening"))
+    settings.ownSoftening =
+        std::ranges::any_of(world.bodies, [](const Body& body) { return body.softening > 0; });
 
   if (!options.isGiven("dt")) {
     const double usual = settings.dt;
@@ -68,11 +73,13 @@ void chooseMissingForSolids(RunSpec& scene) {
   }
 
   // A light body between two loads feels their rounding, magnified by the ratio.
-  const double ratio = massRatioOf(world);
+  const double ratio = massRatioOf(sceneDataOf(world));
   constexpr double mostInSingle = 3000;
   if (!options.isGiven("precision")) {
     std::string why;
-    if (ratio > mostInSingle) {
+    if (hasPoints) {
+      why = "for point masses among solids";
+    } else if (ratio > mostInSingle) {
       why = fmt::format("for masses {:.2g} times apart", ratio);
     } else if (settings.gravitationalConstant != 0 && world.count() > 1 && liesFarOut(world)) {
       why = "for the gravity of bodies that lie far out";

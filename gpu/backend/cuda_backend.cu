@@ -19,14 +19,9 @@ template <class Real>
 class CudaBackend final : public Backend {
  public:
   CudaBackend(const Device& device, const World& world, const Settings& settings)
-      : executor_(device),
-        stepper_(executor_, world, settings),
-        launcher_(executor_, stepper_),
-        meter_(device, stepper_.state(), stepper_.forceProblem(), stepper_.field(),
-               settings.precision, sampleByMass(world)),
-        displayLength_(displayLength(world)) {
+      : executor_(device), stepper_(executor_, world, settings), launcher_(executor_, stepper_) {
     configure(settings);
-    if (stepper_.gravitates()) launcher_.computeForces();
+    refresh();
     executor_.wait();
   }
 
@@ -39,15 +34,44 @@ class CudaBackend final : public Backend {
   void configure(const Settings& settings) override {
     finish();
     const bool stale = changesAccuracy(stepper_.settings(), settings);
-    meter_.useReduction(settings.reduce);
-    if (!usesTreePotentials(settings, stepper_.forceProblem())) meter_.makeRoomForCopies();
+    prepareMeter(settings);
     launcher_.configure(settings);
-    if (stale && stepper_.gravitates()) launcher_.computeForces();
+    pending_.reset();
+    outdated_ = outdated_ || stale;
     lastFrameMs_ = HUGE_VAL;
+    if (stale) refresh();
+  }
+
+  [[nodiscard]] const SceneData& scene() const override { return stepper_.scene(); }
+  [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const override {
+    return stepper_.canEditInPlace(edit);
+  }
+
+  void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) override {
+    finish();
+    if (meter_) meter_->discard();
+    stepper_.edit(edit, edited);
+    outdated_ = outdated_ || edit.changesGravity() || !resolved.forces.empty();
+    if (!edit.changesScene()) return;
+    // Both hold the old count and the old tables.
+    meter_.reset();
+    launcher_.release();
+    pending_ = resolved;
+  }
+
+  void refresh() override {
+    if (!outdated_) return;
+    executor_.makeCurrent();
+    if (pending_) launcher_.configure(*pending_);
+    pending_.reset();
+    if (stepper_.gravitates()) launcher_.computeForces();
+    stepper_.addOtherForces();
+    outdated_ = false;
   }
 
   void advance(int steps, std::int64_t frame) override {
     executor_.makeCurrent();
+    refresh();
     lastFrame_ = unpublishedFrame_ = frame;
     if (stepper_.state().count == 0) return;
     const std::int64_t earlier =
@@ -77,8 +101,9 @@ class CudaBackend final : public Backend {
 
   void sampleDiagnostics() override {
     executor_.makeCurrent();
-    if (meter_.busy()) return;
-    if (stepper_.forcesLag()) launcher_.computeForces();
+    if (meter_ && meter_->busy()) return;
+    updateAccelerations();
+    if (!meter_) prepareMeter(stepper_.settings());
     const bool fromTree = usesTreePotentials(stepper_.settings(), stepper_.forceProblem());
     if (fromTree) {
       spans_.time(
@@ -87,31 +112,40 @@ class CudaBackend final : public Backend {
             launcher_.tree()->computePotentials(static_cast<int>(launcher_.launchesNeeded()));
           });
     }
-    meter_.start(executor_.stream(), fromTree, spans_, lastFrame_);
+    meter_->start(executor_.stream(), fromTree, spans_, lastFrame_);
   }
 
   std::optional<Diagnostics> takeDiagnostics() override {
-    const std::optional<Diagnostics> sample = meter_.takeIfDone();
+    const std::optional<Diagnostics> sample = meter_ ? meter_->takeIfDone() : std::nullopt;
     return sample ? std::optional(stepper_.inWorldUnits(*sample)) : std::nullopt;
   }
 
   Diagnostics measureDiagnostics() override {
     finish();
-    meter_.discard();
+    if (meter_) meter_->discard();
     sampleDiagnostics();
-    meter_.wait();
+    meter_->wait();
     return takeDiagnostics().value();
   }
 
   void download(World& world) override {
     finish();
-    if (stepper_.forcesLag()) launcher_.computeForces();
+    updateAccelerations();
     stepper_.download(world);
   }
 
   void downloadBody(int index, Body& body) override {
     finish();
     stepper_.download(index, body);
+  }
+
+  std::optional<DeviceVectors> copyOnDevice(BodyVector vector, Vec3d offset) override {
+    finish();
+    if (vector == BodyVector::acceleration) updateAccelerations();
+    const auto buffer = std::make_shared<DeviceBuffer<double>>(3 * scene().ids.size());
+    stepper_.copyTo(buffer->data(), vector, offset);
+    executor_.wait();
+    return DeviceVectors{{buffer, buffer->data()}, executor_.device().index};
   }
 
   std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
@@ -127,23 +161,26 @@ class CudaBackend final : public Backend {
 
   ContactProblem nextProblem() override {
     finish();
+    refresh();
     return launcher_.nextProblem();
   }
 
   std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) override {
     executor_.makeCurrent();
-    if (!hostDisplay_) {
-      deviceDisplay_ = DeviceBuffer<Vec4f>(displayLength_);
-      hostDisplay_ = makePinned<Vec4f>(displayLength_);
+    const std::size_t length = displayLength(scene().count(), scene().isRigid());
+    if (deviceDisplay_.size() < length) {
+      const std::size_t room = displayLength(capacityFor(scene().count()), scene().isRigid());
+      hostDisplay_ = makePinned<Vec4f>(room);
+      deviceDisplay_ = DeviceBuffer<Vec4f>(room);
     }
     publishing("write positions", [&] { stepper_.publish(mapping, deviceDisplay_.data()); });
     publishing("copy to the host", [&] {
-      copyAsync(hostDisplay_.get(), deviceDisplay_.data(), displayLength_, executor_.stream());
+      copyAsync(hostDisplay_.get(), deviceDisplay_.data(), length, executor_.stream());
     });
     noteHostSpan(
         timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the copy", [&] { executor_.wait(); }));
     unpublishedFrame_ = noFrame;
-    return {hostDisplay_.get(), displayLength_};
+    return {hostDisplay_.get(), length};
   }
 
   void publishInPlace(const DisplayMapping& mapping, SharedBuffer& target) override {
@@ -173,6 +210,26 @@ class CudaBackend final : public Backend {
     FrameTimer timer;
     Pinned<StepStatus> status = makePinned<StepStatus>(1);
   };
+
+  void prepareMeter(const Settings& settings) {
+    if (!meter_) {
+      meter_ = std::make_unique<DiagnosticsMeter<Real>>(
+          executor_.device(), stepper_.state(), stepper_.forceProblem(), scene().field,
+          settings.precision, sampleByMass(scene().masses));
+    }
+    try {
+      meter_->useReduction(settings.reduce);
+      if (!usesTreePotentials(settings, stepper_.forceProblem())) meter_->makeRoomForCopies();
+    } catch (...) {
+      meter_.reset();
+      throw;
+    }
+  }
+
+  void updateAccelerations() {
+    if (stepper_.forcesLag()) outdated_ = true;
+    refresh();
+  }
 
   // Times both the call and what it has the main stream do.
   template <class Work>
@@ -244,7 +301,7 @@ class CudaBackend final : public Backend {
   // The steps behind the fault did nothing. If the stepper can mend it, they are queued again.
   void recover(const StepStatus& status) {
     executor_.wait();
-    meter_.discard();
+    if (meter_) meter_->discard();
     inFlight_.clear();
     queued_ = status.stepsBegun - 1;
     for (Frame& frame : frames_) frame.queued = false;
@@ -267,7 +324,9 @@ class CudaBackend final : public Backend {
   DeviceExecutor executor_;
   Stepper<Real, DeviceExecutor> stepper_;
   StepLauncher<Real> launcher_;
-  DiagnosticsMeter<Real> meter_;
+  std::unique_ptr<DiagnosticsMeter<Real>> meter_;  // after an edit, none until the next sample
+  bool outdated_ = true;                           // the accelerations
+  std::optional<Settings> pending_;                // for the launcher, after an edit
 
   std::array<Slot, frameSlots> slots_;
   std::deque<Frame> frames_;  // that have not ended
@@ -282,7 +341,6 @@ class CudaBackend final : public Backend {
   std::vector<TimeReport> reports_;
   ContactReport contact_;
 
-  std::size_t displayLength_;
   DeviceBuffer<Vec4f> deviceDisplay_;
   Pinned<Vec4f> hostDisplay_;
 };

@@ -78,6 +78,7 @@ class CudaPlatform final : public Platform {
           settings.kernel));
     }
     if (settings.sync == automatic) settings.sync = fastestStrategy(settings, workload, kernel);
+    if (!workload.forces.empty()) requireHostInStep(settings, kernel);
     const bool fused = rowNamed(syncStrategies(), settings.sync).fusesSteps;
     if (fused) requireFusable(settings, workload, kernel);
     const bool stepIsOneKernel = kernel.mover != Mover::ownKernels && kernel.mover != Mover::host;
@@ -99,8 +100,8 @@ class CudaPlatform final : public Platform {
       [[maybe_unused]] const World& world,
       [[maybe_unused]] const Settings& resolved) const override {
     if constexpr (builtWithCuda) {
-      return loadInRestFrame(world, resolved, [&](const World& seen) {
-        return makeCudaBackend(device_, seen, resolved);
+      return loadInRestFrame(world, resolved, [&](const World& seen, const Settings& settings) {
+        return makeCudaBackend(device_, seen, settings);
       });
     }
     throw InputError(device_.unavailableReason);
@@ -135,6 +136,7 @@ class CudaPlatform final : public Platform {
   // `grid` saves the launches, which matters for many small steps. Large ones run slower inside it.
   [[nodiscard]] std::string_view fastestStrategy(const Settings& settings, const Workload& workload,
                                                  const KernelRow& kernel) const {
+    if (!workload.forces.empty()) return "event";
     const bool small = std::pow(workload.bodies, 2) <= 1.6e5 * device_.strength(settings.precision);
     const bool fusable = !workload.rigid && settings.kernel != notUsed &&
                          settings.kernel != treeKernel && kernel.mover == Mover::ownKernels &&
@@ -161,6 +163,16 @@ class CudaPlatform final : public Platform {
     if (kernel.mover == Mover::host)
       refuse(fmt::format("but {} needs the host in every step", settings.kernel));
     requireShortLaunch(settings.sync + " runs a frame", settings, workload, settings.substeps);
+  }
+
+  static void requireHostInStep(const Settings& settings, const KernelRow& kernel) {
+    const auto refuse = [](std::string_view variant) {
+      throw InputError(
+          fmt::format("{} leaves no place in a step for a force that the host computes", variant));
+    };
+    if (!rowNamed(syncStrategies(), settings.sync).callsHost) refuse("sync " + settings.sync);
+    if (kernel.mover != Mover::ownKernels && kernel.mover != Mover::host)
+      refuse("kernel " + settings.kernel);
   }
 
   void requireShortLaunch(const std::string& what, const Settings& settings,

@@ -1,4 +1,4 @@
-// Queues a model's steps with the chosen kernel, solver and strategy.
+// Queues a Stepper's steps with the chosen kernel, solver and strategy.
 #pragma once
 
 #include <optional>
@@ -33,13 +33,19 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
     followStepper();
   }
 
-  // Drops whatever holds the model's buffers or the length of its inner steps, which may have
+  // Drops whatever holds the stepper's buffers or the length of its inner steps, which may have
   // changed.
   void followStepper() {
     const ParticleStep<Real> step = stepper_.particleStep(stepper_.settings());
     if (gravity_.roundtrip) gravity_.roundtrip->setStep(step);
     if (gravity_.wholeSteps) gravity_.wholeSteps->setStep(step);
     strategy_ = strategyRow(stepper_.settings()).make(lanes_);
+  }
+
+  // Frees the kernel's memory. It has to be configured again before the next step.
+  void release() {
+    strategy_.reset();
+    gravity_ = {};
   }
 
   [[nodiscard]] bool runsAhead() const { return strategy_->runsAhead(); }

@@ -15,10 +15,12 @@ constexpr std::array<StrategyRow, 5> table{{
     {{"event", "Streams wait for each other through events, and the host runs a frame ahead."},
      ifBuilt<&makeEventSync>()},
     {{"graph", "A frame's launches and events are captured once, then replayed with one call."},
-     ifBuilt<&makeGraphSync>()},
+     ifBuilt<&makeGraphSync>(),
+     false},
     {{"grid",
       "One cooperative kernel runs all substeps, with grid barriers where positions change hands."},
      ifBuilt<&makeGridSync>(),
+     false,
      true},
 }};
 

@@ -13,6 +13,7 @@ struct StreamSet;
 struct StrategyRow {
   Variant variant;
   std::unique_ptr<Strategy> (*make)(const StreamSet& lanes);
+  bool callsHost = true;    // whether the host enqueues each step, and so can compute a force in it
   bool fusesSteps = false;  // so the whole step has to be device code in one kernel
 };
 

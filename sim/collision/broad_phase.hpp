@@ -64,7 +64,9 @@ struct GridPlan {
   std::vector<std::uint8_t> levelAtRest;  // for each body
   std::uint32_t cells = 0;
 };
-GridPlan planGrid(const World& world);
+// `radii` are those of the bodies' bounding spheres. Point masses have none, and go into one more
+// cell at the end, which no search visits.
+GridPlan planGrid(const std::vector<double>& radii);
 
 template <class Real>
 struct CellGrid {

@@ -19,6 +19,15 @@ class Arena {
      ...);
   }
 
+  // A new array with these values.
+  template <class T>
+  T* keep(const Executor& executor, const std::vector<T>& values) {
+    T* array = nullptr;
+    allocate(values.size(), array);
+    executor.upload(array, values);
+    return array;
+  }
+
  private:
   struct alignas(16) Word {
     std::byte bytes[16];

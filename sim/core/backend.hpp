@@ -10,10 +10,9 @@
 #include <vector>
 
 #include "sim/core/reports.hpp"
-#include "sim/core/settings.hpp"
+#include "sim/core/scene_data.hpp"
 #include "sim/core/timing.hpp"
 #include "sim/core/variant.hpp"
-#include "sim/core/world.hpp"
 
 namespace lockstep {
 
@@ -33,13 +32,27 @@ struct DisplayMapping {
   Quantity quantity = Quantity::none;
   double quantityUnit = 1;
   Vec3d drift{};  // added to every velocity
+  float pointRadius =
+      0.012F;  // as published, of the ball that stands for a point mass among solids
 };
 
 // A display buffer holds a position and the quantity for each point mass. For solids it holds each
 // position and radius, then each orientation, and then the quantities, four to an element.
-inline std::size_t displayLength(const World& world) {
-  return world.bodies.size() + world.rigidBodies.size() + (world.rigidBodies.size() + 3) / 4;
+inline std::size_t displayLength(std::size_t bodies, bool rigid) {
+  return rigid ? 2 * bodies + (bodies + 3) / 4 : bodies;
 }
+inline std::size_t displayLength(const World& world) {
+  return displayLength(world.bodies.size(), world.isRigid());
+}
+
+// One of each body's vectors.
+enum class BodyVector { position, velocity, acceleration };
+
+// Three doubles for each body, in a GPU's memory. They are freed with the last copy of this.
+struct DeviceVectors {
+  std::shared_ptr<double> data;
+  int device;
+};
 
 // A graphics buffer that a device can write in place. `stream` is the device's queue.
 class SharedBuffer {
@@ -49,14 +62,25 @@ class SharedBuffer {
   virtual void unmap(void* stream) = 0;
 };
 
-// One thread at a time may use a back end. Calls that wait for steps throw StepError if one failed.
+// One thread at a time may use a back end. Calls that wait for steps throw StepFault if one failed.
 class Backend {
  public:
   virtual ~Backend() = default;
 
-  // Takes settings that Platform::resolve returned. Precision, G, softening and whether the
-  // integrator is adaptive are fixed at load.
+  // Takes settings that Platform::resolve returned. Precision, G, softening, the other forces and
+  // whether the integrator is adaptive are fixed at load.
   virtual void configure(const Settings& settings) = 0;
+
+  [[nodiscard]] virtual const SceneData& scene() const = 0;
+  // If not, the edited world has to be loaded anew.
+  [[nodiscard]] virtual bool canEditInPlace(const BodyEdit& edit) const = 0;
+  // Changes the bodies where they lie, once the queued steps are finished. If the edit changes the
+  // scene, `edited` is the scene after it, and is swapped with the back end's. `resolved` are the
+  // settings from then on. The same bits follow as from loading the edited world.
+  virtual void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) = 0;
+  // Computes the forces that edits have outdated. It must come before the next step, and several
+  // edits need it only once.
+  virtual void refresh() = 0;
 
   // Takes `steps` steps, or queues them. `frame` labels their time report.
   virtual void advance(int steps, std::int64_t frame) = 0;
@@ -72,10 +96,12 @@ class Backend {
   virtual std::optional<Diagnostics> takeDiagnostics() = 0;
   virtual Diagnostics measureDiagnostics() = 0;
 
-  // Updates the world that was loaded, apart from its time.
+  // Updates the world that was loaded, with the same edits, apart from its time.
   virtual void download(World& world) = 0;
   // Updates one body's position, velocity and acceleration, once the queued steps are finished.
   virtual void downloadBody(int index, Body& body) = 0;
+  // A copy in the world's units, plus `offset`. Nothing unless the state is on a GPU.
+  virtual std::optional<DeviceVectors> copyOnDevice(BodyVector vector, Vec3d offset) = 0;
   // At most `most` cells of the tree, which together hold all bodies. None under other kernels.
   virtual std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) = 0;
   // These two need solids. The problem is the next step's, and posing it changes nothing.
@@ -89,33 +115,6 @@ class Backend {
 };
 
 enum class Axis { kernel, sync, solver, reduce };
-
-// The sizes that decide what can run, and what `auto` picks.
-struct Workload {
-  int bodies = 0;
-  bool rigid = false;
-  int contacts = 0;
-  int massless = 0;
-  bool ownSofteningsDiffer = false;
-  int fixed = 0;
-  bool onlyLikeSpheres = true;  // among the solids that can move
-};
-
-// With no contacts.
-inline Workload workloadOf(const World& world) {
-  Workload workload{world.count(), world.isRigid()};
-  for (const Body& body : world.bodies) {
-    workload.massless += body.mass == 0 ? 1 : 0;
-    if (body.softening != world.bodies.front().softening) workload.ownSofteningsDiffer = true;
-  }
-  constexpr double likeMasses = 100;
-  workload.fixed = static_cast<int>(world.kinematicBodies.size());
-  workload.onlyLikeSpheres = massRatioOf(world) <= likeMasses;
-  forEachFreeRigidBody(world, [&](const Body&, const RigidBody& rigidBody) {
-    if (rigidBody.shape.kind() != ShapeKind::sphere) workload.onlyLikeSpheres = false;
-  });
-  return workload;
-}
 
 inline bool hasSeveralSoftenings(const Settings& settings, const Workload& workload) {
   return !settings.typeSoftening.empty() || (settings.ownSoftening && workload.ownSofteningsDiffer);

@@ -35,6 +35,9 @@ class HostExecutor {
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] static double availableMemory();
 
+  // For the work that has been enqueued, of which here there is none.
+  static void wait() {}
+
   // Makes room to sort, scan and reduce `count` elements, since a GPU must not allocate in a step.
   static void reserve(int /*count*/) {}
   // Likewise to sort in place, and to scan one more.

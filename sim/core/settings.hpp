@@ -1,11 +1,15 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "sim/core/variant.hpp"
 #include "sim/device/softening_law.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep {
 
@@ -45,31 +49,50 @@ struct SolverLimits {
 // it has taken. The result is the time at which to report next.
 using ProgressCallback = double (*)(double share, double seconds);
 
-// How a back end advances a world. Quantities are in the world's units.
-struct Settings {
-  std::string kernel{automatic};
-  std::string sync{automatic};
-  std::string solver{automatic};
-  std::string reduce{automatic};
-  Precision precision = Precision::float32;
+// The bodies at the moment for which a ForceFunction is asked, in the world's units and axes.
+struct ForceArguments {
+  double time;
+  std::span<const double> masses;
+  std::span<const Vec3d> positions;
+  std::span<const Vec3d> velocities;
+};
+
+// A force beside mutual gravity, which the host computes. It adds to each body's acceleration.
+using ForceFunction =
+    std::function<void(const ForceArguments& bodies, std::span<Vec3d> accelerations)>;
+
+// What is computed. Quantities are in the world's units.
+struct PhysicsSettings {
   Integrator integrator = Integrator::leapfrog;
-  int threads = 0;    // 0 takes OpenMP's default
-  int streams = 2;    // that share the force blocks
-  int blockSize = 0;  // of the force kernel; 0 takes its usual one
-  int substeps = 1;
-  bool instruments = true;  // without them, a frame is timed only as a whole
   double dt = 0.001;
-  // Above 0, a step of point masses is divided until in no part of it a body's acceleration changes
-  // by more than this speed over the part's length.
+  // Above 0, a step is divided until no body's acceleration changes, within one part, by more than
+  // this speed over the part's length.
   double stepTolerance = 0;
   double gravitationalConstant = 1;  // 0 turns mutual gravity off
   double softening = 0;              // of a body that has no other: see softening.hpp
   SofteningLaw softeningLaw = SofteningLaw::plummer;
   bool ownSoftening = false;            // whether the lengths that bodies bring are used
   std::map<int, double> typeSoftening;  // by Gadget's particle type
-  double theta = 0.6;                   // the tree's accuracy; 0 sums every pair
+  std::vector<ForceFunction> forces;
+};
+
+// Where and how it is computed.
+struct ExecutionSettings {
+  std::string kernel{automatic};
+  std::string sync{automatic};
+  std::string solver{automatic};
+  std::string reduce{automatic};
+  Precision precision = Precision::float32;
+  int threads = 0;    // 0 takes OpenMP's default
+  int streams = 2;    // that share the force blocks
+  int blockSize = 0;  // of the force kernel; 0 takes its usual one
+  int substeps = 1;
+  bool instruments = true;  // without them, a frame is timed only as a whole
+  double theta = 0.6;       // the tree's accuracy; 0 sums every pair
   SolverLimits limits;
   ProgressCallback tellProgress = nullptr;
 };
+
+struct Settings : PhysicsSettings, ExecutionSettings {};
 
 }  // namespace lockstep

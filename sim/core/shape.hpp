@@ -27,9 +27,12 @@ struct alignas(16) Shape {
   }
 
   [[nodiscard]] LOCKSTEP_HD ShapeKind kind() const {
-    if (radius == 0) return ShapeKind::box;
+    if (halfExtents.x > 0) return ShapeKind::box;
     return halfExtents.z > 0 ? ShapeKind::capsule : ShapeKind::sphere;
   }
+
+  // A point mass among solids is a sphere of no size, and touches nothing.
+  [[nodiscard]] LOCKSTEP_HD bool isPoint() const { return radius == 0 && halfExtents.x == 0; }
 
   // Of the largest ball inside it, and of the smallest around it.
   [[nodiscard]] LOCKSTEP_HD Real innerRadius() const {

@@ -1,24 +1,20 @@
 // Which length softens a body's gravity. Every length is Plummer-equivalent.
 #pragma once
 
-#include <algorithm>
-
 #include "sim/core/settings.hpp"
 #include "sim/core/world.hpp"
 
 namespace lockstep {
 
 // Its type's, or else its own, or else the common one. A pair takes the larger of its two.
-inline double softeningOf(const Body& body, const Settings& settings) {
-  const auto ofType = settings.typeSoftening.find(typeOf(body));
+inline double softeningOf(int type, double own, const PhysicsSettings& settings) {
+  const auto ofType = settings.typeSoftening.find(type);
   if (ofType != settings.typeSoftening.end()) return ofType->second;
-  return settings.ownSoftening && body.softening >= 0 ? body.softening : settings.softening;
+  return settings.ownSoftening && own >= 0 ? own : settings.softening;
 }
 
-inline bool softeningsDiffer(const World& world, const Settings& settings) {
-  return std::any_of(world.bodies.begin(), world.bodies.end(), [&](const Body& body) {
-    return softeningOf(body, settings) != softeningOf(world.bodies.front(), settings);
-  });
+inline double softeningOf(const Body& body, const PhysicsSettings& settings) {
+  return softeningOf(typeOf(body), body.softening, settings);
 }
 
 }  // namespace lockstep

@@ -61,16 +61,6 @@ double kineticEnergy(const World& world) {
   return twice / 2;
 }
 
-double massRatioOf(const World& world) {
-  double lightest = HUGE_VAL;
-  double heaviest = 0;
-  forEachFreeRigidBody(world, [&](const Body& body, const RigidBody&) {
-    lightest = std::min(lightest, body.mass);
-    heaviest = std::max(heaviest, body.mass);
-  });
-  return std::max(1.0, heaviest / lightest);
-}
-
 int cueMotions(World& world) {
   const double now = world.motionTime;
   int started = 0;
@@ -95,12 +85,6 @@ int cueMotions(World& world) {
     });
   }
   return started;
-}
-
-void insertRigidBody(World& world, const Body& body, const RigidBody& rigidBody) {
-  for (CachedContact& contact : world.contacts)
-    contact.partner += contact.partner >= world.count() ? 1 : 0;
-  world.add(body, rigidBody);
 }
 
 Bulk bulkOf(const World& world, double fraction, Vec3d Body::*quantity) {

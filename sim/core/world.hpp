@@ -1,6 +1,8 @@
-// A simulation's state on the host, in double. Files, generators and back ends exchange this.
+// A scene together with its state, on the host and in double. Files, generators and back ends
+// exchange this. A back end holds the two apart: see scene_data.hpp and state_view.hpp.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -15,6 +17,9 @@
 namespace lockstep {
 
 inline constexpr int maxBodies = 1 << 27;
+
+// A back end's arrays have room for this many bodies, so that some can be added in place.
+inline int capacityFor(int bodies) { return bodies + std::min(bodies / 16 + 64, 1 << 14); }
 
 enum class Component : std::uint8_t { star, bulge, dark, gas, solid, sun, planet };
 
@@ -59,7 +64,8 @@ struct World {
   double computingLength = 0;
   std::optional<RestFrame> frame;  // likewise the frame, if one has
 
-  // One for each body, or none when the bodies are point masses. The rest needs solids.
+  // One for each body, or none when all are point masses. A point mass among solids has a shape of
+  // no size. The rest needs solids.
   std::vector<RigidBody> rigidBodies;
   std::vector<KinematicBody> kinematicBodies;
   std::vector<Wall> walls;
@@ -100,28 +106,22 @@ double totalMass(const World& world);
 Vec3d centerOfMass(const World& world);
 double kineticEnergy(const World& world);
 
-// Calls visit(body, solid) for those that are not fixed.
+// Calls visit(body, solid) for each solid that is not fixed.
 template <class Visit>
 void forEachFreeRigidBody(const World& world, Visit visit) {
   auto fixed = world.kinematicBodies.begin();
   for (int i = 0; i < std::ssize(world.rigidBodies); ++i) {
     if (fixed != world.kinematicBodies.end() && fixed->body == i) {
       ++fixed;
-    } else {
+    } else if (!world.rigidBodies[i].shape.isPoint()) {
       visit(world.bodies[i], world.rigidBodies[i]);
     }
   }
 }
 
-// The heaviest of those over the lightest, or 1.
-double massRatioOf(const World& world);
-
 // Starts the motions that wait for a cue, each from where it has got to. One that is under way goes
 // on as it was. Returns how many have started.
 int cueMotions(World& world);
-
-// Adds a solid to a world that has been running, and keeps its contacts.
-void insertRigidBody(World& world, const Body& body, const RigidBody& rigidBody);
 
 // A ball around the median position, or velocity, that holds `fraction` of the bodies. Stragglers
 // do not move it.

@@ -5,9 +5,9 @@
 
 #include "sim/constraints/cpu_solvers.hpp"
 #include "sim/core/cancellation.hpp"
+#include "sim/cpu/adaptive_integrator.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/gravity/force_probe.hpp"
-#include "sim/integrate/gauss_radau.hpp"
 #include "sim/step/density_center.hpp"
 #include "sim/step/diagnostics.hpp"
 #include "sim/step/stepper.hpp"
@@ -19,23 +19,20 @@ namespace {
 template <class Real>
 class CpuBackend final : public Backend, private StepParts<Real> {
  public:
-  CpuBackend(const World& world, const Settings& settings)
-      : stepper_(executor_, world, settings),
-        massSample_(sampleByMass(world)),
-        displayLength_(displayLength(world)) {
-    configure(settings);
-    if (stepper_.gravitates()) computeForces();
+  CpuBackend(const World& world, const Settings& settings) : stepper_(executor_, world, settings) {
     if constexpr (std::is_same_v<Real, double>) {
       if (settings.integrator == Integrator::adaptive)
-        adaptive_.emplace(stepper_.state(), stepper_.forceProblem(), stepper_.units(),
-                          world.adaptive);
+        stepper_.useIntegrator(std::make_unique<AdaptiveIntegrator>(
+            stepper_.context(), stepper_.forceProblem(), world.adaptive));
     }
+    configure(settings);
+    refresh();
   }
 
   void configure(const Settings& settings) override {
     if (stepper_.gravitates() && settings.kernel == treeKernel && !tree_)
       tree_.emplace(executor_, stepper_.forceProblem());
-    if (stepper_.gravitates() && changesAccuracy(stepper_.settings(), settings))
+    if (stepper_.gravitates() && !outdated_ && changesAccuracy(stepper_.settings(), settings))
       renewForces(settings);
     stepper_.configure(settings, cpuSolvers());
     if (stepper_.gravitates()) kernel_ = &rowNamed(cpuKernels(), settings.kernel);
@@ -44,7 +41,30 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     sample_.reset();
   }
 
+  [[nodiscard]] const SceneData& scene() const override { return stepper_.scene(); }
+  [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const override {
+    return stepper_.canEditInPlace(edit);
+  }
+
+  void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) override {
+    stepper_.edit(edit, edited);
+    outdated_ = outdated_ || edit.changesGravity() || !resolved.forces.empty();
+    sample_.reset();
+    if (!edit.changesScene()) return;
+    massSample_.reset();
+    tree_.reset();
+    configure(resolved);
+  }
+
+  void refresh() override {
+    if (!outdated_) return;
+    if (stepper_.gravitates()) computeForces();
+    stepper_.addOtherForces();
+    outdated_ = false;
+  }
+
   void advance(int steps, std::int64_t frame) override {
+    refresh();
     report_ = {.frame = frame, .steps = steps};
     unpublishedFrame_ = frame;
     const StepStatus& status = *stepper_.state().status;
@@ -95,7 +115,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   std::optional<Diagnostics> takeDiagnostics() override { return std::exchange(sample_, {}); }
 
   Diagnostics measureDiagnostics() override {
-    if (stepper_.forcesLag()) computeForces();
+    updateAccelerations();
     const bool fromTree = usesTreePotentials(stepper_.settings(), stepper_.forceProblem());
     if (fromTree) tree_->computePotentials(stepper_.settings().theta);
     const DiagnosticSums sums = sumDiagnostics(fromTree);
@@ -113,15 +133,19 @@ class CpuBackend final : public Backend, private StepParts<Real> {
 
   void download(World& world) override {
     const CancellationScope toTheEnd;
-    if (stepper_.forcesLag()) computeForces();
+    updateAccelerations();
     stepper_.download(world);
-    if (adaptive_) world.adaptive = adaptive_->memory();
   }
 
   void downloadBody(int index, Body& body) override { stepper_.download(index, body); }
 
+  std::optional<DeviceVectors> copyOnDevice(BodyVector /*vector*/, Vec3d /*offset*/) override {
+    return std::nullopt;
+  }
+
   std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
-    return tree_ ? tree_->cells(stepper_.inOwnUnits(mapping), most) : std::vector<CellMark>();
+    return tree_ && !outdated_ ? tree_->cells(stepper_.inOwnUnits(mapping), most)
+                               : std::vector<CellMark>();
   }
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) override {
@@ -134,7 +158,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) override {
-    display_.resize(displayLength_);
+    display_.resize(displayLength(scene().count(), scene().isRigid()));
     timed(std::exchange(unpublishedFrame_, noFrame), Lane::hostDrawing, Stage::publish,
           [&] { stepper_.publish(mapping, display_.data()); });
     return display_;
@@ -145,17 +169,18 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
  private:
-  // The adaptive integrator's stages are too many and too short to time apart.
+  void updateAccelerations() {
+    if (stepper_.forcesLag()) outdated_ = true;
+    refresh();
+  }
+
+  // A step that is cancelled is taken back as any failed step is.
   void step() {
-    if (!adaptive_) return failIfCancelled([&] { stepper_.step(*this); });
-    this->inStage(Stage::fused, [&] {
-      adaptive_->step(
-          stepper_.settings().dt / stepper_.units().time, executor_,
-          [&] {
-            if (stepper_.gravitates()) failIfCancelled([&] { computeForces(); });
-          },
-          stepper_.settings());
-    });
+    try {
+      stepper_.step(*this);
+    } catch (const Cancelled&) {
+      stepper_.state().status->raise(Fault::stopped);
+    }
   }
 
   // Only one inner step can be taken back, so a divided step that has begun gets time to end.
@@ -163,16 +188,6 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     const Cancellation cancellation;
     const CancellationScope patient([&cancellation] { return cancellation.overdue(); });
     step();
-  }
-
-  // It is then taken back as any failed step is.
-  template <class Work>
-  void failIfCancelled(Work work) {
-    try {
-      work();
-    } catch (const Cancelled&) {
-      stepper_.state().status->raise(Fault::stopped);
-    }
   }
 
   void computeForces() override { computeForcesBy(*kernel_, stepper_.settings().theta); }
@@ -189,7 +204,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
         executor_.download(accelerations, stepper_.state().count);
     try {
       computeForcesBy(rowNamed(cpuKernels(), next.kernel), next.theta);
-    } catch (const Cancelled&) {
+      stepper_.addOtherForces();
+    } catch (...) {
       executor_.upload(accelerations, before);
       if (stepper_.settings().kernel != treeKernel) tree_.reset();
       throw;
@@ -217,7 +233,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     std::vector<DiagnosticSums> parts(divideRoundingUp(state.count, chunk));
     executor_.forEach(parts.size(), [&](std::size_t part) {
       const int first = static_cast<int>(part) * chunk;
-      parts[part] = sumOverBodies(state, stepper_.field(), treePotentials, first,
+      parts[part] = sumOverBodies(state, scene().field, treePotentials, first,
                                   std::min(first + chunk, state.count), 1);
     });
     DiagnosticSums sums{};
@@ -225,14 +241,15 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     return sums;
   }
 
-  [[nodiscard]] std::vector<std::uint64_t> massProfile(const DiagnosticSums& sums) const {
+  [[nodiscard]] std::vector<std::uint64_t> massProfile(const DiagnosticSums& sums) {
+    if (!massSample_) massSample_ = sampleByMass(scene().masses);
     std::vector<std::uint64_t> shells(shellCount);
     const StateView<Real>& state = stepper_.state();
     std::vector<Vec3d> places;
-    places.reserve(massSample_.bodies.size());
-    for (const int body : massSample_.bodies)
+    places.reserve(massSample_->bodies.size());
+    for (const int body : massSample_->bodies)
       places.push_back(state.now.position[body].xyz().template as<double>());
-    const Vec3d center = densityCenter(places, massSample_.shares);
+    const Vec3d center = densityCenter(places, massSample_->shares);
     for (int body = 0; body < state.count; ++body)
       addToShell(shells.data(), sums, center, state.now.position[body]);
     return shells;
@@ -255,8 +272,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   Stepper<Real, HostExecutor> stepper_;
   const CpuKernelRow* kernel_ = nullptr;
   std::optional<tree::CpuTree<Real>> tree_;
-  std::optional<GaussRadau> adaptive_;
-  MassSample massSample_;
+  std::optional<MassSample> massSample_;  // once it is needed
+  bool outdated_ = true;                  // the accelerations
 
   TimeReport report_;  // of the latest frame
   Span span_{};        // of the running stage
@@ -265,7 +282,6 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   std::vector<TimeReport> reports_;
   ContactReport contact_;
   std::optional<Diagnostics> sample_;
-  std::size_t displayLength_;
   std::vector<Vec4f> display_;  // empty until something is drawn
 };
 

@@ -75,8 +75,7 @@ class CpuPlatform final : public Platform {
 
   [[nodiscard]] std::unique_ptr<Backend> load(const World& world,
                                               const Settings& resolved) const override {
-    return loadInRestFrame(world, resolved,
-                           [&](const World& seen) { return makeCpuBackend(seen, resolved); });
+    return loadInRestFrame(world, resolved, makeCpuBackend);
   }
 
   [[nodiscard]] SolverTrial prepareSolve(const ContactProblem& problem,

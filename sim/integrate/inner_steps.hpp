@@ -24,6 +24,11 @@ class InnerSteps {
   [[nodiscard]] double lengthFor(double dt) const { return std::ldexp(dt, -halvings_); }
 
   [[nodiscard]] std::int64_t stepsWithin(std::int64_t taken) const;
+  // The same with its fraction, at a share of the last inner step that was taken.
+  [[nodiscard]] double stepsAt(std::int64_t taken, double share = 1) const {
+    return static_cast<double>(stepAtMark_) +
+           lengthFor(static_cast<double>(innerAtMark_ + taken - takenAtMark_) + share - 1);
+  }
   // What `taken` is at the end of a step of dt, if nothing changes until then.
   [[nodiscard]] std::int64_t takenAfter(std::int64_t step) const;
   // How far towards that the steps may run without the host.

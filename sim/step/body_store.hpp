@@ -6,7 +6,7 @@
 #include "sim/core/arena.hpp"
 #include "sim/core/state_view.hpp"
 #include "sim/core/units/internal_units.hpp"
-#include "sim/core/world.hpp"
+#include "sim/step/edit_in_place.hpp"
 
 namespace lockstep {
 
@@ -14,17 +14,16 @@ template <class Real, class Executor>
 class BodyStore {
  public:
   BodyStore(Executor& executor, const World& world, const Units& units)
-      : executor_(executor), units_(units) {
+      : executor_(executor), units_(units), capacity_(capacityFor(world.count())) {
     state_.count = world.count();
     for (BodyArrays<Real>* arrays : {&state_.now, &state_.lastGood}) {
-      arena_.allocate(world.isRigid() && arrays != &state_.now ? 0 : world.bodies.size(),
-                      arrays->position, arrays->velocity, arrays->acceleration);
+      arena_.allocate(world.isRigid() && arrays != &state_.now ? 0 : capacity_, arrays->position,
+                      arrays->velocity, arrays->acceleration);
     }
-    arena_.allocate(world.rigidBodies.size(), state_.now.angularVelocity, state_.now.orientation);
-    Shape<Real>* shapes = nullptr;
-    arena_.allocate(world.rigidBodies.size(), shapes);
+    arena_.allocate(world.isRigid() ? capacity_ : 0, state_.now.angularVelocity,
+                    state_.now.orientation, shapes_);
     arena_.allocate(1, state_.status);
-    state_.shape = shapes;
+    state_.shape = shapes_;
 
     const BodyArrays<Real>& now = state_.now;
     upload(now.position, world.bodies, [&](const Body& body) {
@@ -38,13 +37,38 @@ class BodyStore {
            [](const RigidBody& s) { return extend(s.angularVelocity).template as<Real>(); });
     upload(now.orientation, world.rigidBodies,
            [](const RigidBody& s) { return s.orientation.template as<Real>(); });
-    upload(shapes, world.rigidBodies,
+    upload(shapes_, world.rigidBodies,
            [](const RigidBody& s) { return s.shape.template as<Real>(); });
     setStatus({.excess = AtomicMaximum(world.subdivision.excess),
                .ledger = world.ledger.scaled(1 / units.mass)});
   }
 
   [[nodiscard]] const StateView<Real>& state() const { return state_; }
+
+  [[nodiscard]] int capacity() const { return capacity_; }
+
+  // Of solids it leaves all but the masses and shapes to be mirrored from their RigidBodyState.
+  // `spare` has room for a Shape for each body.
+  void edit(EditView edit, void* spare) {
+    const BodyArrays<Real> now = state_.now;
+    Shape<Real>* const shapes = shapes_;
+    closeGaps(executor_, edit, now.position, spare);
+    closeGaps(executor_, edit, now.velocity, spare);
+    closeGaps(executor_, edit, now.acceleration, spare);
+    if (shapes != nullptr) closeGaps(executor_, edit, shapes, spare);
+    executor_.forEach(edit.patchCount, [=] LOCKSTEP_TASK(int i) {
+      const BodyPatch& patch = edit.patches[i];
+      const BodyChange& change = patch.change;
+      const int body = change.body;
+      if (patch.isNew) now.position[body] = now.acceleration[body] = {};
+      if (patch.isNew && shapes != nullptr) shapes[body] = patch.shape.template as<Real>();
+      if (change.mass) now.position[body].w = static_cast<Real>(*change.mass);
+      if (change.position)
+        now.position[body] = extend((*change.position).template as<Real>(), now.position[body].w);
+      if (change.velocity) now.velocity[body] = extend((*change.velocity).template as<Real>());
+    });
+    state_.count = edit.renumbering.countAfter;
+  }
 
   [[nodiscard]] StepStatus status() const { return executor_.download(state_.status, 1).front(); }
   void setStatus(const StepStatus& status) { executor_.upload(state_.status, std::vector{status}); }
@@ -87,7 +111,9 @@ class BodyStore {
 
   Executor& executor_;
   Units units_;
+  int capacity_;
   Arena<Executor> arena_;
+  Shape<Real>* shapes_ = nullptr;
   StateView<Real> state_{};
 };
 

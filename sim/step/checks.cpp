@@ -39,10 +39,11 @@ void requireApart(const World& world, const Settings& settings) {
   }
 }
 
-// A shape's kind is read from its sizes, so a radius that rounds to 0 would turn it into a box.
+// A shape's kind is read from its sizes, so one that rounds to 0 would change it.
 void requireSizesInSingle(const World& world) {
   for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
-    if (world.rigidBodies[i].shape.innerRadius() >= std::numeric_limits<float>::min()) continue;
+    const Shape<double>& shape = world.rigidBodies[i].shape;
+    if (shape.isPoint() || shape.innerRadius() >= std::numeric_limits<float>::min()) continue;
     throw InputError(fmt::format(
         "body {} is too small for single precision; use double precision or other units",
         formatId(world.bodies[i].id)));
@@ -108,6 +109,7 @@ bool changesAccuracy(const Settings& before, const Settings& after) {
 
 Settings resolveKernelAndSolver(Settings settings, const Workload& workload,
                                 std::string_view bestKernel) {
+  settings.forces = workload.forces;
   if (settings.kernel == automatic) settings.kernel = bestKernel;
   if (settings.solver == automatic) settings.solver = chooseSolver(workload);
   if (settings.gravitationalConstant == 0) settings.kernel = notUsed;
@@ -118,6 +120,10 @@ Settings resolveKernelAndSolver(Settings settings, const Workload& workload,
   if (settings.integrator != Integrator::adaptive) return settings;
   if (workload.rigid)
     throw InputError("adaptive moves only point masses, and this scene has contact");
+  if (!workload.forces.empty())
+    throw InputError(
+        "adaptive takes its inner steps from mutual gravity alone, so it cannot follow an added "
+        "force; use integrator leapfrog");
   if (settings.kernel == treeKernel)
     throw InputError(
         "adaptive needs exact forces, which tree does not give; use integrator leapfrog");

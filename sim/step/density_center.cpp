@@ -1,6 +1,7 @@
 #include "sim/step/density_center.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace lockstep {
@@ -36,14 +37,15 @@ Moments momentsAbout(Vec3d point, std::span<const Vec3d> places, std::span<const
 
 }  // namespace
 
-MassSample sampleByMass(const World& world) {
+MassSample sampleByMass(std::span<const double> masses) {
   constexpr double mostPicks = 8192;
-  const double total = totalMass(world);
-  const double leastShare = world.count() > mostPicks ? 1 / mostPicks : 0;
+  const double total = std::accumulate(masses.begin(), masses.end(), 0.0);
+  const auto count = static_cast<int>(masses.size());
+  const double leastShare = count > mostPicks ? 1 / mostPicks : 0;
   MassSample sample;
   double gathered = 0;
-  for (int body = 0; body < world.count(); ++body) {
-    const double share = world.bodies[body].mass / total;
+  for (int body = 0; body < count; ++body) {
+    const double share = masses[body] / total;
     if (!(share > 0)) continue;
     // A heavy body stands for itself, and a light one for the light ones since the last.
     if (share < leastShare && (gathered += share) < leastShare) continue;

@@ -2,8 +2,9 @@
 #pragma once
 
 #include <span>
+#include <vector>
 
-#include "sim/core/world.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep {
 
@@ -13,7 +14,7 @@ struct MassSample {
   std::vector<double> shares;  // of the whole mass
 };
 
-MassSample sampleByMass(const World& world);
+MassSample sampleByMass(std::span<const double> masses);
 
 // `places` are those of the sample's bodies.
 Vec3d densityCenter(std::span<const Vec3d> places, std::span<const double> shares);

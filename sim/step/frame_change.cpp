@@ -1,5 +1,6 @@
 #include "sim/step/frame_change.hpp"
 
+#include "sim/core/parallel.hpp"
 #include "sim/step/density_center.hpp"
 
 namespace lockstep {
@@ -27,7 +28,8 @@ Vec3d driftOfBulk(const World& world, const Bulk& velocities) {
 // Forces are strongest where the mass is, but a far bystander must not cost the rest their digits.
 Vec3d heartOf(const World& world, const Bulk& bulk) {
   constexpr double farFactor = 1000;
-  const MassSample sample = sampleByMass(world);
+  const MassSample sample =
+      sampleByMass(tabulate(world.count(), [&](int i) { return world.bodies[i].mass; }));
   std::vector<Vec3d> places;
   places.reserve(sample.bodies.size());
   for (const int body : sample.bodies) places.push_back(world.bodies[body].position - bulk.center);
@@ -73,6 +75,32 @@ World seenFrom(const RestFrame& frame, World world) {
     world.bodies.at(body).velocity += velocity;
   }
   return world;
+}
+
+BodyEdit seenFrom(const RestFrame& frame, BodyEdit edit) {
+  for (BodyChange& change : edit.changes) {
+    if (change.position) *change.position -= frame.origin();
+    if (change.velocity) *change.velocity -= frame.velocity;
+  }
+  for (NewBody& each : edit.added) {
+    each.body.position -= frame.origin();
+    each.body.velocity -= frame.velocity;
+  }
+  return edit;
+}
+
+Settings seenFrom(const RestFrame& frame, double time, Settings settings) {
+  for (ForceFunction& function : settings.forces) {
+    function = [inWorld = function, origin = frame.origin(), drift = frame.velocity, time](
+                   const ForceArguments& seen, std::span<Vec3d> accelerations) {
+      std::vector<Vec3d> positions(seen.positions.begin(), seen.positions.end());
+      std::vector<Vec3d> velocities(seen.velocities.begin(), seen.velocities.end());
+      for (Vec3d& position : positions) position += origin + (seen.time - time) * drift;
+      for (Vec3d& velocity : velocities) velocity += drift;
+      inWorld({seen.time, seen.masses, positions, velocities}, accelerations);
+    };
+  }
+  return settings;
 }
 
 void leaveFrame(const RestFrame& frame, Precision precision, World& world) {

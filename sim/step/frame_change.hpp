@@ -1,8 +1,8 @@
 // Between a world's coordinates and those of its rest frame, without loss either way.
 #pragma once
 
+#include "sim/core/body_edit.hpp"
 #include "sim/core/settings.hpp"
-#include "sim/core/world.hpp"
 
 namespace lockstep {
 
@@ -11,6 +11,9 @@ namespace lockstep {
 RestFrame restFrameOf(const World& world);
 
 World seenFrom(const RestFrame& frame, World world);
+BodyEdit seenFrom(const RestFrame& frame, BodyEdit edit);
+// Their force functions still see the world's coordinates. `time` is that of the frame's age.
+Settings seenFrom(const RestFrame& frame, double time, Settings settings);
 
 // The way back. The world keeps the frame, with remainders where `precision` would miss them.
 void leaveFrame(const RestFrame& frame, Precision precision, World& world);

@@ -1,5 +1,7 @@
 #include "sim/step/framed_backend.hpp"
 
+#include <numeric>
+
 #include "sim/constraints/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/step/frame_change.hpp"
@@ -14,9 +16,7 @@ class FramedBackend final : public Backend {
       : inner_(std::move(inner)),
         frame_(std::move(frame)),
         precision_(settings.precision),
-        mass_(totalMass(world)),
         rigid_(world.isRigid()),
-        isolated_(world.isIsolated()),
         dt_(settings.dt),
         ageAtLoad_(frame_.age),
         ageAtChange_(frame_.age) {}
@@ -27,6 +27,26 @@ class FramedBackend final : public Backend {
     stepsAtChange_ = steps_;
     ageAtChange_ = frame_.age;
   }
+
+  [[nodiscard]] const SceneData& scene() const override { return inner_->scene(); }
+
+  // Until the first step the world's own numbers are given back, with the remainders that they came
+  // with. Those name bodies by their place.
+  [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const override {
+    return (hasMoved() || frame_.remainders.empty()) && inner_->canEditInPlace(edit);
+  }
+
+  void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) override {
+    finish();
+    if (frame_.isWorlds()) {
+      inner_->edit(edit, edited, resolved);
+    } else {
+      inner_->edit(seenFrom(frame_, edit), edited, resolved);
+    }
+    if (edit.changesScene()) mass_.reset();
+  }
+
+  void refresh() override { inner_->refresh(); }
 
   void advance(int steps, std::int64_t frame) override {
     age(steps);
@@ -61,7 +81,7 @@ class FramedBackend final : public Backend {
   void download(World& world) override {
     finish();
     if (rigid_) return inner_->download(world);
-    if (steps_ == 0 && frame_.age == ageAtLoad_) return downloadForces(world);
+    if (!hasMoved()) return downloadForces(world);
     inner_->download(world);
     leaveFrame(frame_, precision_, world);
   }
@@ -71,6 +91,13 @@ class FramedBackend final : public Backend {
     inner_->downloadBody(index, body);
     body.position += frame_.origin();
     body.velocity += frame_.velocity;
+  }
+
+  std::optional<DeviceVectors> copyOnDevice(BodyVector vector, Vec3d offset) override {
+    finish();
+    if (vector != BodyVector::acceleration)
+      offset += vector == BodyVector::position ? frame_.origin() : frame_.velocity;
+    return inner_->copyOnDevice(vector, offset);
   }
 
   std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
@@ -96,6 +123,8 @@ class FramedBackend final : public Backend {
   }
 
  private:
+  [[nodiscard]] bool hasMoved() const { return steps_ != 0 || frame_.age != ageAtLoad_; }
+
   // Step by step, so that the sum does not depend on where the run was saved.
   void age(std::int64_t steps) {
     steps_ += steps;
@@ -107,7 +136,7 @@ class FramedBackend final : public Backend {
   void following(Work work) {
     try {
       work();
-    } catch (const StepError& error) {
+    } catch (const StepFault& error) {
       steps_ = stepsAtChange_;
       frame_.age = ageAtChange_;
       age(error.goodSteps - stepsAtChange_);
@@ -134,11 +163,13 @@ class FramedBackend final : public Backend {
     return mapping;
   }
 
-  [[nodiscard]] Diagnostics inWorld(Diagnostics d, Vec3d origin) const {
+  [[nodiscard]] Diagnostics inWorld(Diagnostics d, Vec3d origin) {
+    if (!mass_) mass_ = std::accumulate(scene().masses.begin(), scene().masses.end(), 0.0);
+    const double mass = *mass_;
     d.internal = {d.energy.kinetic, d.angularMomentum};
-    if (isolated_ && mass_ > 0) d.internal = internalMotionOf(d, mass_, d.centerOfMass);
+    if (scene().isIsolated() && mass > 0) d.internal = internalMotionOf(d, mass, d.centerOfMass);
     if (frame_.isWorlds()) return d;
-    const Vec3d carried = mass_ * frame_.velocity;
+    const Vec3d carried = mass * frame_.velocity;
     d.energy.kinetic += dot(frame_.velocity, d.momentum + 0.5 * carried);
     d.momentum += carried;
     d.angularMomentum += cross(d.centerOfMass, carried) + cross(origin, d.momentum);
@@ -149,9 +180,8 @@ class FramedBackend final : public Backend {
   std::unique_ptr<Backend> inner_;
   RestFrame frame_;  // at the end of the queued steps
   Precision precision_;
-  double mass_;
+  std::optional<double> mass_;  // of all bodies, once it has been summed
   bool rigid_;
-  bool isolated_;
   Vec3d sampledOrigin_{};
 
   double dt_;
@@ -165,9 +195,11 @@ class FramedBackend final : public Backend {
 
 std::unique_ptr<Backend> loadInRestFrame(
     const World& world, const Settings& settings,
-    const std::function<std::unique_ptr<Backend>(const World&)>& load) {
+    const std::function<std::unique_ptr<Backend>(const World&, const Settings&)>& load) {
   RestFrame frame = restFrameOf(world);
-  std::unique_ptr<Backend> inner = frame.isWorlds() ? load(world) : load(seenFrom(frame, world));
+  std::unique_ptr<Backend> inner =
+      frame.isWorlds() ? load(world, settings)
+                       : load(seenFrom(frame, world), seenFrom(frame, world.time, settings));
   return std::make_unique<FramedBackend>(std::move(inner), world, std::move(frame), settings);
 }
 

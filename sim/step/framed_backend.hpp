@@ -8,6 +8,6 @@ namespace lockstep {
 // gives the world's own coordinates, and tells the internal motion from that of the whole.
 std::unique_ptr<Backend> loadInRestFrame(
     const World& world, const Settings& settings,
-    const std::function<std::unique_ptr<Backend>(const World&)>& load);
+    const std::function<std::unique_ptr<Backend>(const World&, const Settings&)>& load);
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-// What is read off the state to be drawn.
+// What is read off the state to be drawn, or to be handed to other code.
 #pragma once
 
 #include "sim/core/backend.hpp"
@@ -33,16 +33,41 @@ void writeDisplay(Executor& executor, StateView<Real> state, DisplayMapping mapp
       display[body] = extend(place, value);
       return;
     }
-    display[body] = extend(place, static_cast<float>(mapping.scale * state.shape[body].radius));
+    const Shape<Real> shape = state.shape[body];
+    display[body] =
+        extend(place, shape.isPoint() ? mapping.pointRadius
+                                      : static_cast<float>(mapping.scale * shape.radius));
     display[state.count + body] = state.now.orientation[body].template as<float>();
     reinterpret_cast<float*>(display + 2 * state.count)[body] = value;
   });
 }
 
-// A touch that stayed apart gets a mark with no body.
+// Writes unit × vector + offset, as three doubles for each body.
+template <class Real, class Executor>
+void writeVectors(Executor& executor, const Vec4<Real>* vectors, int count, double unit,
+                  Vec3d offset, double* target) {
+  executor.forEach(count, [=] LOCKSTEP_TASK(int body) {
+    reinterpret_cast<Vec3d*>(target)[body] =
+        unit * vectors[body].xyz().template as<double>() + offset;
+  });
+}
+
+// Solids hold their positions and velocities in double, whatever the precision.
+template <class Real, class Executor>
+void writeRigidVectors(Executor& executor, RigidSystem<Real> system, BodyVector vector,
+                       double* target) {
+  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int body) {
+    const RigidBodyState& state = system.atEnd()[body];
+    reinterpret_cast<Vec3d*>(target)[body] =
+        vector == BodyVector::position ? state.position : state.velocity;
+  });
+}
+
+// A contact point that stayed apart, or whose body has been removed, gets a mark with no body.
 template <class Real, class Executor>
 void writeContactMarks(Executor& executor, RigidSystem<Real> system, DisplayMapping mapping,
-                       double massUnit, ContactMark* marks) {
+                       double massUnit, ContactMark* marks, int count) {
+  executor.forEach(count, [=] LOCKSTEP_TASK(int k) { marks[k].body = noBody; });
   executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int owner) {
     const ContactList<Real> list = system.list();
     for (int k = list.ofBody[owner].first; k < list.ofBody[owner].end; ++k) {

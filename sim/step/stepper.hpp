@@ -1,46 +1,15 @@
-// A world in an executor's memory, and the order of a step's stages. Both back ends are this class
-// plus their own force kernels, solvers and ways of waiting.
+// A world in an executor's memory: its scene, its state, its forces and its integrator. Both back
+// ends are this class plus their own force kernels, solvers and ways of waiting.
 #pragma once
-
-#include <optional>
 
 #include "sim/core/cancellation.hpp"
 #include "sim/core/errors.hpp"
-#include "sim/integrate/inner_steps.hpp"
-#include "sim/integrate/kick_drift.hpp"
 #include "sim/step/body_store.hpp"
 #include "sim/step/checks.hpp"
-#include "sim/step/force_store.hpp"
-#include "sim/step/observe.hpp"
-#include "sim/step/rigid/assembly.hpp"
-#include "sim/step/rigid/coloring.hpp"
-#include "sim/step/rigid/contact_store.hpp"
-#include "sim/step/rigid/detection.hpp"
-#include "sim/step/rigid/moreau.hpp"
-#include "sim/step/rigid/outcome.hpp"
+#include "sim/step/gravity_store.hpp"
+#include "sim/step/rigid/moreau_integrator.hpp"
 
 namespace lockstep {
-
-// The parts of a step that a back end supplies.
-template <class Real>
-class StepParts {
- public:
-  virtual ~StepParts() = default;
-  virtual void computeForces() = 0;
-
-  // Returns false to leave the first kick and the drift to the executor.
-  virtual bool driftElsewhere() { return false; }
-  // The places to time a stage, or to wait for it.
-  virtual void beginStage(Stage stage) = 0;
-  virtual void endStage() = 0;
-
-  template <class Work>
-  void inStage(Stage stage, Work work) {
-    beginStage(stage);
-    work();
-    endStage();
-  }
-};
 
 template <class Real, class Executor>
 class Stepper {
@@ -48,112 +17,132 @@ class Stepper {
   Stepper(Executor& executor, const World& world, const Settings& settings)
       : executor_(executor),
         settings_(settings),
+        scene_(sceneDataOf(world)),
         units_(unitsFor(world, settings)),
-        field_(world.field),
         inner_(world.subdivision),
+        timeAtMark_(world.time),
         bodies_(executor, world, units_),
-        forces_(executor, world, settings, units_, state()) {
+        gravity_(executor, scene_, settings, units_, state()),
+        forces_(executor, state(), settings.gravitationalConstant != 0 && world.count() > 0) {
     requireWellPosed(world, settings);
-    ids_.reserve(world.bodies.size());
-    for (const Body& body : world.bodies) ids_.push_back(body.id);
-    if (world.isRigid()) contact_.emplace(executor, world, state(), units_.mass, gravitates());
+    if (gravitates()) executor.reserveForTree(bodies_.capacity());
+    for (const ForceFunction& function : settings.forces) {
+      forces_.add(std::make_unique<HostForce<Real, Executor>>(
+          function, executor, scene_, units_,
+          [this](std::int64_t step, double share) { return timeAt(step, share); }));
+    }
+    if (world.isRigid()) {
+      auto moreau = std::make_unique<MoreauIntegrator<Real, Executor>>(context(), world, scene_);
+      moreau_ = moreau.get();
+      integrator_ = std::move(moreau);
+    } else {
+      integrator_ = std::make_unique<KickDriftIntegrator<Real, Executor>>(context());
+    }
+  }
+  // Its parts point at each other.
+  Stepper(const Stepper&) = delete;
+  Stepper& operator=(const Stepper&) = delete;
+
+  [[nodiscard]] StepContext<Real, Executor> context() {
+    return {executor_, settings_, units_, inner_, state(), forces_};
+  }
+  // For point masses, and before the first step.
+  void useIntegrator(std::unique_ptr<TimeIntegrator<Real>> integrator) {
+    integrator_ = std::move(integrator);
   }
 
   // `solvers` is the back end's table of them.
   template <class Row>
   void configure(const Settings& settings, std::span<const Row> solvers) {
-    if (contact_) {
+    if (isRigid()) {
       const Row& row = rowNamed(solvers, settings.solver);
-      contact_->configure(settings, row.needs);
-      solver_ = row.run.template get<Real>();
+      moreau_->store().configure(settings, row.needs);
+      moreau_->useSolver(row.run.template get<Real>());
     }
-    const StepStatus status = bodies_.status();
-    inner_.followDt(status.stepsBegun, settings.dt / settings_.dt);
+    const std::int64_t taken = bodies_.status().stepsBegun;
+    timeAtMark_ = timeAt(taken);
+    stepsAtMark_ = inner_.stepsAt(taken);
+    inner_.followDt(taken, settings.dt / settings_.dt);
     settings_ = settings;
     applyInnerStep();
   }
 
   [[nodiscard]] const Settings& settings() const { return settings_; }
+  [[nodiscard]] const SceneData& scene() const { return scene_; }
   [[nodiscard]] const StateView<Real>& state() const { return bodies_.state(); }
-  [[nodiscard]] const ForceProblem<Real>& forceProblem() const { return forces_.problem(); }
+  [[nodiscard]] const ForceProblem<Real>& forceProblem() const { return gravity_.problem(); }
   [[nodiscard]] const Units& units() const { return units_; }
-  [[nodiscard]] bool gravitates() const {
-    return settings_.gravitationalConstant != 0 && state().count > 0;
-  }
-  [[nodiscard]] bool isRigid() const { return contact_.has_value(); }
-  [[nodiscard]] Vec3d field() const { return field_; }
+  [[nodiscard]] bool gravitates() const { return forces_.gravitates(); }
+  [[nodiscard]] bool isRigid() const { return moreau_ != nullptr; }
   [[nodiscard]] const InnerSteps& innerSteps() const { return inner_; }
-
-  [[nodiscard]] ParticleStep<Real> particleStep(const Settings& settings) const {
-    return {state(), settings.integrator,
-            static_cast<Real>(inner_.lengthFor(settings.dt) / units_.time),
-            settings.stepTolerance / units_.velocity(), inner_.halvings() > 0};
+  [[nodiscard]] ParticleStep<Real> particleStep(const Settings& settings) {
+    return context().particleStep(settings);
   }
 
-  // One inner step. It only enqueues: nothing here waits, allocates or reads back.
-  void step(StepParts<Real>& parts) {
-    if (contact_) {
-      stepRigidBodies(parts);
-    } else {
-      stepPointMasses(parts);
+  // One inner step: see TimeIntegrator.
+  void step(StepParts<Real>& parts) { integrator_->step(parts); }
+
+  // After mutual gravity has been computed between two steps. Solids do not carry accelerations
+  // from one step to the next, and so need no others.
+  void addOtherForces() {
+    if (!isRigid()) forces_.addOthers();
+  }
+
+  [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const {
+    return fitsInPlace(edit, scene_, settings_, units_, bodies_.capacity());
+  }
+
+  // See Backend::edit. Nothing may be running, and the force problem's arrays move.
+  void edit(const BodyEdit& edit, SceneData& edited) {
+    Arena<Executor> arena;
+    const EditView view = uploadEdit(executor_, edit, state().count, units_, arena);
+    if (edit.changesScene()) {
+      GravityStore<Real, Executor> gravity(executor_, edited, settings_, units_, state());
+      if (isRigid()) moreau_->store().takeUp(edited);
+      gravity_ = std::move(gravity);
+      std::swap(scene_, edited);
     }
-  }
-
-  void stepPointMasses(StepParts<Real>& parts) {
-    const ParticleStep<Real> step = particleStep(settings_);
-    if (!parts.driftElsewhere()) {
-      parts.beginStage(Stage::integrate);
-      executor_.forEach(state().count, [=] LOCKSTEP_TASK(int body) { step.beforeForces(body); });
-      parts.endStage();
+    bodies_.edit(view, isRigid() ? moreau_->store().spare() : state().lastGood.position);
+    if (isRigid()) {
+      moreau_->store().edit(view);
+      mirrorAll(executor_, moreau_->store().system());
     }
-    applyGravity(parts);
-    parts.beginStage(Stage::integrate);
-    executor_.forEach(state().count, [=] LOCKSTEP_TASK(int body) { step.afterForces(body); });
-    parts.endStage();
-  }
-
-  void stepRigidBodies(StepParts<Real>& parts) {
-    solveContacts(parts, [] {});
-    parts.inStage(Stage::integrate, [&] {
-      driftToEnd(executor_, contact_->system());
-      closeStep(executor_, contact_->system());
-    });
+    // The tasks read the arena.
+    executor_.wait();
   }
 
   // Takes the next inner step, since only its end shows whether it will stand, and then takes it
   // back. Nothing else may be running, and the buffers may move.
   ContactProblem nextProblem(StepParts<Real>& parts) {
     for (;;) {
-      ContactProblem problem;
-      solveContacts(parts, [&] { problem = contact_->downloadProblem(); });
-      driftToEnd(executor_, contact_->system());
+      ContactProblem problem = moreau_->tryStep(parts);
       const StepStatus status = bodies_.status();
       if (!status.faulted() || status.faultKind() == Fault::solverDiverged) {
         takeBack(status);
         return problem;
       }
-      closeStep(executor_, contact_->system());
+      moreau_->close();
       recover(status);
     }
   }
 
   // Puts back the state from before the inner step that failed, once nothing is running. If more
   // room, a wider margin or shorter inner steps mend the fault, they can go on from there.
-  // Otherwise this throws StepError.
+  // Otherwise this throws StepFault.
   void recover(const StepStatus& failed) {
     const StepStatus good = takeBack(failed);
     // The failed step has widened it.
     if (failed.faultKind() == Fault::marginTooNarrow) return;
     if (failed.faultKind() == Fault::contactsOverflow) {
       try {
-        return contact_->grow(failed.contactsFound);
+        return moreau_->store().grow(failed.contactsFound);
       } catch (const InputError& tooLarge) {
         fail(tooLarge.what(), good);
       }
     }
     if (failed.faultKind() != Fault::stepTooLong ||
         !inner_.shorten(good.stepsBegun, failed.excess.value()))
-      fail(describeFault(failed, settings_.limits, contact_.has_value(), ids_), good);
+      fail(describeFault(failed, settings_.limits, isRigid(), scene_.ids), good);
     restartExcess(good);
   }
 
@@ -166,34 +155,30 @@ class Stepper {
     constexpr int manyHalvings = 8;
     if (inner_.halvings() >= manyHalvings && Cancellation().wanted()) {
       status.raise(Fault::stopped);
-      fail(describeFault(status, settings_.limits, contact_.has_value(), ids_), status);
+      fail(describeFault(status, settings_.limits, isRigid(), scene_.ids), status);
     }
   }
 
   void download(World& world) const {
     bodies_.download(world);
-    world.adaptive = {};
     const StepStatus status = bodies_.status();
     world.subdivision = {inner_.halvings(), inner_.untilReview(status.stepsBegun),
                          inner_.halvings() > 0 ? status.excess.value() : 0};
-    if (contact_) contact_->download(world);
+    integrator_->download(world);
   }
 
   void download(int index, Body& body) const {
     bodies_.download(index, body);
-    if (contact_) contact_->download(index, body);
+    if (isRigid()) moreau_->store().download(index, body);
   }
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) {
-    const std::size_t count = contact_->count();
-    if (marks_.size() < count) marks_ = Marks(contact_->system().problem.capacity);
-    writeContactMarks(executor_, contact_->system(), mapping, units_.mass, marks_.data());
-    std::vector<ContactMark> marks = executor_.download(marks_.data(), count);
-    std::erase_if(marks, [](const ContactMark& mark) { return mark.body == noBody; });
-    return marks;
+    return moreau_->contactMarks(mapping, units_.mass);
   }
 
   [[nodiscard]] Diagnostics inWorldUnits(Diagnostics d) const {
+    // The accelerations are then not those of gravity alone.
+    if (forces_.hasOthers() && !isRigid()) d.forceError.reset();
     d.energy = {d.energy.kinetic * units_.energy(), d.energy.potential * units_.energy()};
     d.momentum = units_.momentum() * d.momentum;
     d.momentumScale *= units_.momentum();
@@ -213,32 +198,47 @@ class Stepper {
     const double unit = mapping.quantity == Quantity::speed  ? units_.velocity()
                         : mapping.quantity == Quantity::mass ? units_.mass
                                                              : units_.acceleration();
-    return {(1 / units_.length) * mapping.origin, mapping.scale * units_.length, mapping.quantity,
-            mapping.quantityUnit * unit, (1 / units_.velocity()) * mapping.drift};
+    return {(1 / units_.length) * mapping.origin,
+            mapping.scale * units_.length,
+            mapping.quantity,
+            mapping.quantityUnit * unit,
+            (1 / units_.velocity()) * mapping.drift,
+            mapping.pointRadius};
   }
 
   void publish(const DisplayMapping& mapping, Vec4f* display) {
     writeDisplay(executor_, state(), inOwnUnits(mapping), display);
   }
 
-  // Public, since nvcc wants that of a function that holds a device lambda.
+  // Three doubles for each body, in the world's units.
+  void copyTo(double* target, BodyVector vector, Vec3d offset) {
+    const BodyArrays<Real> now = state().now;
+    if (isRigid() && vector != BodyVector::acceleration)
+      return writeRigidVectors(executor_, moreau_->store().system(), vector, target);
+    if (vector == BodyVector::position)
+      return writeVectors(executor_, now.position, state().count, units_.length, offset, target);
+    if (vector == BodyVector::velocity)
+      return writeVectors(executor_, now.velocity, state().count, units_.velocity(), offset,
+                          target);
+    writeVectors(executor_, now.acceleration, state().count, units_.acceleration(), offset, target);
+  }
+
+ private:
+  [[nodiscard]] double timeAt(std::int64_t taken, double share = 1) const {
+    return timeAtMark_ + (inner_.stepsAt(taken, share) - stepsAtMark_) * settings_.dt;
+  }
+
   StepStatus takeBack(StepStatus status) {
-    const StateView<Real> view = state();
-    executor_.forEach(contact_ ? 0 : view.count,
-                      [=] LOCKSTEP_TASK(int body) { view.now.copyBody(body, view.lastGood); });
     status.fault = StepStatus::noFault;
     status.halted = 0;
     --status.stepsBegun;
     bodies_.setStatus(status);
-    if (contact_) mirrorAll(executor_, contact_->system());
+    integrator_->takeBack();
     return status;
   }
 
- private:
-  using Marks = typename Executor::template Buffer<ContactMark>;
-
   void applyInnerStep() {
-    if (contact_) contact_->setStep(settings_.dt, inner_.lengthFor(1));
+    if (isRigid()) moreau_->store().setStep(settings_.dt, inner_.lengthFor(1));
   }
 
   void restartExcess(StepStatus status) {
@@ -250,47 +250,23 @@ class Stepper {
   [[noreturn]] void fail(const std::string& cause, const StepStatus& good) {
     const auto [steps, shareOfNext] = inner_.abandonStep(good.stepsBegun);
     applyInnerStep();
-    throw StepError(cause, steps, shareOfNext * settings_.dt);
-  }
-
-  void solve(const Problem<Real>& problem) {
-    solver_(executor_, problem, contact_->system().delassus);
-    applyPercussions(executor_, contact_->system());
-  }
-
-  template <class Assembled>
-  void solveContacts(StepParts<Real>& parts, Assembled whenAssembled) {
-    const RigidSystem<Real>& system = contact_->system();
-    parts.inStage(Stage::integrate, [&] { driftToMidpoint(executor_, system); });
-    applyGravity(parts);
-    parts.inStage(Stage::collide, [&] {
-      findContacts(executor_, system);
-      colorContacts(executor_, system);
-      assembleProblem(executor_, system);
-    });
-    whenAssembled();
-    parts.inStage(Stage::solve, [&] {
-      solve(system.problem);
-      if (system.bounces && system.hasFriction) solve(assembleAgainstGains(executor_, system));
-      settleContacts(executor_, system);
-    });
-  }
-
-  void applyGravity(StepParts<Real>& parts) {
-    if (gravitates()) parts.inStage(Stage::forces, [&] { parts.computeForces(); });
+    timeAtMark_ += shareOfNext * settings_.dt;
+    throw StepFault(cause, steps, shareOfNext * settings_.dt, forces_.takeThrown());
   }
 
   Executor& executor_;
   Settings settings_;
+  SceneData scene_;
   Units units_;
-  Vec3d field_;
   InnerSteps inner_;
-  std::vector<std::int64_t> ids_;
+  // One moment, as the world's time and in steps since loading.
+  double timeAtMark_;
+  double stepsAtMark_ = 0;
   BodyStore<Real, Executor> bodies_;
-  ForceStore<Real, Executor> forces_;
-  std::optional<ContactStore<Real, Executor>> contact_;
-  Solver<Real, Executor> solver_ = nullptr;
-  Marks marks_;
+  GravityStore<Real, Executor> gravity_;
+  ForceList<Real, Executor> forces_;
+  std::unique_ptr<TimeIntegrator<Real>> integrator_;
+  MoreauIntegrator<Real, Executor>* moreau_ = nullptr;  // the integrator, if there are solids
 };
 
 }  // namespace lockstep

@@ -10,20 +10,20 @@ class Resuming : public OnBackend {
  protected:
   void TearDown() override { std::filesystem::remove(file_); }
 
-  Simulation open(const std::string& input, const std::string& options) {
+  Engine open(const std::string& input, const std::string& options) {
     return {platforms(), loadScene(input, parse(options), platforms())};
   }
 
-  Simulation resumed(Simulation& saved, const std::string& options = "") {
+  Engine resumed(Engine& saved, const std::string& options = "") {
     writeSnapshot(file_, saved.snapshot());
     return open(file_, options);
   }
 
   void expectUnbroken(const std::string& scene, const std::string& options, int before, int after) {
     SCOPED_TRACE(scene + " " + options);
-    Simulation first = open(scene, "backend=" + GetParam() + " " + options);
+    Engine first = open(scene, "backend=" + GetParam() + " " + options);
     advanced(first, before);
-    Simulation second = resumed(first);
+    Engine second = resumed(first);
     EXPECT_TRUE(sameBits(advanced(first, after), advanced(second, after)));
     EXPECT_EQ(second.step(), after);
     EXPECT_EQ(second.totalSteps(), before + after);
@@ -66,8 +66,7 @@ TEST_P(Resuming, ChangesThatAreStillToComeKeepTheirSteps) {
 }
 
 TEST_P(Resuming, AutoStaysAutoAndOutputsAreNotSaved) {
-  Simulation first =
-      open("plummer", "bodies=50 units=gadget G=2 cells=on threads=1 steps=3 out=a.csv");
+  Engine first = open("plummer", "bodies=50 units=gadget G=2 cells=on threads=1 steps=3 out=a.csv");
   advanced(first, 3);
   const Options options = resumed(first).options();
   EXPECT_EQ(options.backend, automatic);
@@ -80,11 +79,11 @@ TEST_P(Resuming, AutoStaysAutoAndOutputsAreNotSaved) {
 }
 
 TEST_P(Resuming, AnotherStepKeepsTheTimeAndAnotherLawCountsTheEnergyAnew) {
-  Simulation first = open("plummer", "bodies=50 dt=0.125 softening=0.1 backend=" + GetParam());
+  Engine first = open("plummer", "bodies=50 dt=0.125 softening=0.1 backend=" + GetParam());
   advanced(first, 8);
   const double error = first.measure().readings.energyError;
   ASSERT_NE(error, 0);
-  Simulation faster = resumed(first, "dt=0.5 softening=0.1");
+  Engine faster = resumed(first, "dt=0.5 softening=0.1");
   EXPECT_EQ(faster.measure().readings.energyError, error);
   advanced(faster, 2);
   EXPECT_EQ(faster.time(), 2);

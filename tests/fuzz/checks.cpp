@@ -112,7 +112,7 @@ void loadAndStep(const std::string& input, Layer user) {
   check(std::isfinite(settings.softening) && std::isfinite(settings.gravitationalConstant),
         "the softening and G are finite");
 
-  Simulation simulation(platforms, std::move(scene));
+  Engine simulation(platforms, std::move(scene));
   if (simulation.refusal()) return;
   try {
     test::advanced(simulation, 1);

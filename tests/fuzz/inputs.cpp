@@ -34,7 +34,7 @@ void putPieces(std::string_view input, std::initializer_list<const char*> names)
 Snapshot snapshotOf(const std::string& scene, const std::string& options) {
   Platforms platforms;
   const Layer user = test::parse("backend=cpu threads=1 " + options);
-  Simulation simulation(platforms, loadScene(scene, user, platforms));
+  Engine simulation(platforms, loadScene(scene, user, platforms));
   test::advanced(simulation, 2);
   return simulation.snapshot();
 }

@@ -10,7 +10,7 @@ namespace {
 
 class RoundTripProperty : public InScratchFolder {
  protected:
-  Simulation open(const std::string& input, const Layer& options) {
+  Engine open(const std::string& input, const Layer& options) {
     return {platforms_, loadScene(input, options, platforms_)};
   }
 
@@ -35,7 +35,7 @@ World anyPointMasses(int decades) {
 }
 
 World throughFile(const std::string& path, const World& world) {
-  writeSnapshot(path, {world, {.precision = Precision::float64, .ownSoftening = true}});
+  writeSnapshot(path, {world, {{.ownSoftening = true}, {.precision = Precision::float64}}});
   World read = readInputFile(path).world;
   RC_ASSERT(read.count() == world.count());
   return read;
@@ -94,11 +94,11 @@ TEST_F(RoundTripProperty, ACheckpointOfSolidsGoesOnWithTheSameBits) {
                     anySize(1e-4, 1e-2), anyInt(0, 1), anyOf<std::string>({"single", "double"}),
                     anyOf(platforms_.cpu().variants(Axis::solver)).name);
     RC_LOG(options);
-    Simulation run(platforms_,
-                   {.input = "test", .world = world, .options = optionsFrom(parse(options))});
+    Engine run(platforms_,
+               {.input = "test", .world = world, .options = optionsFrom(parse(options))});
     advanced(run, anyInt(0, 5));
     writeSnapshot("run.hdf5", run.snapshot());
-    Simulation resumed = open("run.hdf5", {});
+    Engine resumed = open("run.hdf5", {});
     RC_ASSERT(sameBits(advanced(resumed, 4), advanced(run, 4)));
     RC_ASSERT(resumed.time() == run.time());
   });
@@ -146,12 +146,12 @@ TEST_F(RoundTripProperty, ASavedSceneComesBackWithItsBodiesAndOptions) {
       if (anyFlag()) given.add(*parse(option).begin());
     }
     const auto input = anyOf<std::string>({"galaxies", "plummer", "pile", "drum", "rubble"});
-    const Simulation first = open(input, given);
+    const Engine first = open(input, given);
     const lockstep::Setup setup =
         setupOf(input, given, first.options(), first.options().viewSettings);
     RC_LOG(commandLineOf(setup));
     writeSceneFile("saved.toml", setup);
-    for (const Simulation& again : {open("saved.toml", {}), open(setup.input, setup.options)}) {
+    for (const Engine& again : {open("saved.toml", {}), open(setup.input, setup.options)}) {
       RC_ASSERT(sameBits(again.world(), first.world()));
       for (const Option& option : optionTable()) {
         if (option.effect != Effect::launch)

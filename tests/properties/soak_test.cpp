@@ -22,7 +22,7 @@ class SoakRun {
         run_(platforms, home_, {{"backend", backend}}),
         homeOptions_(run_.simulation().options()) {
     viewer_.emplace(run_.simulation());
-    run_.watch([this](Simulation& simulation, const Turn& turn) { show(simulation, turn); });
+    run_.watch([this](Engine& simulation, const Turn& turn) { show(simulation, turn); });
   }
 
   // Returns false if it was refused.
@@ -61,13 +61,13 @@ class SoakRun {
     glFinish();
   }
 
-  [[nodiscard]] const Simulation& simulation() const { return run_.simulation(); }
+  [[nodiscard]] const Engine& simulation() const { return run_.simulation(); }
   [[nodiscard]] std::string_view transfer() const { return viewer_->transfer(); }
 
  private:
   static constexpr glm::ivec2 homeSize{96, 64};
 
-  void show(Simulation& simulation, const Turn& turn) {
+  void show(Engine& simulation, const Turn& turn) {
     if (turn.replacedScene) viewer_.emplace(simulation);
     try {
       viewer_->update(simulation);
@@ -121,7 +121,7 @@ void performLap(SoakRun& session, const LiveActions& actions, std::uint64_t seed
     try {
       ++(session.perform(action) ? executed : refused)[action.kind];
     } catch (const std::exception& error) {
-      const Simulation& simulation = session.simulation();
+      const Engine& simulation = session.simulation();
       FAIL() << fmt::format("{}\nat action {} of seed {}, in {} under {}; the last were:\n{}",
                             error.what(), i + 1, seed, simulation.input(),
                             variantsLabel(simulation.plan()), fmt::join(recent, "\n"));

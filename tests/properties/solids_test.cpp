@@ -14,7 +14,7 @@ class SolidsProperty : public OnBackend {
     RunSpec scene{.world = std::move(world), .options = optionsFrom(user)};
     scene.options.until = time;
     chooseMissingForSolids(scene);
-    Simulation simulation(platforms(), std::move(scene));
+    Engine simulation(platforms(), std::move(scene));
     while (!simulation.atEnd()) simulation.advance(50, 0);
     return simulation.currentWorld();
   }

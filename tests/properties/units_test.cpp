@@ -67,11 +67,10 @@ std::string anyTableOf(const World& world) {
 TEST_F(UnitsProperty, OneSceneInAnyUnitsAndFormatsIsOneRun) {
   forAll(25, [&] {
     const World world = anyPlanetsInSi();
-    Simulation plain(platforms_,
-                     {.input = "si",
-                      .world = world,
-                      .options = optionsFrom(
-                          parse("backend=cpu units=si integrator=adaptive dt=864000 steps=20"))});
+    Engine plain(platforms_, {.input = "si",
+                              .world = world,
+                              .options = optionsFrom(parse(
+                                  "backend=cpu units=si integrator=adaptive dt=864000 steps=20"))});
     const World expected = advanced(plain, 20);
 
     const auto anyUnits = [] {

@@ -94,7 +94,7 @@ void CheckedRun::requireWhole() {
 }
 
 std::string CheckedRun::describe() const {
-  const Simulation& now = simulation();
+  const Engine& now = simulation();
   const Options inUse = optionsInUse(now.options(), now.plan());
   std::string text = fmt::format("{} with {} bodies", now.input(), now.world().count());
   for (const Option& option : optionTable()) {

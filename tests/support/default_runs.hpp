@@ -25,7 +25,7 @@ struct Finished {
 };
 
 inline Finished finished(Platforms& platforms, RunSpec scene) {
-  Simulation simulation(platforms, std::move(scene));
+  Engine simulation(platforms, std::move(scene));
   World world = advanced(simulation, INT32_MAX);
   return {std::move(world), simulation.measure(), simulation.plan().settings};
 }

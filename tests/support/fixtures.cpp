@@ -76,7 +76,7 @@ std::vector<std::string> OnBackend::variants(Axis axis) {
   return names;
 }
 
-Simulation OnBackend::start(World world, const std::string& options) {
+Engine OnBackend::start(World world, const std::string& options) {
   const std::string defaults = "backend=" + GetParam() + (world.isRigid() ? " G=0 " : " ");
   return {platforms_, RunSpec{.input = "test",
                               .world = std::move(world),
@@ -84,11 +84,11 @@ Simulation OnBackend::start(World world, const std::string& options) {
 }
 
 World OnBackend::after(std::int64_t steps, World world, const std::string& options) {
-  Simulation simulation = start(std::move(world), options);
+  Engine simulation = start(std::move(world), options);
   return advanced(simulation, steps);
 }
 
-World advanced(Simulation& simulation, std::int64_t steps) {
+World advanced(Engine& simulation, std::int64_t steps) {
   const std::int64_t end = simulation.step() + steps;
   while (simulation.step() < end && !simulation.atEnd()) {
     simulation.advance(static_cast<int>(std::min<std::int64_t>(

@@ -7,7 +7,7 @@
 #include <functional>
 #include <string>
 
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 
 namespace lockstep::test {
 
@@ -34,7 +34,7 @@ class OnBackend : public testing::TestWithParam<std::string> {
   Platforms& platforms() { return platforms_; }
   // All but `racy`, which is wrong by design.
   std::vector<std::string> variants(Axis axis);
-  Simulation start(World world, const std::string& options);
+  Engine start(World world, const std::string& options);
   World after(std::int64_t steps, World world, const std::string& options);
 
  private:
@@ -42,7 +42,7 @@ class OnBackend : public testing::TestWithParam<std::string> {
 };
 
 // Takes whole frames of the run's substeps, and a shorter last one.
-World advanced(Simulation& simulation, std::int64_t steps);
+World advanced(Engine& simulation, std::int64_t steps);
 
 #define LOCKSTEP_ON_BOTH_BACKENDS(Suite)                        \
   INSTANTIATE_TEST_SUITE_P(Cpu, Suite, testing::Values("cpu")); \

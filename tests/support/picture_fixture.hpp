@@ -38,7 +38,7 @@ class Photographing : public OnBackend {
     viewer.draw(framebuffer, supersample);
     return {size, rgbFromTop({size.x, size.y}, framebuffer.readPixels())};
   }
-  static Photo photograph(Simulation& simulation, Viewer& viewer, glm::ivec2 size = usualSize) {
+  static Photo photograph(Engine& simulation, Viewer& viewer, glm::ivec2 size = usualSize) {
     viewer.update(simulation);
     return photograph(viewer, size);
   }

@@ -80,7 +80,7 @@ SquaredError errorOf(const Body& target, const World& world, const Settings& set
 
 double forceError(const World& world, double gravitationalConstant, double softening, int stride,
                   int first) {
-  const Settings settings{.gravitationalConstant = gravitationalConstant, .softening = softening};
+  const Settings settings{{.gravitationalConstant = gravitationalConstant, .softening = softening}};
   std::vector<SquaredError> errors(divideRoundingUp(std::min(first, world.count()), stride));
 #pragma omp parallel for
   for (std::size_t k = 0; k < errors.size(); ++k)
@@ -128,8 +128,8 @@ double potentialEnergy(const World& world, const Settings& settings) {
 }
 
 double potentialEnergy(const World& world, double gravitationalConstant, double softening) {
-  return potentialEnergy(world,
-                         {.gravitationalConstant = gravitationalConstant, .softening = softening});
+  return potentialEnergy(
+      world, {{.gravitationalConstant = gravitationalConstant, .softening = softening}});
 }
 
 std::vector<std::pair<int, int>> touchingPairs(const World& world) {

@@ -12,7 +12,7 @@ class RunsFromFiles : public InScratchFolder {
   }
   // To the end that the options give.
   Snapshot run(const std::string& input, const std::string& options) {
-    Simulation simulation(platforms_, load(input, options));
+    Engine simulation(platforms_, load(input, options));
     advanced(simulation, INT32_MAX);
     return simulation.snapshot();
   }

@@ -29,10 +29,10 @@ class InstrumentedRun {
     return whole.lap() / frames;
   }
 
-  Simulation& simulation() { return simulation_; }
+  Engine& simulation() { return simulation_; }
 
  private:
-  Simulation simulation_;
+  Engine simulation_;
   TimingHistory history_;
 };
 

@@ -111,10 +111,11 @@ class SolverBench {
  private:
   [[nodiscard]] Solved solveOn(const Platform& platform, int threads) const {
     return solveAll(runner_, problems_, platform,
-                    {.solver = std::string(solver_.variant.name),
-                     .precision = precision_,
-                     .threads = threads,
-                     .limits = runner_.options().settings.limits});
+                    {{},
+                     {.solver = std::string(solver_.variant.name),
+                      .precision = precision_,
+                      .threads = threads,
+                      .limits = runner_.options().settings.limits}});
   }
 
   const Solved& replica() {

@@ -40,7 +40,7 @@ class ForceRig {
   }
 
  private:
-  Settings settings_{.softening = 0.02};
+  Settings settings_{{.softening = 0.02}};
   World world_;
   std::vector<Vec4f> bodies_;
   std::vector<Vec4f> accelerations_;

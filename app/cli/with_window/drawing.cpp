@@ -6,8 +6,7 @@
 
 namespace lockstep::cli {
 
-std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Simulation& simulation,
-                                                       TimingHistory& history) {
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& simulation, TimingHistory& history) {
   return std::make_unique<OffscreenRenderer>(simulation, history);
 }
 

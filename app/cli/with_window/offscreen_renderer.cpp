@@ -14,7 +14,7 @@ glm::ivec2 pictureSizeOf(const Options& options) {
 
 }  // namespace
 
-OffscreenRenderer::OffscreenRenderer(Simulation& simulation, TimingHistory& history)
+OffscreenRenderer::OffscreenRenderer(Engine& simulation, TimingHistory& history)
     : options_(simulation.options()),
       context_(options_.device),
       framebuffer_(pictureSizeOf(options_)),
@@ -31,7 +31,7 @@ OffscreenRenderer::OffscreenRenderer(Simulation& simulation, TimingHistory& hist
   if (!recorder_->note().empty()) tell(recorder_->note());
 }
 
-void OffscreenRenderer::takeFrame(Simulation& simulation) {
+void OffscreenRenderer::takeFrame(Engine& simulation) {
   if (recorder_) return filmFrame(simulation);
   history_.beginFrame(simulation, notUsed);
   // A change may start a trail, from where the last update left its body.
@@ -45,7 +45,7 @@ void OffscreenRenderer::takeFrame(Simulation& simulation) {
   viewer_.update(simulation);
 }
 
-void OffscreenRenderer::filmFrame(Simulation& simulation) {
+void OffscreenRenderer::filmFrame(Engine& simulation) {
   // A frame that is to be taken again, for want of contact buffers, must not be filmed half done.
   simulation.finish();
   const std::int64_t frame = history_.nextFrame();
@@ -75,7 +75,7 @@ void OffscreenRenderer::addToVideo() {
   }
 }
 
-void OffscreenRenderer::finish(Simulation& simulation, Ending& ending) {
+void OffscreenRenderer::finish(Engine& simulation, Ending& ending) {
   const auto drawEnd = [&](int supersample) {
     viewer_.update(simulation);
     viewer_.timeSteps(simulation, history_);

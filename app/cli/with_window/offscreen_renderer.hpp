@@ -11,14 +11,14 @@ namespace lockstep::cli {
 // The camera moves by the video's own time.
 class OffscreenRenderer final : public HeadlessRenderer {
  public:
-  OffscreenRenderer(Simulation& simulation, TimingHistory& history);
+  OffscreenRenderer(Engine& simulation, TimingHistory& history);
 
   [[nodiscard]] std::string transfer() const override { return std::string(viewer_.transfer()); }
-  void takeFrame(Simulation& simulation) override;
-  void finish(Simulation& simulation, Ending& ending) override;
+  void takeFrame(Engine& simulation) override;
+  void finish(Engine& simulation, Ending& ending) override;
 
  private:
-  void filmFrame(Simulation& simulation);
+  void filmFrame(Engine& simulation);
   void addToVideo();
 
   Options options_;

@@ -11,7 +11,7 @@ namespace {
 
 }  // namespace
 
-std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Simulation& /*simulation*/,
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& /*simulation*/,
                                                        TimingHistory& /*history*/) {
   refuseToDraw(", which --screenshot and --video need; save with --out, and draw that elsewhere");
 }

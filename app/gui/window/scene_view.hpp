@@ -28,9 +28,9 @@ class SceneView {
 
   // These three take the simulation, and so must wait for the worker. With `sameInput`, the whole
   // look and the camera stay.
-  void open(const Simulation& simulation, bool sameInput);
-  void moveTo(const Simulation& simulation);
-  std::optional<Span> publish(Simulation& simulation);
+  void open(const Engine& simulation, bool sameInput);
+  void moveTo(const Engine& simulation);
+  std::optional<Span> publish(Engine& simulation);
   [[nodiscard]] bool wantsPublishing() const { return viewer_ && viewer_->wantsUpdate(); }
 
   // Throws if OpenGL had no room for the scene. The picture then counts as out of date.

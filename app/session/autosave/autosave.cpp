@@ -42,7 +42,7 @@ AutosavePlan usersAutosavePlan() {
   }
 }
 
-void Autosave::follow(const Simulation& simulation, Start start) {
+void Autosave::follow(const Engine& simulation, Start start) {
   finish();
   place_.reset();
   input_.reset();
@@ -59,18 +59,18 @@ void Autosave::follow(const Simulation& simulation, Start start) {
   clock_.lap();
 }
 
-void Autosave::afterFrame(Simulation& simulation) {
+void Autosave::afterFrame(Engine& simulation) {
   seconds_ += clock_.lap() / 1e3;
   if (interval_ &&
       seconds_ - secondsAtSave_ >= std::max(*interval_, costSeconds_ / savingShareOfTime))
     keep(simulation);
 }
 
-void Autosave::keepIfLong(Simulation& simulation) {
+void Autosave::keepIfLong(Engine& simulation) {
   if (place_) keep(simulation);
 }
 
-void Autosave::keep(Simulation& simulation) {
+void Autosave::keep(Engine& simulation) {
   if (!interval_ || simulation.step() == stepAtSave_) return;
   // A step's failure is not the save's.
   simulation.finish();

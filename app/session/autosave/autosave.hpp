@@ -7,7 +7,7 @@
 #include "app/session/autosave/kept_runs.hpp"
 #include "app/session/job_queue.hpp"
 #include "app/session/notice.hpp"
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 
 namespace lockstep {
 
@@ -33,14 +33,14 @@ class Autosave {
   // For each new simulation. One that goes on from a kept run counts that run's time as its own,
   // unless it has only been taken back there.
   enum class Start { goesOn, anew };
-  void follow(const Simulation& simulation, Start start = Start::goesOn);
+  void follow(const Engine& simulation, Start start = Start::goesOn);
   // The time since the last frame was a pause, and does not count.
   void endPause() { clock_.lap(); }
   // Saves if that is due. Large runs wait longer, so that saving takes about 1% of the time.
-  void afterFrame(Simulation& simulation);
+  void afterFrame(Engine& simulation);
   // These save unless there is no step to lose: any run, or one that has saved itself before.
-  void keep(Simulation& simulation);
-  void keepIfLong(Simulation& simulation);
+  void keep(Engine& simulation);
+  void keepIfLong(Engine& simulation);
 
   // The run to bring back: of those that this has saved if there is one. It waits for the writing.
   std::optional<KeptRun> last();

@@ -62,7 +62,7 @@ void forEachWholeRow(const std::filesystem::path& path, Visit visit) {
 
 }  // namespace
 
-DiagnosticsFile::DiagnosticsFile(std::filesystem::path path, Simulation& simulation, bool overwrite)
+DiagnosticsFile::DiagnosticsFile(std::filesystem::path path, Engine& simulation, bool overwrite)
     : path_(std::move(path)), keptBefore_(simulation.totalSteps()) {
   if (keptBefore_ == 0) return;
   bool hasEarlierRows = false;
@@ -96,7 +96,7 @@ void DiagnosticsFile::begin() {
   rows_.open(path_, std::ios::binary | std::ios::app);
 }
 
-void DiagnosticsFile::addRow(Simulation& simulation) {
+void DiagnosticsFile::addRow(Engine& simulation) {
   if (!rows_) return;
   const Sample sample = simulation.measure();
   if (!rows_.is_open()) begin();

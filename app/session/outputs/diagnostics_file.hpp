@@ -3,7 +3,7 @@
 
 #include <fstream>
 
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 
 namespace lockstep {
 
@@ -11,10 +11,10 @@ class DiagnosticsFile {
  public:
   // A run that goes on keeps the rows from before its start. If those are another run's, it throws
   // InputError, or with `overwrite` drops them. The file is left as it is until the first new row.
-  DiagnosticsFile(std::filesystem::path path, Simulation& simulation, bool overwrite);
+  DiagnosticsFile(std::filesystem::path path, Engine& simulation, bool overwrite);
 
   // After a failure the file has only whole rows, and takes no more.
-  void addRow(Simulation& simulation);
+  void addRow(Engine& simulation);
 
  private:
   void begin();

@@ -7,6 +7,7 @@
 #include "app/capture/video.hpp"
 #include "app/session/outputs/receipts.hpp"
 #include "engine/io/file/files.hpp"
+#include "engine/io/gadget/gadget4_run.hpp"
 #include "engine/io/series.hpp"
 #include "engine/io/snapshot.hpp"
 #include "sim/core/errors.hpp"
@@ -29,14 +30,6 @@ Paths filesAndMembersOf(const Output& output, const RunSpec& scene) {
   for (const fs::path& member : framesNamedAfter(output.path))
     std::ranges::move(filesOfSnapshot(member, scene.unmodelled), std::back_inserter(files));
   return files;
-}
-
-// A later state may take the place of the one that the user named as the input, if nothing in that
-// file is the user's own. A checkpoint that was edited is.
-bool goesOnInPlace(const fs::path& out, const RunSpec& scene) {
-  const fs::path& root = scene.provenance.root;
-  return root == scene.input && isSameFile(out, root) && isOwnSnapshot(root) &&
-         (scene.progress || !isCheckpointFile(root));
 }
 
 void requireNoMember(const fs::path& file) {
@@ -167,6 +160,7 @@ void requireWritableOutputs(const RunSpec& scene) {
       !(options.contacts.empty() && options.wallLoads.empty() && options.fclib.empty()))
     throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
 
+  if (isForGadget4(options.out)) requireFitForGadget4(options.out, scene.world, options.settings);
   requireHarmless(outputsNamedByFile(options), scene);
   const std::vector<Output> outputs = outputsOf(options);
   if (isFrameSequence(options.video)) {

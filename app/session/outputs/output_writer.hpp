@@ -15,30 +15,30 @@ class OutputWriter {
   // The diagnostics begin anew at each simulation's first step, so that they are of the one that
   // --out holds. If its rows or members would mix with another run's, the first simulation is
   // refused with an InputError, and a later one goes without. The journal must outlive it.
-  void follow(Simulation& simulation);
+  void follow(Engine& simulation);
 
   // With the names of the run's files.
   [[nodiscard]] const Options& launch() const { return launch_; }
   // Then its end file is not the present simulation's to write either.
   [[nodiscard]] bool seriesIsAnothers() const { return seriesIsAnothers_; }
   // Once those are written, so that their scene can be run again. A closed journal keeps none.
-  void keepReceipts(const Simulation& simulation) const;
+  void keepReceipts(const Engine& simulation) const;
   // Once they are written, so that the simulations that follow leave them alone.
   void close(std::exception_ptr failure);
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] const std::exception_ptr& failureAtClosing() const { return failureAtClosing_; }
 
   // In the working folder, under the next free number.
-  void saveCheckpoint(Simulation& simulation);
+  void saveCheckpoint(Engine& simulation);
 
   // Of the snapshots that have been written since the last call. Any thread may call it.
   std::vector<Notice> takeNotices() { return writer_.takeNotices(); }
   void finishSnapshots() { writer_.waitUntilIdle(); }
 
  private:
-  void followRows(Simulation& simulation, bool overwrite);
-  void followSeries(Simulation& simulation, bool overwrite);
-  void addMember(Simulation& simulation);
+  void followRows(Engine& simulation, bool overwrite);
+  void followSeries(Engine& simulation, bool overwrite);
+  void addMember(Engine& simulation);
 
   Options launch_;
   std::vector<Output> namedByFile_;

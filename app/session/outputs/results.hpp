@@ -11,7 +11,7 @@
 namespace lockstep {
 
 // As FCLIB, with the warm start for its guess.
-void writeNextProblem(const std::filesystem::path& path, Simulation& simulation);
+void writeNextProblem(const std::filesystem::path& path, Engine& simulation);
 
 // Tells of the snapshots that have been written, and throws if one could not be.
 void reportSnapshots(OutputWriter& outputWriter);
@@ -21,15 +21,15 @@ class Ending {
  public:
   void attempt(const std::function<void()>& part);
   // Every output but the pictures.
-  void writeTables(const Options& options, Simulation& simulation, TimingHistory& history,
+  void writeTables(const Options& options, Engine& simulation, TimingHistory& history,
                    OutputWriter& outputWriter);
   // Those that are of the run and not of the window, now, for one that turns to another run.
   // Returns what the user should hear of.
-  static std::vector<Notice> leaveRun(Simulation& simulation, OutputWriter& outputWriter);
+  static std::vector<Notice> leaveRun(Engine& simulation, OutputWriter& outputWriter);
   void throwIfFailed() const;
 
  private:
-  void writeFilesOfRun(Simulation& simulation, OutputWriter& outputWriter);
+  void writeFilesOfRun(Engine& simulation, OutputWriter& outputWriter);
 
   std::exception_ptr failure_;
 };
@@ -49,7 +49,7 @@ struct Summary {
   std::optional<std::string> transfer;  // if it drew
 };
 
-Summary summarize(Simulation& simulation, const TimingHistory& history,
+Summary summarize(Engine& simulation, const TimingHistory& history,
                   std::optional<std::string> transfer);
 
 }  // namespace lockstep

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "app/session/notice.hpp"
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 
 namespace lockstep {
 
@@ -17,7 +17,7 @@ class SnapshotWriter {
 
   // Copies the simulation's state. If the disk has fallen behind it first waits for room, so the
   // copies take a bounded amount of memory, or are a single one.
-  void save(const std::filesystem::path& path, Simulation& simulation, Report report);
+  void save(const std::filesystem::path& path, Engine& simulation, Report report);
   // It then holds no copy.
   void waitUntilIdle();
   // Any thread may call it.

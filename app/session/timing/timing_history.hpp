@@ -7,7 +7,7 @@
 
 #include "app/session/timing/scoreboard.hpp"
 #include "app/session/timing/timeline.hpp"
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 
 namespace lockstep {
 
@@ -32,7 +32,7 @@ class TimingHistory {
   [[nodiscard]] std::int64_t nextFrame() const { return nextFrame_; }
   void beginScene() { firstOfScene_ = nextFrame_; }
   // Starts the next frame's record, under what the simulation now runs.
-  void beginFrame(const Simulation& simulation, std::string_view transfer);
+  void beginFrame(const Engine& simulation, std::string_view transfer);
   void endFrame(double frameMs);
   // Of a frame that has not begun, only the spans are kept.
   void credit(const std::vector<TimeReport>& reports);

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 #include "render/color_map.hpp"
 
 namespace lockstep {

@@ -5,7 +5,7 @@ namespace {
 
 // The first frame after a switch pays for cold caches, so it counts only while there is no other,
 // and not at all if it began before the switch.
-double medianSinceSwitch(std::size_t frames, const Simulation& simulation,
+double medianSinceSwitch(std::size_t frames, const Engine& simulation,
                          const TimingHistory& history) {
   if (frames != 1) return frames == 0 ? 0 : history.medianMsPerStep(frames - 1);
   const FrameRecord& only = history.records().back();
@@ -14,7 +14,7 @@ double medianSinceSwitch(std::size_t frames, const Simulation& simulation,
 
 }  // namespace
 
-void StepPace::measure(const Simulation& simulation, const TimingHistory& history) {
+void StepPace::measure(const Engine& simulation, const TimingHistory& history) {
   constexpr std::size_t mostFrames = 60;
   constexpr double secondsToRead = 1.0 / 3;
   const std::size_t frames = history.framesUnder(simulation.plan(), mostFrames);

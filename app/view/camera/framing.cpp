@@ -174,7 +174,8 @@ DisplayMapping frameSolids(const World& world) {
   // A body or two should not fill the picture by themselves.
   double smallest = HUGE_VAL;
   for (const RigidBody& rigidBody : world.rigidBodies)
-    smallest = std::min(smallest, rigidBody.shape.outerRadius());
+    if (!rigidBody.shape.isPoint()) smallest = std::min(smallest, rigidBody.shape.outerRadius());
+  if (std::isinf(smallest)) smallest = ballAround(landmarks).radius > 0 ? 0 : 1;
   landmarks.push_back({ballAround(landmarks).center, 4 * smallest});
   // What no wall holds needs room to move.
   const render::Camera camera;

@@ -18,7 +18,7 @@ class Tracker {
  public:
   // After publishing, or a change of the look. Lets go of a body that is no more.
   void locate(DrawnScene& scene, const render::Camera& camera);
-  void updateInspection(Simulation& simulation);
+  void updateInspection(Engine& simulation);
   void forgetTrails() { trails_.clear(); }
 
   void inspect(std::optional<std::int64_t> id);

@@ -40,6 +40,7 @@ struct HeightRange {
 
 std::vector<std::uint32_t> solidColors(const World& world) {
   constexpr glm::vec3 neutral{0.56F, 0.58F, 0.63F};
+  constexpr glm::vec3 pointMass{1, 0.9F, 0.62F};
   std::vector<bool> fixed(world.count());
   for (const KinematicBody& body : world.kinematicBodies) fixed[body.body] = true;
   const auto ownColor = [&](int i) { return world.material(world.rigidBodies[i].material).color; };
@@ -47,7 +48,7 @@ std::vector<std::uint32_t> solidColors(const World& world) {
   HeightRange layers;
   int layered = 0;
   for (int i = 0; i < world.count(); ++i) {
-    if (fixed[i] || ownColor(i)) continue;
+    if (fixed[i] || ownColor(i) || world.rigidBodies[i].shape.isPoint()) continue;
     layers.include(world.bodies[i].position.z);
     ++layered;
   }
@@ -56,6 +57,7 @@ std::vector<std::uint32_t> solidColors(const World& world) {
   std::minstd_rand engine(1);
   std::uniform_real_distribution<float> shade(0.86F, 1);
   const auto colorOf = [&](int i) -> glm::vec3 {
+    if (world.rigidBodies[i].shape.isPoint()) return pointMass;
     if (const std::optional<Vec3d> own = ownColor(i))
       return (0.5F + shade(engine) / 2) * toGlm(*own);
     if (fixed[i]) return neutral;
@@ -81,7 +83,9 @@ std::vector<render::Shape> shapesOf(const World& world, double scale) {
   shapes.reserve(world.rigidBodies.size());
   for (const RigidBody& rigidBody : world.rigidBodies) {
     shapes.push_back({toGlm(scale * rigidBody.shape.halfExtents),
-                      static_cast<float>(scale * rigidBody.shape.radius)});
+                      rigidBody.shape.isPoint()
+                          ? DisplayMapping{}.pointRadius
+                          : static_cast<float>(scale * rigidBody.shape.radius)});
   }
   return shapes;
 }

@@ -15,7 +15,7 @@ class ColorMapper {
   explicit ColorMapper(Loaded loaded = Loaded::own) : loaded_(loaded) {}
 
   // After publishing, so many frames after the last time.
-  void update(DrawnScene& scene, const Simulation& simulation, double frames);
+  void update(DrawnScene& scene, const Engine& simulation, double frames);
   // After a change of the look. Another quantity shows only once it has been published.
   void restyle(DrawnScene& scene);
 

@@ -9,7 +9,6 @@
 #include "engine/io/scene/header.hpp"
 #include "engine/io/scene/systems.hpp"
 #include "engine/io/scene/tables.hpp"
-#include "engine/io/scene/units.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -95,29 +94,15 @@ SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& f
   if (!header.base.empty())
     throw InputError(fmt::format("it has no bodies of its own, but starts from {}", header.base));
 
-  Keys solidKeys{"world"};
-  for (const TableKind& kind : tableKinds) solidKeys.push_back(kind.name);
-  solidKeys.insert(solidKeys.end(), {"material", "pair"});
-  Keys keys{"version", "options", "system", "body", "base"};
-  keys.insert(keys.begin() + 2, solidKeys.begin(), solidKeys.end());
+  Keys keys{"version", "options", "world"};
+  for (const TableKind& kind : tableKinds) keys.push_back(kind.name);
+  keys.insert(keys.end(), {"material", "pair", "system", "body", "base"});
   const Section scene(root, "a scene", keys);
 
   SceneFile file{.options = std::move(header.options)};
-  if (scene.tables("system").empty() && scene.tables("body").empty()) {
-    resolveQuantities(root, unitsOfScene(file.options, hints));
-    // Chosen once the bodies are made: see suitGravityToSolids.
-    if (!file.options.has("G")) file.options.add({optionNamed("G"), Measure{0}, {Source::chosen}});
-    file.recipe = readRecipe(scene);
-    return file;
-  }
-  for (const std::string_view key : solidKeys) {
-    if (!scene.has(key)) continue;
-    scene.get(key).fail(fmt::format(
-        "{} is for solid bodies, which cannot share a scene with the point masses of [[system]] "
-        "and [[body]]",
-        key));
-  }
-  readSystems(root, folder, hints, file);
+  // First, since the scene may take its units from the file of a system.
+  readSystems(root, scene, folder, hints, file);
+  file.recipe = readRecipe(scene);
   return file;
 }
 

@@ -7,10 +7,9 @@
 
 namespace lockstep {
 
-// It has solids or point masses, never both.
 struct SceneFile {
-  SceneRecipe recipe;
-  std::vector<SystemRecipe> systems;
+  SceneRecipe recipe;                 // solids and walls
+  std::vector<SystemRecipe> systems;  // point masses
   Layer options;
   std::vector<std::string> warnings;  // of the files that it loads
   Unmodelled unmodelled;              // likewise

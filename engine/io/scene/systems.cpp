@@ -193,11 +193,10 @@ void requireAtMostMaxBodies(const TomlValue& table, std::int64_t bodies) {
     table.fail(fmt::format("this makes {} bodies; the most is {}", bodies, maxBodies));
 }
 
-void readSystems(TomlValue& root, const std::filesystem::path& folder, const ReadHints& hints,
-                 SceneFile& file) {
+void readSystems(TomlValue& root, const Section& scene, const std::filesystem::path& folder,
+                 const ReadHints& hints, SceneFile& file) {
   SystemReader reader(root, folder, hints, file);
   resolveQuantities(root, reader.units());
-  const Section scene(root, "a scene", {"version", "options", "system", "body"});
   std::vector<std::pair<const TomlValue*, bool>> tables;
   for (const TomlValue* table : scene.tables("system")) tables.emplace_back(table, true);
   for (const TomlValue* table : scene.tables("body")) tables.emplace_back(table, false);

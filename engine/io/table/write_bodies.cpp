@@ -118,7 +118,9 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
         putVector(rigidBody.angularVelocity);
         put(rigidBody.orientation.w);
         putVector(rigidBody.orientation.xyz());
-        put(kinds.at(static_cast<std::size_t>(rigidBody.shape.kind())), rigidBody.shape.radius);
+        put(rigidBody.shape.isPoint() ? "point"
+                                      : kinds.at(static_cast<std::size_t>(rigidBody.shape.kind())),
+            rigidBody.shape.radius);
         if (withExtents) putVector(rigidBody.shape.halfExtents);
       }
       if (withTypes) put(typeOf(body));

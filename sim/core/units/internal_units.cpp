@@ -10,11 +10,22 @@ double powerOfTwoNear(double value) {
   return std::isnormal(value) ? std::ldexp(1.0, std::ilogb(value)) : 1;
 }
 
+double meanMassOfSolids(const World& world) {
+  double mass = 0;
+  int solids = 0;
+  for (int i = 0; i < world.count(); ++i) {
+    if (world.rigidBodies[i].shape.isPoint()) continue;
+    mass += world.bodies[i].mass;
+    ++solids;
+  }
+  return solids > 0 ? mass / solids : totalMass(world);
+}
+
 }  // namespace
 
 Units unitsFor(const World& world, const Settings& settings) {
   // Solids hold their places in double. Their percussions must not overflow when squared.
-  if (world.isRigid()) return {.mass = powerOfTwoNear(totalMass(world) / world.count())};
+  if (world.isRigid()) return {.mass = powerOfTwoNear(meanMassOfSolids(world))};
   const double fitting = powerOfTwoNear(std::max(bulkOf(world, 0.5).radius, settings.softening));
   const double ratio = world.computingLength / fitting;
   const double length =

@@ -64,6 +64,12 @@ class WorldMaker {
   void add(const PatternRecipe& pattern) { addPattern(world_, pattern); }
   void add(const FillRecipe& fill) { addFill(world_, fill, obstacles_, nextSeed()); }
   void add(const RubbleRecipe& rubble) { addRubble(world_, rubble, nextSeed()); }
+  void add(const std::vector<NewBody>& solids) {
+    for (const auto& [body, rigidBody, name] : solids) {
+      if (!name.empty()) world_.names[world_.count()] = name;
+      world_.add(body, rigidBody);
+    }
+  }
   void add(const Wall& wall) { world_.walls.push_back(wall); }
   void add(const PileRecipe& pile) {
     const auto earlier = std::ssize(world_.walls);
@@ -122,6 +128,7 @@ class WorldMaker {
 
 std::int64_t ScenePart::bodyCount() const {
   if (const auto* pattern = std::get_if<PatternRecipe>(&what)) return pattern->count();
+  if (const auto* solids = std::get_if<std::vector<NewBody>>(&what)) return std::ssize(*solids);
   const int* count = randomCountOf(*this);
   return count != nullptr ? *count : 0;
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <variant>
 
+#include "sim/core/body_edit.hpp"
 #include "sim/scene/solids/fill.hpp"
 #include "sim/scene/solids/patterns.hpp"
 #include "sim/scene/solids/piles.hpp"
@@ -20,7 +21,9 @@ struct RopeRecipe {
 };
 
 struct ScenePart {
-  std::variant<PatternRecipe, PileRecipe, FillRecipe, RubbleRecipe, Wall, RopeRecipe> what;
+  std::variant<PatternRecipe, PileRecipe, FillRecipe, RubbleRecipe, Wall, RopeRecipe,
+               std::vector<NewBody>>
+      what;
   std::string origin;  // such as "line 3", for messages
 
   [[nodiscard]] std::int64_t bodyCount() const;

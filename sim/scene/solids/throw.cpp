@@ -35,10 +35,10 @@ Vec3d clearOfBodies(const World& world, Vec3d point, double radius, Vec3d up) {
 
 }  // namespace
 
-void throwBall(World& world, Vec3d from, Vec3d target, double dt) {
+NewBody thrownBall(const World& world, Vec3d from, Vec3d target, double dt) {
   std::vector<int> bySize;
   for (int i = 0; i < world.count(); ++i) {
-    if (world.bodies[i].mass > 0) bySize.push_back(i);
+    if (world.bodies[i].mass > 0 && !world.rigidBodies[i].shape.isPoint()) bySize.push_back(i);
   }
   const auto sizeOf = [&](int body) { return world.rigidBodies[body].shape.outerRadius(); };
   double radius = length(target - from) / 30;
@@ -59,11 +59,11 @@ void throwBall(World& world, Vec3d from, Vec3d target, double dt) {
   const double speed = fall > 0 ? std::min(2 * std::sqrt(fall * distance), fastest) : fastest / 2;
   const double flight = distance / speed;
   const auto shape = Shape<double>::sphere(radius);
-  insertRigidBody(world,
-                  {.mass = density * shape.volume(),
-                   .position = start,
-                   .velocity = (1 / flight) * (target - start) - (flight / 2) * world.field},
-                  {.shape = shape});
+  return {{.mass = density * shape.volume(),
+           .position = start,
+           .velocity = (1 / flight) * (target - start) - (flight / 2) * world.field,
+           .component = Component::solid},
+          {.shape = shape}};
 }
 
 }  // namespace lockstep

@@ -42,6 +42,10 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, double 
                               1 / mass,
                               {},
                               1 / (mass * inertia.x)};
+  if (shape.isPoint()) {
+    velocity.inverseMass = mass > 0 ? 1 / mass : 0;
+    velocity.inverseInertia = 0;
+  }
   if (!system.onlySpheres && shape.kind() != ShapeKind::sphere) {
     const RigidBodyState& start = system.atStart()[body];
     const Quaternion<double> then = turned(start.orientation, start.angularVelocity, time);

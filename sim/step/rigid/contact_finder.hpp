@@ -51,6 +51,7 @@ class ContactFinder {
   // find neighbours in different iterations of the search, so a narrow phase inside that loop would
   // run once for each of them.
   LOCKSTEP_TASK void keepNeighbours() const {
+    if (isPoint()) return;
     int found = 0;
     forEachNeighbour([&](int slot) {
       if (++found <= keptNeighbours) kept(found) = slot;
@@ -61,6 +62,7 @@ class ContactFinder {
 
   // Counts the contact points, and drops the stored neighbours that have none, to speed up forEach.
   [[nodiscard]] LOCKSTEP_TASK int count() const {
+    if (isPoint()) return 0;
     int contactPoints = 0;
     int touched = 0;
     const auto counted = [&](const Found&) { ++contactPoints; };
@@ -93,6 +95,8 @@ class ContactFinder {
   [[nodiscard]] LOCKSTEP_TASK int& kept(int row) const {
     return system_.neighbours[static_cast<std::size_t>(row) * system_.state.count + slot_];
   }
+
+  [[nodiscard]] LOCKSTEP_TASK bool isPoint() const { return own_.innerRadius == 0; }
 
   [[nodiscard]] LOCKSTEP_TASK bool isFixed(int body) const {
     return system_.fixedCount > 0 && system_.traits[body].fixed != 0;
@@ -358,7 +362,7 @@ class ContactFinder {
     return addScaled(point.leverArm, ownRadius(), point.normal);
   }
 
-  // The Curving of a contact with a partner whose core lies `radius` under its surface.
+  // The gap's acceleration at a contact with a partner whose core lies `radius` under its surface.
   [[nodiscard]] LOCKSTEP_TASK GapAcceleration<Real> curvingAt(const RelativeMotion<Real>& motion,
                                                               const ManifoldPoint<Real>& point,
                                                               Real time, Real radius,

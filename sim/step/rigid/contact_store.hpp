@@ -5,6 +5,8 @@
 #include "sim/constraints/workspace.hpp"
 #include "sim/step/rigid/contact_cache.hpp"
 #include "sim/step/rigid/energy_ledger.hpp"
+#include "sim/step/rigid/rigid_edit.hpp"
+#include "sim/step/rigid/rigid_tables.hpp"
 
 namespace lockstep {
 
@@ -12,25 +14,20 @@ template <class Real, class Executor>
 class ContactStore {
  public:
   // Masses are in units of `massUnit`, and all else is in the world's.
-  ContactStore(Executor& executor, const World& world, StateView<Real> state, double massUnit,
-               bool gravitates)
-      : executor_(executor), massUnit_(massUnit) {
-    const GridPlan plan = planGrid(world);
+  ContactStore(Executor& executor, const World& world, const SceneData& scene,
+               StateView<Real> state, double massUnit, bool gravitates)
+      : executor_(executor), massUnit_(massUnit), bodyCapacity_(capacityFor(state.count)) {
     system_.state = state;
     system_.field = world.field;
     system_.gravitates = gravitates;
-    describeBodies(world, plan);
-    describeWalls(world);
-    planWallTree(world);
-    describeMaterials(world);
-    allocateForBodies(plan);
+    describe(scene,
+             std::ssize(world.walls) < WallTree::fewestWalls ? Vec3d{} : bulkOf(world, 0.5).center);
+    allocateForBodies();
     uploadState(world);
 
     ContactReport& report = state.status->contact;
     Problem<Real>& problem = system_.problem;
     problem.movesBodies = true;
-    // The next step corrects the solver's error at a persistent contact, but not at a bounce.
-    problem.roughResidual = SolverLimits::farFromSolved / (system_.bounces ? 1000 : 1);
     problem.counted = &system_.notes->contactCount;
     problem.outcome = &report.solver;
     problem.samples = &report.samples;
@@ -74,6 +71,14 @@ class ContactStore {
     }
     upload(contactPoints);
   }
+
+  // The part of an edit that can fail, for want of memory. It then changes nothing.
+  void takeUp(const SceneData& edited) { describe(edited, system_.wallTree.origin); }
+
+  // The states of the step before last, which an edit may use as room to work in.
+  [[nodiscard]] void* spare() const { return system_.rigidBodies[1 - parity()]; }
+
+  void edit(EditView edit) { editRigidState(executor_, system_, parity(), edit); }
 
   void download(World& world) const {
     const std::vector<RigidBodyState> states =
@@ -124,105 +129,30 @@ class ContactStore {
  private:
   template <class T>
   T* constant(const std::vector<T>& values) {
-    T* array = nullptr;
-    forBodies_.allocate(values.size(), array);
-    executor_.upload(array, values);
-    return array;
+    return forBodies_.keep(executor_, values);
   }
 
-  void describeBodies(const World& world, const GridPlan& plan) {
-    std::vector<BodyTraits> traits;
-    double thinnest = HUGE_VAL;
-    double thickest = 0;
-    system_.onlySpheres = true;
-    for (const RigidBody& rigidBody : world.rigidBodies) {
-      traits.push_back({rigidBody.material, plan.levelAtRest[traits.size()], 0});
-      thinnest = std::min(thinnest, rigidBody.shape.innerRadius());
-      thickest = std::max(thickest, rigidBody.shape.innerRadius());
-      if (rigidBody.shape.kind() != ShapeKind::sphere) system_.onlySpheres = false;
-    }
-    for (const KinematicBody& fixed : world.kinematicBodies) traits[fixed.body].fixed = 1;
-    system_.traits = constant(traits);
-    system_.thinnest = static_cast<Real>(thinnest);
-    system_.thickest = static_cast<Real>(thickest);
-    system_.kinematicBodies = constant(world.kinematicBodies);
-    system_.fixedCount = static_cast<int>(world.kinematicBodies.size());
+  // If it fails, nothing has changed.
+  void describe(const SceneData& scene, Vec3d origin) {
+    Arena<Executor> arena;
+    RigidSystem<Real> system = system_;
+    RigidTables<Real, Executor>(executor_, arena, system).describe(scene, origin);
+    forScene_ = std::move(arena);
+    system_ = system;
   }
 
-  void describeWalls(const World& world) {
-    std::vector<WallState<Real>> walls;
-    for (const Wall& wall : world.walls) {
-      std::vector<ProfilePoint<Real>> profile;
-      double reach = 0;
-      for (const auto [radius, height] : wall.profile) {
-        profile.push_back({static_cast<Real>(radius), static_cast<Real>(height)});
-        reach = std::max(reach, std::hypot(radius, height));
-      }
-      walls.push_back({wall.kind, wall.material, wall.motion, wall.point, wall.axis,
-                       constant(profile), static_cast<int>(profile.size()),
-                       static_cast<Real>(wall.thickness), reach, wall.body, wall.length});
-      if (wall.kind == WallKind::vessel) system_.onlySpheres = false;
-    }
-    system_.walls = constant(walls);
-    system_.wallCount = static_cast<int>(walls.size());
-  }
-
-  void planWallTree(const World& world) {
-    WallTree& tree = system_.wallTree;
-    tree.count = system_.wallCount;
-    if (tree.count < WallTree::fewestWalls) return;
-    while (tree.sizeOf(tree.levels) > WallTree::branches) ++tree.levels;
-    tree.order = constant(orderForTree(world.walls));
-    tree.origin = bulkOf(world, 0.5).center;
-    forBodies_.allocate(tree.startOf(tree.levels + 1), tree.nodes);
-    system_.onlySpheres = false;
-  }
-
-  void describeMaterials(const World& world) {
-    using Table = SurfaceTable<Real>;
-    const auto inUse = [&](Surface<double> surface) {
-      if (surface.friction > 0) system_.hasFriction = true;
-      if (surface.restitution > 0) system_.bounces = true;
-      return Surface<Real>{static_cast<Real>(surface.friction),
-                           static_cast<Real>(surface.restitution)};
-    };
-    std::vector<Surface<Real>> ofMaterial;
-    ofMaterial.reserve(world.materialCount());
-    for (int i = 0; i < world.materialCount(); ++i)
-      ofMaterial.push_back(inUse(world.material(i).surface));
-    std::map<std::int64_t, Surface<double>> pairs;
-    for (const auto& [first, second, surface] : world.materialPairs)
-      pairs[Table::keyOf(first, second)] = surface;
-    std::vector<std::int64_t> keys;
-    std::vector<Surface<Real>> ofPair;
-    for (const auto& [key, surface] : pairs) {
-      keys.push_back(key);
-      ofPair.push_back(inUse(surface));
-    }
-    system_.surfaces = {constant(ofMaterial), world.materialCount(), constant(keys),
-                        constant(ofPair), static_cast<int>(keys.size())};
-  }
-
-  void allocateForBodies(const GridPlan& plan) {
+  void allocateForBodies() {
     RigidSystem<Real>& s = system_;
-    const std::size_t bodies = s.state.count;
-    s.grid.levels = constant(plan.levels);
-    s.grid.cellCount = static_cast<int>(plan.cells);
-    s.delassus.bodies = s.state.count;
-    s.problem.colors.count = colorCount;
-    s.problem.colors.tiles = divideRoundingUp(s.state.count, itemsPerTile<BodyVelocity<Real>>);
-
-    forBodies_.allocate(entryRowsFor(s.state.count), s.entries);
-    forBodies_.allocate(s.grid.cellCount + 1, s.grid.cellStart);
+    const std::size_t bodies = bodyCapacity_;
+    forBodies_.allocate(entryRowsFor(bodyCapacity_), s.entries);
     forBodies_.allocate(bodies, s.grid.cellOfBody, s.grid.cellOfSlot, s.grid.bodyOfSlot,
                         s.grid.slotOfBody, s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody,
                         s.colorsTaken, s.claim, s.uncolored, s.delassus.freeVelocity,
                         s.delassus.velocity, s.grid.levelOfBody, s.rigidBodies[0], s.rigidBodies[1],
                         s.movers, s.impacts, s.averaging, s.moves);
-    forBodies_.allocate(s.onlySpheres ? 0 : bodies, s.delassus.inverseInertia, s.orientations);
+    forBodies_.allocate(s.gravitates ? bodies : 0, s.accelerations[0], s.accelerations[1]);
     forBodies_.allocate((keptNeighbours + 1) * bodies, s.neighbours);
     forBodies_.allocate(bodies + 1, s.contactStart, s.delassus.incidenceStart);
-    forBodies_.allocate(s.problem.colors.groups() + 1, s.problem.colors.start);
   }
 
   void uploadState(const World& world) {
@@ -237,7 +167,7 @@ class ContactStore {
       std::vector<Vec3d> accelerations(world.rigidBodies.size());
       std::ranges::transform(world.rigidBodies, accelerations.begin(),
                              &RigidBody::lastAcceleration);
-      for (Vec3d*& each : system_.accelerations) each = constant(accelerations);
+      for (Vec3d* each : system_.accelerations) executor_.upload(each, accelerations);
     }
     system_.handover = constant(std::vector{Handover{world.motionTime, world.contactMemory,
                                                      static_cast<int>(world.contacts.size()), 0}});
@@ -254,7 +184,7 @@ class ContactStore {
                    s.delassus.bias, s.problem.percussion, s.problem.stepSizes, s.corrections,
                    s.aftermaths, s.encounters);
     arena.allocate(2 * static_cast<std::size_t>(capacity), s.delassus.incidences);
-    executor_.reserve(std::max(capacity, s.state.count + 1));
+    executor_.reserve(std::max(capacity, bodyCapacity_ + 1));
     s.problem.capacity = capacity;
     forContacts_ = std::move(arena);
     system_ = s;
@@ -287,8 +217,10 @@ class ContactStore {
 
   Executor& executor_;
   double massUnit_;
+  int bodyCapacity_;
   RigidSystem<Real> system_{};
   SolverNeeds needs_;
+  Arena<Executor> forScene_;
   Arena<Executor> forBodies_;
   Arena<Executor> forContacts_;
   WorkspaceStore<Real, Executor> workspace_;

@@ -19,6 +19,10 @@ LOCKSTEP_HD Real sweptRadiusOf(const RigidSystem<Real>& system, int body, Vec3d 
 template <class Real>
 LOCKSTEP_HD void findCell(const RigidSystem<Real>& system, int body) {
   const CellGrid<Real>& grid = system.grid;
+  if (system.state.shape[body].isPoint()) {
+    grid.cellOfBody[body] = grid.cellCount - 1;
+    return;
+  }
   const RigidBodyState state = midpointOf(system, body);
   const Real radius = sweptRadiusOf(system, body, state.velocity);
   const int index = grid.levelFor(system.traits[body].levelAtRest, radius);

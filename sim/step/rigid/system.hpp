@@ -6,6 +6,7 @@
 #include "sim/collision/wall_tree.hpp"
 #include "sim/constraints/problem.hpp"
 #include "sim/core/state_view.hpp"
+#include "sim/step/rigid/body_traits.hpp"
 #include "sim/step/rigid/surface_table.hpp"
 
 namespace lockstep {
@@ -27,12 +28,6 @@ struct alignas(16) MidpointState {
   Vec3d velocity;
   Vec3<Real> angularVelocity;
   Real innerRadius;
-};
-
-struct BodyTraits {
-  int material : 23;
-  unsigned levelAtRest : 8;  // its level of the broad-phase grid
-  unsigned fixed : 1;
 };
 
 template <class Real>
@@ -83,7 +78,7 @@ struct alignas(16) ContactKinematics {
   Vec3<Real> laterLeverArm;  // from the later body's centre
   Real size;                 // the smaller inner radius, which its gap is measured against
   Vec3<Real> velocity;       // of the earlier body's point relative to the other's, at the start
-  Real curving;              // −d²gap/dt²: see curving.hpp
+  Real curving;              // −d²gap/dt²: see gap_acceleration.hpp
 };
 
 struct alignas(8) ContactRange {
@@ -171,7 +166,7 @@ struct RigidSystem {
   StateView<Real> state;  // a copy in the run's precision, for gravity, drawing and diagnostics
   const BodyTraits* traits;
   bool onlySpheres;  // and there is no vessel and no wall tree
-  bool gravitates;
+  bool gravitates;   // or feels other forces beside the field
   bool bounces;      // some surface has restitution
   bool hasFriction;  // some surface has friction
   Real thinnest;     // the smallest inner radius

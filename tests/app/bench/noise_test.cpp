@@ -103,7 +103,7 @@ TEST_F(Noise, AVerdictNeedsTwoReliableTimes) {
 
 TEST_F(Noise, RacyIsNotCheckedAndItsTimeCanStillBeCompared) {
   bench::Result racy = row("racy", {1});
-  racy.checked = canBeChecked({.kernel = "racy"});
+  racy.checked = canBeChecked({{}, {.kernel = "racy"}});
   bench::Report report = reportOf({racy});
   EXPECT_TRUE(jsonRows(report)[0].at("correct").is_null());
   EXPECT_EQ(tableOf(report.experiments[0], false).rows[0].cells.back(), "not checked");

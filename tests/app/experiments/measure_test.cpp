@@ -83,7 +83,7 @@ class Scores : public testing::Test {
   }
 
   Platforms platforms_;
-  Simulation simulation_{platforms_, loadScene("cube", parse("backend=cpu bodies=20"), platforms_)};
+  Engine simulation_{platforms_, loadScene("cube", parse("backend=cpu bodies=20"), platforms_)};
   TimingHistory history_{Options{}};
   std::deque<TimeReport> late_;
 };
@@ -155,7 +155,7 @@ TEST_F(Scores, VsyncIsFlaggedOnlyWhereItHidesADifference) {
 
 class Instruments : public OnBackend {
  protected:
-  ComparisonReport compare(Simulation& simulation, const std::string& option) {
+  ComparisonReport compare(Engine& simulation, const std::string& option) {
     Comparison comparison(platforms(), simulation, option);
     while (comparison.report().running) comparison.measureNext();
     return comparison.report();
@@ -172,7 +172,7 @@ TEST_P(Instruments, MomentumAndForceErrorMatchIndependentSums) {
   }
   std::vector<std::string> reductions = variants(Axis::reduce);
   reductions.emplace_back(automatic);
-  Simulation simulation = start(begin, "G=1e-24 dt=1e-6 softening=0.05");
+  Engine simulation = start(begin, "G=1e-24 dt=1e-6 softening=0.05");
   const World world = advanced(simulation, 3);
   for (const std::string& reduction : reductions) {
     simulation.change({"reduce", reduction});
@@ -191,7 +191,7 @@ TEST_P(Instruments, TheForceErrorShowsForcesThatAreWrong) {
   // So far from the others that their pull on it is too small for a float.
   World begin = makeCube(2, 1);
   begin.bodies[1].velocity = {1e17, 0, 0};
-  Simulation simulation = start(begin, "dt=1 softening=0.1");
+  Engine simulation = start(begin, "dt=1 softening=0.1");
   EXPECT_LT(simulation.measureDiagnostics().forceError.value_or(ForceError{1}).overall, 1e-6);
   advanced(simulation, 1);
   EXPECT_GT(simulation.measureDiagnostics().forceError.value_or(ForceError{0}).overall, 0.5);
@@ -200,14 +200,14 @@ TEST_P(Instruments, TheForceErrorShowsForcesThatAreWrong) {
 TEST_P(Instruments, TheyChangeNoBitAndSeeForcesBesideContact) {
   World begin = makePile(40, 1);
   const std::string options = "G=1e-3 softening=0.01 dt=0.004 iterations=5 ";
-  Simulation simulation = start(begin, options);
+  Engine simulation = start(begin, options);
   advanced(simulation, 2);
   EXPECT_LT(simulation.measureDiagnostics().forceError.value_or(ForceError{1}).overall, 1e-6);
   EXPECT_TRUE(sameBits(advanced(simulation, 2), after(4, begin, options + "instruments=off")));
 }
 
 TEST_P(Instruments, AFrameIsChargedForPublishingOnlyOnce) {
-  Simulation simulation = start(makeCube(10, 1), "softening=0.1");
+  Engine simulation = start(makeCube(10, 1), "softening=0.1");
   simulation.advanceFrame(4);
   const auto chargedFrames = [&] {
     simulation.backend().publishToHost({});
@@ -224,7 +224,7 @@ TEST_P(Instruments, AFrameIsChargedForPublishingOnlyOnce) {
 TEST_P(Instruments, ATwinStaysTheSameThroughSwitchesAndAShortLastStep) {
   const std::string options =
       "softening=0.05 dt=0.01 substeps=2 until=0.075 at=3:precision=double ";
-  Simulation simulation = start(makeCube(300, 1), options + "twin=on");
+  Engine simulation = start(makeCube(300, 1), options + "twin=on");
   const World end = advanced(simulation, 99);
   EXPECT_EQ(simulation.difference().value_or(Difference{.bodies = -1}).bodies, 0);
   EXPECT_TRUE(sameBits(end, after(99, makeCube(300, 1), options)));
@@ -233,7 +233,7 @@ TEST_P(Instruments, ATwinStaysTheSameThroughSwitchesAndAShortLastStep) {
 }
 
 TEST_P(Instruments, AComparisonChecksEveryValueAndLeavesTheRunAlone) {
-  Simulation simulation = start(makeCube(200, 1), "theta=0 softening=0.05 dt=1e-4");
+  Engine simulation = start(makeCube(200, 1), "theta=0 softening=0.05 dt=1e-4");
   const World before = advanced(simulation, 2);
   const ComparisonReport kernels = compare(simulation, "kernel");
   EXPECT_EQ(kernels.rows.size(), platform().variants(Axis::kernel).size());
@@ -246,7 +246,7 @@ TEST_P(Instruments, AComparisonChecksEveryValueAndLeavesTheRunAlone) {
   EXPECT_TRUE(sameBits(simulation.currentWorld(), before));
   EXPECT_THAT(failureOf([&] { compare(simulation, "solver"); }), HasSubstr("no solver to compare"));
 
-  Simulation pile = start(makePile(20, 1), "dt=0.004 iterations=10 tol=0");
+  Engine pile = start(makePile(20, 1), "dt=0.004 iterations=10 tol=0");
   const ComparisonReport solvers = compare(pile, "solver");
   EXPECT_EQ(solvers.errorOf, "residual");
   // jor and jor-sparse take the same iterates, and sor does better.

@@ -77,9 +77,9 @@ TEST_P(OnThisDriver, ContactsHaveALegendEvenUnderLargeTextInASmallPicture) {
   constexpr glm::ivec2 size{848, 296};
   for (const auto& [overlay, color] : {std::pair{"forces", render::forceColorAt(1)},
                                        {"contacts", render::contactStateColors.back()}}) {
-    Simulation simulation(
-        platforms(), loadScene("pile", parse(std::string("backend=cpu bodies=20 show=") + overlay),
-                               platforms()));
+    Engine simulation(platforms(),
+                      loadScene("pile", parse(std::string("backend=cpu bodies=20 show=") + overlay),
+                                platforms()));
     advanced(simulation, 2);
     Viewer viewer(simulation);
     viewer.update(simulation);

@@ -35,7 +35,7 @@ class RefusingPlatform : public Platform {
 using WindowScene = Photographing;
 
 TEST_P(WindowScene, RefusedInteropGivesTheSamePictureByCopyAndSaysWhyOnce) {
-  Simulation simulation = start(makePlummerSphere(200, 1), "softening=0.1");
+  Engine simulation = start(makePlummerSphere(200, 1), "softening=0.1");
   gui::Messages messages;
   gui::SceneView scene({}, messages);
   const auto openAndDraw = [&] {

@@ -168,8 +168,8 @@ using Watching = OnBackend;
 
 TEST_P(Watching, EachSampleCarriesTheMomentThatItMeasured) {
   const std::string options = "softening=0.05 dt=0.001 substeps=50";
-  Simulation watched = start(makeCube(100, 1), options);
-  Simulation checked = start(makeCube(100, 1), options);
+  Engine watched = start(makeCube(100, 1), options);
+  Engine checked = start(makeCube(100, 1), options);
   int samples = 0;
   for (int frame = 0; frame < 200 && samples < 4; ++frame) {
     watched.advanceFrame(frame);
@@ -185,7 +185,7 @@ TEST_P(Watching, EachSampleCarriesTheMomentThatItMeasured) {
 
 TEST_P(Watching, ProgressGivesTheTimeLeftOfALongRunOnly) {
   for (const char* length : {"steps=100", "until=50"}) {
-    Simulation simulation = start(makeCube(2, 1), std::string("softening=1 dt=0.5 ") + length);
+    Engine simulation = start(makeCube(2, 1), std::string("softening=1 dt=0.5 ") + length);
     advanced(simulation, 25);
     Progress log(false);
     Progress terminal(true);

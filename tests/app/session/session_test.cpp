@@ -11,7 +11,7 @@ class Control : public InScratchFolder {
   RunSpec load(const std::string& input, const std::string& options) {
     return loadScene(input, parse("backend=cpu " + options), platforms_);
   }
-  Simulation start(const std::string& input, const std::string& options) {
+  Engine start(const std::string& input, const std::string& options) {
     return {platforms_, load(input, options)};
   }
   Plan planFor(int bodies) {
@@ -65,9 +65,9 @@ TEST_F(Control, TheUsersOptionsWinOverTheScenes) {
 }
 
 TEST_F(Control, AScheduledChangeAppliesAtItsStepEvenInsideAFrame) {
-  Simulation scheduled =
+  Engine scheduled =
       start("cube", "bodies=100 substeps=4 at=6:dt=0.01 at=3:precision=double at=3:kernel=serial");
-  Simulation clicked = start("cube", "bodies=100");
+  Engine clicked = start("cube", "bodies=100");
   advanced(clicked, 3);
   clicked.change({"precision", "double"});
   clicked.change({"kernel", "serial"});
@@ -83,7 +83,7 @@ TEST_F(Control, UntilLandsExactlyWithNoSliverOfAStep) {
                                        {"dt=-0.1 until=-0.7", 7},
                                        {"until=0", 0},
                                        {"dt=0.1 until=1 at=2:dt=0.25", 6}}) {
-    Simulation simulation = start("cube", std::string("bodies=5 substeps=3 ") + options);
+    Engine simulation = start("cube", std::string("bodies=5 substeps=3 ") + options);
     advanced(simulation, 100);
     EXPECT_EQ(simulation.step(), steps) << options;
     EXPECT_EQ(simulation.time(), simulation.options().until) << options;
@@ -221,7 +221,7 @@ TEST_F(Control, AutoSaysOnceThatItChoseTheTree) {
   // The size at which it does grows with the cores.
   int bodies = 20000;
   while (planFor(bodies).settings.kernel != treeKernel) bodies += bodies / 4;
-  Simulation simulation = start("cube", "kernel=tree theta=0.9 bodies=" + std::to_string(bodies));
+  Engine simulation = start("cube", "kernel=tree theta=0.9 bodies=" + std::to_string(bodies));
   EXPECT_THAT(simulation.takeNotes(), testing::IsEmpty());
   simulation.change({"kernel", "auto"});
   simulation.change({"theta", "0.8"});

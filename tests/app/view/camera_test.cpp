@@ -22,7 +22,7 @@ World distantPair() {
 }
 
 TEST_P(Viewpoint, TheOptionPlacesTheEyeInTheWorld) {
-  Simulation simulation = start(distantPair(), "G=0 camera=90,30,20,1002,1,-3");
+  Engine simulation = start(distantPair(), "G=0 camera=90,30,20,1002,1,-3");
   Viewer viewer(simulation);
   viewer.update(simulation);
   const auto [eye, target] = viewer.lineOfSight();
@@ -31,7 +31,7 @@ TEST_P(Viewpoint, TheOptionPlacesTheEyeInTheWorld) {
 }
 
 TEST_P(Viewpoint, AMovedCameraIsReproducedFromItsText) {
-  Simulation simulation = start(distantPair(), "G=0");
+  Engine simulation = start(distantPair(), "G=0");
   Viewer viewer(simulation);
   viewer.update(simulation);
   EXPECT_FALSE(viewer.viewSettings().camera);
@@ -40,7 +40,7 @@ TEST_P(Viewpoint, AMovedCameraIsReproducedFromItsText) {
   viewer.camera().zoom(3);
   viewer.settleCamera();
 
-  Simulation again =
+  Engine again =
       start(distantPair(),
             "G=0 camera=" + optionNamed("camera").textIn({.viewSettings = viewer.viewSettings()}));
   Viewer other(again);
@@ -50,7 +50,7 @@ TEST_P(Viewpoint, AMovedCameraIsReproducedFromItsText) {
 }
 
 TEST_P(Viewpoint, ItGlidesAlikeAtAnyFrameRateAndComesToRest) {
-  Simulation simulation = start(distantPair(), "G=0");
+  Engine simulation = start(distantPair(), "G=0");
   std::vector<Vec3d> eyes;
   for (const int frames : {2, 20}) {
     Viewer viewer(simulation);
@@ -68,7 +68,7 @@ TEST_P(Viewpoint, ItGlidesAlikeAtAnyFrameRateAndComesToRest) {
 }
 
 TEST_P(Viewpoint, TheTurntableKeepsItsPaceForHours) {
-  Simulation simulation = start(distantPair(), "G=0 camera=0,0,10,0,0,0 turntable=30");
+  Engine simulation = start(distantPair(), "G=0 camera=0,0,10,0,0,0 turntable=30");
   Viewer viewer(simulation);
   viewer.update(simulation);
   for (int frame = 0; frame < 10 * (3600 + 3); ++frame) viewer.animate(0.1);
@@ -76,7 +76,7 @@ TEST_P(Viewpoint, TheTurntableKeepsItsPaceForHours) {
 }
 
 TEST_P(Viewpoint, ItFollowsABodyByItsIdFromAScheduledStep) {
-  Simulation simulation = start(distantPair(), "G=0 dt=1 at=2:follow=Comet");
+  Engine simulation = start(distantPair(), "G=0 dt=1 at=2:follow=Comet");
   Viewer viewer(simulation);
   for (int frame = 0; frame < 6; ++frame) {
     simulation.advanceFrame(frame);
@@ -109,7 +109,7 @@ TEST_P(Viewpoint, ItFollowsABodyByItsIdFromAScheduledStep) {
 TEST_P(Viewpoint, AScheduledMoveTakesItsTimeAndARestartTakesItBack) {
   const std::string options =
       "G=0 camera=0,0,10,0,0,0 glide=4 at=0:camera=0,0,10,0,0,8 at=0:color=speed at=0:cut=x";
-  Simulation simulation = start(distantPair(), options);
+  Engine simulation = start(distantPair(), options);
   Viewer viewer(simulation);
   viewer.update(simulation);
   simulation.advanceFrame(0);
@@ -123,7 +123,7 @@ TEST_P(Viewpoint, AScheduledMoveTakesItsTimeAndARestartTakesItBack) {
   EXPECT_EQ(viewer.viewSettings().coloring, Quantity::speed);
   EXPECT_EQ(viewer.startingView().coloring, Quantity::none);
 
-  Simulation again = start(distantPair(), options);
+  Engine again = start(distantPair(), options);
   viewer.update(again);
   EXPECT_EQ(viewer.viewSettings().coloring, Quantity::none);
   EXPECT_EQ(viewer.viewSettings().cut, CutSide::y);
@@ -132,7 +132,7 @@ TEST_P(Viewpoint, AScheduledMoveTakesItsTimeAndARestartTakesItBack) {
 
 TEST_P(Viewpoint, AClickInspectsTheBodyAsItNowIs) {
   const World world = distantPair();
-  Simulation simulation = start(world, "G=0 dt=0.5");
+  Engine simulation = start(world, "G=0 dt=0.5");
   Viewer viewer(simulation);
   viewer.update(simulation);
   const glm::vec2 pixel = pixelOf(viewer, displayed(world.bodies[1].position, frameWorld(world)));
@@ -155,7 +155,7 @@ TEST_P(Viewpoint, AClickPassesTheSideOfATurnedPlankAndStopsAtItsFace) {
   world.add({.mass = 1, .position = {1, 0, 0}},
             {.shape = Shape<double>::box({0.1, 1, 0.1}),
              .orientation = rotationBy(Vec3d{std::numbers::pi / 2, 0, 0})});
-  Simulation simulation = start(world, "G=0 camera=0,0,30,0,0,0");
+  Engine simulation = start(world, "G=0 camera=0,0,30,0,0,0");
   Viewer viewer(simulation);
   viewer.update(simulation);
   const auto idAt = [&](Vec3d point) {
@@ -172,7 +172,7 @@ TEST_P(Viewpoint, FrameAllFindsBodiesThatHaveLeftButNotOneStraggler) {
   World world = makePlummerSphere(3000, 1);
   for (Body& body : world.bodies) body.velocity = {500, 0, 0};
   world.bodies[7].velocity = {0, 1e6, 0};
-  Simulation simulation = start(world, "G=0 dt=1");
+  Engine simulation = start(world, "G=0 dt=1");
   Viewer viewer(simulation);
   const World later = advanced(simulation, 1);
   viewer.update(simulation);

@@ -15,7 +15,7 @@ TEST_P(Picture, BodiesAreDrawnWhereTheyAreAndFollowTheSimulation) {
       const Body body{.mass = 1e-9, .position = {x, 0, 0}, .velocity = {0, 0, x / 2}};
       rigidBody ? world.add(body, {.shape = Shape<double>::sphere(0.1)}) : world.add(body);
     }
-    Simulation simulation = start(world, "dt=0.1 trails=off");
+    Engine simulation = start(world, "dt=0.1 trails=off");
     Viewer viewer(simulation);
     const Photo before = photograph(simulation, viewer);
     advanced(simulation, 10);
@@ -28,7 +28,7 @@ TEST_P(Picture, BodiesAreDrawnWhereTheyAreAndFollowTheSimulation) {
 }
 
 TEST_P(Picture, CellsAreDrawnOverTheStarsAndOnlyAddLight) {
-  Simulation simulation = start(makePlummerSphere(2000, 1), "kernel=tree softening=0.02");
+  Engine simulation = start(makePlummerSphere(2000, 1), "kernel=tree softening=0.02");
   Viewer viewer(simulation);
   const Photo plain = photograph(simulation, viewer);
   simulation.change({"cells", "on"});
@@ -48,7 +48,7 @@ using Transfer = Picture;
 
 TEST_P(Transfer, InteropAndCopyGiveTheSamePictureUnderEveryStrategy) {
   for (const World& world : {makeGalaxyCollision(20001, 1), makePile(300, 1)}) {
-    Simulation simulation = start(world, "softening=0.1 dt=0.004 substeps=3");
+    Engine simulation = start(world, "softening=0.1 dt=0.004 substeps=3");
     Viewer viewer(simulation);
     Photo last = photograph(simulation, viewer);
     if (!viewer.interopUnavailableReason().empty())

@@ -21,7 +21,7 @@ World rowOfThree(bool rigidBody, double unit = 1) {
 
 TEST_P(Stars, ExposureSuitsAnyCountZoomAndSize) {
   const auto means = [&](int bodies, glm::ivec2 size, const std::string& viewSettings) {
-    Simulation simulation = start(makePlummerSphere(bodies, 1), "G=0 scales=off " + viewSettings);
+    Engine simulation = start(makePlummerSphere(bodies, 1), "G=0 scales=off " + viewSettings);
     Viewer viewer(simulation);
     return photograph(simulation, viewer, size).mean();
   };
@@ -37,7 +37,7 @@ TEST_P(Stars, ExposureSuitsAnyCountZoomAndSize) {
 
 TEST_P(Stars, ACrowdInOnePixelDoesNotOverflow) {
   for (const int bodies : {3000, 500'000}) {
-    Simulation simulation = start(makePlummerSphere(bodies, 1), "G=0 camera=0,0,1e9");
+    Engine simulation = start(makePlummerSphere(bodies, 1), "G=0 camera=0,0,1e9");
     Viewer viewer(simulation);
     const glm::ivec3 middle = photograph(simulation, viewer).at(usualSize / 2);
     EXPECT_GT(middle.b, 230) << bodies;
@@ -50,7 +50,7 @@ TEST_P(Stars, TheQuantityIsPublishedInTheWorldsUnits) {
   for (const bool rigidBody : {false, true}) {
     // Grams of a galaxy, which no float holds.
     const double unit = rigidBody ? 1 : 1e44;
-    Simulation simulation = start(rowOfThree(rigidBody, unit), rigidBody ? "G=1" : "G=1e-44");
+    Engine simulation = start(rowOfThree(rigidBody, unit), rigidBody ? "G=1" : "G=1e-44");
     const auto published = [&](Quantity quantity, int body) {
       const std::span<const Vec4f> display =
           simulation.backend().publishToHost({.quantity = quantity});
@@ -66,7 +66,7 @@ TEST_P(Stars, TheQuantityIsPublishedInTheWorldsUnits) {
 
 TEST_P(Stars, ColoursFollowTheQuantityAndItsRange) {
   for (const bool rigidBody : {false, true}) {
-    Simulation simulation = start(rowOfThree(rigidBody), "G=0 color-map=grey exposure=-5");
+    Engine simulation = start(rowOfThree(rigidBody), "G=0 color-map=grey exposure=-5");
     Viewer viewer(simulation);
     const Photo own = photograph(simulation, viewer);
     const auto greys = [&] {
@@ -96,7 +96,7 @@ TEST_P(Stars, ColoursFollowTheQuantityAndItsRange) {
 TEST_P(Stars, ACrowdHasTheColourOfItsValueHoweverDense) {
   World world = makePlummerSphere(20'000, 1);
   for (Body& body : world.bodies) body.velocity = {1, 0, 0};
-  Simulation simulation = start(world, "G=0 color=speed color-range=0,4 camera=0,0,30");
+  Engine simulation = start(world, "G=0 color=speed color-range=0,4 camera=0,0,30");
   Viewer viewer(simulation);
   const glm::vec3 core = photograph(simulation, viewer).at(usualSize / 2);
   EXPECT_LT(glm::distance(core, 255.0F * render::colorAt(render::ColorMap::heat, 0.25F)), 12);
@@ -104,8 +104,8 @@ TEST_P(Stars, ACrowdHasTheColourOfItsValueHoweverDense) {
 
 TEST_P(Stars, HidingDarkMatterGivesThePictureOfAStartWithoutIt) {
   const World world = makeGalaxyCollision(2000, 1);
-  Simulation simulation = start(world, "G=0 color=mass");
-  Simulation without = start(world, "G=0 color=mass dark-matter=off");
+  Engine simulation = start(world, "G=0 color=mass");
+  Engine without = start(world, "G=0 color=mass dark-matter=off");
   Viewer viewer(simulation);
   Viewer other(without);
   const Photo before = photograph(simulation, viewer);
@@ -117,7 +117,7 @@ TEST_P(Stars, HidingDarkMatterGivesThePictureOfAStartWithoutIt) {
 TEST_P(Stars, DarkMatterAndTheCutHideBodiesFromTheEyeAndThePointer) {
   World world = rowOfThree(false);
   world.bodies[0].component = Component::dark;
-  Simulation simulation = start(world, "G=0");
+  Engine simulation = start(world, "G=0");
   Viewer viewer(simulation);
   viewer.update(simulation);
   const auto seen = [&](float x) {
@@ -143,7 +143,7 @@ TEST_P(Stars, DarkMatterAndTheCutHideBodiesFromTheEyeAndThePointer) {
 
 TEST_P(Stars, ATrailShowsWhereABodyHasBeenUntilARestart) {
   const std::string options = "G=0 dt=0.02";
-  Simulation simulation = start(rowOfThree(false), options);
+  Engine simulation = start(rowOfThree(false), options);
   Viewer viewer(simulation);
   for (int frame = 0; frame < 20; ++frame) {
     viewer.update(simulation);
@@ -155,7 +155,7 @@ TEST_P(Stars, ATrailShowsWhereABodyHasBeenUntilARestart) {
                      photo.brightnessAt(pixel - glm::ivec2(0, 1))});
   };
   EXPECT_GT(onThePath(photograph(simulation, viewer)), 60);
-  Simulation again = start(rowOfThree(false), options);
+  Engine again = start(rowOfThree(false), options);
   EXPECT_LT(onThePath(photograph(again, viewer)), 20);
 }
 
@@ -163,7 +163,7 @@ TEST_P(Stars, EachAnnotationIsDrawnInItsPlaceAndCanBeTurnedOff) {
   constexpr glm::ivec2 size{640, 360};
   World world = rowOfThree(false);
   world.names = {{1, "\u03b1 Centauri"}, {2, "cut \xff short"}};
-  Simulation simulation = start(world, "G=0 color=mass scales=off names=off");
+  Engine simulation = start(world, "G=0 color=mass scales=off names=off");
   Viewer viewer(simulation);
   const Photo bare = photograph(simulation, viewer, size);
   const auto changedPixels = [&](const std::string& option, glm::ivec2 low) {
@@ -190,7 +190,7 @@ TEST_P(Stars, ANameOfAnyBytesIsLetteredAndSpoilsNoOtherText) {
     World world = rowOfThree(false);
     while (world.count() < std::ssize(names)) world.add({.mass = 1});
     world.names = std::move(names);
-    Simulation simulation = start(world, "G=0 " + options);
+    Engine simulation = start(world, "G=0 " + options);
     Viewer viewer(simulation);
     return photograph(simulation, viewer, {800, 360});
   };
@@ -215,7 +215,7 @@ TEST_P(Stars, ANameOfAnyBytesIsLetteredAndSpoilsNoOtherText) {
 TEST_P(Stars, SupersamplingComesCloserToALargePicture) {
   constexpr int side = 4;
   constexpr glm::ivec2 size{96, 64};
-  Simulation simulation = start(rowOfThree(true), "G=0 scales=off");
+  Engine simulation = start(rowOfThree(true), "G=0 scales=off");
   Viewer viewer(simulation);
   const Photo large = photograph(simulation, viewer, side * size);
   const auto error = [&](const Photo& photo) {

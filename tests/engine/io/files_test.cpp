@@ -231,7 +231,7 @@ TEST_F(Files, CsvReadsBackExactlyWithItsIds) {
 
 TEST_F(Files, CsvHasTypesOnlyWhereTheyDiffer) {
   Snapshot snapshot{.world = twoBodies(),
-                    .settings = {.kernel = std::string(notUsed), .softening = 0.5}};
+                    .settings = {{.softening = 0.5}, {.kernel = std::string(notUsed)}}};
   writeSnapshot("out.csv", snapshot);
   EXPECT_EQ(readFile("out.csv"),
             "id,mass,x,y,z,vx,vy,vz,softening,time,gravitational_constant\n"
@@ -327,8 +327,7 @@ TEST(RealFiles, HaveTheirKnownMassAndEnergy) {
                              {"figure8.mpv", 3, 3, 1.212858001, -2.499999993},
                              {"pleiades_t0.csv", 7, 28, 22.6875, -68.6399695}}) {
     const std::string path = std::filesystem::path(folder) / "bodies" / known.name;
-    Simulation simulation(platforms,
-                          loadScene(path, parse("softening=0 precision=double"), platforms));
+    Engine simulation(platforms, loadScene(path, parse("softening=0 precision=double"), platforms));
     const Energy energy = simulation.measureDiagnostics().energy;
     EXPECT_EQ(simulation.world().count(), known.bodies) << known.name;
     EXPECT_NEAR(totalMass(simulation.world()) / known.mass, 1, 1e-9) << known.name;

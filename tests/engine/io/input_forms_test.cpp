@@ -64,7 +64,7 @@ TEST_F(InputForms, APackedFileMustBeWholeAndMayHaveSeveralMembers) {
 }
 
 TEST_F(InputForms, TheFilesBesideAPackedTipsyFileAreFound) {
-  Snapshot snapshot{.world = makePlummerSphere(4, 1), .settings = {.gravitationalConstant = 4}};
+  Snapshot snapshot{.world = makePlummerSphere(4, 1), .settings = {{.gravitationalConstant = 4}}};
   snapshot.world.bodies[3].id = 77;
   writeSnapshot("a.tipsy", snapshot);
   for (const std::string name : {"a.tipsy", "a.tipsy.iord", "a.tipsy-info"}) {

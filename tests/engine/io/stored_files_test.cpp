@@ -15,7 +15,7 @@ namespace {
 class StoredFiles : public InScratchFolder {
  protected:
   static std::string path(const std::string& name) { return storedFile("0.1.0/" + name); }
-  Simulation open(const std::string& name, const std::string& options = "") {
+  Engine open(const std::string& name, const std::string& options = "") {
     return {platforms_, loadScene(path(name), parse(options), platforms_)};
   }
 
@@ -48,7 +48,7 @@ class StoredFiles : public InScratchFolder {
     EXPECT_GE(compared, 21);
     EXPECT_EQ(after.number("/Header", "Time"), before.number("/Header", "Time"));
 
-    const Simulation resumed = open(name);
+    const Engine resumed = open(name);
     for (const Assignment& option : read.options) {
       if (option.name() == "at") continue;
       EXPECT_EQ(resumed.options().text(option.name()), option.text()) << option.name();
@@ -60,7 +60,7 @@ class StoredFiles : public InScratchFolder {
 
 TEST_F(StoredFiles, ACheckpointOfStarsGoesOn) {
   expectEveryValueKept("stars.hdf5", {"1", "2"});
-  Simulation run = open("stars.hdf5");
+  Engine run = open("stars.hdf5");
   const World world = advanced(run, 4);
   EXPECT_EQ(run.totalSteps(), 10);
   EXPECT_EQ(run.time(), 0.1);
@@ -72,7 +72,7 @@ TEST_F(StoredFiles, ACheckpointOfStarsGoesOn) {
 
 TEST_F(StoredFiles, AnAdaptiveCheckpointGoesOn) {
   expectEveryValueKept("planets.hdf5", {"5"});
-  Simulation run = open("planets.hdf5");
+  Engine run = open("planets.hdf5");
   const World world = advanced(run, 4);
   EXPECT_EQ(run.time(), 0.045);
   EXPECT_EQ(world.names.at(3), "Earth");
@@ -84,9 +84,9 @@ TEST_F(StoredFiles, AnAdaptiveCheckpointGoesOn) {
 
 TEST_F(StoredFiles, ACheckpointOfSolidsGoesOnAsItsSceneDoes) {
   expectEveryValueKept("solids.hdf5", {"5"});
-  Simulation resumed = open("solids.hdf5");
+  Engine resumed = open("solids.hdf5");
   EXPECT_EQ(resumed.world().contacts.size(), 6);
-  Simulation scene = open("solids.toml", "backend=cpu");
+  Engine scene = open("solids.toml", "backend=cpu");
   for (const World& world : {advanced(resumed, 4), advanced(scene, 14)}) {
     EXPECT_EQ(world.time, 0.028);
     ASSERT_EQ(world.count(), 4);
@@ -104,7 +104,7 @@ TEST_F(StoredFiles, ACheckpointOfSolidsGoesOnAsItsSceneDoes) {
 }
 
 TEST_F(StoredFiles, ASavedSceneHasItsOptions) {
-  const Simulation run = open("saved.toml", "backend=cpu");
+  const Engine run = open("saved.toml", "backend=cpu");
   for (const Assignment& option :
        parse("bodies=20 dt=0.01 color=speed dark-matter=off camera=30,20,5"))
     EXPECT_EQ(run.options().text(option.name()), option.text());

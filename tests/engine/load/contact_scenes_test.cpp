@@ -15,7 +15,7 @@ class ContactScenes : public InScratchFolder {
   RunSpec load(const std::string& input, const std::string& options = "") {
     return loadScene(input, parse("backend=cpu threads=1 " + options), platforms_);
   }
-  Simulation start(const std::string& input, const std::string& options = "") {
+  Engine start(const std::string& input, const std::string& options = "") {
     return {platforms_, load(input, options)};
   }
 
@@ -73,7 +73,7 @@ TEST_F(ContactScenes, StartWithoutOverlapAndEqualTheirCopies) {
 }
 
 TEST_F(ContactScenes, ThePyramidStandsUntilItIsHit) {
-  Simulation simulation = start("pyramid");
+  Engine simulation = start("pyramid");
   const World begin = simulation.world();
   const auto largestShift = [&](const World& now) {
     double largest = 0;
@@ -86,14 +86,14 @@ TEST_F(ContactScenes, ThePyramidStandsUntilItIsHit) {
 }
 
 TEST_F(ContactScenes, EachDominoTopplesTheNext) {
-  Simulation simulation = start("dominoes");
+  Engine simulation = start("dominoes");
   const World world = advanced(simulation, 360);
   for (int i = 0; i < 10; ++i) EXPECT_LT(world.bodies[i].position.z, 0.15) << i;
   EXPECT_NEAR(world.bodies.back().position.z, 0.2, 1e-3);
 }
 
 TEST_F(ContactScenes, TheCradlePassesItsSwingOnWhileTheMiddleRests) {
-  Simulation simulation = start("cradle");
+  Engine simulation = start("cradle");
   const World begin = simulation.world();
   advanced(simulation, 16000);
   double highest = 0;
@@ -106,7 +106,7 @@ TEST_F(ContactScenes, TheCradlePassesItsSwingOnWhileTheMiddleRests) {
 }
 
 TEST_F(ContactScenes, TheHourglassDrainsAndTurnsOverWithAllItsGrains) {
-  Simulation simulation = start("hourglass", "bodies=60 at=400:event=turn");
+  Engine simulation = start("hourglass", "bodies=60 at=400:event=turn");
   const World drained = advanced(simulation, 400);
   for (const Body& grain : drained.bodies) ASSERT_LT(grain.position.z, -0.9);
   EXPECT_GT(centerOfMass(advanced(simulation, 360)).z, 0);
@@ -116,12 +116,12 @@ TEST_F(ContactScenes, TheHourglassDrainsAndTurnsOverWithAllItsGrains) {
 }
 
 TEST_F(ContactScenes, TheDrumCarriesItsGrainsUpOneSide) {
-  Simulation simulation = start("drum", "bodies=90");
+  Engine simulation = start("drum", "bodies=90");
   EXPECT_LT(centerOfMass(advanced(simulation, 400)).x, -0.15);
 }
 
 TEST_F(ContactScenes, TheRubblePilesHoldTogetherUntilTheyMeet) {
-  Simulation simulation = start("rubble", "bodies=160");
+  Engine simulation = start("rubble", "bodies=160");
   const World world = advanced(simulation, 120);
   for (int i = 0; i < world.count(); ++i) {
     const Vec3d drift{world.rigidBodies[i].material == 1 ? 0.8 : -1.55, 0, 0};

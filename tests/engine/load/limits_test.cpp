@@ -123,7 +123,7 @@ TEST_F(Limits, SolidsInsideEachOtherAreRefusedBeforeAnyContactIsSought) {
     write("scene.toml", fmt::format("[[sphere]]\nradius = 1\nmass = 1\nposition = [0, 0, 0]\n"
                                     "line = {{ count = {}, step = [{}, 0, 0] }}\n",
                                     count, step));
-    return Simulation(platforms_, loadScene("scene.toml", parse("backend=cpu"), platforms_))
+    return Engine(platforms_, loadScene("scene.toml", parse("backend=cpu"), platforms_))
         .world()
         .count();
   };

@@ -11,7 +11,7 @@ void writeAsTipsy(const std::filesystem::path& path) {
   World world = makePlummerSphere(150, 1);
   for (Body& body : world.bodies) body.softening = body.id < 50 ? 0.5 : 0.125;
   writeSnapshot(path, {.world = world,
-                       .settings = {.softeningLaw = SofteningLaw::spline, .ownSoftening = true}});
+                       .settings = {{.softeningLaw = SofteningLaw::spline, .ownSoftening = true}}});
 }
 
 class ChosenPhysics : public InScratchFolder {
@@ -113,7 +113,7 @@ TEST_F(ChosenPhysics, EveryRealFileStartsWell) {
                          {"figure8.mpv", 6.3, 1e-12},
                          {"pleiades_t0.csv", 3, 1e-11},
                          {"solar_system_1969.csv", 365, 1e-12}}) {
-    Simulation simulation(platforms_, real(run.name, run.options));
+    Engine simulation(platforms_, real(run.name, run.options));
     advanced(simulation, std::lround(run.until / simulation.options().settings.dt));
     EXPECT_NEAR(simulation.readingsOf(simulation.measureDiagnostics()).energyError, 0,
                 run.energyError)
@@ -133,7 +133,7 @@ TEST_P(NamedKernels, AllRunAFileWithLengthsOfItsOwn) {
       if (!scene.options.settings.ownSoftening) {
         EXPECT_THAT(scene.notes, Contains(HasSubstr("all bodies share the softening 0.125")));
       }
-      Simulation simulation(platforms(), scene);
+      Engine simulation(platforms(), scene);
       advanced(simulation, 2);
       EXPECT_EQ(simulation.plan().settings.kernel, kernel);
     }

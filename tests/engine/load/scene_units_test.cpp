@@ -136,7 +136,7 @@ TEST_F(SceneUnits, ALiveChangeDoesWhatTheFlagDoes) {
            {"disk.tipsy", "softening=0.3"}}) {
     SCOPED_TRACE(std::string(input) + " " + change);
     const Snapshot flagged = run(input, "steps=0 " + change);
-    Simulation simulation(platforms_, load(input));
+    Engine simulation(platforms_, load(input));
     simulation.change(*parse(change).begin());
     const Snapshot live = simulation.snapshot();
     EXPECT_EQ(live.settings.gravitationalConstant, flagged.settings.gravitationalConstant);

@@ -18,7 +18,7 @@ const std::string floorText = R"(
 class DefaultSolids : public OnBackend {
  protected:
   // `input` is a scene's name, or the text of a scene file.
-  Simulation open(const std::string& input, const std::string& options) {
+  Engine open(const std::string& input, const std::string& options) {
     const Layer user = parse(fmt::format("backend={} {}", GetParam(), options));
     if (isBuiltInScene(input)) return {platforms(), loadScene(input, user, platforms())};
     std::ofstream(file_) << input;
@@ -27,13 +27,13 @@ class DefaultSolids : public OnBackend {
 
   void TearDown() override { std::filesystem::remove(file_); }
 
-  static World finished(Simulation& simulation) {
+  static World finished(Engine& simulation) {
     while (!simulation.atEnd()) simulation.advance(50, 0);
     return simulation.currentWorld();
   }
 
   World run(const std::string& input, const std::string& options) {
-    Simulation simulation = open(input, options);
+    Engine simulation = open(input, options);
     return finished(simulation);
   }
 
@@ -68,7 +68,7 @@ TEST_P(DefaultSolids, AWeakFieldSpeedsUpAFastBody) {
 }
 
 TEST_P(DefaultSolids, ATumblingBoxKeepsItsEnergy) {
-  Simulation simulation = open(
+  Engine simulation = open(
       "box = [{ position = [0, 0, 0], half_extents = [0.05, 0.1, 0.2], mass = 1, angular_velocity "
       "= [0.01, 10, 0.01] }]",
       "until=20");
@@ -109,7 +109,7 @@ TEST_P(DefaultSolids, ACutShotLeavesAtThirtyDegreesFromThePlaceWhereItIsHit) {
 
 TEST_P(DefaultSolids, PowderGetsAStepOfItsOwnScaleAndLiesAsGravelDoes) {
   const auto meanHeight = [&](double scale, double dt) {
-    Simulation simulation = open(
+    Engine simulation = open(
         fmt::format(
             "world = {{ gravity = [0, 0, -9.81] }}\npile = [{{ count = 30, radius = [{}, {}] }}]",
             0.04 * scale, 0.06 * scale),
@@ -192,7 +192,7 @@ TEST_P(DefaultSolids, TheSolverTakesTheSameIterationsInAnyUnits) {
       World world = ground(0.5);
       world.field = length * world.field;
       for (int i = 0; i < 4; ++i) addBall(world, {0, 0, length * (0.5 + i)}, {}, mass, length / 2);
-      Simulation simulation = start(world, "tol=1e-4 solver=" + solver);
+      Engine simulation = start(world, "tol=1e-4 solver=" + solver);
       advanced(simulation, 1);
       return simulation.contactReport().solver;
     };
@@ -213,7 +213,7 @@ TEST_P(DefaultSolids, AShortLastStepLeavesTheForcesAndTheNextStepAsTheyWere) {
 
 TEST_P(DefaultSolids, FlowsOverlapByUnderTwoPercentAndKeepTheirBalance) {
   for (const char* scene : {"avalanche", "hourglass", "drum"}) {
-    Simulation simulation = open(scene, "bodies=150");
+    Engine simulation = open(scene, "bodies=150");
     for (int step = 0; step < 200; ++step) {
       simulation.advance(1, 0);
       simulation.finish();
@@ -267,11 +267,11 @@ TEST_P(DefaultSolids, AHeavyBallBouncesOnALightOneToItsOwnHeight) {
 // Housner's block keeps its angular momentum about the corner that lands.
 TEST_P(DefaultSolids, ARockingBlockKeepsWhatHousnerSays) {
   for (const char* step : {"", "dt=1e-4"}) {
-    Simulation simulation = open(R"(
+    Engine simulation = open(R"(
       plane = [{ point = [0, 0, 0], normal = [0, 0, 1] }]
       world = { gravity = [0, 0, -9.81], friction = 1 }
       box = [{ position = [0, 0, 0.2039925038879466], half_extents = [0.05, 0.1, 0.2], mass = 1, rotation = [0, 5.729577951308233, 0] }])",
-                                 std::string("until=0.3 ") + step);
+                             std::string("until=0.3 ") + step);
     const double before = energyOf(simulation.world()) - 0.2 * g;
     EXPECT_NEAR((energyOf(finished(simulation)) - 0.2 * g) / before, std::pow(1 - 1.5 / 17, 2),
                 0.01)
@@ -290,11 +290,11 @@ TEST_P(DefaultSolids, ABeltDoesTwiceTheWorkThatTheBoxOnItKeeps) {
 }
 
 TEST_P(DefaultSolids, SpheresThatPlungePastEachOtherKeepTheirEnergy) {
-  Simulation simulation = open(R"(
+  Engine simulation = open(R"(
     options = { G = 1 }
     sphere = [{ position = [0, 0, 0], radius = 1e-4, mass = 1 },
               { position = [1, 0, 0], velocity = [0, 0.1, 0], radius = 1e-4, mass = 1e-3 }])",
-                               "until=2.2");
+                           "until=2.2");
   finished(simulation);
   EXPECT_NEAR(simulation.readingsOf(simulation.measureDiagnostics()).energyError, 0, 1e-3);
 }

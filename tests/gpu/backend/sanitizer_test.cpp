@@ -15,7 +15,7 @@ using Sanitizer = OnBackend;
 // A test for each precision and law, so that a slow tool can take them side by side.
 class SanitizerOfGravity : public OnBackend {
  protected:
-  Simulation startWith(World world, const std::string& options) {
+  Engine startWith(World world, const std::string& options) {
     return start(std::move(world), "softening=0.02 " + options);
   }
 
@@ -23,8 +23,8 @@ class SanitizerOfGravity : public OnBackend {
     for (const std::string& kernel : variants(Axis::kernel)) {
       SCOPED_TRACE(kernel);
       const bool manyTargets = kernel == "blocked" || kernel == "symmetric";
-      Simulation simulation = startWith(makeCube(manyTargets ? 523 : 139, 1),
-                                        options + " theta=0 substeps=2 kernel=" + kernel);
+      Engine simulation = startWith(makeCube(manyTargets ? 523 : 139, 1),
+                                    options + " theta=0 substeps=2 kernel=" + kernel);
       const auto expectRightForces = [&](const char* sync, int steps) {
         simulation.change({"sync", sync});
         EXPECT_LT(forceErrors(advanced(simulation, steps), simulation.plan().settings, 7).back(),
@@ -63,7 +63,7 @@ class SanitizerOfGravity : public OnBackend {
   }
 
   void measure(int bodies, const std::string& options) {
-    Simulation simulation = startWith(makePlummerSphere(bodies, 1), options);
+    Engine simulation = startWith(makePlummerSphere(bodies, 1), options);
     Backend& backend = simulation.backend();
     EXPECT_NEAR(backend.measureDiagnostics().energy.potential, -0.5, 0.06) << options;
     EXPECT_NEAR(backend.publishToHost({.quantity = Quantity::mass}).back().w, -std::log10(bodies),
@@ -100,7 +100,7 @@ TEST_P(Sanitizer, TreeKernels) {
   }
   for (const char* options :
        {"", "precision=double type-softening=1=0.05", "softening-law=spline"}) {
-    Simulation simulation = start(world, std::string("kernel=tree softening=0.02 ") + options);
+    Engine simulation = start(world, std::string("kernel=tree softening=0.02 ") + options);
     EXPECT_LT(forceErrors(advanced(simulation, 1), simulation.plan().settings, 25).back(), 3e-3)
         << options;
     EXPECT_GT(simulation.backend().treeCells({}, 100).size(), 25);
@@ -118,7 +118,7 @@ TEST_P(Sanitizer, ContactKernels) {
   const World world = swollenPile(70);
   for (const std::string& solver : variants(Axis::solver)) {
     for (const char* precision : {"single", "double"}) {
-      Simulation simulation =
+      Engine simulation =
           start(world, "iterations=6 abs-tol=1e-30 solver=" + solver + " precision=" + precision);
       EXPECT_GT(advanced(simulation, 2).contacts.size(), 256) << solver << " " << precision;
       EXPECT_EQ(simulation.contactReport().solver.iterations, 6);
@@ -144,7 +144,7 @@ TEST_P(Sanitizer, EveryShapeAndWallOnSeveralBlocks) {
                          .profile = {{0.5, 0}, {0.5, 0.3}, {0.6, 0.4}},
                          .thickness = 0.01});
   for (const char* options : {"solver=sor-colored", "solver=accelerated precision=double"}) {
-    Simulation simulation = start(world, std::string("iterations=3 ") + options);
+    Engine simulation = start(world, std::string("iterations=3 ") + options);
     const std::size_t contacts = advanced(simulation, 2).contacts.size();
     EXPECT_GT(contacts, 2000);
     EXPECT_EQ(simulation.backend().contactMarks({}).size(), contacts);

@@ -39,7 +39,7 @@ TEST(CudaWatchdog, ASolveOfAPosedProblemEndsLongBeforeItsCap) {
   if (!device.unavailableReason.empty()) GTEST_SKIP() << device.unavailableReason;
   device.hasWatchdog = true;
   Platforms platforms;
-  Simulation pile(platforms, loadScene("pile", parse("backend=cpu"), platforms));
+  Engine pile(platforms, loadScene("pile", parse("backend=cpu"), platforms));
   const Settings settings =
       optionsFrom(parse("solver=sor tol=0 iterations=10000000 check-every=10000000")).settings;
   const SolverOutcome outcome = gpu::makeCudaPlatform(device)

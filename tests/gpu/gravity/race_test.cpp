@@ -8,15 +8,15 @@ namespace {
 
 class Race : public OnBackend {
  protected:
-  Simulation planets(const std::string& options) {
+  Engine planets(const std::string& options) {
     return {platforms(), loadScene("planets", parse(options), platforms())};
   }
 
-  static int differing(const Simulation& simulation) {
+  static int differing(const Engine& simulation) {
     return simulation.difference().value_or(Difference{.bodies = -1}).bodies;
   }
 
-  static LaunchFacts launchFacts(const Simulation& simulation) {
+  static LaunchFacts launchFacts(const Engine& simulation) {
     return simulation.backend()
         .kernelFacts()
         .value_or(KernelFacts{})
@@ -26,7 +26,7 @@ class Race : public OnBackend {
 
 TEST_P(Race, ThePlanetsPartEveryTimeSinceTheirBlocksDoNotFit) {
   for (int attempt = 0; attempt < 10; ++attempt) {
-    Simulation simulation = planets("");
+    Engine simulation = planets("");
     EXPECT_GT(launchFacts(simulation).blocks, launchFacts(simulation).residentBlocks);
     EXPECT_EQ(differing(simulation), 0);
     advanced(simulation, 2);
@@ -38,13 +38,13 @@ TEST_P(Race, ThePlanetsPartEveryTimeSinceTheirBlocksDoNotFit) {
 TEST_P(Race, EachCureLeavesNoDifferenceAndAllAgree) {
   std::vector<World> ends;
   for (const RaceSetup& cure : std::span(raceAndCures).subspan(1)) {
-    Simulation simulation = planets("substeps=3 kernel=" + std::string(cure.kernel) +
-                                    " sync=" + std::string(cure.sync));
+    Engine simulation = planets("substeps=3 kernel=" + std::string(cure.kernel) +
+                                " sync=" + std::string(cure.sync));
     ends.push_back(advanced(simulation, 5));
     EXPECT_EQ(differing(simulation), 0) << cure.variant.name;
     EXPECT_TRUE(sameBits(ends.back(), ends.front())) << cure.variant.name;
   }
-  Simulation racing = planets("kernel=racy");
+  Engine racing = planets("kernel=racy");
   EXPECT_FALSE(sameBits(advanced(racing, 5), ends.front()));
   racing.change({"kernel", "pingpong"});
   advanced(racing, 2);
@@ -63,7 +63,7 @@ TEST_P(Race, OneBlockCannotRace) {
 TEST_P(Race, AutoNeverPicksIt) {
   for (const int bodies : {0, 1, 200, 1000, 8192, 1 << 20}) {
     for (const int blockSize : {0, 1, 32, 1024})
-      EXPECT_NE(platform().resolve({.blockSize = blockSize}, {bodies}).kernel, "racy");
+      EXPECT_NE(platform().resolve({{}, {.blockSize = blockSize}}, {bodies}).kernel, "racy");
   }
 }
 
@@ -72,8 +72,8 @@ using BlockSize = Race;
 TEST_P(BlockSize, EachOneIsRightOrRefusedWithItsReason) {
   for (const std::string& kernel : variants(Axis::kernel)) {
     for (const bool single : {true, false}) {
-      Simulation simulation = start(makeCube(1100, 1), "theta=0 softening=0.02 kernel=" + kernel +
-                                                           (single ? "" : " precision=double"));
+      Engine simulation = start(makeCube(1100, 1), "theta=0 softening=0.02 kernel=" + kernel +
+                                                       (single ? "" : " precision=double"));
       for (const int size : {1, 24, 32, 96, 256, 512, 1024}) {
         SCOPED_TRACE(kernel + (single ? " single " : " double ") + std::to_string(size));
         const std::string failure = failureOf([&] {

@@ -34,7 +34,7 @@ TEST_P(Sync, SwitchingStrategyLiveChangesNoBitOfALargeRun) {
   const World begin = makeCube(70001, 2);
   for (const char* kernel : {"unrolled", "blocked", "symmetric"}) {
     const std::string options = std::string("softening=0.02 dt=0.002 substeps=4 kernel=") + kernel;
-    Simulation simulation = start(begin, options);
+    Engine simulation = start(begin, options);
     for (const std::string& sync : variants(Axis::sync)) {
       simulation.change({"sync", sync});
       advanced(simulation, 30);
@@ -54,7 +54,7 @@ TEST_P(Sync, ContactGivesTheSameBitsEvenWhenBuffersGrowUnderQueuedSteps) {
   for (const std::string& solver : variants(Axis::solver)) {
     const std::string options = "dt=0.02 iterations=1 relaxation=0.01 solver=" + solver;
     const World expected = after(6, begin, options + " sync=device");
-    Simulation watched = start(begin, options);
+    Engine watched = start(begin, options);
     int most = 0;
     for (int step = 0; step < 6; ++step) {
       most = std::max(most, watched.nextProblem().count());
@@ -78,7 +78,7 @@ TEST_P(Sync, AFaultStopsTheStepsQueuedBehindIt) {
       // The fault falls on a frame's only, last and first step, and on an odd and an even one.
       for (const char* substeps : {"1", "2", "3", "5", "6"}) {
         SCOPED_TRACE(options + " " + sync + " " + substeps);
-        Simulation simulation = start(begin, options + " sync=" + sync + " substeps=" + substeps);
+        Engine simulation = start(begin, options + " sync=" + sync + " substeps=" + substeps);
         EXPECT_THAT(failureOf([&] { advanced(simulation, 20); }),
                     HasSubstr("step 4 failed: the position of body 7"));
         EXPECT_TRUE(sameBits(simulation.currentWorld(), good));
@@ -88,7 +88,7 @@ TEST_P(Sync, AFaultStopsTheStepsQueuedBehindIt) {
 }
 
 TEST_P(Sync, GridIsRefusedWithItsReasonAndTheRunGoesOn) {
-  Simulation stars = start(makeCube(50, 1), "softening=0.1 kernel=roundtrip");
+  Engine stars = start(makeCube(50, 1), "softening=0.1 kernel=roundtrip");
   EXPECT_THAT(failureOf([&] {
                 stars.change({"sync", "grid"});
               }),
@@ -100,7 +100,7 @@ TEST_P(Sync, GridIsRefusedWithItsReasonAndTheRunGoesOn) {
 
 TEST_P(Sync, TheEnergySampleIsOfTheStepThatAskedForIt) {
   for (const std::string& sync : variants(Axis::sync)) {
-    Simulation simulation = start(makeCube(3000, 1), "softening=0.05 dt=0.01 sync=" + sync);
+    Engine simulation = start(makeCube(3000, 1), "softening=0.05 dt=0.01 sync=" + sync);
     advanced(simulation, 5);
     const Energy expected = simulation.measureDiagnostics().energy;
     simulation.backend().sampleDiagnostics();
@@ -114,7 +114,7 @@ TEST_P(Sync, TheEnergySampleIsOfTheStepThatAskedForIt) {
 
 TEST_P(Sync, EachFrameIsTimedOnceInTheStagesThatItHas) {
   for (const std::string& sync : variants(Axis::sync)) {
-    Simulation simulation = start(makeCube(3000, 1), "softening=0.05 substeps=3 sync=" + sync);
+    Engine simulation = start(makeCube(3000, 1), "softening=0.05 substeps=3 sync=" + sync);
     simulation.takeTimeReports();
     for (int frame = 0; frame < 5; ++frame) simulation.advanceFrame(frame);
     simulation.finish();
@@ -133,7 +133,7 @@ TEST_P(Sync, EachFrameIsTimedOnceInTheStagesThatItHas) {
 TEST_P(Sync, TheStateSurvivesATripThroughTheOtherBackEnd) {
   for (const World& begin : {makeCube(500, 1), makePile(60, 1)}) {
     const std::string options = "softening=0.05 dt=0.004 iterations=20 sync=graph";
-    Simulation simulation = start(begin, options);
+    Engine simulation = start(begin, options);
     advanced(simulation, 5);
     simulation.change({"backend", "cpu"});
     EXPECT_EQ(simulation.plan().settings.sync, notUsed);
@@ -145,7 +145,7 @@ TEST_P(Sync, TheStateSurvivesATripThroughTheOtherBackEnd) {
 TEST_P(Sync, TheTimelineHasALaneForEachStreamOnTheHostsClock) {
   for (const std::string& sync : variants(Axis::sync)) {
     SCOPED_TRACE(sync);
-    Simulation simulation =
+    Engine simulation =
         start(makeCube(9000, 1), "softening=0.05 substeps=5 streams=3 sync=" + sync);
     advanced(simulation, 10);
     simulation.takeTimeReports();

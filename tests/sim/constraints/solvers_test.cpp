@@ -78,7 +78,7 @@ class Solvers : public WithContact {
  protected:
   // With a warm start, and a friction that differs from contact to contact.
   ContactProblem problemOf(const World& world) {
-    Simulation simulation = start(world, "precision=double dt=0.004 iterations=10");
+    Engine simulation = start(world, "precision=double dt=0.004 iterations=10");
     advanced(simulation, 2);
     return simulation.nextProblem();
   }
@@ -237,7 +237,7 @@ TEST_P(Solvers, NothingToSolveAndNotANumberEndAtOnce) {
 
 TEST_P(Solvers, PosingTheNextProblemChangesNothingAndItIsWhatTheStepSolves) {
   const std::string options = "precision=double dt=0.001 tol=0 iterations=9 solver=sor";
-  Simulation simulation = start(mixedPile(50), options);
+  Engine simulation = start(mixedPile(50), options);
   simulation.nextProblem();  // which has to grow the buffers
   advanced(simulation, 3);
   const ContactProblem problem = simulation.nextProblem();
@@ -250,7 +250,7 @@ TEST_P(Solvers, PosingTheNextProblemChangesNothingAndItIsWhatTheStepSolves) {
 }
 
 TEST_P(Solvers, AStepsHistoryFitsAnyNumberOfIterations) {
-  Simulation simulation = start(stirredPile(30), "tol=0 iterations=1003 check-every=2");
+  Engine simulation = start(stirredPile(30), "tol=0 iterations=1003 check-every=2");
   advanced(simulation, 1);
   const ContactReport report = simulation.contactReport();
   const std::span<const ResidualSample> history = report.residuals();

@@ -9,7 +9,7 @@ namespace {
 
 class Cancelling : public testing::Test {
  protected:
-  Simulation open(const std::string& input, const std::string& options) {
+  Engine open(const std::string& input, const std::string& options) {
     return {platforms_, loadScene(input, parse("backend=cpu " + options), platforms_)};
   }
 
@@ -29,8 +29,8 @@ class Cancelling : public testing::Test {
   // Cancels again and again, at other places in a step each time.
   void expectNoTrace(const std::string& input, const std::string& options, int steps, int asked) {
     SCOPED_TRACE(input + " " + options);
-    Simulation calm = open(input, options);
-    Simulation troubled = open(input, options);
+    Engine calm = open(input, options);
+    Engine troubled = open(input, options);
     int cuts = 0;
     for (int attempt = 0; troubled.step() < steps; ++attempt) {
       cuts += cutShort(attempt * 7 % asked, [&] { troubled.advance(1, 0); }) ? 1 : 0;
@@ -56,7 +56,7 @@ TEST_F(Cancelling, AStepLeavesNoTrace) {
 
 TEST_F(Cancelling, EachKernelAsksWithinAForcePass) {
   for (const std::string kernel : {"serial", "openmp", "simd", "tree"}) {
-    Simulation simulation = open("plummer", "bodies=16384 kernel=tree instruments=off theta=0.6");
+    Engine simulation = open("plummer", "bodies=16384 kernel=tree instruments=off theta=0.6");
     EXPECT_TRUE(cutShort(20, [&] {
       simulation.change({"kernel", kernel});
       simulation.advance(1, 0);
@@ -67,8 +67,8 @@ TEST_F(Cancelling, EachKernelAsksWithinAForcePass) {
 
 TEST_F(Cancelling, ASwitchOfKernelChangesNothingAndStaysOnTheSchedule) {
   const std::string options = "bodies=1100 kernel=tree at=1:kernel=serial";
-  Simulation calm = open("plummer", options);
-  Simulation troubled = open("plummer", options);
+  Engine calm = open("plummer", options);
+  Engine troubled = open("plummer", options);
   const World before = advanced(troubled, 1);
   EXPECT_TRUE(cutShort(500, [&] { troubled.advance(1, 0); }));
   EXPECT_EQ(troubled.plan().settings.kernel, "tree");
@@ -78,7 +78,7 @@ TEST_F(Cancelling, ASwitchOfKernelChangesNothingAndStaysOnTheSchedule) {
 
 TEST_F(Cancelling, ADividedStepEndsUnlessThatIsOverdue) {
   const std::string options = "integrator=leapfrog dt=0.5 step-tolerance=0.01 instruments=off";
-  Simulation simulation = open("figure8", options);
+  Engine simulation = open("figure8", options);
   ASSERT_GT(advanced(simulation, 1).subdivision.halvings, 1);
   EXPECT_TRUE(cutShort(1, [&] { simulation.advance(5, 0); }));
   EXPECT_EQ(simulation.time(), 1);

@@ -96,7 +96,7 @@ TEST_P(Gravity, BodiesAtOnePointNeedSoftening) {
 }
 
 TEST_P(Gravity, TheFigureEightReturnsAtExactlyItsPeriod) {
-  Simulation simulation =
+  Engine simulation =
       start(figureEight(), "precision=double dt=1e-4 until=6.32591398 substeps=500");
   EXPECT_NEAR(simulation.measureDiagnostics().energy.total(), -1.2871419918, 1e-9);
   const World end = advanced(simulation, 100000);
@@ -119,7 +119,7 @@ TEST_P(Gravity, LeapfrogIsSecondOrderAndEulerFirst) {
 
 TEST_P(Gravity, ANegativeStepRetracesThePath) {
   const World begin = makePlummerSphere(200, 4);
-  Simulation simulation = start(begin, "precision=double dt=0.01 softening=0.05");
+  Engine simulation = start(begin, "precision=double dt=0.01 softening=0.05");
   ASSERT_GT(largestDistance(advanced(simulation, 50), begin, &Body::position), 0.1);
   simulation.change({"dt", "-0.01"});
   const World end = advanced(simulation, 50);
@@ -130,8 +130,8 @@ TEST_P(Gravity, ANegativeStepRetracesThePath) {
 TEST_P(Gravity, EnergyMatchesAnIndependentSum) {
   for (const int bodies : {1, 33, 129, 1500}) {
     for (const auto& [precision, tolerance] : {std::pair{"single", 1e-6}, {"double", 1e-13}}) {
-      Simulation simulation = start(makePlummerSphere(bodies, 5),
-                                    std::string("G=2 softening=0.03 precision=") + precision);
+      Engine simulation = start(makePlummerSphere(bodies, 5),
+                                std::string("G=2 softening=0.03 precision=") + precision);
       const World world = advanced(simulation, 3);
       const Energy energy = simulation.measureDiagnostics().energy;
       EXPECT_NEAR(energy.potential, potentialEnergy(world, 2, 0.03), tolerance) << bodies;
@@ -148,7 +148,7 @@ TEST_P(Gravity, AngularMomentumAndLagrangianRadiiMatchTheBodies) {
     body.position = 50.0 * body.position + Vec3d{900, 0, 0};
   }
   const Diagnostics measured = start(world, "softening=1").measureDiagnostics();
-  const MassSample sample = sampleByMass(world);
+  const MassSample sample = sampleByMass(sceneDataOf(world).masses);
   std::vector<Vec3d> places;
   places.reserve(sample.bodies.size());
   for (const int body : sample.bodies) places.push_back(world.bodies[body].position);
@@ -184,7 +184,7 @@ TEST_P(Gravity, AFailedStepNamesTheBodyAndKeepsTheLastGoodState) {
   // A long step then overflows a float.
   for (const std::string& kernel : variants(Axis::kernel)) {
     SCOPED_TRACE(kernel);
-    Simulation simulation = start(begin, "softening=0.1 dt=1e-18 substeps=2 kernel=" + kernel);
+    Engine simulation = start(begin, "softening=0.1 dt=1e-18 substeps=2 kernel=" + kernel);
     const World good = advanced(simulation, 3);
     simulation.change({"dt", "1e4"});
     EXPECT_THAT(failureOf([&] { advanced(simulation, 6); }),

@@ -14,7 +14,7 @@ class Softening : public OnBackend {
       for (const auto& [precision, tolerance] : {std::pair{"single", 1e-5}, {"double", 1e-12}}) {
         SCOPED_TRACE(kernel + " " + precision + " " + options);
         const std::string failure = failureOf([&, name = precision, most = tolerance] {
-          Simulation simulation =
+          Engine simulation =
               start(begin, options + " G=2 theta=0 kernel=" + kernel + " precision=" + name);
           const World world = advanced(simulation, 1);
           const Settings& settings = simulation.plan().settings;
@@ -99,7 +99,7 @@ TEST_P(Softening, TestParticlesFeelGravityAndExertNone) {
 TEST_P(Softening, AMillionTestParticlesCostInProportion) {
   World world = makeCube(1000009, 4);
   for (Body& body : world.bodies) body.mass = body.id % 111113 == 7 ? 0.1 : 0;
-  Simulation simulation = start(world, "softening=0.01");
+  Engine simulation = start(world, "softening=0.01");
   EXPECT_NE(simulation.plan().settings.kernel, treeKernel);
   EXPECT_LE(simulation.backend().kernelFacts().value_or(KernelFacts{HUGE_VAL}).flops,
             20 * 9 * 1000010.0);
@@ -109,8 +109,8 @@ TEST_P(Softening, AMillionTestParticlesCostInProportion) {
 TEST_P(Softening, AKingModelHasItsKnownEnergiesUnderBothLaws) {
   const char* folder = std::getenv("LOCKSTEP_TEST_DATA");
   if (folder == nullptr) GTEST_SKIP() << "LOCKSTEP_TEST_DATA is not set";
-  Simulation simulation(platforms(), loadScene(std::string(folder) + "/bodies/king_soft.bin",
-                                               parse("backend=" + GetParam()), platforms()));
+  Engine simulation(platforms(), loadScene(std::string(folder) + "/bodies/king_soft.bin",
+                                           parse("backend=" + GetParam()), platforms()));
   EXPECT_NEAR(simulation.measureDiagnostics().energy.potential, -64.84733, 3e-5);
   // The same number as a Plummer length, where Tipsy's spline reaches twice as far.
   simulation.change({"softening-law", "plummer"});
@@ -123,8 +123,8 @@ TEST_P(Softening, AKingModelEvolvesAsItDoesInPkdgrav) {
   const char* folder = std::getenv("LOCKSTEP_TEST_DATA");
   if (folder == nullptr) GTEST_SKIP() << "LOCKSTEP_TEST_DATA is not set";
   const Layer options = parse("kernel=tree dt=0.025 until=1 backend=" + GetParam());
-  Simulation simulation(
-      platforms(), loadScene(std::string(folder) + "/bodies/king_soft.bin", options, platforms()));
+  Engine simulation(platforms(),
+                    loadScene(std::string(folder) + "/bodies/king_soft.bin", options, platforms()));
   // Under Plummer's law it would be 31.77.
   EXPECT_NEAR(kineticEnergy(advanced(simulation, 40)), 32.3036, 0.01);
 }

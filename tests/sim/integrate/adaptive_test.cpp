@@ -7,7 +7,7 @@ namespace {
 
 class Adaptive : public OnBackend {
  protected:
-  Simulation startAdaptive(World world, const std::string& options) {
+  Engine startAdaptive(World world, const std::string& options) {
     return start(std::move(world), "integrator=adaptive " + options);
   }
 };
@@ -31,8 +31,8 @@ std::optional<World> realBodies(const std::string& name) {
 TEST_P(Adaptive, AnEccentricOrbitClosesInOneStepOrInMany) {
   for (const double planetMass : {0.0, 0.3}) {
     for (const char* dt : {"100", "0.1"}) {
-      Simulation simulation = startAdaptive(keplerOrbit(0.99, planetMass),
-                                            std::string("until=18.84955592153876 dt=") + dt);
+      Engine simulation = startAdaptive(keplerOrbit(0.99, planetMass),
+                                        std::string("until=18.84955592153876 dt=") + dt);
       EXPECT_EQ(simulation.plan().settings.precision, Precision::float64);
       const World end = advanced(simulation, 1000);
       EXPECT_LT(length(end.bodies[1].position - end.bodies[0].position - Vec3d{1.99, 0, 0}), 1e-11)
@@ -43,14 +43,14 @@ TEST_P(Adaptive, AnEccentricOrbitClosesInOneStepOrInMany) {
 
 TEST_P(Adaptive, ANegativeStepRetracesThePath) {
   const World begin = makePlummerSphere(8, 1);
-  Simulation simulation = startAdaptive(begin, "dt=0.5");
+  Engine simulation = startAdaptive(begin, "dt=0.5");
   ASSERT_GT(largestDistance(advanced(simulation, 2), begin, &Body::position), 0.3);
   simulation.change({"dt", "-0.5"});
   EXPECT_LT(largestDistance(advanced(simulation, 2), begin, &Body::position), 1e-11);
 }
 
 TEST_P(Adaptive, AHeadOnCollisionNamesABodyAndKeepsTheLastGoodState) {
-  Simulation simulation = startAdaptive(keplerOrbit(1, 0.5), "dt=1");
+  Engine simulation = startAdaptive(keplerOrbit(1, 0.5), "dt=1");
   const World good = advanced(simulation, 3);
   EXPECT_THAT(failureOf([&] { advanced(simulation, 1); }),
               HasSubstr("step 4 failed: body 0 came so close"));
@@ -61,7 +61,7 @@ TEST_P(Adaptive, AHeadOnCollisionNamesABodyAndKeepsTheLastGoodState) {
 }
 
 TEST_P(Adaptive, IsSwitchedOnAndOffLiveAndRefusedWithItsReason) {
-  Simulation simulation = start(keplerOrbit(0.5, 0.1), "dt=0.01");
+  Engine simulation = start(keplerOrbit(0.5, 0.1), "dt=0.01");
   simulation.change({"integrator", "adaptive"});
   EXPECT_FALSE(advanced(simulation, 2).adaptive.positionRemainders.empty());
   simulation.change({"integrator", "leapfrog"});
@@ -81,7 +81,7 @@ TEST_P(Adaptive, ThePleiadesReachTheirReference) {
   const std::optional<World> reference = realBodies("pleiades_t3_reference.csv");
   if (!begin || !reference) GTEST_SKIP() << "LOCKSTEP_TEST_DATA is not set";
   for (const char* dt : {"3", "0.002"}) {
-    Simulation simulation = startAdaptive(*begin, std::string("until=3 substeps=100 dt=") + dt);
+    Engine simulation = startAdaptive(*begin, std::string("until=3 substeps=100 dt=") + dt);
     const World end = advanced(simulation, 10000);
     EXPECT_LT(largestDistance(end, *reference, &Body::position), 1e-11);
     EXPECT_LT(largestDistance(end, *reference, &Body::velocity), 1e-11);
@@ -92,7 +92,7 @@ TEST_P(Adaptive, TheSolarSystemKeepsItsEnergyAndMissesTheEphemerisByRelativity) 
   const std::optional<World> begin = realBodies("solar_system_1969.csv");
   const std::optional<World> later = realBodies("solar_system_2000.csv");
   if (!begin || !later) GTEST_SKIP() << "LOCKSTEP_TEST_DATA is not set";
-  Simulation simulation = startAdaptive(*begin, "until=11144.5 dt=100");
+  Engine simulation = startAdaptive(*begin, "until=11144.5 dt=100");
   while (!simulation.atEnd()) {
     advanced(simulation, 1);
     ASSERT_LT(std::abs(simulation.readingsOf(simulation.measureDiagnostics()).energyError), 1e-13);

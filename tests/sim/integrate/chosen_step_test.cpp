@@ -51,25 +51,24 @@ TEST_P(ChosenStep, DividedStepsHaveTheSameBitsInAnyFramesAndThroughACheckpoint) 
   for (const std::string& sync : variants(Axis::sync)) ways.push_back("substeps=7 sync=" + sync);
   std::optional<World> expected;
   for (const std::string& way : ways) {
-    Simulation first(platforms(),
-                     chosen(makeColdSphere(120, 1), "dt=0.05 step-tolerance=1e-3 " + way));
+    Engine first(platforms(), chosen(makeColdSphere(120, 1), "dt=0.05 step-tolerance=1e-3 " + way));
     ASSERT_GT(advanced(first, 21).subdivision.halvings, 0);
     writeSnapshot(file_, first.snapshot());
-    Simulation second(platforms(), loadScene(file_, {}, platforms()));
+    Engine second(platforms(), loadScene(file_, {}, platforms()));
     if (!expected) expected = advanced(first, 20);
     EXPECT_TRUE(sameBits(advanced(second, 20), *expected)) << way;
   }
 }
 
 TEST_P(ChosenStep, ACrowdInEquilibriumTakesWholeSteps) {
-  Simulation simulation(platforms(), chosen(makePlummerSphere(3000, 1), ""));
+  Engine simulation(platforms(), chosen(makePlummerSphere(3000, 1), ""));
   ASSERT_GT(simulation.options().settings.stepTolerance, 0);
   for (int step = 0; step < 20; ++step) ASSERT_EQ(advanced(simulation, 1).subdivision.halvings, 0);
 }
 
 TEST_P(ChosenStep, AStepThatIsGivenIsTakenAsItIs) {
   EXPECT_EQ(plunge(100, "dt=0.003").options.settings.stepTolerance, 0);
-  Simulation simulation(platforms(), plunge(100, ""));
+  Engine simulation(platforms(), plunge(100, ""));
   EXPECT_GT(simulation.options().settings.stepTolerance, 0);
   simulation.change({"dt", "0.003"});
   EXPECT_EQ(simulation.options().settings.stepTolerance, 0);
@@ -79,8 +78,8 @@ LOCKSTEP_ON_BOTH_BACKENDS(ChosenStep);
 
 TEST_P(ChosenStep, PointsThatMeetHeadOnAreRefusedWithACureThatWorks) {
   const auto collapse = [&](const std::string& options) {
-    Simulation run(platforms(),
-                   loadScene("collapse", parse("bodies=64 softening=0 " + options), platforms()));
+    Engine run(platforms(),
+               loadScene("collapse", parse("bodies=64 softening=0 " + options), platforms()));
     const double start = run.measureDiagnostics().energy.total();
     advanced(run, 8);
     return std::abs(run.measureDiagnostics().energy.total() / start - 1);

@@ -83,14 +83,14 @@ TEST(Scenes, ThePlanetsAreWhereTheyWereInTheYear2000) {
 
 class RunningScenes : public OnBackend {
  protected:
-  Simulation open(const std::string& name, const std::string& options) {
+  Engine open(const std::string& name, const std::string& options) {
     return {platforms(),
             loadScene(name, parse("backend=" + GetParam() + " " + options), platforms())};
   }
 };
 
 TEST_P(RunningScenes, ThePlummerSpheresLagrangianRadiiHoldStill) {
-  Simulation simulation = open("plummer", "bodies=3000 dt=0.025 softening=0.03");
+  Engine simulation = open("plummer", "bodies=3000 dt=0.025 softening=0.03");
   const World start = simulation.world();
   const World end = advanced(simulation, 120);
   for (const double share : {0.1, 0.5, 0.9})
@@ -99,7 +99,7 @@ TEST_P(RunningScenes, ThePlummerSpheresLagrangianRadiiHoldStill) {
 
 // With no pressure, a uniform ball is at half its size after (1/2 + π/4) / √2.
 TEST_P(RunningScenes, TheColdBallFallsFreely) {
-  Simulation simulation = open("collapse", "bodies=2000 dt=0.01 until=0.909");
+  Engine simulation = open("collapse", "bodies=2000 dt=0.01 until=0.909");
   EXPECT_EQ(kineticEnergy(simulation.world()), 0);
   EXPECT_NEAR(radiusHolding(advanced(simulation, 100), 4, 0.5), 0.5 * std::cbrt(0.5), 0.03);
 }
@@ -108,7 +108,7 @@ TEST_P(RunningScenes, TheColdBallFallsFreely) {
 // start is in balance.
 TEST_P(RunningScenes, TheDiskStaysInEquilibrium) {
   const bool full = GetParam() == "cuda";
-  Simulation simulation = open("disk", full ? "bodies=1e6 kernel=tree" : "bodies=8000 dt=0.08");
+  Engine simulation = open("disk", full ? "bodies=1e6 kernel=tree" : "bodies=8000 dt=0.08");
   const World start = simulation.world();
   const DiskShape first = measureDisk(start);
   for (int leg = 0; leg < (full ? 5 : 1); ++leg) {
@@ -127,7 +127,7 @@ TEST_P(RunningScenes, TheDiskStaysInEquilibrium) {
 }
 
 TEST_P(RunningScenes, TheGalaxiesThrowOutTails) {
-  Simulation simulation = open("galaxies", "bodies=1500 dt=0.08");
+  Engine simulation = open("galaxies", "bodies=1500 dt=0.08");
   const auto farStars = [](const World& world, int system) {
     World galaxy = world;
     std::erase_if(galaxy.bodies,
@@ -145,7 +145,7 @@ LOCKSTEP_ON_BOTH_BACKENDS(RunningScenes);
 
 World fewBodySceneAt(const std::string& name, const std::string& options) {
   Platforms platforms;
-  Simulation simulation(platforms, loadScene(name, parse("backend=cpu " + options), platforms));
+  Engine simulation(platforms, loadScene(name, parse("backend=cpu " + options), platforms));
   return advanced(simulation, 10000);
 }
 
@@ -205,7 +205,7 @@ TEST(Suggestions, ResolveAPlanetsOrbit) {
   world.add({.mass = 0, .position = {4, 0, 0}, .velocity = {0, 0.5, 0}});
   EXPECT_EQ(natureOf(world, {}).smoothness, 0);
   EXPECT_EQ(suggestTimeStep(world, {}).dt, 0.08);
-  EXPECT_EQ(suggestTimeStep(world, {.gravitationalConstant = 0.25}).dt, 0.2);
+  EXPECT_EQ(suggestTimeStep(world, {{.gravitationalConstant = 0.25}}).dt, 0.2);
   // An eccentric orbit is quickest far from where it starts.
   world.bodies[1].velocity.y = 0.2;
   EXPECT_EQ(suggestTimeStep(world, {}).dt, 0.01);
@@ -224,7 +224,7 @@ TEST(Suggestions, MassesWhoseProductsOverflowGetTheStepOfAColdCrowd) {
 TEST(Suggestions, FindMercuryAmongManyAsteroids) {
   const World world = makeSolarSystem(1000000, 1);
   EXPECT_EQ(natureOf(world, {}).smoothness, 0);
-  EXPECT_EQ(suggestTimeStep(world, {.gravitationalConstant = 39.48}).dt, 0.0005);
+  EXPECT_EQ(suggestTimeStep(world, {{.gravitationalConstant = 39.48}}).dt, 0.0005);
 }
 
 TEST(Suggestions, FollowTheSpacingOfACrowdAndNotItsExtent) {

@@ -80,7 +80,7 @@ TEST_P(Spheres, ABounceReachesTheSquareOfTheRestitution) {
 TEST_P(Spheres, AnElasticBallKeepsItsHeightForAHundredBounces) {
   World world = ground(0.5, 1);
   addBall(world, {0, 0, 0.07}, {}, 1, 0.02);
-  Simulation simulation = start(world, "precision=double dt=0.001 substeps=100");
+  Engine simulation = start(world, "precision=double dt=0.001 substeps=100");
   advanced(simulation, 20500);
   EXPECT_NEAR(simulation.readingsOf(simulation.measureDiagnostics()).energyError, 0, 1e-9);
 }
@@ -99,7 +99,7 @@ TEST_P(Spheres, AColumnCarriesItsWeightAndTheWarmStartSurvivesASwitch) {
   World world = ground(0.5);
   for (int i = 0; i < height; ++i) addBall(world, {0, 0, height - 0.5 - i}, {}, 2);
   forEachSolver([&](const std::string& options) {
-    Simulation simulation = start(world, options);
+    Engine simulation = start(world, options);
     advanced(simulation, 1);
     EXPECT_GT(simulation.backend().contactReport().solver.iterations, 10);
     simulation.change({"tol", "1e-9"});
@@ -143,7 +143,7 @@ TEST_P(Spheres, TenThousandTimesHeavierItHoldsOrShowsThatItHasNotConverged) {
   addBall(world, {0, 0, 0.5});
   addBall(world, {0, 0, 1.5}, {}, 1e4);
   for (const std::string& solver : variants(Axis::solver)) {
-    Simulation simulation = start(world, "precision=double substeps=50 solver=" + solver);
+    Engine simulation = start(world, "precision=double substeps=50 solver=" + solver);
     const double sunk = largestDistance(advanced(simulation, 500), world, &Body::position);
     EXPECT_TRUE(sunk < 1e-6 || simulation.contactReport().unconvergedSteps > 0) << solver;
     EXPECT_LT(sunk, 0.01) << solver;
@@ -179,7 +179,7 @@ TEST_P(Spheres, ContactsAreMarkedOpenStickingOrSliding) {
   addBall(world, {0, 0, 0.5}, {0, 0, 0.1});
   addBall(world, {2, 0, 0.5});
   addBall(world, {4, 0, 0.5}, {1, 0, 0}, 3);
-  Simulation simulation = start(world, exactly());
+  Engine simulation = start(world, exactly());
   const World end = advanced(simulation, 1);
   const std::vector<ContactMark> marks = simulation.backend().contactMarks({{0, 0, -1}, 2});
   ASSERT_EQ(marks.size(), 3);
@@ -249,7 +249,7 @@ TEST_P(Spheres, OneWhoseRadiusRoundsToNothingIsRefusedInSinglePrecisionAlone) {
   addBall(world, {0, 0, 0});
   addBall(world, {2, 0, 0}, {1, 0, 0}, 1, 1e-46);
   EXPECT_THAT(failureOf([&] { start(world, ""); }), HasSubstr("is too small for single precision"));
-  Simulation simulation = start(world, "precision=double dt=0.5");
+  Engine simulation = start(world, "precision=double dt=0.5");
   EXPECT_THAT(failureOf([&] {
                 simulation.change({"precision", "single"});
               }),
@@ -265,7 +265,7 @@ TEST_P(Spheres, MoreContactsThanCanBeHeldFailTheStepAndKeepTheState) {
     addBall(world, -body.position, {}, 1, 10);
     fixLastBody(world);
   }
-  Simulation simulation = start(world, "");
+  Engine simulation = start(world, "");
   EXPECT_THAT(failureOf([&] { advanced(simulation, 1); }),
               testing::ContainsRegex("contacts (are past the limit|would take)"));
   EXPECT_EQ(simulation.step(), 0);
@@ -284,7 +284,7 @@ TEST_P(Spheres, SparseAndDenseJacobiTakeTheSameIterates) {
 
 TEST_P(Spheres, APileStaysAtRestThroughLiveSwitches) {
   const World begin = makePile(100, 1);
-  Simulation simulation = start(begin, "dt=0.004 iterations=60 tol=1e-3 substeps=5");
+  Engine simulation = start(begin, "dt=0.004 iterations=60 tol=1e-3 substeps=5");
   advanced(simulation, 300);
   for (const std::string& solver : variants(Axis::solver)) {
     simulation.change({"solver", solver});
@@ -301,7 +301,7 @@ TEST_P(Spheres, APileStaysAtRestThroughLiveSwitches) {
 
 TEST_P(Spheres, DivergenceIsReportedAndTheLastGoodStateKept) {
   for (const std::string& solver : variants(Axis::solver)) {
-    Simulation simulation = start(stirredPile(40), "dt=0.004 iterations=30 solver=" + solver);
+    Engine simulation = start(stirredPile(40), "dt=0.004 iterations=30 solver=" + solver);
     const World good = advanced(simulation, 3);
     simulation.change({"relaxation", "5"});
     EXPECT_THAT(failureOf([&] { advanced(simulation, 4); }),
@@ -329,7 +329,7 @@ TEST_P(Spheres, GravityAndContactActTogether) {
 TEST_P(Spheres, ADenseSolverThatWouldNotFitIsRefusedWithBothSizes) {
   const auto resolve = [&](const char* solver) {
     return failureOf([&] {
-      static_cast<void>(platform().resolve({.solver = solver}, {200000, true, 600000}));
+      static_cast<void>(platform().resolve({{}, {.solver = solver}}, {200000, true, 600000}));
     });
   };
   EXPECT_THAT(resolve("jor"),

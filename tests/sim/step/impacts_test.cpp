@@ -104,7 +104,7 @@ TEST_P(Impacts, WhatNoInnerStepCanFollowIsRefusedAndTheClockKeepsToTheState) {
   World world = space(0.5);
   addBall(world, {-5e11, 0, 0}, {1e12, 0, 0});
   addBall(world, {});
-  Simulation simulation = start(world, "dt=1 precision=double");
+  Engine simulation = start(world, "dt=1 precision=double");
   EXPECT_THAT(failureOf([&] { advanced(simulation, 1); }), HasSubstr("give a smaller dt"));
   const World kept = simulation.currentWorld();
   EXPECT_NEAR(kept.time, 0.5, 1e-6);

@@ -17,7 +17,7 @@ class RestFrames : public OnBackend {
   Finished ran(World world, const std::string& options) {
     return finished(platforms(), chosen(std::move(world), options));
   }
-  RunSpec reopened(Simulation& simulation) {
+  RunSpec reopened(Engine& simulation) {
     writeSnapshot(file_, simulation.snapshot());
     return loadScene(file_, {}, platforms());
   }
@@ -42,7 +42,7 @@ TEST_P(RestFrames, AClusterFarOutInABoxKeepsItsDispersion) {
 TEST_P(RestFrames, AFileThatIsOnlyConvertedKeepsEveryDigit) {
   for (const Placement& placement : {Placement{}, farAndFast}) {
     const World given = placed(makePlummerSphere(100, 1), placement);
-    Simulation simulation(platforms(), chosen(given, "steps=0"));
+    Engine simulation(platforms(), chosen(given, "steps=0"));
     const World written = reopened(simulation).world;
     EXPECT_EQ(largestDistance(written, given, &Body::position), 0);
     EXPECT_EQ(largestDistance(written, given, &Body::velocity), 0);
@@ -53,9 +53,9 @@ TEST_P(RestFrames, ACheckpointGoesOnWithTheSameBits) {
   std::vector<std::string> numbers{"precision=single", "precision=double"};
   if (GetParam() == "cpu") numbers.emplace_back("integrator=adaptive");
   for (const std::string& options : numbers) {
-    Simulation first(platforms(), chosen(placed(makePlummerSphere(100, 1), farAndFast), options));
+    Engine first(platforms(), chosen(placed(makePlummerSphere(100, 1), farAndFast), options));
     advanced(first, 7);
-    Simulation second(platforms(), reopened(first));
+    Engine second(platforms(), reopened(first));
     EXPECT_TRUE(sameBits(advanced(first, 9), advanced(second, 9))) << options;
     EXPECT_EQ(second.measure().readings.energyError, first.measure().readings.energyError);
   }
@@ -80,7 +80,7 @@ TEST_P(RestFrames, BulkMotionIsInTheTotalsAndNotInTheErrors) {
 }
 
 TEST_P(RestFrames, ThePictureShowsTheWorldsPlacesAndSpeeds) {
-  Simulation simulation(platforms(), chosen(placed(makePlummerSphere(100, 1), farAndFast), ""));
+  Engine simulation(platforms(), chosen(placed(makePlummerSphere(100, 1), farAndFast), ""));
   const Body body = advanced(simulation, 3).bodies[5];
   const Vec4f drawn = simulation.backend().publishToHost(
       {.origin = farAndFast.offset, .quantity = Quantity::speed})[5];

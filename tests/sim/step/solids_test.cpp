@@ -58,7 +58,7 @@ TEST_P(Solids, AStackOfBoxesStandsAndThenNeedsFewIterations) {
   World world = ground(0.5);
   for (int i = 0; i < 8; ++i) addBox(world, {0.02 * (i % 2), 0, 0.25 + 0.5 * i}, {0.5, 0.4, 0.25});
   world.rigidBodies[5].orientation = rotationBy<double>({0, 0, 0.6});
-  Simulation simulation = start(world, exactly() + "dt=0.005 tol=1e-8");
+  Engine simulation = start(world, exactly() + "dt=0.005 tol=1e-8");
   const World end = advanced(simulation, 400);
   EXPECT_LT(largestDistance(end, world, &Body::position), 1e-6);
   EXPECT_LE(simulation.contactReport().solver.iterations, 20);
@@ -178,7 +178,7 @@ TEST_P(Solids, ATurningPlaneLetsABoxGoAtItsAngleOfFriction) {
   World world = ground(0.4);
   world.walls[0].motion = {.angularVelocity = {0, 0.1, 0}, .start = 0.2};
   addBox(world, {0, 0, 0.05}, {0.3, 0.3, 0.05});
-  Simulation simulation = start(world, exactly() + "dt=0.002");
+  Engine simulation = start(world, exactly() + "dt=0.002");
   const auto slidesAt = [&](double angle) {
     const auto step = static_cast<std::int64_t>((0.2 + angle / 0.1) / 0.002);
     const World now = advanced(simulation, step - simulation.step());
@@ -201,7 +201,7 @@ TEST_P(Solids, ACueTurnsAVesselOverAndWhatIsInItStaysInIt) {
                          .profile = {{0, -0.1}, {0.1, -0.1}, {0.1, 0.5}, {0, 0.5}},
                          .thickness = 0.02});
   addBox(world, {0, 0, -0.06}, {0.04, 0.04, 0.03});
-  Simulation simulation = start(world, exactly() + "tol=1e-8 at=100:event=turn at=2500:event=turn");
+  Engine simulation = start(world, exactly() + "tol=1e-8 at=100:event=turn at=2500:event=turn");
   EXPECT_NEAR(advanced(simulation, 100).bodies[0].position.z, -0.06, 1e-9);
   const World over = advanced(simulation, 2400);
   EXPECT_NEAR(over.bodies[0].position.z, -0.455, 0.02);
@@ -228,15 +228,16 @@ TEST_P(Solids, OverlappedBoxesPartAndLevelWithoutGainingSpeed) {
   addBox(world, {0, 0, 0.05}, {0.5, 0.4, 0.2});
   addBox(world, {0.1, 0, 0.3}, {0.3, 0.3, 0.2});
   world.rigidBodies[0].orientation = rotationBy<double>({0.1, 0.05, 0});
-  Simulation simulation = start(world, exactly());
+  Engine simulation = start(world, exactly());
   EXPECT_EQ(kineticEnergy(advanced(simulation, 200)), 0);
   EXPECT_LT(simulation.contactReport().maxPenetration, 0.005);
 }
 
 TEST_P(Solids, AThrownBallEntersTheBinAndThePileKeepsItsForces) {
-  Simulation simulation = start(makePile(60, 1), "dt=0.002 substeps=10 iterations=50");
+  Engine simulation = start(makePile(60, 1), "dt=0.002 substeps=10 iterations=50");
   const World before = advanced(simulation, 200);
-  simulation.edit([](World& world) { throwBall(world, {3, -4, 2}, {0, 0, 0.2}, 0.002); });
+  simulation.edit(
+      {.added = {thrownBall(simulation.currentWorld(), {3, -4, 2}, {0, 0, 0.2}, 0.002)}});
   EXPECT_NEAR(wallLoads(simulation.currentWorld())[0].force.z / wallLoads(before)[0].force.z, 1,
               1e-6);
   const World end = advanced(simulation, 1500);

@@ -16,7 +16,7 @@ class TreeGravity : public OnBackend {
 
   // Of about 200 bodies.
   Errors errorsOf(const World& begin, const std::string& options) {
-    Simulation simulation = start(begin, "kernel=tree " + options);
+    Engine simulation = start(begin, "kernel=tree " + options);
     const std::vector<double> errors =
         forceErrors(simulation.currentWorld(), simulation.plan().settings, begin.count() / 200);
     return {errors[errors.size() / 2], errors[errors.size() * 99 / 100]};
@@ -102,7 +102,7 @@ TEST_P(TreeGravity, IsRightForBodiesThatMakeMoreLeavesThanThereIsRoomFor) {
 
 TEST_P(TreeGravity, ItsCellsHoldEveryBodyOnce) {
   const World world = makePlummerSphere(3000, 6);
-  Simulation simulation = start(world, "kernel=tree precision=double softening=0.01");
+  Engine simulation = start(world, "kernel=tree precision=double softening=0.01");
   for (const int most : {1, 40, 5000}) {
     const std::vector<CellMark> cells = simulation.backend().treeCells({{1, 0, 0}, 2}, most);
     EXPECT_LE(cells.size(), most);
@@ -123,7 +123,7 @@ TEST_P(TreeGravity, ItsCellsHoldEveryBodyOnce) {
 }
 
 TEST_P(TreeGravity, AChangeOfThetaShowsAtOnceInTheMeasuredError) {
-  Simulation simulation = start(makeCube(5000, 7), "kernel=tree theta=0.9 softening=0.01");
+  Engine simulation = start(makeCube(5000, 7), "kernel=tree theta=0.9 softening=0.01");
   const auto error = [&] {
     return simulation.measureDiagnostics().forceError.value_or(ForceError{});
   };
@@ -138,7 +138,7 @@ TEST_P(TreeGravity, GivesTheEnergyOfManyBodiesAndRepeatsItsBits) {
   world.bodies[3].position = world.bodies[4].position;
   world.bodies[5].mass = 0;
   for (const std::string law : {"plummer", "spline"}) {
-    Simulation simulation = start(world, "kernel=tree softening=1e-6 softening-law=" + law);
+    Engine simulation = start(world, "kernel=tree softening=1e-6 softening-law=" + law);
     const double fromTree = simulation.measureDiagnostics().energy.potential;
     // The two bodies at one point are 4e-4 of it.
     simulation.change({"kernel", GetParam() == "cpu" ? "simd" : "blocked"});
@@ -160,8 +160,10 @@ TEST_P(TreeGravity, AutoMovesToItForManyBodiesThatHaveMass) {
   EXPECT_EQ(picked({}, {.bodies = 2000000}), treeKernel);
   EXPECT_NE(picked({}, {.bodies = 2000000, .massless = 1999990}), treeKernel);
   if (GetParam() == "cpu") return;
-  EXPECT_NE(picked({.sync = "grid"}, {.bodies = 400000}), treeKernel);
-  EXPECT_THAT(failureOf([&] { picked({.kernel = "tree", .sync = "grid"}, {100}); }),
+  EXPECT_NE(picked({{}, {.sync = "grid"}}, {.bodies = 400000}), treeKernel);
+  EXPECT_THAT(failureOf([&] {
+                picked({{}, {.kernel = "tree", .sync = "grid"}}, {100});
+              }),
               HasSubstr("sort"));
 }
 

@@ -5,26 +5,50 @@
 #include "engine/agenda.hpp"
 #include "engine/io/snapshot.hpp"
 #include "engine/load/load.hpp"
+#include "engine/pending_edits.hpp"
 #include "engine/sampler.hpp"
 #include "engine/step_refusal.hpp"
 #include "engine/twin.hpp"
 
 namespace lockstep {
 
-// Whether Simulation::turn has anything to start.
+// Whether Engine::turn has anything to start.
 bool hasCuedMotion(const World& world);
+// Throws InputError if not.
+void requireCuedMotion(const World& world);
 
-// One scene, running. Options change between steps, on the state as it is. A call that throws
-// leaves the last good state and the options that it had, and so does one that is cancelled.
-class Simulation {
+// All that a run has come to, in memory.
+struct SavedRun {
+  RunSpec scene;
+  Clock clock;
+  std::size_t changesMade;
+  Diagnostics baseline;
+  ContactReport contact;
+  std::vector<ForceFunction> forces;
+};
+
+// One scene, running. The public Simulation, the window and the command line all drive one of
+// these. Options change between steps, on the state as it is. A call that throws leaves the last
+// good state and the options that it had, and so does one that is cancelled.
+class Engine {
  public:
-  Simulation(Platforms& platforms, RunSpec scene);
+  Engine(Platforms& platforms, RunSpec scene);
 
   // What a click in the panel and --at both do.
-  void change(const Assignment& change);
+  void change(const Assignment& change) { changeAll({change}); }
+  void changeAll(const Layer& changes);
 
-  // Changes the bodies or the walls, between two steps.
-  void edit(const std::function<void(World&)>& change);
+  // Adds, removes and changes bodies, in place where the back end can. It gives the new bodies ids
+  // that no body of this run has had, and returns them. The errors count anew.
+  std::vector<std::int64_t> edit(BodyEdit edit);
+  // In place of the earlier ones.
+  void setForces(std::vector<ForceFunction> forces);
+  [[nodiscard]] const std::vector<ForceFunction>& forces() const { return workload_.forces; }
+
+  SavedRun save();
+  // The run goes on from there with the same bits, and with the options and forces that it had.
+  void restore(const SavedRun& saved);
+
   // Starts the motions that wait for a cue. Throws InputError if the scene has none.
   void turn();
   // Computes the forces again, which otherwise follow a change of kernel or theta a step later.
@@ -44,8 +68,8 @@ class Simulation {
   // Finishes, and brings the readings up to date, for a pause.
   void settle();
   [[nodiscard]] bool atEnd() const { return clock_.atEnd(options()); }
-  // Forgets `steps` and `until`, so that the run can go on.
-  void dropEnd();
+  // In place of `steps` and `until`. With neither, the run has no end.
+  void setEnd(std::optional<std::int64_t> steps, std::optional<double> until);
   // While there is one, a step throws InputError.
   [[nodiscard]] std::optional<StepRefusal> refusal() const {
     return refusalToStep(scene_.unmodelled, options());
@@ -61,10 +85,13 @@ class Simulation {
   // For snapshots to know the rows of --diagnostics that lead to them.
   void setLastRow(std::int64_t digest) { scene_.provenance.mark.lastRow = digest; }
 
-  [[nodiscard]] const RunSpec& scene() const { return scene_; }
+  [[nodiscard]] const RunSpec& scene() const {
+    pendingEdits_.applyTo(scene_.world);
+    return scene_;
+  }
   [[nodiscard]] const std::string& input() const { return scene_.input; }
-  // Its bodies are as of the start, or of the last call to currentWorld.
-  [[nodiscard]] const World& world() const { return scene_.world; }
+  // Its bodies are where they were at the start, or at the last call to currentWorld.
+  [[nodiscard]] const World& world() const { return scene().world; }
   [[nodiscard]] const Options& options() const { return scene_.options; }
   [[nodiscard]] const Plan& plan() const { return plan_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
@@ -105,6 +132,10 @@ class Simulation {
   void checkSchedule();
   void convertTo(Options next);
   void switchTo(const Plan& plan, bool twinned);
+  bool editInPlace(const BodyEdit& edit);
+  std::vector<std::int64_t> giveIds(std::vector<NewBody>& bodies);
+  void reload(World world, Options options, std::vector<ForceFunction> forces);
+  void noteEdit();
   void replaceBackend(std::unique_ptr<Backend> next);
   void advanceTwin(double dt);
   void makeScheduledChanges();
@@ -113,7 +144,10 @@ class Simulation {
   void rewindOnFailure(Work work);
 
   Platforms& platforms_;
-  RunSpec scene_;
+  mutable RunSpec scene_;  // reading its world makes the pending edits
+  mutable PendingEdits pendingEdits_;
+  SceneData spareScene_;  // the memory for the next edit
+  std::optional<std::uint64_t> nextId_;
   Workload workload_;
   Clock clock_;
   Agenda agenda_;

@@ -1,5 +1,5 @@
 // Starting a run, and changing it between steps.
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 
 #include <fmt/core.h>
 
@@ -12,11 +12,6 @@
 
 namespace lockstep {
 namespace {
-
-void requireCuedMotion(const World& world) {
-  if (!hasCuedMotion(world))
-    throw InputError("nothing in this scene turns: none of its motions has on_cue = true");
-}
 
 bool sameLaw(const Settings& a, const Settings& b) {
   return a.gravitationalConstant == b.gravitationalConstant && a.softening == b.softening &&
@@ -31,13 +26,7 @@ bool sameNumbers(const Settings& a, const Settings& b) {
 
 }  // namespace
 
-bool hasCuedMotion(const World& world) {
-  const auto waits = [](const auto& each) { return each.motion.onCue; };
-  return std::ranges::any_of(world.walls, waits) ||
-         std::ranges::any_of(world.kinematicBodies, waits);
-}
-
-Simulation::Simulation(Platforms& platforms, RunSpec scene)
+Engine::Engine(Platforms& platforms, RunSpec scene)
     : platforms_(platforms),
       scene_(std::move(scene)),
       workload_(workloadOf(scene_.world)),
@@ -59,7 +48,7 @@ Simulation::Simulation(Platforms& platforms, RunSpec scene)
   advanceTwin(options().settings.dt);
 }
 
-void Simulation::takeUpProgress() {
+void Engine::takeUpProgress() {
   if (!scene_.progress) return;
   const RunProgress& progress = *scene_.progress;
   if (progress.hasBalance && scene_.savedOptions &&
@@ -68,7 +57,7 @@ void Simulation::takeUpProgress() {
   clock_.resume(progress, options().settings.dt);
 }
 
-void Simulation::noteChoiceOfTree() {
+void Engine::noteChoiceOfTree() {
   if (options().settings.kernel != automatic || plan_.settings.kernel != treeKernel ||
       std::exchange(toldOfTree_, true))
     return;
@@ -79,7 +68,7 @@ void Simulation::noteChoiceOfTree() {
       plan_.platform == &platforms_.cpu() ? "simd" : onGpu));
 }
 
-void Simulation::checkSchedule() {
+void Engine::checkSchedule() {
   Options later = options();
   for (const ScheduledChange& due : options().schedule) {
     if (due.step >= options().steps.value_or(INT64_MAX)) {
@@ -99,28 +88,33 @@ void Simulation::checkSchedule() {
   }
 }
 
-void Simulation::change(const Assignment& change) {
+void Engine::changeAll(const Layer& changes) {
   finish();
-  Options next = afterChange(platforms_, options(), change);
+  Options next = afterChanges(platforms_, options(), changes);
+  const auto branchOff = [&] {
+    for (const Assignment& change : changes) scene_.provenance.branchOff(change, totalSteps());
+  };
   if (!conversionBetween(options().scale, next.scale).changesNothing()) {
     convertTo(std::move(next));
-    return scene_.provenance.branchOff(change, totalSteps());
+    return branchOff();
   }
-  if (change.name() == "units") suitGravityToSolids(next, world());
-  Clock::requireReachableEnd(time(), next);
+  if (changes.has("units")) suitGravityToSolids(next, world());
+  // An end that the run has passed no longer binds it.
+  if (changes.has("dt") && !Clock::hasPassedEnd(time(), options()))
+    Clock::requireReachableEnd(time(), next);
   const double now = time();
   const bool sameStep = next.settings.dt == options().settings.dt;
   switchTo(makePlan(platforms_, next, workload()), next.twin);
   scene_.options = std::move(next);
   ++changeCount_;
   stepAtChange_ = totalSteps();
-  scene_.provenance.branchOff(change, totalSteps());
+  branchOff();
   if (!sameStep) clock_.reset(now);
   noteChoiceOfTree();
 }
 
 // The same run goes on in other units. Its errors count anew.
-void Simulation::convertTo(Options next) {
+void Engine::convertTo(Options next) {
   const UnitConversion conversion = conversionBetween(options().scale, next.scale);
   currentWorld();
   RunSpec scene = scene_;
@@ -141,7 +135,7 @@ void Simulation::convertTo(Options next) {
 }
 
 // A twin starts again at every change, and both copies are loaded alike.
-void Simulation::switchTo(const Plan& plan, bool twinned) {
+void Engine::switchTo(const Plan& plan, bool twinned) {
   const bool lawHolds = sameLaw(plan.settings, plan_.settings);
   std::unique_ptr<Twin> twin =
       twinned ? std::make_unique<Twin>(plan, currentWorld(), step()) : nullptr;
@@ -160,7 +154,7 @@ void Simulation::switchTo(const Plan& plan, bool twinned) {
   sampler_.startOver(totalSteps());
 }
 
-void Simulation::replaceBackend(std::unique_ptr<Backend> next) {
+void Engine::replaceBackend(std::unique_ptr<Backend> next) {
   collectTimeReports();
   earlierContact_ = contactReport();
   backend_ = std::move(next);
@@ -169,35 +163,9 @@ void Simulation::replaceBackend(std::unique_ptr<Backend> next) {
   sampler_.startOver(totalSteps());
 }
 
-void Simulation::edit(const std::function<void(World&)>& change) {
-  World world = currentWorld();
-  change(world);
-  std::unique_ptr<Backend> next = plan_.platform->load(world, plan_.settings);
-  std::unique_ptr<Twin> twin = twin_ ? std::make_unique<Twin>(plan_, world, step()) : nullptr;
-  // A new body brings its own energy and momentum.
-  if (world.count() != scene_.world.count()) sampler_.setBaseline(next->measureDiagnostics());
-  replaceBackend(std::move(next));
-  twin_ = std::move(twin);
-  scene_.world = std::move(world);
-  workload_ = workloadOf(scene_.world);
-  scene_.provenance.branchOff({eventOption(), "edit"}, totalSteps());
-  advanceTwin(plan_.settings.dt);
-}
-
-void Simulation::dropEnd() {
-  scene_.options.steps.reset();
-  scene_.options.until.reset();
-}
-
-void Simulation::turn() {
-  requireCuedMotion(world());
-  edit([&](World& edited) {
-    if (cueMotions(edited) == 0) scene_.notes.emplace_back("the last turn has not ended yet");
-  });
-}
-
-void Simulation::refreshForces() {
-  edit([](World& /*world*/) {});
+void Engine::setEnd(std::optional<std::int64_t> steps, std::optional<double> until) {
+  scene_.options.steps = steps;
+  scene_.options.until = until;
 }
 
 }  // namespace lockstep

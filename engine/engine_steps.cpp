@@ -3,31 +3,35 @@
 
 #include <algorithm>
 
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 #include "sim/core/cancellation.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
 
 template <class Work>
-void Simulation::rewindOnFailure(Work work) {
+void Engine::rewindOnFailure(Work work) {
   try {
     work();
-  } catch (const StepError& error) {
+  } catch (const StepFault& error) {
     clock_.advance(stepAtLoad_ + error.goodSteps - step());
     if (error.timeBeyond != 0) clock_.reset(time() + error.timeBeyond);
     sampler_.startOver(totalSteps());
+    if (error.thrownByForce) std::rethrow_exception(error.thrownByForce);
     Cancellation().throwIfWanted();
-    throw std::runtime_error(fmt::format("step {} failed: {}. The state after step {} is kept",
-                                         step() + 1, error.what(), step()));
+    throw StepError(fmt::format("step {} failed: {}. The state after step {} is kept", step() + 1,
+                                error.what(), step()));
   }
 }
 
-void Simulation::advance(int steps, std::int64_t frame) {
+void Engine::advance(int steps, std::int64_t frame) {
   for (const std::int64_t end = step() + steps; step() < end && !atEnd();) {
     if (step() == 0) agenda_.makeVisits(*this, clock_, true);
     makeScheduledChanges();
     if (const auto refused = refusal()) throw InputError(input() + ": " + refused->message);
+    // After an edit. This may be cancelled, and so comes before the steps are counted.
+    backend_->refresh();
+    if (plan_.settings.instruments && !sampler_.hasBaseline()) measure();
     const std::int64_t count = std::min({end - step(), clock_.wholeStepsLeft(options()),
                                          agenda_.stepsToNextStop(options().schedule, clock_)});
     if (count > 0) {
@@ -49,7 +53,7 @@ void Simulation::advance(int steps, std::int64_t frame) {
   }
 }
 
-void Simulation::makeScheduledChanges() {
+void Engine::makeScheduledChanges() {
   while (const Assignment* const next = agenda_.dueChange(options().schedule, clock_)) {
     finish();  // first, so that a failed step does not use the change up
     const Assignment due = *next;
@@ -76,7 +80,7 @@ void Simulation::makeScheduledChanges() {
 }
 
 // One shorter step.
-void Simulation::stepToEndTime(std::int64_t frame) {
+void Engine::stepToEndTime(std::int64_t frame) {
   finish();
   Settings shorter = plan_.settings;
   shorter.dt = *options().until - time();
@@ -96,7 +100,7 @@ void Simulation::stepToEndTime(std::int64_t frame) {
   advanceTwin(shorter.dt);
 }
 
-void Simulation::advanceTwin(double dt) {
+void Engine::advanceTwin(double dt) {
   if (!twin_) return difference_.reset();
   finish();
   const CancellationScope toTheEnd;
@@ -104,7 +108,7 @@ void Simulation::advanceTwin(double dt) {
   difference_ = twin_->differenceFrom(currentWorld());
 }
 
-void Simulation::finish() {
+void Engine::finish() {
   rewindOnFailure([&] { backend_->finish(); });
 }
 

@@ -1,36 +1,38 @@
 // What can be read from a run: its state and its measurements.
-#include "engine/simulation.hpp"
+#include "engine/engine.hpp"
 #include "sim/constraints/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
 
-const World& Simulation::currentWorld() {
+const World& Engine::currentWorld() {
   finish();
+  pendingEdits_.applyTo(scene_.world);
   backend_->download(scene_.world);
   scene_.world.time = time();
   return scene_.world;
 }
 
-ContactProblem Simulation::nextProblem() {
-  if (!world().isRigid()) throw InputError("this scene has no solid bodies, and so no contacts");
+ContactProblem Engine::nextProblem() {
+  if (!workload_.rigid) throw InputError("this scene has no solid bodies, and so no contacts");
   finish();
   return backend_->nextProblem();
 }
 
-ContactReport Simulation::contactReport() const {
+ContactReport Engine::contactReport() const {
   if (step() == stepAtLoad_) return earlierContact_;
   ContactReport report = backend_->contactReport();
   report.unconvergedSteps += earlierContact_.unconvergedSteps;
   return report;
 }
 
-Sample Simulation::measure() {
+Sample Engine::measure() {
   finish();
   return sampler_.measure(*backend_, {totalSteps(), time()});
 }
 
-Snapshot Simulation::snapshot(World spare) {
+Snapshot Engine::snapshot(World spare) {
+  if (!sampler_.hasBaseline()) measure();
   spare = currentWorld();
   RunMark mark = scene_.provenance.mark;
   mark.step = totalSteps();
@@ -47,7 +49,7 @@ Snapshot Simulation::snapshot(World spare) {
           needsMark(scene_)};
 }
 
-Layer Simulation::optionsToSave() const {
+Layer Engine::optionsToSave() const {
   Layer saved = layerOf(options()).only([](const Assignment& each) {
     return each.option->effect == Effect::live && !each.option->is(trait::ofMachine);
   });
@@ -55,25 +57,25 @@ Layer Simulation::optionsToSave() const {
   return saved;
 }
 
-Workload Simulation::workload() const {
+Workload Engine::workload() const {
   Workload workload = workload_;
   if (backend_) workload.contacts = backend_->contactReport().contacts;
   return workload;
 }
 
-void Simulation::settle() {
+void Engine::settle() {
   finish();
   if (std::exchange(stepAtSettling_, step()) != step() && plan_.settings.instruments) measure();
 }
 
-void Simulation::collectTimeReports() {
+void Engine::collectTimeReports() {
   for (TimeReport& report : backend_->takeTimeReports()) {
     sampler_.charge(report);
     reports_.push_back(std::move(report));
   }
 }
 
-std::vector<TimeReport> Simulation::takeTimeReports() {
+std::vector<TimeReport> Engine::takeTimeReports() {
   collectTimeReports();
   return std::exchange(reports_, {});
 }

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "sim/core/body_edit.hpp"
+
+namespace lockstep {
+
+// Edits that a back end has made in place, and that the host's copy of the world has not seen yet.
+// Removing one body from a million takes the host a frame's time, so it is put off until that copy
+// is read, and then done once for all edits.
+class PendingEdits {
+ public:
+  void add(BodyEdit edit, World& world);
+  void applyTo(World& world);
+
+ private:
+  // The rows are the world's bodies, then the added ones.
+  [[nodiscard]] int rowOf(int place) const;
+
+  BodyEdit additions_;
+  BodyEdit others_;  // whose changes are in order of time
+};
+
+}  // namespace lockstep

@@ -1,0 +1,72 @@
+// A change to the bodies of a running world, made between two steps.
+#pragma once
+
+#include <optional>
+#include <span>
+
+#include "sim/core/world.hpp"
+
+namespace lockstep {
+
+// New values for some of one body's properties.
+struct BodyChange {
+  int body;  // its place in the list
+  std::optional<double> mass{};
+  std::optional<Vec3d> position{};
+  std::optional<Vec3d> velocity{};
+  // For solids.
+  std::optional<Vec3d> angularVelocity{};
+  std::optional<Quaternion<double>> orientation{};
+};
+
+struct NewBody {
+  Body body;
+  RigidBody rigidBody{};  // a point mass has the default, with no size
+  std::string name{};
+};
+
+// Where each body is after an edit. The others keep their order, and new ones follow them.
+struct Renumbering {
+  const int* removed;  // ascending
+  int removedCount;
+  int countBefore;
+  int countAfter;
+
+  [[nodiscard]] LOCKSTEP_HD int kept() const { return countBefore - removedCount; }
+  [[nodiscard]] LOCKSTEP_HD int firstMoved() const {
+    return removedCount > 0 ? removed[0] : countBefore;
+  }
+
+  // Negative if it was removed. Walls are numbered after the bodies, and move with their count.
+  [[nodiscard]] LOCKSTEP_HD int placeOf(int before) const {
+    if (before >= countBefore) return before + countAfter - countBefore;
+    const int earlier = lowerBound(removed, 0, removedCount, before);
+    return earlier < removedCount && removed[earlier] == before ? -1 : before - earlier;
+  }
+};
+
+// Places are those from before the edit.
+struct BodyEdit {
+  std::vector<BodyChange> changes{};  // at most one for a body
+  std::vector<int> removed{};         // ascending
+  std::vector<NewBody> added{};
+  std::vector<Material> addedMaterials{};
+
+  [[nodiscard]] Renumbering renumbering(int countBefore) const {
+    const auto gone = static_cast<int>(removed.size());
+    return {removed.data(), gone, countBefore, countBefore - gone + static_cast<int>(added.size())};
+  }
+  // Whether it changes more than the state: the list of bodies, or a mass.
+  [[nodiscard]] bool changesScene() const;
+  [[nodiscard]] bool changesGravity() const;
+};
+
+// A solid that is removed takes its ropes and its contacts with it. A world of point masses that
+// gains a solid becomes one of solids.
+void applyEdit(const BodyEdit& edit, World& world);
+
+// These follow the bodies that they name.
+void renumber(std::vector<KinematicBody>& kinematicBodies, const Renumbering& renumbering);
+void renumber(std::vector<Wall>& walls, const Renumbering& renumbering);
+
+}  // namespace lockstep

@@ -1,0 +1,121 @@
+#include "sim/core/scene_data.hpp"
+
+#include <utility>
+
+#include "sim/core/parallel.hpp"
+
+namespace lockstep {
+namespace {
+
+// Calls visit(column...) with the same column of each scene.
+template <class Visit, class... Scenes>
+void forEachColumn(bool rigid, Visit visit, Scenes&... scenes) {
+  visit(scenes.ids...);
+  visit(scenes.masses...);
+  visit(scenes.ownSoftenings...);
+  visit(scenes.types...);
+  if (!rigid) return;
+  visit(scenes.innerRadii...);
+  visit(scenes.outerRadii...);
+  visit(scenes.shapeKinds...);
+  visit(scenes.materialOf...);
+}
+
+void setRow(SceneData& scene, int row, const Body& body, const RigidBody* rigidBody) {
+  scene.ids[row] = body.id;
+  scene.masses[row] = body.mass;
+  scene.ownSoftenings[row] = body.softening;
+  scene.types[row] = static_cast<std::int8_t>(typeOf(body));
+  if (rigidBody == nullptr) return;
+  scene.innerRadii[row] = rigidBody->shape.innerRadius();
+  scene.outerRadii[row] = rigidBody->shape.outerRadius();
+  scene.shapeKinds[row] = rigidBody->shape.kind();
+  scene.materialOf[row] = rigidBody->material;
+}
+
+// Whether a body is a solid that can move.
+auto freeSolidsOf(const SceneData& scene) {
+  std::vector<bool> fixed(scene.kinematicBodies.empty() ? 0 : scene.count());
+  for (const KinematicBody& each : scene.kinematicBodies) fixed[each.body] = true;
+  return [&scene, fixed = std::move(fixed)](int body) {
+    return scene.innerRadii[body] > 0 && (fixed.empty() || !fixed[body]);
+  };
+}
+
+}  // namespace
+
+SceneData sceneDataOf(const World& world) {
+  SceneData scene{.kinematicBodies = world.kinematicBodies,
+                  .walls = world.walls,
+                  .materials = world.materials,
+                  .materialPairs = world.materialPairs,
+                  .field = world.field};
+  scene.materials.resize(world.materialCount());
+  forEachColumn(
+      world.isRigid(), [&](auto& column) { column.resize(world.bodies.size()); }, scene);
+  forEachIndex(world.count(), [&](int i) {
+    setRow(scene, i, world.bodies[i], world.isRigid() ? &world.rigidBodies[i] : nullptr);
+  });
+  return scene;
+}
+
+void copyEdited(const SceneData& before, const BodyEdit& edit, SceneData& after) {
+  const Renumbering renumbering = edit.renumbering(before.count());
+  const auto copyKept = [&](const auto& from, auto& to) {
+    // With room to spare, so that adding bodies one by one does not reallocate each time.
+    if (std::cmp_less(to.capacity(), renumbering.countAfter)) {
+      to.clear();
+      to.reserve(capacityFor(renumbering.countAfter));
+    }
+    to.resize(renumbering.countAfter);
+    forEachIndex(before.count(), [&](int body) {
+      if (const int place = renumbering.placeOf(body); place >= 0) to[place] = from[body];
+    });
+  };
+  if (after.isRigid() != before.isRigid()) after = {};
+  forEachColumn(before.isRigid(), copyKept, before, after);
+  for (const BodyChange& change : edit.changes) {
+    if (const int place = renumbering.placeOf(change.body); change.mass && place >= 0)
+      after.masses[place] = *change.mass;
+  }
+  int row = renumbering.kept();
+  for (const NewBody& each : edit.added)
+    setRow(after, row++, each.body, before.isRigid() ? &each.rigidBody : nullptr);
+
+  renumber(after.kinematicBodies = before.kinematicBodies, renumbering);
+  renumber(after.walls = before.walls, renumbering);
+  after.materials = before.materials;
+  after.materials.insert(after.materials.end(), edit.addedMaterials.begin(),
+                         edit.addedMaterials.end());
+  after.materialPairs = before.materialPairs;
+  after.field = before.field;
+}
+
+Workload workloadOf(const SceneData& scene) {
+  const int count = scene.count();
+  Workload workload{.bodies = count,
+                    .rigid = scene.isRigid(),
+                    .massless = countWhere(count, [&](int i) { return scene.masses[i] == 0; }),
+                    .fixed = static_cast<int>(scene.kinematicBodies.size())};
+  workload.ownSofteningsDiffer = countWhere(count, [&](int i) {
+                                   return scene.ownSoftenings[i] != scene.ownSoftenings.front();
+                                 }) > 0;
+  if (!scene.isRigid()) return workload;
+  constexpr double likeMasses = 100;
+  const auto isFree = freeSolidsOf(scene);
+  workload.onlyLikeSpheres = massRatioOf(scene) <= likeMasses &&
+                             countWhere(count, [&](int i) {
+                               return scene.shapeKinds[i] != ShapeKind::sphere && isFree(i);
+                             }) == 0;
+  return workload;
+}
+
+double massRatioOf(const SceneData& scene) {
+  if (!scene.isRigid()) return 1;
+  const auto isFree = freeSolidsOf(scene);
+  const auto [lightest, heaviest] =
+      positiveRangeOf(scene.count(), [&](int i) { return isFree(i) ? scene.masses[i] : 0; });
+  return std::max(1.0, heaviest / lightest);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,54 @@
+#include "sim/step/edit_in_place.hpp"
+
+#include <algorithm>
+
+namespace lockstep {
+
+bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& settings,
+                 const Units& units, int capacity) {
+  const Renumbering renumbering = edit.renumbering(scene.count());
+  if (settings.integrator == Integrator::adaptive || renumbering.kept() == 0 ||
+      renumbering.countAfter > capacity)
+    return false;
+  // The units were chosen for the masses that were loaded, and single precision has little range.
+  const auto suitsUnits = [&](double mass) { return mass < 0x1p24 * units.mass; };
+  const auto suitsScene = [&](const NewBody& each) {
+    const Shape<double>& shape = each.rigidBody.shape;
+    const bool suitsSingle = shape.innerRadius() > 0x1p-100;
+    return suitsUnits(each.body.mass) && (shape.isPoint() || (scene.isRigid() && suitsSingle));
+  };
+  // Removing a rope would renumber the walls.
+  const auto losesBody = [&](const Wall& wall) {
+    return wall.kind == WallKind::rope && renumbering.placeOf(wall.body) < 0;
+  };
+  return std::ranges::all_of(edit.added, suitsScene) &&
+         std::ranges::none_of(scene.walls, losesBody) &&
+         std::ranges::all_of(edit.changes, [&](const BodyChange& each) {
+           return suitsUnits(each.mass.value_or(0));
+         });
+}
+
+std::vector<BodyPatch> patchesOf(const BodyEdit& edit, int countBefore, const Units& units) {
+  const Renumbering renumbering = edit.renumbering(countBefore);
+  std::vector<BodyPatch> patches;
+  patches.reserve(edit.changes.size() + edit.added.size());
+  for (BodyChange change : edit.changes) {
+    change.body = renumbering.placeOf(change.body);
+    if (change.body >= 0) patches.push_back({change});
+  }
+  int place = renumbering.kept();
+  for (const auto& [body, rigidBody, name] : edit.added) {
+    patches.push_back({{place++, body.mass, body.position, body.velocity, rigidBody.angularVelocity,
+                        rigidBody.orientation},
+                       true,
+                       rigidBody.shape});
+  }
+  for (auto& [change, isNew, shape] : patches) {
+    if (change.mass) *change.mass /= units.mass;
+    if (change.position) change.position = (1 / units.length) * *change.position;
+    if (change.velocity) change.velocity = (1 / units.velocity()) * *change.velocity;
+  }
+  return patches;
+}
+
+}  // namespace lockstep
