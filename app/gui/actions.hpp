@@ -48,10 +48,10 @@ struct PinBaseline {
   std::size_t configuration;
 };
 struct Inspect {
-  glm::vec2 pixel;  // from the bottom left of a picture of this size
+  glm::vec2 pixel;  // from the bottom left of a picture of `size` pixels
   glm::ivec2 size;
 };
-// The name's ending says what: a scene, a checkpoint or the bodies.
+// The file's extension selects what is saved: a scene, a checkpoint or the bodies.
 struct SaveAs {
   std::filesystem::path path;
 };

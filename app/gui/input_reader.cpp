@@ -7,7 +7,7 @@
 namespace lockstep::gui {
 
 bool InputReader::poll(bool resting) {
-  // Signals and the writer threads cannot end a wait for events, so it is kept short.
+  // Signals and the writer threads cannot interrupt the wait, so the timeout is short.
   constexpr double restSeconds = 0.1;
   return window_.pollEvents(resting ? restSeconds : 0) || !window_.input().empty();
 }
@@ -28,7 +28,8 @@ FrameInput InputReader::take(const std::function<void(const FrameInput&)>& layOu
 }
 
 void InputReader::takeShortcut(const KeyEvent& key, bool typing) {
-  // Escape leaves a field, and closes the dialog if the field is in that.
+  // The file browser blocks all shortcuts but F12 and Escape. Outside the browser, Escape in a text
+  // field only leaves that field.
   const bool heard = key.key == GLFW_KEY_ESCAPE ? panels_.browsing() || !typing
                                                 : key.key == GLFW_KEY_F12 || !panels_.browsing();
   if (std::optional<Action> action = actionFor(key); action && heard)

@@ -11,10 +11,10 @@ class InputReader {
   InputReader(Window& window, const Panels& panels, Actions& actions)
       : window_(window), panels_(panels), actions_(actions) {}
 
-  // Returns whether any event has come. If `resting`, it waits a moment for one.
+  // Returns whether there are events. If `resting`, it waits briefly for one.
   bool poll(bool resting);
-  // The input for the frame that will be drawn. Earlier input that has queued up goes through
-  // `layOutPanels`, which draws nothing, so that a slow picture holds no click up.
+  // Returns the input for the frame about to be drawn. Older queued input is first passed to
+  // `layOutPanels`, which draws nothing, so that slow rendering does not delay clicks.
   FrameInput take(const std::function<void(const FrameInput&)>& layOutPanels);
 
  private:

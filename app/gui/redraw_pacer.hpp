@@ -7,8 +7,8 @@
 
 namespace lockstep::gui {
 
-// Keeps the window's time: which redraws are still owed, whether the worker is late, and how long
-// frames take.
+// The main loop's timekeeping: how many redraws are pending, whether the worker thread is overdue,
+// and how long frames take.
 class RedrawPacer {
  public:
   // The panels take a few frames to settle after a change.
@@ -24,19 +24,19 @@ class RedrawPacer {
   }
   // Returns the frame's length in milliseconds.
   double endFrame() { return sinceFrame_.lap(); }
-  // A wait for input counts towards neither.
+  // Excludes the time spent waiting for input from both stopwatches.
   void endRest() {
     sinceDraw_.lap();
     sinceFrame_.lap();
   }
 
   void beginTurn() { turnBeganAtMs_ = hostClockMs(); }
-  // After a wait for the worker. `goesOn` tells that its turn took steps, and that more will
+  // Call after waiting for the worker. `goesOn` means that its turn took steps and more will
   // follow.
   void judgeTurn(bool stillBusy, bool goesOn) {
     constexpr double patienceMs = 400;
     const bool overdue = hostClockMs() - turnBeganAtMs_ > patienceMs;
-    // After one late frame the next is taken to be late too, so that the notice does not flicker.
+    // After a late frame, assume that the next is late too, so that the notice does not flicker.
     const bool late = stillBusy ? overdue || stepIsLate_ : overdue && goesOn;
     if (std::exchange(stepIsLate_, late) != late) redrawOnce();
   }

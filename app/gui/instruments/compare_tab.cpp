@@ -63,7 +63,7 @@ void drawUprightBars(std::span<const ComparedBar> bars) {
   }
 }
 
-// Each lies under its line of text.
+// Horizontal bars, each below its line of text.
 void drawLyingBars(std::span<const ComparedBar> bars) {
   column("bars", 0, [&] {
     const float width = std::max(ImGui::GetContentRegionAvail().x, em(18));
@@ -109,13 +109,13 @@ void CompareTab::draw(const PanelContext& context) {
       }
       ImGui::EndCombo();
     } else {
-      explain("The option whose values are compared. All the others stay as they are.");
+      explain("The option whose values are compared. All other options stay as they are.");
     }
     if (ImGui::Button(report.running ? "Stop" : "Compare all", {-FLT_MIN, 0}))
       context.actions.emplace_back(ToggleCompare{});
-    explain("Times and checks each value on a copy of the present state (C).");
+    explain("Measure the time and the error of each value, on a copy of the current state (C).");
     if (report.rows.empty()) return;
-    wrappedLabel(fmt::format("Each {} from the state at step {}. With each bar: the time of {}, "
+    wrappedLabel(fmt::format("Each {} from the state at step {}. Each bar shows the time of {}, "
                              "its spread, and the {}.",
                              report.option, report.fromStep, report.timeOf, report.errorOf),
                  dimColor);
@@ -125,7 +125,8 @@ void CompareTab::draw(const PanelContext& context) {
                                                                : drawLyingBars(bars);
   }
   wrappedLabel(
-      "Choose what to vary. Each value then runs from the present state, while the scene waits.",
+      "Choose an option to vary. Each of its values then runs from the current state, while the "
+      "scene is paused.",
       dimColor);
 }
 

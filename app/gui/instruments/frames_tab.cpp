@@ -1,4 +1,4 @@
-// Frame time by stage, speed, and how right the run is.
+// The Frames tab: frame time by stage, throughput, and the run's errors.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -38,7 +38,7 @@ void markSwitches(const Plot& plot, const TimingHistory& history) {
       history, framesPlotted, [](const FrameRecord& record) { return record.configuration; });
   for (std::size_t i = 1; i < ids.size(); ++i) {
     if (ids[i] == ids[i - 1]) continue;
-    // Neighbours' labels go on different rows.
+    // Stagger neighbouring labels over three rows, so that they do not overlap.
     plot.marker(static_cast<double>(i),
                 history.scoreboard()[ids[i]].changesFrom(history.scoreboard()[ids[i - 1]]),
                 warningColor, static_cast<int>(ids[i] % 3));
@@ -55,8 +55,8 @@ void drawFrameTimes(ImVec2 size, const TimingHistory& history, std::size_t curre
   const double top = roundedUp(std::max(1.3 * typical, 0.1));
   const Plot plot("frame times", size, {0, framesPlotted}, {0, top});
   explain(
-      "Bars: each frame's stages, stacked. Line: the whole frame by the host's clock. Bars rise "
-      "above the line where stages overlap. Click to zoom in on the work, or out again.");
+      "Bars: each frame's stages, stacked. Line: the frame's wall-clock time. Bars rise above the "
+      "line where stages overlap. Click to zoom in on the stages, or out again.");
   if (ImGui::IsItemClicked()) zoomed = !zoomed;
 
   std::vector<double> below(frames.size());
@@ -74,12 +74,12 @@ void drawFrameTimes(ImVec2 size, const TimingHistory& history, std::size_t curre
 void drawLegend(const TimingHistory& history, std::size_t current) {
   std::vector<std::pair<StageRow, double>> rows;
   for (auto row = frameStages.rbegin(); row != frameStages.rend(); ++row) {
-    // Whatever is in the plot is in the legend, even if the running variants lack it.
+    // List every stage in the plot, even one that the current variants do not have.
     const double now = history.medianStageMs(row->stage, current);
     const double ms = now > 0 ? now : history.medianStageMs(row->stage, framesPlotted);
     if (ms > 0) rows.emplace_back(*row, ms);
   }
-  // Many move closer together, and then scroll.
+  // With many rows, the spacing shrinks first, and then the list scrolls.
   const float pitch = std::clamp(
       std::floor(ImGui::GetContentRegionAvail().y / (static_cast<float>(rows.size()) + 0.2F)),
       wholeEm(0.9F), wholeEm(1.15F));
@@ -93,7 +93,8 @@ void drawLegend(const TimingHistory& history, std::size_t current) {
       const std::string value = durationLabel(ms);
       drawText({at.x + em(9.5F) - widthOf(value), at.y}, value, textColor);
       ImGui::Dummy({em(9.5F), pitch});
-      explain(fmt::format("{} The median of the recent frames that have it.", row.summary));
+      explain(fmt::format("{} The time is the median over the recent frames that ran this stage.",
+                          row.summary));
     }
   });
   ImGui::PopStyleVar();
@@ -105,15 +106,16 @@ std::string rateText(double perSecond) {
 }
 
 void drawContactFigures(const Status& status) {
-  if (!status.stepped) return figure("contacts", "-", "The first step finds them.");
+  if (!status.stepped) return figure("contacts", "-", "Contacts are detected in the first step.");
   const ContactReport& contact = status.contact;
   const bool converged = contact.solver.converged;
-  figure("contacts", std::to_string(contact.contacts), "Closed at the last step's midpoint.");
+  figure("contacts", std::to_string(contact.contacts),
+         "The number of closed contacts at the midpoint of the last step.");
   figure("iterations", std::to_string(contact.solver.iterations),
-         "That the solver took in the last step.");
+         "The solver's iterations in the last step.");
   figure("residual", fmt::format("{:.1e}{}", contact.solver.residual, converged ? "" : " > tol"),
-         "How far the last step was from Coulomb's law. Amber means that the solver stopped at "
-         "its cap.",
+         "How far the last step's solution was from Coulomb's law. Amber means that the solver "
+         "stopped before it converged.",
          converged ? textColor : warningColor);
 }
 
@@ -122,26 +124,26 @@ void drawFigures(const Status& status, double stepMs) {
   const Readings* const readings = sample ? &sample->readings : nullptr;
   const bool usesTree = status.plan.settings.kernel == treeKernel;
   figure("step", stepMs > 0 ? durationLabel(stepMs) : "-",
-         "One whole step: the median of recent frames.");
+         "The time of one step: the median over recent frames.");
   if (status.plan.settings.kernel != notUsed) {
     const double rate = 1e3 * std::pow(status.workload.bodies, 2) / stepMs;
     figure(usesTree ? "as if all pairs" : "interactions", stepMs > 0 ? rateText(rate) : "-",
-           "The square of the body count, over the time of a whole step.");
+           "The number of bodies squared, divided by the time of one step.");
     const double error = readings ? readings->forceError.value_or(0) : 0;
     figure("force error", readings ? fmt::format("{:.1e}", error) : "-",
-           "Of 64 bodies' accelerations, against sums in double precision. Amber means more than "
-           "rounding explains, in a kernel that sums every pair.",
+           "The error in 64 bodies' accelerations, against direct sums in double precision. Amber "
+           "means that an all-pairs kernel has more error than rounding explains.",
            usesTree || error <= toleranceFor(status.plan.settings.precision) ? textColor
                                                                              : warningColor);
   }
   if (status.workload.rigid) drawContactFigures(status);
   figure("momentum", readings ? fmt::format("{:.1e}", readings->momentumError) : "-",
-         "The change of the total momentum since the start, over the sum of the bodies' own. Walls "
-         "and a uniform field change it rightly.");
+         "The change in total momentum since the start, relative to the sum of the bodies' "
+         "momentum magnitudes. Walls and a uniform field change momentum physically.");
   figure(status.workload.rigid ? "energy change" : "energy drift",
          readings ? fmt::format("{:+.1e}", readings->energyError) : "-",
-         "The total energy, relative to the start. It is sampled now and then, since that costs "
-         "about a step.");
+         "The relative change in total energy since the start. It is sampled only occasionally, "
+         "because a sample costs about one step.");
 }
 
 void drawEnergy(ImVec2 size, const std::vector<double>& errors) {

@@ -49,7 +49,7 @@ Command InstrumentsPanel::toggleSolverComparison(const Status& status) {
 void InstrumentsPanel::drawGrip(Box box) {
   ImGui::SetCursorScreenPos(toImGui(box.corner));
   ImGui::InvisibleButton("grip", {std::max(box.size.x, 1.0F), wholeEm(0.3F)});
-  explain("Drag to give the instruments more room, or less.");
+  explain("Drag to resize the instruments.");
   if (!ImGui::IsItemHovered() && !ImGui::IsItemActive()) return;
   ImGui::SetMouseCursor(ImGuiMouseCursor_ResizeNS);
   ImGui::GetWindowDrawList()->AddRectFilled(
@@ -93,7 +93,7 @@ void InstrumentsPanel::drawSwitches(const PanelContext& context) {
   const float width = switchWidth("vsync") + switchWidth("instruments") + 2 * gap + fold;
   const float roomLeft =
       ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetItemRectMax().x - 2 * gap;
-  // The switches give way in a narrow window, unless they are needed to turn the instruments on.
+  // A narrow window hides the switches, unless they are needed to turn the instruments on.
   if (roomLeft >= width || !measures) {
     alignRight(width);
     toggle(context, "vsync", SwitchPlace::afterText);
@@ -102,7 +102,7 @@ void InstrumentsPanel::drawSwitches(const PanelContext& context) {
   }
   alignRight(fold);
   if (iconButton(open ? Icon::down : Icon::up,
-                 "Fold the instruments away, or out again. They go on measuring.", "I"))
+                 "Collapse or expand the instruments. They keep measuring while collapsed.", "I"))
     settings_.instrumentsOpen = !open;
 }
 

@@ -1,4 +1,4 @@
-// The force kernel's card: what it changes, what it takes of the chip, and how near the roof it is.
+// The Kernel tab: what the force kernel does, the resources it uses, and its roofline plot.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,17 +18,18 @@ void drawLaunch(const LaunchFacts& launch) {
   figure("registers",
          fmt::format("{}{}", launch.registers,
                      launch.localBytes > 0 ? fmt::format(" + {} B", launch.localBytes) : ""),
-         "Of a thread, and any bytes that spilled to local memory.");
-  figure("shared memory", fmt::format("{} B", launch.sharedBytes), "Of a block.");
+         "Registers per thread, plus any bytes spilled to local memory.");
+  figure("shared memory", fmt::format("{} B", launch.sharedBytes), "Shared memory per block.");
   figure("occupancy", fmt::format("{:.0f}%", 100 * launch.occupancy),
-         "The share of the GPU's threads that these resources allow at once, as the CUDA runtime "
-         "reports it. More hides latency, and is not always faster.");
+         "The fraction of the GPU's threads that can be resident with these resources, as the CUDA "
+         "runtime reports it. Higher occupancy hides latency, but is not always faster.");
   figure("blocks", fmt::format("{}, {} fit", launch.blocks, launch.residentBlocks),
-         "Those launched, and those that the GPU holds at once. Amber means too few to fill it.",
+         "Blocks launched, and blocks that the GPU can hold at once. Amber means too few to fill "
+         "the GPU.",
          launch.blocks < launch.residentBlocks ? warningColor : textColor);
 }
 
-// Both axes are logarithmic, so the bandwidth's roof is a straight slope.
+// Both axes are logarithmic, so the bandwidth limit is a straight line.
 void drawRoofline(const KernelFacts& kernel, double peak, double bandwidth, double reached) {
   const double ridge = std::log10(peak / bandwidth);
   const double intensity = std::log10(kernel.intensity());
@@ -37,9 +38,9 @@ void drawRoofline(const KernelFacts& kernel, double peak, double bandwidth, doub
   const Range y{std::min(top - 1.8, reached > 0 ? std::log10(reached) - 0.5 : top), top + 0.4};
   const Plot plot("roofline", ImGui::GetContentRegionAvail(), x, y);
   explain(
-      "No kernel can be above the roof. Its slope is the memory's bandwidth and its flat part the "
-      "rate of multiply-adds, both measured here just now. Data that stays in cache can pass the "
-      "slope.");
+      "The roofline bounds a kernel's speed. The slope is the memory bandwidth and the flat part "
+      "is the peak multiply-add rate, both measured on this machine. A kernel whose data stays in "
+      "cache can exceed the slope.");
 
   ImDrawList& list = *ImGui::GetWindowDrawList();
   for (auto decade = static_cast<int>(std::ceil(x.low)); decade < x.high; ++decade) {
@@ -75,17 +76,18 @@ void drawTreeCard(const PanelContext& context, double stepMs) {
     label(treeKernel, accentColor);
     wrappedLabel(summaryInUse(status, "kernel"));
     wrappedLabel(
-        "Its work depends on where the bodies are, so it has no fixed count of operations to put "
-        "on a roofline.",
+        "Its work depends on where the bodies are, so it has no fixed operation count to plot on a "
+        "roofline.",
         dimColor);
   });
   column("accuracy", em(17), [&] { treeControls(context); });
   column("speed", em(14.5F), [&] {
-    figure("step", stepMs > 0 ? durationLabel(stepMs) : "-", "With the sort and the build.");
+    figure("step", stepMs > 0 ? durationLabel(stepMs) : "-",
+           "The time of one step, including the sort and the tree build.");
     figure(
         "bodies",
         stepMs > 0 ? fmt::format("{:.3g} million/s", status.workload.bodies / stepMs / 1e3) : "-",
-        "The body count, over the time of a whole step.");
+        "The number of bodies, divided by the time of one step.");
   });
 }
 
@@ -116,15 +118,16 @@ void drawKernelTab(const PanelContext& context) {
   column("resources", em(14.5F), [&] {
     if (kernel.launch) drawLaunch(*kernel.launch);
     figure("intensity", fmt::format("{:.4g} FLOP/B", kernel.intensity()),
-           "Operations for each byte that the kernel loads or stores beyond its nearest memory, "
-           "both counted from its loops.");
+           "Arithmetic intensity: operations per byte loaded or stored beyond the kernel's nearest "
+           "memory. Both are counted from its loops.");
     figure("reached", reached > 0 ? flopsText(reached) : "-",
-           "Over the time of a whole step. An interaction counts 20 operations, or 13.5 where a "
-           "pair is computed once.");
+           "Operations per second, over a whole step. An interaction counts as 20 operations, or "
+           "13.5 if each pair is computed only once.");
     figure("of peak", reached > 0 && peak > 0 ? fmt::format("{:.1f}%", 100 * reached / peak) : "-",
-           "Of the measured rate of multiply-adds in this precision.");
+           "The rate reached, as a fraction of the measured peak multiply-add rate in this "
+           "precision.");
   });
-  if (!status.rooflineLimits) return label("Measuring the ceilings\u2026", dimColor);
+  if (!status.rooflineLimits) return label("Measuring the roofline\u2026", dimColor);
   drawRoofline(kernel, peak, rooflineLimits.bytesPerSecond, reached);
 }
 

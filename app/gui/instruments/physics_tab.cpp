@@ -1,4 +1,4 @@
-// The conserved quantities and the system's shape, against simulated time.
+// The Physics tab: conserved quantities and the system's shape, against simulated time.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -18,19 +18,20 @@ struct PlottedQuantity {
   std::string name;  // empty if it is alone in its chart
   ImU32 color;
   std::function<double(const Sample&)> valueIn;
-  std::string tag = {};  // written on its curve
+  std::string tag = {};  // a label drawn on the curve
 };
 
 struct Chart {
   std::string title;
   std::string help;
   std::vector<PlottedQuantity> quantities;
-  std::optional<double> level;  // that is always in view, with a line
+  std::optional<double> level;  // a reference line that is always in view
   int digits = 3;
   bool logarithmic = false;
 };
 
-// In place of the virial ratio and the radii, which say little of sand.
+// For rigid bodies, these replace the virial ratio and the Lagrangian radii, which say little about
+// granular matter.
 std::array<Chart, 2> balanceCharts(const std::string& inEnergy, const std::string& inMomentum) {
   return {
       {{"energy balance",
@@ -41,8 +42,8 @@ std::array<Chart, 2> balanceCharts(const std::string& inEnergy, const std::strin
          {"out ", warningColor, [](const Sample& s) { return s.diagnostics.ledger.dissipation; }}},
         0},
        {"momentum balance",
-        fmt::format("The sizes of the total momentum (p), and of the impulse that the walls and "
-                    "the field have given (J){}.",
+        fmt::format("The magnitudes of the total momentum (p), and of the impulse applied by the "
+                    "walls and the field (J){}.",
                     inMomentum),
         {{"p ", textColor, [](const Sample& s) { return length(s.diagnostics.momentum); }},
          {"J ", accentColor, [](const Sample& s) { return length(s.diagnostics.ledger.impulse); }}},
@@ -59,7 +60,7 @@ std::vector<Chart> physicsCharts(const UnitLabels& units, bool isRigid) {
   }
   const std::string energyUnit =
       units.mass.empty() ? "" : fmt::format("{} ({})\u00b2", units.mass, units.velocity);
-  const std::string net = isRigid ? ", net of the balance" : "";
+  const std::string net = isRigid ? " that the walls and the field do not explain" : "";
   std::vector<Chart> charts{
       {"energy",
        fmt::format("Kinetic (T), potential (W) and total (E){}.", in(energyUnit)),
@@ -78,20 +79,22 @@ std::vector<Chart> physicsCharts(const UnitLabels& units, bool isRigid) {
                    in(units.length)),
        std::move(radii), std::nullopt, 3, true},
       {"energy error",
-       isRigid
-           ? "The change of the total energy that the balance does not explain, over the energy "
-             "that has been in play."
-           : "The change of the total energy since the start, over its size then.",
+       isRigid ? "The change in total energy that work and dissipation do not explain, relative to "
+                 "the energy involved so far."
+               : "The change in total energy since the start, relative to its initial magnitude.",
        {{"", accentColor, [](const Sample& s) { return s.readings.energyError; }}},
        0,
        2},
       {"momentum error",
-       fmt::format("The change of the total momentum{}, over the sum of the bodies' own.", net),
+       fmt::format("The change in total momentum{}, relative to the sum of the bodies' momentum "
+                   "magnitudes.",
+                   net),
        {{"", accentColor, [](const Sample& s) { return s.readings.momentumError; }}},
        0,
        2},
       {"angular momentum error",
-       fmt::format("The change of the total angular momentum{}, over the sum of the bodies' own.",
+       fmt::format("The change in total angular momentum{}, relative to the sum of the bodies' "
+                   "angular momentum magnitudes.",
                    net),
        {{"", accentColor, [](const Sample& s) { return s.readings.angularMomentumError; }}},
        0,
@@ -107,7 +110,7 @@ void include(Range& range, double value) {
   range = {std::min(range.low, value), std::max(range.high, value)};
 }
 
-// With a share of its length added at both ends, and never empty.
+// Extends both ends by `share` of the range's length. The result is never empty.
 Range padded(Range range, double share) {
   if (range.length() < 0) return {0, 1};
   const double size = range.length() > 0 ? range.length()
@@ -133,7 +136,7 @@ void drawChartHeading(const Chart& chart, const Sample& sample, float width) {
   }
 }
 
-// Returns the time under the pointer, if that is over the plot.
+// Returns the simulated time under the pointer, if the pointer is over the plot.
 std::optional<double> drawChart(const Chart& chart, std::span<const Sample> samples,
                                 const Sample& shown, ImVec2 size) {
   Range times{HUGE_VAL, -HUGE_VAL};
@@ -155,7 +158,7 @@ std::optional<double> drawChart(const Chart& chart, std::span<const Sample> samp
   ImGui::BeginGroup();
   drawChartHeading(chart, shown, size.x);
   Range x = padded(times, 0.015);
-  const float gutter = em(3.9F);  // for the bounds
+  const float gutter = em(3.9F);  // room for the labels of the y axis
   x.low -= x.length() * gutter / std::max(size.x - gutter, gutter);
   const Range y = padded(values, 0.1);
   const Plot plot(chart.title.c_str(), {size.x, size.y - ImGui::GetTextLineHeightWithSpacing()}, x,
@@ -164,7 +167,7 @@ std::optional<double> drawChart(const Chart& chart, std::span<const Sample> samp
   if (chart.level) plot.gridLine(*chart.level, {});
   if (&shown != &samples.back()) plot.marker(shown.moment.time, {}, dimColor);
   for (std::size_t i = 0; i < curves.size(); ++i) plot.curve(curves[i], chart.quantities[i].color);
-  // Side by side, since the plot may be lower than all of them stacked.
+  // Spread the tags along the x axis, because the plot may be too short to stack them.
   for (std::size_t i = 0; i < curves.size(); ++i) {
     if (curves[i].empty()) continue;
     const double share = (static_cast<double>(i) + 0.5) / static_cast<double>(curves.size());
@@ -219,7 +222,7 @@ void PhysicsTab::draw(const PanelContext& context) {
 void PhysicsTab::drawControls(const PanelContext& context) {
   if (ImGui::Button(ImGui::GetWindowWidth() < em(38) ? "CSV" : "Export CSV"))
     context.actions.emplace_back(ViewAction::exportSamples);
-  explain("Save the samples behind these plots in the working folder.");
+  explain("Save the samples of these plots in the working folder.");
   const std::span<const Sample> samples = context.status.trends.wholeRun.samples();
   const float room = ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetItemRectMax().x;
   if (samples.empty() || room < em(12)) return;

@@ -1,4 +1,5 @@
-// Two copies of the run from one state: under `racy` they part, and under each cure they do not.
+// The Race tab runs two copies of the simulation from one state. They diverge with the `racy`
+// kernel, and stay identical with each fix for its data race.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -45,8 +46,8 @@ void drawSetups(const PanelContext& context) {
     actions.emplace_back(command::Open{.input = "planets", .keepsVariants = false});
   }
   explain(
-      "A small system with a block for each body: more than the GPU holds at once, so it fails "
-      "every time.");
+      "A small system with one block per body. That is more blocks than the GPU holds at once, so "
+      "the race shows every time.");
   toggle(context, "twin");
 }
 
@@ -59,16 +60,16 @@ void drawOutcome(const Status& status) {
   figure("by up to", differing > 0 ? fmt::format("{:.2e}", trends.largestDifferences.back()) : "0",
          "The largest distance between a body and its copy.", color);
   figure("steps", std::to_string(status.step - trends.twinnedAtStep),
-         "Since the copies were the same. Any change of an option starts them together again.");
+         "Steps since the two copies started from the same state. Changing any option synchronises "
+         "them again.");
   if (status.kernel && status.kernel->launch) {
     const LaunchFacts& launch = *status.kernel->launch;
-    figure(
-        "blocks", fmt::format("{}, {} fit", launch.blocks, launch.residentBlocks),
-        "Those launched, and those that the GPU holds at once. Blocks that do not fit start only "
-        "after others have written.");
+    figure("blocks", fmt::format("{}, {} fit", launch.blocks, launch.residentBlocks),
+           "Blocks launched, and blocks that the GPU can hold at once. Those that do not fit start "
+           "only after others have written their results.");
   }
   wrappedLabel(
-      "In the view, blue bodies are the same in both copies. Yellow and red ones have parted.",
+      "In the view, blue bodies are the same in both copies. Yellow and red ones have diverged.",
       dimColor);
 }
 
@@ -86,8 +87,8 @@ void drawParting(const Status& status) {
   const Plot plot("parting", ImGui::GetContentRegionAvail(),
                   {0, std::max(60.0, static_cast<double>(decades.size()))}, y);
   explain(
-      "For each recent frame. Bars: the share of the bodies that differ. Line: the largest "
-      "distance.");
+      "For each recent frame. Bars: the fraction of bodies that differ. Line: the largest distance "
+      "between a body and its copy.");
   std::vector<double> shares;
   for (const double bodies : trends.bodiesDiffering)
     shares.push_back(y.low + y.length() * bodies / std::max(1, status.workload.bodies));
@@ -110,14 +111,13 @@ void drawRaceTab(const PanelContext& context) {
   column("setups", em(10.5F), [&] { drawSetups(context); });
   if (status.trends.bodiesDiffering.empty()) {
     const std::string reason = raceUnavailableReason(status);
-    return wrappedLabel(
-        reason.empty()
-            ? "Choose racy or a cure. A twin then starts from the present state, and the two are "
-              "compared after every frame."
-            : fmt::format(
-                  "There is no race to show here: {}. A twin still shows that the run repeats.",
-                  reason),
-        dimColor);
+    return wrappedLabel(reason.empty()
+                            ? "Choose racy or a cure. A second copy (the twin) then starts from "
+                              "the current state, and the two are compared after every frame."
+                            : fmt::format("There is no race to show here: {}. A twin still shows "
+                                          "whether the run is reproducible.",
+                                          reason),
+                        dimColor);
   }
   column("outcome", em(14.5F), [&] { drawOutcome(status); });
   drawParting(status);

@@ -1,4 +1,5 @@
-// The contact solver: this frame's residual by iteration, and all solvers compared by time.
+// The Solver tab: the last step's residual against iterations, and the solver comparison, which
+// plots every solver's residual against time.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -15,7 +16,7 @@ constexpr std::array<ImU32, 6> solverColors{
     IM_COL32(238, 130, 190, 255), IM_COL32(96, 170, 255, 255),  IM_COL32(110, 214, 224, 255),
     IM_COL32(240, 150, 70, 255),  IM_COL32(232, 210, 100, 255), IM_COL32(104, 208, 144, 255)};
 
-// Residuals are plotted by their exponent. An exact zero has none, and a NaN is off the top.
+// Residuals are plotted as log10. The clamp keeps an exact zero finite, and NaN goes off the top.
 double exponentOf(double value) {
   return std::isnan(value) ? 20 : std::clamp(std::log10(value), -17.0, 20.0);
 }
@@ -54,7 +55,9 @@ void drawStepResiduals(const Status& status) {
   }
   const int last = std::max(status.contact.solver.iterations, limits.checkEvery);
   const Plot plot("residuals", ImGui::GetContentRegionAvail(), {-0.02 * last, 1.02 * last}, range);
-  explain("The residual at each check of the frame's last step. Iteration 0 is the warm start.");
+  explain(
+      "The residual at each convergence check in the frame's last step. Iteration 0 is the warm "
+      "start.");
   drawDecades(plot, range, tolerance);
   plot.curve(points, status.contact.solver.converged ? goodColor : warningColor);
   plot.text(plot.at(2 * last, range.high), {1, 0}, fmt::format("iterations 0 to {}", last),
@@ -103,8 +106,8 @@ void drawResidualCurves(const SolverComparisonReport& report) {
     }
   }
   const Plot plot("solvers", ImGui::GetContentRegionAvail(), time, residual);
-  explain("Each solver's residual against time, with its set-up. Both axes are logarithmic.");
-  float free = plot.at(time.low, 0).x + em(2.4F);  // of the residuals' labels
+  explain("Each solver's residual against time, including its set-up. Both axes are logarithmic.");
+  float free = plot.at(time.low, 0).x + em(2.4F);  // right of the y axis's labels
   for (auto decade = static_cast<int>(time.low) + 1; decade < time.high; ++decade) {
     plot.marker(decade, {}, gridColor);
     const ImVec2 at = plot.at(decade, residual.low);
@@ -130,11 +133,11 @@ void drawProblem(Box box, const PanelContext& context) {
     column("standings", em(11.5F), [&] {
       if (ImGui::Button(compareButtonText(status), {-FLT_MIN, 0}))
         context.actions.emplace_back(ToggleSolverComparison{});
-      explain("Every solver takes the file's problem again, as the side panel now says (S).");
+      explain("Run every solver on the file's problem again, with the side panel's settings (S).");
       drawStandings(status.solvers);
       if (ImGui::Button("Go to the scene", {-FLT_MIN, 0}))
         context.actions.emplace_back(command::TogglePause{});
-      explain(fmt::format("{} goes on from where it waits (Space).",
+      explain(fmt::format("Resume {} from where it was paused (Space).",
                           std::filesystem::path(status.input).filename().string()));
     });
     drawResidualCurves(status.solvers);
@@ -151,11 +154,12 @@ void SolverTab::drawButtons(const PanelContext& context) {
     explain(help, reason);
   };
   button(compareButtonText(status),
-         "Every solver takes the problem that this frame poses (S). To compare them on an FCLIB "
-         "file, drop it on the window.",
+         "Run every solver on this frame's contact problem (S). To compare them on an FCLIB file, "
+         "drop it on the window.",
          ToggleSolverComparison{});
   if (switchRow("from the warm start", warm_)) warm_ = !warm_;
-  explain("Start from the forces of the last step, as a step does, or else from zero.");
+  explain(
+      "On: start from the previous step's forces, as a normal step does. Off: start from zero.");
   button("Export", "Save the contacts, the wall loads and the FCLIB problem (E).",
          command::ExportContacts{});
   if (!status.workload.rigid) return;

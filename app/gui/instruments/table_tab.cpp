@@ -1,4 +1,4 @@
-// The scoreboard: a row for every configuration that has been tried.
+// The Table tab: a row of timings for every configuration that has been tried.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -30,9 +30,9 @@ void drawScore(const Score& score, bool running, Actions& actions) {
   if (ImGui::Selectable("##pin", score.isBaseline, ImGuiSelectableFlags_SpanAllColumns))
     actions.emplace_back(PinBaseline{score.configuration});
   explain(fmt::format(
-              "{}\nThe middle half of its steps spread by {:.0f}%, and of its frames by {:.0f}%.",
+              "{}\nInterquartile range: {:.0f}% for its step times, {:.0f}% for its frame times.",
               score.label, 100 * score.stepNoise, 100 * score.frameNoise),
-          {}, "A click makes it the baseline of the speed-ups.");
+          {}, "Click to make it the baseline for the speed-ups.");
   ImGui::PopID();
   ImGui::SameLine(0, 0);
   label(cutToWidth(score.label, ImGui::GetContentRegionAvail().x),
@@ -60,7 +60,7 @@ void drawTableTab(const PanelContext& context) {
       ImGui::BeginTable("scores", 1 + headings.size(), ImGuiTableFlags_ScrollY, size)) {
     ImGui::TableSetupScrollFreeze(0, 1);
     ImGui::TableSetupColumn("configuration", ImGuiTableColumnFlags_WidthStretch);
-    // In a narrow window the names need the room of the lesser figures.
+    // A narrow window hides the less important columns, to leave room for the names.
     for (const std::string_view heading : headings) {
       const bool hidden = narrow && (heading == "frames" || heading.starts_with("p95"));
       ImGui::TableSetupColumn(
@@ -78,7 +78,7 @@ void drawTableTab(const PanelContext& context) {
   }
 
   if (ImGui::SmallButton("Clear")) actions.emplace_back(ClearTable{});
-  explain("Forget these times, as after something else has had the machine busy.");
+  explain("Discard these timings, for example after another program has kept the machine busy.");
   ImGui::SameLine();
   if (std::any_of(scores.begin(), scores.end(),
                   [](const Score& s) { return s.vsyncHidesDifference; })) {
@@ -88,8 +88,8 @@ void drawTableTab(const PanelContext& context) {
         warningColor);
   } else {
     label(
-        "Medians of each configuration's last 1,000 frames, and speed-ups over the lit row. Click "
-        "a row to pin it.",
+        "Medians of each configuration's last 1,000 frames. Speed-ups are over the lit row; click "
+        "to choose it.",
         dimColor);
   }
 }

@@ -1,4 +1,4 @@
-// The tabs below the scene, a file each. Each fills what is left of the panel.
+// The tabs below the scene, one per source file. Each fills the remaining space of the panel.
 #pragma once
 
 #include "app/gui/panels/panel_context.hpp"
@@ -6,7 +6,8 @@
 
 namespace lockstep::gui {
 
-// Figures are of the running variants alone, so that they follow a switch at once.
+// How many recent frames ran with the current variants, up to 30. Figures use only these frames, so
+// that they respond to a switch at once.
 inline std::size_t currentFrames(const PanelContext& context) {
   return context.history.framesUnder(context.status.plan, 30);
 }
@@ -17,13 +18,13 @@ void drawFramesTab(const PanelContext& context);
 void drawTableTab(const PanelContext& context);
 void drawKernelTab(const PanelContext& context);
 void drawRaceTab(const PanelContext& context);
-// The solver comparison on an FCLIB file, in the place of the scene.
+// Draws the solver comparison for an FCLIB file, in place of the scene.
 void drawProblem(Box box, const PanelContext& context);
 
 class CompareTab {
  public:
   void draw(const PanelContext& context);
-  // Of the chosen option.
+  // The command that compares the values of the chosen option.
   [[nodiscard]] command::Compare request(const Status& status) const;
 
  private:
@@ -63,13 +64,13 @@ class TimelineTab {
   void steer(const Plot& plot);
 
   std::vector<FrameSpan> spans_;
-  double originMs_ = 0;  // the start of the frame or the step that the view is tied to
+  double originMs_ = 0;  // the start of the frame or step that the view is aligned to
   std::optional<double> busyShare_;
   double refreshedAt_ = -1;
   std::string scene_;
 
-  std::optional<Subject> subject_;  // until it is first shown
-  Range view_{0, 0};                // from the origin; empty until it has been fitted
+  std::optional<Subject> subject_;  // empty until the tab is first shown
+  Range view_{0, 0};                // in ms from the origin; empty until it has been fitted
   bool fittedWarm_ = false;
   bool steered_ = false;
   bool frozen_ = false;
@@ -77,14 +78,14 @@ class TimelineTab {
   int drawnInFrame_ = -1;
 };
 
-// The row of tabs, and the chosen one unless they are folded away.
+// The row of tabs, and the chosen tab unless the panel is collapsed.
 class InstrumentsPanel {
  public:
   explicit InstrumentsPanel(PanelSettings& settings) : settings_(settings) {}
 
   void draw(Box box, const PanelContext& context);
   void show(Panel tab);
-  // Each also shows its tab.
+  // Each of these three also shows its tab.
   void toggleFreeze();
   Command toggleCompare(const Status& status);
   Command toggleSolverComparison(const Status& status);

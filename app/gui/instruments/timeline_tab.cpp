@@ -1,5 +1,6 @@
-// A lane for each host thread, each CUDA stream and OpenGL. The view is tied to the start of a
-// recent frame or of its steps, as an oscilloscope's is to its trigger, so that it stands still.
+// The Timeline tab, with a lane for each host thread, each CUDA stream and OpenGL. Like a triggered
+// oscilloscope, the view is aligned to the start of a recent frame or step, so that it stands
+// still.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -13,10 +14,10 @@ namespace {
 
 constexpr int framesHeld = 40;
 constexpr int framesShown = 3;
-constexpr int framesToArrive = 3;  // before all of a frame's times are in
+constexpr int framesToArrive = 3;  // frames until all of a frame's timings have arrived
 constexpr double secondsPerRefresh = 0.4;
 
-// A traced stage, on whichever side runs the steps.
+// Whether the span is a traced stage of a step, on a CUDA stream or on the stepping thread.
 bool isStepWork(const FrameSpan& span) {
   const bool stepping = span.lane.kind == Lane::stream || span.lane.kind == Lane::hostStepping;
   return stepping && span.stage <= Stage::fused && span.name != laterStepsName;
@@ -24,7 +25,7 @@ bool isStepWork(const FrameSpan& span) {
 
 struct Extent {
   Range range{HUGE_VAL, -HUGE_VAL};
-  double busyMs = 0;  // when any of the spans ran
+  double busyMs = 0;  // the time during which at least one span ran
 };
 
 template <class Wanted>
@@ -54,12 +55,12 @@ void drawTicks(const Plot& plot, Range view) {
   }
 }
 
-// Returns whether the pointer is on it.
+// Returns whether the pointer is over the span.
 bool drawSpan(const FrameSpan& span, bool named, ImVec2 from, ImVec2 to) {
-  // A hairline parts neighbours, and the shortest span still shows.
+  // Leave a one-pixel gap between neighbours, but draw every span at least one pixel wide.
   to.x = std::max(to.x - 1, from.x + 1);
   ImDrawList& list = *ImGui::GetWindowDrawList();
-  // That the window's thread waits holds nothing up.
+  // A wait on the window's thread does not delay the simulation, so it is drawn as idle.
   const bool idle = span.stage == Stage::present ||
                     (span.stage == Stage::wait && span.lane.kind == Lane::hostDrawing);
   list.AddRectFilled(
@@ -88,26 +89,28 @@ void TimelineTab::drawControls() {
     explain(help);
     ImGui::SameLine(0, em(0.2F));
   };
-  subjectButton("3 frames", Subject::frames, "Fit three frames.");
-  subjectButton(
-      "steps", Subject::steps,
-      "Fit a frame's first steps. The scale then holds, so that strategies can be compared.");
+  subjectButton("3 frames", Subject::frames, "Zoom to three frames.");
+  subjectButton("steps", Subject::steps,
+                "Zoom to a frame's first steps. The scale then stays fixed, so that sync "
+                "strategies can be compared.");
   if (choiceButton("freeze", frozen_)) toggleFreeze();
-  explain("Hold these frames while the simulation goes on (F). The wheel zooms, and a drag pans.");
+  explain(
+      "Keep showing these frames while the simulation continues (F). Scroll to zoom, and drag to "
+      "pan.");
   if (!busyShare_) return;
   ImGui::SameLine(0, em(0.8F));
   label(fmt::format("busy {:.0f}%", 100 * *busyShare_), dimColor);
   explain(
-      "The share of a frame's first steps in which some stream had work: the median of recent "
-      "frames.");
+      "The fraction of the time of a frame's first steps in which at least one stream had work: "
+      "the median over recent frames.");
 }
 
 void TimelineTab::refresh(const PanelContext& context) {
   const Status& status = context.status;
-  // The frames of a recording are mostly its own work.
+  // While recording, most of a frame is spent on the recording, so start zoomed to the steps.
   if (!subject_) subject_ = context.view.recordedFrames ? Subject::steps : Subject::frames;
   const bool unfitted = view_.length() == 0;
-  // Freezing from another tab must not hold what this one last showed.
+  // If frozen while another tab was shown, refresh once, because the stored spans are stale.
   const bool wasHidden =
       std::exchange(drawnInFrame_, ImGui::GetFrameCount()) + 1 < ImGui::GetFrameCount();
   const bool justFrozen = !std::exchange(wasFrozen_, frozen_);
@@ -143,7 +146,8 @@ void TimelineTab::refresh(const PanelContext& context) {
   busyShare_ =
       status.plan.settings.sync != notUsed ? std::optional(median(busyShares)) : std::nullopt;
 
-  // The scale holds, but not that of a run's first steps, which load the kernels.
+  // The scale never shrinks, unless it was fitted to a run's first steps, which are slow because
+  // they load the kernels.
   const double heldMs = std::exchange(fittedWarm_, last >= framesShown) ? view_.high : 0;
   double fittingMs = std::max(heldMs, 1.1 * quantile(stepsMs, 0));
   if (subject_ == Subject::frames) {
@@ -173,7 +177,7 @@ void TimelineTab::draw(const PanelContext& context) {
   refresh(context);
   if (view_.length() == 0) return label("No step has been timed yet.", dimColor);
 
-  // The diagnostics run seldom, and their lane should not come and go.
+  // Diagnostics run only occasionally. Always show their lane, so that the layout does not jump.
   std::map<int, Lane> lanes;
   for (const FrameSpan& span : spans_) {
     lanes.emplace(span.lane.rank(), span.lane);

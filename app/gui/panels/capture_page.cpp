@@ -19,7 +19,7 @@ constexpr std::array<Variant, 7> usualSizes{{
     {"2400x1800", "4 by 3, for a figure across a page."},
 }};
 constexpr std::array<Variant, 5> usualSamples{{
-    {automatic, "2 by 2 in screenshots, and 1 in videos."},
+    {automatic, "2 by 2 samples per pixel in screenshots, and 1 in videos."},
     {"1", "One sample a pixel: the fastest."},
     {"2", "Four samples a pixel, which smooths edges."},
     {"3", "Nine samples a pixel."},
@@ -27,9 +27,10 @@ constexpr std::array<Variant, 5> usualSamples{{
 }};
 constexpr std::array<Variant, 4> usualRates{{
     {"24", "As in the cinema. The same frames then last 2.5 times as long as at 60."},
-    {"30", "Half the speed of 60, since a frame has the same steps at any rate."},
+    {"30",
+     "Plays at half the speed of 60, because a frame has the same number of steps at any rate."},
     {"50", "The highest rate that a GIF plays at."},
-    {"60", "As most displays refresh, so the video runs as the window does."},
+    {"60", "The refresh rate of most displays, so the video plays at the window's speed."},
 }};
 
 void button(const PanelContext& context, Variant text, ViewAction action) {
@@ -46,29 +47,31 @@ void drawCapturePage(const PanelContext& context) {
   toggle(context, "capture-panels");
   const std::string shoot =
       fmt::format("Save a screenshot, {} \u00d7 {}", view.captureSize.x, view.captureSize.y);
-  button(context, {shoot, "A PNG in the working folder, under the next free number (F12)."},
+  button(context,
+         {shoot, "Save a PNG in the working folder, named with the next free number (F12)."},
          ViewAction::screenshot);
 
   heading("Video");
   selector(context, "video-format");
   field(context, "fps", usualRates);
-  button(context,
-         {view.recordedFrames ? "Stop recording" : "Start recording",
-          "Into the working folder, with the settings that it starts with (F10)."},
-         ViewAction::toggleRecording);
+  button(
+      context,
+      {view.recordedFrames ? "Stop recording" : "Start recording",
+       "Record into the working folder. A recording keeps the settings that it starts with (F10)."},
+      ViewAction::toggleRecording);
   wrappedLabel(
-      "Each simulated frame gives one picture, however long it takes. A pause is left out, unless "
-      "the view changes.",
+      "Each simulated frame gives one picture, however long it takes. While paused, a frame is "
+      "recorded only when the view changes.",
       dimColor);
 
   heading("Make it again");
   button(context,
          {"Copy as command line",
-          "The command that starts this set-up, camera included. Put `run` "
-          "before the scene for pictures with no window (Ctrl+C)."},
+          "Copy the command that starts this set-up, camera included. Put `run` before the scene "
+          "to make pictures without a window (Ctrl+C)."},
          ViewAction::copyCommandLine);
-  constexpr Variant save{"Save as\u2026",
-                         "This set-up as a scene file, or the bodies as they are now (Ctrl+S)."};
+  constexpr Variant save{
+      "Save as\u2026", "Save this set-up as a scene file, or the bodies as they are now (Ctrl+S)."};
   if (buttonRow({&save, 1})) context.actions.emplace_back(PanelAction::browseToSave);
 }
 

@@ -15,7 +15,7 @@ Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings
                 bool panelsShown) {
   whole = glm::max(whole, 1.0F);
   if (!panelsShown) return {whole, fontHeight, false, {{0, 0}, whole}};
-  // In a small window, each panel keeps to its share.
+  // In a small window, each panel is limited to a fraction of the window.
   const auto length = [&](float fontHeights, float most) {
     return std::min(std::round(fontHeights * fontHeight), std::floor(most));
   };
@@ -37,7 +37,7 @@ Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings
 
 Layout withoutScene(Layout layout) {
   layout.instruments = {layout.scene.corner, {layout.scene.size.x, layout.side.size.y}};
-  // A canvas cannot be empty.
+  // The scene keeps one pixel, because a framebuffer cannot be empty.
   layout.scene = {{layout.whole.x - 1, 0}, {1, 1}};
   layout.transport = {};
   layout.sceneShown = false;
@@ -49,7 +49,7 @@ int fontPixelsFor(glm::ivec2 windowPixels, float contentScale, int textPercent) 
     const glm::vec2 times = glm::vec2(windowPixels) / size;
     return std::min(times.x, times.y);
   };
-  // A dense display that claims a scale of 1 gives itself away by its large windows.
+  // Some high-DPI displays report a scale of 1, so a large window also raises the scale.
   const float wanted = std::max(contentScale, timesThatFit({1700, 960}));
   const float scale = std::clamp(timesThatFit({960, 600}), std::min(wanted, 1.0F), wanted);
   return static_cast<int>(std::lround(16 * scale * static_cast<float>(textPercent) / 100));
@@ -59,7 +59,7 @@ Viewport sceneIn(const Layout& layout, glm::ivec2 picture) {
   const Viewport window = fitted(layout.whole, {{0, 0}, picture});
   const glm::ivec2 size =
       glm::max(glm::round(layout.scene.size * glm::vec2(window.size) / layout.whole), 1.0F);
-  // The scene has the top right corner.
+  // The scene is in the top right corner.
   return {window.origin + window.size - size, size};
 }
 

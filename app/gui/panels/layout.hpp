@@ -9,7 +9,7 @@ namespace lockstep::gui {
 
 enum class SidePage { simulation, view, capture };
 
-// In font heights. The instruments' include their row of tabs.
+// In font heights. The instruments' heights include their row of tabs.
 inline constexpr float sidePanelWidth = 18;
 inline constexpr float usualInstrumentsHeight = 13.5F;
 inline constexpr float leastInstrumentsHeight = 9;
@@ -19,7 +19,7 @@ struct PanelSettings {
   Panel tab = Panel::frames;
   bool instrumentsOpen = true;
   float instrumentsHeight = usualInstrumentsHeight;
-  int textPercent = 100;  // of the size that suits the window
+  int textPercent = 100;  // percent of the automatic text size
 
   bool operator==(const PanelSettings&) const = default;
 };
@@ -36,7 +36,7 @@ struct Viewport {
   glm::ivec2 size;
 };
 
-// The largest part of `room` that has this shape, in its middle.
+// The largest rectangle with the aspect ratio of `shape`, centred in `room`.
 Viewport fitted(glm::vec2 shape, Viewport room);
 
 struct Layout {
@@ -52,15 +52,16 @@ struct Layout {
 };
 
 Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings, bool panelsShown);
-// For a subject that has no picture: the instruments take the place of the scene and the transport.
+// For an FCLIB problem, which has no bodies to draw: the instruments replace the scene and the
+// transport bar.
 Layout withoutScene(Layout layout);
 
-// It follows the display's scale, and grows with a window that has room for more.
+// The font height in pixels. It follows the display's scale, and grows in a large window.
 int fontPixelsFor(glm::ivec2 windowPixels, float contentScale, int textPercent);
 
-// Where the scene falls when the whole layout is fitted into a picture.
+// The scene's viewport when the whole layout is scaled to fit `picture`.
 Viewport sceneIn(const Layout& layout, glm::ivec2 picture);
-// How many pixels high the panels' text then is.
+// The panels' font height in pixels when the layout is scaled to fit `picture`.
 int fontPixelsIn(const Layout& layout, glm::ivec2 picture);
 
 }  // namespace lockstep::gui

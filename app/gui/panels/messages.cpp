@@ -55,8 +55,8 @@ void Messages::drawError(Actions& actions) {
     strongLabel("That did not work", errorColor);
     alignRight(ImGui::GetFrameHeight());
     dismissed =
-        iconButton(Icon::close, "Dismiss this. It stays among the earlier messages.", "Esc");
-    // The log has the whole of a long one.
+        iconButton(Icon::close, "Dismiss this error. It stays in the list of messages.", "Esc");
+    // A long error is truncated here. The log has its full text.
     wrappedLabel(cutToWidth(text, 8 * ImGui::GetContentRegionAvail().x));
     if (!remedy_ || !buttonRow({&remedy_->button, 1})) return;
     actions.push_back(remedy_->action);

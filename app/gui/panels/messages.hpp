@@ -1,5 +1,5 @@
-// What the user is told. The latest message shows in the status line for a while, an error has a
-// card until it is dismissed, and a log holds them all. The terminal gets each too.
+// Messages for the user. The latest shows in the status line for a while, an error stays on a card
+// until it is dismissed, and a log keeps them all. Each is also printed to the terminal.
 #pragma once
 
 #include <deque>
@@ -18,11 +18,11 @@ struct Remedy {
 class Messages {
  public:
   void add(Notice notice, std::optional<Remedy> remedy = {});
-  // Returns whether the work went through. If not, its exception is now a message.
+  // Runs `work` and returns whether it succeeded. An exception becomes an error message.
   bool attempt(const std::function<void()>& work);
 
-  // Lets the latest message go once it has had its time. Returns whether what shows has changed
-  // since the last call.
+  // Expires the latest message once its time is up. Returns whether the displayed messages have
+  // changed since the last call.
   bool refresh();
   [[nodiscard]] const Notice* latest() const;
   [[nodiscard]] bool anyUnreadError() const { return unreadError_; }
@@ -30,7 +30,7 @@ class Messages {
   void dismissError() { error_.reset(); }
 
   void drawError(Actions& actions);
-  // Returns whether it was closed.
+  // Returns whether the user closed the log.
   bool drawLog();
 
  private:

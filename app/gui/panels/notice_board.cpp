@@ -1,4 +1,4 @@
-// With the panels hidden, what they would have told of. No picture or video has it.
+// Shows messages over the scene while the panels are hidden. Screenshots and videos omit them.
 #include <fmt/core.h>
 
 #include "app/gui/panels/parts.hpp"
@@ -7,7 +7,8 @@
 namespace lockstep::gui {
 
 void drawNoticeBoard(glm::vec2 whole, const PanelContext& context, Messages& messages) {
-  // The one corner that the picture itself leaves free. The lines take no clicks from the scene.
+  // The top right is the only corner without annotations. The lines go in the background draw list,
+  // so that clicks still reach the scene.
   glm::vec2 corner{whole.x - wholeEm(0.7F), wholeEm(0.7F)};
   const auto line = [&](const std::string& text, ImU32 color) {
     const glm::vec2 padding{wholeEm(0.6F), wholeEm(0.3F)};

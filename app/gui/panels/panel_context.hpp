@@ -7,9 +7,9 @@
 
 namespace lockstep::gui {
 
-// What the window's own thread knows.
+// The state that belongs to the window's thread.
 struct ViewStatus {
-  Options options;  // its look and its capture
+  Options options;  // holds the view and capture settings
   std::string_view transfer;
   std::string_view interopUnavailableReason;
   std::optional<Inspection> inspection;
@@ -21,14 +21,14 @@ struct ViewStatus {
   bool workerIsBusy = false;
   bool stepIsLate = false;
   bool cancelling = false;
-  const std::filesystem::path* keptIn = nullptr;  // the folder of the kept runs
+  const std::filesystem::path* keptIn = nullptr;  // the folder of the autosaved runs
   double refreshMs = 0;                           // the display's period, if known
 };
 
 // What has been typed into an option's field, and not yet applied.
 struct FieldEdit {
   command::Change change;
-  int frame;  // of Dear ImGui, in which the field last had the keys
+  int frame;  // the last Dear ImGui frame in which the field had the keyboard focus
 };
 
 struct PanelContext {

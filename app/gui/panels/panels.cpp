@@ -7,7 +7,7 @@
 namespace lockstep::gui {
 
 Layout Panels::draw(const PanelContext& context) {
-  // A problem has nothing but its panels to show.
+  // An FCLIB problem has no scene to draw, so its panels cannot be hidden.
   const bool problem = context.status.showsProblem();
   Layout layout =
       layoutOf(toGlm(ImGui::GetIO().DisplaySize), em(1), preferences_.panels, shown_ || problem);
@@ -61,7 +61,7 @@ bool Panels::dismiss() {
   if (browser_.isOpen()) {
     browser_.close();
   } else if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) {
-    // A dropdown closes as it loses the focus.
+    // A dropdown closes when it loses the focus.
     ImGui::SetWindowFocus(nullptr);
   } else if (sheet_ != Sheet::none) {
     sheet_ = Sheet::none;

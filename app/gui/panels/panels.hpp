@@ -13,7 +13,7 @@ class Panels {
   Panels(Preferences& preferences, Messages& messages)
       : preferences_(preferences), messages_(messages), instruments_(preferences.panels) {}
 
-  // Within a frame of Dear ImGui. Returns where everything went.
+  // Call inside a Dear ImGui frame. Returns the layout that was used.
   Layout draw(const PanelContext& context);
   void perform(PanelAction action, const Status& status);
   void show(SidePage page) { preferences_.panels.page = page; }
@@ -23,7 +23,7 @@ class Panels {
 
   [[nodiscard]] bool shown() const { return shown_; }
   [[nodiscard]] bool shows(Panel tab) const;
-  // The keys then belong to the dialog.
+  // While the file browser is open, it receives the keyboard input.
   [[nodiscard]] bool browsing() const { return browser_.isOpen(); }
 
  private:

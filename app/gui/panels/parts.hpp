@@ -1,4 +1,4 @@
-// The parts of the panels that hold no state of their own, a file each.
+// The stateless parts of the panels.
 #pragma once
 
 #include "app/gui/panels/messages.hpp"
@@ -19,10 +19,10 @@ void drawNoticeBoard(glm::vec2 whole, const PanelContext& context, Messages& mes
 void drawTransportBar(Box box, const PanelContext& context);
 void drawStatusLine(Box box, const PanelContext& context, const Messages& messages);
 std::string lateStepRemark(const ViewStatus& view);
-// It names what is running, for a screen recording or a script.
+// The window's title. It names what is running, which helps screen recordings and scripts.
 std::string titleOf(const Status& status, const ViewStatus& view);
 
-// Returns whether it was closed.
+// Returns whether the user closed the help.
 bool drawHelp();
 
 }  // namespace lockstep::gui

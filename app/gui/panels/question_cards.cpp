@@ -1,4 +1,5 @@
-// Asks what to do with an input that cannot be stepped as it is, or a switch that would stall.
+// Cards that ask the user what to do when an input cannot be simulated as it is, or when a change
+// of variant would be very slow.
 #include <algorithm>
 #include <array>
 
@@ -24,8 +25,10 @@ void askForUnits(Actions& actions) {
 
 void drawRefusal(const StepRefusal& refusal, Actions& actions) {
   constexpr Variant forGas{"Run without pressure",
-                           "Gas moves as stars do, as with --gas collisionless."};
-  constexpr Variant forBox{"Run as isolated", "Nothing is around the bodies, as with --isolated."};
+                           "Treat gas as collisionless particles, as with --gas collisionless."};
+  constexpr Variant forBox{
+      "Run as isolated",
+      "Treat the bodies as an isolated system in empty space, as with --isolated."};
   ImGui::PushID("refusal");
   card(questionColor, [&] {
     strongLabel(refusal.option.empty()  ? "This can only be looked at"
@@ -42,8 +45,9 @@ void drawRefusal(const StepRefusal& refusal, Actions& actions) {
 
 void drawProposal(const Proposal& proposal, Actions& actions) {
   constexpr std::array<Variant, 2> answers{{
-      {"Switch", "Take it all the same (Enter). Esc then cancels a step on the CPU."},
-      {"Stay", "Go on as before (Esc). The key that led here goes on to the next value."},
+      {"Switch", "Switch anyway (Enter). On the CPU, Esc can then cancel a step."},
+      {"Stay",
+       "Keep the current setting (Esc). Pressing the same key again skips to the next value."},
   }};
   card(questionColor, [&] {
     strongLabel("That would be slow");

@@ -1,5 +1,5 @@
-// The panel on the left: the scene's name, a page of controls, and under it the cards that would
-// otherwise stand on the subject.
+// The panel on the left: the scene's name, a page of controls, and below it the cards, which are
+// placed here so that they do not cover the scene.
 #include <fmt/core.h>
 
 #include <array>
@@ -41,12 +41,12 @@ void drawScenePicker(const PanelContext& context) {
     ImGui::EndCombo();
   } else {
     explain(isBuiltInScene(input) ? rowNamed(builtInScenes(), input).variant.summary : input, {},
-            "The list has the built-in scenes, and the runs that were kept.");
+            "The list has the built-in scenes and the autosaved runs.");
   }
   ImGui::SameLine(0, 2 * gap);
   if (iconButton(Icon::folder,
-                 "Open a scene, bodies, a series or a contact problem. Dropping a file on the "
-                 "window does too.",
+                 "Open a scene, bodies, a series or a contact problem. You can also drop a file on "
+                 "the window.",
                  "Ctrl+O"))
     context.actions.emplace_back(PanelAction::browseToOpen);
   ImGui::SameLine(0, gap);
@@ -59,7 +59,7 @@ void drawPageTabs(SidePage& page) {
   constexpr std::array<Variant, 3> pages{{
       {"Simulation", "What is computed, and how. Changes apply between two steps (F2)."},
       {"View", "Colours, labels and the camera. They change nothing but the picture (F3)."},
-      {"Capture", "Screenshots and videos, and ways to make this picture again (F4)."},
+      {"Capture", "Screenshots, videos, and ways to reproduce this picture (F4)."},
   }};
   if (const auto clicked = segments(pages, static_cast<std::size_t>(page)))
     page = SidePage(*clicked);
@@ -79,13 +79,13 @@ void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings
     ImGui::SetCursorPosY(wholeEm(2.85F));
     drawPageTabs(settings.page);
 
-    // The cards' height is that of the last frame.
+    // The cards' height is known only after they are drawn, so use the previous frame's.
     const ImGuiID cardsHeight = ImGui::GetID("cards");
     const float bottom =
         std::max(top + 1, box.size.y - ImGui::GetStateStorage()->GetFloat(cardsHeight));
     ImGui::SetCursorPos({margin, top});
     ImGui::PushID(static_cast<int>(settings.page));
-    // It reaches into the margin, so that a scroll bar takes nothing from the controls.
+    // The page extends into the margin, so that a scroll bar does not narrow the controls.
     ImGui::SetNextWindowContentSize({std::max(box.size.x - 2 * margin, 1.0F), 0});
     if (ImGui::BeginChild("page",
                           {std::max(box.size.x - margin - wholeEm(0.1F), 1.0F), bottom - top})) {

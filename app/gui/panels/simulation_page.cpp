@@ -68,14 +68,17 @@ class SimulationPage {
     if (status_.plan.settings.solver == "sor-relaxed") selector(context_, "group-size");
     bool& unfolded = *ImGui::GetStateStorage()->GetBoolRef(ImGui::GetID("unfolded"));
     if (switchRow("show the stopping test", unfolded)) unfolded = !unfolded;
-    explain("How often convergence is tested, and the classic test by the change of the forces.");
+    explain(
+        "Show how often convergence is tested, and the classic test on the change in the forces.");
     if (unfolded) {
       for (const char* name : {"check-every", "abs-tol", "rel-tol"}) field(context_, name);
     }
     std::vector<Variant> buttons{
-        {"Throw a ball", "It flies from the camera through the point that it orbits (X)."}};
+        {"Throw a ball",
+         "Throw a ball from the camera towards the point that the camera orbits (X)."}};
     if (status_.traits.cuedMotion)
-      buttons.push_back({"Turn over", "Start the motions that wait for a cue (T)."});
+      buttons.push_back(
+          {"Turn over", "Start the scene's cued motions, such as turning the hourglass over (T)."});
     if (const std::optional<std::size_t> clicked = buttonRow(buttons))
       actions_.push_back(*clicked == 0 ? Action(ViewAction::throwBall) : command::TurnOver{});
   }
@@ -94,9 +97,10 @@ class SimulationPage {
     const std::string chosen = nameOf(units);
     const std::string spelledOut =
         fmt::format("{}, {}, {}", labels.length, labels.mass, labels.velocity);
-    const std::string effect = status_.options.scale.physical()
-                                   ? "A choice converts the numbers, and the run goes on as it was."
-                                   : "A choice says what the numbers mean, and so sets G.";
+    const std::string effect =
+        status_.options.scale.physical()
+            ? "Choosing units converts the numbers, and leaves the physics unchanged."
+            : "Choosing units gives the numbers a physical meaning, and so sets G.";
     const std::string id = beginRow("units", effect);
     if (beginDropdown(id, contains(namedUnitSystems(), chosen) ? chosen : spelledOut)) {
       for (const Variant& system : namedUnitSystems()) {

@@ -1,4 +1,5 @@
-// The line along the bottom: the latest message, and what the run is on. Also the window's title.
+// The status line at the bottom, with the latest message and the hardware in use, and the window's
+// title.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,8 +32,8 @@ std::vector<Remark> remarksOn(const PanelContext& context) {
   std::vector<Remark> remarks;
   if (view.stepIsLate) {
     remarks.push_back({lateStepRemark(view),
-                       "The camera and the View page work meanwhile. Other changes wait for the "
-                       "step to end. A GPU finishes what it has begun.",
+                       "The camera and the View page still work. Other changes wait for the step "
+                       "to end. Work already launched on a GPU runs to its end.",
                        warningColor});
   }
   if (status.plan.settings.kernel == "racy") {
@@ -43,11 +44,12 @@ std::vector<Remark> remarksOn(const PanelContext& context) {
     remarks.push_back(
         {fmt::format("not converged: {:.0e}", status.contact.solver.residual),
          status.contact.solver.outOfTime
-             ? "The contact solver stopped in time for the display's watchdog."
-             : "The contact solver stopped at its cap of iterations, with this residual.",
+             ? "The contact solver stopped early, to stay within the display watchdog's time limit."
+             : "The contact solver reached its iteration limit, with this residual.",
          warningColor});
   }
-  remarks.push_back({paceText(context), "The median of recent frames, drawing included."});
+  remarks.push_back(
+      {paceText(context), "The frame rate, including drawing: the median over recent frames."});
   const Platform& platform = *status.plan.platform;
   remarks.push_back({fmt::format("{}: {}", platform.name(), chipLabel(platform)),
                      "The back end in use, on " + platform.hardware() + "."});

@@ -1,4 +1,4 @@
-// The bar under the scene: the run's buttons, where it has got to, and the camera's buttons.
+// The bar under the scene: playback buttons, the run's time and step, and camera buttons.
 #include <fmt/core.h>
 
 #include "app/gui/panels/parts.hpp"
@@ -13,17 +13,17 @@ class TransportBar {
 
   void draw() {
     button(Icon::back,
-           "Bring back the last run, as it was left. The list of scenes has the others.", "Ctrl+Z",
-           command::BringBack{});
+           "Restore the previous run as it was left. Older runs are in the list of scenes.",
+           "Ctrl+Z", command::BringBack{});
     button(Icon::restart, "Start the scene again, with these settings.", "R", command::Restart{});
     button(status_.pauseWanted ? Icon::play : Icon::pause,
-           "Pause or go on. The camera and the colours work all the same.", "Space",
+           "Pause or resume. The camera and the colours still work while paused.", "Space",
            command::TogglePause{}, IconStyle{side_, textColor, litColor});
     if (context_.view.stepIsLate) {
-      button(Icon::stop, "Cancel this step, and pause at the last whole one.", "Esc",
+      button(Icon::stop, "Cancel this step, and pause at the last completed one.", "Esc",
              ViewAction::cancel, IconStyle{side_, warningColor});
     } else {
-      button(Icon::step, "Take a single step of dt, where a frame takes `substeps` of them.",
+      button(Icon::step, "Take a single step of dt. A normal frame takes `substeps` of them.",
              "Period", command::StepOnce{});
     }
 
@@ -32,7 +32,7 @@ class TransportBar {
         frames ? fmt::format("{:.1f} s", context_.view.recordedSeconds) : "";
     const float recordedRoom = frames ? wholeEm(3) : 0;
     const float room = ImGui::GetContentRegionAvail().x - recordedRoom + gap_;
-    // In a narrow bar a series' slider comes before the buttons, which all have keys.
+    // In a narrow bar, a series' slider has priority over the buttons, which all have shortcuts.
     const bool cramped =
         status_.seriesLength > 0 && room - 4 * (side_ + gap_) < em(leastSeriesRoom);
     const float lastButtons = cramped ? 1 : 4;
@@ -51,9 +51,10 @@ class TransportBar {
              ViewAction::toggleRecording, IconStyle{side_, frames ? errorColor : dimColor});
     }
     if (!cramped) {
-      button(Icon::camera, "Save a screenshot in the working folder. Capture sets its size.", "F12",
+      button(Icon::camera,
+             "Save a screenshot in the working folder. The Capture page sets its size.", "F12",
              ViewAction::screenshot);
-      button(Icon::frameAll, "Fit the bodies as they are now into the picture.", "A",
+      button(Icon::frameAll, "Move the camera so that the bodies fit in the picture.", "A",
              ViewAction::frameAll);
     }
     if (!frames || !cramped)
@@ -61,7 +62,7 @@ class TransportBar {
   }
 
  private:
-  // In font heights. The readings give way to it.
+  // The width for a series' slider, in font heights. Readings are dropped to make room for it.
   static constexpr float seriesRoom = 14;
   static constexpr float leastSeriesRoom = 9;
 
@@ -72,7 +73,8 @@ class TransportBar {
     ImGui::SameLine(0, gap_);
   }
 
-  // As many as fit. Each has room to spare, so that its digits do not shake the next.
+  // Draws as many readings as fit, and returns the x at which they end. Widths are rounded up, so
+  // that changing digits do not shift the next reading.
   [[nodiscard]] float drawReadings(glm::vec2 at, float end) const {
     const auto reading = [&](std::string_view name, const std::string& value, float least) {
       const float indent = widthOf(name) + em(0.4F);
@@ -97,11 +99,11 @@ class TransportBar {
 
   void drawSeries(glm::vec2 at, float end) {
     ImGui::SetCursorScreenPos(toImGui(glm::round(at)));
-    // And the buttons to the slider.
+    // The arrow buttons are dropped if the slider needs their room.
     if (end - at.x >= em(seriesRoom - 1)) {
       button(Icon::left, "The previous snapshot of the series.", "Left", command::Seek{-1, true});
-      button(Icon::right, "The next snapshot. Space goes on from the one shown.", "Right",
-             command::Seek{1, true});
+      button(Icon::right, "The next snapshot. Space continues the simulation from the one shown.",
+             "Right", command::Seek{1, true});
     }
     const float from = ImGui::GetCursorScreenPos().x + em(0.4F);
     ImGui::SetCursorScreenPos({from, at.y + std::floor((side_ - ImGui::GetFrameHeight()) / 2)});
@@ -112,7 +114,7 @@ class TransportBar {
             slider("##snapshot", static_cast<float>(status_.seriesPlace + 1),
                    {1, static_cast<float>(count), 1, text}))
       context_.actions.emplace_back(command::Seek{static_cast<int>(*number) - 1});
-    explain("Drag through the series. It skips the snapshots that it has no time to load.");
+    explain("Drag to move through the series. Snapshots that cannot load in time are skipped.");
   }
 
   const PanelContext& context_;

@@ -1,4 +1,4 @@
-// The side panel's page for the picture. Each control shows only where it has something to change.
+// The side panel's View page. A control is shown only if it applies to the current scene.
 #include <fmt/core.h>
 
 #include <array>
@@ -45,7 +45,7 @@ void drawContentControls(const PanelContext& context) {
 
 void drawCameraControls(const PanelContext& context) {
   constexpr std::array<Variant, 2> buttons{{
-      {"Frame all", "Fit the bodies as they are now into the picture, from this direction (A)."},
+      {"Frame all", "Fit the bodies into the picture, keeping the viewing direction (A)."},
       {"Reset", "Go back to the view that the scene opened with (Home)."},
   }};
   heading("Camera");
@@ -59,7 +59,7 @@ void drawCameraControls(const PanelContext& context) {
 void drawTextSize(int& chosen) {
   constexpr std::string_view help =
       "The panels follow the display's scale and grow with the window. This scales them further, "
-      "as for a lecture hall.";
+      "for example for a lecture hall.";
   if (!beginDropdown(beginRow("text size", help), fmt::format("{}%", chosen))) return explain(help);
   for (const int percent : {80, 90, 100, 115, 130, 150, 200}) {
     if (listItem(percent, fmt::format("{}%", percent), percent == chosen)) chosen = percent;

@@ -1,5 +1,5 @@
-// The dialog that opens and saves files. Its field keeps the keys, so that a path can just be
-// typed.
+// The dialog that opens and saves files. Its text field keeps the keyboard focus, so that the user
+// can type a path at any time.
 #pragma once
 
 #include <array>
@@ -23,7 +23,7 @@ class FileBrowser {
   void begin(bool saving, const std::string& name);
   void enter(const std::filesystem::path& folder);
   void setName(const std::string& name);
-  // A click changes the name's ending, and otherwise that ending chooses.
+  // Clicking a format changes the name's extension. Otherwise, the extension selects the format.
   void chooseKind(std::optional<std::size_t> clicked);
   void submit(const std::filesystem::path& path, Actions& actions);
   void save(std::filesystem::path path, Actions& actions);
@@ -34,13 +34,15 @@ class FileBrowser {
 
   bool open_ = false;
   bool saving_ = false;
-  std::size_t kind_ = 0;  // of file to save
+  std::size_t kind_ = 0;  // the index of the format to save in
   std::filesystem::path folder_;
   std::vector<FolderEntry> entries_;
   std::array<char, 4096> name_{};
-  int nameVersion_ = 0;  // a field that has the keys ignores its buffer, so it is made anew
+  // Part of the field's ImGui id. A focused field ignores changes to its buffer, so setting the
+  // name gives the field a new id.
+  int nameVersion_ = 0;
   std::string problem_;
-  std::filesystem::path toReplace_;  // that the user has been asked about
+  std::filesystem::path toReplace_;  // the existing file that the user was warned about
 };
 
 }  // namespace lockstep::gui

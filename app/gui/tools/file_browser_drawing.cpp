@@ -11,9 +11,9 @@ namespace {
 constexpr std::array<Variant, 4> kindsToSave{{
     {"Scene", "The set-up: its options, colours and camera. It opens at the start of the run."},
     {"Checkpoint",
-     "The state as it is now, from which the run goes on with the same bits. It is also a Gadget "
-     "HDF5 snapshot."},
-    {"CSV", "A row for each body as it is now, with digits enough to read back exactly."},
+     "The current state, from which the run continues bit for bit. It is also a Gadget HDF5 "
+     "snapshot."},
+    {"CSV", "One row per body as it is now, with enough digits to read back exactly."},
     {"Tipsy", "The bodies as they are now, for PKDGRAV, ChaNGa and pynbody."},
 }};
 
@@ -77,7 +77,7 @@ void FileBrowser::drawPlaces(std::span<const std::string> recentFiles, Actions& 
 }
 
 void FileBrowser::drawEntries(Actions& actions) {
-  if (iconButton(Icon::up, "The folder that holds this one.", {}, {.background = controlColor}))
+  if (iconButton(Icon::up, "Go to the parent folder.", {}, {.background = controlColor}))
     enter(folder_.parent_path());
   ImGui::SameLine();
   ImGui::AlignTextToFramePadding();
@@ -88,7 +88,7 @@ void FileBrowser::drawEntries(Actions& actions) {
   ImGui::PushStyleColor(ImGuiCol_FrameBg, wellColor);
   ImGui::PushStyleVar(ImGuiStyleVar_FramePadding, {wholeEm(0.5F), wholeEm(0.5F)});
   ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {wholeEm(1), wholeEm(0.45F)});
-  // Each folder has its own place in the scroll.
+  // A separate id gives each folder its own scroll position.
   ImGui::PushID(static_cast<int>(std::filesystem::hash_value(folder_)));
   if (ImGui::BeginListBox("##entries", {-FLT_MIN, -FLT_MIN})) {
     sharpenEdges();
@@ -134,17 +134,20 @@ void FileBrowser::drawField(Actions& actions) {
     problem_.clear();
     toReplace_.clear();
   }
-  explain("A file in this folder, or a path from it, from / or from ~. Enter goes into a folder.");
+  explain(
+      "A file name, or a path: relative to this folder, absolute, or from ~. Enter opens a "
+      "folder.");
   ImGui::SameLine();
   const char* const verb = opensFolder          ? "Open series###go"
                            : !saving_           ? "Open###go"
                            : toReplace_.empty() ? "Save###go"
                                                 : "Replace###go";
   const bool clicked = choiceButton(verb, true, button);
-  explain(
-      opensFolder ? "Open the numbered snapshots in this folder, with a slider to go through them."
-      : saving_   ? "The name's ending picks the kind of file. The run goes on meanwhile."
-                : "The content tells the format. If it cannot be read, the running scene goes on.");
+  explain(opensFolder
+              ? "Open the numbered snapshots in this folder, with a slider to go through them."
+          : saving_ ? "The extension selects the format. The run continues while the file is saved."
+                    : "The format is detected from the content. If the file cannot be read, the "
+                      "current scene continues.");
   ImGui::PopStyleVar();
 
   if (clicked && opensFolder) {

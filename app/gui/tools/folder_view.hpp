@@ -1,4 +1,4 @@
-// What the file browser knows of the disk. It draws nothing.
+// The file browser's access to the file system, separate from its drawing.
 #pragma once
 
 #include <filesystem>
@@ -14,10 +14,10 @@ struct FolderEntry {
   std::uintmax_t bytes;
 };
 
-// Folders first, and then by name, without the hidden ones. Throws InputError with the cause.
+// Lists folders first, sorted by name, and omits hidden entries. Throws InputError on failure.
 std::vector<FolderEntry> listFolder(const std::filesystem::path& folder);
 
-// What was typed, as an absolute path. It may be relative to the folder, or start with ~.
+// Makes a typed path absolute. It may be relative to `folder`, or start with ~.
 std::filesystem::path typedPath(const std::filesystem::path& folder, std::string_view text);
 
 std::optional<std::filesystem::path> homeFolder();

@@ -8,7 +8,7 @@
 namespace lockstep::gui {
 namespace {
 
-// Each word of `keys` gets a cap.
+// Each word of `keys` is drawn as a key cap.
 void drawKeyRow(std::string_view keys, std::string_view effect) {
   glm::vec2 at = toGlm(ImGui::GetCursorScreenPos());
   const float start = at.x;
@@ -33,7 +33,7 @@ void drawKeyGroup(KeyGroup group, std::string_view name) {
     drawKeyRow("Drag", "Orbit");
     drawKeyRow("Right-drag", "Pan");
     drawKeyRow("Wheel", "Zoom");
-    drawKeyRow("Click", "Inspect a body; twice follows");
+    drawKeyRow("Click", "Inspect; double-click follows");
   }
   for (const KeyBinding& binding : keyBindings()) {
     if (binding.group == group && !binding.label.empty()) drawKeyRow(binding.label, binding.help);
@@ -48,7 +48,8 @@ void drawKeyGroup(KeyGroup group, std::string_view name) {
 bool drawHelp() {
   return sheet("Keys and mouse", {em(58), em(35)}, [] {
     column("groups", 0, [] {
-      // With too little room its text shrinks a little, or else it has fewer columns and scrolls.
+      // If the list does not fit, shrink its text by up to 20%. Failing that, use fewer columns and
+      // scroll.
       ImGui::SetWindowFontScale(1);
       const glm::vec2 fit = toGlm(ImGui::GetWindowSize()) / glm::vec2(em(55), em(30.8F));
       const float fitting = std::min({fit.x, fit.y, 1.0F});

@@ -41,25 +41,27 @@ void drawInspector(const PanelContext& context, const Inspection& inspection) {
     alignRight(controls);
     if (choiceButton(followed ? "Following###follow" : "Follow###follow", followed, button))
       context.actions.emplace_back(ViewAction::toggleFollow);
-    explain("Keep this body in the middle of the picture, and see the others from its frame.", {},
-            "G, or a double click");
+    explain(
+        "Keep this body in the middle of the picture, and view the others in its reference frame.",
+        {}, "G, or a double click");
     ImGui::SameLine(0, wholeEm(0.2F));
     if (iconButton(Icon::close, "Stop inspecting this body.", "Esc"))
       context.actions.emplace_back(ViewAction::stopInspecting);
 
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, wholeEm(0.15F)});
     drawFact("id", fmt::format("{}, {}", formatId(body.id), nameOfComponent(body.component)),
-             "Its id, which it keeps in every file, and its component.");
+             "The body's id, which is the same in every file, and its component.");
     drawFact("mass", quantityText(body.mass, units.mass),
              "A body with no mass feels gravity and exerts none.");
     const Vec3d& at = body.position;
     for (const auto& [axis, value] : {std::pair{"x", at.x}, {"y", at.y}, {"z", at.z}})
       drawFact(axis, quantityText(value, units.length), "Its position. The z axis points up.");
     drawFact("speed", quantityText(length(body.velocity), units.velocity),
-             "In the simulation's frame, whichever body the camera follows.");
+             "The speed in the simulation's reference frame, whichever body the camera follows.");
     if (context.status.plan.settings.kernel != notUsed) {
       drawFact("acceleration", quantityText(length(body.acceleration), accelerationUnit(units)),
-               "From the pull of all other bodies, without contacts or a uniform field.");
+               "The gravitational acceleration from all other bodies, excluding contacts and the "
+               "uniform field.");
     }
     ImGui::PopStyleVar();
   });

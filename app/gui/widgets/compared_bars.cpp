@@ -35,7 +35,8 @@ std::vector<ComparedBar> barsOf(const ComparisonReport& report) {
       continue;
     }
     const Timing& timing = row.timing;
-    // Far worse than the best, and than single precision's rounding. The tree errs by design.
+    // An error is wrong if it is far above both the smallest error and single-precision rounding.
+    // The tree is an approximation, so it gets a looser limit.
     const double allowed = row.value == treeKernel ? 0.05 : std::max(1e-5, 10 * leastError);
     bar.wrong = !(row.error <= allowed);
     bar.unchecked = !row.checked && !bar.wrong;
@@ -55,8 +56,8 @@ std::vector<ComparedBar> barsOf(const ComparisonReport& report) {
     bar.details =
         fmt::format("{}: {} {}{}\n{} {:.2e}{}\n{} samples, with a spread of {:.1f}%", row.value,
                     bar.time, report.timeOf, verdict, report.errorOf, row.error,
-                    bar.unchecked ? " this time, which a data race does not repeat" : "",
-                    timing.samples, 100 * timing.spread);
+                    bar.unchecked ? " this time; with a data race it varies" : "", timing.samples,
+                    100 * timing.spread);
   }
   return bars;
 }

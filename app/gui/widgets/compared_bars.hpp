@@ -4,14 +4,14 @@
 
 namespace lockstep::gui {
 
-// What is shown of one value. Without a time it has only its name, and why in place of the time.
+// One bar of the Compare tab. For a value that was not measured, `time` gives the reason.
 struct ComparedBar {
   std::string name;
   std::string time;
   std::string spread;
   std::string error;
   std::string details;
-  std::optional<float> length;  // as a share of the slowest
+  std::optional<float> length;  // as a fraction of the slowest
   bool fastest = false;
   bool unreliable = false;
   bool wrong = false;

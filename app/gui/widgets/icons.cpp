@@ -14,7 +14,7 @@ class Pen {
 
   void line(Points points) const { stroke(points, 0); }
   void outline(Points points) const { stroke(points, ImDrawFlags_Closed); }
-  // Clockwise.
+  // The points must form a convex polygon, in clockwise order.
   void fill(Points points) const {
     for (const glm::vec2 point : points) list_.PathLineTo(at(point));
     list_.PathFillConvex(color_);
@@ -114,7 +114,7 @@ void drawIcon(Icon icon, glm::vec2 center, ImU32 color) {
 }
 
 bool iconButton(Icon icon, std::string_view help, std::string_view key, IconStyle style) {
-  // Its help names it, since its icon may change while it is held.
+  // The help text is the button's id, because the icon may change while the button is held.
   const bool clicked = ImGui::InvisibleButton(std::string(help).c_str(), {style.side, style.side});
   const bool hovered = ImGui::IsItemHovered();
   const ImVec2 from = ImGui::GetItemRectMin();

@@ -27,7 +27,7 @@ enum class Icon {
   close
 };
 
-// It fills about one font height.
+// An icon is about one font height in size.
 void drawIcon(Icon icon, glm::vec2 center, ImU32 color);
 
 struct IconStyle {

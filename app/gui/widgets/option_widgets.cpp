@@ -16,13 +16,13 @@ std::optional<double> numberIn(const std::string& value) {
   return stop == end && error == std::errc() ? std::optional(number) : std::nullopt;
 }
 
-// A real number has up to 17 digits, of which a field shows the first few.
+// A real number has up to 17 significant digits. A field shows only seven.
 std::string shortened(const std::string& value) {
   const std::optional<double> number = numberIn(value);
   return number && value.find('.') != std::string::npos ? fmt::format("{:.7g}", *number) : value;
 }
 
-// Some names are too long for the panel, where they stand under one that explains them.
+// Shortens names that are too long for the panel. The row or heading above supplies the context.
 std::string captionOf(std::string_view name) {
   constexpr auto shorter = std::to_array<std::pair<std::string_view, std::string_view>>(
       {{"softening-law", "law"},
@@ -75,7 +75,7 @@ void selector(const PanelContext& context, std::string_view name, float indent) 
   const Option& option = optionNamed(name);
   const std::string chosen = context.valueOf(option);
   const std::string inUse = name == "transfer" ? std::string(view.transfer) : status.inUse(option);
-  // The adaptive integrator brings its own precision.
+  // Show the precision in use, because the adaptive integrator overrides the chosen one.
   const std::string shown = chosen == automatic   ? fmt::format("{} (auto)", inUse)
                             : name == "precision" ? inUse
                                                   : chosen;
@@ -111,8 +111,8 @@ void field(const PanelContext& context, std::string_view name, std::span<const V
     edit = {{std::string(name), text.data()}, ImGui::GetFrameCount()};
   explainOption(context, option,
                 option.effect == Effect::restart
-                    ? "Enter, or leaving the field, restarts the scene."
-                    : "Enter applies it, and so does leaving the field.");
+                    ? "Pressing Enter or leaving the field restarts the scene."
+                    : "Press Enter or leave the field to apply it.");
   if (usual.empty()) return;
 
   ImGui::SameLine(0, gap);
@@ -154,8 +154,8 @@ void treeControls(const PanelContext& context) {
   const ForceError* const error =
       sample && sample->diagnostics.forceError ? &*sample->diagnostics.forceError : nullptr;
   beginRow("force error",
-           "The median and the largest relative error in a sample of the bodies, against sums in "
-           "double precision.");
+           "The median and the largest relative force error in a sample of bodies, against direct "
+           "sums in double precision.");
   label(error ? fmt::format("{:.1e}, at most {:.1e}", error->median, error->largest) : "-");
   toggle(context, "cells");
 }

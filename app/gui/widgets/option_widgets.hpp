@@ -1,4 +1,4 @@
-// Controls that are made from the option table. Each posts what its flag would give.
+// Controls generated from the option table. Each posts the same change as its command-line flag.
 #pragma once
 
 #include "app/gui/panels/panel_context.hpp"
@@ -7,19 +7,19 @@
 namespace lockstep::gui {
 
 void selector(const PanelContext& context, std::string_view name, float indent = wholeEm(6.3F));
-// Takes the same text as the flag does, until Enter or Escape. A list beside it offers the usual.
+// A text field that accepts the same text as the flag. A dropdown beside it offers `usual` values.
 void field(const PanelContext& context, std::string_view name, std::span<const Variant> usual = {});
-// After all the fields. One may be left for another, or may go with its page.
+// Applies the edit of a field that has lost the focus or is no longer shown. Call after all fields.
 void applyLeftField(const PanelContext& context);
 void toggle(const PanelContext& context, std::string_view name,
             SwitchPlace place = SwitchPlace::atTheEdge);
-// A right click takes it back to its default.
+// A right click resets the option to its default.
 void optionSlider(const PanelContext& context, std::string_view name, const SliderScale& scale);
 
-// The tree's theta as a slider, the force error that it gives, and the switch for its cells.
+// A slider for the opening angle, the resulting force error, and a switch to show the tree's cells.
 void treeControls(const PanelContext& context);
 
-// The sentence on the variant that the option now stands for, or nothing.
+// The one-sentence description of the variant in use for this option, or empty.
 std::string_view summaryInUse(const Status& status, std::string_view name);
 
 }  // namespace lockstep::gui

@@ -41,7 +41,7 @@ void Plot::line(std::span<const double> values, ImU32 color) const {
   std::vector<ImVec2> points;
   for (const double value : values)
     points.push_back(at(static_cast<double>(points.size()) + 0.5, value));
-  // A sharp corner reaches past its point.
+  // Clip, because the mitre of a sharp corner can extend outside the plot.
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.PushClipRect(corner_, {corner_.x + size_.x, corner_.y + size_.y}, true);
   list.AddPolyline(points.data(), static_cast<int>(points.size()), color, 0, em(0.08F));

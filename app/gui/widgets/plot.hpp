@@ -16,8 +16,8 @@ struct Range {
   [[nodiscard]] double length() const { return high - low; }
 };
 
-// The one plot widget. It takes its place in the layout when constructed, as an item that can be
-// hovered and dragged. Values past its ranges are cut off.
+// The widget behind every plot. Constructing it adds an item to the layout that can be hovered and
+// dragged. Values outside its ranges are clamped.
 class Plot {
  public:
   Plot(const char* id, ImVec2 size, Range x, Range y);
@@ -29,17 +29,17 @@ class Plot {
   void band(std::span<const double> from, std::span<const double> to, ImU32 color) const;
   void line(std::span<const double> values, ImU32 color) const;
 
-  // With a dot at its end.
+  // A polyline with a dot at its last point.
   void curve(std::span<const Point> points, ImU32 color) const;
   // A horizontal line, with its text at the right.
   void level(double y, std::string_view words, ImU32 color) const;
 
-  // Each has its text at the start of the line.
+  // A horizontal grid line and a vertical marker, each labelled at its start.
   void gridLine(double y, std::string_view words) const;
   void marker(double x, std::string_view words, ImU32 color, int textRow = 0) const;
 
-  // `pivot` is the point of the text, from (0, 0) to (1, 1), that goes to `place`. It is then moved
-  // to lie within the plot.
+  // Draws text with its point `pivot`, from (0, 0) to (1, 1), at `place`. The text is shifted if
+  // necessary to stay inside the plot.
   void text(ImVec2 place, ImVec2 pivot, std::string_view words, ImU32 color,
             bool backed = false) const;
 
@@ -50,7 +50,7 @@ class Plot {
   Range y_;
 };
 
-// The next of 1, 2, 5, 10, ... at any power of ten.
+// Rounds up to 1, 2 or 5 times a power of ten.
 double roundedUp(double value);
 
 }  // namespace lockstep::gui

@@ -5,7 +5,7 @@
 namespace lockstep::gui {
 namespace {
 
-// More than fill a sheet. Dear ImGui garbles a text of over 16,384.
+// More than enough to fill a dialog. Dear ImGui garbles text of over 16,384 characters.
 constexpr int mostLettersShown = 2000;
 
 std::string showable(std::string_view text) { return plainText(text, mostLettersShown); }

@@ -1,5 +1,5 @@
-// The panels' text. Any of it may come from a user's file, so these take none of it as a format or
-// an id, and show it as plainText makes it.
+// Text for the panels. It may come from a user's file, so these functions sanitise it with
+// plainText and never treat it as a format string or an ImGui id.
 #pragma once
 
 #include <string>
@@ -14,10 +14,10 @@ void wrappedLabel(std::string_view text, ImU32 color = textColor);
 void heading(std::string_view text);
 
 float widthOf(std::string_view text);
-// With an ellipsis for what does not fit on one line.
+// Truncates the text with an ellipsis, to fit on one line of this width.
 std::string cutToWidth(std::string_view text, float width);
 std::string capitalized(std::string_view text);
-// Takes no place in the layout.
+// Draws at `corner` without adding an item to the layout.
 void drawText(glm::vec2 corner, std::string_view text, ImU32 color);
 
 }  // namespace lockstep::gui

@@ -17,7 +17,7 @@ inline constexpr ImU32 dimColor = IM_COL32(142, 151, 168, 255);
 inline constexpr ImU32 faintColor = IM_COL32(92, 100, 117, 255);
 inline constexpr ImU32 textColor = IM_COL32(228, 232, 240, 255);
 
-// Surfaces, from the deepest to the highest.
+// Background colours, from the most recessed to the most raised.
 inline constexpr ImU32 wellColor = IM_COL32(13, 15, 20, 255);
 inline constexpr ImU32 panelColor = IM_COL32(20, 22, 29, 255);
 inline constexpr ImU32 cardColor = IM_COL32(27, 30, 39, 255);
@@ -29,17 +29,17 @@ inline constexpr ImU32 litColor = IM_COL32(62, 120, 204, 255);
 struct ThemeScale {
   int fontPixels = 0;
   float pixelsPerUnit = 1;
-  float density = 1;  // above 1 while the panels also go into a picture larger than the window
+  float density = 1;  // above 1 while the panels are captured at a size larger than the window
 
   bool operator==(const ThemeScale&) const = default;
 };
 
-// Between two frames. It makes the fonts anew, and Window::reloadFonts must follow.
+// Call between frames. It rebuilds the fonts, so Window::reloadFonts must follow.
 void applyTheme(ThemeScale scale);
 
 // Lengths are given in font heights, so that they follow the display's scale.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
-// The same, to the whole unit that keeps an edge sharp.
+// Like em(), but rounded to a whole unit so that edges stay sharp.
 inline float wholeEm(float count) { return glm::max(1.0F, glm::round(em(count))); }
 
 inline glm::vec2 toGlm(ImVec2 v) { return {v.x, v.y}; }

@@ -31,7 +31,7 @@ void TooltipClock::tick(const FrameInput& input, double now) {
   if (input.pointer) restingSince_ = now;
   if (input.button || input.shortcut || !input.characters.empty() || ImGui::IsAnyMouseDown())
     restingSince_.reset();
-  // Once one shows, the next follows with no wait.
+  // Once a tooltip is showing, the next one appears without delay.
   showing_ = restingSince_ && asked_ && (showing_ || now >= dueAt());
   asked_ = false;
 }

@@ -1,4 +1,5 @@
-// Tooltips wait for the pointer to rest, so that they do not flicker on its way across the panels.
+// Tooltips appear only once the pointer rests, so that they do not flicker as it crosses the
+// panels.
 #pragma once
 
 #include <string_view>
@@ -7,10 +8,10 @@
 
 namespace lockstep::gui {
 
-// For the last widget, even if it is greyed out. The hint is its key or its flag.
+// Gives the last widget a tooltip, even if it is disabled. `hint` is its shortcut or flag.
 void explain(std::string_view text, std::string_view unavailableReason = {},
              std::string_view hint = {});
-// At once, for the value under the pointer.
+// Shows a tooltip without delay, for the value under the pointer.
 void readOut(std::string_view text, std::string_view unavailableReason = {},
              std::string_view hint = {});
 
@@ -18,13 +19,13 @@ class TooltipClock {
  public:
   // At the start of each frame, before any call of `explain`.
   void tick(const FrameInput& input, double now);
-  // When one will be due, if the pointer stays where it is.
+  // The time at which a tooltip will appear, if the pointer stays where it is.
   [[nodiscard]] std::optional<double> dueAt() const;
-  // Whether to show the one that the pointer is on.
+  // Whether the hovered widget's tooltip should be shown now.
   bool admits();
 
  private:
-  std::optional<double> restingSince_;  // empty from a click or a key until the next motion
+  std::optional<double> restingSince_;  // reset by a click or a key, until the pointer moves again
   bool showing_ = false;
   bool asked_ = false;
 };

@@ -23,7 +23,8 @@ bool beginDropdown(const std::string& id, std::string_view shown, ImFont* font) 
   const glm::vec2 corner = toGlm(ImGui::GetCursorScreenPos());
   const glm::vec2 size{ImGui::CalcItemWidth(), ImGui::GetFrameHeight()};
   const glm::vec2 padding = toGlm(ImGui::GetStyle().FramePadding);
-  // Its text and arrow go over its frame, but an open list would take over the drawing.
+  // The text and arrow belong on top of the frame, but must be drawn before BeginCombo, which
+  // switches to the popup's window when open. Two channels restore the order.
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.ChannelsSplit(2);
   list.ChannelsSetCurrent(1);
@@ -83,7 +84,7 @@ std::optional<float> slider(const std::string& id, float value, const SliderScal
   const float from = corner.x + knob;
   const float length = std::max(size.x - 2 * knob - textRoom - em(0.6F), 1.0F);
 
-  // While it is held it stays with the pointer, which the simulation may be well behind.
+  // During a drag, show the pointer's value, because the simulation's may lag well behind.
   float& held = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID(id.c_str()));
   const bool active = ImGui::IsItemActive() && ImGui::IsMousePosValid();
   const float before = active && !ImGui::IsItemActivated() ? held : value;
@@ -176,7 +177,7 @@ std::string quantityText(double value, std::string_view unit) {
   return fmt::format("{:.5g}{}{}", value, unit.empty() ? "" : hasFactor ? " \u00d7 " : " ", unit);
 }
 
-// Those of drawing are dark, so that the simulation's stand out.
+// The rendering stages have dark colours, so that the simulation's stages stand out.
 ImU32 colorOf(Stage stage) {
   constexpr std::array<ImU32, stageTable.size()> colors{
       IM_COL32(74, 144, 235, 255), IM_COL32(110, 214, 224, 255), IM_COL32(240, 150, 70, 255),

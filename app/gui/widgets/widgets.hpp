@@ -10,12 +10,12 @@
 
 namespace lockstep::gui {
 
-// Puts the label, and returns the id for a widget that takes the rest of the line.
+// Draws the label, and returns the id for a widget that fills the rest of the line.
 std::string beginRow(std::string_view name, std::string_view help, float indent = wholeEm(6.3F));
 
 // If it is open, list its items and call ImGui::EndCombo. `shown` may be any text.
 bool beginDropdown(const std::string& id, std::string_view shown, ImFont* font = nullptr);
-// A line of a list, as wide as the list. The id is apart from the text, which may be a file's name.
+// A full-width list item. The id is separate from the text, which may be any file name.
 bool listItem(int id, std::string_view text, bool chosen, std::optional<Icon> icon = {});
 
 // A switch that takes the rest of the line, or stands right after its text. True if it was clicked.
@@ -29,14 +29,14 @@ struct SliderScale {
   float step;
   std::function<std::string(float)> text;
 };
-// The value that it has just been dragged to, in whole steps.
+// Returns the new value, a multiple of `scale.step`, if the user has just dragged the slider.
 std::optional<float> slider(const std::string& id, float value, const SliderScale& scale);
 
-// One of several, of which the chosen one is lit. True if it was clicked.
+// A button that is highlighted if `chosen`. Returns whether it was clicked.
 bool choiceButton(std::string_view text, bool chosen, float width = 0);
-// Buttons that share a line. Returns the place of the one that was clicked.
+// Buttons that share a line. Returns the index of the one that was clicked.
 std::optional<std::size_t> buttonRow(std::span<const Variant> buttons);
-// The same in one trough, of which one is chosen.
+// Like buttonRow, but drawn as a segmented control with one choice highlighted.
 std::optional<std::size_t> segments(std::span<const Variant> choices, std::size_t chosen);
 
 void figure(std::string_view name, const std::string& value, std::string_view help,

@@ -40,13 +40,13 @@ float Capturer::panelDensity(glm::ivec2 window, bool panelsShown) const {
   };
   if (!panelsShown) return 1;
   if (requested_ && settings_.panels) return densityAt(sizeFor(window));
-  // The window shares these fonts for as long as it records, and must stay readable.
+  // The window uses the same fonts while recording, so never go below its own resolution.
   return film_ && film_->settings.panels ? std::max(1.0F, densityAt(film_->recorder.size())) : 1;
 }
 
 void Capturer::takeScreenshot(SceneView& scene, const Layout& layout, glm::ivec2 window) {
   std::filesystem::path path = std::exchange(requested_, {}).value_or("");
-  // The name of one that is still being written would seem free.
+  // Wait for the previous screenshot, or its name would still look unused.
   messages_.attempt([&] { collectScreenshot(Wait::yes); });
   if (path.empty()) path = unusedName("lockstep", ".png");
   const glm::ivec2 size = sizeFor(window);
@@ -77,7 +77,7 @@ void Capturer::startRecording(const std::filesystem::path& path, glm::ivec2 wind
 void Capturer::startNumberedRecording(std::string_view format, glm::ivec2 window) {
   std::filesystem::path path = unusedName("lockstep", "." + std::string(format));
   if (format == "png") {
-    // Thousands of files want a folder of their own.
+    // A recording can have thousands of frames, so they get their own folder.
     const std::filesystem::path folder = unusedName("frames", "");
     std::filesystem::create_directory(folder);
     path = folder / "frame.png";
@@ -113,10 +113,10 @@ void Capturer::stopRecording() {
 void Capturer::abandonRecording(const std::exception& cause) {
   film_.reset();
   if (!needsFfmpeg_) return messages_.add({cause.what(), true});
-  messages_.add(
-      {std::string(cause.what()) + " (F9 records PNG frames)", true},
-      Remedy{{"Record PNG frames", "A lossless file a frame, which needs no ffmpeg (F9)."},
-             ViewAction::recordFrames});
+  messages_.add({std::string(cause.what()) + " (F9 records PNG frames)", true},
+                Remedy{{"Record PNG frames",
+                        "Save each frame as a lossless file, which needs no ffmpeg (F9)."},
+                       ViewAction::recordFrames});
 }
 
 }  // namespace lockstep::gui

@@ -16,28 +16,28 @@ class Capturer {
   [[nodiscard]] const Capture& settings() const { return settings_; }
   void change(const Assignment& change);
   [[nodiscard]] glm::ivec2 sizeFor(glm::ivec2 window) const;
-  // How many times finer than the window's the panels should be, for the pictures of this pass.
+  // The panels' resolution in this pass's screenshot or video, as a multiple of the window's.
   [[nodiscard]] float panelDensity(glm::ivec2 window, bool panelsShown) const;
 
-  // With no path, it takes the next free number.
+  // With an empty path, the file is named with the next free number.
   void requestScreenshot(std::filesystem::path path = {}) { requested_ = std::move(path); }
   [[nodiscard]] bool wantsScreenshot() const { return requested_.has_value(); }
-  // After the panels are laid out. The file is written on another thread.
+  // Call after the panels are laid out. The file is written on another thread.
   void takeScreenshot(SceneView& scene, const Layout& layout, glm::ivec2 window);
-  // Tells of the file if it is written, or throws why it was not.
+  // Reports the screenshot once its file is written, or throws the error from writing it.
   enum class Wait { no, yes };
   void collectScreenshot(Wait wait);
 
   // A recording keeps the settings that it starts with.
   void startRecording(const std::filesystem::path& path, glm::ivec2 window);
-  // Under the next free number. If ffmpeg fails it, the message offers PNG frames.
+  // Records to the next free numbered file. If ffmpeg fails, the error offers PNG frames instead.
   void startNumberedRecording(std::string_view format, glm::ivec2 window);
   [[nodiscard]] const Recorder* recorder() const { return film_ ? &film_->recorder : nullptr; }
-  // What the scene must be drawn as. The window shows that same picture, scaled to fit.
+  // While recording, the format to draw the scene in. The window shows that picture scaled to fit.
   [[nodiscard]] std::optional<PictureFormat> filmedFormat(const Layout& layout) const;
   void addFrame(const SceneView& scene, const Layout& layout);
   void stopRecording();
-  // Drops the recording after one of those two has thrown, and says why.
+  // Drops the recording and reports the error, after addFrame or stopRecording has thrown.
   void abandonRecording(const std::exception& cause);
 
  private:

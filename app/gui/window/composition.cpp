@@ -21,9 +21,9 @@ void composePanels(const Layout& layout, glm::ivec2 size) {
   ImDrawData& panels = *ImGui::GetDrawData();
   panels.FramebufferScale = toImGui(scale);
   panels.DisplayPos = toImGui(-topLeft / scale);
-  // The back end multiplies these back, and rounds down.
+  // ImGui's back end multiplies this by the scale and truncates. The 0.01 avoids losing a pixel.
   panels.DisplaySize = toImGui((glm::vec2(size) + 0.01F) / scale);
-  // The back end restores the program that it finds, which fails if that went with its scene.
+  // ImGui's back end restores the bound program, which fails if that was deleted with its scene.
   glUseProgram(0);
   ImGui_ImplOpenGL3_RenderDrawData(&panels);
 }

@@ -6,9 +6,9 @@
 
 namespace lockstep::gui {
 
-// Each draws into the bound framebuffer, which has `size`. The layout is as large as fits it.
+// Both functions draw into the bound framebuffer, of `size` pixels, with the layout scaled to fit.
 void composeScene(const render::Framebuffer& scene, const Layout& layout, glm::ivec2 size);
-// Those of Dear ImGui's last frame.
+// Draws the panels of Dear ImGui's last frame.
 void composePanels(const Layout& layout, glm::ivec2 size);
 
 }  // namespace lockstep::gui

@@ -10,7 +10,7 @@ void Gestures::follow(const FrameInput& input, Viewport picture, float pixelsPer
                       render::Camera& camera, Actions& actions) {
   constexpr double doubleClickSeconds = 0.4;
   const ImGuiIO& io = ImGui::GetIO();
-  const float slack = em(0.3F);  // that a hand shakes by as it clicks
+  const float slack = em(0.3F);  // a click may move this far without becoming a drag
   const glm::vec2 pointer = ImGui::IsMousePosValid() ? toGlm(io.MousePos) : anchor_;
   if (!io.WantCaptureMouse && input.wheel != 0) camera.zoom(input.wheel);
   if (!held_) {

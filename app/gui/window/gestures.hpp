@@ -6,10 +6,10 @@
 
 namespace lockstep::gui {
 
-// The mouse over the scene. A drag moves the camera, and a click asks about a body.
+// Handles the mouse over the scene. A drag moves the camera, and a click inspects a body.
 class Gestures {
  public:
-  // Within a frame of the panels. `picture` is where the scene shows, in the window's pixels.
+  // Call inside a Dear ImGui frame. `picture` is the scene's viewport, in the window's pixels.
   void follow(const FrameInput& input, Viewport picture, float pixelsPerUnit,
               render::Camera& camera, Actions& actions);
 

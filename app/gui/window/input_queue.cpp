@@ -12,7 +12,7 @@ bool isModifier(int key) { return key >= GLFW_KEY_LEFT_SHIFT && key <= GLFW_KEY_
 bool isShift(int key) { return key == GLFW_KEY_LEFT_SHIFT || key == GLFW_KEY_RIGHT_SHIFT; }
 bool isFunctionKey(int key) { return key >= GLFW_KEY_F1 && key <= GLFW_KEY_F25; }
 
-// A field gets its letters as characters, and needs only the other keys.
+// Whether a text field needs this as a key event. Letters reach it as characters instead.
 bool edits(const KeyEvent& key) {
   return key.key >= GLFW_KEY_ESCAPE || (key.modifiers & GLFW_MOD_CONTROL) != 0;
 }
@@ -24,7 +24,7 @@ void InputQueue::push(const InputEvent& event) {
     const auto* const key = std::get_if<KeyEvent>(&each);
     return key != nullptr && key->action == GLFW_REPEAT;
   };
-  // Or a held key would go on acting long after it is let go.
+  // Queue at most one repeat, or a held key would keep acting long after its release.
   if (repeats(event) && std::ranges::any_of(events_, repeats)) return;
   events_.push_back(event);
 }
@@ -50,7 +50,7 @@ FrameInput InputQueue::takeFrame(bool typing) {
     } else if (const auto* const character = std::get_if<CharacterEvent>(&event)) {
       if (typing) frame.characters.push_back(character->codePoint);
     } else if (const auto* const button = std::get_if<ButtonEvent>(&event)) {
-      // The pointer arrives first, so that a drag ends where it was let go.
+      // Deliver pending motion a frame earlier, so that a drag ends where the button was released.
       if (frame.pointer || !frame.characters.empty()) break;
       frame.button = *button;
       more = false;

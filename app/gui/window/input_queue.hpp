@@ -1,5 +1,5 @@
-// Dear ImGui samples the keys and the mouse once a frame, and would miss whatever is quicker than
-// that. So events wait here in their order, and each frame takes no more than it can tell apart.
+// Dear ImGui samples the keys and the mouse once per frame, and would miss faster input. Events are
+// therefore queued, and each frame takes only as many as ImGui can tell apart.
 #pragma once
 
 #include <glm/glm.hpp>
@@ -17,7 +17,7 @@ struct KeyEvent {
   int scancode;
   int action;
   int modifiers;
-  int meaning;  // the key whose place this one's letter has on a US keyboard
+  int meaning;  // the GLFW code of the letter that this key types in the user's layout
 };
 struct CharacterEvent {
   unsigned codePoint;
@@ -47,18 +47,18 @@ struct FrameInput {
 class InputQueue {
  public:
   void push(const InputEvent& event);
-  // `typing` is whether a text field has the keys.
+  // `typing` is whether a text field has the keyboard focus.
   FrameInput takeFrame(bool typing);
-  // Gives the panels the frames that they need to move, and a field to take or give up the keys.
+  // Holds events back for a few frames, so that the layout and the keyboard focus can settle.
   void letPanelsSettle() { framesToWait_ = 4; }
   [[nodiscard]] bool empty() const { return events_.empty() && framesToWait_ == 0; }
 
  private:
-  // Returns whether the frame can take more.
+  // Returns whether the frame can take more events.
   bool takeKey(const KeyEvent& key, bool typing, FrameInput& frame);
 
   std::deque<InputEvent> events_;
-  std::optional<KeyEvent> tapped_;  // down for one frame
+  std::optional<KeyEvent> tapped_;  // pressed in one frame and released in the next
   int framesToWait_ = 0;
 };
 

@@ -11,11 +11,11 @@ std::span<const KeyBinding> keyBindings() {
   using enum KeyBinding::Manner;
   // clang-format off
   static const auto table = std::to_array<KeyBinding>({
-    {run, GLFW_KEY_SPACE, "Space", "Pause or go on", command::TogglePause{}},
+    {run, GLFW_KEY_SPACE, "Space", "Pause or resume", command::TogglePause{}},
     {run, GLFW_KEY_PERIOD, "Period", "Take one step", command::StepOnce{}, repeating},
     {run, GLFW_KEY_R, "R", "Restart the scene", command::Restart{}},
     {run, GLFW_KEY_Z, "Ctrl+Z", "Bring the last run back", command::BringBack{}, withControl},
-    {run, GLFW_KEY_ENTER, "Enter", "Take a slow variant anyway", ViewAction::confirm},
+    {run, GLFW_KEY_ENTER, "Enter", "Use a slow variant anyway", ViewAction::confirm},
     {run, GLFW_KEY_KP_ENTER, "", "", ViewAction::confirm},
     {run, GLFW_KEY_LEFT, "Left Right", "Go through a series", command::Seek{-1, true}, repeating},
     {run, GLFW_KEY_RIGHT, "", "", command::Seek{1, true}, repeating},
@@ -32,7 +32,7 @@ std::span<const KeyBinding> keyBindings() {
 
     {camera, GLFW_KEY_A, "A", "Frame all bodies", ViewAction::frameAll},
     {camera, GLFW_KEY_HOME, "Home", "Reset the camera", ViewAction::resetCamera},
-    {camera, GLFW_KEY_G, "G", "Follow the body, or let go", ViewAction::toggleFollow},
+    {camera, GLFW_KEY_G, "G", "Follow the body, or stop", ViewAction::toggleFollow},
     {camera, GLFW_KEY_W, "W", "Turntable on or off", ViewAction::toggleTurntable},
 
     {picture, GLFW_KEY_O, "O", "Next colouring", command::Cycle{"color", 1}},
@@ -55,7 +55,7 @@ std::span<const KeyBinding> keyBindings() {
     {panels, GLFW_KEY_F3, "", "", SidePage::view},
     {panels, GLFW_KEY_F4, "", "", SidePage::capture},
     {panels, GLFW_KEY_1, "1\u20138", "Choose an instrument", Panel::frames},
-    {panels, GLFW_KEY_I, "I", "Fold the instruments", PanelAction::toggleInstruments},
+    {panels, GLFW_KEY_I, "I", "Collapse the instruments", PanelAction::toggleInstruments},
     {panels, GLFW_KEY_F, "F", "Freeze the timeline", PanelAction::toggleFreeze},
     {panels, GLFW_KEY_M, "M", "Earlier messages", PanelAction::toggleMessages},
     {panels, GLFW_KEY_ESCAPE, "Esc", "Close, or cancel a slow step", ViewAction::dismiss},

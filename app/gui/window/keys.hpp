@@ -1,4 +1,4 @@
-// What the keys mean.
+// The keyboard shortcuts.
 #pragma once
 
 #include <span>
@@ -15,7 +15,7 @@ struct KeyBinding {
 
   KeyGroup group;
   int key;
-  std::string_view label;  // empty if the row above speaks for this one too
+  std::string_view label;  // empty if an earlier row's label covers this key too
   std::string_view help;
   Action action;
   Manner manner = once;

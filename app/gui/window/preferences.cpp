@@ -80,7 +80,7 @@ PreferenceStore::PreferenceStore(fs::path file) : file_(std::move(file)) {
   try {
     if (fs::exists(file_)) saved_ = current_ = fromJson(Json::parse(readFile(file_)));
   } catch (const std::exception& error) {
-    // The library's messages open with a code in brackets.
+    // Strip the error code in brackets that starts nlohmann::json's messages.
     std::string cause = error.what();
     if (cause.starts_with("[json")) cause.erase(0, cause.find("] ") + 2);
     giveUp(fmt::format("cannot use {}: {}. It is left as it is", file_.string(), cause));

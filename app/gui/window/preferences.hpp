@@ -12,7 +12,7 @@ struct Preferences {
   glm::ivec2 windowSize{1280, 720};  // at a content scale of 1
   bool maximized = false;
   PanelSettings panels;
-  // Those of the look and the capture that were set in the window, and are not a scene's.
+  // The view and capture options that were set in the window, except those that belong to a scene.
   std::map<std::string, std::string> options;
   std::vector<std::string> recentFiles;  // newest first
 
@@ -22,11 +22,12 @@ struct Preferences {
 
 bool isPreference(const Option& option);
 
-// lockstep/window.json in the XDG configuration folder, from two variables of the environment that
-// may be null. Empty if they name no folder.
+// The path of lockstep/window.json in the XDG configuration folder. The arguments are environment
+// variables, and may be null. Empty if they name no folder.
 std::filesystem::path preferenceFile(const char* xdgConfigHome, const char* home);
 
-// A file that it cannot understand is never written over. After one complaint it saves no more.
+// Loads and saves the preferences. It never overwrites a file that it cannot parse, and it stops
+// saving after the first error.
 class PreferenceStore {
  public:
   // With an empty path it holds the defaults, and saves nothing.

@@ -13,7 +13,7 @@ Assignment assignmentIn(const ViewSettings& viewSettings, std::string_view optio
   return Options{.viewSettings = viewSettings}.assignment(option);
 }
 
-// To a place in the world. Home still goes back to how the scene opened.
+// Moves the camera to that of `to`, but keeps `opening` as the view that the Home key restores.
 void moveCamera(Viewer& viewer, const ViewSettings& to, const ViewSettings& opening) {
   viewer.change(assignmentIn(to, "camera"));
   const render::Camera moved = viewer.camera();

@@ -1,5 +1,5 @@
-// The scene as the window shows it. It keeps the last picture, so that a change in the panels does
-// not draw the bodies again, and it carries the user's look from one viewer to the next.
+// The scene as the window shows it. It caches the last picture, so that a change in the panels does
+// not redraw the bodies, and it carries the user's view settings from one Viewer to the next.
 #pragma once
 
 #include "app/gui/actions.hpp"
@@ -16,24 +16,26 @@ struct PictureFormat {
   bool operator==(const PictureFormat&) const = default;
 };
 
-// The scene's part of a picture that has the window's layout, lettered no smaller than its panels.
+// The format of the scene's part of a picture that has the window's layout. The scene's text is at
+// least as large as the panels'.
 inline PictureFormat sceneFormatIn(const Layout& layout, glm::ivec2 picture, int supersample = 1) {
   return {sceneIn(layout, picture).size, supersample, fontPixelsIn(layout, picture)};
 }
 
 class SceneView {
  public:
-  // `stored` are looks from earlier days, which yield to the scene's own.
+  // `stored` holds view settings from earlier sessions. A scene's own settings override them.
   SceneView(Layer stored, Messages& messages) : stored_(std::move(stored)), messages_(messages) {}
 
-  // These three take the simulation, and so must wait for the worker. With `sameInput`, the whole
-  // look and the camera stay.
+  // These three access the engine, so the worker must be idle. With `sameInput`, the view settings
+  // and the camera are kept.
   void open(const Engine& simulation, bool sameInput);
   void moveTo(const Engine& simulation);
   std::optional<Span> publish(Engine& simulation);
   [[nodiscard]] bool wantsPublishing() const { return viewer_ && viewer_->wantsUpdate(); }
 
-  // Throws if OpenGL had no room for the scene. The picture then counts as out of date.
+  // Returns the viewer and marks the picture as outdated. Throws if OpenGL ran out of memory for
+  // the scene.
   Viewer& edit();
   [[nodiscard]] const Viewer* viewer() const { return viewer_ ? &*viewer_ : nullptr; }
   [[nodiscard]] ViewSettings viewSettings() const {
@@ -45,7 +47,7 @@ class SceneView {
   void change(const Assignment& change);
   void inspect(Inspect click);
   [[nodiscard]] bool awaitsClickedBody() const { return awaitsClickedBody_; }
-  // Once the last click's body is known.
+  // Follows the last clicked body, as soon as it has been picked.
   void followClicked() { followsClick_ = true; }
   void steer(const std::function<void(render::Camera&)>& move);
   void animate(double seconds);
@@ -54,16 +56,16 @@ class SceneView {
   [[nodiscard]] bool holds(PictureFormat format) const { return !outdated_ && format == format_; }
   void draw(PictureFormat format);
   [[nodiscard]] const render::Framebuffer& picture() const { return framebuffer_; }
-  // One that is not kept.
+  // Draws into a new framebuffer, and leaves the cached picture alone.
   render::Framebuffer drawAside(PictureFormat format);
 
  private:
   void drawOn(const render::Framebuffer& framebuffer, PictureFormat format);
 
   Layer stored_;
-  Layer chosen_;  // in this window, and not of one scene
+  Layer chosen_;  // the settings chosen in this window that apply to every scene
   Messages& messages_;
-  std::optional<Viewer> viewer_;  // empty if OpenGL had no room for the scene
+  std::optional<Viewer> viewer_;  // empty if OpenGL ran out of memory for the scene
   PictureFormat format_;
   render::Framebuffer framebuffer_{format_.size};
   bool outdated_ = true;

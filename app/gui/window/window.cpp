@@ -38,7 +38,7 @@ GLFWwindow* createWindow(glm::ivec2 size, Window::Opening opening) {
   glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
   glfwWindowHint(GLFW_VISIBLE, opening != Window::Opening::hidden ? GLFW_TRUE : GLFW_FALSE);
   glfwWindowHint(GLFW_MAXIMIZED, opening == Window::Opening::maximized ? GLFW_TRUE : GLFW_FALSE);
-  // By this name a desktop finds lockstep.desktop, and so the icon.
+  // The desktop uses this name to find lockstep.desktop, which names the icon.
   constexpr const char* application = "lockstep";
   glfwWindowHintString(GLFW_X11_CLASS_NAME, application);
   glfwWindowHintString(GLFW_X11_INSTANCE_NAME, application);
@@ -48,7 +48,7 @@ GLFWwindow* createWindow(glm::ivec2 size, Window::Opening opening) {
   return glfwCreateWindow(size.x, size.y, "Lockstep", nullptr, nullptr);
 }
 
-// GLFW's codes are places on a US keyboard, but a letter should mean what is printed on its key.
+// GLFW's key codes are positions on a US keyboard, but shortcuts should follow the user's layout.
 int meaningOf(int key, int scancode) {
   const char* const label = key == GLFW_KEY_UNKNOWN ? nullptr : glfwGetKeyName(key, scancode);
   const bool isLetter = label != nullptr && label[0] >= 'a' && label[0] <= 'z';
@@ -67,7 +67,7 @@ Window::Window(glm::ivec2 size, Opening opening)
     : library_(std::in_place), handle_(createWindow(size, opening)), pointer_(nowhere) {
   const bool fallsBack = handle_ == nullptr;
   if (fallsBack) {
-    // The driver is chosen as the display is opened.
+    // The driver is chosen when the display is opened, so GLFW has to be restarted.
     library_.reset();
     render::chooseSoftwareRenderer();
     library_.emplace();
@@ -86,7 +86,7 @@ Window::Window(glm::ivec2 size, Opening opening)
 
   ImGui::CreateContext();
   ImGui::GetIO().IniFilename = nullptr;
-  // It would keep a resting window drawing.
+  // A blinking cursor would keep an idle window redrawing.
   ImGui::GetIO().ConfigInputTextCursorBlink = false;
   ImGui_ImplGlfw_InitForOpenGL(handle_, false);
   ImGui_ImplOpenGL3_Init(shaderVersion);
@@ -174,7 +174,8 @@ glm::ivec2 Window::unscaledSize() const {
   return glm::round(glm::vec2(pixelSize_) / contentScale());
 }
 
-// Version 1.86 of the back end cannot make only its device objects again: it keeps their sizes.
+// Restarts ImGui's OpenGL back end. In version 1.86, recreating only its device objects is not
+// enough, because it keeps their old sizes.
 void Window::reloadFonts() {
   ImGui_ImplOpenGL3_Shutdown();
   ImGui_ImplOpenGL3_Init(shaderVersion);
@@ -188,7 +189,8 @@ void Window::beginPanels(const FrameInput& input) {
   ImGui_ImplOpenGL3_NewFrame();
   ImGui_ImplGlfw_NewFrame();
 
-  // The back end has just sampled the mouse as it is now, which may be ahead of the queue.
+  // ImGui's back end has just sampled the live mouse, which may be ahead of the event queue.
+  // Replace that with the queued state.
   pointer_ = input.pointer.value_or(pointer_);
   if (input.button) buttons_.at(input.button->button) = input.button->down;
   ImGuiIO& io = ImGui::GetIO();

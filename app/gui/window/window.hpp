@@ -23,30 +23,30 @@ class Window {
   Window& operator=(const Window&) = delete;
   ~Window();
 
-  // What the user should know of how it draws, or empty.
+  // A notice for the user if the window fell back to software rendering, or empty.
   [[nodiscard]] const std::string& note() const { return note_; }
 
-  // Waits up to `seconds` for an event. Returns whether any calls for a redraw.
+  // Waits up to `seconds` for an event. Returns whether any event requires a redraw.
   bool pollEvents(double seconds);
   InputQueue& input() { return input_; }
   std::vector<std::string> takeDroppedFiles() { return std::exchange(droppedFiles_, {}); }
   [[nodiscard]] bool shouldClose() const;
   void requestClose();
 
-  // A minimised window keeps the sizes that it last had, so that pictures of it can go on.
+  // A minimised window keeps its last sizes, so that a recording can continue.
   [[nodiscard]] bool minimized() const { return minimized_; }
   [[nodiscard]] bool maximized() const;
   [[nodiscard]] glm::ivec2 pixelSize() const { return pixelSize_; }
-  // Above 1 where the window system, and not we, scales window coordinates.
+  // Above 1 if the window system scales the window's coordinates itself.
   [[nodiscard]] float pixelsPerUnit() const { return pixelsPerUnit_; }
   [[nodiscard]] float contentScale() const;
-  // As the constructor takes it.
+  // The size at a content scale of 1, as the constructor takes it.
   [[nodiscard]] glm::ivec2 unscaledSize() const;
 
   static void reloadFonts();
   void beginPanels(const FrameInput& input);
   void setVsync(bool on);
-  // The period of the primary display, or 0 if it does not say.
+  // The refresh period of the primary display, or 0 if it is unknown.
   [[nodiscard]] static double refreshMs();
   void present();
   void setTitle(const std::string& title);
@@ -67,7 +67,7 @@ class Window {
   void measure();
 
   std::optional<Library> library_;
-  GLFWwindow* handle_;  // the library destroys it
+  GLFWwindow* handle_;  // destroyed by glfwTerminate
   InputQueue input_;
   std::vector<std::string> droppedFiles_;
   bool stirred_ = false;
@@ -78,7 +78,7 @@ class Window {
   float pixelsPerUnit_ = 1;
   bool minimized_ = false;
   bool vsync_ = true;
-  std::optional<FramePacer> pacer_;  // if the swap must not wait
+  std::optional<FramePacer> pacer_;  // set if frames are paced by the clock instead of vsync
   std::string note_;
   std::string title_;
 };
