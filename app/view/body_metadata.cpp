@@ -5,8 +5,8 @@
 namespace lockstep {
 namespace {
 
-// Nothing for those that need no legend: planets have names, and a cluster's old stars only borrow
-// a bulge's colour.
+// Empty for bodies that need no legend entry: planets have names, and a cluster's old stars only
+// reuse the bulge's colour.
 std::optional<StarKind> kindOf(const Body& body) {
   constexpr int bulgeType = 3;
   if (body.component == Component::dark) return StarKind::dark;
@@ -22,7 +22,7 @@ std::optional<StarKind> kindOf(const Body& body) {
 std::vector<int> notableBodies(const World& world) {
   std::vector<int> notable;
   if (world.isRigid()) return notable;
-  // A catalogue may name every star.
+  // Names make bodies notable only if they are rare, since a catalogue may name every star.
   const bool fewNames = std::ssize(world.names) <= fewBodies;
   for (int i = 0; i < world.count() && std::ssize(notable) < fewBodies; ++i) {
     const Component kind = world.bodies[i].component;

@@ -11,13 +11,14 @@ namespace lockstep {
 // More than this many bodies are framed and coloured as a crowd.
 inline constexpr int fewBodies = 100;
 
-// Point masses that stand out from any crowd: all of a few, or else suns, planets and named ones.
+// The point masses that are drawn individually: all of them if there are few, and otherwise the
+// suns, planets and named bodies.
 std::vector<int> notableBodies(const World& world);
 
 // The rows of the legend.
 enum class StarKind { first, second, bulge, dark, gas, massless, count };
 
-// What the drawing thread has to know of the bodies while the worker has the world.
+// The facts about the bodies that the drawing thread needs while the worker thread owns the world.
 class BodyMetadata {
  public:
   explicit BodyMetadata(const World& world);
@@ -27,17 +28,17 @@ class BodyMetadata {
   [[nodiscard]] std::optional<int> find(std::int64_t id) const;
   [[nodiscard]] bool isDark(int body) const { return dark_[body]; }
   [[nodiscard]] bool has(StarKind kind) const { return kinds_[static_cast<std::size_t>(kind)]; }
-  // Whether there is dark matter, and something else to see without it.
+  // Whether there is both dark and visible matter.
   [[nodiscard]] bool mixesDarkMatter() const { return mixesDarkMatter_; }
   [[nodiscard]] const std::map<int, std::string>& names() const { return names_; }
   [[nodiscard]] bool hasFewNames() const { return std::ssize(names_) <= fewBodies; }
   [[nodiscard]] const std::vector<int>& notable() const { return notable_; }
-  // The notable ones, and a few thousand that stand for the rest.
+  // The indices of the notable bodies, plus a few thousand that represent the rest.
   [[nodiscard]] std::vector<int> sample(bool withDarkMatter) const;
 
  private:
-  std::vector<std::int64_t> ids_;              // or none, if each is the body's place
-  mutable std::map<std::int64_t, int> found_;  // each frame asks for the same one or two
+  std::vector<std::int64_t> ids_;              // empty if every id equals the body's index
+  mutable std::map<std::int64_t, int> found_;  // a cache: each frame asks for the same few ids
   std::vector<bool> dark_;
   std::bitset<static_cast<std::size_t>(StarKind::count)> kinds_;
   bool mixesDarkMatter_ = false;

@@ -5,22 +5,23 @@
 
 namespace lockstep {
 
-// Times what the drawing thread does, on the host and in OpenGL, for a frame of the history.
+// Times the drawing thread's work, on the host and in OpenGL, and credits it to a frame of the
+// history.
 class DrawTimer {
  public:
   explicit DrawTimer(TimingHistory& history) : history_(history) {}
 
-  // With noFrame, work is done and not timed.
-  // Redraws while a frame is still being computed show on the timeline, and count for nothing.
+  // With noFrame, work runs untimed. Redraws during a frame that is still being computed appear on
+  // the timeline, but not in the stage times.
   void creditTo(std::int64_t frame) { frame_ = frame; }
 
-  // Shows on the timeline, and counts towards the frame's stage.
+  // Adds the span to the timeline and to the frame's stage time.
   void count(const Span& span) { history_.credit({reportOf(frame_, span)}); }
   void onHost(Stage stage, const std::function<void()>& work) {
     count(timeOnHost(Lane::hostDrawing, stage, rowOf(stage).name, work));
   }
 
-  // Only shows on the timeline, since the stage's time is taken elsewhere.
+  // Adds the span to the timeline only, for a stage that is timed elsewhere.
   void show(const Span& span) { history_.credit({{.frame = frame_, .spans = {span}}}); }
 
   void inOpenGl(Stage stage, const std::function<void()>& work) {

@@ -6,24 +6,24 @@
 
 namespace lockstep {
 
-// A world as the drawing thread has it, and the look that it is seen with.
+// The drawing thread's copy of a world, with its view settings.
 struct DrawnScene {
   DrawnScene(const World& world, const ViewSettings& firstView);
 
   [[nodiscard]] bool hidesDarkMatter() const {
     return !viewSettings.darkMatter && metadata.mixesDarkMatter();
   }
-  // As render::Style takes it.
+  // The cutting plane, in the form that render::Style takes.
   [[nodiscard]] glm::vec4 cut(const render::Camera& camera) const;
   [[nodiscard]] bool shows(int body, glm::vec3 place, const render::Camera& camera) const;
-  // Where these bodies were last published, and the radius of a ball around each.
+  // The last published position of each of these bodies, and its bounding radius.
   std::vector<glm::vec4> ballsOf(std::span<const int> bodies);
-  // Of those that are not hidden as dark matter.
+  // A sample of the bodies, without dark matter if that is hidden.
   [[nodiscard]] std::vector<int> sample() const { return metadata.sample(!hidesDarkMatter()); }
 
   ViewSettings viewSettings;
   DisplayMapping mapping;
-  glm::vec3 reach;  // from the origin, of the bodies at the start
+  glm::vec3 reach;  // the bodies' initial half-extents around the origin
   BodyMetadata metadata;
   render::Scenery scenery;
   render::Renderer renderer;

@@ -10,18 +10,18 @@ struct ShownContacts {
   double meanForce = 0;
 };
 
-// Gets a simulation's state into a renderer: the positions, in place or by a copy, and the walls,
-// the contacts and the tree's cells.
+// Transfers a simulation's state to a renderer: the positions, by interop or by a copy, and the
+// walls, the contacts and the tree's cells.
 class Publisher {
  public:
-  // Returns the upload, if there was one. Throws InputError if interop was asked for by name and
-  // is refused.
+  // Returns the time span of the upload, if positions were copied. Throws InputError if interop was
+  // explicitly requested and is unavailable.
   std::optional<Span> publish(Engine& simulation, const DisplayMapping& mapping,
                               render::Renderer& renderer);
-  // Before the renderer's buffer goes.
+  // Call before the renderer's buffer is destroyed.
   void letGo() { shared_.reset(); }
 
-  // "interop" or "copy", as of the last time.
+  // "interop" or "copy", whichever the last publish used.
   [[nodiscard]] std::string_view transfer() const { return transfer_; }
   // Why the GPU refused to share a buffer, or empty.
   [[nodiscard]] const std::string& interopUnavailableReason() const {

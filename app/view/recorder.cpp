@@ -9,7 +9,7 @@
 namespace lockstep {
 namespace {
 
-// More would make the ring too large, at 8K.
+// Each writer needs a buffer in the ring, so large pictures such as 8K get fewer writers.
 int writerCount(const VideoWriter& video, glm::ivec2 size) {
   constexpr int mostPixels = 1 << 27;
   if (!video.takesAnyOrder()) return 1;
@@ -58,7 +58,7 @@ void Recorder::postArrived(int needed) {
   }
 }
 
-// A frame that has failed is never passed, so each later call throws its error again.
+// written_ never advances past a failed frame, so each later call throws its error again.
 void Recorder::collectWritten(int needed) {
   for (; written_ < posted_; ++written_) {
     const std::shared_future<void>& written = slotOf(written_).written;

@@ -1,6 +1,6 @@
-// A frame goes round a ring of buffers: OpenGL copies it into one while later frames are drawn, a
-// writer thread reads it from there, and the buffer is free again. So the ring is also the queue,
-// and when it is full, drawing waits.
+// Frames pass through a ring of buffers. OpenGL copies a frame into one while later frames are
+// drawn, and a writer thread then reads it and frees it. The ring is thus also the queue: when it
+// is full, drawing waits.
 #pragma once
 
 #include "app/capture/video.hpp"
@@ -9,22 +9,22 @@
 
 namespace lockstep {
 
-// Records canvases, and never drops one. For the thread that owns OpenGL. Unless it is finished, it
-// leaves no video, though PNG frames stay.
+// Records framebuffers to a video, without ever dropping a frame. Use it on the thread that owns
+// OpenGL. Without a call to finish() no video is left, although PNG frames stay.
 class Recorder {
  public:
-  // The name's ending picks the format. Throws if ffmpeg is needed and missing, or if the name
-  // cannot be written.
+  // The extension selects the format. Throws if ffmpeg is needed and missing, or if the path is not
+  // writable.
   Recorder(const std::filesystem::path& path, glm::ivec2 size, int framesPerSecond);
 
-  // Both throw if an earlier frame could not be written, and go on doing so.
+  // Once a frame has failed to be written, every later call of either function throws.
   void add(const render::Framebuffer& picture);
   void finish();
 
   [[nodiscard]] int frames() const { return added_; }
   [[nodiscard]] const std::filesystem::path& path() const { return path_; }
   [[nodiscard]] glm::ivec2 size() const { return size_; }
-  // A GIF may have fewer than were asked for. The note then says so, and is otherwise empty.
+  // A GIF's rate may be lower than requested. note() then says so, and is otherwise empty.
   [[nodiscard]] int framesPerSecond() const { return framesPerSecond_; }
   [[nodiscard]] const std::string& note() const { return note_; }
   // As in "a.mp4, 3 frames" or "a-000000.png to a-000002.png, 3 frames".
@@ -37,7 +37,7 @@ class Recorder {
   };
 
   Slot& slotOf(int frame) { return ring_[frame % ring_.size()]; }
-  // Each deals with the frames that are ready, and waits for those before `needed`.
+  // Both handle the frames that are ready, and wait for all frames before `needed`.
   void postArrived(int needed);
   void collectWritten(int needed);
 
@@ -50,7 +50,7 @@ class Recorder {
   int added_ = 0;
   int posted_ = 0;
   int written_ = 0;
-  JobQueue writers_;  // last, so that they stop before what they use is gone
+  JobQueue writers_;  // last, so that its threads stop before the rest is destroyed
 };
 
 }  // namespace lockstep

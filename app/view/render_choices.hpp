@@ -1,4 +1,4 @@
-// The renderer knows nothing of the engine, so each has its own names for these choices.
+// Converts the engine's enums to the renderer's, since the renderer does not depend on the engine.
 #pragma once
 
 #include <array>

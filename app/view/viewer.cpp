@@ -32,7 +32,7 @@ std::optional<Span> Viewer::update(Engine& simulation) {
 
   const std::int64_t steps = moment_ ? simulation.totalSteps() - moment_->step : -1;
   const int substeps = options.settings.substeps;
-  // A trail across frames that were not seen would be a chord, and not the path.
+  // Across skipped frames, a trail would show a straight chord instead of the path.
   if (steps < 0 || steps > 2 * substeps) tracker_.forgetTrails();
   colorMapper_.update(scene_, simulation,
                       steps < 0 ? HUGE_VAL : static_cast<double>(steps) / substeps);
@@ -52,7 +52,7 @@ std::optional<Span> Viewer::update(Engine& simulation) {
   return upload;
 }
 
-// When the run converts its numbers, the picture stays as it is.
+// Rescales the mapping when the run changes its units, so that the picture stays the same.
 void Viewer::followUnits(const UnitSystem& scale) {
   const UnitSystem from = std::exchange(scale_, scale);
   const UnitConversion conversion = conversionBetween(from, scale);
@@ -67,7 +67,7 @@ void Viewer::followUnits(const UnitSystem& scale) {
   colorMapper_ = ColorMapper(ColorMapper::Loaded::nothing);
 }
 
-// Balls are thrown in, and a restart takes them away again.
+// Adapts to a change in the body count: the user can throw balls in, and a restart removes them.
 void Viewer::fitBodies(const World& world) {
   if (scene_.metadata.count() == world.count()) return;
   if (!world.isRigid() || !scene_.scenery.solid) return moveTo(world);
@@ -77,7 +77,8 @@ void Viewer::fitBodies(const World& world) {
   replaceScenery(std::move(scenery), world);
 }
 
-// Solids keep the colours of where they started, but stars may come in another order.
+// Solids keep the colours given by their starting positions. Stars are recoloured, because another
+// snapshot may list them in another order.
 void Viewer::moveTo(const World& world) {
   const render::Scenery& shown = scene_.scenery;
   render::Scenery scenery = sceneryOf(world, scene_.mapping);

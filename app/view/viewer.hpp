@@ -7,53 +7,54 @@
 
 namespace lockstep {
 
-// Shows one scene: gets its positions into OpenGL, and draws them. For the thread that owns OpenGL.
-// Only the calls that take the simulation or its world have to wait for the worker.
+// Shows one scene: transfers its positions to OpenGL and draws them. Use it on the thread that owns
+// OpenGL. Only the calls that take the engine or its world require the worker to be idle.
 class Viewer {
  public:
-  // Takes its look from the simulation's options.
+  // Takes its view settings from the simulation's options.
   explicit Viewer(const Engine& simulation);
 
-  // Shows another moment of the same run, in the same frame and with the same camera.
+  // Shows another moment of the same run, with the same display coordinates and camera.
   void moveTo(const World& world);
 
-  // Publishes the queued state, makes the scheduled changes of the look, and returns the upload, if
-  // there was one. Throws InputError if interop was asked for by name and is refused.
+  // Publishes the queued state and applies scheduled view changes. Returns the time span of the
+  // upload, if there was one. Throws InputError if interop was explicitly requested and is
+  // unavailable.
   std::optional<Span> update(Engine& simulation);
-  // Whether a change or a click waits for an update, even though no step has been taken.
+  // Whether a change or a click needs an update, even though no step has been taken.
   [[nodiscard]] bool wantsUpdate() const { return wantsUpdate_; }
-  // Whether the last picture depends on an update for each frame before it.
+  // Whether trails are on. If so, every frame needs an update, even if only the last one is drawn.
   [[nodiscard]] bool recordsTrails() const { return Tracker::leavesTrails(scene_); }
-  // The same picture at any size, with its scales, names and caption.
+  // Draws the scene with its scales, names and caption. It looks the same at any size.
   void draw(const render::Framebuffer& framebuffer, int supersample = 1, int leastTextHeight = 0);
 
-  // Takes an option of Effect::look, or throws InputError.
+  // Applies an option of Effect::view, or throws InputError.
   void change(const Assignment& change);
-  // With the camera where it now is.
+  // The view settings, including the camera's current position.
   [[nodiscard]] ViewSettings viewSettings() const;
-  // Without what the schedule has changed since, which a restart takes back.
+  // The view settings without the changes made by the schedule, which a restart undoes.
   [[nodiscard]] ViewSettings startingView() const;
-  // For the caption, once a frame's times are in the history.
+  // Updates the caption's step time. Call once a frame's times are in the history.
   void timeSteps(const Engine& simulation, const TimingHistory& history) {
     pace_.measure(simulation, history);
   }
 
-  // Where the camera is heading, to orbit, pan and zoom.
+  // The camera's goal. Orbit, pan or zoom it, and the camera follows.
   render::Camera& camera() { return rig_.goal(); }
-  // The same by hand, where a pan lets go of a followed body.
+  // Moves the goal on the user's behalf. A pan stops following a body.
   void steer(const std::function<void(render::Camera&)>& move);
-  // Back to how the scene opened.
+  // Returns to the view that the scene opened with.
   void resetCamera();
-  // Fits the bodies as they are now into the picture, from the same direction, and follows none.
+  // Fits the bodies into the picture from the same direction, and stops following any body.
   void frameAll();
-  // Lets time pass for the camera and the caption: the clock's in a window, and a video's own.
+  // Advances the camera and the caption by `seconds`: real time in a window, or video time.
   void animate(double seconds);
-  // Ends the gliding at once.
+  // Moves the camera to its goal at once.
   void settleCamera() { rig_.arrive(); }
   // Whether animate would change the picture.
   [[nodiscard]] bool moving() const { return rig_.gliding() || scene_.viewSettings.turntable != 0; }
 
-  // Inspects the body at a pixel, counted from the picture's bottom left, or none if none is there.
+  // Inspects the body at a pixel, counted from the bottom left. Empty space ends the inspection.
   void inspectAt(glm::vec2 pixel, glm::ivec2 pictureSize);
   [[nodiscard]] bool inspects() const { return tracker_.inspects(); }
   void stopInspecting() { tracker_.inspect({}); }
@@ -87,14 +88,14 @@ class Viewer {
   void annotate(const render::Framebuffer& framebuffer, int leastTextHeight);
 
   DrawnScene scene_;
-  UnitSystem scale_;     // of the numbers that the mapping is for
-  Publisher publisher_;  // after the scene, to let go of its renderer's buffer first
+  UnitSystem scale_;     // the units that the display mapping was made for
+  Publisher publisher_;  // declared after scene_, so that it releases the renderer's buffer first
   ColorMapper colorMapper_;
   Tracker tracker_;
   CameraRig rig_;
   render::Overlay2D overlay2d_;
   std::optional<Moment> moment_;
-  Layer beforeSchedule_;  // the values of the options that it has changed
+  Layer beforeSchedule_;  // the original values of the options that the schedule has changed
   StepPace pace_;
   bool wantsUpdate_ = false;
 };

@@ -27,7 +27,7 @@ Annotations::Annotations(render::Overlay2D& overlay2d, glm::ivec2 size, int leas
   overlay2d_.begin(static_cast<int>(textHeight_));
 }
 
-// Unseen on the night sky, it keeps text legible where the subject fills the corner.
+// A dark plate that keeps text legible over bright bodies, and is invisible against the background.
 void Annotations::backing(glm::vec2 low, glm::vec2 high) {
   overlay2d_.plate(low - em(0.5F), high + em(0.5F), em(0.35F), {0.014F, 0.017F, 0.028F, 0.55F});
 }

@@ -1,4 +1,4 @@
-// What is written and drawn over the bodies.
+// The text, scales and legends that are drawn over the bodies.
 #pragma once
 
 #include "app/view/annotations/labels.hpp"
@@ -8,29 +8,30 @@
 
 namespace lockstep {
 
-// One picture's lettering. Sizes follow the picture's, so it looks the same at 720 lines and at 8K.
+// The annotations of one picture. Sizes scale with the picture, so it looks the same at 720p and
+// 8K.
 class Annotations {
  public:
-  // The text is at least that high, unless the scales would then have no room.
+  // The text is at least `leastTextHeight` pixels high, unless the scales would then not fit.
   Annotations(render::Overlay2D& overlay2d, glm::ivec2 size, int leastTextHeight);
 
-  // Bottom left. `lengthPerPixel` holds at the camera's target.
+  // Bottom left. `lengthPerPixel` applies at the distance of the camera's target.
   void scaleBarAndTime(double lengthPerPixel, const UnitSystem& units, const std::string& time);
   // Bottom right.
   void legend(const render::ColorScale& scale, const std::string& title);
   void legend(std::span<const Swatch> swatches);
   void forceLegend(double meanForce, const UnitSystem& units);
   void contactStateLegend();
-  // Top left. A time of 0 is left out.
+  // Top left. If `msPerStep` is 0, it is omitted.
   void caption(const std::string& variants, double msPerStep, const std::string& work);
 
-  // These three take a body's radius in pixels. A name goes to the first corner of it that is clear
-  // of bodies and other names, if one is.
+  // These three take a body's position and radius in pixels. A name goes at the first of the body's
+  // four corners that is clear of bodies and other names, and is omitted if none is.
   void keepClear(glm::vec2 pixel, float radius);
   void name(std::string_view given, glm::vec2 pixel, float radius);
   void mark(glm::vec2 pixel, float radius);
 
-  // Text would cover a thumbnail.
+  // False for a picture so small that text would cover it.
   [[nodiscard]] bool hasRoom() const {
     return size_.x >= em(leastRoom.x) && size_.y >= em(leastRoom.y);
   }

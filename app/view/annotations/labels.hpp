@@ -9,15 +9,15 @@
 
 namespace lockstep {
 
-// Such as "1.25 Gyr". The unit and the digits suit a clock that runs by `perFrame`, and change
-// seldom.
+// Such as "1.25 Gyr". The unit and the digits suit a clock that advances by `perFrame` in each
+// frame, and are chosen so that they rarely change.
 std::string timeLabel(double time, double perFrame, const UnitSystem& units);
 
 struct RoundLength {
   double length;  // in the world's units
   std::string label;
 };
-// The longest up to `most` that is 1, 2 or 5 times a power of ten in a unit that suits it.
+// The largest length up to `most` that is 1, 2 or 5 times a power of ten in a readable unit.
 RoundLength roundLength(double most, const UnitSystem& units);
 
 // Such as "speed, km/s", in the world's own units.
@@ -42,7 +42,7 @@ std::vector<Tick> ticksOf(const render::ColorScale& scale);
 // To three digits, in µs, ms or s.
 std::string durationLabel(double ms);
 
-// The variants that run, and where.
+// The kernel, solver, sync strategy and precision in use.
 std::string variantsLabel(const Plan& plan);
 std::string chipLabel(const Platform& platform);
 std::string workLabel(const Plan& plan, int bodies);

@@ -1,4 +1,4 @@
-// Text that may come from a user's file, made fit to be shown.
+// Sanitises text that may come from a user's file, for display.
 #pragma once
 
 #include <string>
@@ -6,8 +6,8 @@
 
 namespace lockstep {
 
-// Valid UTF-8, with a question mark for each byte that was not, a space for each control character
-// but the newline, and an ellipsis for whatever follows `mostLetters`.
+// Returns valid UTF-8. Invalid bytes become question marks, control characters other than newline
+// become spaces, and text beyond `mostLetters` becomes an ellipsis.
 std::string plainText(std::string_view text, int mostLetters);
 // The same, with spaces for newlines too.
 std::string plainLine(std::string_view text, int mostLetters);

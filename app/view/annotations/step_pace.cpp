@@ -3,8 +3,8 @@
 namespace lockstep {
 namespace {
 
-// The first frame after a switch pays for cold caches, so it counts only while there is no other,
-// and not at all if it began before the switch.
+// The first frame after a switch pays for cold caches. It counts only while it is the only frame,
+// and only if it began after the switch.
 double medianSinceSwitch(std::size_t frames, const Engine& simulation,
                          const TimingHistory& history) {
   if (frames != 1) return frames == 0 ? 0 : history.medianMsPerStep(frames - 1);

@@ -4,11 +4,11 @@
 
 namespace lockstep {
 
-// The time of a step, as a caption gives it: the median of the frames since the last switch. A
-// figure that changed in every frame could not be read, so it holds for a third of a second.
+// The step time shown in the caption: the median over the frames since the last change of variant.
+// It is updated only every third of a second, so that it can be read.
 class StepPace {
  public:
-  // After a frame's times have been credited.
+  // Call after a frame's times have been credited to the history.
   void measure(const Engine& simulation, const TimingHistory& history);
   void age(double seconds) { heldSeconds_ += seconds; }
   // 0 if no step has been timed since the switch.

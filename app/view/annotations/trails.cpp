@@ -14,7 +14,7 @@ float turnAt(glm::vec3 before, glm::vec3 at, glm::vec3 after) {
   return std::atan2(glm::length(glm::cross(in, out)), glm::dot(in, out));
 }
 
-// Catmull and Rom's curve from b to c, with tangents no longer than that span.
+// A Catmull-Rom spline from b to c, with tangents no longer than the segment.
 glm::vec3 between(glm::vec3 a, glm::vec3 b, glm::vec3 c, glm::vec3 d, float t) {
   const auto tangent = [span = glm::distance(b, c)](glm::vec3 from, glm::vec3 at, glm::vec3 to) {
     return (to - from) * (span / (glm::distance(from, at) + glm::distance(at, to)));
@@ -23,7 +23,7 @@ glm::vec3 between(glm::vec3 a, glm::vec3 b, glm::vec3 c, glm::vec3 d, float t) {
          t * (1 - t) * ((1 - t) * tangent(a, b, c) - t * tangent(b, c, d));
 }
 
-// A line's end, moved along it if it is behind the eye and the other end is not.
+// Clips a segment to just in front of the camera, and returns the new position of `end`.
 glm::vec3 inFront(glm::vec3 end, glm::vec3 other, const render::Camera& camera) {
   const auto depth = [&](glm::vec3 point) {
     return glm::dot(point - camera.eye(), camera.forward()) - camera.distance() / 20;
@@ -66,14 +66,14 @@ std::vector<Trails::Point> Trails::Trail::smoothed() const {
 
 void Trails::extend(const std::map<int, glm::vec3>& places, float cameraDistance) {
   std::erase_if(trails_, [&](const auto& each) { return !places.contains(each.first); });
-  // About a pixel. Closer points would show only the rounding of their directions.
+  // The spacing is about a pixel. The directions between closer points would be rounding noise.
   for (const auto& [body, place] : places) trails_[body].extend(place, cameraDistance / 1000);
 }
 
 void Trails::draw(render::Overlay2D& overlay2d, const render::Camera& camera, glm::ivec2 size,
                   const std::function<std::optional<glm::vec3>(int)>& colorOf) const {
   const float thickness = std::max(1.2F, static_cast<float>(std::min(size.x, size.y)) / 480);
-  // Many trails would hide their bodies.
+  // Fade the trails when there are many, or they would hide the bodies.
   const float strength = std::min(0.8F, 2.4F / std::sqrt(static_cast<float>(trails_.size())));
   for (const auto& [body, trail] : trails_) {
     const std::optional<glm::vec3> color = colorOf(body);

@@ -9,11 +9,11 @@
 
 namespace lockstep {
 
-// The recent paths of some bodies. A trail ends where it has turned most of a circle, so Mercury's
-// and Jupiter's are each most of one orbit.
+// The recent paths of some bodies. A trail's length is limited by its total turning angle, so
+// Mercury's and Jupiter's each cover most of one orbit.
 class Trails {
  public:
-  // Those of other bodies are dropped.
+  // Appends a point to each listed body's trail, and drops the trails of all other bodies.
   void extend(const std::map<int, glm::vec3>& places, float cameraDistance);
   void clear() { trails_.clear(); }
 
@@ -24,14 +24,14 @@ class Trails {
  private:
   struct Point {
     glm::vec3 place;
-    double age;  // of the trail when it got here, where 1 is a whole trail
+    double age;  // the trail's cumulative age at this point, where 1 is a full trail
   };
   struct Trail {
     std::deque<Point> points;  // oldest first
     glm::vec3 head;
 
     void extend(glm::vec3 place, float leastSpacing);
-    // With points between those of the frames where it bends, since a fast body has few.
+    // Interpolates extra points where the trail bends, because a fast body has few per orbit.
     [[nodiscard]] std::vector<Point> smoothed() const;
   };
 

@@ -17,7 +17,7 @@ void CameraRig::aim(const std::optional<CameraPlace>& place, const DisplayMappin
     if (place->target) pose.target = displayed(*place->target, mapping);
   }
   goal_ = render::Camera(pose);
-  // The short way round.
+  // Choose the equivalent azimuth that turns the short way round.
   Pose from = camera_.pose();
   from.azimuth = pose.azimuth + std::remainder(from.azimuth - pose.azimuth, glm::two_pi<float>());
   camera_ = render::Camera(from);
@@ -51,7 +51,7 @@ void CameraRig::glide(double seconds) {
   const Pose next{glm::mix(from.target, to.target, share), from.distance * std::exp(share * zoom),
                   glm::mix(from.azimuth, to.azimuth, share),
                   glm::mix(from.elevation, to.elevation, share)};
-  // Far from the origin, rounding can stop it short.
+  // Far from the origin, rounding can stall the glide before it arrives.
   if (left < unnoticed || share == 1 || (next == from && share > 0.01F)) return arrive();
   camera_ = render::Camera(next);
 }
@@ -66,7 +66,8 @@ void CameraRig::carry(glm::vec3 offset) {
 
 void CameraRig::circle(double degrees) {
   const double turn = glm::radians(degrees);
-  // Whole turns are dropped, or after hours a frame's share would be lost in rounding.
+  // Drop whole turns, or after hours the angle would be so large that a frame's increment rounds
+  // away.
   const double whole =
       glm::two_pi<double>() * std::trunc(goal_.pose().azimuth / glm::two_pi<double>());
   for (render::Camera* camera : {&camera_, &goal_}) {

@@ -5,7 +5,8 @@
 
 namespace lockstep {
 
-// Carries the camera. The user and the options move a goal, and the camera glides after it.
+// Smooths the camera's motion. The user and the options move a goal, and the camera glides after
+// it.
 class CameraRig {
  public:
   [[nodiscard]] const render::Camera& camera() const { return camera_; }
@@ -17,8 +18,8 @@ class CameraRig {
   [[nodiscard]] CameraPlace place(const DisplayMapping& mapping) const;
 
   void glide(double seconds);
-  // For an audience: the way to the goal takes this long, and starts and ends gently.
-  // With no time, it keeps up with a hand again.
+  // Makes the move to the goal take `seconds`, easing in and out, as for a video. With no value,
+  // the camera goes back to following the user's input closely.
   void travel(std::optional<double> seconds) {
     journey_ = seconds ? std::optional(Journey{*seconds}) : std::nullopt;
   }
@@ -36,7 +37,7 @@ class CameraRig {
     double passed = 0;
   };
 
-  // Of the way that is left.
+  // The share of the remaining distance to cover in this time.
   double shareIn(double seconds);
 
   std::optional<Journey> journey_;

@@ -1,4 +1,4 @@
-// Between the world's coordinates and those that the renderer draws in.
+// Converts between world coordinates and the renderer's display coordinates.
 #pragma once
 
 #include <glm/glm.hpp>

@@ -16,7 +16,7 @@ struct Landmark {
 };
 using Landmarks = std::vector<Landmark>;
 
-// Where a motion takes things over one swing, one turn, or its whole duration.
+// Samples a motion's displacement over one oscillation, one turn, or its whole duration.
 std::vector<Displacement> stagesOf(Motion motion) {
   constexpr int stages = 16;
   double span = std::isfinite(motion.duration) ? motion.duration : 0;
@@ -30,7 +30,7 @@ std::vector<Displacement> stagesOf(Motion motion) {
   return result;
 }
 
-// The balls at the corners of each shape's box. A crowd is sampled, and its stragglers left out.
+// A ball at each corner of each shape's box. A large crowd is sampled, and outliers are omitted.
 Landmarks bodyLandmarks(const World& world) {
   const Bulk bulk = bulkOf(world, 0.995);
   const int stride = 1 + world.count() / 50'000;
@@ -78,7 +78,7 @@ void addRope(Landmarks& landmarks, const Wall& rope, const World& world) {
   landmarks.push_back({anchor + 2 * dot(hanging, down) * down - hanging, radius});
 }
 
-// Around the middle of the landmarks' bounding box.
+// A bounding ball, centred on the landmarks' bounding box.
 Landmark ballAround(const Landmarks& landmarks) {
   Vec3d low = landmarks.front().center;
   Vec3d high = low;
@@ -94,7 +94,7 @@ Landmark ballAround(const Landmarks& landmarks) {
   return ball;
 }
 
-// Where the bodies may come to rest: on the floor, along the nearby walls, and in their corners.
+// Adds the places where bodies may come to rest: the floor, the nearby walls, and their corners.
 void addPlanes(Landmarks& landmarks, const World& world) {
   const Landmark subject = ballAround(landmarks);
   std::vector<Wall> floors;
@@ -118,7 +118,7 @@ void addPlanes(Landmarks& landmarks, const World& world) {
   Vec3d base = subject.center;
   for (const Wall& floor : floors) base = onto(floor, base);
   landmarks.push_back({base, 0});
-  // A bin is drawn up to the highest body.
+  // A bin's walls are drawn up to the highest body.
   Vec3d top = base;
   for (const Landmark& each : landmarks) top.z = std::max(top.z, each.center.z + each.radius);
   for (const Wall& first : sides) {
@@ -136,8 +136,8 @@ struct Viewpoint {
 
 constexpr glm::ivec2 narrowestPicture{145, 100};
 
-// Brings a camera as close as it can come with every landmark in view. Each side of its pyramid of
-// sight is pushed in until it touches one.
+// Brings the camera as close as it can with every landmark in view. Each side of the view frustum
+// is pushed inwards until it touches a landmark.
 Viewpoint closestView(const render::Camera& camera, const Landmarks& landmarks, double filled,
                       glm::ivec2 size = narrowestPicture) {
   const glm::mat4 projection = camera.projection(size);
@@ -177,20 +177,20 @@ DisplayMapping frameSolids(const World& world) {
     if (!rigidBody.shape.isPoint()) smallest = std::min(smallest, rigidBody.shape.outerRadius());
   if (std::isinf(smallest)) smallest = ballAround(landmarks).radius > 0 ? 0 : 1;
   landmarks.push_back({ballAround(landmarks).center, 4 * smallest});
-  // What no wall holds needs room to move.
+  // Without walls, the bodies need a wider margin to move in.
   const render::Camera camera;
   const auto [target, range] = closestView(camera, landmarks, world.walls.empty() ? 0.8 : 0.9);
   return {target, camera.distance() / range};
 }
 
-// A crowd's stragglers may leave the picture, and a few bodies need room to move.
+// A crowd's outliers may be left out of the picture, but a few bodies get a margin to move in.
 DisplayMapping frameBulk(const World& world) {
   Bulk view = bulkOf(world, 1);
   const double crowdRadius = world.count() > fewBodies ? bulkOf(world, 0.8).radius : view.radius;
   view.radius = view.radius > 1.6 * crowdRadius ? 1.1 * crowdRadius : 1.25 * view.radius;
   for (const RigidBody& rigidBody : world.rigidBodies)
     view.radius = std::max(view.radius, 5 * rigidBody.shape.outerRadius());
-  // What is in a field will fall.
+  // Bodies in a uniform field will fall, so shift the view that way.
   if (length(world.field) > 0) view.center += 0.2 * view.radius * normalized(world.field);
   return {view.center, view.radius > 0 ? 1 / view.radius : 1};
 }

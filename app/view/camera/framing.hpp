@@ -8,17 +8,19 @@
 
 namespace lockstep {
 
-// Puts the bulk of the stars in the unit ball, or fills a new camera's picture with the solids and
-// their walls.
+// Chooses the display coordinates. The bulk of the stars fits in the unit ball, and solids and
+// their walls fill the default camera's picture.
 DisplayMapping frameWorld(const World& world);
 
-// From the same direction, as close as leaves every ball within that share of the picture.
+// Moves the camera, keeping its direction, as close as it can with every ball inside the share
+// `filled` of the picture.
 render::Camera closestCamera(const render::Camera& camera, std::span<const glm::vec4> balls,
                              double filled, glm::ivec2 size);
-// The same for any usual picture, without a crowd's stragglers.
+// Like closestCamera, for any common aspect ratio, and ignoring a crowd's outliers.
 render::Camera frameBalls(const render::Camera& camera, std::vector<glm::vec4> balls);
 
-// Half the size of a box around the origin that holds the bodies, as they are drawn.
+// The half-extents of a box around the origin that holds the bodies in view, in display
+// coordinates.
 glm::vec3 reachOf(const World& world, const DisplayMapping& mapping);
 
 }  // namespace lockstep

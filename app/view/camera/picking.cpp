@@ -8,8 +8,8 @@
 namespace lockstep {
 namespace {
 
-// How far a ray goes before it meets a shape, in whose axes it is given. Each step is the distance
-// to the surface, which cannot overshoot.
+// The distance along a ray, given in the shape's own axes, to its surface. Uses sphere tracing:
+// each step is the distance to the surface, so it cannot overshoot.
 std::optional<float> rangeTo(const render::Shape& shape, glm::vec3 start, glm::vec3 ray) {
   const float bound = shape.radius + glm::length(shape.halfExtents);
   const float nearest = -glm::dot(start, ray);
@@ -36,7 +36,7 @@ class Picker {
         renderer_(renderer),
         scenery_(scenery) {}
 
-  // The lowest wins.
+  // The body with the lowest score is picked. Empty if the ray misses it.
   std::optional<float> score(int body, glm::vec4 placeAndRadius) {
     const glm::vec3 offset = glm::vec3(placeAndRadius) - eye_;
     const float range = glm::dot(offset, ray_);
@@ -61,7 +61,7 @@ class Picker {
 
   glm::vec3 eye_;
   glm::vec3 ray_;
-  float reach_;  // as an angle
+  float reach_;  // the picking radius, as an angle
   render::Renderer& renderer_;
   const render::Scenery& scenery_;
 };

@@ -4,8 +4,8 @@
 
 namespace lockstep {
 
-// The solid that is seen at a pixel, or the star nearest to it within a few pixels. It reads the
-// drawn positions, so it works while a step is running.
+// The solid under a pixel, or the nearest star within a few pixels. It reads the renderer's
+// positions, so it works while a step is running.
 std::optional<int> bodyAt(glm::vec2 pixel, glm::ivec2 size, const render::Camera& camera,
                           DrawnScene& scene);
 

@@ -65,7 +65,7 @@ void Tracker::drawTrails(const DrawnScene& scene, const ColorMapper& colorMapper
 
 void Tracker::drawNames(const DrawnScene& scene, const render::Camera& camera, glm::ivec2 size,
                         Annotations& annotations) const {
-  std::map<int, glm::vec3> disks;  // with their radii
+  std::map<int, glm::vec3> disks;  // pixel position and radius
   for (const auto& [body, ball] : balls_) {
     const std::optional<glm::vec2> pixel = camera.pixelOf(ball, size);
     if (!pixel || !scene.shows(body, ball, camera)) continue;

@@ -11,12 +11,12 @@ struct Inspection {
   std::string name;  // or empty
 };
 
-// Keeps track of single bodies: those with a name or a trail, the one that is inspected, and the
-// one that the camera follows. They are known by their ids, which last through a series of
-// snapshots.
+// Tracks individual bodies: those with a name or a trail, the inspected one, and the one that the
+// camera follows. They are identified by id, which is stable across a series of snapshots.
 class Tracker {
  public:
-  // After publishing, or a change of the look. Lets go of a body that is no more.
+  // Call after publishing, or after the view settings change. Stops tracking a body that no longer
+  // exists.
   void locate(DrawnScene& scene, const render::Camera& camera);
   void updateInspection(Engine& simulation);
   void forgetTrails() { trails_.clear(); }
@@ -34,7 +34,7 @@ class Tracker {
                  Annotations& annotations) const;
 
  private:
-  std::map<int, glm::vec4> balls_;  // by body
+  std::map<int, glm::vec4> balls_;  // position and radius, by body index
   Trails trails_;
   std::optional<glm::vec3> followedPlace_;
   std::optional<std::int64_t> inspectedId_;

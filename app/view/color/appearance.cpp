@@ -62,7 +62,7 @@ std::vector<std::uint32_t> solidColors(const World& world) {
       return (0.5F + shade(engine) / 2) * toGlm(*own);
     if (fixed[i]) return neutral;
     if (layered <= fewBodies) return solidPalette.at(i % solidPalette.size());
-    // A single layer, such as a row of dominoes, is coloured in its order instead.
+    // A single layer, such as a row of dominoes, is coloured by index instead of height.
     const double height = depth > world.rigidBodies[i].shape.innerRadius()
                               ? (world.bodies[i].position.z - layers.lowest) / depth
                               : static_cast<double>(i) / world.count();
@@ -92,13 +92,13 @@ std::vector<render::Shape> shapesOf(const World& world, double scale) {
 
 bool isUpright(const Wall& wall) { return std::abs(wall.axis.z) < 0.5; }
 
-// A wall's own y, before any motion. On an upright wall it points up.
+// A wall's local y axis, before any motion. On an upright wall it points up.
 Vec3d upAlong(const Wall& wall) {
   const Vec3d up = unitVector<double>(isUpright(wall) ? 2 : 1);
   return normalized(up - dot(up, wall.axis) * wall.axis);
 }
 
-// A little above the bodies that are in the picture.
+// The height to draw a bin's walls to: a little above the bodies in view.
 double binTop(const World& world, const DisplayMapping& mapping) {
   double highest = mapping.origin.z;
   for (int i = 0; i < world.count(); ++i) {
@@ -160,7 +160,7 @@ std::vector<std::uint32_t> differenceColors(const World& world, std::span<const 
   std::vector<std::uint32_t> colors;
   colors.reserve(distances.size());
   for (std::size_t i = 0; i < distances.size(); ++i) {
-    // From a float's last digit to a thousandth of the view.
+    // A logarithmic scale from 1e-7 of the view, which is a float's last digit, to 1e-3.
     const auto parted = static_cast<float>((std::log10(distances[i] * mapping.scale) + 7) / 4);
     const glm::vec3 color = distances[i] > 0
                                 ? glm::mix(barely.color, far.color, glm::clamp(parted, 0.0F, 1.0F))

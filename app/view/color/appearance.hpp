@@ -15,17 +15,18 @@ struct Swatch {
 std::vector<Swatch> swatchesOf(const BodyMetadata& metadata, bool withDarkMatter);
 std::span<const Swatch> differenceSwatches();
 
-// Colours by component, material and starting place; the shapes; and the walls.
+// Builds what the renderer needs: shapes, walls, and colours by component, material or starting
+// position.
 render::Scenery sceneryOf(const World& world, const DisplayMapping& mapping);
 
-// Its part for point masses.
+// The part of sceneryOf that handles point masses.
 render::Scenery starScenery(const World& world);
 
-// Where the walls' motions have taken them at `time`, which counts as World::motionTime does.
+// The walls' poses at `time`, which is on the same clock as World::motionTime.
 std::vector<render::WallPose> wallPosesAt(const World& world, double time,
                                           const DisplayMapping& mapping);
 
-// Blue for a body that its twin has at the same place, and yellow to red as they part.
+// Blue for a body that is identical in the twin, and yellow to red as the two copies diverge.
 std::vector<std::uint32_t> differenceColors(const World& world, std::span<const double> distances,
                                             const DisplayMapping& mapping);
 

@@ -55,7 +55,7 @@ std::optional<render::ColorScale> ColorMapper::scale(const ViewSettings& viewSet
 
 glm::vec3 ColorMapper::trailColor(const DrawnScene& scene, int body) const {
   const std::optional<render::ColorScale> shown = scale(scene.viewSettings);
-  // A trail is of many moments, and so of no one value.
+  // A trail spans many moments, so no single value applies to it. Draw it grey.
   return shown ? glm::vec3(0.7F) : glm::vec3(glm::unpackUnorm4x8(scene.scenery.colors[body]));
 }
 

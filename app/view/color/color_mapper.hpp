@@ -6,17 +6,17 @@
 
 namespace lockstep {
 
-// Decides what colours the bodies: a twin's difference, a quantity, or else what they are.
+// Colours the bodies by their difference from the twin, by a physical quantity, or by their kind.
 class ColorMapper {
  public:
-  // Which colours the renderer holds. A new one has the scenery's own.
+  // Which colours the renderer currently holds. A new renderer has the scenery's own.
   enum class Loaded { nothing, own, ownWithoutDark, difference };
 
   explicit ColorMapper(Loaded loaded = Loaded::own) : loaded_(loaded) {}
 
-  // After publishing, so many frames after the last time.
+  // Call after publishing. `frames` is the number of frames since the previous call.
   void update(DrawnScene& scene, const Engine& simulation, double frames);
-  // After a change of the look. Another quantity shows only once it has been published.
+  // Call after the view settings change. A new quantity shows only once it has been published.
   void restyle(DrawnScene& scene);
 
   [[nodiscard]] bool showsValues(const ViewSettings& viewSettings) const {

@@ -15,7 +15,8 @@ void ColorRange::follow(Quantity quantity, std::vector<float> logarithms, double
   const bool hadValues = std::exchange(hasValues_, !logarithms.empty());
   if (!hasValues_) return;
   std::ranges::sort(logarithms);
-  // A rare mass is a kind of body, but a rare speed is a passing encounter.
+  // Keep outlying masses, which are distinct kinds of body. Other outliers are only brief
+  // encounters.
   const std::size_t outliers = quantity == Quantity::mass ? 0 : logarithms.size() / 60;
   double low = logarithms[outliers];
   double high = logarithms[logarithms.size() - 1 - outliers];
@@ -24,7 +25,7 @@ void ColorRange::follow(Quantity quantity, std::vector<float> logarithms, double
     low = std::min(low, each);
     high = std::max(high, each);
   }
-  // A start from rest has nothing to drift from.
+  // Jump to the new range if it is far off, or if there was none, as in a start from rest.
   const bool farOff = !hadValues || std::abs(high - high_) > 1;
   const double share = farOff ? 1 : -std::expm1(-frames / lagFrames);
   low_ = std::lerp(low_, low, share);
@@ -37,7 +38,8 @@ render::ColorScale ColorRange::scale(Quantity quantity, const ViewSettings& view
     return {toRender(viewSettings.colorMap), viewSettings.colorRange->low,
             viewSettings.colorRange->high, logarithmic && viewSettings.colorRange->low > 0};
   if (!logarithmic) return {toRender(viewSettings.colorMap), 0, std::pow(10, high_), false};
-  // Equal values get the middle of the map, and not its spread of their rounding errors.
+  // Enforce a minimum range, so that equal values get the middle colour instead of showing their
+  // rounding errors.
   constexpr double leastDecades = 0.3;
   const double padding = std::max(0.0, leastDecades - (high_ - low_)) / 2;
   return {toRender(viewSettings.colorMap), std::pow(10, low_ - padding),

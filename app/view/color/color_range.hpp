@@ -7,21 +7,21 @@
 
 namespace lockstep {
 
-// Keeps the colour map on the bulk of the bodies' values. It drifts after them, so that a video's
-// colours do not jump.
+// Fits the colour map's range to the bulk of the bodies' values. The range adapts gradually, so
+// that a video's colours do not jump.
 class ColorRange {
  public:
-  // Takes the logarithms of a sample, `frames` after the last one. Infinity forgets the past. Those
-  // of `notable` bodies are never left out as outliers.
+  // Updates the range from the log10 values of a sample, taken `frames` after the last one.
+  // Infinite `frames` resets the range. The `notable` values are never discarded as outliers.
   void follow(Quantity quantity, std::vector<float> logarithms, double frames,
               const std::vector<float>& notable = {});
   // Whether the last sample had a value above 0.
   [[nodiscard]] bool hasValues() const { return hasValues_; }
-  // The look's own range wins.
+  // A range given in the view settings overrides the automatic one.
   [[nodiscard]] render::ColorScale scale(Quantity quantity, const ViewSettings& viewSettings) const;
 
  private:
-  // Logarithms too.
+  // The ends of the range, as log10.
   double low_ = 0;
   double high_ = 0;
   bool hasValues_ = false;

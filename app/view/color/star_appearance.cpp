@@ -25,7 +25,7 @@ glm::vec4 starColor(const Body& body, float warmth, float luck) {
   return {glm::mix(young, old, warmth * warmth * warmth * warmth), brightness};
 }
 
-// In this order they also suit the planets of the Sun.
+// The order is chosen to suit the Sun and its planets.
 constexpr std::array<glm::vec3, 9> beaconPalette{{{1.0F, 0.84F, 0.5F},
                                                   {0.55F, 0.85F, 0.8F},
                                                   {1.0F, 0.62F, 0.72F},
@@ -36,7 +36,8 @@ constexpr std::array<glm::vec3, 9> beaconPalette{{{1.0F, 0.84F, 0.5F},
                                                   {0.55F, 0.9F, 1.0F},
                                                   {0.62F, 0.56F, 1.0F}}};
 
-// Their sizes follow their masses, over ten decades.
+// Beacons are the notable bodies, drawn individually. Their sizes grow slowly with mass, to cover
+// ten decades.
 std::vector<render::Beacon> beaconsOf(const World& world) {
   const std::vector<int> notable = notableBodies(world);
   double heaviest = DBL_MIN;
@@ -63,7 +64,7 @@ render::Scenery starScenery(const World& world) {
     const float warmth = random(engine);
     scenery.colors.push_back(glm::packUnorm4x8(starColor(body, warmth, random(engine))));
   }
-  // A beacon brings its own light, and adds little to the crowd's.
+  // A beacon is drawn with its own glow, so it is made faint in the star field.
   for (std::size_t i = 0; const render::Beacon& beacon : scenery.beacons)
     scenery.colors[beacon.body] =
         glm::packUnorm4x8({beaconPalette.at(i++ % beaconPalette.size()), 0.02F});
