@@ -1,4 +1,4 @@
-// Random contact problems for the solvers' benchmark, and a plain reading of what they mean.
+// Random contact problems for the solver benchmark, and a reference computation of their residual.
 #pragma once
 
 #include <filesystem>
@@ -7,14 +7,14 @@
 
 namespace lockstep::bench {
 
-// Contacts between random pairs of bodies, about four a body, with a start that is not zero.
+// Contacts between random pairs of bodies, about four per body, with a non-zero initial guess.
 
 ContactProblem randomContactProblem(int contacts, std::uint64_t seed);
 
-// In double, from the matrix, and with none of a solver's bookkeeping.
+// Computed in double precision from the matrix, independently of any solver.
 double residualOf(const BlockProblem& problem, const std::vector<Vec3d>& percussions);
 
-// As JSON: G in triplets, c, the start and the friction.
+// Writes JSON: the matrix G as triplets, the vector c, the initial guess and the friction.
 void saveProblem(const ContactProblem& problem, const std::filesystem::path& path);
 
 }  // namespace lockstep::bench

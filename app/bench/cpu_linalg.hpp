@@ -1,4 +1,4 @@
-// The CPU's side of the linalg suite. The trials borrow their input.
+// The CPU implementations for the linalg suite. A trial's input must outlive it.
 #pragma once
 
 #include "app/bench/host_trial.hpp"
@@ -7,7 +7,7 @@
 
 namespace lockstep::bench {
 
-// The product behind `jor` on the CPU.
+// The matrix-vector product that the `jor` solver uses on the CPU.
 template <class Real>
 Trial<Real> vectorProductOnCpu(const AffineMap<Real>& map, const HostExecutor& executor) {
   return trialOf<Real>([=] {
@@ -35,7 +35,7 @@ Trial<Real> gaussSeidelOnCpu(const AffineMap<Real>& map) {
   });
 }
 
-// In bands of rows, each of which passes over B once, along its rows.
+// Works on bands of rows. Each band reads B once, row by row, for cache locality.
 template <class Real>
 Trial<Real> matrixProductOnCpu(const Real* a, const Real* b, std::int64_t side, int threads) {
   return trialOf<Real>([=] {

@@ -5,7 +5,7 @@
 
 namespace lockstep::bench {
 
-// A function that does the work, and returns its milliseconds by the host's clock.
+// Wraps `work` in a function that runs it and returns its wall-clock time in milliseconds.
 template <class Work>
 std::function<double()> timed(Work work) {
   return [=] {

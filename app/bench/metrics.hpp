@@ -1,4 +1,4 @@
-// Every figure that a benchmark can give. A key is what scripts read, and never changes.
+// Every metric that a benchmark can report. Scripts rely on the keys, so keys must never change.
 #pragma once
 
 #include <string_view>
@@ -9,7 +9,7 @@ struct Metric {
   enum Style { plain, percent, scientific, billions, times };
   enum Role {
     finding,
-    setting,  // part of what tells one row from another
+    setting,  // identifies the row
     detail    // left out of the printed table
   };
 

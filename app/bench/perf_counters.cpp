@@ -13,7 +13,7 @@
 
 namespace lockstep::bench {
 
-// One event at a time, so that the kernel never has to share a counter and scale its count.
+// Counts one event at a time, so that Linux never has to multiplex counters and scale the counts.
 double countEvent(PerfEvent event, const std::function<void()>& work) {
   perf_event_attr attributes{};
   attributes.size = sizeof attributes;

@@ -1,5 +1,6 @@
-// What a compiler makes of the textbook force loop on one core, given its best flags and the layout
-// that suits it. Compare with: lockstep bench gravity --kernel simd --threads 1 --bodies 16384
+// A baseline: the textbook force loop on one core, with the best compiler flags and a
+// structure-of-arrays layout.
+// Compare with: lockstep bench gravity --kernel simd --threads 1 --bodies 16384
 #include <fmt/core.h>
 
 #include <algorithm>

@@ -10,7 +10,7 @@
 
 namespace lockstep::bench {
 
-// Uniform from low to high, whatever the number of threads. Integers are rounded down.
+// Uniform values from low to high, independent of the number of threads. Integers are rounded down.
 template <class T>
 std::vector<T> randomValues(std::int64_t count, double low, double high, std::uint64_t seed) {
   requireMemory("the input", static_cast<double>(count) * sizeof(T), "the host",

@@ -1,4 +1,4 @@
-// What a benchmark finds: tables of rows, each a timing with its check and its other figures.
+// Benchmark results: tables of rows, each with a timing, a correctness check and other metrics.
 #pragma once
 
 #include <cstdint>
@@ -26,18 +26,19 @@ struct Result {
   std::string precision;
   std::vector<Figure> figures;
 
-  std::string skipped;  // the reason, in which case nothing below was measured
+  std::string skipped;  // why the row was skipped; if set, the fields below were not measured
   Timing timing;
-  bool correct = false;                 // as far as its check can tell
-  bool checked = true;                  // whether passing that check shows it right
-  std::vector<const Metric*> withheld;  // by `compare`
+  bool correct = false;  // whether the row passed its check
+  bool checked = true;   // false if passing the check proves nothing, as with a data race
+  std::vector<const Metric*> withheld;  // metrics that `compare` left out as unreliable
   std::string note;                     // why a figure is missing, or why the row failed
 
   Result& with(const Metric& metric, Value value);
-  // For a figure that compares this row's time with others. It is left out unless all are reliable.
+  // Adds a metric that compares this row's time with others, or withholds it if any of those times
+  // is unreliable.
   void compare(const Metric& metric, Value value, bool othersReliable);
   [[nodiscard]] const Value* find(const Metric& metric) const;
-  // Of any metric, those of the fields above too.
+  // The value of any numeric metric, including the size and the median time.
   [[nodiscard]] std::optional<double> number(const Metric& metric) const;
   // Such as "cuda tiled, 1024, single, streams 2".
   [[nodiscard]] std::string title() const;
@@ -56,7 +57,7 @@ struct Chart {
 struct Experiment {
   std::string_view suite;
   std::string_view name;
-  std::string_view summary;  // which says what the size counts and what is timed
+  std::string_view summary;  // says what the size counts and what is timed
   std::vector<Chart> charts;
   std::vector<Result> results;
 };
@@ -65,14 +66,14 @@ struct Report {
   std::vector<std::pair<std::string, std::string>> hardware;  // by back end
   std::string command;
   std::string date;
-  std::string cutShort;  // why the run did not end, or empty
+  std::string cutShort;  // why the run stopped early, or empty
   std::vector<Experiment> experiments;
 };
 
-// What stands for a speed-up or a verdict that noise has left open.
+// Shown in place of a speed-up or a verdict if the timings are too noisy.
 inline constexpr const char* unreliable = "unreliable";
 
-// For people.
+// Formats a value for people to read.
 std::string format(const Metric& metric, const Value& value);
 // The metrics that any of the rows has, in the order of their first appearance, settings first.
 std::vector<const Metric*> metricsOf(const std::vector<Result>& results);

@@ -47,7 +47,7 @@ std::vector<const Platform*> Runner::useAll() {
   for (const char* backend : {"cuda", "cpu"}) {
     if (const Platform* platform = use(backend)) usable.push_back(platform);
   }
-  // With one back end named and running, the other was not asked for.
+  // If the user chose a back end and it runs, do not report the other one as skipped.
   const bool named = options_.backend != automatic || options_.settings.kernel != automatic;
   if (named && !usable.empty())
     std::erase_if(results(), [](const Result& row) { return row.variant.empty(); });
@@ -103,7 +103,7 @@ void Runner::measure(Result row, const std::function<void(Result&)>& work) {
   try {
     const CoreWait wait;
     work(row);
-    // A row that compares its own time has judged it already.
+    // A row that called Result::compare has already set its waiting share.
     if (!row.timing.waiting) row.timing.waiting = wait.share();
   } catch (const InputError& reason) {
     without(reason.what());

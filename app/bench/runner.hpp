@@ -1,4 +1,4 @@
-// What every suite works through: the user's choices, the hardware, and the growing report.
+// What the benchmark suites share: the user's options, the hardware, and the report being built.
 #pragma once
 
 #include <functional>
@@ -31,39 +31,39 @@ class Runner {
   Platforms& platforms() { return platforms_; }
   Report& report() { return report_; }
 
-  // The rows that follow belong to it.
+  // Starts an experiment. Rows measured from now on belong to it.
   void begin(Experiment experiment);
   std::vector<Result>& results() { return report_.experiments.back().results; }
 
-  // Null if the options rule that back end out, or if it cannot run, which is then noted as a skip.
+  // Returns null, and adds a skipped row, if the options exclude the back end or it cannot run.
   const Platform* use(std::string_view backend);
-  // Those of the two that can be used, the GPU first.
+  // The usable back ends, the GPU first.
   std::vector<const Platform*> useAll();
 
-  // Whether the options leave this value of the option in.
+  // Whether the user's options allow this value of the option.
   [[nodiscard]] bool wants(std::string_view option, std::string_view value) const;
   [[nodiscard]] std::vector<Precision> precisions() const;
-  // The usual ones, unless --bodies gives one.
+  // Returns `usual`, unless --bodies gives a count.
   [[nodiscard]] std::vector<int> bodyCounts(std::vector<int> usual) const;
 
-  // A built-in scene under the user's options, and then these.
+  // Loads a built-in scene with the user's options, overridden by `changes`.
   RunSpec scene(std::string_view name, const Platform& platform, int bodies,
                 const Layer& changes = {});
   const RooflineLimits& rooflineLimits(const Platform& platform);
 
-  // Adds the row, once `work` has filled it in. An InputError from that skips the row, and a
-  // failed step makes it wrong. Only then is it known whether its time is reliable.
+  // Lets `work` fill in the row, and adds it. An InputError marks the row as skipped, and a failed
+  // step marks it as wrong. Whether its time is reliable is known only after `work` returns.
   void measure(Result row, const std::function<void(Result&)>& work);
-  // For what several rows share: an InputError from it skips the size.
+  // Runs set-up that several rows share. An InputError from it skips this size.
   void attempt(const Platform& platform, int bodies, const std::function<void()>& work);
   [[nodiscard]] bool hasPatienceFor(double expectedMs) const;
-  // Throws the reason to skip a row, if it is too long.
+  // Throws InputError, which skips the row, if the expected time exceeds --patience.
   void requirePatienceFor(double expectedMs) const;
 
   // Gives each row its speed-up over the first that `isBaseline(candidate, row)` accepts.
   void addSpeedUps(const Metric& metric,
                    const std::function<bool(const Result&, const Result&)>& isBaseline);
-  // Over that variant at the same size and precision.
+  // Adds each row's speed-up over `variant` at the same size and precision.
   void addSpeedUpsOver(std::string_view variant, const Metric& metric);
 
  private:
@@ -76,7 +76,8 @@ class Runner {
   Report report_;
 };
 
-// A step so short that nothing moves takes as long, and leaves `racy` nothing to spoil.
+// A time step so small that no body moves. It costs the same as any other, but the data race in
+// `racy` cannot change the result.
 inline constexpr double motionlessDt = 1e-30;
 
 inline bool sameWork(const Result& a, const Result& b) {
@@ -88,7 +89,7 @@ inline Result rowFor(const Platform& platform, std::string_view variant, std::in
   return {std::string(platform.name()), std::string(variant), size, std::string(nameOf(precision))};
 }
 
-// `amount` for each median time.
+// The rate per second, if `amount` is done in the row's median time.
 inline double perSecond(double amount, const Result& row) {
   return 1e3 * amount / row.timing.medianMs;
 }

@@ -1,4 +1,4 @@
-// The suites, a file each.
+// The benchmark suites, one per source file.
 #pragma once
 
 #include <array>

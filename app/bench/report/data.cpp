@@ -1,4 +1,4 @@
-// The results for programs: JSON, the same rows as CSV, and an earlier run's JSON read back.
+// Machine-readable results: writes JSON and CSV, and reads an earlier run's JSON for comparison.
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
@@ -28,7 +28,7 @@ std::string_view verdictOn(const Timing& now, const Timing& earlier) {
   return now.medianMs > earlier.medianMs * margin ? "slower" : "tie";
 }
 
-// The keys that say which row this is.
+// The keys that identify this row.
 ResultJson identityOf(const Experiment& experiment, const Result& result) {
   ResultJson row{
       {"suite", experiment.suite}, {"experiment", experiment.name}, {"backend", result.backend}};
@@ -70,14 +70,14 @@ std::string csvCell(const ResultJson& value) {
   return value.is_string() ? csvField(value.get<std::string>()) : value.dump();
 }
 
-// The library copies and prints a value by recursion.
+// Limits the nesting, because the JSON library copies and prints values recursively.
 bool requireShallow(int depth, ResultJson::parse_event_t /*event*/, ResultJson& /*value*/) {
   constexpr int deepest = 16;
   if (depth > deepest) throw InputError(fmt::format("it is nested more than {} deep", deepest));
   return true;
 }
 
-// 1024 and 1024.0 are one size, as a tool that rewrote the file may have it.
+// Makes 1024 match 1024.0, in case another tool has rewritten the file.
 std::string textForMatching(const ResultJson& value) {
   return value.is_number() ? fmt::format("{}", value.get<double>()) : value.dump();
 }
@@ -151,7 +151,7 @@ EarlierResults::EarlierResults(const std::filesystem::path& path) {
 std::string EarlierResults::describe(const Report& now) const {
   std::string text = command_.empty() ? "" : fmt::format("That run was: {}\n", command_);
   for (const auto& part : hardware_) {
-    // Ceilings are measured, and so never quite the same.
+    // Skip the roofline limits: they are measured, so they always differ a little.
     const auto differs = [&](const auto& own) { return own.first == part.first && own != part; };
     if (!part.first.ends_with("_ceilings") &&
         std::any_of(now.hardware.begin(), now.hardware.end(), differs))
@@ -171,7 +171,7 @@ void EarlierResults::judge(Experiment& experiment) const {
         if (textForMatching(identity[key]) != text) return false;
         matched += key == "experiment" ? 0 : 1;
       }
-      // A file may be from before a suite had several experiments.
+      // "experiment" is not counted, because older files may lack that key.
       return matched + 1 == identity.size();
     });
     if (earlier == rows_.end()) continue;

@@ -7,7 +7,8 @@
 
 namespace lockstep::bench {
 
-// An experiment as people read it. A skipped row has only its first cells, and the reason.
+// An experiment's results, formatted for people. A skipped row has only its first cells and the
+// reason.
 struct Table {
   struct Row {
     std::vector<std::string> cells;
@@ -16,11 +17,11 @@ struct Table {
     std::string note;
   };
   std::vector<std::string_view> headings;
-  std::vector<const Metric*> metrics;  // that have a column
+  std::vector<const Metric*> metrics;  // those that have a column
   std::vector<Row> rows;
 };
 
-// The columns before these hold words, and are aligned left.
+// The number of leading columns that hold words. They are left-aligned.
 inline constexpr std::size_t wordColumns = 3;
 
 Table tableOf(const Experiment& experiment, bool withDetails);
@@ -38,14 +39,14 @@ class EarlierResults {
   // Gives each row that was measured both times its earlier median and a verdict.
   void judge(Experiment& experiment) const;
 
-  // What that run was, and how its hardware differs from this one's.
+  // Describes the earlier run's command, and how its hardware differs from this run's.
   [[nodiscard]] std::string describe(const Report& now) const;
 
  private:
   std::string command_;
   std::vector<std::pair<std::string, std::string>> hardware_;
   struct Row {
-    std::vector<std::pair<std::string, std::string>> texts;  // of its keys, for matching
+    std::vector<std::pair<std::string, std::string>> texts;  // each key and value, for matching
     Timing timing;
   };
   std::vector<Row> rows_;

@@ -16,7 +16,7 @@ namespace {
 constexpr std::array seriesColors{"#3b82d9", "#e07b28", "#2f9e6e", "#d64550", "#8a63d2", "#a0714f",
                                   "#d45fb0", "#7d8799", "#b0a020", "#1fa8bd", "#5a6bd8", "#6faa2f"};
 
-// Keeps the order in which names first came.
+// Finds or appends the entry, so that entries stay in insertion order.
 template <class T>
 T& entryNamed(std::vector<std::pair<std::string, T>>& entries, const std::string& name) {
   const auto found = std::find_if(entries.begin(), entries.end(),
@@ -24,7 +24,7 @@ T& entryNamed(std::vector<std::pair<std::string, T>>& entries, const std::string
   return found != entries.end() ? found->second : entries.emplace_back(name, T{}).second;
 }
 
-// In the unit of the metric's heading.
+// Converts a value to the unit in the metric's heading.
 double shownValue(const Metric& metric, double value) {
   return metric.style == Metric::billions  ? value / 1e9
          : metric.style == Metric::percent ? 100 * value
@@ -131,7 +131,7 @@ std::string linePanel(const Chart& chart, const std::string& title, const Lines&
 }
 
 std::string lineCharts(const Chart& chart, const std::vector<Result>& results) {
-  // Weak scaling's size follows its threads, and so does not part the lines.
+  // In weak scaling the size grows with the threads, so sizes must not get separate panels.
   std::map<std::int64_t, std::set<double>> xsOfSize;
   for (const Result& row : results) {
     if (const auto x = row.number(*chart.x)) xsOfSize[row.size].insert(*x);

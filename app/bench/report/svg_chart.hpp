@@ -4,8 +4,8 @@
 
 namespace lockstep::bench {
 
-// Inline SVG: a panel for each precision, and for each size if the lines run over something else.
-// Empty if no row has the figures.
+// Returns inline SVG with a panel for each precision, and for each size if the x axis is not the
+// size. Empty if no row has the chart's metrics.
 std::string toSvg(const Chart& chart, const std::vector<Result>& results);
 
 std::string escapedForHtml(std::string_view text);

@@ -1,4 +1,4 @@
-// Whole steps of many spheres, each held to what is known of granular matter.
+// Times whole steps of many spheres, and checks each result against known granular physics.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -12,7 +12,7 @@ namespace {
 
 constexpr double earthGravity = 9.81;
 
-// A world on a back end of its own, under the options of the `pile` scene.
+// A world loaded on its own back end, with the options of the `pile` scene.
 class Grains {
  public:
   Grains(Runner& runner, const Platform& platform, World world, const Layer& changes = {})
@@ -28,7 +28,7 @@ class Grains {
   [[nodiscard]] double bytesBefore() const { return bytesBefore_; }
   [[nodiscard]] ContactReport report() const { return backend_->contactReport(); }
 
-  // Throws the reason to skip the row if that would take too long.
+  // Simulates `seconds`. Throws InputError, which skips the row, if that would take too long.
   void runFor(double seconds) {
     constexpr int batch = 8;
     const auto batches = static_cast<int>(std::lround(seconds / settings_.dt / batch));
@@ -38,7 +38,7 @@ class Grains {
     }
   }
 
-  // By the host's clock, from the first launch until the last step is done.
+  // Wall-clock time, from the first launch until the last step is done.
   double msPerStep(int steps) {
     Stopwatch stopwatch;
     backend_->advance(steps, 0);
@@ -73,7 +73,7 @@ World pileOf(const Runner& runner, const PileRecipe& recipe) {
 void measurePile(Runner& runner, const Platform& platform, const World& start,
                  const std::string& solver, Result& row) {
   Layer changes{{"solver", solver}};
-  // At the scene's own cap, Jacobi lets a deep pile sink into itself.
+  // With the scene's own iteration limit, Jacobi lets a deep pile sink into itself.
   if (solver == "jor-sparse") changes.add({"iterations", "400"});
   Grains grains(runner, platform, start, changes);
   grains.runFor(3);
@@ -121,7 +121,7 @@ void runPiles(Runner& runner) {
   }
 }
 
-// Of the middle half of the pile's width, and of its height from 20 to 70%.
+// Measured in the middle half of the pile's width, and from 20 to 70% of its height.
 double solidFractionOf(const World& world) {
   const double height = 2 * centerOfMass(world).z;
   const double half = length(world.walls.back().point) / 2;
@@ -180,7 +180,7 @@ double flowOf(Grains& grains) {
   return (fallen() - before) / seconds;
 }
 
-// Beverloo's law makes flow^0.4 a line in the hole's width, which meets 0 at k diameters.
+// Fits Beverloo's law: flow^0.4 is linear in the hole's width, and is zero at k diameters.
 void judgeSilos(std::span<Result> rows) {
   std::vector<Point> points;
   Point mean{};
@@ -224,7 +224,7 @@ void runSilos(Runner& runner, const Platform& platform) {
   judgeSilos(std::span(runner.results()).subspan(first));
 }
 
-// On the GPU if there is one, since these ask after the physics and not the hardware.
+// Runs on one back end only, the GPU if there is one, because these experiments test the physics.
 void runOnce(Runner& runner, Experiment experiment, void (*run)(Runner&, const Platform&)) {
   runner.begin(std::move(experiment));
   const std::vector<const Platform*> platforms = runner.useAll();

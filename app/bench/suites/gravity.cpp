@@ -30,7 +30,8 @@ std::vector<GravitySize> gravitySizes(const Runner& runner, const Platform& plat
   return sizes;
 }
 
-// Forces too, since a last bit of theirs can be lost in the velocity's rounding.
+// Also compares accelerations, because a last-bit difference can vanish when velocities are
+// rounded.
 bool sameBits(const World& a, const World& b) {
   return differenceBetween(a, b).bodies == 0 &&
          std::equal(a.bodies.begin(), a.bodies.end(), b.bodies.begin(),
@@ -42,7 +43,8 @@ bool sameKernel(const Result& a, const Result& b) {
          a.precision == b.precision;
 }
 
-// From the kernel's last size, or else from a short trial. It only decides what to wait for.
+// Extrapolates from the kernel's previous size, or from a small trial. The estimate only decides
+// whether to skip the row.
 double expectedStepMs(Runner& runner, const Platform& platform, const Settings& settings,
                       const Result& row) {
   const auto scaled = [&](double ms, double bodies) {
@@ -132,7 +134,7 @@ void runGravitySize(Runner& runner, const Platform& platform, GravitySize size) 
   }
 }
 
-// Small sizes measure the launches and not the kernel.
+// Fits the exponent to the three largest sizes, because launch overhead dominates the small ones.
 void addExponents(std::vector<Result>& results) {
   for (Result& row : results) {
     std::vector<Point> points;

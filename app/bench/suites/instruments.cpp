@@ -5,7 +5,7 @@
 namespace lockstep::bench {
 namespace {
 
-// As many as lie between two samples of the diagnostics, so that each stretch pays for one.
+// The interval between two samples of the diagnostics, so that each stretch includes exactly one.
 constexpr int framesPerStretch = 128;
 
 class InstrumentedRun {
@@ -36,12 +36,13 @@ class InstrumentedRun {
   TimingHistory history_;
 };
 
-// Stretches with and without take turns, so that a drifting clock rate favours neither.
+// Alternates stretches with and without instruments, so that a drifting clock rate favours neither.
 void measureInstruments(Runner& runner, const Platform& platform, int bodies, Result& row) {
   const int stretches = runner.quick() ? 3 : 7;
   InstrumentedRun without(runner, platform, bodies, "off");
   InstrumentedRun with(runner, platform, bodies, "on");
-  // The diagnostics then fall in the middle of each stretch, and are done by its end.
+  // Warm up for half a stretch. Each sample of the diagnostics then starts in the middle of a
+  // stretch, and is done by its end.
   runner.requirePatienceFor((2 * stretches + 1) * framesPerStretch * without.msPerFrame(2));
   without.msPerFrame(framesPerStretch / 2 - 2);
   with.msPerFrame(framesPerStretch / 2);

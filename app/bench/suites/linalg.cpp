@@ -10,7 +10,7 @@ namespace {
 template <class Real>
 constexpr Precision precisionOf = sizeof(Real) == 4 ? Precision::float32 : Precision::float64;
 
-// Row i of a matrix times x, in long double.
+// The dot product of a matrix row with x, summed in long double.
 template <class Real, class X>
 double rowTimes(const Real* row, const std::vector<X>& x) {
   long double sum = 0;
@@ -81,7 +81,7 @@ struct LinearSystem {
   }
 };
 
-// `sweeps` is for Gauss-Seidel, and otherwise it is the product.
+// Benchmarks a Gauss-Seidel sweep if `sweeps`, and otherwise the matrix-vector product.
 template <class Real>
 void runOnSystem(Runner& runner, const std::vector<const Platform*>& platforms, int triples,
                  bool sweeps) {
@@ -119,7 +119,8 @@ void runOnSystem(Runner& runner, const std::vector<const Platform*>& platforms, 
       onGpu);
 }
 
-// Freivalds's check: C r against A (B r) for a random r, which sees every entry in n² time.
+// Checks the product by Freivalds's method: C r must equal A (B r) for a random r. That tests every
+// entry in O(n²) time.
 template <class Real>
 void multiplyMatrices(Runner& runner, const std::vector<const Platform*>& platforms, int side) {
   if (!runner.wants("precision", nameOf(precisionOf<Real>))) return;
@@ -138,7 +139,7 @@ void multiplyMatrices(Runner& runner, const std::vector<const Platform*>& platfo
   work.run(
       "openmp",
       [&] {
-        // Three products, at a slow 4 GFLOP/s a thread.
+        // Estimate three products, at a pessimistic 4 GFLOP/s per thread.
         runner.requirePatienceFor(3 * flops / 4e6 / threads);
         return matrixProductOnCpu(a.data(), b.data(), side, threads);
       },
@@ -151,7 +152,7 @@ void multiplyMatrices(Runner& runner, const std::vector<const Platform*>& platfo
       });
 }
 
-// The sizes of the prox suite's matrices, after a ragged one.
+// Uses the sizes of the prox suite's matrices, plus one that is not a multiple of a block size.
 void runOnSystems(Runner& runner, bool sweeps) {
   const std::vector<const Platform*> platforms = runner.useAll();
   for (const int triples : runner.quick() ? std::vector{101, 1024} : std::vector{101, 1024, 4000}) {

@@ -1,5 +1,6 @@
-// An iteration's time is that of a solve, less that of a solve of no iterations. It includes the
-// residual that the solvers take every fifth iteration.
+// Benchmarks the contact solvers. The time of an iteration comes from a fixed-length solve, minus a
+// solve with zero iterations. It includes the residual check made every fifth iteration. A solver's
+// replica is the same solver on one CPU core.
 #include <fmt/core.h>
 
 #include <limits>
@@ -16,7 +17,7 @@ constexpr int fixedIterations = 20;
 constexpr int mostSolvesOfAProblem = 8;
 
 struct Solved {
-  std::vector<double> iterationMs, setupMs, uploadMs, downloadMs;  // of all problems
+  std::vector<double> iterationMs, setupMs, uploadMs, downloadMs;  // samples from all problems
   std::vector<SolverRun> runs;                                     // one for each problem
   Timing timing;                                                   // of an iteration
 
@@ -40,7 +41,8 @@ Solved solveAll(const Runner& runner, const std::vector<ContactProblem>& problem
     SolverRun run;
     int solves = 0;
     do {
-      // The shorter of two, or one interruption could outweigh all the iterations.
+      // Take the shorter of two set-up times, because one interruption could outweigh all the
+      // iterations.
       const double setupMs = std::min(warmUpMs, trial(0).solveMs);
       run = trial(fixedIterations);
       solved.iterationMs.push_back((run.solveMs - setupMs) / fixedIterations);
@@ -123,7 +125,7 @@ class SolverBench {
     return replica_;
   }
 
-  // The replica has no replica, so every row is also held to a residual that is computed afresh.
+  // Nothing else checks the replica, so every row's residual is also recomputed independently.
   void describe(const Solved& solved, Result& row) {
     const double tolerance = toleranceFor(precision_);
     const std::vector<double> values = flattened(solved.runs);
@@ -191,7 +193,7 @@ void runSolver(Runner& runner, const std::vector<const Platform*>& platforms,
     if (platform->name() == "cpu") {
       const int threads = runner.threads();
       bench.onCpu(*platform, 1);
-      // Dense Gauss-Seidel has no work for a second core.
+      // Dense Gauss-Seidel is sequential, so more threads would not help.
       if (threads > 1 && solver != "sor" && solver != "sor-relaxed")
         bench.onCpu(*platform, threads);
     } else {

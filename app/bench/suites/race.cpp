@@ -15,7 +15,7 @@ struct RaceCase {
   std::string_view scene;
   int bodies;
   int blockSize;
-  bool isPreset;  // which has to fail every time, and also shows the cures
+  bool isPreset;  // a preset must diverge every time, and is also run with each cure
 };
 
 std::vector<RaceCase> raceCases(const Runner& runner) {
@@ -65,8 +65,8 @@ void measureRace(const Runner& runner, const Platform& cuda, const Settings& set
   const LaunchFacts launch =
       trial.backend().kernelFacts().value_or(KernelFacts{}).launch.value_or(LaunchFacts{});
   const std::int64_t blocks = divideRoundingUp(start.count(), settings.blockSize);
-  // The race misplaces sources by one step, which changes the forces a little. One block cannot
-  // race.
+  // The race makes some source positions one step off, which changes the forces slightly. A single
+  // block cannot race.
   const bool mayDiffer = settings.kernel == "racy" && blocks > 1;
   row.checked = canBeChecked(settings);
   row.correct =

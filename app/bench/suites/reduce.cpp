@@ -14,7 +14,7 @@ constexpr const char* typeName = std::is_integral_v<T> ? "int"
                                  : sizeof(T) == 4      ? "single"
                                                        : "double";
 
-// Short sums in vectors, and then a sum of those in a wider type, which keeps the rounding small.
+// Sums short chunks in SIMD lanes, then adds the chunks in a wider type to keep the rounding small.
 template <class T>
 Trial<T> sumOnCpu(std::span<const T> values, int threads) {
   return trialOf<T>([=] {
@@ -37,13 +37,13 @@ Trial<T> sumOnCpu(std::span<const T> values, int threads) {
   });
 }
 
-// Made when a row first needs it, so that too little memory is a skip.
+// The input is generated when a row first needs it, so that running out of memory only skips rows.
 template <class T>
 class SumInput {
  public:
   SumInput(std::int64_t count, std::uint64_t seed) : count_(count), seed_(seed) {}
 
-  // Of both signs, with a mean above zero, so that a lost or doubled part shows in the total.
+  // Values have both signs but a positive mean, so that a lost or doubled part changes the total.
   std::span<const T> values() {
     if (values_.empty()) {
       values_ = randomValues<T>(count_, -3, 5, seed_);
@@ -87,7 +87,7 @@ void sumEachWay(Runner& runner, const std::vector<const Platform*>& platforms, s
       const gpu::Device device = gpu::findDevice(runner.options().device);
       for (const Variant& variant : platform->variants(Axis::reduce)) {
         if (!runner.wants("reduce", variant.name)) continue;
-        // `global` adds up to half a million sums one after another, and rounds each time.
+        // `global` adds up to half a million partial sums one by one, so it rounds much more.
         add(platform, variant.name, variant.name == "global" ? 20 * tolerance : tolerance,
             [&] { return gpu::reductionTrial<T>(device, variant.name, input.values()); });
       }
@@ -120,7 +120,7 @@ void runReduce(Runner& runner) {
        "A sum of so many elements. On the GPU, calls take turns among copies of the input.",
        {{&metric::bandwidth, &metric::size}}});
   const std::vector<const Platform*> platforms = runner.useAll();
-  // One is ragged.
+  // 65537 tests a size that is not a multiple of the block size.
   const std::vector<int> counts = runner.quick() ? std::vector{65537, 1 << 20, 1 << 24}
                                                  : std::vector{65537, 1 << 20, 1 << 24, 1 << 28};
   for (const int count : counts) {

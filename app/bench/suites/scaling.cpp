@@ -1,4 +1,4 @@
-// The CPU's kernels are called directly, so that a time is of the forces and nothing else.
+// Scaling on the CPU. The kernels are called directly, so that only the force computation is timed.
 #include <linux/perf_event.h>
 
 #include "app/bench/host_trial.hpp"
@@ -50,7 +50,7 @@ CpuKernel<float> cpuKernelNamed(std::string_view name) {
   return rowNamed(cpuKernels(), name).run.forSingle;
 }
 
-// Powers of two, and then all.
+// Powers of two, and then the largest thread count.
 std::vector<int> threadCounts(const Runner& runner) {
   const int most = runner.threads();
   std::vector<int> counts;
@@ -63,7 +63,7 @@ int scalingBodies(const Runner& runner) {
   return runner.bodyCounts({runner.quick() ? 4096 : 16384}).front();
 }
 
-// The first row has one thread.
+// `rows.front()` must be the single-threaded row.
 void compareWithOneThread(std::span<Result> rows, bool fitsAmdahl) {
   const std::optional<double> rateOfOne = rows.front().number(metric::interactions);
   const bool firstReliable = rows.front().timing.reliable();
@@ -151,7 +151,7 @@ void countEvents(Runner& runner) {
         try {
           row.with(*counted, countEvent(event, [&] { rig.run(cpuKernelNamed(name), 1); }));
         } catch (const InputError&) {
-          // A processor may lack any of the others.
+          // Only the cycle counter is required. A processor may lack any of the others.
           if (counted == &metric::cycles) throw;
         }
       }

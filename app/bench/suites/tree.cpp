@@ -15,7 +15,8 @@ class TreeRows {
         platform_(platform),
         name_(scene),
         scene_(runner.scene(scene, platform, bodies)) {
-    // The tree is built and walked all the same, and one exact sum then serves every row.
+    // The bodies stay still, so one exact sum serves every row. The tree is still built and
+    // traversed in each step.
     scene_.options.settings.dt = motionlessDt;
   }
 
@@ -35,7 +36,7 @@ class TreeRows {
     const double bytesBefore = platform_.bytesInUse();
     StepTrial trial(platform_, settings, scene_.world);
     trial.backend().measureDiagnostics();
-    // On the CPU, the trial's own copy of the world is in the same memory.
+    // On the CPU, the trial's own copy of the world counts as memory in use, so subtract it.
     const double ownCopy = platform_.name() == "cpu" ? sizeof(Body) : 0;
     const double bytesPerBody =
         (platform_.bytesInUse() - bytesBefore) / scene_.world.count() - ownCopy;

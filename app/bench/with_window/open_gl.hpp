@@ -5,7 +5,7 @@
 
 namespace lockstep::bench {
 
-// Null if there is none, which is then noted as a skip.
+// Returns null, and adds a skipped row, if no OpenGL context can be created.
 std::unique_ptr<render::OffscreenContext> useOpenGl(Runner& runner);
 
 }  // namespace lockstep::bench

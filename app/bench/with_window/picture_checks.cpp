@@ -8,7 +8,7 @@
 namespace lockstep::bench {
 namespace {
 
-// As seen along the camera's direction, bottom row first.
+// Each pixel's linear depth along the viewing direction, bottom row first.
 std::vector<double> drawnRanges(const Shot& shot) {
   const glm::ivec2 size = shot.framebuffer.size();
   std::vector<float> depths(static_cast<std::size_t>(size.x) * size.y);
@@ -62,7 +62,7 @@ PictureCheck checkSpheres(const Shot& shot) {
   double covered = 0;
   for (std::size_t i = 0; i < ranges.size(); ++i) covered += ranges[i] < wallRanges[i] ? 1 : 0;
 
-  // Half go through some sphere's centre, so that even a lone one is looked at.
+  // Half of the rays aim at a sphere's centre, so that even a single sphere is tested.
   constexpr int rays = 200;
   const glm::ivec2 size = shot.framebuffer.size();
   std::minstd_rand engine(1);
@@ -113,7 +113,7 @@ PictureCheck checkStars(const Shot& shot) {
       redness[squareOf({x, y})] += rgb[0] * rgb[0] - rgb[2] * rgb[2];
     }
   }
-  // The glow of a crowded square can outshine a sparse one.
+  // Skip sparse squares, because bloom from a crowded neighbour can outshine them.
   const int mostStars = std::ranges::max(counts);
   double judged = 0;
   double agreeing = 0;

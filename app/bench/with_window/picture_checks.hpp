@@ -1,4 +1,4 @@
-// Whether a picture shows the bodies that it was drawn from.
+// Checks that a rendered picture really shows the bodies that it was drawn from.
 #pragma once
 
 #include <span>
@@ -7,7 +7,7 @@
 
 namespace lockstep::bench {
 
-// A renderer that holds the bodies, and where it draws them.
+// A renderer that holds the bodies, with the framebuffer and camera to draw them with.
 struct Shot {
   render::Renderer& renderer;
   const render::Framebuffer& framebuffer;
@@ -19,14 +19,14 @@ struct Shot {
 
 struct PictureCheck {
   double covered;   // the share of the pixels that the bodies change
-  double agreeing;  // the share of the places looked at that show what they should
+  double agreeing;  // the share of the tested places that show the expected result
 };
 
-// Casts rays at all the spheres, in double, and compares with the depths that were drawn.
+// Casts rays at the spheres in double precision, and compares the hits with the depth buffer.
 PictureCheck checkSpheres(const Shot& shot);
 
-// Paints the stars red and blue by the squares of a chessboard over the picture, and looks for
-// those colours in the squares. The renderer keeps them.
+// Colours the stars red or blue by a chessboard laid over the picture, and checks each square's
+// colour. The renderer is left with those colours.
 PictureCheck checkStars(const Shot& shot);
 
 }  // namespace lockstep::bench

@@ -1,4 +1,4 @@
-// Whole pictures of stars and of spheres, from positions that OpenGL already holds.
+// Times the rendering of stars and of spheres, from positions that OpenGL already holds.
 #include <fmt/core.h>
 
 #include "app/bench/suites.hpp"
@@ -12,7 +12,7 @@
 namespace lockstep::bench {
 namespace {
 
-// As a back end would publish it, without the memory that one takes.
+// Builds the buffer that a back end would publish, without the memory cost of loading a back end.
 std::vector<glm::vec4> displayOf(const World& world, const DisplayMapping& mapping) {
   std::vector<glm::vec4> display(displayLength(world));
   for (int i = 0; i < world.count(); ++i) {
@@ -47,7 +47,7 @@ void measurePicture(Runner& runner, const World& world, const render::Framebuffe
     glFinish();
     return stopwatch.lap();
   };
-  // The first compiles the shaders.
+  // Warm up: the first picture compiles the shaders.
   pictureMs();
   row.timing = sampleTimes(runner.effort(), pictureMs);
 

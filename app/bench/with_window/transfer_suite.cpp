@@ -36,7 +36,7 @@ void measureTransfer(const Runner& runner, const Platform& platform, Backend& ba
     backend.takeTimeReports();
     return ms;
   };
-  // A driver takes several uses to settle on where a buffer should live.
+  // Warm up, because a driver takes several uses to decide which memory a buffer should live in.
   sampleTimes(runner.effort(), transferMs);
   row.timing = sampleTimes(runner.effort(), transferMs);
   row.correct = holdsPositions(buffer, world);
