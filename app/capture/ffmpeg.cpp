@@ -30,7 +30,7 @@ Process startFfmpeg(const Words& arguments) {
   }
 }
 
-// The loader's remarks on library versions, as under conda, are not ffmpeg's.
+// Ignores the dynamic loader's warnings about library versions, which appear under conda.
 bool tellsOfError(const std::string& output) {
   std::istringstream lines(output);
   for (std::string line; std::getline(lines, line);) {
@@ -39,7 +39,8 @@ bool tellsOfError(const std::string& output) {
   return false;
 }
 
-// It prints only errors, and exits with 0 after some, such as a disk that fills in its last write.
+// ffmpeg exits with 0 after some errors, such as a full disk on its last write. It prints only
+// errors, so any output also counts as a failure.
 void awaitSuccess(Process& ffmpeg, const std::filesystem::path& video) {
   const Process::Result result = ffmpeg.finish();
   if (result.succeeded && !tellsOfError(result.output)) return;
@@ -67,8 +68,9 @@ Words pipedFrames(PictureSize size, int framesPerSecond) {
           "-video_size", fmt::format("{}x{}", size.width, size.height), "-i", "pipe:0"};
 }
 
-// Players want 4:2:0, whose sides are even, so an odd one repeats its last pixels. They guess the
-// colours unless they are told, and the quick conversion would tint every grey.
+// Players need 4:2:0 chroma, which requires even dimensions, so an odd side repeats its last
+// pixels. The colour space is tagged because players otherwise guess it, and the rounding is
+// accurate because the fast conversion tints greys.
 Words playableColors(PictureSize size) {
   const int right = size.width % 2;
   const int bottom = size.height % 2;
@@ -79,8 +81,8 @@ Words playableColors(PictureSize size) {
           "setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709"};
 }
 
-// At the usual rates faint stars are smoothed away. aq-mode 3 spends more on the dark parts, where
-// a glow would otherwise break into bands.
+// The quality is set high because the usual bit rates smooth faint stars away. aq-mode 3 spends
+// more bits on dark areas, where a glow would otherwise show banding.
 Words encoderFor(const std::filesystem::path& path) {
   if (extensionOf(path) == ".webm") {
     return {"-c:v", "libvpx-vp9", "-crf", "16", "-b:v", "0", "-deadline", "realtime",
@@ -95,7 +97,7 @@ Words framesAndPalette(const PartialFile& frames, const PartialFile& palette) {
           "-vf", "palettegen", "-c:v", "png", "-f", "image2pipe", palette.path()};
 }
 
-// An ordered dither holds still from frame to frame, where a diffused one crawls.
+// Ordered dithering is stable from frame to frame, whereas error diffusion shimmers.
 Words gifFrom(const PartialFile& frames, const PartialFile& palette, const PartialFile& gif) {
   return {"-f", "nut", "-i", frames.path(), "-f", "png_pipe", "-i", palette.path(),
           "-lavfi", "paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle",
@@ -125,8 +127,9 @@ class Movie final : public VideoWriter {
   Process ffmpeg_;
 };
 
-// Its 256 colours are known only after the last frame. Until then the frames wait on the disk,
-// without loss, since a minute of them would fill the memory.
+// Encodes a GIF in two passes, because its 256-colour palette is known only after the last frame.
+// The frames are stored losslessly on disk in between, since a minute of them would fill the
+// memory.
 class Gif final : public VideoWriter {
  public:
   Gif(const std::filesystem::path& path, PictureSize size, int framesPerSecond)

@@ -4,11 +4,12 @@
 
 namespace lockstep {
 
-// For a name that ends in .mp4, .webm or .gif. An earlier file stays until the new one is finished.
+// The name must end in .mp4, .webm or .gif. An existing file is replaced only once the new one is
+// complete.
 std::unique_ptr<VideoWriter> openWithFfmpeg(const std::filesystem::path& path, PictureSize size,
                                             int framesPerSecond);
 
-// Throws if it does not start, saying what can be recorded without it.
+// Throws if ffmpeg does not start. The message says what can be recorded without it.
 std::string ffmpegVersion();
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-// Pixels come as OpenGL reads them: red, green, blue and alpha bytes, bottom row first.
+// Writes PNG files. Input pixels are as OpenGL reads them: RGBA bytes, bottom row first.
 #pragma once
 
 #include <cstdint>
@@ -11,7 +11,7 @@
 
 namespace lockstep {
 
-// Red, green and blue bytes, top row first.
+// Converts to RGB bytes, top row first.
 std::vector<std::uint8_t> rgbFromTop(PictureSize size, std::span<const std::uint8_t> pixels);
 
 void writePng(const std::filesystem::path& path, PictureSize size,

@@ -15,16 +15,17 @@
 
 namespace lockstep {
 
-// Its words wait in memory, since they may be that the disk is full.
+// The child's output goes to a file in memory, because it may need to report that the disk is full.
 Process::Process(std::vector<std::string> command)
     : output_(fdopen(memfd_create("output", MFD_CLOEXEC), "w+")) {
-  // Or a program that dies would take us with it at the next write.
+  // Otherwise, writing to a child that has died would kill this process.
   std::signal(SIGPIPE, SIG_IGN);
   std::array<int, 2> pipe{};
   if (!output_ || pipe2(pipe.data(), O_CLOEXEC) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot start " + command.front());
   }
-  // The usual 64 KiB would make the two take turns many times in each picture.
+  // With the default 64 KiB pipe, the two processes would block on each other many times per
+  // picture.
   fcntl(pipe[1], F_SETPIPE_SZ, 1 << 20);
   input_.reset(fdopen(pipe[1], "wb"));
 

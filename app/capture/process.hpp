@@ -11,13 +11,13 @@
 
 namespace lockstep {
 
-// Another program, started with no shell and fed through its standard input. It has a process group
-// of its own, so that Ctrl-C reaches only us and we can let it finish its file.
+// A child process, started without a shell and fed through its standard input. It has its own
+// process group, so that Ctrl-C reaches only Lockstep, which can then let it finish its file.
 class Process {
  public:
   struct Result {
     bool succeeded;
-    std::string output;  // the start of all that it printed; after a silent failure, how it ended
+    std::string output;  // the start of its output, or its exit status if it failed silently
   };
 
   explicit Process(std::vector<std::string> command);
@@ -25,9 +25,9 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process();
 
-  // False if the program has gone.
+  // Returns false if the process has exited.
   bool write(std::span<const std::uint8_t> bytes);
-  // Ends its input and waits for it.
+  // Closes its standard input and waits for it to exit.
   Result finish();
 
  private:

@@ -38,7 +38,7 @@ std::unique_ptr<VideoWriter> openVideo(const std::filesystem::path& path, Pictur
   return std::make_unique<PngFrames>(path, size);
 }
 
-// A GIF counts in hundredths of a second, and browsers show a frame of fewer than two for ten.
+// GIF frame delays are in hundredths of a second, and browsers treat a delay below 2 as 10.
 int playableRate(const std::filesystem::path& path, int framesPerSecond) {
   return extensionOf(path) == ".gif" ? std::min(framesPerSecond, 50) : framesPerSecond;
 }
