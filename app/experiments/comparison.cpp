@@ -10,7 +10,7 @@ namespace lockstep {
 namespace {
 
 constexpr Effort effortForEachValue{.budgetMs = 250};
-// See StepTrial::time.
+// A fixed number of samples, so that every variant takes the same steps. See StepTrial::time.
 constexpr Effort effortWithContact{.budgetMs = 0, .leastSamples = 5};
 
 }  // namespace
@@ -40,11 +40,11 @@ Comparison::Comparison(Platforms& platforms, Engine& simulation, const std::stri
     throw InputError(fmt::format("there is no {} to compare in this scene on the {} back end",
                                  option, inUse.backend));
   }
-  // Only one thing changes, where `auto` might have changed another too.
+  // Pin the choices that `auto` made, so that only the compared option changes.
   if (option != "backend") {
     options_.backend = inUse.backend;
     if (settings.kernel != notUsed) options_.settings.kernel = settings.kernel;
-    // Not every kernel can run under the strategy that `auto` took for this one.
+    // When comparing kernels, leave sync unpinned: not every kernel runs with every strategy.
     if (settings.sync != notUsed && option != "kernel") options_.settings.sync = settings.sync;
   }
 
@@ -86,7 +86,7 @@ void Comparison::measureSteps(const Plan& plan, ComparisonReport::Row& row) cons
       trial.time(plan.settings.substeps, workload_.rigid ? effortWithContact : effortForEachValue);
 }
 
-// Of the kinetic energy, as the diagnostics sum it.
+// Times the sum of the kinetic energies, as the diagnostics compute it.
 void Comparison::measureReduction([[maybe_unused]] ComparisonReport::Row& row) const {
   if constexpr (gpu::builtWithCuda) {
     std::vector<double> energies;

@@ -14,10 +14,10 @@ inline constexpr std::array<std::string_view, 7> comparableOptions{
 struct ComparisonReport {
   struct Row {
     std::string value;
-    std::string unavailableReason;  // why it has no figures, or empty
+    std::string unavailableReason;  // why it could not be measured, or empty
     Timing timing;
     double error = 0;
-    bool checked = true;  // whether a small error shows it right
+    bool checked = true;  // false if a small error proves nothing, as with a data race
 
     [[nodiscard]] bool measured() const { return unavailableReason.empty() && timing.samples > 0; }
   };
@@ -30,16 +30,16 @@ struct ComparisonReport {
   bool running = false;
 };
 
-// One line, with each time.
+// A one-line summary with each value's time.
 std::string summaryOf(const ComparisonReport& report);
 
-// It works on a copy, so the simulation is left as it was.
+// Runs on a copy of the world, so the simulation is not affected.
 class Comparison {
  public:
-  // Throws InputError if the option has no part in this run.
+  // Throws InputError if the option does not apply to this run.
   Comparison(Platforms& platforms, Engine& simulation, const std::string& option);
 
-  // One value at a time, so that the window can show progress and be told to stop.
+  // Measures one value per call, so that the window can show progress and stop in between.
   void measureNext();
   void stop() { report_.running = false; }
   [[nodiscard]] const ComparisonReport& report() const { return report_; }

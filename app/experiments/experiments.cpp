@@ -80,7 +80,7 @@ SolverComparisonReport Experiments::solverComparison() const {
 void Experiments::measureRoofline(Engine& simulation) {
   const auto [known, isNew] = rooflineLimits_.try_emplace(hardwareOf(simulation.plan()));
   if (!isNew) return;
-  // Nothing else may be running, the diagnostics included.
+  // This waits for all queued work, including the diagnostics, which would disturb the measurement.
   simulation.measureDiagnostics();
   const auto [platform, threads] = known->first;
   known->second = platform->measureRoofline(threads);

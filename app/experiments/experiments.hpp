@@ -7,15 +7,15 @@
 
 namespace lockstep {
 
-// The measurements that a window makes beside its simulation, which stands still meanwhile.
+// The measurements that the window can run on request. The simulation waits while one is running.
 class Experiments {
  public:
-  // Each of these starts a comparison, or throws InputError and leaves the last one as it is.
+  // The next three functions start a comparison. If they throw InputError, the last one is kept.
   void compare(Platforms& platforms, Engine& simulation, const std::string& option);
-  // On the problem of the simulation's next step.
+  // Compares on the contact problem of the simulation's next step.
   void compareSolvers(Engine& simulation, bool warm);
-  // On an FCLIB file, from zero and in double, as `lockstep solve` does. Returns the file's
-  // warnings.
+  // Compares on an FCLIB file, from zero and in double precision, as `lockstep solve` does. Returns
+  // the file's warnings.
   std::vector<std::string> compareSolvers(Engine& simulation, const std::string& file,
                                           const SolverLimits& limits);
 
@@ -28,14 +28,14 @@ class Experiments {
   [[nodiscard]] ComparisonReport comparison() const;
   [[nodiscard]] SolverComparisonReport solverComparison() const;
 
-  // Once for each platform and number of threads.
+  // Measures only once for each platform and number of threads.
   void measureRoofline(Engine& simulation);
   [[nodiscard]] std::optional<RooflineLimits> rooflineLimits(const Plan& plan) const;
 
  private:
   std::optional<Comparison> comparison_;
   std::optional<SolverComparison> solvers_;
-  bool justBegun_ = false;  // so the window shows its empty table first
+  bool justBegun_ = false;  // skips one advance(), so that the window first shows the empty table
   std::map<std::pair<const Platform*, int>, std::optional<RooflineLimits>> rooflineLimits_;
 };
 

@@ -23,7 +23,7 @@ double stepMsOfSample(const Plan& plan, const World& world, int count) {
     backend->finish();
     return stopwatch.lap();
   };
-  // The first may pay for loading its kernels, and any for a busy machine.
+  // Take the fastest of three: the first may load kernels, and any may hit a busy machine.
   return std::min({stepMs(), stepMs(), stepMs()});
 }
 
@@ -40,7 +40,7 @@ bool sumsGravityOtherwise(const Plan& a, const Plan& b) {
 
 std::optional<double> forecastStepMs(const Plan& plan, const World& world) {
   constexpr int fewBodies = 4096;
-  // By then the hardware is filled, and the launches are lost in the work.
+  // A step this long saturates the hardware, and its launch overhead is negligible.
   constexpr double enoughMs = 10;
   if (plan.settings.kernel == notUsed || world.count() <= fewBodies) return std::nullopt;
   const auto work = [&](double bodies) {
@@ -52,7 +52,7 @@ std::optional<double> forecastStepMs(const Plan& plan, const World& world) {
       if (ms >= enoughMs || count == world.count()) return ms * work(world.count()) / work(count);
     }
   } catch (const std::runtime_error&) {
-    // The switch itself will say what is wrong, if the whole has the sample's fault.
+    // If the full world has the same problem, the switch itself will report it.
     return std::nullopt;
   }
 }

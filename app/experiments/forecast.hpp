@@ -1,18 +1,18 @@
-// What a step would cost under other variants, without taking one.
+// Predicts the time of a step under other variants, without taking a full step.
 #pragma once
 
 #include "engine/config/plan.hpp"
 
 namespace lockstep {
 
-// Whether the two differ in what decides the time of a force pass.
+// Whether the plans differ in any setting that affects the time of the force computation.
 bool sumsGravityOtherwise(const Plan& a, const Plan& b);
 
-// Scaled up from steps with a sample of the bodies, which take a few tenths of a second. It
-// counts gravity alone. Nothing without gravity, or for so few bodies that every kernel is quick.
+// Extrapolates from steps with a subset of the bodies, which take a few tenths of a second. Only
+// gravity is counted. Empty without gravity, or with so few bodies that every kernel is fast.
 std::optional<double> forecastStepMs(const Plan& plan, const World& world);
 
-// Such as "about 35 s". It has the two digits that a forecast is good for.
+// Such as "about 35 s". It has two significant digits, since a forecast is no more accurate.
 std::string roughDuration(double ms);
 
 }  // namespace lockstep

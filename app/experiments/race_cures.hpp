@@ -12,7 +12,8 @@ struct RaceSetup {
   std::string_view sync;
 };
 
-// The race, and then its cures. All four add the same terms in the same order.
+// The racy kernel, and three fixes for its data race. All four add the same terms in the same
+// order.
 inline constexpr std::array<RaceSetup, 4> raceAndCures{{
     {{"racy",
       "One kernel reads and writes the same positions. __syncthreads orders the threads of one "

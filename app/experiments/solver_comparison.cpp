@@ -7,8 +7,8 @@
 namespace lockstep {
 namespace {
 
-// A solver's cap grows until it has run about this long. Its own clock would not do, since on a
-// large dense problem its checks lie seconds apart.
+// A solver's iteration limit is raised until it runs for about this long. Its own time limit would
+// overshoot, because on a large dense problem its convergence checks are seconds apart.
 constexpr double budgetMs = 250;
 
 Solution withinBudget(const SolverTrial& trial, SolverLimits limits) {
@@ -26,7 +26,7 @@ Solution withinBudget(const SolverTrial& trial, SolverLimits limits) {
   }
 }
 
-// Evenly on a logarithmic axis of time.
+// Keeps samples that are evenly spaced on a logarithmic time axis.
 std::vector<ResidualSample> thinned(const std::vector<ResidualSample>& history) {
   std::vector<ResidualSample> kept;
   for (const ResidualSample& sample : history) {

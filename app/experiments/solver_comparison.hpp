@@ -1,4 +1,4 @@
-// "Compare solvers": each takes the same problem, and its residual is followed over time.
+// "Compare solvers": runs every solver on the same problem, and records its residual over time.
 #pragma once
 
 #include "engine/config/plan.hpp"
@@ -9,7 +9,7 @@ namespace lockstep {
 struct SolverComparisonReport {
   struct Row {
     std::string_view solver;
-    std::string unavailableReason;  // why it has no figures, or empty
+    std::string unavailableReason;  // why it could not run, or empty
     SolverOutcome outcome;
     std::vector<ResidualSample> history;  // thinned for a plot; empty until it has run
   };
@@ -24,18 +24,19 @@ struct SolverComparisonReport {
 // One line, with each solver's result.
 std::string summaryOf(const SolverComparisonReport& report);
 
-// Of the options, a comparison on a file heeds these limits, and those that choose the hardware.
+// The options that affect a comparison on a file: three solver limits (isComparisonLimit), and also
+// the choice of hardware (bearsOnComparison).
 bool isComparisonLimit(std::string_view option);
 bool bearsOnComparison(std::string_view option);
 
 class SolverComparison {
  public:
-  // Throws InputError if the problem has no contacts. Of the settings it takes the precision, the
-  // threads, and the limits apart from when to stop.
+  // Throws InputError if the problem has no contacts. It uses the precision, the threads and the
+  // solver limits from `settings`, but its own stopping criteria.
   SolverComparison(const Platform& platform, Settings settings, ContactProblem problem,
                    std::string subject);
 
-  // One solver at a time, so that the window can show progress and be told to stop.
+  // Runs one solver per call, so that the window can show progress and stop in between.
   void runNext();
   void stop() { report_.running = false; }
   [[nodiscard]] const SolverComparisonReport& report() const { return report_; }

@@ -14,7 +14,7 @@ namespace {
 constexpr double mostSpread = 1;
 constexpr double mostWaiting = 0.2;
 
-// Since the thread began. 0 where the kernel keeps no such count.
+// The total since the thread began. 0 if Linux does not keep this statistic.
 double msWaitedForCore() {
   double runningNs = 0;
   double waitingNs = 0;
@@ -70,7 +70,7 @@ Timing sampleTimes(const Effort& effort, const std::function<double()>& sampleMs
     return timingOf(samples);
   };
   Timing timing = takeSamples();
-  // Only a whole set may replace one, since fewer samples would spread less by chance.
+  // Only a full set may replace the last one, because fewer samples could spread less by chance.
   while (!timing.reliable() && hostClockMs() + effort.mostSamples * timing.medianMs < deadlineMs) {
     if (const Timing again = takeSamples(); again.samples == effort.mostSamples) timing = again;
   }

@@ -36,7 +36,7 @@ Timing StepTrial::time(int stepsPerFrame, const Effort& effort) {
   const auto fitting = [&](double ms, int most) {
     return static_cast<int>(std::clamp(ms / roughMs, 1.0, 1.0 * most));
   };
-  // Launches are lost in a frame this long, so a longer one would only keep the user waiting.
+  // Launch overhead is negligible in a frame of 100 ms, so a longer one would only waste time.
   const int steps = fitting(100, stepsPerFrame);
   // With contact, the work depends on the state, so the variants should take the very same steps.
   const int frames = afterOneStep_.isRigid() ? 2 : fitting(10.0 / steps, 100);

@@ -5,7 +5,7 @@
 
 namespace lockstep {
 
-// A world on a back end of its own, without instruments, one step on and ready to be timed.
+// Loads a world on its own back end, without instruments, and takes one step, ready to be timed.
 class StepTrial {
  public:
   StepTrial(const Platform& platform, Settings resolved, const World& start);
@@ -14,8 +14,8 @@ class StepTrial {
   [[nodiscard]] double firstStepMs() const { return firstStepMs_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
 
-  // Of a step, by the host's clock, from the first launch until the last step is done. A sample is
-  // as many frames as it takes to hide the clock.
+  // The wall-clock time per step, from the first launch until the last step is done. Each sample
+  // runs enough frames to make the clock's overhead negligible.
   Timing time(int stepsPerFrame, const Effort& effort);
 
  private:
@@ -26,7 +26,7 @@ class StepTrial {
   World afterOneStep_;
 };
 
-// Loads the world, takes the steps as one frame, and downloads it.
+// Loads the world, takes the steps as one frame, and returns the resulting world.
 World afterSteps(const Platform& platform, Settings resolved, World world, int steps);
 
 }  // namespace lockstep
