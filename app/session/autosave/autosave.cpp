@@ -14,7 +14,7 @@ namespace lockstep {
 namespace {
 
 constexpr double savingShareOfTime = 0.01;
-// Until a save has been timed.
+// Used until a save has been timed.
 constexpr double assumedBytesPerSecond = 2e8;
 
 std::string checkpointNameFor(const std::string& input) {
@@ -72,9 +72,9 @@ void Autosave::keepIfLong(Engine& simulation) {
 
 void Autosave::keep(Engine& simulation) {
   if (!interval_ || simulation.step() == stepAtSave_) return;
-  // A step's failure is not the save's.
+  // Outside the try block, so that a failed step is not reported as a failed save.
   simulation.finish();
-  // So that there is never more than one copy.
+  // Wait for the previous save, so that there is never more than one copy of the state.
   finish();
   const std::scoped_lock lock(copying_);
   secondsAtSave_ = seconds_;

@@ -1,4 +1,4 @@
-// Has a run save itself among the kept runs: now and then, and when it is about to be dropped.
+// Saves the run among the kept runs, periodically and before it is discarded.
 #pragma once
 
 #include <atomic>
@@ -12,17 +12,18 @@
 namespace lockstep {
 
 struct AutosavePlan {
-  std::filesystem::path folder;   // of the kept runs
-  std::optional<double> seconds;  // between two saves; with none, it never saves
+  std::filesystem::path folder;   // holds the kept runs
+  std::optional<double> seconds;  // the interval between saves; empty turns autosave off
 };
 
-// From XDG_STATE_HOME and LOCKSTEP_AUTOSAVE. Throws InputError if that is neither off nor a time.
+// Reads XDG_STATE_HOME and LOCKSTEP_AUTOSAVE. Throws InputError if the latter is neither "off" nor
+// a number of seconds.
 AutosavePlan usersAutosavePlan();
 
-// At least as many as its checkpoint has.
+// An upper bound on the size of the world's checkpoint.
 double checkpointBytes(const World& world);
 
-// A save that fails is a notice, and never stops the run.
+// A failed save produces a notice, and never stops the run.
 class Autosave {
  public:
   explicit Autosave(AutosavePlan plan) : all_(std::move(plan.folder)), interval_(plan.seconds) {}
@@ -30,19 +31,20 @@ class Autosave {
   Autosave& operator=(const Autosave&) = delete;
   ~Autosave() { finish(); }
 
-  // For each new simulation. One that goes on from a kept run counts that run's time as its own,
-  // unless it has only been taken back there.
+  // Call for each new simulation. One that continues a kept run (goesOn) inherits that run's
+  // running time. One that was restarted from it (anew) does not.
   enum class Start { goesOn, anew };
   void follow(const Engine& simulation, Start start = Start::goesOn);
-  // The time since the last frame was a pause, and does not count.
+  // Excludes the time since the last frame, which was a pause, from the running time.
   void endPause() { clock_.lap(); }
   // Saves if that is due. Large runs wait longer, so that saving takes about 1% of the time.
   void afterFrame(Engine& simulation);
-  // These save unless there is no step to lose: any run, or one that has saved itself before.
+  // Both save only if there are unsaved steps. keepIfLong also requires that the run has been saved
+  // before.
   void keep(Engine& simulation);
   void keepIfLong(Engine& simulation);
 
-  // The run to bring back: of those that this has saved if there is one. It waits for the writing.
+  // The run to restore, preferring those that this object saved. Waits for any save in progress.
   std::optional<KeptRun> last();
   [[nodiscard]] bool saved(const KeptRun& run) const { return ownFolders_.contains(run.folder()); }
   [[nodiscard]] const std::filesystem::path& folder() const { return all_; }
@@ -59,14 +61,14 @@ class Autosave {
   std::optional<double> interval_;
   std::set<std::filesystem::path> ownFolders_;
 
-  // Of the present simulation.
-  std::optional<RunLock> input_;  // which a restart reads again
+  // The state of the current simulation.
+  std::optional<RunLock> input_;  // locks the kept run that was opened, since a restart rereads it
   std::optional<RunLock> place_;
   Stopwatch clock_;
   double seconds_ = 0;
   double secondsAtSave_ = 0;
   std::int64_t stepAtSave_ = 0;
-  std::atomic<double> costSeconds_ = 0;  // of the last save
+  std::atomic<double> costSeconds_ = 0;  // how long the last save took
 
   std::mutex copying_;
   std::mutex noticesMutex_;

@@ -32,7 +32,8 @@ double secondsSinceWritten(const fs::path& path) {
               : std::chrono::duration<double>(fs::file_time_type::clock::now() - written).count();
 }
 
-// It only asks, so that two who ask at once do not take each other for the run's owner.
+// Queries the lock without taking it, so that two processes checking at once do not mistake each
+// other for the run's owner.
 bool isLocked(const fs::path& folder) {
   const int file = open((folder / lockName).c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return false;
@@ -44,7 +45,7 @@ bool isLocked(const fs::path& folder) {
   return locked;
 }
 
-// Other processes add and drop them meanwhile.
+// Ignores errors, because other processes may add and remove entries at any time.
 std::vector<fs::path> entriesOf(const fs::path& folder) {
   std::vector<fs::path> entries;
   std::error_code gone;
@@ -76,7 +77,8 @@ void dropQuietly(const fs::path& path) {
   fs::remove_all(path, ignored);
 }
 
-// What a crash in the middle of a save has left. A new folder is not locked yet.
+// Deletes what a crash during a save left behind. A recent folder is spared, because its owner may
+// not have locked it yet.
 void dropDebris(const fs::path& all) {
   for (const fs::path& folder : runFoldersIn(all)) {
     if (isLocked(folder) || secondsSinceWritten(folder) < 60) continue;
@@ -160,7 +162,7 @@ std::string inputNamed(const std::string& input) {
   return runs.front().checkpoint.string();
 }
 
-// A file system without locks leaves the run unguarded, which is better than unsaved.
+// On a file system without locks the run is saved unprotected, which is better than not at all.
 RunLock::RunLock(fs::path folder)
     : folder_(std::move(folder)),
       descriptor_(open((folder_ / lockName).c_str(), O_RDONLY | O_CREAT | O_CLOEXEC, 0600)) {
@@ -188,7 +190,7 @@ void makeRoomToKeep(const fs::path& all, double bytes, double seconds, double mo
   dropLesserRuns(all);
   double used = 0;
   for (const fs::path& folder : runFoldersIn(all)) used += bytesIn(folder);
-  // The run's own outputs may need the same disk.
+  // Use at most half of the free space, because the run's own outputs may need the same disk.
   const double spare = static_cast<double>(fs::space(all).available) / 2;
   const double lacking = bytes - std::min(mostBytes - used, spare);
 

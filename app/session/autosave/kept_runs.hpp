@@ -1,5 +1,5 @@
-// The runs that have saved themselves. Each has a folder of its own, with an ordinary checkpoint, a
-// few lines about it, and a file that is locked for as long as some process needs the run.
+// The store of autosaved ("kept") runs. Each has its own folder with an ordinary checkpoint, a
+// short description, and a lock file that is held for as long as some process needs the run.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +17,7 @@ std::filesystem::path keptRunsFolder();
 
 struct KeptRun {
   std::filesystem::path checkpoint;
-  double seconds = 0;  // for which it has run
+  double seconds = 0;  // wall-clock running time
   std::int64_t step = 0;
   double age = 0;  // in seconds since it was saved
 
@@ -26,17 +26,17 @@ struct KeptRun {
   [[nodiscard]] std::string title() const;
 };
 
-// Those that no process needs. The newest comes first, but runs of a few seconds come after all
+// The runs that no process has locked, newest first. Runs shorter than ten seconds come after all
 // longer ones.
 std::vector<KeptRun> keptRuns(const std::filesystem::path& all);
-// Nothing unless the folder holds one.
+// Empty unless the folder holds a valid kept run.
 std::optional<KeptRun> keptRunIn(const std::filesystem::path& folder);
 
-// The input `last` stands for the first of the kept runs, unless a file has that name. Throws
-// InputError if there is none.
+// Resolves the input `last` to the first kept run, unless a file has that name. Throws InputError
+// if there is no kept run. Other inputs are returned unchanged.
 std::string inputNamed(const std::string& input);
 
-// While it lives, no process drops the run in this folder or offers it.
+// While this lock exists, no process deletes or lists the run in its folder.
 class RunLock {
  public:
   explicit RunLock(std::filesystem::path folder);
@@ -52,11 +52,11 @@ class RunLock {
 };
 
 std::filesystem::path makeRunFolder(const std::filesystem::path& all);
-// Once its checkpoint is written.
+// Writes the run's description. Call after its checkpoint is written.
 void recordKeptRun(const KeptRun& run);
 
-// Drops the runs that are neither recent nor long, and then the shortest until `bytes` more fit. It
-// throws sooner than drop one that has run for more than `seconds`, unless that is a month old.
+// Deletes the runs that are neither recent nor long, and then the shortest until `bytes` more fit.
+// Throws rather than delete a run that ran longer than `seconds`, unless that run is a month old.
 void makeRoomToKeep(const std::filesystem::path& all, double bytes, double seconds,
                     double mostBytes = mostKeptBytes);
 

@@ -13,7 +13,7 @@
 namespace lockstep {
 namespace {
 
-// How a row begins. Later columns may be added, but these stay.
+// The first three columns of a row, which stay the same when columns are added.
 struct RowStart {
   std::int64_t step = 0;
   double time = 0;
@@ -22,7 +22,8 @@ struct RowStart {
   [[nodiscard]] std::int64_t digest() const {
     return digestOf(fmt::format("{},{},{}", step, time, kineticEnergy));
   }
-  // Another back end sums in another order, and a spreadsheet keeps fewer digits.
+  // Allows for rounding: another back end sums in another order, and a spreadsheet keeps fewer
+  // digits.
   [[nodiscard]] bool isNear(const RowStart& other) const {
     const auto near = [](double a, double b) { return std::abs(a - b) <= 1e-9 * std::abs(b); };
     return step == other.step && near(time, other.time) && near(kineticEnergy, other.kineticEnergy);
@@ -33,7 +34,8 @@ RowStart startOf(const Sample& sample) {
   return {sample.moment.step, sample.moment.time, sample.diagnostics.energy.kinetic};
 }
 
-// Calls visit(start, row) for each row, with all of today's columns. A kill may have cut the last.
+// Calls visit(start, row) for each complete row, padded to the current columns. The last row may
+// have been cut short by a killed process.
 template <class Visit>
 void forEachWholeRow(const std::filesystem::path& path, Visit visit) {
   std::ifstream file(path, std::ios::binary);

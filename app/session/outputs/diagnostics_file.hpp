@@ -1,4 +1,5 @@
-// The rows of --diagnostics. Each goes into the file itself at once, so that a kill loses none.
+// The CSV file of --diagnostics. Each row is flushed at once, so that none is lost if the process
+// is killed.
 #pragma once
 
 #include <fstream>
@@ -9,18 +10,19 @@ namespace lockstep {
 
 class DiagnosticsFile {
  public:
-  // A run that goes on keeps the rows from before its start. If those are another run's, it throws
-  // InputError, or with `overwrite` drops them. The file is left as it is until the first new row.
+  // A resumed run keeps the rows from before its first step. If they belong to another run, this
+  // throws InputError, or discards them if `overwrite`. The file is untouched until the first new
+  // row.
   DiagnosticsFile(std::filesystem::path path, Engine& simulation, bool overwrite);
 
-  // After a failure the file has only whole rows, and takes no more.
+  // After a failed write, the file is cut back to whole rows, and further rows are ignored.
   void addRow(Engine& simulation);
 
  private:
   void begin();
 
   std::filesystem::path path_;
-  std::int64_t keptBefore_;  // a step
+  std::int64_t keptBefore_;  // existing rows before this step are kept
   std::ofstream rows_;
   std::uintmax_t wholeBytes_ = 0;
 };

@@ -39,7 +39,7 @@ void requireNoMember(const fs::path& file) {
                   file.string()));
 }
 
-// Only a run that could add to a series may replace the file that ends it.
+// A series' final file may only be replaced by a run that could continue that series.
 void requireNoEndOfSeries(const Output& output, const Provenance& from) {
   const std::int64_t series = readRunMark(output.path).series;
   if (series == 0) return;
@@ -70,7 +70,7 @@ void requireApart(const std::vector<Output>& outputs, const RunSpec& scene, bool
     requireDistinctOutputs(files, scene.provenance.files);
     if (overwrite) continue;
     requireNoMember(files.front());
-    // A run that writes the series is held against each of its members instead.
+    // A run that writes the series is checked against each member instead, in membersInTheWay.
     const bool writesSeries =
         output.option == "out" && scene.options.every > 0 && output.path == scene.options.out;
     if (!writesSeries) requireNoEndOfSeries(output, scene.provenance);
@@ -92,9 +92,9 @@ bool liesIn(const fs::path& folder, const fs::path& file) {
   return !relative.empty() && *relative.begin() != "..";
 }
 
-// A scene or a checkpoint may be from anyone.
+// Restricts the outputs that a scene or a checkpoint names, because such a file may be untrusted.
 void requireHarmless(const std::vector<Output>& outputs, const RunSpec& scene) {
-  // All are named at once, so that one refusal shows all that is at stake.
+  // Collect all the objections, so that a single error shows everything that is at risk.
   std::string harms;
   std::string flags;
   for (const Output& output : outputs) {
@@ -123,7 +123,7 @@ void requireHarmless(const std::vector<Output>& outputs, const RunSpec& scene) {
       fmt::format("{}: {}; if you want that, give {} yourself", scene.input, harms, flags));
 }
 
-// As far as its start can tell.
+// The run's last step, as far as it can be predicted at the start. Infinite if there is no limit.
 double lastStepOf(const RunSpec& scene) {
   const Options& options = scene.options;
   const double steps =
@@ -136,7 +136,7 @@ double lastStepOf(const RunSpec& scene) {
 
 void requireRoomForSeries(const RunSpec& scene) {
   const Options& options = scene.options;
-  // The name grows with the step.
+  // Check the last member, whose step number gives it the longest name.
   constexpr double manySteps = 1e15;
   const fs::path last = memberName(
       options.out, static_cast<std::int64_t>(std::clamp(lastStepOf(scene), 0.0, manySteps)));
@@ -186,7 +186,8 @@ Paths membersInTheWay(const fs::path& out, const RunSpec& scene, bool overwrite)
   const Provenance& from = scene.provenance;
   const bool fromMember = stepOfMember(out, from.root).has_value();
   const bool fromSeries = fromMember || isSameFile(out, from.root);
-  // A new branch may only start from the end. One that is repeated must stop short of the next.
+  // A new branch may only start from the series' last member. A run that repeats an existing branch
+  // must stop before it reaches the next branch.
   bool newBranch = from.branches;
   Paths inTheWay;
   for (const fs::path& member : framesNamedAfter(out)) {
@@ -197,7 +198,7 @@ Paths membersInTheWay(const fs::path& out, const RunSpec& scene, bool overwrite)
     if (!earlier && !later && isSameFile(member, from.root)) continue;
 
     const RunMark mark = readRunMark(member);
-    // Nothing but its name says what a member without a mark belongs to.
+    // A member without a run mark can only be assigned to a series by its name.
     const bool sameSeries = mark.series != 0 ? mark.series == from.mark.series
                             : later          ? fromMember && !from.inheritsSeries
                                              : fromSeries;

@@ -1,25 +1,27 @@
-// What a run may write over. All of it is settled before the first step, and each throws
-// InputError.
+// Checks that a run's outputs overwrite nothing that they should not. The checks run before the
+// first step, and throw InputError. A "member" is one numbered snapshot of a series.
 #pragma once
 
 #include "engine/load/load.hpp"
 
 namespace lockstep {
 
-// Each can be written, and lands on no input, no other output and no other run's series. One that a
-// file names, and not the user, replaces only what has a receipt of the same set-up.
+// Checks that every output is writable, and collides with no input, other output or other run's
+// series. An output named by a file rather than by the user may only replace files that have a
+// receipt from the same set-up (see receipts.hpp).
 void requireWritableOutputs(const RunSpec& scene);
 
-// Once the outputs, which have passed that check, are written. It throws nothing.
+// Records receipts for the outputs, after they have been written. Never throws.
 void keepReceipts(const std::vector<Output>& outputs, const RunSpec& scene);
 
-// The same for a snapshot that the user saves by name.
+// The collision checks, for a snapshot that the user saves by name.
 void requireSavable(const std::filesystem::path& path, const RunSpec& scene);
 
-// Only the user's own word counts, and not a file's.
+// Whether the user gave --overwrite. The option is ignored if it comes from a file.
 bool mayOverwrite(const RunSpec& scene);
 
-// The files that have to go before the scene adds to the series of `out`: none without `overwrite`.
+// The files to delete before the run adds to the series of `out`. Without `overwrite` there are
+// none, and a conflict throws instead.
 std::vector<std::filesystem::path> membersInTheWay(const std::filesystem::path& out,
                                                    const RunSpec& scene, bool overwrite);
 

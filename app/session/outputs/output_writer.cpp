@@ -21,7 +21,7 @@ void OutputWriter::follow(Engine& simulation) {
       return false;
     }
   };
-  // The rows first, so that a member knows the row of its own step.
+  // Attach the rows first, so that each snapshot can record the row of its own step.
   if (!launch_.diagnostics.empty()) unlessMixed("--diagnostics", &OutputWriter::followRows);
   seriesIsAnothers_ = launch_.every > 0 && !unlessMixed("--every", &OutputWriter::followSeries);
 }
@@ -53,7 +53,7 @@ void OutputWriter::close(std::exception_ptr failure) {
 }
 
 void OutputWriter::saveCheckpoint(Engine& simulation) {
-  // The name of one that is still queued would seem free.
+  // Wait for queued checkpoints, or their names would still look unused.
   writer_.waitUntilIdle();
   writer_.save(unusedName("checkpoint", ".hdf5"), simulation, SnapshotWriter::Report::successToo);
 }
@@ -62,7 +62,7 @@ void OutputWriter::addMember(Engine& simulation) {
   using enum SnapshotWriter::Report;
   const std::filesystem::path member = memberName(launch_.out, simulation.totalSteps());
   const Provenance& from = simulation.scene().provenance;
-  // The state that it goes on from is there already.
+  // A resumed run does not rewrite the snapshot that it started from.
   const bool goesOn = from.inheritsSeries || from.read(member);
   if (seriesStopped_ || (simulation.step() == 0 && goesOn && is_regular_file(member))) return;
   if (from.mark.branch != branch_ && simulation.totalSteps() <= lastEarlierStep_) {
@@ -71,7 +71,7 @@ void OutputWriter::addMember(Engine& simulation) {
         "--every has stopped: this run was changed, and the series has later members of one that "
         "was not");
   }
-  // What the format cannot hold is the same for each.
+  // Warnings about what the format cannot hold are the same for every member, so show them once.
   writer_.save(member, simulation, seriesBegun_ ? errors : warningsToo);
   seriesBegun_ = true;
 }

@@ -12,26 +12,28 @@ class OutputWriter {
  public:
   explicit OutputWriter(Options launch) : launch_(std::move(launch)) {}
 
-  // The diagnostics begin anew at each simulation's first step, so that they are of the one that
-  // --out holds. If its rows or members would mix with another run's, the first simulation is
-  // refused with an InputError, and a later one goes without. The journal must outlive it.
+  // Attaches the outputs to a new simulation, which this writer must outlive. The diagnostics
+  // restart at each simulation's first step, so that they match what --out holds. If its rows or
+  // snapshots would mix with another run's, the first simulation throws InputError, and a later one
+  // runs without that output.
   void follow(Engine& simulation);
 
-  // With the names of the run's files.
+  // The options given at launch, which name the output files.
   [[nodiscard]] const Options& launch() const { return launch_; }
-  // Then its end file is not the present simulation's to write either.
+  // If true, the current simulation must not write the series' final file either.
   [[nodiscard]] bool seriesIsAnothers() const { return seriesIsAnothers_; }
-  // Once those are written, so that their scene can be run again. A closed journal keeps none.
+  // Call after the outputs are written, so that running the scene again may replace them. Does
+  // nothing after close().
   void keepReceipts(const Engine& simulation) const;
-  // Once they are written, so that the simulations that follow leave them alone.
+  // Call after the outputs are written, so that later simulations leave them alone.
   void close(std::exception_ptr failure);
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] const std::exception_ptr& failureAtClosing() const { return failureAtClosing_; }
 
-  // In the working folder, under the next free number.
+  // Saves in the working folder, named with the next free number.
   void saveCheckpoint(Engine& simulation);
 
-  // Of the snapshots that have been written since the last call. Any thread may call it.
+  // The notices from snapshots written since the last call. Any thread may call it.
   std::vector<Notice> takeNotices() { return writer_.takeNotices(); }
   void finishSnapshots() { writer_.waitUntilIdle(); }
 
@@ -46,8 +48,8 @@ class OutputWriter {
   bool seriesBegun_ = false;
   bool seriesStopped_ = false;
   bool seriesIsAnothers_ = false;
-  std::int64_t branch_ = 0;           // on which the present simulation began
-  std::int64_t lastEarlierStep_ = 0;  // of the members that were there by then
+  std::int64_t branch_ = 0;           // the branch on which the current simulation began
+  std::int64_t lastEarlierStep_ = 0;  // the last step in the series when that simulation began
   bool closed_ = false;
   std::exception_ptr failureAtClosing_;
   SnapshotWriter writer_;

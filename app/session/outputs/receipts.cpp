@@ -25,7 +25,8 @@ fs::path receiptOf(const fs::path& output) {
   return state / "receipts" / std::to_string(digestOf(placeOf(output).native()));
 }
 
-// Any later writing changes it, and no large file has to be read for it.
+// A hash of the size, the modification time and the path. Any later write changes it, and the
+// file's contents need not be read.
 std::optional<std::int64_t> stampOf(const fs::path& file, std::int64_t run) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(file, error);

@@ -9,7 +9,8 @@
 namespace lockstep {
 
 void SampleLog::add(const Sample& sample) {
-  // A step is measured again after a change, and taken again after a failure.
+  // Replace samples of the same or later steps: a step is measured again after a change of options,
+  // and retaken after a failure.
   while (!samples_.empty() && samples_.back().moment.step >= sample.moment.step)
     samples_.pop_back();
   append(sample);

@@ -21,10 +21,10 @@ class SampleLog {
   void append(const Sample& sample);
 
   std::vector<Sample> samples_;
-  std::int64_t leastGap_ = 1;  // in steps, between all but the last two
+  std::int64_t leastGap_ = 1;  // the least steps between samples, except the last two
 };
 
-// Each ends its line.
+// Both include the final newline.
 std::string sampleCsvHeader();
 std::string sampleCsvRow(const Sample& sample);
 

@@ -14,7 +14,7 @@
 namespace lockstep {
 namespace {
 
-// Loading chooses these where they are not given, and each bears on the choice of the others.
+// Loading chooses these options automatically if they are not given, and each affects the others.
 bool bearsOnChosenPhysics(const Assignment& option) {
   constexpr auto names = std::to_array<std::string_view>(
       {"integrator", "dt", "step-tolerance", "units", "G", "softening", "softening-law",
@@ -22,7 +22,8 @@ bool bearsOnChosenPhysics(const Assignment& option) {
   return std::ranges::count(names, option.name()) > 0;
 }
 
-// What an input gives with no options, as far as that can be known without loading its bodies.
+// The option values that an input gives by default, as far as they are known without loading its
+// bodies.
 class InputDefaults {
  public:
   explicit InputDefaults(const std::string& input) {
@@ -47,7 +48,7 @@ class InputDefaults {
 
   [[nodiscard]] bool give(const Assignment& assignment) const {
     const Option& option = *assignment.option;
-    // A checkpoint has options of its own.
+    // A checkpoint has saved options, which are not known here.
     const bool unknown = holdsBodies_ && option.effect == Effect::live;
     if (unknown || option.effect == Effect::launch || dependsOnMachine(option.name) ||
         bearsOnChosenPhysics(assignment))
@@ -70,12 +71,13 @@ bool belongsToRun(const Assignment& assignment) {
           (option.is(trait::ofScene) || option.name == "device"));
 }
 
-// The run kept its step when the panel changed its physics, where a new start would choose another.
+// Makes the time step explicit if the physics options were changed. The run kept its step through
+// that change, but a fresh start would choose another.
 void pinChosenStep(Layer& given, const Options& options) {
   const auto pin = [&](const char* name) {
     if (!given.has(name)) given.add(options.assignment(name));
   };
-  // These decide whether unsoftened points can have the adaptive integrator.
+  // For unsoftened point masses, these options decide whether the adaptive integrator is chosen.
   const bool points =
       options.settings.softening == 0 && options.settings.gravitationalConstant != 0;
   const bool picksIntegrator =
@@ -88,7 +90,8 @@ void pinChosenStep(Layer& given, const Options& options) {
   if (options.settings.stepTolerance > 0) pin("step-tolerance");
 }
 
-// A link keeps its own name, since the pieces of a snapshot and a scene's files are found by it.
+// Resolves links in the folder but not in the file name, because a multi-file snapshot's parts and
+// a scene's files are found relative to that name.
 std::filesystem::path withWholeFolder(const std::filesystem::path& file) {
   return weakly_canonical(absolute(file).parent_path()) / file.filename();
 }
@@ -141,7 +144,7 @@ std::string commandLineOf(const Setup& setup) {
   return line;
 }
 
-// Its base is never a file with a base, so saved scenes do not depend on each other.
+// The saved scene's base is the root of the base chain, so saved scenes never depend on each other.
 void writeSceneFile(const std::filesystem::path& path, const Setup& setup) {
   if (!isSceneFile(path))
     throw InputError(fmt::format("a scene file's name ends in .toml, unlike {}", path.string()));

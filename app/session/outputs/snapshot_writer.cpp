@@ -9,7 +9,7 @@
 namespace lockstep {
 namespace {
 
-// A longer queue would only put off the wait, if the disk is the slower one.
+// The queue is short, because if the disk is the bottleneck a longer one only postpones the wait.
 std::size_t mostQueuedCopiesOf(const World& world) {
   const std::size_t bytes = bytesOf(world);
   return std::clamp<std::size_t>(static_cast<std::size_t>(usableHostMemory() / 16) / bytes, 1, 8);

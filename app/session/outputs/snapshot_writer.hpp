@@ -10,15 +10,15 @@
 
 namespace lockstep {
 
-// Writes snapshots on a thread of its own, in order. What is queued is written before it ends.
+// Writes snapshots in order, on its own thread. The destructor finishes everything that is queued.
 class SnapshotWriter {
  public:
   enum class Report { errors, warningsToo, successToo };
 
-  // Copies the simulation's state. If the disk has fallen behind it first waits for room, so the
-  // copies take a bounded amount of memory, or are a single one.
+  // Copies the simulation's state and queues it. If the queue is full it waits first, which bounds
+  // the memory for copies. One copy is always allowed.
   void save(const std::filesystem::path& path, Engine& simulation, Report report);
-  // It then holds no copy.
+  // Also frees the spare copy.
   void waitUntilIdle();
   // Any thread may call it.
   std::vector<Notice> takeNotices();
@@ -36,12 +36,12 @@ class SnapshotWriter {
   std::mutex mutex_;
   std::condition_variable_any changed_;
   std::deque<Job> jobs_;  // the first is being written
-  World spare_;           // of the last one: fresh memory would take longer than the copying does
+  World spare_;  // the last job's memory, reused because allocating takes longer than copying
   std::vector<Notice> notices_;
   std::jthread thread_{[this](const std::stop_token& stop) { serve(stop); }};
 };
 
-// Of a copy in memory.
+// The approximate memory that a copy of the world takes.
 std::size_t bytesOf(const World& world);
 std::string savedNote(const std::filesystem::path& path, const Snapshot& snapshot);
 

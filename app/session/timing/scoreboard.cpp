@@ -21,7 +21,8 @@ void appendTo(std::string& list, const Configuration::Entry& entry) {
   if (entry.value != notUsed) list += (list.empty() ? "" : ", ") + entry.text();
 }
 
-// The frame is a whole number of the display's periods, and its steps leave time to spare.
+// Detects a vsync limit: the frame time is a whole number of refresh periods, and the steps alone
+// take less.
 bool waitsForDisplay(const Configuration& setup, double stepMs, double frameMs, double refreshMs) {
   if (setup["vsync"] != "on" || refreshMs <= 0) return false;
   const double periods = frameMs / refreshMs;
@@ -53,7 +54,7 @@ std::string Configuration::changesFrom(const Configuration& before) const {
   const bool sameKernel = (*this)["kernel"] == before["kernel"];
   std::string changes;
   for (const Entry& entry : entries) {
-    // Each kernel brings its own block size.
+    // A new kernel implies a new block size, which is not worth listing.
     if (entry.value != before[entry.name] && (sameKernel || entry.name != "block-size"))
       appendTo(changes, entry);
   }
@@ -122,7 +123,7 @@ std::vector<Score> Scoreboard::scores(double refreshMs) const {
     if (!sameProblem(own, base) || score.stepMs <= 0) continue;
     const double stepSpeedUp = baseline.stepMs / score.stepMs;
     const double frameSpeedUp = baseline.frameMs / score.frameMs;
-    // The whole range says little here: among a thousand frames some are always late.
+    // Use the interquartile range, because among a thousand frames a few are always late.
     score.stepUnreliable = std::max(score.stepNoise, baseline.stepNoise) > mostNoise;
     score.frameUnreliable = std::max(score.frameNoise, baseline.frameNoise) > mostNoise;
     if (!score.stepUnreliable) score.stepSpeedUp = stepSpeedUp;

@@ -1,4 +1,4 @@
-// The times of every configuration that a run has been in.
+// The timings of every configuration that the session has run. The Table tab shows them.
 #pragma once
 
 #include <deque>
@@ -9,12 +9,12 @@
 
 namespace lockstep {
 
-// The scene, and whatever else bears on a frame's time, always in one order.
+// The scene and every option that affects the frame time, always in the same order.
 struct Configuration {
   struct Entry {
     std::string_view name;
     std::string value;
-    bool speaksForItself;  // as `tiled` does, and `4` does not
+    bool speaksForItself;  // the value is clear without its name, as `tiled` is and `4` is not
 
     bool operator==(const Entry&) const = default;
     [[nodiscard]] std::string text() const;
@@ -29,21 +29,21 @@ struct Configuration {
 
 struct Score {
   std::size_t configuration;
-  std::string label;  // what tells it from the others
+  std::string label;  // the settings that distinguish it from the others
   int frames;
   double stepMs, stepP95Ms, frameMs, frameP95Ms;
-  double stepNoise, frameNoise;  // the range of the middle half, over the median
+  double stepNoise, frameNoise;  // the interquartile range, over the median
   bool isBaseline;
-  // Over the baseline, if that ran the same scene, and neither time is too noisy.
+  // Relative to the baseline. Empty if that ran another scene, or if either time is too noisy.
   std::optional<double> stepSpeedUp, frameSpeedUp;
-  bool stepUnreliable, frameUnreliable;  // noise took the place of that speed-up
+  bool stepUnreliable, frameUnreliable;  // the speed-up is omitted because of noise
   bool heldByVsync;
-  bool vsyncHidesDifference;  // its steps differ from the baseline's, and its frames do not
+  bool vsyncHidesDifference;  // its step time differs from the baseline's, but not its frames
 };
 
 class Scoreboard {
  public:
-  // Numbers each distinct configuration.
+  // Returns the configuration's id, and registers it if it is new.
   std::size_t identify(const Configuration& configuration);
   [[nodiscard]] const Configuration& operator[](std::size_t id) const { return rows_.at(id).setup; }
 
@@ -54,13 +54,14 @@ class Scoreboard {
   void pin(std::size_t id) { pinned_ = id; }
   void clear();
 
-  // Of those that have been timed. `refreshMs` is the display's period, or 0 if unknown.
+  // One score for each configuration that has been timed. `refreshMs` is the display's refresh
+  // period, or 0 if unknown.
   [[nodiscard]] std::vector<Score> scores(double refreshMs) const;
 
  private:
   struct Row {
     Configuration setup;
-    std::deque<double> stepsMs;  // the latest
+    std::deque<double> stepsMs;  // the most recent samples
     std::deque<double> framesMs;
     int frames = 0;
   };

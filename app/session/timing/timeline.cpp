@@ -46,11 +46,11 @@ void writeTrace(std::ostream& out, std::vector<FrameSpan> spans,
   double originMs = HUGE_VAL;
   for (const FrameSpan& span : spans) originMs = std::min(originMs, span.beginMs);
   for (const TraceMark& mark : marks) originMs = std::min(originMs, mark.ms);
-  // In eighths of a microsecond, which are exact in binary and whole in the viewer's nanoseconds.
-  // Rounding then cannot make neighbours overlap.
+  // Round to eighths of a microsecond, which are exact in binary and are whole nanoseconds in the
+  // trace viewer. Its own rounding then cannot make neighbouring spans overlap.
   const auto microseconds = [&](double ms) { return std::round(8e3 * (ms - originMs)) / 8; };
 
-  // An event at a time, since a long run has millions.
+  // Write one event at a time instead of building a document, because a long run has millions.
   const char* separator = "";
   const auto write = [&](const Json& event) {
     out << separator << '\n' << event.dump(-1, ' ', false, Json::error_handler_t::replace);

@@ -1,4 +1,4 @@
-// What the host, each CUDA stream and OpenGL did when.
+// The timeline: what the host, each CUDA stream and OpenGL were doing at each moment.
 #pragma once
 
 #include <deque>
@@ -16,8 +16,8 @@ struct FrameSpan : Span {
 
 std::string nameOf(Lane lane);
 
-// By lane, then by start, and an enclosing span before what lies in it. Where a device's spans
-// overlap by the error of its clock, the later one is moved up.
+// Sorts by lane and then by start, with an enclosing span before those inside it. If a device's
+// spans overlap through clock error, the later one is made to start where the earlier one ends.
 std::vector<FrameSpan> inOrder(std::vector<FrameSpan> spans);
 
 struct TraceMark {

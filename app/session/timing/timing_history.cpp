@@ -97,7 +97,7 @@ std::ptrdiff_t TimingHistory::framesOfScene(std::size_t most) const {
 
 std::size_t TimingHistory::framesUnder(const Plan& plan, std::size_t most) const {
   if (records_.empty()) return 0;
-  // While paused, the plan can change with no frame to show for it.
+  // While paused, the plan can change without any frame being recorded.
   const Configuration& last = scoreboard_[records_.back().configuration];
   const Settings& now = plan.settings;
   if (last["backend"] != plan.platform->name() || last["kernel"] != now.kernel ||

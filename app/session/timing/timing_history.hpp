@@ -1,5 +1,5 @@
-// Each frame's times. They come from three clocks, some of them frames late, and are credited to
-// the frame, and so to the configuration, that caused them.
+// The timings of each frame. They come from the host's, CUDA's and OpenGL's clocks, sometimes
+// several frames late, and are credited to the frame and configuration that caused them.
 #pragma once
 
 #include <deque>
@@ -13,9 +13,10 @@ namespace lockstep {
 
 struct FrameRecord {
   std::int64_t frame = 0;
-  std::int64_t step = 0;          // the last one
-  std::size_t configuration = 0;  // as the scoreboard numbers them
-  // Such a frame pays for graph capture and cold caches, and may hold steps from before the switch.
+  std::int64_t step = 0;          // the frame's last step
+  std::size_t configuration = 0;  // an id from Scoreboard::identify
+  // The first frame after a change of configuration pays for graph capture and cold caches, and may
+  // include steps from before the change.
   bool followsSwitch = false;
 
   double frameMs = 0;  // by the host's clock; 0 until the frame has ended
@@ -26,21 +27,22 @@ struct FrameRecord {
 
 class TimingHistory {
  public:
-  // Keeps every frame if the options have them written, and otherwise only recent ones.
+  // Keeps every frame if the options ask for a timings or trace file, and otherwise only recent
+  // ones.
   explicit TimingHistory(const Options& options);
 
   [[nodiscard]] std::int64_t nextFrame() const { return nextFrame_; }
   void beginScene() { firstOfScene_ = nextFrame_; }
-  // Starts the next frame's record, under what the simulation now runs.
+  // Starts the next frame's record, with the simulation's current configuration.
   void beginFrame(const Engine& simulation, std::string_view transfer);
   void endFrame(double frameMs);
-  // Of a frame that has not begun, only the spans are kept.
+  // Adds each report to its frame. For a frame that has not begun yet, only the spans are kept.
   void credit(const std::vector<TimeReport>& reports);
 
   [[nodiscard]] const std::deque<FrameRecord>& records() const { return records_; }
   [[nodiscard]] const Scoreboard& scoreboard() const { return scoreboard_; }
   Scoreboard& scoreboard() { return scoreboard_; }
-  // Of the last so many frames, in no order.
+  // The spans of the last `frames` frames, unsorted.
   [[nodiscard]] std::vector<FrameSpan> recentSpans(int frames) const;
 
   // How many of the last `most` frames ran this scene under this plan, back to the last switch.
