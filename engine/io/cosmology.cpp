@@ -10,7 +10,7 @@
 namespace lockstep {
 namespace {
 
-// Where the widest empty slab along the axis is, if that is over half of the box.
+// The middle of an empty slab along the axis that is wider than half of the box, if there is one.
 std::optional<double> middleOfVoid(const World& world, double Vec3d::*axis, double side) {
   constexpr int slabs = 64;
   std::bitset<slabs> taken;
@@ -56,7 +56,7 @@ void unwrapPeriodicBox(InputFile& file, double side) {
     const auto [low, high] = std::ranges::minmax(world.bodies, {}, along);
     spans.at(k) = along(high) - along(low);
   }
-  // Bodies that reach well beyond the box show that its size is only left over in the header.
+  // If bodies reach well beyond the box, the header's box size is only a leftover.
   if (std::ranges::max(spans) > 1.1 * side) return;
 
   std::array<std::optional<double>, axes.size()> cuts;

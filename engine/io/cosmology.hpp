@@ -1,4 +1,4 @@
-// From a periodic or an expanding box to physical coordinates.
+// Converts a periodic or expanding box to physical coordinates.
 #pragma once
 
 #include "engine/io/input_file.hpp"
@@ -11,12 +11,12 @@ struct Cosmology {
   double omegaLambda = 0;
 };
 
-// Moves bodies that straddle a face of a periodic box together. If they span so much of it that its
-// images would pull on them, they stay as they are, and the file is marked as filling the box.
+// Reunites a system that straddles a face of a periodic box. If the bodies span so much of the box
+// that their periodic images would matter, they are left alone, and the file is marked as periodic.
 void unwrapPeriodicBox(InputFile& file, double side);
 
-// For physical positions and peculiar velocities. It adds the expansion about the centre of mass,
-// and sets the time to the age of the universe. Today's Hubble constant is in the world's units.
+// Adds the Hubble flow about the centre of mass, and sets the time to the age of the universe. The
+// world must have physical positions and peculiar velocities. `hubbleConstant` is H0 in its units.
 void addHubbleFlow(World& world, const Cosmology& cosmology, double hubbleConstant);
 
 }  // namespace lockstep

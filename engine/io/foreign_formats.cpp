@@ -25,7 +25,7 @@ constexpr std::string_view mpcOrbits = "a list of orbits from the Minor Planet C
 constexpr std::string_view unpack = "unpack it first";
 constexpr std::string_view throughSnapprint = "snapprint FILE m,x,y,z,vx,vy,vz gives a table";
 
-// The first that fits counts, so what is a kind of zip or XML comes before those.
+// The first match wins, so formats based on zip or XML come before plain zip and XML.
 constexpr auto signatures = std::to_array<Signature>({
     {"xl/workbook.", anywhere, "an Excel workbook"},
     {"xl/worksheets/", anywhere, "an Excel workbook"},
@@ -89,7 +89,7 @@ constexpr auto signatures = std::to_array<Signature>({
     {"[\n", 0, "a JSON file"},
 });
 
-// A table's comment may speak of the format that it was made from.
+// Ignores a match in a comment, since a table may mention the format that it was converted from.
 bool standsOutsideComments(std::string_view start, std::string_view bytes) {
   const std::size_t at = start.find(bytes);
   if (at == std::string_view::npos) return false;
@@ -97,7 +97,7 @@ bool standsOutsideComments(std::string_view start, std::string_view bytes) {
   return start.find('\0') != std::string_view::npos || start.find_first_of("#%!", line) != line;
 }
 
-// The headings tell even one with a slip in it.
+// The headings identify a scene even if it has a syntax error.
 bool looksLikeScene(std::string_view start) {
   for (const std::string_view heading : {"[[body]]", "[[system]]", "[options]"}) {
     if (standsOutsideComments(start, heading)) return true;

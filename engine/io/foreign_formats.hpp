@@ -1,11 +1,11 @@
-// Formats that people may hand to Lockstep, and that it does not read.
+// Recognises formats that Lockstep does not read, to give a helpful error.
 #pragma once
 
 #include <string_view>
 
 namespace lockstep {
 
-// Throws an InputError that names the format, if a file that starts so is in one of them.
+// Throws an InputError that names the format, if the start of a file matches one of them.
 void refuseForeignFormat(std::string_view start);
 
 }  // namespace lockstep

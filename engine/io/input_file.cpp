@@ -47,9 +47,9 @@ InputFile readBodyFile(const std::filesystem::path& path, const ReadHints& hints
   const InputBytes content(path, checkStartOfBodies);
   std::string_view bytes = content.view();
   if (startsAsHdf5(bytes)) return readGadgetHdf5(path, hints);
-  // First, since a Gadget file with three bodies of type 2 also looks like Tipsy.
+  // Test for Gadget first, because a Gadget file with three bodies of type 2 also looks like Tipsy.
   if (looksLikeGadgetBinary(bytes)) return readGadgetBinary(path, hints);
-  // The files beside it are named after it as it was before it was packed.
+  // Strip .gz, because the companion files are named after the uncompressed file.
   if (looksLikeTipsy(bytes))
     return readTipsy(path.extension() == ".gz" ? path.parent_path() / path.stem() : path, bytes);
   std::string converted;

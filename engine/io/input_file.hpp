@@ -14,24 +14,25 @@
 
 namespace lockstep {
 
-// Where a saved run stood, so that going on from it gives the same times and errors.
+// A saved run's counters and baseline, so that resuming it gives the same times and errors.
 struct RunProgress {
-  std::int64_t steps = 0;  // since the first start, through all restarts
-  double clockTime = 0;    // the time is this, plus dt times the next
+  std::int64_t steps = 0;  // counted from the first start, across all restarts
+  double clockTime = 0;    // the time is clockTime + dt * stepsOnClock
   std::int64_t stepsOnClock = 0;
-  Diagnostics baseline;  // its energy, momenta and their scales
-  // Version 1 kept no ledger for solids, so their errors start anew.
+  Diagnostics baseline;  // the energy and momenta that errors are measured against
+  // False for rigid bodies from a version 1 checkpoint, which has no ledger. Their errors start
+  // over.
   bool hasBalance = true;
 };
 
 struct InputFile {
   std::string format;
   World world;
-  // What the file itself says of how to run it, such as `units`, `G` or `softening-law`.
-  // Units that were only guessed have Source::chosen.
+  // The options that the file itself states, such as `units`, `G` or `softening-law`. Units that
+  // were only guessed have Source::chosen.
   Layer options;
   std::vector<std::string> warnings;
-  std::optional<RunProgress> progress;  // of a checkpoint
+  std::optional<RunProgress> progress;  // set only for a checkpoint
   Unmodelled unmodelled;
 
   [[nodiscard]] bool isOfSimulationCode() const {
@@ -39,25 +40,26 @@ struct InputFile {
   }
 };
 
-// What the user says of a file.
+// What the user has specified about a file, to help read it.
 struct ReadHints {
-  std::optional<UnitSystem> units;  // of the numbers whose units it does not state
-  std::string columns;              // of a table
+  std::optional<UnitSystem> units;  // for numbers whose units the file does not state
+  std::string columns;              // the value of --columns, for a table
 };
 
-// Any input but a scene file. The content tells the format. Throws an InputError that names the
-// file and the cause.
+// Reads any input except a scene file, and detects the format from the content. Throws an
+// InputError that names the file and the cause.
 InputFile readInputFile(const std::filesystem::path& path, const ReadHints& hints = {});
 
-// The path itself, unless it is the base name or the folder of a Gadget snapshot in several files:
-// then the first of those.
+// Resolves the base name or the folder of a multi-file Gadget snapshot to its first file. Any other
+// path is returned unchanged.
 std::filesystem::path locateInputFile(const std::filesystem::path& path);
 
 bool isSceneFile(const std::filesystem::path& path);
-// Throws InputError with the cause alone, also if the file is empty.
+// Reads a scene file's text. Throws InputError, without the file's name, if it is unreadable or
+// empty.
 std::string readInputBytes(const std::filesystem::path& path);
 
-// Throws InputError with the cause alone.
+// Throws InputError without the file's name.
 InputFile parseTable(std::string_view text, const ReadHints& hints = {});
 
 }  // namespace lockstep

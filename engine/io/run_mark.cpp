@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// FNV-1a, which is the same on every machine.
+// The FNV-1a hash, which gives the same result on every machine.
 struct Digester {
   std::uint64_t state = 0xcbf29ce484222325U;
 
@@ -37,7 +37,8 @@ struct Digester {
   }
 };
 
-// Enough for the columns of Lockstep's own tables, of which only the last may be quoted.
+// A plain split at commas. That suffices for Lockstep's own tables, which quote only the last
+// column.
 std::vector<std::string> nextPlainFields(std::istream& table) {
   std::array<char, 4096> line{};
   table.getline(line.data(), line.size());
@@ -72,7 +73,7 @@ bool isOwnTable(const fs::path& path) {
   return true;
 }
 
-// A pipe cannot be read a second time.
+// Reads only regular files, because reading a pipe would consume it.
 template <class Read>
 auto ifReadable(const fs::path& path, Read read) -> decltype(read()) {
   try {
@@ -103,7 +104,7 @@ std::int64_t digestOf(const World& world) {
     digester.add(body.velocity);
   }
   if (world.isRigid()) {
-    // A checkpoint has the one list of all that solids bring.
+    // Reuse the checkpoint writer, which already lists all the state of rigid bodies.
     Hdf5Writer file;
     addRigidState(file, "/world", world);
     digester.add(file.wholeImage());

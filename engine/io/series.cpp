@@ -21,12 +21,13 @@ constexpr std::size_t ownNumberWidth = 6;
 struct NumberedName {
   std::string pattern;  // the name without its number and piece
   std::int64_t number;
-  // Padded with zeros or as --every writes it. Years and body counts end names too.
+  // The number is zero-padded or in --every's form. Other names may end in a year or a body count.
   bool looksCounted;
   bool isLaterPiece;
 };
 
-// PREFIX, one of "-_.", the number, perhaps Gadget's ".PIECE", and perhaps an extension.
+// Parses a name made of a prefix, one of "-_.", a number, an optional Gadget ".PIECE", and an
+// optional extension.
 std::optional<NumberedName> splitNumberedName(const fs::path& path) {
   std::string name = path.filename().string();
   std::string extension = path.extension().string();

@@ -1,5 +1,6 @@
-// Numbered files of one run: NAME-000100.hdf5 as --every writes them, Gadget's snapshot_000 with
-// its pieces and snapdir_000 folders, and PKDGRAV's NAME.00100.
+// Finds a series, which is the numbered snapshots ("members") of one run. It recognises
+// NAME-000100.hdf5 as --every writes it, Gadget's snapshot_000 with its pieces and snapdir_000
+// folders, and PKDGRAV's NAME.00100.
 #pragma once
 
 #include <cstdint>
@@ -9,12 +10,12 @@
 
 namespace lockstep {
 
-// Beside `out`.
+// The name of the member for `step`, in the same folder as `out`.
 std::filesystem::path memberName(const std::filesystem::path& out, std::int64_t step);
 // The step for which memberName gives this file, if there is one.
 std::optional<std::int64_t> stepOfMember(const std::filesystem::path& out,
                                          const std::filesystem::path& file);
-// Of any series that memberName could give.
+// Whether memberName could have given this name, for any series.
 bool isNamedAsMember(const std::filesystem::path& file);
 
 struct Series {
@@ -22,13 +23,13 @@ struct Series {
   int place = 0;
 };
 
-// The series that a file belongs to, at that file; or a folder's longest, at its start. It has no
-// members if there is none.
+// For a file: the series that it belongs to, positioned at that file. For a folder: its longest
+// series, positioned at the start. The result has no members if there is no series.
 Series findSeries(const std::filesystem::path& input);
 
-// The members, if the input is the folder of a series, and not that of one snapshot's pieces.
+// The members, if `input` is a folder with a series rather than the pieces of one snapshot.
 std::vector<std::filesystem::path> seriesInFolder(const std::filesystem::path& input);
-// Throws an InputError that says which files to name instead, if it is.
+// If `input` is a series' folder, throws an InputError that says which file to name instead.
 void refuseSeriesFolder(const std::filesystem::path& input);
 
 }  // namespace lockstep

@@ -20,7 +20,7 @@ double softeningToSave(const Body& body, const Snapshot& snapshot) {
 
 std::vector<std::string> writeSnapshot(const std::filesystem::path& path,
                                        const Snapshot& snapshot) {
-  // The copy would pass for whole.
+  // Refuse incomplete data, because the written file would look complete.
   const Unmodelled& unmodelled = snapshot.unmodelled;
   if (!unmodelled.incomplete.empty())
     throw InputError(

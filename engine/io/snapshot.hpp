@@ -1,4 +1,4 @@
-// A run's state as files hold it.
+// A run's state in the form that is written to files.
 #pragma once
 
 #include "engine/io/input_file.hpp"
@@ -10,24 +10,24 @@ namespace lockstep {
 
 struct Snapshot {
   World world;
-  Settings settings;  // as resolved: they give each body's softening, G and the precision
+  Settings settings;  // resolved; they give each body's softening, G and the precision
   UnitSystem units;
-  Layer options;  // that bring the run back as it was
+  Layer options;  // the options that restore the run as it was
   RunProgress progress;
   Unmodelled unmodelled;
   RunMark mark;
   bool marksTables = false;
 };
 
-// As CSV, Tipsy or Gadget HDF5, by the name's extension; the last is also a checkpoint. Any thread
-// may call it, and a failure leaves an earlier file whole. Returns what the format could not hold,
-// for the user to hear of.
+// Writes CSV, Tipsy or Gadget HDF5, depending on the extension. HDF5 is also a checkpoint. Any
+// thread may call it, and a failure leaves an existing file intact. Returns warnings about what the
+// format could not hold.
 std::vector<std::string> writeSnapshot(const std::filesystem::path& path, const Snapshot& snapshot);
 
 // The path itself, and the files that writeSnapshot puts beside it.
 std::vector<std::filesystem::path> filesOfSnapshot(const std::filesystem::path& path,
                                                    const Unmodelled& unmodelled);
-// Tipsy's parameter file, if one is there that writeSnapshot may write anew.
+// Tipsy's parameter file, if one exists that writeSnapshot may rewrite.
 std::optional<std::filesystem::path> fileSharedBySnapshots(const std::filesystem::path& path);
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-// The writers behind writeSnapshot. Each returns what its format could not hold.
+// The writers behind writeSnapshot. Each returns warnings about what its format could not hold.
 #pragma once
 
 #include "engine/io/snapshot.hpp"
@@ -11,10 +11,10 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
                                         const Snapshot& snapshot);
 std::vector<std::string> writeTipsy(const std::filesystem::path& path, const Snapshot& snapshot);
 
-// Whether these are columns that writeBodiesCsv gives a table, and no others.
+// Whether these column names are all ones that writeBodiesCsv writes.
 bool isOwnCsvHeader(const std::vector<std::string>& names);
 
-// Negative if it has none: nothing is chosen for bodies whose units are unknown.
+// Negative if the body has none. No default is chosen for bodies whose units are unknown.
 double softeningToSave(const Body& body, const Snapshot& snapshot);
 
 }  // namespace lockstep

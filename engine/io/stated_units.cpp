@@ -34,7 +34,7 @@ UnitSystem adoptUnits(InputFile& file, const StatedUnits& stated, const ReadHint
   const UnitSystem units = parseUnitSystem(name);
   if (!units.physical()) return {};
   file.options.add({"units", name, "its units"});
-  // Gadget's units bring Gadget's rounded G, which a file in true solar masses does not mean.
+  // Gadget's units imply Gadget's rounded G, which is wrong for a file in true solar masses.
   const double constant = cgs::newtonsConstant / unitOf(units, dimension::gravitationalConstant);
   if (complete && std::abs(constant - gravitationalConstantIn(units)) > 1e-12 * constant)
     file.options.add({"G", fmt::to_string(constant), "its units"});

@@ -1,4 +1,4 @@
-// The units that a file states for its quantities one by one, and the system that they make.
+// Combines the units that a file states for individual quantities into a unit system.
 #pragma once
 
 #include "engine/io/input_file.hpp"
@@ -13,16 +13,16 @@ struct StatedUnits {
   std::optional<double> time{};
 };
 
-// Gives the file the system that keeps its numbers as they are, and returns it. If it states only
-// some units, that is the user's system; with none from the user, its units are unknown. The
-// result is not physical where there is nothing to convert to.
+// Sets and returns the file's unit system. With complete units, that is the system in which its
+// numbers need no conversion. With only some, it is the user's system, or unknown if the user gave
+// none. The result is not physical if there is nothing to convert to.
 UnitSystem adoptUnits(InputFile& file, const StatedUnits& stated, const ReadHints& hints);
 
-// What takes a number in `unit` into `units`. It is 1 if either is lacking.
+// The factor that converts a number in `unit` to `units`. It is 1 if either is missing.
 double factorInto(const UnitSystem& units, Dimension dimension, std::optional<double> unit);
 
-// Nothing for an empty text, or for words such as "code units". Throws an InputError that names
-// `subject` if the text is not a unit of that dimension.
+// The unit's size in cgs. Empty for no text, or for words such as "code units". Throws an
+// InputError that names `subject` if the text is not a unit of that dimension.
 std::optional<double> readUnit(std::string_view subject, std::string_view text,
                                Dimension dimension);
 

@@ -14,7 +14,8 @@ struct KnownField {
   bool followsFromPlaces = false;
 };
 
-// Some have a fixed unit, such as kelvins or solar masses a year, and so count as plain numbers.
+// Some fields have a fixed unit, such as kelvin or solar masses per year, and so are never
+// converted.
 constexpr auto knownFields = std::to_array<KnownField>({
     {"InternalEnergy", dimension::specificEnergy},
     {"Density", dimension::density, true},

@@ -1,5 +1,5 @@
-// What a file holds that Lockstep has no physics for, and what it lacks. A run carries this along,
-// so that its outputs keep it and its steps can be refused.
+// Data in a file that Lockstep has no physics for, and data that the file lacks. A run carries this
+// along, so that its outputs keep the data, and so that it can refuse to step.
 #pragma once
 
 #include <optional>
@@ -20,27 +20,29 @@ struct GasField {
 struct Unmodelled {
   std::size_t gasBodies = 0;
   std::vector<GasField> gasFields;
-  double periodicBox = 0;  // the side of one that the bodies fill
-  // Each is empty, or else a cause for the user to read.
+  double periodicBox = 0;  // the side of the periodic box that the bodies fill, or 0
+  // These two are empty, or else hold the reason to show to the user.
   std::string unknownUnits;
-  std::string incomplete;         // the bodies can only be looked at
-  bool needsUnitsToSave = false;  // since making it physical does
+  std::string incomplete;         // if set, the bodies can be viewed but not simulated
+  bool needsUnitsToSave = false;  // converting it to physical coordinates needs units
 
   [[nodiscard]] const GasField* gasField(std::string_view name) const;
-  // With the dimension that Gadget and its relatives give that name, and no values.
+  // Adds a field without values, with the dimension that Gadget and related codes give that name.
   GasField& addGasField(std::string name, std::size_t width = 1);
 };
 
-// Of ionised primordial gas, as Gadget takes it above 1e4 K. It is 0 in N-body units.
+// For ionised primordial gas, as Gadget assumes above 1e4 K. It is 0 in N-body units.
 double internalEnergyPerKelvin(const UnitSystem& units);
 
-// Returns what the user should hear of: a field of unknown dimension has to be left out.
+// Returns a warning for each field that is dropped because its dimension is unknown.
 std::vector<std::string> convertUnits(Unmodelled& unmodelled, const UnitConversion& conversion);
 
-// For bodies that come after those of `whole`. A field that one side lacks is 0 there.
+// Appends the data for bodies that follow those of `whole`. A field that one side lacks is filled
+// with 0.
 void append(Unmodelled& whole, const Unmodelled& part);
 
-// Once the bodies have moved: without the box, and the fields that follow from their places.
+// What remains valid once the bodies have moved. It drops the box and the position-dependent
+// fields.
 Unmodelled afterSteps(Unmodelled unmodelled);
 
 }  // namespace lockstep

@@ -20,7 +20,7 @@ std::string inCheckpoint(std::string_view name) {
   return fmt::format("{}/{}", checkpointGroup, name);
 }
 
-// What a run has once.
+// The values that exist once per run, stored as a table with one row.
 struct RunRow {
   RunProgress progress;
   Vec3d field;
@@ -77,7 +77,8 @@ RecordTable<RunRow> runTable() {
           }};
 }
 
-// In the world's order. Each type's group keeps that order too, so the types alone restore it.
+// Rows are in the world's order. Each Gadget type's group keeps its bodies in that order too, so
+// the type column is enough to restore it.
 RecordTable<Body> bodyTable(bool withSoftenings) {
   return {inCheckpoint("bodies"), [=](RecordFields& fields, const Body& row) {
             fields.field("component", row.component, {0, static_cast<double>(Component::planet)});
@@ -101,7 +102,7 @@ RecordTable<RestFrame::Remainder> frameRemainderTable(const World& world) {
           }};
 }
 
-// The places of the bodies that have names. The names are a list of texts beside them.
+// The indices of the named bodies. The names themselves are in a parallel list of strings.
 RecordTable<int> namedTable(const World& world) {
   return {inCheckpoint("names"), [&](RecordFields& fields, const int& row) {
             fields.field("body", row, {0, world.count() - 1.0});
@@ -130,7 +131,8 @@ void readNames(const Hdf5Reader& file, World& world) {
 
 Hdf5Rows idRows(const World& world) { return {inCheckpoint("bodies/id"), world.bodies.size()}; }
 
-// Of what users may edit in Gadget's groups. It has 53 bits, so that a double holds it.
+// A hash of the data in Gadget's groups, to detect edits by the user. It has 53 bits, so that a
+// double holds it exactly.
 std::int64_t fingerprintOf(const World& world) {
   auto hash = std::bit_cast<std::uint64_t>(world.time);
   for (const Body& body : world.bodies) {
@@ -179,8 +181,8 @@ RestFrame readFrame(const Hdf5Reader& file, const RunRow& run, const World& worl
   return frame;
 }
 
-// Version 1 has only the totals. A free centre of mass moves along the momentum, so where it is now
-// serves as well as where it started.
+// Version 1 stores only the totals. An isolated system's centre of mass moves along its momentum,
+// so its current position gives the same angular momentum as its initial one.
 void deriveInternalMotion(Diagnostics& start, const World& world) {
   const double mass = totalMass(world);
   start.internal = world.isIsolated() && mass > 0

@@ -42,7 +42,8 @@ void describeSurface(RecordFields& fields, const Surface<double>& surface) {
   fields.field("restitution", surface.restitution, zeroToOne);
 }
 
-// An index may point only into what the world holds when its table is asked for.
+// Index ranges are checked against what the world holds at that moment, so a table must be read
+// after the tables that it refers to.
 struct RigidTables {
   const std::string& group;
   const World& world;
@@ -129,7 +130,7 @@ void requireOfRow(bool holds, std::string_view what, std::size_t index, std::str
 
 bool isUnitLength(Vec4<double> v) { return std::abs(dot(v.xyz(), v.xyz()) + v.w * v.w - 1) < 1e-3; }
 
-// Returns whether each solid is fixed.
+// Returns whether each body is kinematic.
 std::vector<bool> checkRigidBodies(const World& world) {
   std::vector<bool> fixed(world.rigidBodies.size());
   int previous = -1;
@@ -166,7 +167,7 @@ void checkWalls(const World& world) {
 }
 
 void checkContacts(const World& world, const std::vector<bool>& fixed) {
-  // Any higher colour stands for none.
+  // A colour of 64 or more means that the contact is uncoloured.
   constexpr int colors = 64;
   std::vector<std::uint64_t> colorsTaken(world.rigidBodies.size());
   std::pair previous{0, 0};

@@ -1,4 +1,4 @@
-// The part of a checkpoint that only a world of solids has.
+// The part of a checkpoint that holds the state of rigid bodies.
 #pragma once
 
 #include <string>
@@ -10,10 +10,10 @@ namespace lockstep {
 class Hdf5Reader;
 class Hdf5Writer;
 
-// The world must last until the file is saved.
+// The world must stay alive until the file is saved.
 void addRigidState(Hdf5Writer& file, const std::string& group, const World& world);
 
-// Into a world that has its bodies. Throws InputError on anything that a step could not cope with.
+// `world` must already have its bodies. Throws InputError for any state that would break a step.
 void readRigidState(const Hdf5Reader& file, const std::string& group, World& world);
 
 }  // namespace lockstep

@@ -21,8 +21,9 @@ void requireRoomForBlocks(std::string_view what, double blocks) {
                 std::min(usableHostMemory(), INT_MAX * blockBytes));
 }
 
-// Gives G its blocks, all zero. `forEachColumn(row, visit)` names the blocks of a row, in any order
-// and with repeats. They are counted before they are stored, since a small file can mean a huge G.
+// Allocates G's blocks, all zero. `forEachColumn(row, visit)` lists the blocks of a row, in any
+// order and with repeats. They are counted before allocating, because a small file can imply a huge
+// G.
 template <class ForEachColumn>
 void layOutBlocks(BlockProblem& problem, const ForEachColumn& forEachColumn) {
   std::vector<int> columns;
@@ -61,17 +62,18 @@ Mat3<double>& laidOutBlock(BlockProblem& problem, int row, int column) {
   return problem.blocks[found - first];
 }
 
-// Degrees of freedom that M couples to each other and to no others: a body, or for a diagonal M a
-// single one. M⁻¹ keeps them apart as well, so G is a sum over these parts.
+// A diagonal block of M: degrees of freedom that are coupled only to each other. That is one body,
+// or one degree of freedom if M is diagonal. M⁻¹ has the same blocks, so G is a sum over these
+// parts.
 struct MassPart {
-  // The entries of H from `first` to before `end` belong to this contact.
+  // The entries of H in [first, end) belong to this contact.
   struct ContactPoint {
     int contact;
     int first;
     int end;
   };
 
-  // Rows and columns of M, and rows of H, count within the part.
+  // Rows and columns of M, and rows of H, are indexed within the part.
   std::vector<MatrixEntry> mass;
   std::vector<MatrixEntry> jacobian;
   std::vector<double> momentum;
@@ -178,7 +180,8 @@ void addMassPart(BlockProblem& problem, const MassPart& part) {
     problem.constant[contactPoint.contact] +=
         contactVelocityOf(part.entriesOf(contactPoint), velocity);
 
-  // A column of G is what every contact feels of a unit percussion along one axis of one contact.
+  // A column of G is the change in every contact's velocity from a unit percussion along one axis
+  // of one contact.
   for (const MassPart::ContactPoint& pushed : part.contactPoints) {
     for (int axis = 0; axis < 3; ++axis) {
       std::ranges::fill(velocity, 0);

@@ -1,4 +1,5 @@
-// From the scalar matrices of an FCLIB problem to G by blocks and c. Friction is left empty.
+// Builds the block matrix G and the vector c from an FCLIB problem's scalar matrices. The friction
+// is left empty.
 #pragma once
 
 #include <vector>

@@ -18,14 +18,15 @@ struct FclibFile {
   std::vector<std::string> warnings;  // each begins with the path
 };
 
-// By content, and also true of the kinds that readFclib refuses. Never throws.
+// Detects the format by content. Also true for the FCLIB variants that readFclib rejects. Never
+// throws.
 bool looksLikeFclib(const std::filesystem::path& path);
 
 // Throws InputError "path: cause".
 FclibFile readFclib(const std::filesystem::path& path);
 
-// In the local form. `guess` is empty or has a percussion for each contact. A failure leaves any
-// earlier file whole.
+// Writes the local form. `guess` is empty or has a percussion for each contact. A failure leaves
+// any existing file intact.
 void writeFclib(const std::filesystem::path& path, const BlockProblem& problem,
                 std::span<const Vec3d> guess, std::string_view title);
 

@@ -13,7 +13,8 @@
 namespace lockstep {
 namespace {
 
-// An array may be longer than what is used, and hold anything there. So `nzmax` is never needed.
+// Reads the first `count` values. An array may be longer, with garbage at its end, so `nzmax` is
+// never needed.
 std::vector<double> readLeading(const Hdf5Reader& file, const std::string& name,
                                 std::size_t count) {
   std::vector<double> values = file.numbers(name);
@@ -107,8 +108,8 @@ std::vector<MatrixEntry> readFclibMatrix(const Hdf5Reader& file, const std::stri
         "{}/nz is {}, but must be -1 (CSC), -2 (CSR) or a number of triplets", matrix, storage));
   }
 
-  // `p` gives the column and `i` the row, except by rows. That holds for triplets too, although
-  // fclib.h says the reverse.
+  // `p` gives the column and `i` the row, except in compressed-row form. That holds for triplets
+  // too, although fclib.h says the reverse.
   const bool byRows = storage == fclibCompressedRows;
   const bool compressed = byRows || storage == fclibCompressedColumns;
   const int pRange = byRows ? rows : columns;

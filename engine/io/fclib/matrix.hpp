@@ -1,5 +1,5 @@
-// The vectors and sparse matrices of an FCLIB file. Every fault is an InputError that names the
-// dataset.
+// Reads the vectors and sparse matrices of an FCLIB file. Every error is an InputError that names
+// the dataset.
 #pragma once
 
 #include <string>
@@ -13,14 +13,14 @@ class Hdf5Reader;
 inline constexpr int fclibCompressedColumns = -1;
 inline constexpr int fclibCompressedRows = -2;
 
-// Entries come in any order, and those at the same place add.
+// Entries may come in any order, and duplicates are summed.
 struct MatrixEntry {
   int row;
   int column;
   double value;
 };
 
-// A size that the file implies, with what implies it, such as "the length of /vectors/f".
+// A size that the file implies, and its origin for messages, such as "the length of /vectors/f".
 struct ImpliedSize {
   int count;
   std::string origin;
@@ -37,7 +37,7 @@ void requireFclibShape(const Hdf5Reader& file, const std::string& matrix, const 
 // From compressed columns, compressed rows or triplets.
 std::vector<MatrixEntry> readFclibMatrix(const Hdf5Reader& file, const std::string& matrix);
 
-// FCLIB numbers scalars: index 3 k + axis belongs to contact k.
+// FCLIB indexes scalars: index 3 k + axis belongs to contact k.
 template <class VectorOrBlock>
 auto& alongAxis(VectorOrBlock& v, int axis) {
   return axis == 0 ? v.x : axis == 1 ? v.y : v.z;

@@ -13,7 +13,7 @@
 namespace lockstep {
 namespace {
 
-// Fit for a terminal or for JSON, whatever the file held.
+// Sanitises text from the file, so that it is safe for a terminal or for JSON.
 std::string asPrintableLine(std::string_view text) {
   std::string line;
   while (!text.empty()) {
@@ -50,7 +50,7 @@ void refuseOtherLaws(const Hdf5Reader& file, const std::string& group) {
     if (file.has(vector) && file.length(vector) != 0) refuseConstraints(vector);
 }
 
-// Reads a problem of two or three dimensions as one of three.
+// Reads a 2D or 3D problem, and always returns a 3D one.
 class FclibProblemReader {
  public:
   FclibProblemReader(const Hdf5Reader& file, std::string group)
@@ -127,8 +127,8 @@ class FclibProblemReader {
   ImpliedSize unknowns_;
 };
 
-// Nothing drives the added tangent, so its percussion is zero. With the diagonal entry of the
-// first, it leaves the block regular and the step size as it was.
+// Nothing drives the added tangent, so its percussion is zero. Copying the first tangent's diagonal
+// entry keeps the block invertible and the solver's step size unchanged.
 void addSecondTangents(BlockProblem& problem) {
   for (int row = 0; row < problem.count(); ++row) {
     for (int k = problem.rowStart[row]; k < problem.rowStart[row + 1]; ++k)

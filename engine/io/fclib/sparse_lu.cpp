@@ -6,8 +6,8 @@
 namespace lockstep {
 namespace {
 
-// Rounding usually leaves a singular matrix a tiny pivot instead of a zero one, which Eigen
-// accepts. Such factors cannot find x again from A x.
+// Rounding usually gives a singular matrix a tiny pivot instead of a zero, and Eigen accepts that.
+// Such factors fail to recover a known x from A x.
 bool recoversKnownSolution(const SparseLu& lu, int size, std::span<const MatrixEntry> entries) {
   const auto known = [](int k) { return 2 + std::sin(k + 1.0); };
   std::vector<double> x(size);
@@ -25,7 +25,7 @@ bool recoversKnownSolution(const SparseLu& lu, int size, std::span<const MatrixE
 struct SparseLu::Factors : Eigen::SparseLU<Eigen::SparseMatrix<double>> {};
 
 SparseLu::SparseLu(int size, std::span<const MatrixEntry> entries) {
-  // A diagonal mass matrix comes as a million matrices of this size.
+  // Skip Eigen for 1 × 1 matrices, because a diagonal mass matrix can yield a million of them.
   if (size == 1) {
     for (const MatrixEntry& entry : entries) scalar_ += entry.value;
     singular_ = scalar_ == 0;

@@ -8,14 +8,14 @@
 
 namespace lockstep {
 
-// Solves with a square matrix that need not be symmetric. Eigen is slow to compile, so it stays
-// behind this interface.
+// A sparse LU factorisation of a square matrix, which need not be symmetric. Eigen is slow to
+// compile, so it is hidden behind this interface.
 class SparseLu {
  public:
   SparseLu(int size, std::span<const MatrixEntry> entries);
   ~SparseLu();
 
-  // Exactly, or so nearly that solutions would be noise.
+  // True if the matrix is singular, or so close to it that solutions would be noise.
   [[nodiscard]] bool isSingular() const { return singular_; }
   // Replaces b by A⁻¹ b.
   void solve(std::vector<double>& b) const;

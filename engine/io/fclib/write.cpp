@@ -36,12 +36,12 @@ void requireRoomToWrite(const std::filesystem::path& path, const BlockProblem& p
     throw InputError(fmt::format("cannot write {}: G has {} entries, but FCLIB counts only to {}",
                                  path.string(), entries, INT_MAX));
   }
-  // The file is in memory twice while it is saved.
+  // The file's contents are in memory twice while it is saved.
   requireMemory("writing " + path.string(), 2.0 * entries * (sizeof(int) + sizeof(double)),
                 "the host", usableHostMemory());
 }
 
-// By compressed columns, the only storage for which libfclib's merit function is right.
+// Writes compressed columns, the only storage for which libfclib's merit function is correct.
 void addCompressedColumns(Hdf5Writer& file, const std::string& matrix,
                           const BlockProblem& problem) {
   const int size = 3 * problem.count();

@@ -10,7 +10,7 @@
 
 namespace lockstep {
 
-// Beyond the end it reads zeros.
+// Reads values one after another. Past the end, it returns zeros.
 class ByteCursor {
  public:
   ByteCursor(std::string_view bytes, bool swapped) : rest_(bytes), swapped_(swapped) {}
@@ -26,7 +26,7 @@ class ByteCursor {
 
   void skip(std::size_t bytes) { rest_.remove_prefix(std::min(bytes, rest_.size())); }
 
-  // Of 4 or 8 bytes a number.
+  // `bytes` is the size of each number: 4 or 8.
   double real(std::size_t bytes) { return bytes == sizeof(float) ? read<float>() : read<double>(); }
   Vec3d vector(std::size_t bytes) { return {real(bytes), real(bytes), real(bytes)}; }
   std::uint64_t whole(std::size_t bytes) {

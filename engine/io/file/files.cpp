@@ -25,7 +25,7 @@ std::string lastSystemError() { return std::generic_category().message(errno); }
 
 thread_local std::vector<fs::path>* filesBeingNoted = nullptr;
 
-// Whether the file opens and the action succeeds. If not, errno has the cause.
+// Returns whether the file opened and the action succeeded. If not, errno has the cause.
 template <class Action>
 bool withDescriptor(const fs::path& path, int access, Action action) {
   const int file = open(path.c_str(), access | O_CLOEXEC);
@@ -51,7 +51,7 @@ std::string readFile(const fs::path& path) {
   noteRead(path);
   std::ifstream file(path, std::ios::binary);
   if (!file) throw InputError(lastSystemError());
-  // Not through a string stream, which ends quietly when memory or the disk fails.
+  // Avoids a string stream, which stops silently when memory runs out or a read fails.
   return {std::istreambuf_iterator<char>(file), {}};
 }
 

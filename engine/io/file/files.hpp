@@ -11,8 +11,8 @@ namespace lockstep {
 // Throws InputError with the cause. The caller adds the file's name.
 std::string readFile(const std::filesystem::path& path);
 
-// A file's content, mapped where it can be, so that a large one takes no memory of its own. Throws
-// as readFile does.
+// A file's contents, memory-mapped where possible so that a large file needs no copy. Throws as
+// readFile does.
 class FileBytes {
  public:
   explicit FileBytes(const std::filesystem::path& path);
@@ -27,26 +27,27 @@ class FileBytes {
   std::string copy_;
 };
 
-// So that no output lands on one of them. A reader that opens a file in another way than the two
-// above calls noteRead.
+// Returns the files that `work` reads, so that no output overwrites one. A reader that opens a file
+// without readFile or FileBytes must call noteRead.
 std::vector<std::filesystem::path> filesReadBy(const std::function<void()>& work);
 void noteRead(const std::filesystem::path& path);
 
-// Where a file of this name is or would be written, with every link followed.
+// The absolute path with every link resolved, even if the file does not exist yet.
 std::filesystem::path placeOf(const std::filesystem::path& path);
-// Under any spelling or link, and also if it is not there yet.
+// Sees through links and different spellings, and also works for files that do not exist yet.
 bool isSameFile(const std::filesystem::path& a, const std::filesystem::path& b);
 
 // Throws InputError unless a PartialFile could be written, so that a run does not fail at its end.
 void requireWritable(const std::filesystem::path& path);
 
-// The same for each that is not empty, and none may be another of them, or an input.
+// Calls requireWritable for each non-empty output, and checks that it is neither another output nor
+// an input.
 void requireDistinctOutputs(const std::vector<std::filesystem::path>& outputs,
                             const std::vector<std::filesystem::path>& inputs);
 
-// A file that is written beside its place and then renamed, so that a failure leaves any earlier
-// one whole. Unless it is committed, it is removed. It takes over the earlier one's mode and owner,
-// a link stays a link, and it refuses to replace what is read-only or not a plain file.
+// Replaces a file atomically: it is written beside the target and then renamed, so a failure leaves
+// the old file intact. Without commit() it is deleted. It keeps the old file's mode and owner,
+// writes through links, and refuses to replace anything read-only or not a regular file.
 class PartialFile {
  public:
   explicit PartialFile(const std::filesystem::path& target);
@@ -57,7 +58,7 @@ class PartialFile {
   [[nodiscard]] const std::filesystem::path& path() const { return partial_; }
   // Returns once the content is on the disk.
   void write(const std::function<void(std::ostream&)>& content);
-  // Takes room on the disk for a file of this size, so that later writes cannot run out of it.
+  // Preallocates disk space for a file of this size, so that later writes cannot run out of it.
   void reserve(std::size_t bytes);
   void commit();
 
@@ -68,14 +69,14 @@ class PartialFile {
   int descriptor_ = -1;
 };
 
-// For a signal handler that is about to end the program.
+// Deletes all uncommitted files. For a signal handler that is about to end the program.
 void removePartialFiles();
 
 // Writes through a PartialFile.
 void replaceFile(const std::filesystem::path& path,
                  const std::function<void(std::ostream&)>& write);
 
-// A stream takes many small pieces slowly, so writers gather about this much at a time.
+// Many small writes to a stream are slow, so writers buffer about this many bytes at a time.
 inline constexpr std::size_t writeBufferBytes = 1 << 20;
 
 template <class Buffer>
@@ -84,7 +85,7 @@ void drain(Buffer& buffer, std::ostream& out) {
   buffer.clear();
 }
 
-// Of ASCII letters alone, whatever the locale.
+// Changes only ASCII letters, whatever the locale.
 std::string lowerCase(std::string_view text);
 
 // In lower case, with its dot.
@@ -93,11 +94,11 @@ std::string extensionOf(const std::filesystem::path& path);
 // "clip-000012.png" for frame 12 of "clip.png".
 std::filesystem::path frameName(const std::filesystem::path& path, int frame);
 bool isNumberedAfter(const std::filesystem::path& path, const std::filesystem::path& file);
-// The files that are there with such a name, in order.
+// The existing files whose names frameName could give for `path`, sorted.
 std::vector<std::filesystem::path> framesNamedAfter(const std::filesystem::path& path);
 
-// "stem-0001.extension" in the working folder, or the first later number that neither a file nor a
-// sequence of frames has.
+// "stem-0001.extension" in the working folder, with the first number that neither a file nor a
+// sequence of frames uses.
 std::filesystem::path unusedName(std::string_view stem, std::string_view extension);
 
 }  // namespace lockstep

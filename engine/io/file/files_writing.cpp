@@ -1,4 +1,4 @@
-// The one way in which a file is replaced, and what rules it out.
+// Atomic replacement of files through PartialFile, and the checks that can forbid it.
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -18,7 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The names of the partial files, where a signal handler can reach them.
+// The names of the uncommitted files, in a lock-free array that a signal handler can read.
 constinit std::array<std::atomic<const char*>, 256> unfinishedFiles{};
 
 void swapUnfinished(const char* from, const char* to) {
@@ -32,7 +32,7 @@ void swapUnfinished(const char* from, const char* to) {
   throw std::runtime_error(fmt::format("cannot write {}: {}", path.string(), cause));
 }
 
-// A rename asks only the folder's leave, so the file's own protection is honoured here.
+// rename() checks only the folder's permissions, so the file's own are checked here.
 void requireReplaceable(const fs::path& path) {
   struct stat file {};
   if (stat(path.c_str(), &file) != 0) {
@@ -41,7 +41,7 @@ void requireReplaceable(const fs::path& path) {
   }
   if (S_ISDIR(file.st_mode)) failToWrite(path, "it is a folder");
   if (!S_ISREG(file.st_mode)) failToWrite(path, "it is a pipe or a device, and not a plain file");
-  // Root has access whatever the mode says.
+  // Check the mode too, because access() always succeeds for root.
   if ((file.st_mode & (S_IWUSR | S_IWGRP | S_IWOTH)) == 0) failToWrite(path, "it is read-only");
   if (access(path.c_str(), W_OK) != 0) failToWrite(path);
   struct stat folder {};
@@ -51,7 +51,8 @@ void requireReplaceable(const fs::path& path) {
     failToWrite(path, "it is another user's, in a shared folder");
 }
 
-// Short enough for any name that the target itself may have.
+// Truncates the name, at a UTF-8 boundary, so that the suffix fits however long the target's name
+// is.
 fs::path partialNameBeside(const fs::path& target) {
   static std::atomic<unsigned> made = 0;
   const std::string name = target.filename();
@@ -61,7 +62,7 @@ fs::path partialNameBeside(const fs::path& target) {
          fmt::format("{}.{}-{}.partial", name.substr(0, kept), getpid(), made++);
 }
 
-// Best effort, since some file systems have no modes, and only root may give a file away.
+// Best effort, since some file systems have no modes, and only root may change a file's owner.
 void copyAccessRights(const fs::path& from, int to) {
   struct stat earlier {};
   if (stat(from.c_str(), &earlier) != 0) return;
@@ -74,7 +75,7 @@ void copyAccessRights(const fs::path& from, int to) {
   } else {
     fremovexattr(to, accessList);
   }
-  // Another group gets no more than everybody had.
+  // If the group could not be kept, the new group gets only the rights that others had.
   const mode_t toOthers = earlier.st_mode & S_IRWXO;
   fchmod(to, earlier.st_mode & (S_IRWXU | S_IRWXO | (sameGroup ? S_IRWXG : toOthers << 3U)));
 }
@@ -85,7 +86,7 @@ fs::path placeOf(const fs::path& path) {
   constexpr int mostLinks = 40;
   std::error_code error;
   fs::path place = fs::absolute(path, error);
-  // weakly_canonical stops at a link to a file that is not there yet.
+  // Follow links by hand, because weakly_canonical does not resolve a dangling one.
   for (int link = 0; link < mostLinks && fs::is_symlink(place, error); ++link)
     place = place.parent_path() / fs::read_symlink(place, error);
   const fs::path resolved = fs::weakly_canonical(place, error);
@@ -124,7 +125,7 @@ void requireDistinctOutputs(const std::vector<fs::path>& outputs,
 
 PartialFile::PartialFile(const fs::path& target) : name_(target), target_(placeOf(target)) {
   requireReplaceable(name_);
-  // What is to replace a private file must not be readable meanwhile.
+  // The target may be private, so its replacement is owner-only until commit() copies the rights.
   const mode_t mode = access(target_.c_str(), F_OK) == 0 ? S_IRUSR | S_IWUSR : DEFFILEMODE;
   do {
     partial_ = partialNameBeside(target_);

@@ -14,7 +14,7 @@
 namespace lockstep {
 namespace {
 
-// zlib passes on what is not gzip as it is.
+// zlib passes data that is not gzip through unchanged.
 std::string readStream(const std::filesystem::path& path, InputBytes::CheckStart checkStart) {
   const std::unique_ptr<gzFile_s, int (*)(gzFile)> stream(gzopen(path.c_str(), "rbe"), gzclose);
   if (!stream) throw InputError(std::generic_category().message(errno));
@@ -31,15 +31,15 @@ std::string readStream(const std::filesystem::path& path, InputBytes::CheckStart
     }
     if (count == 0) return bytes;
     const bool isStart = bytes.empty();
-    // A string that grows is there twice for a moment.
+    // While a string reallocates, it briefly takes twice the memory.
     requireMemory("reading it", 2.0 * static_cast<double>(bytes.size() + count), "the host", room);
     bytes.append(piece, 0, count);
     if (isStart && checkStart != nullptr) checkStart(bytes);
   }
 }
 
-// A reader may open its file several times, and a restart opens it again. So an unpacked file is
-// shared while it is in use, and a pipe, which gives its bytes only once, is kept.
+// A reader may open its file several times, and a restart opens it again. So decompressed contents
+// are shared while in use, and a pipe's are kept for good, since it can be read only once.
 std::shared_ptr<const std::string> sharedStream(const std::filesystem::path& path,
                                                 InputBytes::CheckStart checkStart) {
   static std::mutex mutex;

@@ -1,4 +1,4 @@
-// The content of an input, whether it is a plain file, a file packed with gzip, or a pipe.
+// The contents of an input: a regular file, a gzip-compressed file, or a pipe.
 #pragma once
 
 #include <memory>
@@ -12,10 +12,11 @@ namespace lockstep {
 class InputBytes {
  public:
   static constexpr std::size_t startBytes = 1 << 20;
-  // Gets up to `startBytes`, and throws if the rest is not worth reading. It may have no end.
+  // Inspects up to the first `startBytes`, and throws if the rest is not worth reading. A pipe may
+  // never end.
   using CheckStart = void (*)(std::string_view start);
 
-  // Throws InputError with the cause alone, also if the input is empty.
+  // Throws InputError, without the file's name, if the input is unreadable or empty.
   explicit InputBytes(const std::filesystem::path& path, CheckStart checkStart = nullptr);
 
   [[nodiscard]] std::string_view view() const { return copy_ ? *copy_ : plain_->view(); }
@@ -25,10 +26,10 @@ class InputBytes {
   std::shared_ptr<const std::string> copy_;
 };
 
-// The path, or else the same with .gz, whichever is a file.
+// The path, or the path with .gz appended, whichever exists as a file.
 std::optional<std::filesystem::path> plainOrPacked(const std::filesystem::path& path);
 
-// By its byte-order mark.
+// Detects UTF-16 by its byte-order mark.
 bool isUtf16(std::string_view bytes);
 // Throws InputError if the text is damaged.
 std::string utf8FromUtf16(std::string_view bytes);

@@ -7,7 +7,7 @@
 namespace lockstep {
 namespace {
 
-// Unicode has a second set from U+0080 to U+009F.
+// Includes the C1 control characters, U+0080 to U+009F.
 bool isControlCharacter(std::string_view character) {
   return character < " " || character == "\x7F" || (character >= "\u0080" && character <= "\u009F");
 }
@@ -54,8 +54,8 @@ std::string csvField(std::string_view text) {
   std::string shown = printable(text);
   const std::size_t first = shown.find_first_not_of(" \n");
   const bool formula = first != std::string::npos && first == shown.find_first_of("=+-@");
-  // Where the comma is the decimal mark, a spreadsheet parts fields at semicolons.
-  // And some readers take a # for the start of a comment.
+  // Semicolons need quotes because spreadsheets split at them in locales with a decimal comma. So
+  // does #, which some readers take as the start of a comment.
   if (!formula && shown.find_first_of(",;#\"\n") == std::string::npos) return shown;
   return fmt::format("\"{}{}\"", formula ? "'" : "", withEach('"', "\"\"", shown));
 }
@@ -66,7 +66,7 @@ std::string shellWord(std::string_view text) {
   if (!text.empty() && text.find_first_not_of(plain) == std::string_view::npos)
     return std::string(text);
   if (printable(text) == text) return "'" + withEach('\'', "'\\''", text) + "'";
-  // Quotes do not keep a terminal from obeying a control character that is pasted.
+  // A terminal acts on a pasted control character even inside quotes, so use octal escapes.
   std::string word = "$'";
   for (const char letter : text) {
     word += plain.find(letter) != std::string_view::npos

@@ -1,4 +1,5 @@
-// Text from a user's file stays text, wherever it is shown or written.
+// Escapes text from a user's file, so that no terminal, spreadsheet or shell treats it as a
+// command.
 #pragma once
 
 #include <string>
@@ -6,16 +7,17 @@
 
 namespace lockstep {
 
-// The bytes of the first character, or 0 if they are not UTF-8.
+// The length in bytes of the first character, or 0 if it is not valid UTF-8.
 std::size_t utf8Length(std::string_view text);
 
-// With \xNN for each byte that is not UTF-8 or that a terminal would obey, apart from line breaks.
+// Replaces invalid UTF-8 and control characters, except newlines, with \xNN.
 std::string printable(std::string_view text);
 
-// Quoted where it has to be. Text that a spreadsheet would run as a formula gets an apostrophe.
+// Quotes the text if necessary. Text that a spreadsheet would run as a formula gets a leading
+// apostrophe.
 std::string csvField(std::string_view text);
 
-// One word for a POSIX shell, which is safe to paste.
+// Quotes the text as one word for a POSIX shell, safe to paste.
 std::string shellWord(std::string_view text);
 
 }  // namespace lockstep

@@ -1,5 +1,5 @@
-// Gadget's formats 1 and 2: Fortran records, each with its length before and after it. In format 1
-// their order says what they hold, and in format 2 a small record with a label precedes each.
+// Reads Gadget's formats 1 and 2, which are Fortran records with the length before and after each.
+// In format 1 the order identifies the records. In format 2 a small label record precedes each.
 #include <fmt/core.h>
 
 #include <map>
@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t markerBytes = 4;
 constexpr std::size_t labelRecordBytes = 8;
 constexpr std::size_t classicHeaderBytes = 256;
-// GADGET-4's own header has three lists by type, and then a fixed part.
+// GADGET-4's header has three arrays indexed by particle type, followed by a fixed part.
 constexpr std::size_t modernBytesPerType = 24;
 constexpr std::size_t modernFixedBytes = 48;
 
@@ -80,7 +80,7 @@ GadgetHeader parseGadgetHeader(std::string_view record, bool swapped) {
   return header;
 }
 
-// One file, whose records have all been found whole and of the sizes that its header implies.
+// One file. The constructor checks that all records are complete and match the header's counts.
 class GadgetRecords {
  public:
   explicit GadgetRecords(const std::filesystem::path& path) : bytes_(path), rest_(bytes_.view()) {
@@ -93,7 +93,7 @@ class GadgetRecords {
     std::uint64_t bodies = 0;
     std::uint64_t withMasses = 0;
     for (std::size_t type = 0; type < header_.counts.size(); ++type) {
-      // Capped, so that the sums cannot wrap around.
+      // Capped, so that the sums cannot overflow.
       const std::uint64_t count = std::min<std::uint64_t>(header_.counts[type], UINT32_MAX);
       bodies += count;
       if (header_.masses[type] == 0) withMasses += count;
@@ -120,7 +120,7 @@ class GadgetRecords {
     }
   }
 
-  // In physical coordinates.
+  // The gas fields, converted to physical coordinates.
   [[nodiscard]] Unmodelled gas() const {
     constexpr auto names =
         std::to_array<std::pair<std::string_view, const char*>>({{"U", "InternalEnergy"},
@@ -144,7 +144,7 @@ class GadgetRecords {
   }
 
  private:
-  // Places in the classic header.
+  // Byte offsets in the classic header.
   static constexpr std::size_t starFormationFlagAt = 88;
   static constexpr std::size_t coolingFlagAt = 120;
   static constexpr std::size_t entropyFlagAt = 192;

@@ -16,7 +16,7 @@ bool isPartNumber(const std::string& extension) {
   return extension.size() > 1 && extension.find_first_not_of("0123456789", 1) == std::string::npos;
 }
 
-// The name of another file of the set, from "snap.3" or "snap.3.hdf5".
+// The name of file `number` of the set, given a name such as "snap.3" or "snap.3.hdf5".
 std::optional<std::filesystem::path> siblingOf(std::filesystem::path path, int number) {
   const std::string own = fmt::format(".{}", number);
   if (isPartNumber(path.extension())) return path.replace_extension(own);
@@ -58,7 +58,7 @@ std::vector<std::uint64_t> countByType(const World& world) {
 // In a cosmological run, Gadget's time is the scale factor.
 bool GadgetHeader::isCosmological() const {
   const bool timeIsScale = std::abs(time * (1 + redshift) - 1) < 1e-3;
-  // Any two of the three signs will do, since programs that write Gadget files leave some out.
+  // Any two of the three signs are enough, because programs that write Gadget files omit some.
   const std::array signs{timeIsScale, redshift > 1e-3, boxSize > 0 && omegaMatter > 0};
   return comoving.value_or(std::ranges::count(signs, true) >= 2);
 }
@@ -73,7 +73,7 @@ UnitConversion GadgetHeader::toPhysical() const {
   return ofSwift ? UnitConversion{a} : UnitConversion{a / littleH(), 1 / littleH(), std::sqrt(a)};
 }
 
-// Gadget stores internal energies as physical ones.
+// Gadget stores internal energies in physical units, so velocities get no factor here.
 double GadgetHeader::gasFactor(const GasField& field) const {
   UnitConversion conversion = toPhysical();
   conversion.velocity = 1;
@@ -83,7 +83,7 @@ double GadgetHeader::gasFactor(const GasField& field) const {
 GadgetSet::GadgetSet(const std::filesystem::path& path, const Inspect& inspect) {
   const GadgetHeader given = inspect(path);
   const int files = given.files;
-  // Programs that join a set's files often leave its number in the header.
+  // Programs that merge a set into one file often leave the old file count in the header.
   if (files <= 1 || (sumOf(given.counts) > 0 && given.counts == given.totals)) {
     addPart(path, given);
     return;
@@ -127,7 +127,7 @@ InputFile GadgetSet::blankFile(std::string format) const {
   InputFile file{.format = std::move(format)};
   file.world.bodies.reserve(sumOf(counts_));
   for (int type = 0; type < std::ssize(counts_); ++type) {
-    // Around a cosmological zoom, these types are coarser dark matter.
+    // In a cosmological zoom simulation, types 2 and 3 are low-resolution dark matter.
     const bool coarse = header().isCosmological() && (type == 2 || type == 3);
     const Body body{.component = coarse ? Component::dark : componentOfType(type),
                     .type = static_cast<std::int8_t>(type)};

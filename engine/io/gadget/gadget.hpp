@@ -11,25 +11,25 @@ namespace lockstep {
 inline constexpr std::size_t usualTypeCount = 6;
 inline constexpr std::size_t mostTypes = 128;
 
-// What bodies of a type are in a model of a galaxy.
+// The galaxy component that a Gadget particle type conventionally stands for.
 Component componentOfType(int type);
 
-// As long as the highest type needs, and at least usualTypeCount.
+// The number of bodies of each type, up to the highest type in use and at least usualTypeCount.
 std::vector<std::uint64_t> countByType(const World& world);
 
-// Goes through the bodies of one type, in their order.
+// Iterates over the bodies of one type, in order.
 struct TypeCursor {
   int type;
   std::size_t at = 0;
 
-  // The next one's index. There must be one.
+  // Returns the index of the next body of this type, which must exist.
   std::size_t next(const World& world) {
     while (typeOf(world.bodies[at]) != type) ++at;
     return at++;
   }
 };
 
-// Of one file. The lists go by type, and are equally long.
+// The header of one file. The vectors are indexed by type, and have the same length.
 struct GadgetHeader {
   std::vector<std::uint64_t> counts;
   std::vector<std::uint64_t> totals;  // over all files; many programs leave them 0
@@ -41,36 +41,36 @@ struct GadgetHeader {
   double omegaMatter = 0;
   double omegaLambda = 0;
   double hubbleParameter = 0;    // h
-  std::optional<bool> comoving;  // if the file says
-  bool periodic = true;          // if it has a box
-  double hubbleConstant = 0;     // today's, in the physical numbers' units, if the file says
-  bool ofSwift = false;          // whose numbers have no h, and whose velocities are peculiar
+  std::optional<bool> comoving;  // set only if the file states it
+  bool periodic = true;          // applies only if boxSize is above 0
+  double hubbleConstant = 0;     // H0 in the physical units, or 0 if the file does not state it
+  bool ofSwift = false;  // SWIFT's numbers have no factors of h, and its velocities are peculiar
 
   [[nodiscard]] bool isCosmological() const;
   [[nodiscard]] double scaleFactor() const { return 1 / (1 + redshift); }
   [[nodiscard]] double littleH() const { return hubbleParameter > 0 ? hubbleParameter : 1; }
-  // From the stored numbers to physical lengths and masses, and peculiar velocities.
+  // Converts the stored numbers to physical lengths and masses, and peculiar velocities.
   [[nodiscard]] UnitConversion toPhysical() const;
-  // Likewise, for a field whose file does not say how it scales.
+  // The same conversion for a gas field whose file does not say how it scales.
   [[nodiscard]] double gasFactor(const GasField& field) const;
 };
 
 // The files of one snapshot. Errors are InputErrors, which name the file if there are several.
 class GadgetSet {
  public:
-  // Gives a file's header, once it has made sure that the file holds what the header counts.
+  // Returns a file's header, after checking that the file holds the bodies that it counts.
   using Inspect = std::function<GadgetHeader(const std::filesystem::path&)>;
-  // Reads a file into the bodies that the cursors, one for each type, come to next.
+  // Reads one file into the bodies at the cursors. There is one cursor for each type.
   using Fill = std::function<void(const std::filesystem::path&, const GadgetHeader&,
                                   std::span<const TypeCursor>)>;
 
-  // From any one of the files. Allocates no bodies.
+  // `path` may be any file of the set. Allocates no bodies.
   GadgetSet(const std::filesystem::path& path, const Inspect& inspect);
 
   [[nodiscard]] const GadgetHeader& header() const { return parts_.front().header; }
   [[nodiscard]] const std::vector<std::uint64_t>& counts() const { return counts_; }
 
-  // With bodies that have only their types, in order of those, and with the warnings.
+  // An InputFile with the set's warnings, and bodies sorted by type that have only their type set.
   [[nodiscard]] InputFile blankFile(std::string format) const;
   // The world must have as many bodies of each type as counts() says.
   void readInto(World& world, const Fill& fill) const;
@@ -92,7 +92,7 @@ class GadgetSet {
 bool looksLikeGadgetBinary(std::string_view bytes);
 InputFile readGadgetBinary(const std::filesystem::path& path, const ReadHints& hints);
 
-// Also a checkpoint.
+// Also reads Lockstep's checkpoints.
 InputFile readGadgetHdf5(const std::filesystem::path& path, const ReadHints& hints);
 
 }  // namespace lockstep

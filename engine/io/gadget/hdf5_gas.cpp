@@ -16,7 +16,7 @@ bool isOfEveryBody(std::string_view name) {
   return std::ranges::count(names, name) > 0;
 }
 
-// SWIFT's are plural.
+// Maps SWIFT's plural dataset names to Gadget's.
 std::string gadgetsName(const std::string& name) {
   constexpr auto names = std::to_array<std::pair<std::string_view, std::string_view>>(
       {{"InternalEnergies", "InternalEnergy"},
@@ -36,7 +36,7 @@ std::optional<Dimension> statedDimension(const Hdf5Reader& file, const std::stri
   std::array powers{power("U_L exponent"), power("U_M exponent"), power("U_t exponent")};
   if (const double velocity = power("velocity_scaling"); !std::isnan(velocity))
     powers = {power("length_scaling") + velocity, power("mass_scaling"), -velocity};
-  // A magnetic field has half powers.
+  // Dimension holds only integer powers, and a magnetic field has half-integer ones.
   if (!std::ranges::all_of(powers, [](double x) { return x == std::floor(x) && std::abs(x) < 9; }))
     return std::nullopt;
   return Dimension{static_cast<int>(powers[0]), static_cast<int>(powers[1]),
@@ -89,7 +89,7 @@ void addGasFields(Hdf5Writer& file, const Unmodelled& unmodelled, const UnitSyst
   };
   for (const GasField& field : unmodelled.gasFields) add(field, nullptr);
   if (unmodelled.gasField("InternalEnergy") != nullptr) return;
-  // Gadget needs it, and with 0 takes the temperature from its parameter InitGasTemp.
+  // Gadget requires this dataset. If it is 0, Gadget uses its parameter InitGasTemp instead.
   const auto energy = std::make_shared<GasField>(GasField{"InternalEnergy"});
   const GasField* const temperature = unmodelled.gasField("Temperature");
   if (temperature != nullptr) energy->values = temperature->values;

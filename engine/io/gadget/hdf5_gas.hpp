@@ -1,4 +1,4 @@
-// The further datasets of gas in a Gadget HDF5 file.
+// The gas-only datasets of a Gadget HDF5 file, such as density and internal energy.
 #pragma once
 
 #include "engine/io/gadget/gadget.hpp"
@@ -6,10 +6,10 @@
 
 namespace lockstep {
 
-// Appends one file's, in physical coordinates.
+// Appends one file's gas fields to `into`, converted to physical coordinates.
 void readGasFields(const Hdf5Reader& file, const GadgetHeader& header, Unmodelled& into);
 
-// There is always an InternalEnergy. What they come from must last until the file is saved.
+// Always writes an InternalEnergy dataset. `unmodelled` must stay alive until the file is saved.
 void addGasFields(Hdf5Writer& file, const Unmodelled& unmodelled, const UnitSystem& units,
                   std::size_t gasBodies);
 

@@ -1,5 +1,5 @@
-// Gadget's HDF5 format, as Gadget 2 to 4, AREPO, GIZMO and SWIFT write it. They agree on the
-// bodies, and each has its own names for units and softenings.
+// Reads Gadget's HDF5 format, as Gadget 2 to 4, AREPO, GIZMO and SWIFT write it. They store bodies
+// in the same way, but each has its own names for units and softenings.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -22,7 +22,7 @@ constexpr const char* swiftLengthUnit = "Unit length in cgs (U_L)";
 constexpr const char* swiftMassUnit = "Unit mass in cgs (U_M)";
 constexpr const char* swiftTimeUnit = "Unit time in cgs (U_t)";
 
-// From whichever group has it, under whichever name.
+// Looks for an attribute under any of these names, in all the groups that hold parameters.
 std::optional<double> statedValue(const Hdf5Reader& file, Names names) {
   for (const char* group : {"/Units", "/Parameters", "/Header", "/RuntimePars", "/Cosmology"}) {
     for (const std::string& name : names) {
@@ -97,7 +97,7 @@ GadgetHeader inspectGadgetHdf5(const std::filesystem::path& path) {
       .hubbleParameter = statedValue(file, {"HubbleParam", "h"}).value_or(0),
       .periodic = statedValue(file, {"PeriodicBoundariesOn"}).value_or(1) != 0,
       .ofSwift = file.number("/Units", swiftLengthUnit).has_value()};
-  // GADGET-4's, which may have the whole of H0 with an h of 1.
+  // GADGET-4's Hubble parameter. It may hold all of H0, with h set to 1.
   header.hubbleConstant =
       std::max(statedValue(file, {"Hubble"}).value_or(0), 0.0) * header.littleH();
   if (const auto comoving = statedValue(file, {"ComovingIntegrationOn", "Cosmological run"}))
@@ -138,7 +138,7 @@ void readColumn(const Hdf5Reader& file, const Hdf5Rows& rows, World& world, Type
   });
 }
 
-// AREPO and GIZMO give the spline's whole reach, and SWIFT the Plummer-equivalent length.
+// AREPO and GIZMO give the spline's full support radius, and SWIFT the Plummer-equivalent length.
 void readOwnSoftenings(const Hdf5Reader& file, const TypeDatasets& datasets, World& world,
                        TypeCursor cursor) {
   const auto rows = datasets.ifPresent({"Softenings", "Softening_KernelRadius"}, 1);
@@ -184,7 +184,7 @@ void readBodiesOfType(const Hdf5Reader& file, const GadgetHeader& header, InputF
   }
 }
 
-// SWIFT gives its settings in units that may differ from the snapshot's. This converts them.
+// The factor from SWIFT's internal units, in which it gives its settings, to the snapshot's units.
 double swiftFactor(const Hdf5Reader& file, const std::string& unit) {
   const std::optional<double> internal = file.number("/InternalCodeUnits", unit);
   const double stored = file.number("/Units", unit).value_or(0);
@@ -200,7 +200,7 @@ std::optional<double> swiftSoftening(const Hdf5Reader& file, const GadgetHeader&
   };
   std::optional<double> length = stated("Maximal physical", " ");
   if (!length) return std::nullopt;
-  // The two spaces are SWIFT's.
+  // The double space is in SWIFT's attribute name.
   if (header.isCosmological())
     length = std::min(stated("Comoving", "  ").value_or(HUGE_VAL), *length / header.scaleFactor());
   return *length * swiftFactor(file, swiftLengthUnit);
@@ -214,7 +214,7 @@ double swiftGravity(const Hdf5Reader& file) {
 
 std::optional<double> softeningOfType(const Hdf5Reader& file, const GadgetHeader& header,
                                       std::size_t type) {
-  // In a cosmological run, a comoving length is held below a physical one.
+  // In a cosmological run, the comoving softening is capped by a maximum physical length.
   const auto capped = [&](const std::string& comoving, const std::string& physical) {
     const std::optional<double> length = statedValue(file, {comoving});
     const double cap = statedValue(file, {physical}).value_or(0) / header.scaleFactor();
@@ -258,7 +258,7 @@ std::optional<UnitSystem> unitsInAttributes(const Hdf5Reader& file) {
   return std::nullopt;
 }
 
-// Some files give the unit with each dataset: as a factor to cgs, or in words.
+// Some files give a unit with each dataset, as a factor to cgs or as text.
 StatedUnits unitsOfDatasets(const Hdf5Reader& file, const GadgetHeader& header) {
   StatedUnits stated;
   const auto take = [&](const std::optional<Hdf5Rows>& rows, Dimension dimension,
@@ -296,13 +296,13 @@ void adoptUnitsOfDatasets(const Hdf5Reader& source, const GadgetHeader& header,
 }
 
 Layer statedOptions(const Hdf5Reader& file) {
-  // Gadget's 0 means that G follows from the units.
+  // In Gadget, a value of 0 means that G follows from the units.
   const double constant =
       statedValue(file, {"GravityConstantInternal", "Gravitational_Constant_In_Code_Inits"})
           .value_or(swiftGravity(file));
   Layer options;
   if (std::optional<UnitSystem> units = unitsInAttributes(file)) {
-    // This is how Gadget is told of N-body units.
+    // Gadget expresses N-body units as cgs with G = 1.
     if (constant == 1 && nameOf(*units) == "cgs") units = UnitSystem{};
     options.add({"units", nameOf(*units), "its units"});
   }

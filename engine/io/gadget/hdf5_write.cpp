@@ -1,4 +1,5 @@
-// Initial conditions as GADGET-4 reads them, with the checkpoint in a group beside them.
+// Writes a snapshot that GADGET-4 can read as initial conditions, with the checkpoint in an extra
+// group.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -21,8 +22,8 @@ bool hasRepeatedIds(const World& world) {
   return std::adjacent_find(ids.begin(), ids.end()) != ids.end();
 }
 
-// Floats halve the file, but only where they lose no bit: a run in single precision may have values
-// beyond their range.
+// Floats halve the file, but are used only if they are lossless. Even a single-precision run may
+// have values outside their range.
 Hdf5Number losslessReal(const Snapshot& snapshot) {
   const auto fits = [](double x) { return std::abs(x) <= FLT_MAX && static_cast<float>(x) == x; };
   const auto fitsFloats = [&](const Body& body) {
@@ -47,7 +48,7 @@ class GadgetHdf5Writer {
       const double length = softeningToSave(body, snapshot);
       Range& range = softenings_[typeOf(body)];
       range = {std::min(range.least, length), std::max(range.most, length)};
-      // GADGET-4 keeps the highest bit of an id for itself.
+      // GADGET-4 reserves the highest bit of an id.
       if (!renumbered_ && (body.id < 0 || body.id > INT32_MAX)) idNumber_ = Hdf5Number::uint64;
     }
   }
@@ -57,7 +58,8 @@ class GadgetHdf5Writer {
     addParameters();
     for (int type = 0; type < std::ssize(counts_); ++type)
       if (counts_[type] > 0) addBodies(type);
-    // Without units nothing was chosen for a run, and the file opens as its source did.
+    // With unknown units no run was set up, so omit the checkpoint. The file then opens like its
+    // source.
     if (snapshot_.unmodelled.unknownUnits.empty()) addCheckpoint(file_, snapshot_, renumbered_);
     file_.save(path);
     if (!renumbered_) return {};
@@ -79,7 +81,7 @@ class GadgetHdf5Writer {
     file_.addAttribute(group, "MassTable", zeros, Hdf5Number::float64);
     file_.addAttribute(group, "Time", world_.time);
     file_.addAttribute(group, "Redshift", 0);
-    // With any size but 0, yt and Gadget take the bodies to lie in a periodic box.
+    // If this is not 0, yt and Gadget assume a periodic box.
     file_.addAttribute(group, "BoxSize", snapshot_.unmodelled.periodicBox);
     file_.addAttribute(group, "NumFilesPerSnapshot", 1, Hdf5Number::int32);
     // Gadget-2 and the codes that descend from it read these too.
@@ -89,7 +91,7 @@ class GadgetHdf5Writer {
                        Hdf5Number::int32);
   }
 
-  // Under the names of GADGET-4's parameter file, with a class of softening for each type.
+  // Uses the names from GADGET-4's parameter file, with one softening class for each type.
   void addParameters() {
     const std::string group = "/Parameters";
     const Settings& settings = snapshot_.settings;

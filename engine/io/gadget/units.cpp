@@ -14,7 +14,8 @@
 namespace lockstep {
 namespace {
 
-// Their values of G differ by a factor of 43 or more, so a virial ratio fits one at most.
+// Their values of G differ by a factor of 43 or more, so at most one gives a plausible virial
+// ratio.
 constexpr auto usualSystems =
     std::to_array<std::string_view>({"gadget", "gadget-mpc", "kpc", "pc", "nbody"});
 
@@ -35,8 +36,8 @@ bool fitsMeanDensity(const InputFile& file, const GadgetHeader& header, const Un
   return ratio > 0.25 && ratio < 2.5;
 }
 
-// A cold system in one set of units has the virial ratio of a settled one in another. But there it
-// would be lighter than a few stars, or too slow to have settled since the universe began.
+// A cold system can have an equilibrium virial ratio in the wrong units. Reject such units if the
+// system would be lighter than a few stars, or too slow to have relaxed in the age of the universe.
 bool couldHaveSettled(const World& world, const UnitSystem& units) {
   if (!units.physical()) return true;
   const double mass = totalMass(world);
@@ -78,7 +79,7 @@ void expand(InputFile& file, const GadgetHeader& header, const UnitSystem& units
   file.world.time = 0;
   file.unmodelled.needsUnitsToSave = true;
   if (!file.unmodelled.unknownUnits.empty()) return;
-  // GADGET-4's binary header has no cosmology. Today's best values differ little from these.
+  // GADGET-4's binary header has no cosmological parameters, so fall back to standard values.
   const bool stated = header.omegaMatter > 0;
   const Cosmology cosmology{header.scaleFactor(), stated ? header.omegaMatter : 0.3,
                             stated ? header.omegaLambda : 0.7};

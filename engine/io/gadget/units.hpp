@@ -1,12 +1,12 @@
-// What the numbers of a Gadget snapshot mean.
+// Determines the units of a Gadget snapshot.
 #pragma once
 
 #include "engine/io/gadget/gadget.hpp"
 
 namespace lockstep {
 
-// For a file that has just been read. It settles the units, which are the file's, or else the
-// user's, or else the only usual ones that fit; and it makes a cosmological snapshot physical.
+// Call after reading a file. The units are the file's own, or else the user's, or else the one
+// common system that fits its bodies. A cosmological snapshot is converted to physical coordinates.
 void settleGadgetUnits(InputFile& file, const GadgetHeader& header, const ReadHints& hints);
 
 }  // namespace lockstep

@@ -17,19 +17,19 @@ namespace {
 
 constexpr std::size_t rowsInBlock = 1 << 16;
 
-// Not every build of HDF5 is safe for threads, so they take turns. A turn lasts one block of rows
-// at most, so a long save holds nobody up.
+// Not every build of HDF5 is thread-safe, so all calls hold this lock. It is held for at most one
+// block of rows, so that a long save does not block other threads.
 [[nodiscard]] std::unique_lock<std::recursive_mutex> takeHdf5Turn() {
   static std::recursive_mutex mutex;
   std::unique_lock turn(mutex);
-  // Its clean-up crashes on a file that a failing disk kept it from closing.
+  // HDF5's exit handler crashes on a file that could not be closed because of a disk error.
   H5dont_atexit();
-  // This setting belongs to the calling thread.
+  // Turn off error printing. The setting is per thread.
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
   return turn;
 }
 
-// Why the last call failed. The next call to HDF5 forgets it.
+// Why the last HDF5 call failed. The next call clears the error.
 std::string lastHdf5Error() {
   const auto takeInnermost = [](unsigned depth, const H5E_error2_t* error, void* result) {
     std::string& cause = *static_cast<std::string*>(result);
@@ -94,7 +94,7 @@ hid_t openHdf5File(const std::filesystem::path& path) {
   if (image) {
     H5Pset_fapl_core(*options, /*increment=*/1, /*backing_store=*/false);
     H5Pset_file_image(*options, const_cast<char*>(image->view().data()), image->view().size());
-    // HDF5 wants a name that no file has, on the disk or open.
+    // HDF5 needs a name that matches no file on disk and no open file.
     static int images = 0;
     name = fmt::format("/dev/null/image{}", ++images);
   }
@@ -121,11 +121,13 @@ hid_t createHdf5InMemory(void* owner) {
   const Hdf5Handle options(H5Pcreate(H5P_FILE_ACCESS));
   constexpr std::size_t growthBytes = 1 << 20;
   H5Pset_fapl_core(*options, growthBytes, /*backing_store=*/false);
-  // HDF5 would first load any file of this name, and refuses a name that is already open.
+  // Use a unique name that cannot exist: HDF5 would load a file of this name, and rejects a name
+  // that is already open.
   const std::string name = fmt::format("/dev/null/{}", owner);
-  // The layout of HDF5 1.8 has checksums, by which a reader notices damage and does not crash on
-  // it. Asked for from the start, it would give the superblock one too, which H5Fget_file_image
-  // spoils. So the root group gets the layout by tracking an order, and the rest after it.
+  // The HDF5 1.8 format has checksums, which let a reader detect damage instead of crashing.
+  // Requesting it at creation would also checksum the superblock, which H5Fget_file_image corrupts.
+  // So the root group gets that format by tracking creation order, and the rest by setting the
+  // version afterwards.
   const Hdf5Handle creation = timelessCreation(H5P_FILE_CREATE);
   H5Pset_link_creation_order(*creation, H5P_CRT_ORDER_TRACKED);
   H5Pset_attr_creation_order(*creation, H5P_CRT_ORDER_TRACKED);
@@ -162,7 +164,7 @@ std::vector<hsize_t> extentsOf(const Hdf5Handle& space) {
   return extents;
 }
 
-// HDF5 reads what was never written as zeros, however much of it a dataset announces.
+// HDF5 reads unwritten data as zeros, so a tiny file could declare a huge dataset.
 void requireWritten(const Hdf5Handle& dataset, const std::string& name) {
   const Hdf5Handle creation(H5Dget_create_plist(*dataset));
   const Hdf5Handle space(H5Dget_space(*dataset));
@@ -185,7 +187,7 @@ void requireWritten(const Hdf5Handle& dataset, const std::string& name) {
   }
 }
 
-// A string of variable length, which HDF5 has allocated unless it failed.
+// Copies and frees a variable-length string that HDF5 allocated. It is null if the read failed.
 std::string takeAllocated(char* allocated) {
   if (allocated == nullptr) return {};
   std::string bytes = allocated;
@@ -193,14 +195,15 @@ std::string takeAllocated(char* allocated) {
   return bytes;
 }
 
-// Before a whole dataset is allocated. A small one may have been left at its zeros on purpose.
+// Call before allocating a whole dataset. A small one may be unwritten on purpose, to mean zeros.
 void requireRoomToRead(const Hdf5Handle& dataset, const std::string& name, double bytes) {
   constexpr double smallBytes = 1 << 20;
   requireMemory(name, bytes, "the host", usableHostMemory());
   if (bytes > smallBytes) requireWritten(dataset, name);
 }
 
-// Some rows of a dataset, and the same shape in memory, without which HDF5 maps every element.
+// Selects some rows of a dataset. The memory space gets the same shape, because otherwise HDF5 maps
+// the elements one by one, which is slow.
 struct RowSelection {
   RowSelection(const Hdf5Handle& dataset, hsize_t first, hsize_t count, hsize_t width)
       : inFile(H5Dget_space(*dataset)), inMemory(H5Screate(H5S_SIMPLE)) {
@@ -261,7 +264,7 @@ bool Hdf5Reader::has(const std::string& name) const {
 Hdf5Handle Hdf5Reader::open(const std::string& name) const {
   const auto turn = takeHdf5Turn();
   if (!has(name)) throw InputError(fmt::format("{} is missing", name));
-  // A compressed chunk that did not fit in the cache would be unpacked anew for every block.
+  // A compressed chunk that did not fit in the cache would be decompressed again for every block.
   constexpr std::size_t cacheBytes = 1 << 30;
   const Hdf5Handle options(H5Pcreate(H5P_DATASET_ACCESS));
   H5Pset_chunk_cache(*options, H5D_CHUNK_CACHE_NSLOTS_DEFAULT, cacheBytes, 1);
@@ -500,7 +503,7 @@ void Hdf5Writer::defer(const Hdf5Rows& rows, Hdf5Number stored, Hdf5Number given
       const RowSelection selection(dataset, first, count, rows.width);
       builtOrThrown(H5Dwrite(*dataset, nativeType(given), *selection.inMemory, *selection.inFile,
                              H5P_DEFAULT, block.data()));
-      // Closing would write the rest too, but lose the error.
+      // Flush explicitly, because closing would also write the data but ignore any error.
       builtOrThrown(H5Dflush(*dataset));
     }
   });
@@ -534,7 +537,7 @@ void Hdf5Writer::save(const std::filesystem::path& path) const {
   PartialFile partial(path);
   partial.write([&](std::ostream& out) { out << start; });
   if (!deferred_.empty()) {
-    // HDF5 takes room for small datasets in blocks, and gives back the rest when it closes.
+    // HDF5 allocates space for small datasets in blocks, and releases the excess when it closes.
     constexpr std::size_t slackBytes = 2048;
     partial.reserve(start.size() + deferredBytes_ + slackBytes * (deferred_.size() + 1));
     const Hdf5Handle file(reopenHdf5File(partial.path()));

@@ -1,5 +1,6 @@
-// Datasets and attributes of HDF5 files, by names such as "/group/dataset". HDF5 itself prints
-// nothing. Threads may each use a reader or a writer of their own at the same time.
+// Reads and writes HDF5 datasets and attributes, by paths such as "/group/dataset". HDF5's own
+// error printing is turned off. Several threads may each use their own reader or writer at the same
+// time.
 #pragma once
 
 #include <hdf5.h>
@@ -14,7 +15,7 @@
 
 namespace lockstep {
 
-// Owns an identifier of any kind. One from a call that failed tests false.
+// Owns an HDF5 identifier of any kind. It converts to false if the call that made it failed.
 class Hdf5Handle {
  public:
   explicit Hdf5Handle(hid_t id) : id_(id) {}
@@ -47,9 +48,9 @@ struct Hdf5Rows {
   std::size_t width = 1;
 };
 
-// By its signature, so also true of a file that is cut short.
+// Checks only the signature, so it is also true for a truncated file.
 bool looksLikeHdf5(const std::filesystem::path& path);
-// For content that was unpacked or piped.
+// The same check for contents in memory, such as decompressed or piped input.
 inline bool startsAsHdf5(std::string_view bytes) { return bytes.starts_with("\x89HDF\r\n"); }
 
 // Throws InputError with the cause and the dataset. The caller adds the file's name.
@@ -63,11 +64,11 @@ class Hdf5Reader {
   [[nodiscard]] std::vector<std::string> members(const std::string& group) const;
   // Empty unless the name is that of a dataset of numbers.
   [[nodiscard]] std::vector<hsize_t> shape(const std::string& name) const;
-  // The number of elements, whatever the shape. Reads none of them.
+  // The number of elements, whatever the shape. Does not read them.
   [[nodiscard]] std::size_t length(const std::string& name) const;
-  // From integers or floats of any width and byte order.
+  // Converts integers or floats of any width and byte order.
   [[nodiscard]] std::vector<double> numbers(const std::string& name) const;
-  // The bytes of a single string, or none if there is no such string.
+  // The contents of a dataset that holds one string. Empty if there is no such dataset.
   [[nodiscard]] std::string text(const std::string& name) const;
   // A list of strings of fixed length.
   [[nodiscard]] std::vector<std::string> texts(const std::string& name) const;
@@ -75,20 +76,21 @@ class Hdf5Reader {
   // Empty if the group has no such attribute, or if it does not hold numbers.
   [[nodiscard]] std::vector<double> attribute(const std::string& group,
                                               const std::string& name) const;
-  // Its first number.
+  // The attribute's first number.
   [[nodiscard]] std::optional<double> number(const std::string& group,
                                              const std::string& name) const;
   // Empty unless the attribute is a single string.
   [[nodiscard]] std::string textAttribute(const std::string& owner, const std::string& name) const;
 
-  // Throws unless the dataset holds numbers in this shape, or in one flat list. Reads none of them.
+  // Throws unless the dataset holds numbers in this shape, or as one flat list. Does not read them.
   void requireShape(const Hdf5Rows& rows) const;
-  // The same, and the file must really hold them, where a dataset may also just announce a size.
+  // Like requireShape, and also checks that the data was written. A dataset can declare a size
+  // without storing anything.
   void requireStored(const Hdf5Rows& rows) const;
-  // In order, some whole rows at a time.
+  // Passes the rows to `take` in order, a block of whole rows at a time.
   void readRows(const Hdf5Rows& rows,
                 const std::function<void(std::span<const double>)>& take) const;
-  // Keeps all 64 bits, of signed and of unsigned integers.
+  // Like readRows, but keeps all 64 bits of signed or unsigned integers.
   void readIntegers(const Hdf5Rows& rows,
                     const std::function<void(std::span<const std::uint64_t>)>& take) const;
 
@@ -99,8 +101,8 @@ class Hdf5Reader {
 };
 
 // HDF5 does not recover from a full disk: it cannot close the file, and may crash when the program
-// ends. So the file is built in memory, all but its large datasets, and those are written only once
-// the disk has granted room for them. Groups are created as names need them.
+// ends. So the file is built in memory, except for its large datasets, which are written only after
+// disk space has been reserved for them. Groups are created as needed.
 class Hdf5Writer {
  public:
   Hdf5Writer();
@@ -116,15 +118,15 @@ class Hdf5Writer {
   void addAttribute(const std::string& group, const std::string& name, double value,
                     Hdf5Number stored = Hdf5Number::float64);
 
-  // `save` calls `fill` for the values in order, some whole rows at a time.
+  // The data is deferred: `save` calls `fill` for one block of whole rows at a time, in order.
   void addRows(const Hdf5Rows& rows, Hdf5Number stored,
                std::function<void(std::span<double>)> fill);
   void addIntegers(const Hdf5Rows& rows, Hdf5Number stored,
                    std::function<void(std::span<std::uint64_t>)> fill);
 
-  // Once. A failure leaves any earlier file whole.
+  // Call only once. A failure leaves any existing file intact.
   void save(const std::filesystem::path& path) const;
-  // In place of saving.
+  // Returns the file's bytes. Call it instead of save().
   [[nodiscard]] std::string wholeImage() const;
 
  private:

@@ -1,5 +1,5 @@
-// A list of structs as a group of an HDF5 file, with a dataset for each field. One list of fields
-// serves to write, to read and to check what is read.
+// Stores an array of structs as an HDF5 group, with one dataset for each field. A single list of
+// fields drives writing, reading and validation.
 #pragma once
 
 #include <cfloat>
@@ -17,10 +17,11 @@ struct FieldRange {
   double highest = DBL_MAX;
 };
 
-// Where the fields lie in a row, and what they may hold. It knows no types, and so compiles once.
+// The offsets of a row's fields, and their allowed ranges. It is independent of the row's type, so
+// that it is compiled only once.
 class RecordFields {
  public:
-  // `member` belongs to the sample row.
+  // `member` must be a member of the sample row, which gives its offset.
   template <class Scalar>
   void field(std::string name, const Scalar& member, FieldRange range = {}, std::size_t width = 1) {
     const auto get = [](const std::byte* at) {
@@ -46,7 +47,7 @@ class RecordFields {
   void field(std::string name, const Vec4<double>& member) {
     field(std::move(name), member.x, {}, 4);
   }
-  // One that files of an earlier version lack. Their rows keep the member's default.
+  // A field that files of earlier versions lack. Rows read from those keep the member's default.
   template <class Member>
   void optionalField(std::string name, const Member& member, auto... range) {
     field(std::move(name), member, range...);
@@ -59,10 +60,10 @@ class RecordFields {
         sample_(static_cast<const std::byte*>(sample)),
         rowBytes_(rowBytes) {}
 
-  // `owner`, if any, is kept until the file is saved.
+  // `owner`, if any, is kept alive until the file is saved.
   void addRows(Hdf5Writer& file, const void* rows, std::size_t count,
                const std::shared_ptr<const void>& owner) const;
-  // Once it is sure that the file holds them all.
+  // Returns the number of rows, after checking that the file really stores them all.
   [[nodiscard]] std::size_t countRows(const Hdf5Reader& file) const;
   void readRows(const Hdf5Reader& file, void* rows, std::size_t count) const;
 
@@ -101,7 +102,7 @@ class RecordTable : public RecordFields {
     describe(static_cast<RecordFields&>(*this), sample);
   }
 
-  // The rows must last until the file is saved.
+  // The rows must stay alive until the file is saved.
   void add(Hdf5Writer& file, std::span<const Row> rows) const {
     addRows(file, rows.data(), rows.size(), nullptr);
   }

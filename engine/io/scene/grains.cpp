@@ -1,4 +1,4 @@
-// [[pile]], [[fill]] and [[rubble]]: the tables that make bodies at random.
+// [[pile]], [[fill]] and [[rubble]]: the tables that generate bodies at random.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -38,7 +38,7 @@ std::string readBase(const TomlValue& root, const TomlValue& base) {
   return base.text;
 }
 
-// A number is left bare only in the form that is read back as the same text.
+// A number is written without quotes only if it would read back as the same text.
 std::string tomlValue(const std::string& text) {
   double number = NAN;
   std::from_chars(text.data(), text.data() + text.size(), number);

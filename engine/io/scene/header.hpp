@@ -11,13 +11,13 @@ struct SceneHeader {
   Layer options;
 };
 
-// Checks the version too. Throws an InputError that gives the line.
+// Also checks the version. Throws an InputError that gives the line.
 SceneHeader readSceneHeader(const TomlValue& root);
 
-// A whole file, for a scene with a base.
+// The complete text of a scene file that has a base.
 std::string formatSceneHeader(const SceneHeader& header);
 
-// Whether formatSceneHeader would lose a comment of this text.
+// Whether the text has comments that rewriting it with formatSceneHeader would lose.
 bool hasOwnComments(std::string_view text);
 
 }  // namespace lockstep

@@ -8,15 +8,14 @@
 
 namespace lockstep {
 
-// Reads [world], [material.NAME] and [[pair]] into a World, and finds what other tables are made
-// of.
+// Reads [world], [material.NAME] and [[pair]] into a World, and resolves other tables' materials.
 class SceneMaterials {
  public:
   SceneMaterials(const Section& scene, World& world);
 
-  // The one that `key` names, or else the world's.
+  // The material that `key` names, or the world's if the section has no such key.
   [[nodiscard]] int named(const Section& section, std::string_view key) const;
-  // From `material`, changed by the section's own `friction` and `restitution`.
+  // The section's `material`, with any `friction` and `restitution` of its own applied.
   int of(const Section& section);
   // The section's own `density`, or else its material's.
   [[nodiscard]] std::optional<double> densityOf(const Section& section) const;

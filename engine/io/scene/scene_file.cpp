@@ -52,7 +52,7 @@ std::vector<PartTable> tablesInOrder(const Section& scene) {
   return tables;
 }
 
-// Comes first, so that a table may refer to a later one.
+// A first pass that collects names and vessels, so that a table may refer to a later one.
 void gatherReferences(const std::vector<PartTable>& tables, SceneContext& context) {
   std::set<std::string> taken;
   for (int part = 0; part < std::ssize(tables); ++part) {
@@ -60,7 +60,7 @@ void gatherReferences(const std::vector<PartTable>& tables, SceneContext& contex
     if (kind->name == "vessel") context.vessels.push_back(readVessel(*table, context));
     const TomlValue* name = table->find("name");
     if (name == nullptr) continue;
-    // It may become a field of a CSV file.
+    // The name may be written as a field of a CSV file.
     if (name->type != TomlValue::Type::string || name->text.empty() ||
         name->text.find_first_of(",\"\r\n") != std::string::npos)
       name->fail("name must be a string of one line, with no comma or quote in it");
@@ -100,7 +100,7 @@ SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& f
   const Section scene(root, "a scene", keys);
 
   SceneFile file{.options = std::move(header.options)};
-  // First, since the scene may take its units from the file of a system.
+  // Read the systems first, because the scene may take its units from one of their files.
   readSystems(root, scene, folder, hints, file);
   file.recipe = readRecipe(scene);
   return file;

@@ -11,12 +11,13 @@ struct SceneFile {
   SceneRecipe recipe;                 // solids and walls
   std::vector<SystemRecipe> systems;  // point masses
   Layer options;
-  std::vector<std::string> warnings;  // of the files that it loads
-  Unmodelled unmodelled;              // likewise
+  std::vector<std::string> warnings;  // from the files that it loads
+  Unmodelled unmodelled;              // from the files that it loads
 };
 
-// Loads the files that it names, from `folder`, but generates no bodies yet. Throws an InputError
-// that gives the line. A file with a `base` is for loadScene, which knows the built-in scenes.
+// Loads the files that the scene names, relative to `folder`, but generates no bodies yet. Throws
+// an InputError that gives the line. A file with a `base` needs loadScene, which knows the built-in
+// scenes.
 SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& folder,
                            const ReadHints& hints = {});
 

@@ -38,7 +38,7 @@ void readGenerated(const Section& section, const UnitSystem& units, SystemRecipe
   if (section.has("seed")) system.seed = section.whole("seed", 0, INT32_MAX);
   const UnitSystem own = parseUnitSystem(system.generator->units);
   system.madeForGravity = gravitationalConstantIn(own);
-  // The speeds follow from these two and from the scene's G.
+  // The velocities follow from these two scales and the scene's G.
   const UnitConversion conversion = conversionBetween(own, units);
   system.placement.massScale *= conversion.mass;
   system.placement.sizeScale *= conversion.length;
@@ -49,7 +49,7 @@ void adoptOptions(const Layer& offered, Layer& options) {
   for (const Assignment& option : offered) {
     const bool fitsGravity = !hasGravity && (option.name() == "units" || option.name() == "G");
     const bool fitsLaw = option.name() == "softening-law" && !options.has(option.name());
-    // They become the scene's own word, even if the file's reader had to guess.
+    // These count as stated by the scene, even if the file's reader had to guess them.
     if (fitsGravity || fitsLaw)
       options.add({*option.option, option.value, {Source::input, option.origin.note}});
   }
@@ -62,7 +62,8 @@ Section systemSection(const TomlValue& table) {
            "mass_scale", "size_scale", "softening"}};
 }
 
-// `fallback` is for a file whose units neither it nor its table states, and cannot be guessed.
+// `fallback` gives the units if neither the file nor its table states them, and they cannot be
+// guessed.
 InputFile loadFile(const Section& section, const std::filesystem::path& folder,
                    std::optional<UnitSystem> fallback = {}) {
   for (const char* key : {"bodies", "seed"})
@@ -167,7 +168,7 @@ class SystemReader {
   SceneFile& scene_;
   std::map<const TomlValue*, InputFile> files_;
   UnitSystem units_;
-  UnitSystem scale_;  // under N-body units, the files still have to agree with each other
+  UnitSystem scale_;  // the files' common scale, which they need even in N-body units
   std::optional<UnitSystem> fallback_;
 };
 

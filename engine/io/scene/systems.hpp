@@ -6,12 +6,12 @@
 
 namespace lockstep {
 
-// Fails at the table that takes a scene beyond it.
+// Throws an error at this table's line if `bodies` exceeds maxBodies.
 void requireAtMostMaxBodies(const TomlValue& table, std::int64_t bodies);
 
-// Adds each [[system]] and [[body]] in the file's order, with the files' numbers converted to the
-// scene's units. Where the scene's options say nothing of units or of the softening law, it takes
-// those of the first file that does. It also resolves the quantities of all other tables.
+// Adds each [[system]] and [[body]] in order, and converts loaded files to the scene's units. If
+// the scene's options give no units or softening law, they are taken from the first file that does.
+// Also converts the quantities with units in all other tables.
 void readSystems(TomlValue& root, const Section& scene, const std::filesystem::path& folder,
                  const ReadHints& hints, SceneFile& file);
 

@@ -9,7 +9,7 @@ namespace lockstep {
 // What one table may refer to in others.
 struct SceneContext {
   SceneMaterials materials;
-  std::map<std::string, int> namedBodies{};  // the part that makes each
+  std::map<std::string, int> namedBodies{};  // the index of the part that makes each
   std::vector<Wall> vessels{};
 };
 
@@ -26,7 +26,7 @@ RubbleRecipe readRubble(const TomlValue& table, SceneContext& context);
 Wall readPlane(const TomlValue& table, SceneContext& context);
 Wall readVessel(const TomlValue& table, SceneContext& context);
 RopeRecipe readRope(const TomlValue& table, SceneContext& context);
-// The `motion` of something at `home`, or rest if it has none.
+// Reads the `motion` key of an object at `home`. Without one, the object is at rest.
 Motion readMotion(const Section& owner, Vec3d home);
 
 }  // namespace lockstep

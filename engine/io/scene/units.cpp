@@ -36,7 +36,7 @@ std::optional<Dimension> dimensionOfKey(std::string_view key) {
   return std::nullopt;
 }
 
-// The items of a list have no key of their own.
+// The items of a list have no key of their own, so they use the list's.
 void resolve(TomlValue& value, std::string_view key, const UnitSystem& units) {
   for (TomlValue& item : value.items)
     resolve(item, value.type == TomlValue::Type::list ? key : item.key, units);

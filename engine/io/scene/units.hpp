@@ -6,10 +6,10 @@
 
 namespace lockstep {
 
-// Those of its options, or else the user's, or else N-body units.
+// The units in `options`, or else the user's, or else N-body units.
 UnitSystem unitsOfScene(const Layer& options, const ReadHints& hints);
 
-// Makes each quantity with a unit, such as radius = "5 cm", a plain number in `units`.
+// Converts each quantity with a unit, such as radius = "5 cm", to a plain number in `units`.
 void resolveQuantities(TomlValue& scene, const UnitSystem& units);
 
 }  // namespace lockstep

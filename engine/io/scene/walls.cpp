@@ -6,7 +6,7 @@
 namespace lockstep {
 namespace {
 
-// What every kind of wall has.
+// Reads the keys that every kind of wall has.
 Wall readWall(const Section& section, WallKind kind, Vec3d point, SceneContext& context) {
   return {.point = point,
           .kind = kind,

@@ -10,10 +10,10 @@
 namespace lockstep {
 namespace {
 
-// Places count letters, not bytes.
+// Positions count UTF-8 characters, not bytes.
 bool startsLetter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
 
-// A line with a # at each place where some line has a letter.
+// Adds a line to `ink`, a mask with a # at each position where any line has a non-space character.
 void addInk(std::string& ink, std::string_view text) {
   if (ink.size() < text.size()) ink.resize(text.size(), ' ');
   std::size_t place = 0;
@@ -90,8 +90,8 @@ class Aligner {
       addInk(ink_, row.text);
       bytes += row.text.size();
     }
-    // Cutting takes as long as if every row were the longest, so a table of nearly all blanks is
-    // left.
+    // Cutting costs as much as if every row were the longest, so skip a table that is nearly all
+    // padding.
     constexpr std::size_t mostPadding = 50;
     if (std::max(ink_.size(), heading_.size()) > mostPadding * bytes / outline_.rows.size()) return;
     if (!takeDrawnBands() && (couldBeChance() || !takeBandsBetweenGaps())) return;
@@ -105,7 +105,7 @@ class Aligner {
   }
 
  private:
-  // By IPAC's bars, or by a line of dashes.
+  // Takes the columns' extents ("bands") from IPAC's bars, or from a line of dashes.
   bool takeDrawnBands() {
     if (heading_.starts_with('|')) {
       std::string bars;
@@ -120,7 +120,7 @@ class Aligner {
            liesWithin(bands_, heading_);
   }
 
-  // Short words with a space between each two may stand under the wrong names by accident.
+  // Short words separated by single spaces may line up under the wrong names by accident.
   [[nodiscard]] bool couldBeChance() const {
     const std::size_t width = splitFields(heading_, ' ').size();
     return std::ranges::all_of(outline_.rows, [&](const TableLine& row) {
@@ -129,8 +129,8 @@ class Aligner {
     });
   }
 
-  // Gaps run down through the header and every row. What has no name above it is the rest of a
-  // text beside it, or at the far left the labels of the rows.
+  // Finds the columns from gaps that run through the header and every row. A band with no name
+  // above it continues the text in a neighbouring column, or at the far left holds row labels.
   bool takeBandsBetweenGaps() {
     std::string ink = ink_;
     std::string names = heading_;
@@ -188,7 +188,7 @@ class Aligner {
     return hasWords;
   }
 
-  // False also where the cells show that the bands are not the columns after all.
+  // Whether any cell is blank or has spaces. Also false if the cells show that the bands are wrong.
   [[nodiscard]] bool needsCutting() const {
     std::vector<bool> isFilled(bands_.size());
     std::vector<bool> hasSpaces(bands_.size());
@@ -236,9 +236,9 @@ class Aligner {
 
   TableOutline& outline_;
   std::vector<TableLine>::iterator header_;
-  std::string heading_;  // with spaces for the marker of a comment
+  std::string heading_;  // the header, with any comment marker replaced by spaces
   bool isNamed_;
-  std::string ink_;  // of the rows
+  std::string ink_;  // the mask of all rows; see addInk
   Bands bands_;
 };
 

@@ -1,12 +1,13 @@
-// Tables whose columns are told by their place in the line, where spaces alone would mislead.
+// Fixed-width tables, whose columns are identified by position, because splitting at spaces would
+// give the wrong cells.
 #pragma once
 
 #include "engine/io/table/outline.hpp"
 
 namespace lockstep {
 
-// If every row stands under the header, and some cell of either is blank or has several words,
-// this gives the header and the rows tabs between their cells.
+// Rewrites the header and the rows as tab-separated, if every row is aligned under the header and
+// some cell is blank or has several words.
 void cutAlignedColumns(TableOutline& outline);
 
 }  // namespace lockstep

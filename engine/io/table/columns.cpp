@@ -13,7 +13,8 @@
 namespace lockstep {
 namespace {
 
-// What tells a column of labels from one of masses. Each holds for every row.
+// Properties that distinguish a column of labels from one of masses. A flag is true only if it
+// holds for every row.
 struct ColumnTraits {
   std::size_t rows = 0;
   std::size_t fewestFields = SIZE_MAX;
@@ -21,7 +22,7 @@ struct ColumnTraits {
   bool whole = true;
   bool negative = true;
   bool positive = true;
-  bool distinct = false;  // and whole
+  bool distinct = false;  // distinct integers
   bool countsRows = true;
   bool zero = true;
 };
@@ -92,8 +93,7 @@ class ColumnChooser {
     return sample_.size() <= layout.width() && layout.width() <= cells_;
   }
 
-  // What parts the rows parts their header too, unless it was typed with spaces or padded with
-  // tabs.
+  // The header uses the rows' separator, unless it was typed with spaces or padded with tabs.
   [[nodiscard]] Layout splitHeader(const TableLine& line) const {
     if (outline_.separator != ' ') {
       Layout layout = layoutAt(line.text, outline_.separator);
@@ -103,7 +103,7 @@ class ColumnChooser {
     return readHeader(line, sample_.size());
   }
 
-  // The last line that will do. A line of its own wins over a comment.
+  // Takes the last line that qualifies as a header, and prefers an uncommented line to a comment.
   void findHeader() {
     for (const bool inComment : {false, true}) {
       for (auto line = outline_.above.rbegin(); line != outline_.above.rend(); ++line) {
@@ -121,7 +121,7 @@ class ColumnChooser {
     }
   }
 
-  // Comments with a column each, as in "# 1 mass" or "# column 2: x position".
+  // Reads comments that describe one column each, as in "# 1 mass" or "# column 2: x position".
   bool takeListedColumns() {
     std::string names;
     std::size_t count = 0;
@@ -151,7 +151,8 @@ class ColumnChooser {
            layout_.columns);
   }
 
-  // R and pandas write a label before each row, and give those no name.
+  // Lines a header up with the rows. R and pandas write a label before each row, and leave that
+  // column out of the header.
   Layout linedUp(const TableLine& line) {
     Layout layout = splitHeader(line);
     const bool isNumbering = isNumberingOfColumns(line);
@@ -169,7 +170,7 @@ class ColumnChooser {
     const bool setApart = (firstIsNumber && is.text) || (is.distinct && leavesRoomForLabels(line));
     if (is.fewestFields <= layout.width()) return layout;
     if (layout.width() >= sample_.size()) {
-      // Each row ends in a separator, which may or may not stand before an empty column.
+      // Each row ends in a separator, which may or may not mean an empty last column.
       if (layout.width() + 1 != cells_ || layout.columns.front().label.empty() ||
           !layout.namesMassAndPosition() || dimensionOfColumn(layout.columns.back().name))
         return layout;
@@ -184,17 +185,18 @@ class ColumnChooser {
     return layoutOf(withLabelsFirst(std::move(layout.columns), is.text));
   }
 
-  // With no names, but with a label for each column that has a number.
+  // The layout for a header that only numbers the columns. They get labels but no names.
   [[nodiscard]] Layout numberedLayout(const TableLine& line) const {
     std::vector<Column> columns;
-    // IPAC has bars in the header alone.
+    // IPAC tables have bars only in the header.
     const char separator = line.text.starts_with('|') ? '|' : outline_.separator;
     for (const std::string_view field : splitFields(line.text, separator))
       columns.push_back({.label = std::string(field)});
     return layoutOf(std::move(columns));
   }
 
-  // The header starts to the right of the labels or with a # of its own, or only they have quotes.
+  // Signs that the first column holds row labels: the header starts to its right or with a separate
+  // #, or only that column is quoted.
   [[nodiscard]] bool leavesRoomForLabels(const TableLine& header) const {
     if (header.isComment()) return header.marker == "#\t";
     const std::string_view row = outline_.rows.front().text;
@@ -208,7 +210,7 @@ class ColumnChooser {
     return *firstColumn_;
   }
 
-  // A line of prose may hold a few numbers too.
+  // Rejects prose, which may contain a few numbers too.
   void requireFewWords() const {
     if (outline_.separator != ' ' ||
         2 * std::ranges::count_if(sample_, isText) <= std::ssize(sample_))
@@ -218,14 +220,15 @@ class ColumnChooser {
            "a table, name its columns with --columns");
   }
 
-  // One that is not understood may give the columns another order than the usual one.
+  // Rejects a header that was not understood, since it may mean another column order than the
+  // default.
   void requireNoOtherHeader() {
     for (auto line = outline_.above.rbegin(); line != outline_.above.rend(); ++line) {
       if (header_ && line->number <= header_->number) return;
       if (line->isComment() ? !mayNameColumns(*line) : isRule(*line) || isRowOfUnits(*line))
         continue;
       const Layout layout = linedUp(*line);
-      // Such as IPAC's types, under columns that are only numbered.
+      // Skip lines such as IPAC's data types, under a header that only numbers the columns.
       if (header_ && !layout.place[1]) continue;
       const bool fits = fitsRows(layout);
       if (line->isComment() ? !layout.contradictsUsualOrder(sample_.size())
@@ -237,7 +240,7 @@ class ColumnChooser {
           "columns, with mass, x, y and z among them",
           sample_.size());
       if (fits) refuse(*line, cause, layout.columns);
-      // Any list might go against it.
+      // Suggest no list here, because any guess might contradict the header.
       failAt(*line, cause + "; name them with --columns, in the order of the file");
     }
   }
@@ -276,7 +279,7 @@ class ColumnChooser {
     layout_ = layoutOf(std::move(columns));
   }
 
-  // Of a column that could hold them, where the usual order has the mass or x.
+  // The index of a column that looks like ids, where the default order expects the mass or x.
   [[nodiscard]] std::optional<std::size_t> placeOfIds(std::size_t start) const {
     // A few masses may well be 1, 2, 3, as in the Pleiades problem.
     constexpr std::size_t manyRows = 10;
@@ -299,11 +302,12 @@ class ColumnChooser {
     return countsMany(start + 1) ? std::optional(start + 1) : std::nullopt;
   }
 
-  // The file's own header may still give the units, by place.
+  // Applies --columns. The file's own header may still supply the units, by position.
   void takeGivenColumns() {
     const bool isFound = header_.has_value();
     for (auto line = outline_.above.rbegin(); !isFound && line != outline_.above.rend(); ++line) {
-      // Of two such lines on end, the second could be a body.
+      // If two adjacent lines fit, the upper one is the header, because the lower one could be a
+      // body.
       if (header_ && line->number + 1 < header_->number) break;
       if (line->isComment() || isRule(*line) || isRowOfUnits(*line)) continue;
       const Layout layout = linedUp(*line);
@@ -318,7 +322,7 @@ class ColumnChooser {
       layout_.columns.pop_back();
       layout_.columns.resize(std::max(width, layout_.width()), {.name = "-"});
     }
-    // The list may leave out the labels, as the header does.
+    // Like the header, the user's list may omit the column of row labels.
     if (layout_.width() + 1 == own.width() && own.columns.front().label.empty())
       layout_ = layoutOf(withLabelsFirst(layout_.columns, own.columns.front().name == "name"));
     const bool fitsHeader = layout_.width() == own.width();
@@ -379,8 +383,8 @@ class ColumnChooser {
 
   const TableOutline& outline_;
   std::string_view given_;
-  TableFields sample_;     // the first row, up to the last column that any row fills
-  std::size_t cells_ = 0;  // of the first row
+  TableFields sample_;     // the first row, padded to the last column that any row fills
+  std::size_t cells_ = 0;  // the first row's cell count, including empty cells at the end
   std::optional<ColumnTraits> firstColumn_;
   std::optional<TableLine> header_;
   Layout layout_;

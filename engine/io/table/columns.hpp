@@ -1,4 +1,4 @@
-// Settles which column holds what: by the user's list, by the header, or by the usual order.
+// Decides which column holds what: from the user's list, the header, or the default order.
 #pragma once
 
 #include "engine/io/table/header.hpp"
@@ -12,8 +12,8 @@ struct TableColumns {
   bool areGiven = false;  // by the user
 };
 
-// `given` is the value of --columns, or empty. Where the columns are in doubt, it throws an
-// InputError that proposes one.
+// `given` is the value of --columns, or empty. If the columns are ambiguous, it throws an
+// InputError that suggests a value.
 TableColumns chooseColumns(const TableOutline& outline, std::string_view given);
 
 }  // namespace lockstep

@@ -17,7 +17,7 @@ struct UnitKind {
   Dimension dimension;
   std::optional<double> StatedUnits::*unit;
   std::string_view name;
-  std::string_view words;  // that speak of it, each between spaces
+  std::string_view words;  // words that refer to the quantity, each between spaces
 };
 
 constexpr auto unitKinds = std::to_array<UnitKind>({
@@ -33,7 +33,7 @@ bool isAmong(std::string_view words, const std::string& word) {
   return words.find(' ' + word + ' ') != std::string_view::npos;
 }
 
-// Each mark of punctuation is a word of its own, but for brackets after a slash, as in yr/(2pi).
+// Each punctuation mark becomes a separate word, except brackets after a slash, as in yr/(2pi).
 std::vector<std::string> wordsOf(std::string_view line) {
   constexpr std::string_view marks = ",;:=[]()";
   std::string spaced;
@@ -49,7 +49,7 @@ std::vector<std::string> wordsOf(std::string_view line) {
     if (word.ends_with('.')) word.remove_suffix(1);
     const std::string lower = lowerCase(word);
     const bool namesUnit = lower.starts_with("unit") || lower.ends_with("unit");
-    // As in length_unit.
+    // Split words such as length_unit at the underscore.
     const std::size_t cut = namesUnit ? word.find('_') : std::string_view::npos;
     words.emplace_back(word.substr(0, cut));
     if (cut != std::string_view::npos) words.emplace_back(word.substr(cut + 1));
@@ -72,12 +72,12 @@ std::optional<Mention> mentionAt(std::span<const std::string> words) {
   for (std::size_t count = 1; count <= std::min(mostWords, words.size()); ++count) {
     if (isAmong(" , ; : = [ ] ( ) ", words[count - 1])) break;
     phrase += (count > 1 ? " " : "") + words[count - 1];
-    // That h is Hubble's, and no hour.
+    // In pc/h, the h is the Hubble parameter and not an hour.
     if (lowerCase(phrase).ends_with("pc/h")) return std::nullopt;
     const std::optional<Unit> unit = parseUnit(phrase);
     const auto* const kind =
         std::ranges::find(unitKinds, unit.value_or(Unit{}).dimension, &UnitKind::dimension);
-    // In "1 pc 2 Msun" the 2 belongs to the next one, and "m1" is a name, not a first power.
+    // In "1 pc 2 Msun" the 2 belongs to the next unit, and "m1" is a name, not m to the power 1.
     const bool endsInName =
         !parseTableNumber(words[count - 1]) && (!phrase.ends_with('1') || phrase.ends_with("-1"));
     if (unit && kind != unitKinds.end() && endsInName) longest = {kind, unit->cgs, count};
@@ -107,7 +107,7 @@ Statements statementsIn(const std::vector<std::string>& words,
   const bool speaksOfUnits = std::ranges::count(words, "units") > 0;
   std::vector<Mention> stated;
   std::vector<Mention> bare;
-  std::vector<const UnitKind*> subjects;  // of this clause
+  std::vector<const UnitKind*> subjects;  // the quantities named in this clause
   bool clauseHasUnit = false;
   bool listing = false;
   bool followsUnit = false;
@@ -125,7 +125,7 @@ Statements statementsIn(const std::vector<std::string>& words,
     const bool introduced = isAmong(" in of [ ( ", before);
     const bool linked = introduced || followsUnit || isAmong(" , ; : = and are is units ", before);
     const bool isOfSubject = mention && std::ranges::count(subjects, mention->kind) > 0;
-    // Single letters are also the names of columns.
+    // A single letter may be a column's name instead of a unit.
     const bool isColumn = mention && mention->words == 1 && !isOfSubject &&
                           (word == "y" || (word == "g" && after == "=") ||
                            (word == "m" && isAmong(" x : = [ ( in ", after)) ||
@@ -160,9 +160,9 @@ Statements statementsIn(const std::vector<std::string>& words,
   return {stated, isUnit};
 }
 
-// What stands between two commas.
+// The part of a line between two commas.
 struct Item {
-  std::string unread;  // its words that are no unit, no quantity and no link between them
+  std::string unread;  // its words that are not units, quantities or connecting words
   int unreadWords = 0;
   bool listed = false;  // after the word "units"
   bool hasUnit = false;
@@ -198,7 +198,8 @@ std::vector<Item> itemsOf(const std::vector<std::string>& words,
   return items;
 }
 
-// A word in the place of a unit, where the line states others or is plainly a list of them.
+// Finds an unrecognised word where a unit belongs, in a line that states other units or is clearly
+// a list of them.
 std::string unknownUnitIn(const std::vector<Item>& items, const Statements& statements,
                           const StatedUnits& all) {
   const auto isLoneWord = [](const Item& item) {
@@ -218,7 +219,7 @@ std::string unknownUnitIn(const std::vector<Item>& items, const Statements& stat
   return {};
 }
 
-// Only a plain number: what follows it may be a formula, or units other than the table's.
+// Reads "G = number", but only if nothing follows it, since that may be a formula or other units.
 std::optional<double> gravityIn(std::string_view line, const std::vector<std::string>& words) {
   if (line.find('G') == std::string_view::npos) return std::nullopt;
   for (std::size_t at = 0; at + 2 < words.size(); ++at) {
@@ -259,7 +260,8 @@ CommentUnits readCommentUnits(std::span<const TableLine> lines, const StatedUnit
     for (const Mention& mention : statements.mentions) {
       if (known.*mention.kind->unit) continue;
       std::optional<double>& unit = found.units.*mention.kind->unit;
-      // Ages and steps have units of their own, and time matters little once velocities have one.
+      // Allow a second time unit, as for ages or steps. It matters little once velocities have a
+      // unit.
       if (unit && mention.kind->dimension == dimension::time && found.units.velocity) continue;
       if (unit && std::abs(*unit - mention.cgs) > 1e-3 * mention.cgs) {
         throw InputError(fmt::format(

@@ -1,4 +1,4 @@
-// Units that the lines above a table state in words.
+// Reads units that are stated in prose in the lines above a table.
 #pragma once
 
 #include <span>
@@ -14,9 +14,9 @@ struct CommentUnits {
   bool massesAreGm = false;
 };
 
-// Takes "units: pc, Msun, km/s", "units = si" and "masses in kg, x y z in m", but not a mere
-// mention, such as "stars within 25 pc". Those that are `known` stay as they are. Throws InputError
-// if two lines disagree on another.
+// Accepts "units: pc, Msun, km/s", "units = si" and "masses in kg, x y z in m", but not a passing
+// mention such as "stars within 25 pc". Units in `known` are kept. Throws InputError if two lines
+// disagree about any other.
 CommentUnits readCommentUnits(std::span<const TableLine> lines, const StatedUnits& known);
 
 }  // namespace lockstep

@@ -14,7 +14,7 @@
 namespace lockstep {
 namespace {
 
-// What stands in brackets may hold separators. So it is set aside, and this mark takes its place.
+// Text in brackets may contain separators, so it is set aside and replaced by this mark.
 constexpr char bracketMark = '\x01';
 
 struct MarkedHeader {
@@ -30,7 +30,7 @@ MarkedHeader markBrackets(std::string_view line) {
     const bool opens = letter == '(' || letter == '[';
     const bool closes = letter == ')' || letter == ']';
     if (closes && depth == 1) {
-      // A number in brackets counts the columns.
+      // A number in brackets is only a column number, so it is dropped.
       if (inside.find_first_not_of("0123456789 ") != std::string::npos) {
         header.text.erase(header.text.find_last_not_of(' ') + 1);
         header.text += bracketMark;
@@ -53,7 +53,7 @@ std::string canonicalName(std::string_view label) {
   if (name == "m") return "mass";
   if (name == "eps") return "softening";
   if (name.empty()) return name;
-  // An axis before or after a word for the quantity.
+  // Accept an axis before or after the quantity, as in xpos or vel_x.
   for (const bool axisFirst : {true, false}) {
     const char axis = axisFirst ? name.front() : name.back();
     if (axis < 'x' || axis > 'z') continue;
@@ -64,7 +64,8 @@ std::string canonicalName(std::string_view label) {
   return name;
 }
 
-// As in "x_pc", "vx km/s" and "mass in kg". Anything else, such as "x_error", is another column.
+// Splits the unit off labels such as "x_pc", "vx km/s" and "mass in kg". Any other suffix, as in
+// "x_error", makes it a different column.
 bool takeUnitFromLabel(Column& column) {
   const std::string_view label = column.label;
   constexpr std::size_t longestStem = 12;
@@ -73,13 +74,14 @@ bool takeUnitFromLabel(Column& column) {
     std::string_view unit = label.substr(cut + 1);
     if (unit.starts_with("in ") || unit.starts_with("in_")) unit.remove_prefix(3);
     const std::optional<Dimension> dimension = dimensionOfColumn(stem);
-    // "M_G" and its like are magnitudes.
+    // Labels such as "M_G" are magnitudes, not masses in grams.
     if (!dimension || (cut == 1 && stem == "mass" && unit.size() == 1)) continue;
     if (label[cut] != '/' && !parseUnitOf(*dimension, unit) && doubtAboutCase(unit).empty())
       continue;
     column.name = stem;
     column.unit = unit;
-    // Names like x_mpc are put in lower case whichever unit is meant, so the case is left open.
+    // Names like x_mpc are often lower-cased whichever unit is meant, so mark the case as
+    // ambiguous.
     if (label[cut] == '_' && unit.starts_with("mpc")) column.unit.replace(0, 3, "MPC");
     return true;
   }
@@ -91,7 +93,7 @@ std::vector<Column> columnsOf(const MarkedHeader& header, char separator) {
   auto bracket = header.brackets.begin();
   for (const std::string_view field : splitFields(header.text, separator)) {
     Column& column = columns.emplace_back();
-    // "columns: x" has a label before the name.
+    // Drop a prefix, as in "columns: x".
     const std::size_t start = field.rfind(':') + 1;
     for (std::size_t at = 0; at < field.size(); ++at) {
       const bool marks = field[at] == bracketMark;
@@ -102,7 +104,7 @@ std::vector<Column> columnsOf(const MarkedHeader& header, char separator) {
     // As in "vx/(km/s)".
     if (!column.unit.empty() && column.label.ends_with('/')) column.label.pop_back();
     column.name = canonicalName(column.label);
-    // Words that lead in, or that number the columns, are no columns themselves.
+    // Introductory words and column numbers are not columns themselves.
     const bool leadsIn =
         field.ends_with(':') || column.name == "columns" || column.name == "fields";
     if (separator != ' ' || !leadsIn) continue;
@@ -124,7 +126,7 @@ std::size_t countNamed(const Layout& layout) {
 
 Layout layoutOf(std::vector<Column> columns) {
   Layout layout{.columns = std::move(columns)};
-  // "x" is preferred to "x_pc" beside it, which is then the same quantity once more.
+  // If both "x" and "x_pc" are present, use "x". The other repeats the same quantity.
   for (std::size_t at = 0; at < layout.width(); ++at) {
     Column split = layout.columns[at];
     if (split.unit.empty() && takeUnitFromLabel(split) && !layout.placeOf(split.name))
@@ -132,7 +134,7 @@ Layout layoutOf(std::vector<Column> columns) {
   }
   if (const auto place = layout.placeOf("gm"); place && !layout.placeOf("mass"))
     layout.columns[*place].name = "mass";
-  // Galactic velocities.
+  // U, V and W are Galactic velocities.
   if (!layout.placeOf("vx") && layout.placeOf("u") && layout.placeOf("v") && layout.placeOf("w")) {
     for (Column& column : layout.columns) {
       if (column.name == "u" || column.name == "v" || column.name == "w")
@@ -189,13 +191,13 @@ bool Layout::contradictsUsualOrder(std::size_t rowWidth) const {
   for (const std::optional<std::size_t>& each : std::span(place).first(typeColumn)) {
     if (each) named.push_back(*each);
   }
-  // As in "x y z in m".
+  // A phrase such as "x y z in m" states units, and is not a list of columns.
   if (named.size() < 6 && placeOf("in")) return false;
   for (const char* position : {"pos", "position", "xyz", "x1"}) {
     if (placeOf(position) && placeOf(position) < place[0] && width() <= rowWidth) return true;
   }
   if (named.size() < 6 && (named.size() < 3 || named.size() + 1 < width())) return false;
-  // The mass may have a name that is not known, such as M1, if it comes first.
+  // The mass may have an unknown name, such as M1, if it is the first column.
   const bool massMisplaced =
       !place[0] && (place[1] != 1 || (width() == rowWidth && columns[0].name.find('m') != 0));
   return massMisplaced || !std::is_sorted(named.begin(), named.end());

@@ -29,9 +29,9 @@ std::size_t leadingDigits(std::string_view text) {
 }
 
 struct Grouping {
-  std::string number;  // without the marks between its thousands
+  std::string number;  // without its thousands separators
   std::string_view mark;
-  bool isPlain;  // unlike 1,500, whose mark may be the decimal one
+  bool isPlain;  // unambiguous, unlike 1,500, whose comma may be a decimal mark
 };
 
 std::optional<Grouping> findGrouping(std::string_view field) {
@@ -63,7 +63,7 @@ std::optional<double> parseTableNumber(std::string_view field) {
   if (field.starts_with('+')) field.remove_prefix(1);
   const std::optional<Grouping> grouping = findGrouping(field);
   std::string text = grouping && grouping->isPlain ? grouping->number : std::string(field);
-  // That of the number, and that of its exponent.
+  // Replace up to two: the number's sign and the exponent's.
   constexpr std::string_view typographicMinus = "\u2212";
   for (const int sign [[maybe_unused]] : {0, 1}) {
     if (const std::size_t at = text.find(typographicMinus); at != npos)
@@ -73,7 +73,7 @@ std::optional<double> parseTableNumber(std::string_view field) {
     if (letter == ',') letter = '.';
     if (letter == 'D' || letter == 'd') letter = 'e';
   }
-  // Fortran drops the letter of an exponent with three digits, as in 0.1-100.
+  // Fortran omits the E before a three-digit exponent, as in 0.1-100.
   if (const std::size_t sign = text.find_last_of("+-"); sign != npos && sign + 4 == text.size() &&
                                                         text.find('.') < sign &&
                                                         text.find_first_of("eE") == npos)
@@ -118,7 +118,7 @@ void DecimalMarks::requireUnambiguous(char separator) const {
         "line {} has '{}' but line {} has '{}'; use one decimal mark, and no thousands separators",
         comma_->line, comma_->number, point_->line, point_->number));
   }
-  // Semicolons are what spreadsheets write where the comma is the decimal mark.
+  // Spreadsheets separate fields with semicolons in locales that have a decimal comma.
   const std::optional<Use>& unexpected = separator == ';' ? point_ : comma_;
   if (unexpected && !unexpected->isSurelyDecimal) {
     throw InputError(

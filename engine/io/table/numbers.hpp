@@ -8,20 +8,21 @@
 
 namespace lockstep {
 
-// Takes a decimal point or comma, thousands that are plainly grouped, a leading plus, a typographic
+// Accepts a decimal point or comma, unambiguous thousands separators, a leading plus, a typographic
 // minus and Fortran's 1.0D-3.
 std::optional<double> parseTableNumber(std::string_view field);
 
 inline bool isNumber(std::string_view field) { return parseTableNumber(field).has_value(); }
 inline bool isText(std::string_view field) { return !field.empty() && !isNumber(field); }
 
-// Also as 7.000e+00, which is how NumPy saves a column of ids. From 2^63 on it wraps, as ids do.
+// Also accepts 7.000e+00, which is how NumPy saves a column of ids. Values from 2^63 wrap to
+// negative, as ids do.
 std::optional<std::int64_t> parseTableInteger(std::string_view field);
 
 // Empty, or a word for a value that is not there, such as NA.
 bool isMissingValue(std::string_view field);
 
-// Refuses a table in which a decimal mark could as well be grouping thousands.
+// Rejects a table in which a decimal mark could also be a thousands separator.
 class DecimalMarks {
  public:
   void see(std::string_view number, int line);
@@ -29,7 +30,7 @@ class DecimalMarks {
 
  private:
   struct Use {
-    std::string number;  // the first with this mark
+    std::string number;  // the first number with this mark
     int line;
     bool isSurelyDecimal = false;
   };

@@ -14,14 +14,14 @@ namespace {
 
 using LineIterator = std::vector<TableLine>::iterator;
 
-// Of a line, and of all the titles above the rows together.
+// The limit for one line, and for all the titles above the rows together.
 constexpr std::size_t mostTextBytes = 250000;
 
 std::size_t countNumbers(const TableFields& fields) {
   return std::ranges::count_if(fields, isNumber);
 }
 
-// Spaces also stand in names and after commas, so they part the fields only if nothing else does.
+// Spaces also occur in names and after commas, so they are the separator only if no other one fits.
 char likeliestSeparator(std::string_view line) {
   const auto numbers = [&](char separator) { return countNumbers(splitFields(line, separator)); };
   const char best = std::ranges::max(std::span(separators).first(4), {}, numbers);
@@ -39,7 +39,7 @@ LineIterator nextUncommented(LineIterator line, LineIterator end) {
   return std::find_if(line + 1, end, [](const TableLine& each) { return !each.isComment(); });
 }
 
-// Rows with much text in them are known by being alike.
+// Rows with much text are recognised by having their numbers in the same columns.
 bool areAlikeRows(const TableLine& first, const TableLine& second) {
   const char separator = likeliestSeparator(first.text);
   const TableFields fields = splitFields(first.text, separator);
@@ -47,7 +47,7 @@ bool areAlikeRows(const TableLine& first, const TableLine& second) {
          std::ranges::equal(fields, splitFields(second.text, separator), {}, isNumber, isNumber);
 }
 
-// Or by having numbers enough, below a comment that is a header.
+// Such a row is also recognised by having enough numbers, below a header in a comment.
 bool followsHeader(LineIterator line, LineIterator begin) {
   if (countNumbers(likeliestFields(*line)) < fewestColumns) return false;
   while (line != begin && (--line)->isComment()) {
@@ -57,11 +57,12 @@ bool followsHeader(LineIterator line, LineIterator begin) {
 }
 
 struct TableTop {
-  LineIterator header;  // or the end, unless it is a line of its own
+  LineIterator header;  // the end, unless the header is an uncommented line
   LineIterator firstRow;
 };
 
-// Under a header, a row may hold any amount of text beside its numbers.
+// Finds the header and the first row. Below a header, a row may hold any amount of text besides its
+// numbers.
 TableTop findTop(std::vector<TableLine>& lines) {
   TableTop top{lines.end(), lines.begin()};
   std::size_t titleBytes = 0;
@@ -87,7 +88,7 @@ TableTop findTop(std::vector<TableLine>& lines) {
   return top;
 }
 
-// One that parts the row as it does the header, or else the row's likeliest.
+// The separator that splits the row and the header alike, or else the likeliest one for the row.
 char separatorOf(const TableLine& row, std::string_view header) {
   for (const char separator : std::span(separators).first(4)) {
     const std::size_t width = splitFields(header, separator).size();
@@ -98,11 +99,11 @@ char separatorOf(const TableLine& row, std::string_view header) {
   return likeliestSeparator(row.text);
 }
 
-// A line above the first sound row that is a row too, though with gaps or slips.
+// Whether a line above the first well-formed row is also a row, though with gaps or typos.
 bool isRowAbove(const TableLine& line, const TableFields& row, char separator, bool underHeader) {
   const TableFields fields = splitFields(line.text, separator);
   const auto isLike = [](std::string_view field, bool number) { return isNumber(field) == number; };
-  // Seven numbers on end are no title, however many words the name before them has.
+  // A line with seven consecutive numbers is a row, however many words the name before them has.
   if (!underHeader && countNumbers(fields) < fields.size() && !isNumberingOfColumns(line) &&
       std::search_n(fields.begin(), fields.end(), idColumn, true, isLike) != fields.end())
     return true;
@@ -118,8 +119,9 @@ bool isRowAbove(const TableLine& line, const TableFields& row, char separator, b
   return words == 0 || quantities >= 3;
 }
 
-// Such as a source or a date. It has no number where the rows have their first. Where rows
-// start with a name, a bare word right below them may be one that was cut short.
+// Whether the line is a footnote, such as a source or a date. A note has no number where the rows
+// have their first. If rows start with a name, a bare word directly below them may be a truncated
+// row instead.
 bool isNote(const TableLine& line, const TableFields& row, char separator, bool followsGap) {
   const TableFields fields = splitFields(line.text, separator);
   const std::size_t filled = fields.size() - std::ranges::count(fields, "");
@@ -137,7 +139,7 @@ void takeNotes(TableOutline& outline, const std::set<int>& afterGaps) {
   std::vector<TableLine>& rows = outline.rows;
   const TableFields sample = outline.fieldsOf(rows.front());
   constexpr int mostNotes = 100;
-  // Notes start with a line that is surely one, and go on to the end.
+  // The notes start at a line that is certainly a note, and continue to the end.
   auto notes = rows.end();
   for (auto line = rows.end() - 1; line != rows.begin() && rows.end() - line <= mostNotes &&
                                    isNote(*line, sample, outline.separator, true);
@@ -176,7 +178,7 @@ bool isNumberingOfColumns(const TableLine& line) {
     if (fields.size() < fewestColumns || fields.front().empty()) return false;
     const std::string_view stem = fields.front().substr(0, fields.front().size() - 1);
     if (stem.find_first_of("0123456789.,+-") != std::string_view::npos) return false;
-    // 1 2 3 4 5 6 7 is a body.
+    // Bare numbers must count from 0, because 1 2 3 4 5 6 7 could be a body.
     int number = !stem.empty() && fields.front().back() == '1' ? 1 : 0;
     return std::ranges::all_of(
         fields, [&](auto field) { return field == fmt::format("{}{}", stem, number++); });
@@ -206,7 +208,7 @@ TableOutline outlineTable(std::string_view text) {
         });
   }
 
-  // Where files were joined, the header and its units come again.
+  // Concatenated files repeat the header and its units, so such repeats are skipped.
   std::set<std::string_view> repeatable;
   for (auto line = lines.begin(); line != firstRow; ++line) {
     const TableFields fields = line->isComment() ? TableFields{} : likeliestFields(*line);

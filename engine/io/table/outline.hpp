@@ -1,4 +1,4 @@
-// Which lines of a table are its rows, and what stands above and below them.
+// Classifies a table's lines: the rows, and the text above and below them.
 #pragma once
 
 #include <deque>
@@ -14,12 +14,12 @@ struct TableOutline {
   std::vector<TableLine> comments;  // among the rows and below them
   std::vector<TableLine> notes;     // other text below them
   char separator = ' ';
-  std::deque<std::string> cutLines;  // the text of lines that were cut by position
+  std::deque<std::string> cutLines;  // owns the text of lines rewritten by cutAlignedColumns
 
   [[nodiscard]] bool isEcsv() const {
     return !above.empty() && above.front().text.starts_with("%ECSV");
   }
-  // With the empty ones at its end.
+  // Includes the empty cells at the end of the line.
   [[nodiscard]] std::size_t countCells(const TableLine& line) const {
     return splitCells(line.text, separator).size();
   }
@@ -28,19 +28,19 @@ struct TableOutline {
   }
 };
 
-// Throws InputError if no row comes within the limit for titles.
+// Throws InputError if there is too much text before the first row.
 TableOutline outlineTable(std::string_view text);
-// The same check, for which the start of a text will do.
+// Makes that same check on only the start of a file.
 void requireRowsSoon(std::string_view start);
 
-// Mostly numbers, or led by them, so that a row with one slip in it is reported and not skipped as
-// a title.
+// True if the fields are mostly numbers or start with one. It is lenient, so that a row with a typo
+// is reported instead of being skipped as a title.
 bool looksLikeRow(const TableLine& line);
 
-// By the separator that gives it the most numbers.
+// Splits the line at the separator that yields the most numbers.
 TableFields likeliestFields(const TableLine& line);
 
-// NBODY0's N, eta, interval of output, end and squared softening.
+// Whether this is NBODY0's parameter line: N, eta, output interval, end time and squared softening.
 bool isLineOfParameters(const TableLine& line);
 
 // Such as "0,1,2,3" or "V1 V2 V3 V4", which programs write for columns that have no names.

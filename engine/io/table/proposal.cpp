@@ -11,7 +11,8 @@
 namespace lockstep {
 namespace {
 
-// Of two with one name, the one that spells it out stays, or else the one beside its fellows.
+// If two columns have the same name, keeps the one that spells it out, or else the one next to its
+// usual neighbours.
 void dropRepeatedNames(std::vector<Column>& columns) {
   const std::vector<Column> all = columns;
   for (std::size_t k = 0; k < columnNames.size(); ++k) {
@@ -32,14 +33,14 @@ void dropRepeatedNames(std::vector<Column>& columns) {
   }
 }
 
-// As U_LSR and V_LSR do.
+// For example, U_LSR and V_LSR.
 bool differInOneLetter(std::string_view a, std::string_view b) {
   return a.size() == b.size() && std::inner_product(a.begin(), a.end(), b.begin(), 0, std::plus(),
                                                     std::not_equal_to()) == 1;
 }
 
-// Puts first those of the free columns that suit the names best: one that speaks of mass, or three
-// that are alike.
+// Moves the best candidates to the front of `free`: a column with "mass" in its name, or three with
+// similar names.
 void preferSuitable(std::vector<std::size_t>& free, const std::vector<Column>& columns,
                     std::size_t wanted, bool isMass) {
   if (isMass) {
@@ -74,7 +75,7 @@ std::vector<bool> columnsOfNumbers(const TableOutline& outline, std::size_t widt
   return are;
 }
 
-// The names that are known stay, and the missing ones go to the other columns of numbers.
+// Known names are kept, and the missing ones are assigned to the remaining numeric columns.
 std::string proposeColumns(const TableOutline& outline, std::vector<Column> known) {
   constexpr std::size_t mostShown = 200;
   constexpr std::size_t mostDashes = 10;
@@ -126,7 +127,7 @@ std::string proposeColumns(const TableOutline& outline, std::vector<Column> know
     names.resize(used);
     names.emplace_back("...");
   }
-  // After a space, a list that starts with a dash would be taken for an option.
+  // Use = if the list starts with a dash, which would otherwise be parsed as an option.
   return fmt::format("{}{}name them with --columns, as in --columns{}{}",
                      dropsVelocity ? "to start the bodies at rest, " : "",
                      guesses.empty() ? "" : fmt::format("if {}, ", fmt::join(guesses, " and ")),

@@ -1,4 +1,4 @@
-// The value of --columns that a refusal offers.
+// Suggests a value of --columns, for an error message.
 #pragma once
 
 #include "engine/io/table/header.hpp"
@@ -9,7 +9,8 @@ namespace lockstep {
 // For each of the first `width` columns, whether it has numbers, and no more words than numbers.
 std::vector<bool> columnsOfNumbers(const TableOutline& outline, std::size_t width);
 
-// The end of a refusal. `known` has each column as the file names it, if it does.
+// Returns the suggestion that ends an error message. `known` has the columns with whatever names
+// the file gives them.
 std::string proposeColumns(const TableOutline& outline, std::vector<Column> known);
 
 }  // namespace lockstep

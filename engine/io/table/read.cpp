@@ -1,4 +1,4 @@
-// A table of bodies: perhaps titles, a count and a header, then a row for each body.
+// Reads a table of bodies: optional titles, body count and header, and then a row for each body.
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -25,7 +25,7 @@ class TableReader {
   InputFile read() {
     std::vector<TableLine> remarks = outline_.above;
     std::erase_if(remarks, [&](const TableLine& line) {
-      // Rows that were commented out may be many, and state no units.
+      // Skip the header, and commented-out rows, which may be many and state no units.
       return (columns_.header && line.text == columns_.header->text) ||
              line.text.find_first_not_of("0123456789+-.eE \t,;|") == std::string_view::npos;
     });
@@ -55,9 +55,10 @@ class TableReader {
  private:
   [[nodiscard]] const Layout& layout() const { return columns_.layout; }
 
-  // Between the header and the first number. One with a word for each value may be a body.
+  // Checks the lines between the header and the first row. One with a word in place of each value
+  // may be a body.
   void checkRowsOfWords() {
-    // As R and Polars print them.
+    // Data types, as R and Polars print them under the header.
     constexpr auto types = std::to_array<std::string_view>({"<", "f32", "f64", "i64"});
     bool warned = false;
     for (const TableLine& line : outline_.above) {
@@ -85,7 +86,7 @@ class TableReader {
     }
   }
 
-  // 1 2 3 4 5 6 7 may number the columns, unless the next row counts too.
+  // A first row of 1 2 3 4 5 6 7 may be column numbers, unless the next row also counts upwards.
   void requireNoRowOfColumnNumbers() const {
     const auto countsFrom = [](const TableFields& fields, std::int64_t next) {
       return std::ranges::all_of(fields,
@@ -98,7 +99,8 @@ class TableReader {
            "it could be a body or number the columns; delete it, or write its 1 as 1.0");
   }
 
-  // N, N time, N 3 time, PeTar's "number N time" or NBODY0's "N eta interval end softening^2".
+  // Reads the numbers above the rows: "N", "N time", "N 3 time", PeTar's "number N time", or
+  // NBODY0's "N eta interval end softening^2".
   void readCounts() {
     if (outline_.counts.empty()) return;
     const TableLine& first = outline_.counts.front();
@@ -187,13 +189,13 @@ class TableReader {
       body.softening = value(softeningColumn);
       if (body.softening < 0) failAt(line, "the softening is negative");
     }
-    // A type that is a word, such as a spectral class, is the user's own note.
+    // A non-numeric type, such as a spectral class, is ignored.
     if (const auto type = parseTableInteger(field(typeColumn));
         type && *type >= 0 && *type <= INT8_MAX) {
       body.type = static_cast<std::int8_t>(*type);
       body.component = componentOfType(body.type);
     }
-    // An id that is a name leaves the body its row's number.
+    // If the id is not an integer, the body's row number is used.
     body.id = parseTableInteger(field(idColumn)).value_or(file_.world.count());
     if (const std::string_view name = fieldAt(fields, placeOfName_); !name.empty())
       file_.world.names[file_.world.count()] = parseTableText(name);

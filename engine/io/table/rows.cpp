@@ -10,7 +10,8 @@
 namespace lockstep {
 namespace {
 
-// 0 unless it has nothing else, but for a plus as in BD +20.
+// The number of digits, or 0 if the field has anything else. A leading plus is allowed, as in BD
+// +20.
 std::size_t countDigits(std::string_view field) {
   if (field.starts_with('+')) field.remove_prefix(1);
   return field.find_first_not_of("0123456789") == std::string_view::npos ? field.size() : 0;
@@ -39,7 +40,7 @@ void RowFitter::requireFit(const TableLine& line, const TableFields& fields) {
   const Layout& layout = columns_.layout;
   const bool isLong = fields.size() > layout.width();
   const bool isSpaced = outline_.separator == ' ';
-  // Spaces do not show which field is empty, so there only text may be missing, at the end.
+  // With spaces as separators an empty field is invisible, so only trailing text may be missing.
   const bool mayEndEarly = [&] {
     if (fields.size() >= layout.width()) return false;
     if (!columns_.header) return outline_.countCells(line) >= layout.width();
@@ -67,8 +68,8 @@ void RowFitter::requireFit(const TableLine& line, const TableFields& fields) {
   failAt(line, cause);
 }
 
-// Only if that cannot shift a number: the last word is none, or what follows stands under its
-// header.
+// Words are joined only if that cannot shift a number: either the last word is not a number, or the
+// fields after it are aligned under their headings.
 void RowFitter::joinWords(const TableLine& line, TableFields& fields) const {
   const Layout& layout = columns_.layout;
   if (outline_.separator != ' ' || !columns_.header || fields.size() <= layout.width()) return;
@@ -76,11 +77,11 @@ void RowFitter::joinWords(const TableLine& line, TableFields& fields) const {
   const std::size_t first =
       layout.placeOf("name").value_or(std::ranges::find_if(fields, isWord) - fields.begin());
   if (first >= layout.width() || dimensionOfColumn(layout.columns[first].name)) return;
-  // The extra field may as well be a label before the row.
+  // The extra field could instead be a row label.
   if (first > 0 && isWord(fields[0]) && !isWord(fields[first])) return;
   const std::size_t last = first + fields.size() - layout.width();
   const auto rest = std::span(fields).subspan(last + 1);
-  // Otherwise the words may as well be those of a further column of text.
+  // If more words follow, these could instead belong to another text column.
   const bool endsPlainly = isWord(fields[last]) && std::ranges::none_of(rest, isWord);
   if (rest.empty() ? !isWord(fields[first]) && !isWord(fields[last])
                    : !endsPlainly && !standUnder(line, rest, first + 1))
@@ -90,7 +91,7 @@ void RowFitter::joinWords(const TableLine& line, TableFields& fields) const {
 }
 
 void RowFitter::requireNoShift(const TableLine& line, const TableFields& fields) {
-  // ECSV has quotes around every text with spaces.
+  // ECSV quotes all text that has spaces, so its fields cannot shift.
   if (outline_.separator != ' ' || hasWarned_ || outline_.isEcsv()) return;
   const std::string sign = signOfShift(line, fields);
   if (sign.empty()) return;
@@ -104,8 +105,8 @@ void RowFitter::requireNoShift(const TableLine& line, const TableFields& fields)
   hasWarned_ = true;
 }
 
-// A blank cell may make up for a text of two words, and the count of fields is then right. Empty
-// if nothing points to that.
+// A blank cell and a two-word name cancel out, which shifts the numbers but keeps the field count
+// right. Returns the evidence for that, or an empty string.
 std::string RowFitter::signOfShift(const TableLine& line, const TableFields& fields) {
   const Layout& layout = columns_.layout;
   const auto holdsText = [&](std::size_t column) {
@@ -120,7 +121,7 @@ std::string RowFitter::signOfShift(const TableLine& line, const TableFields& fie
   const auto isPadded = [](const TableLine& each) {
     return each.text.find("  ") != std::string_view::npos;
   };
-  // With single spaces, words may stand under the names by accident.
+  // Trust alignment only in padded lines. With single spaces it may be accidental.
   if (columns_.header && (isPadded(line) || isPadded(*columns_.header)) &&
       standUnder(line, fields, 0))
     return {};
@@ -129,7 +130,8 @@ std::string RowFitter::signOfShift(const TableLine& line, const TableFields& fie
     if (layout.isNeeded(at) || !isText(word) || isMissingValue(word)) continue;
     if ((holdsText(at - 1) || holdsText(at + 1)) && holdsNumbers(at))
       return fmt::format("'{:.20}' is in a column of numbers", word);
-    // Some catalogues pad their names, but so do most tables. That takes both signs.
+    // Several spaces usually separate columns, but some catalogues pad their names. So both signs
+    // are required in that case.
     if (at + 1 < fields.size() &&
         (isSpaceAfter(at) ? standsOut(fields, at + 1) || mayEndName(line, fields, at + 1)
                           : standsOut(fields, at + 1) && mayEndName(line, fields, at + 1) &&
@@ -140,14 +142,14 @@ std::string RowFitter::signOfShift(const TableLine& line, const TableFields& fie
   return {};
 }
 
-// As the number of a catalogue does among masses or positions.
+// Whether the field looks like a catalogue number in a column of masses, positions or velocities.
 bool RowFitter::standsOut(const TableFields& fields, std::size_t at) {
   constexpr std::size_t manyDigits = 3;
   return columns_.layout.isNeeded(at) && countDigits(fields[at]) >= manyDigits &&
          contentOf(at).fewestDigits < manyDigits;
 }
 
-// Whether the row makes as much sense with this field as the end of a name, and with a blank cell
+// Whether the row would make equal sense with this field as the end of a name, and a blank cell
 // after the mass, the position or the velocity.
 bool RowFitter::mayEndName(const TableLine& line, const TableFields& fields, std::size_t at) {
   const Layout& layout = columns_.layout;
@@ -159,7 +161,7 @@ bool RowFitter::mayEndName(const TableLine& line, const TableFields& fields, std
     return line.text.find("  ") != std::string_view::npos &&
            standUnder(line, std::span(fields).subspan(at + 1, blank - at), at);
   }
-  // A column of ids could not take the next field in its place.
+  // If this is a column of integer ids, the next field must be an integer to move into it.
   return layout.isNeeded(at) || contentOf(at).fewestDigits == 0 || countDigits(fields[at + 1]) > 0;
 }
 

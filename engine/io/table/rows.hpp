@@ -12,17 +12,17 @@ class RowFitter {
   RowFitter(const TableOutline& outline, const TableColumns& columns,
             std::vector<std::string>& warnings);
 
-  // Where spaces part the fields under a header, a name may be several words.
+  // In a space-separated table with a header, joins the words of a name into one field.
   void joinWords(const TableLine& line, TableFields& fields) const;
-  // Under a header, the last columns may be notes that not every row has.
+  // Throws unless the row fits the columns. With a header, rows may omit trailing columns of notes.
   void requireFit(const TableLine& line, const TableFields& fields);
 
  private:
-  // What the widest rows have in a column.
+  // Statistics of one column, over the rows that have the most fields.
   struct Content {
     std::size_t numbers = 0;
     std::size_t words = 0;
-    std::size_t fewestDigits = SIZE_MAX;  // 0 if a number has more than digits
+    std::size_t fewestDigits = SIZE_MAX;  // 0 if any field has other characters than digits
   };
 
   void requireNoShift(const TableLine& line, const TableFields& fields);
@@ -38,8 +38,8 @@ class RowFitter {
   const TableOutline& outline_;
   const TableColumns& columns_;
   std::vector<std::string>& warnings_;
-  TableFields headings_;           // of each column, with its unit, in the header's text
-  std::vector<Content> contents_;  // once they are needed
+  TableFields headings_;           // each column's label and unit, as views into the header
+  std::vector<Content> contents_;  // filled on first use
   bool hasWarned_ = false;
 };
 

@@ -11,7 +11,7 @@ RunColumns::RunColumns(const Layout& layout) {
     places_.at(column) = layout.placeOf(runColumnNames.at(column));
   for (const std::string_view name : gasColumnNames) {
     const std::optional<std::size_t> place = layout.placeOf(name);
-    // One with a unit of its own is the user's note.
+    // Lockstep writes no unit here, so a column that has one is the user's own, and is ignored.
     if (!place || !layout.columns[*place].unit.empty()) continue;
     gasPlaces_.push_back(*place);
     unmodelled_.addGasField(std::string(name));
@@ -28,7 +28,7 @@ void RunColumns::readRow(const TableFields& fields, bool isGas, int line,
   for (std::size_t column = 0; column < places_.size(); ++column) {
     const std::string_view field = fieldAt(fields, places_.at(column));
     const bool isTime = RunColumn(column) == RunColumn::time;
-    // In a user's own table, a time such as a date is a note.
+    // In a table that Lockstep did not write, a non-numeric time, such as a date, is ignored.
     if (field.empty() || (isTime && !has(RunColumn::gravity) && !parseTableNumber(field))) continue;
     const std::string_view name = runColumnNames.at(column);
     const double value = number(field, name);

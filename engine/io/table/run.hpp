@@ -1,4 +1,5 @@
-// The columns that let a table open as the run that wrote it. Most have one value in every row.
+// The columns that describe the run, so that a table reopens with the same time, G and units. Most
+// have the same value in every row.
 #pragma once
 
 #include <array>
@@ -22,8 +23,8 @@ class RunColumns {
  public:
   explicit RunColumns(const Layout& layout);
 
-  // Throws InputError if the row disagrees with an earlier one.
-  // `number` reads a field, or refuses it under the name that it is given.
+  // Throws InputError if the row disagrees with an earlier one. `number` parses a field, and uses
+  // `name` in its error message.
   using ReadNumber = std::function<double(std::string_view field, std::string_view name)>;
   void readRow(const TableFields& fields, bool isGas, int line, const ReadNumber& number);
 
@@ -31,7 +32,7 @@ class RunColumns {
   [[nodiscard]] std::optional<double> value(RunColumn column) const {
     return values_.at(static_cast<std::size_t>(column));
   }
-  // All but the units and the time.
+  // Transfers everything except the units and the time.
   void moveInto(InputFile& file);
 
  private:

@@ -12,7 +12,7 @@
 namespace lockstep {
 namespace {
 
-// All, which pandas writes for its margins, may be any of the others.
+// `any` is for labels such as All, which pandas writes for its margins whatever the statistic.
 enum class Statistic { sum, mean, median, least, most, deviation, count, any };
 
 std::optional<Statistic> statisticNamed(std::string_view label) {
@@ -28,7 +28,7 @@ std::optional<Statistic> statisticNamed(std::string_view label) {
        {"mittelwert", mean},    {"moyenne", mean},      {"promedio", mean},
        {"centre of mass", sum}, {"center of mass", sum}});
   if (label.ends_with(':')) label.remove_suffix(1);
-  // Most labels are numbers.
+  // A quick exit for numbers, which most first fields are.
   if (label.empty() || label.front() < 'A') return std::nullopt;
   const std::string word = lowerCase(label);
   if (word == "all" || word == "overall" || word == "combined") return any;
@@ -39,15 +39,16 @@ std::optional<Statistic> statisticNamed(std::string_view label) {
   return std::nullopt;
 }
 
-// As "Max Planck" is.
+// For example "Max Planck", which is a name and not a maximum.
 bool isProperName(std::string_view label) {
   const std::size_t space = label.rfind(' ');
   return space != std::string_view::npos && statisticNamed(label.substr(0, space)) &&
          label.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", space) == space + 1;
 }
 
-// None unless each number of the row is that statistic of the bodies, to within 1% or `slack`
-// deviations. It counts those that are telling: not 0, and not the same as a body's.
+// Empty unless every number in the row equals that statistic of the bodies, to within 1% or `slack`
+// standard deviations. Otherwise it counts the significant matches: not 0, and not equal to any
+// body's value.
 std::optional<int> countMatches(std::span<const Body> bodies, Statistic statistic,
                                 const Layout& layout, const TableFields& fields, double slack) {
   if (bodies.empty()) return std::nullopt;
@@ -55,7 +56,7 @@ std::optional<int> countMatches(std::span<const Body> bodies, Statistic statisti
   int matches = 0;
   for (std::size_t column = 0; column < idColumn; ++column) {
     const auto stated = parseTableNumber(fieldAt(fields, layout.place.at(column)));
-    // Beside a total mass may stand zeros, or the centre of mass.
+    // In a row with the total mass, the other columns may hold zeros or the centre of mass.
     const bool besideTotal = statistic == Statistic::sum && column > 0;
     if (!stated || (besideTotal && stated == 0)) continue;
     std::vector<double> values;
@@ -73,7 +74,7 @@ std::optional<int> countMatches(std::span<const Body> bodies, Statistic statisti
     double squares = 0;
     for (const double value : values) squares += std::pow(value - sum / count, 2);
     const double median = std::midpoint(values[(values.size() - 1) / 2], values[values.size() / 2]);
-    // In the order of the enumeration.
+    // In the order of Statistic.
     const std::array all{
         sum,  sum / count, median, values.front(), values.back(), std::sqrt(squares / (count - 1)),
         count};
@@ -97,7 +98,7 @@ bool hasLabelOfSummary(const TableFields& fields) {
   return label != fields.end() && statisticNamed(*label);
 }
 
-// Its first text before the mass, or else the name of a row that has no id.
+// The row's first text before the mass column, or else its name if it has no id.
 std::string_view SummaryFinder::labelOf(const TableFields& fields) const {
   const std::string_view name =
       isNumber(fieldAt(fields, layout_.place[idColumn])) ? "" : fieldAt(fields, placeOfName_);
@@ -115,7 +116,7 @@ bool SummaryFinder::isSummary(const TableLine& line, const TableFields& fields, 
     return isNumber(fieldAt(fields, layout_.place.at(column)));
   };
   const std::string_view label = labelOf(fields);
-  // Each check takes a pass over the bodies.
+  // These limits bound the cost, since each check is a pass over the bodies.
   constexpr int mostLabelled = 20;
   constexpr std::size_t rowsAtFoot = 4;
   if (const std::optional<Statistic> statistic = statisticNamed(label)) {
@@ -139,8 +140,8 @@ bool SummaryFinder::isSummary(const TableLine& line, const TableFields& fields, 
   if (above.size() < 2 ||
       line.number < rows[rows.size() - std::min(rowsAtFoot, rows.size())].number || !has(0))
     return false;
-  // By chance, a few round numbers may be the sums or the means of the others. So it takes many,
-  // unless the row has a label: a word, or one unlike that of the first row.
+  // A few round numbers may equal sums or means by chance, so several matches are required. Fewer
+  // are enough if the row has a label: a word, or a first field unlike the first row's.
   const auto kindOf = [](std::string_view field) {
     return std::pair(field.empty(), isNumber(field));
   };

@@ -1,4 +1,4 @@
-// A spreadsheet's rows of sums and means, which would otherwise become bodies.
+// Detects a spreadsheet's rows of sums and means, which would otherwise be read as bodies.
 #pragma once
 
 #include "engine/io/input_file.hpp"
@@ -15,8 +15,8 @@ class SummaryFinder {
   SummaryFinder(const TableOutline& outline, const Layout& layout)
       : outline_(outline), layout_(layout), placeOfName_(layout.placeOf("name")) {}
 
-  // For each row in turn. `file` has the bodies above it, and gets any warning. Throws InputError
-  // if the row could as well be a body as a summary.
+  // Call for each row in order. `file` holds the bodies above it, and receives any warning. Throws
+  // InputError if the row could be either a body or a summary.
   bool isSummary(const TableLine& line, const TableFields& fields, InputFile& file);
 
  private:

@@ -26,9 +26,8 @@ std::string_view trimmed(std::string_view text) {
   return text;
 }
 
-// The first place, from `start` on and outside quotes, where stops(place) holds; or the end. A
-// quote opens only at the start of a field and if another closes it, so a stray one swallows
-// nothing.
+// The first index from `start` that is outside quotes and where stops(index) holds, or the end. A
+// quote counts only at the start of a field and if it is closed, so a stray one has no effect.
 template <class Stops>
 std::size_t findUnquoted(std::string_view text, std::size_t start, Stops stops) {
   for (std::size_t i = start; i < text.size(); ++i) {
@@ -43,13 +42,13 @@ std::size_t findUnquoted(std::string_view text, std::size_t start, Stops stops) 
   return text.size();
 }
 
-// What a formula that failed leaves in its cell.
+// Whether this is the error code that a failed spreadsheet formula leaves in its cell.
 bool isSpreadsheetError(std::string_view text) {
   constexpr std::array errors{"#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"};
   return std::ranges::any_of(errors, [&](const char* error) { return text.starts_with(error); });
 }
 
-// Up to as many as make a row, whatever parts them.
+// Counts numbers between any separators, and stops at fewestColumns.
 std::size_t numbersIn(std::string_view text) {
   std::size_t count = 0;
   for (std::size_t at = 0; at < text.size() && count < fewestColumns;) {
@@ -60,11 +59,11 @@ std::size_t numbersIn(std::string_view text) {
   return count;
 }
 
-// A # after a blank starts a comment, unless it is part of a name: as in "Star #1", or with the
-// row's numbers still to come.
+// A # after a blank starts a comment, unless it is part of a name. It is part of one in "Star #1",
+// or if the row's numbers come after it.
 bool startsComment(std::string_view text, std::size_t at) {
   if (text[at] != '#' || at == 0 || (text[at - 1] != ' ' && text[at - 1] != '\t')) return false;
-  // So that a long line of such marks takes linear time.
+  // Look only this far, so that a long line full of # takes linear time.
   constexpr std::size_t reach = 500;
   const std::string_view before =
       trimmed(text.substr(at - std::min(at, reach), std::min(at, reach)));
@@ -77,7 +76,7 @@ bool startsComment(std::string_view text, std::size_t at) {
          (numbersIn(before) == fewestColumns || numbersIn(after) < fewestColumns);
 }
 
-// From `start` on. Two plain searches are far quicker than one for either letter.
+// Searches from `start`. Two single-character searches are much faster than one find_first_of.
 std::size_t findLineEnd(std::string_view text, std::size_t start) {
   constexpr std::size_t stride = 256;
   for (; start < text.size(); start += stride) {
@@ -101,7 +100,7 @@ int countLineEnds(std::string_view text) {
 std::vector<TableLine> splitLines(std::string_view text) {
   std::vector<TableLine> lines;
   for (int number = 1; !text.empty();) {
-    // Files that were joined have one each.
+    // Concatenated files may have a byte-order mark at the start of any line.
     if (text.starts_with(byteOrderMark)) text.remove_prefix(byteOrderMark.size());
     std::size_t end = findLineEnd(text, 0);
     const std::string_view content = trimmed(text.substr(0, end));
@@ -136,7 +135,7 @@ void failAt(const TableLine& line, std::string_view cause) {
 bool isRule(const TableLine& line) { return line.text.find_first_not_of(" \t,;|\"-=+:_") == npos; }
 
 TableFields splitCells(std::string_view line, char separator) {
-  // Bars at both ends are a frame.
+  // Bars at both ends of the line are a border, not separators.
   if (separator == '|' && trimmed(line).starts_with('|') && trimmed(line).ends_with('|'))
     line = trimmed(line).substr(1, trimmed(line).size() - 2);
   constexpr std::size_t usualWidth = 16;
@@ -171,7 +170,8 @@ std::string withPlainSpaces(std::string_view text) {
 }
 
 std::string parseTableText(std::string_view field) {
-  // What keeps a spreadsheet from running it as a formula.
+  // Strip the apostrophe that csvField adds to keep a spreadsheet from running the text as a
+  // formula.
   if (field.starts_with('\'') && field.find_first_of("=+-@") == 1) field.remove_prefix(1);
   std::string text;
   for (std::size_t i = 0; i < field.size(); ++i) {

@@ -13,20 +13,20 @@ namespace lockstep {
 
 inline constexpr std::array separators{';', ',', '\t', '|', ' '};
 
-// A mass and a position.
+// A row needs at least a mass and a position.
 inline constexpr std::size_t fewestColumns = 4;
 
 struct TableLine {
   int number;
   std::string_view text;    // without any marker or trailing comment
-  std::string_view marker;  // of a comment, with the blanks after it
+  std::string_view marker;  // the comment marker and the blanks after it, or empty
 
   [[nodiscard]] bool isComment() const { return !marker.empty(); }
 };
 
 using TableFields = std::vector<std::string_view>;
 
-// Empty if the row does not have it.
+// Empty if the row has no such field.
 inline std::string_view fieldAt(const TableFields& fields, std::optional<std::size_t> place) {
   return place && *place < fields.size() ? fields[*place] : std::string_view();
 }
@@ -37,21 +37,20 @@ inline std::string_view fieldAt(const TableFields& fields, std::optional<std::si
 // An empty row, or a line of dashes or the like.
 bool isRule(const TableLine& line);
 
-// Leaves out blank lines. Takes a byte-order mark and any kind of line ending.
+// Omits blank lines. Accepts a byte-order mark and any kind of line ending.
 std::vector<TableLine> splitLines(std::string_view text);
 
-// A space as the separator stands for any run of spaces and tabs. Fields come trimmed and without
-// their quotes.
+// A space as the separator means any run of spaces and tabs. Fields are trimmed and unquoted.
 TableFields splitCells(std::string_view line, char separator);
 
-// The same, less the empty ones at the end, which spreadsheets pad rows with. Between spaces an
-// empty field is written as "", and stays.
+// Like splitCells, without the empty cells that spreadsheets pad rows with. In a space-separated
+// line an empty field is written as "", and is kept.
 TableFields splitFields(std::string_view line, char separator);
 
-// With an ordinary space for each no-break one, which web pages and word processors leave.
+// Replaces no-break spaces, which web pages and word processors leave, with ordinary ones.
 std::string withPlainSpaces(std::string_view text);
 
-// On one line, and with a doubled quote made single.
+// Decodes a text field: line breaks become spaces, and doubled quotes become single ones.
 std::string parseTableText(std::string_view field);
 
 }  // namespace lockstep

@@ -23,7 +23,7 @@ bool namesUnit(const std::string& field) {
               : parseUnitOf(dimension::velocity, field).has_value();
 }
 
-// Its fields, or none unless most are units.
+// The line's fields if most of them are units, and otherwise none.
 std::vector<std::string> unitsInRow(std::string_view line) {
   for (const char separator : separators) {
     std::vector<std::string> fields;
@@ -36,7 +36,7 @@ std::vector<std::string> unitsInRow(std::string_view line) {
       fields.back().append(goesOn ? " " : "").append(without("[] ", field));
       if (fields.back().starts_with('(') && fields.back().ends_with(')'))
         fields.back() = without("()", field);
-      // A space parts "1e10 Msun" and "km / s" too.
+      // Splitting at spaces also splits "1e10 Msun" and "km / s", so those are rejoined.
       afterFactor = separator == ' ' && !afterFactor && parseTableNumber(field) > 1;
     }
     const auto filled = std::ranges::count_if(
@@ -60,7 +60,7 @@ bool takeRowOfUnits(std::vector<std::string> units, Layout& layout) {
            (units.size() == columns.size() || std::ranges::count(units, "") > 0);
   };
   if (!fitsInPlace()) {
-    // Where spaces part the fields, a column with no unit has no field.
+    // In a space-separated row, a column without a unit has no field.
     std::erase_if(columns, [](const Column* column) { return !dimensionOfColumn(column->name); });
     if (units.size() > columns.size() || units.size() < firstVelocity) return false;
   }
@@ -110,7 +110,7 @@ std::optional<double> unitOfColumn(const Layout& layout, std::string_view name) 
   }
 }
 
-// For bodies that start at rest, in which case the unit only sets that of time.
+// A default for bodies that start at rest, where the velocity unit only determines the time unit.
 double usualVelocityUnit(double length) {
   if (length > 0.1 * cgs::parsec) return 1e5;
   return length / (length > 0.1 * cgs::astronomicalUnit ? cgs::year : 1);
@@ -126,7 +126,7 @@ struct TableStatement {
   std::optional<double> gravitationalConstant;
 };
 
-// G M is in the units of length and velocity, so those give the masses theirs, with a G of 1.
+// For masses given as G M: the length and velocity units determine the mass unit, with G = 1.
 void deriveMassUnit(StatedUnits& stated, const UnitSystem& told) {
   if (told.physical()) {
     stated.length = firstOf({stated.length, unitOf(told, dimension::length)});
@@ -158,11 +158,11 @@ TableStatement statementOf(const Layout& layout, const RunColumns& run,
     deriveMassUnit(units, hints.units.value_or(UnitSystem{}));
     return {units, 1};
   }
-  // Beside physical units, a G in a comment may well be in others.
+  // With complete physical units, ignore a G from a comment, since it may be in other units.
   return {units, isComplete() ? constant : firstOf({constant, said.gravitationalConstant})};
 }
 
-// Without a system, the columns still have to agree with each other.
+// Even without a physical unit system, the columns are converted to agree with each other.
 void convertColumns(World& world, const Layout& layout, const StatedUnits& stated,
                     const UnitSystem& units) {
   const auto factor = [&](std::string_view name, std::optional<double> usual) {
@@ -197,7 +197,7 @@ std::vector<TableLine> findColumnUnits(std::span<const TableLine> preamble, Layo
   std::vector<TableLine> rest;
   constexpr std::size_t linesAtEachEnd = 100;
   for (std::size_t at = 0; at < preamble.size(); ++at) {
-    // Reading words is slow, and a long text states its units at the top or next to the table.
+    // Parsing prose is slow, so skip the middle of a long preamble. Units are stated at its ends.
     if (at >= linesAtEachEnd && at + linesAtEachEnd < preamble.size()) continue;
     const TableLine& line = preamble[at];
     std::vector<std::string> units = unitsInRow(line.text);
@@ -210,7 +210,7 @@ std::vector<TableLine> findColumnUnits(std::span<const TableLine> preamble, Layo
 void settleTableUnits(InputFile& file, const Layout& layout, const RunColumns& run,
                       std::span<const TableLine> remarks, const ReadHints& hints) {
   const auto [stated, constant] = statementOf(layout, run, remarks, hints);
-  // With a G of its own, a table needs no units.
+  // A table that states its own G needs no units.
   const UnitSystem units =
       adoptUnits(file, stated, constant && !hints.units ? ReadHints{UnitSystem{}} : hints);
   if (constant) file.options.add({"G", fmt::to_string(*constant), "its G"});

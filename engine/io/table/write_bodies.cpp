@@ -1,5 +1,6 @@
-// A header, then a row for each body, with digits enough to read back exactly. What the run has
-// once is repeated in every row, so that the file stays plain, and survives sorting and filtering.
+// Writes a CSV header and a row for each body, with enough digits to read back exactly. Values of
+// the whole run are repeated in every row, so that the file stays plain CSV and survives sorting
+// and filtering.
 #include <fmt/compile.h>
 
 #include <algorithm>
@@ -14,7 +15,8 @@
 namespace lockstep {
 namespace {
 
-// The end of the header, and of each row. They are all numbers, which numpy.loadtxt can read.
+// The run's columns, as a suffix for the header and one for each row. All are numeric, so that
+// numpy.loadtxt can read them.
 std::pair<std::string, std::string> runColumnsOf(const Snapshot& snapshot) {
   std::pair<std::string, std::string> ends;
   const auto add = [&](RunColumn column, const auto& value) {

@@ -1,4 +1,4 @@
-// The contacts of a world's last step, and what they add up to on each wall.
+// Writes the contacts of a world's last step, and the total load on each wall, as CSV.
 #pragma once
 
 #include <filesystem>

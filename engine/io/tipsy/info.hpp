@@ -1,4 +1,4 @@
-// What Lockstep knows of a run beyond Tipsy's records, as TOML in a file beside them.
+// A TOML file beside a Tipsy file, with the facts about a run that Tipsy's records cannot hold.
 #pragma once
 
 #include "engine/io/input_file.hpp"
@@ -6,21 +6,21 @@
 
 namespace lockstep {
 
-// With no dot, since yt and pynbody take each FILE.NAME for an array.
+// It has no dot, because yt and pynbody treat every FILE.NAME as an array.
 inline constexpr std::string_view tipsyInfoEnding = "-info";
 
 struct TipsyInfo {
   int bodies = 0;
   double time = 0;
   UnitSystem units;
-  std::optional<double> gravitationalConstant;  // unless the units are unknown
-  double massFactor = 1;                        // the records' masses over the run's
+  std::optional<double> gravitationalConstant;  // empty if the units are unknown
+  double massFactor = 1;                        // the records' masses divided by the run's
   bool spline = true;
   bool isRigid = false;
   double periodicBox = 0;
   RunMark mark;
   std::vector<std::string> gasArrays;  // each is in FILE.NAME, in the run's units
-  std::map<int, std::string> names;    // by place in the file
+  std::map<int, std::string> names;    // by index in the file
 };
 
 inline std::filesystem::path tipsyInfoPath(std::filesystem::path tipsy) {

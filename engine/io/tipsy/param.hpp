@@ -18,16 +18,16 @@ struct TipsyParameters {
   bool isLocksteps = false;
 
   [[nodiscard]] std::optional<double> number(const std::string& name) const;
-  // Those in which G is 1. They are not physical unless it has dKpcUnit and dMsolUnit.
+  // The units, in which G is 1. They are physical only if the file has dKpcUnit and dMsolUnit.
   [[nodiscard]] UnitSystem units() const;
 };
 
-// The one in the folder that has the Tipsy file's stem or names it, or else the only one there,
-// unless that is for other files.
+// Finds the parameter file in the same folder that shares the Tipsy file's stem or refers to it.
+// Failing that, it takes the folder's only one, unless that belongs to other files.
 std::optional<TipsyParameters> findTipsyParameters(const std::filesystem::path& tipsy);
 
-// `units` are the file's, in which G is 1. Those programs take one parameter file for a whole
-// folder, so none is added where one says the same. Returns what the user should hear of.
+// `units` are the Tipsy file's, in which G is 1. pynbody and yt use one parameter file for a whole
+// folder, so none is added if an identical one exists. Returns warnings for the user.
 std::vector<std::string> writeTipsyParameters(const std::filesystem::path& tipsy,
                                               const UnitSystem& units, bool doubles);
 

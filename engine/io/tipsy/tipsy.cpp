@@ -1,5 +1,5 @@
-// Either byte order is read. Nothing in the file says whether its header is padded or which fields
-// are doubles, so the file's size has to.
+// Reads Tipsy in either byte order. The file does not say whether its header is padded or which
+// fields are doubles, so both are inferred from its size.
 #include "engine/io/tipsy/tipsy.hpp"
 
 #include <fmt/core.h>
@@ -17,7 +17,7 @@
 namespace lockstep {
 namespace {
 
-// Bytes a number.
+// The size in bytes of each kind of number.
 struct Widths {
   int position;
   int velocity;
@@ -27,7 +27,7 @@ constexpr std::array<Widths, 4> knownWidths{{{4, 4, 4}, {8, 4, 4}, {8, 8, 4}, {8
 
 constexpr std::size_t bareHeaderBytes = 28;
 constexpr std::size_t paddedHeaderBytes = 32;
-// Bonsai writes it in the padding.
+// Bonsai writes this version number in the header's padding.
 constexpr std::int32_t bonsaiVersion = 2;
 
 struct Header {
@@ -36,7 +36,7 @@ struct Header {
   std::int32_t total;
   std::int32_t dimensions;
   std::array<std::int32_t, 3> counts;
-  bool isOfBonsai = false;  // whose bodies end in an id, in place of a softening and a potential
+  bool isOfBonsai = false;  // its records end in an id instead of a softening and a potential
 
   [[nodiscard]] std::size_t recordBytes(Widths widths) const {
     std::size_t bytes = 0;
@@ -72,10 +72,11 @@ void requireSoundCounts(const Header& header) {
   if (!std::isfinite(header.time)) throw InputError("the time in its Tipsy header is not finite");
 }
 
-// Other programs write a softening of 0 where they have none to give.
+// Other programs write a softening of 0 to mean none, so 0 counts only if `zeroIsALength`.
 InputFile readRecords(ByteCursor at, const Header& header, Widths widths, bool zeroIsALength) {
   requireRoomForBodies(header.total);
-  // The law goes with the file's own lengths. A softening that the user gives is Plummer's.
+  // The spline law applies to the file's own softenings. One that the user gives uses Plummer's
+  // law.
   const Assignment law{
       optionNamed("softening-law"), "spline", {.source = Source::input, .resetBy = "softening"}};
   InputFile file{.format = "tipsy", .options = {law}};
@@ -112,10 +113,11 @@ InputFile readRecords(ByteCursor at, const Header& header, Widths widths, bool z
   return file;
 }
 
-// Their count, and then the ids: as text, or as integers of 4 or 8 bytes after a count of 4.
+// Parses a count followed by the ids, either as text or as a 4-byte count and 4- or 8-byte
+// integers.
 std::optional<std::vector<std::int64_t>> parseIds(std::string_view bytes, const Header& header) {
   std::vector<std::int64_t> ids;
-  // pynbody may write them in the other byte order than the bodies.
+  // pynbody may write the ids in the opposite byte order to the bodies.
   for (const bool swapped : {header.swapped, !header.swapped}) {
     ByteCursor binary(bytes, swapped);
     if (binary.read<std::int32_t>() != header.total) continue;

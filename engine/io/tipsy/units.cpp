@@ -16,7 +16,8 @@ void convertTipsy(InputFile& file, const UnitConversion& conversion) {
   convertUnits(file.unmodelled, conversion);
 }
 
-// The time is the scale factor, and a velocity is the rate of a comoving position.
+// In a comoving file the time is the scale factor, and velocities are derivatives of comoving
+// positions.
 void makeTipsyPhysical(InputFile& file, const TipsyParameters& parameters) {
   const double a = file.world.time;
   const double hubbleConstant = parameters.number("dHubble0").value_or(0);
@@ -37,7 +38,8 @@ void makeTipsyPhysical(InputFile& file, const TipsyParameters& parameters) {
       a));
 }
 
-// Tipsy's mass unit is whatever makes G 1. A named system that differs in nothing else is plainer.
+// Tipsy's mass unit is whatever makes G = 1. Prefer a named system that differs only in its mass
+// unit.
 UnitSystem plainestLike(const UnitSystem& units) {
   for (const char* name : {"kpc", "pc", "au-year", "au-day", "si", "cgs"}) {
     const UnitSystem named = parseUnitSystem(name);

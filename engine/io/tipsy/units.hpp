@@ -1,13 +1,13 @@
-// What the numbers of a Tipsy file mean, from the files beside it.
+// Determines the units of a Tipsy file from its companion files.
 #pragma once
 
 #include "engine/io/tipsy/info.hpp"
 
 namespace lockstep {
 
-// Each is for a file whose records have just been read.
+// Call either function after reading the records. This one applies Lockstep's own info file.
 void restoreRun(InputFile& file, const TipsyInfo& info);
-// From a .param file, if there is one. A cosmological snapshot is made physical.
+// Applies a .param file, if there is one, and converts a cosmological snapshot to physical units.
 void applyTipsyParameters(InputFile& file, const std::filesystem::path& tipsy);
 
 }  // namespace lockstep

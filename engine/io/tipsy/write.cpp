@@ -1,4 +1,4 @@
-// Standard Tipsy, which is big-endian and padded, with the files that go beside it.
+// Writes standard Tipsy, which is big-endian with a padded header, and its companion files.
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -29,8 +29,8 @@ void appendBigEndian(fmt::memory_buffer& bytes, Number value) {
   bytes.append(raw);
 }
 
-// Whether two unsoftened bodies are so close that floats would hold under three digits of their
-// distance.
+// Whether two unsoftened bodies are so close that floats would keep fewer than three digits of
+// their distance.
 bool hasTightPair(const Snapshot& snapshot) {
   constexpr double leastShare = 1e3 * FLT_EPSILON;
   constexpr std::size_t mostNeighbours = 64;
@@ -49,7 +49,8 @@ bool hasTightPair(const Snapshot& snapshot) {
   return false;
 }
 
-// Floats would also blur a system that is far from the origin or moves fast, for its size.
+// Floats also lose a system's structure if it is far from the origin or moves fast, relative to its
+// size.
 bool needsDoubles(const Snapshot& snapshot) {
   constexpr double mostSizesAway = 100;
   const auto isFar = [&](Vec3d Body::*quantity) {
@@ -60,7 +61,7 @@ bool needsDoubles(const Snapshot& snapshot) {
          (!snapshot.world.isRigid() && hasTightPair(snapshot));
 }
 
-// With masses of G m, the orbits under G = 1 are the run's.
+// Tipsy assumes G = 1, so masses are stored as G m to give the same orbits.
 double massFactorOf(const Snapshot& snapshot) {
   const double constant = snapshot.settings.gravitationalConstant;
   return constant > 0 ? constant : gravitationalConstantIn(snapshot.units);
@@ -91,7 +92,7 @@ class TipsyWriter {
   }
 
   std::vector<std::string> save() {
-    // None takes its place until all are on the disk, and the bodies come last.
+    // No file is committed until all are on the disk, and the main file is committed last.
     std::list<PartialFile> files;
     files.emplace_front(path_).write([&](std::ostream& out) { writeBodies(out); });
     files.emplace_front(tipsyArrayPath(path_, "iord")).write([&](std::ostream& out) {
@@ -120,8 +121,8 @@ class TipsyWriter {
     double factor = 1;
   };
 
-  // Calls visit(family, body, place in the file). Gas comes first, so that place is also a gas
-  // body's in its fields.
+  // Calls visit(family, body, index in the file). Gas comes first, so for a gas body that is also
+  // its index in the gas fields.
   template <class Visit>
   void byFamily(Visit visit) const {
     std::size_t place = 0;
@@ -149,7 +150,7 @@ class TipsyWriter {
     drain(bytes, out);
   }
 
-  // As text, the one form in which both yt and pynbody read ids of 64 bits.
+  // Writes text, the only form in which both yt and pynbody read 64-bit ids.
   template <class ValueOf>
   void writeArray(std::ostream& out, ValueOf valueOf) const {
     fmt::memory_buffer text;

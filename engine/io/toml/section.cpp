@@ -8,7 +8,7 @@
 namespace lockstep {
 namespace {
 
-// Normalising fails where the squares overflow, or are so small that they lose their digits.
+// Checks a normalised vector. Normalising fails if the squares overflow or underflow.
 bool isAboutOne(double size) { return std::abs(size - 1) < 1e-12; }
 
 }  // namespace

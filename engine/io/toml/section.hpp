@@ -10,8 +10,8 @@ namespace lockstep {
 
 using Keys = std::vector<std::string_view>;
 
-// A table that may hold only the given keys. A reader with no fallback needs its key. Every mistake
-// is an InputError that gives the line and says what would be right.
+// Validated access to a TOML table that may hold only the given keys. A key is required unless a
+// fallback is given. Every mistake is an InputError that gives the line and what was expected.
 class Section {
  public:
   Section(const TomlValue& table, std::string name, const Keys& keys);
@@ -22,11 +22,11 @@ class Section {
   // The tables written [[key]].
   [[nodiscard]] std::vector<const TomlValue*> tables(std::string_view key) const;
 
-  // "`key` must `rule`"
+  // Unless `holds`, throws the error "`key` must `rule`".
   void require(bool holds, std::string_view key, std::string_view rule) const;
-  // "[name] needs `what`"
+  // Throws the error "[name] needs `what`".
   [[noreturn]] void lacks(std::string_view what) const;
-  // Which of these rivals it has, or "" for none.
+  // Which of these mutually exclusive keys is present, or "" for none.
   [[nodiscard]] std::string_view oneOf(const Keys& keys) const;
 
   [[nodiscard]] double number(std::string_view key, std::optional<double> fallback = {}) const;
@@ -44,7 +44,7 @@ class Section {
   [[nodiscard]] Vec3d direction(std::string_view key, std::optional<Vec3d> fallback = {}) const;
   // One size, or [smallest, largest].
   [[nodiscard]] std::pair<double, double> sizes(std::string_view key) const;
-  // An axis times an angle in degrees, or none if it is missing.
+  // Reads an axis times an angle in degrees. A missing key means no rotation.
   [[nodiscard]] Quaternion<double> rotation(std::string_view key) const;
   // From `orientation` or `rotation`.
   [[nodiscard]] Quaternion<double> orientation() const;

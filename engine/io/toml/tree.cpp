@@ -40,7 +40,7 @@ TomlValue plainValue(const toml::node& node) {
   return value;
 }
 
-// The place of its last character.
+// The index of the last character of the string that opens at `start`.
 std::size_t endOfString(std::string_view text, std::size_t start) {
   const char quote = text[start];
   const std::string three(3, quote);
@@ -55,7 +55,8 @@ std::size_t endOfString(std::string_view text, std::size_t start) {
   return text.size();
 }
 
-// toml++ limits how deep values nest but not keys, and a long one would overflow its stack.
+// toml++ limits the nesting of values but not of dotted keys, and a long key would overflow its
+// stack.
 void requireShortKeys(std::string_view text) {
   constexpr int mostParts = 16;
   int parts = 1;
