@@ -9,7 +9,7 @@
 namespace lockstep {
 namespace {
 
-// Few enough sources to stay in the cache while every sample meets them.
+// A chunk of sources small enough to stay in the cache while all the samples are summed over it.
 struct SourceChunk {
   static constexpr int most = 4096;
   std::vector<double> x, y, z, mass, softening2;
@@ -32,7 +32,7 @@ struct SourceChunk {
     for (std::size_t j = 0; j < mass.size(); ++j) {
       const double dx = x[j] - target.x, dy = y[j] - target.y, dz = z[j] - target.z;
       const double pair2 = greater(ownSoftening2, softening2[j]);
-      // The tiny term keeps a body's own pull at 0 without a branch.
+      // The tiny term makes a body's force on itself 0 instead of NaN, without a branch.
       const double r2 =
           dx * dx + dy * dy + dz * dz + (law == SofteningLaw::plummer ? pair2 : 0) + 1e-150;
       const bool inSpline = law == SofteningLaw::spline && r2 < splineSupport2(pair2);

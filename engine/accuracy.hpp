@@ -1,4 +1,4 @@
-// How far a result is from the truth, or from another result.
+// Measures a result's error, against a reference computation or against another result.
 #pragma once
 
 #include <algorithm>
@@ -10,15 +10,15 @@
 
 namespace lockstep {
 
-// The accelerations of about `samples` of a world's bodies, summed in double by loops that no
-// kernel shares.
+// Reference accelerations for about `samples` of a world's bodies. They are direct sums in double
+// precision, by code that no kernel shares.
 class ExactForces {
  public:
   ExactForces(const World& world, const Settings& settings, int samples);
 
-  // Of a world with the same positions: each sampled body's relative error, in ascending order.
+  // Each sampled body's relative error, in ascending order. `world` must have the same positions.
   [[nodiscard]] std::vector<double> errorsOf(const World& world) const;
-  // In the L2 norm.
+  // The relative error of all samples, in the L2 norm.
   [[nodiscard]] double overallErrorOf(const World& world) const;
 
  private:
@@ -30,15 +30,15 @@ inline double sampledForceError(const World& world, const Settings& settings) {
   return ExactForces(world, settings, 256).overallErrorOf(world);
 }
 
-// The largest relative error that counts as right.
+// The largest relative error that counts as correct.
 inline double toleranceFor(Precision precision) {
   return precision == Precision::float32 ? 1e-5 : 1e-12;
 }
 
-// What a kernel with a data race gives depends on the schedule, so no trial can show it right.
+// The result of a kernel with a data race depends on scheduling, so no trial can prove it correct.
 inline bool canBeChecked(const Settings& resolved) { return resolved.kernel != "racy"; }
 
-// The tree is held to 1.5e-3 at its default accuracy. Its error goes with a power of θ from 3 to 4.
+// The tree may err by 1.5e-3 at its default θ. Its error scales as a power of θ between 3 and 4.
 inline double forceToleranceFor(const Settings& resolved) {
   const double ratio = resolved.kernel == treeKernel ? resolved.theta / Settings().theta : 0;
   return std::max(1.5e-3 * std::pow(ratio, ratio < 1 ? 3 : 4), toleranceFor(resolved.precision));
@@ -57,9 +57,9 @@ double relativeError(const std::vector<T>& values, std::span<const double> exact
 }
 
 struct Difference {
-  int bodies = 0;      // whose position or velocity differs in any bit
-  double largest = 0;  // distance
-  // For each body. It is above zero for all that differ, even if only in velocity.
+  int bodies = 0;      // the number whose position or velocity differs in any bit
+  double largest = 0;  // the largest distance between a body's two positions
+  // One per body. It is above zero for every body that differs, even if only in velocity.
   std::vector<double> distances;
 };
 

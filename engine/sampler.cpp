@@ -8,9 +8,9 @@ namespace lockstep {
 namespace {
 
 constexpr double sampledShareOfTime = 0.02;
-// No display shows them faster.
+// No display could show samples any faster.
 constexpr double shortestSampleGapMs = 15;
-// A back end that takes a step again drops its measurement and does not say so.
+// A back end that retakes a step silently drops its measurement, so stop waiting after this long.
 constexpr int framesUntilSampleIsLost = 32;
 
 // Under gravity a sample costs about as much as a step, so this keeps it near 1% of the run.
@@ -23,7 +23,8 @@ Readings Sampler::readingsOf(const Diagnostics& now) const {
   const Diagnostics first = baseline();
   const Ledger ledger = now.ledger.since(first.ledger);
   const double start = first.internalEnergy();
-  // A total of zero gives no scale, and nor does one that depends on where a field's zero is.
+  // The initial energy is no use as a scale if it is zero, or if it depends on the arbitrary zero
+  // level of a uniform field.
   const double energyScale =
       start != 0 && now.liftingEnergy == 0
           ? std::abs(start)

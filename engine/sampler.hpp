@@ -1,5 +1,5 @@
-// Decides when a running simulation is measured, and keeps with each measurement the moment that it
-// is of, since on a GPU it arrives frames later.
+// Decides when a running simulation's diagnostics are measured. Each measurement records the moment
+// that it describes, because on a GPU the result arrives several frames later.
 #pragma once
 
 #include "sim/core/backend.hpp"
@@ -7,16 +7,16 @@
 namespace lockstep {
 
 struct Moment {
-  std::int64_t step = 0;  // through all restarts
+  std::int64_t step = 0;  // counted across all restarts
   double time = 0;
 };
 
-// How right a run is. The first three are relative to the start, or to the last edit or change
-// of G or softening. They are of the internal motion, and net of what a Ledger accounts for.
+// A run's errors. The first three are relative to the start, or to the last edit or change of G or
+// softening. They measure the internal motion, and exclude what the Ledger accounts for.
 struct Readings {
   double energyError = 0;
-  double momentumError = 0;         // over Σ m |v|
-  double angularMomentumError = 0;  // over Σ m |x × v|
+  double momentumError = 0;         // relative to Σ m |v|
+  double angularMomentumError = 0;  // relative to Σ m |x × v|
   std::optional<double> forceError;
 };
 
@@ -28,26 +28,28 @@ struct Sample {
 
 class Sampler {
  public:
-  // Unless it is set, the first measurement is the baseline.
+  // Unless a baseline is set, the first measurement becomes it.
   [[nodiscard]] Diagnostics baseline() const { return baseline_.value_or(Diagnostics{}); }
   void setBaseline(const Diagnostics& baseline) { baseline_ = baseline; }
   [[nodiscard]] bool hasBaseline() const { return baseline_.has_value(); }
   void forgetBaseline() { baseline_.reset(); }
   [[nodiscard]] Readings readingsOf(const Diagnostics& now) const;
 
-  // From now on as often as a fixed share of the time allows, instead of at fixed steps.
+  // From now on, samples as often as a fixed share of the running time allows, instead of every so
+  // many steps.
   void paceByCost() { pacedByCost_ = true; }
-  // Each of the back end's reports must pass through here, for the cost to be known.
+  // Pass every report from the back end through here, so that the cost of sampling is known.
   void charge(const TimeReport& report);
 
   // Starts a measurement of the queued state, if one is due.
   void afterFrame(Backend& backend, Moment now, const Settings& settings);
-  // Waits for its result.
+  // Measures now, and waits for the result.
   Sample measure(Backend& backend, Moment now);
-  // The latest, if one has come in since the last call.
+  // The latest sample, if one has arrived since the last call.
   std::optional<Sample> take(Backend& backend);
 
-  // For when the back end has dropped its measurement. The next frame after `step` starts one.
+  // Call when the back end has dropped its measurement. The first frame after `step` starts a new
+  // one.
   void startOver(std::int64_t step);
 
  private:
@@ -62,7 +64,7 @@ class Sampler {
   std::int64_t lastStep_ = 0;
   bool urgent_ = false;
   double startedMs_ = 0;
-  double costMs_ = 0;  // of the last one, as far as it has been reported
+  double costMs_ = 0;  // of the last sample, as far as it has been reported
 };
 
 }  // namespace lockstep
