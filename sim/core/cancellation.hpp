@@ -1,4 +1,4 @@
-// Lets a thread's long loops be cut short from elsewhere, without each call passing word down.
+// Lets another thread cancel this thread's long loops, without passing a token through every call.
 #pragma once
 
 #include <exception>
@@ -6,14 +6,14 @@
 
 namespace lockstep {
 
-// Nothing has changed, but for the steps that were finished before.
+// Thrown on cancellation. The state is that of the last completed step.
 struct Cancelled : std::exception {
   [[nodiscard]] const char* what() const noexcept override { return "cancelled"; }
 };
 
-// While it lives, this thread's work ends early once `wanted` is true. Work that cannot be taken
-// back whole goes on until `overdue` is. Any thread may ask them, and they must stay true from then
-// on. An empty one is never true.
+// While this scope exists, the thread's work ends early once `wanted` returns true. Work that
+// cannot be rolled back continues until `overdue` does. Any thread may call these predicates, and
+// once true they must stay true. An empty one is never true.
 class CancellationScope {
  public:
   explicit CancellationScope(std::function<bool()> wanted = {}, std::function<bool()> overdue = {});
@@ -29,8 +29,9 @@ class CancellationScope {
   const CancellationScope* outer_;
 };
 
-// Of the thread that makes it, so make it before a parallel region. No exception may leave one: its
-// threads skip their shares, and the loop throws afterwards.
+// A handle to the scope of the thread that constructs it, so construct it before a parallel region.
+// An exception must not leave such a region, so its threads skip their remaining work, and the
+// caller throws afterwards.
 class Cancellation {
  public:
   Cancellation();

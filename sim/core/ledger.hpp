@@ -4,13 +4,14 @@
 
 namespace lockstep {
 
-// What has passed into and out of a world of solids, so that the rest of any change is error.
+// The energy and momentum that have entered or left a world of rigid bodies. Any other change in
+// the totals is numerical error.
 struct Ledger {
-  double work = 0;         // of walls and fixed bodies that move
+  double work = 0;         // done by moving walls and kinematic bodies
   double dissipation = 0;  // by friction and impacts
-  Vec3d impulse{};         // of walls, fixed bodies and the uniform field
+  Vec3d impulse{};         // from walls, kinematic bodies and the uniform field
   Vec3d angularImpulse{};  // about the origin
-  // The sums of their sizes, since they often cancel.
+  // The sums of the impulses' magnitudes, as a scale for errors, since the vectors often cancel.
   double grossImpulse = 0;
   double grossAngularImpulse = 0;
 
@@ -33,7 +34,7 @@ struct Ledger {
     return difference;
   }
 
-  // In other units, which multiply masses, lengths and velocities by these factors.
+  // The ledger in other units, given the factors that convert masses, lengths and velocities.
   [[nodiscard]] Ledger scaled(double mass, double length = 1, double velocity = 1) const {
     const double momentum = mass * velocity;
     return {momentum * velocity * work, momentum * velocity * dissipation,

@@ -34,7 +34,8 @@ double cgroupMemoryLimit(const std::string& membership, const std::string& mount
                                            std::getline(lines, controllers, ':') &&
                                            std::getline(lines, group);) {
     if (!controllers.empty() && controllers != "memory") continue;
-    // Version 2 of cgroups names no controller. A scheduler sets its limit on a group further up.
+    // In cgroup v2 the controller list is empty. Check every ancestor, because a job scheduler sets
+    // its limit on a parent group.
     std::filesystem::path folder = std::filesystem::path(mount) / controllers;
     for (const std::filesystem::path& part : std::filesystem::path(group)) {
       folder /= part.relative_path();

@@ -7,7 +7,7 @@
 
 namespace lockstep {
 
-// Where a motion has taken things at one time, and how it moves them then.
+// The rigid transform and the velocities that a motion gives at one time.
 struct Displacement {
   Quaternion<double> rotation;
   Vec3d homePivot;
@@ -23,16 +23,16 @@ struct Displacement {
   }
 };
 
-// A turn about a pivot that slides along. One number, the progress, scales both.
+// A rotation about a pivot that translates. A single function of time, the progress, scales both.
 struct Motion {
   Vec3d velocity{};
   Vec3d angularVelocity{};
   Vec3d pivot{};
   double start = 0;
   double duration = HUGE_VAL;
-  double frequency = 0;  // above 0 it swings to and fro, and the two velocities are peaks
-  bool eased = false;    // speeds up and slows down within its duration; the velocities are means
-  bool onCue = false;    // starts anew at each cueMotions; until the first, `start` may be infinite
+  double frequency = 0;  // above 0 it oscillates, and the two velocities are peak values
+  bool eased = false;  // accelerates and decelerates within its duration; the velocities are means
+  bool onCue = false;  // restarts at each cueMotions call; until the first, `start` may be infinite
 
   [[nodiscard]] LOCKSTEP_HD Displacement at(double time) const {
     constexpr double fullTurn = 2 * std::numbers::pi;

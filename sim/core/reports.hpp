@@ -1,4 +1,4 @@
-// What a back end measures and tells, other than time.
+// What a back end measures and reports, apart from timings.
 #pragma once
 
 #include <array>
@@ -12,7 +12,7 @@
 
 namespace lockstep {
 
-// One test of convergence.
+// The result of one convergence check.
 struct ResidualSample {
   int iteration;
   float ms;  // since the solver began
@@ -30,14 +30,14 @@ struct SolverOutcome {
 struct ContactReport {
   static constexpr int historyCapacity = 64;
 
-  // Of the last step.
+  // These describe the last step.
   int contacts = 0;
   SolverOutcome solver;
   double maxPenetration = 0;  // over the smaller inner radius, at either end of the step
   int samples = 0;
   ResidualSample history[historyCapacity]{};
 
-  // Since the back end was loaded.
+  // Counted since the back end was loaded.
   std::int64_t unconvergedSteps = 0;
 
   [[nodiscard]] std::span<const ResidualSample> residuals() const {
@@ -52,7 +52,7 @@ struct Energy {
   [[nodiscard]] double total() const { return kinetic + potential; }
 };
 
-// A Lagrangian radius holds this share of the mass, around the density centre.
+// The mass fractions that the Lagrangian radii enclose, around the density centre.
 inline constexpr std::array lagrangianShares{0.1, 0.25, 0.5, 0.75, 0.9};
 
 // Relative errors of a sample of the bodies' accelerations, against sums in double.
@@ -62,13 +62,13 @@ struct ForceError {
   double largest;
 };
 
-// About the centre of mass. Where walls or a field fix a frame, it is all of the motion.
+// The motion relative to the centre of mass. If walls or a field fix the frame, it is the total.
 struct InternalMotion {
   double kinetic = 0;
   Vec3d angularMomentum{};
 };
 
-// The two scales are taken in the rest frame.
+// momentumScale and angularMomentumScale are computed in the rest frame.
 struct Diagnostics {
   Energy energy;
   Vec3d momentum{};
@@ -78,13 +78,13 @@ struct Diagnostics {
   Vec3d centerOfMass{};
   InternalMotion internal;
   Ledger ledger;
-  double liftingEnergy = 0;  // to raise each solid by its own size, in the uniform field
+  double liftingEnergy = 0;  // the energy to raise each solid by its own size in the uniform field
   std::array<double, lagrangianShares.size()> lagrangianRadii{};
-  std::optional<ForceError> forceError;  // under gravity
+  std::optional<ForceError> forceError;  // empty without mutual gravity
 
   [[nodiscard]] double internalEnergy() const { return internal.kinetic + energy.potential; }
 
-  // 2T / |W|, which is 1 in equilibrium, or 0 with no potential energy or in a uniform field.
+  // 2T / |W|, which is 1 in equilibrium. It is 0 without potential energy, or in a uniform field.
   [[nodiscard]] double virialRatio() const {
     return energy.potential != 0 && liftingEnergy == 0
                ? 2 * internal.kinetic / std::abs(energy.potential)
@@ -98,38 +98,38 @@ inline InternalMotion internalMotionOf(const Diagnostics& whole, double mass, Ve
           whole.angularMomentum - cross(centerOfMass, whole.momentum)};
 }
 
-// The box around a tree cell's bodies, mapped as published positions are.
+// The bounding box of a tree cell's bodies, in display coordinates.
 struct CellMark {
   Vec3<float> low;
   Vec3<float> high;
   std::int32_t bodies;
 };
 
-// What the CUDA runtime says of a kernel, at the size that it is launched with.
+// What the CUDA runtime reports about a kernel, at the block size that it is launched with.
 struct LaunchFacts {
   int blockSize;
   std::int64_t blocks;
-  int registers;       // a thread
-  int localBytes;      // a thread: what did not fit in registers
-  int sharedBytes;     // a block
-  int residentBlocks;  // that the whole GPU holds at once
-  double occupancy;    // the threads of those blocks, over all that the GPU could hold
+  int registers;       // per thread
+  int localBytes;      // per thread, spilled from registers
+  int sharedBytes;     // per block
+  int residentBlocks;  // how many the whole GPU holds at once
+  double occupancy;    // resident threads, as a share of the most that the GPU can hold
 };
 
-// Of one force computation. Operations and bytes are counted from the kernel's loops.
+// The cost of one force computation. Operations and bytes are counted from the kernel's loops.
 struct KernelFacts {
   double flops;
-  double bytes;  // that pass between memory or its far caches and the processor
+  double bytes;  // moved between the processor and memory or its outer caches
   std::optional<LaunchFacts> launch;
 
   [[nodiscard]] double intensity() const { return flops / bytes; }
 };
 
-// The roofs of a roofline, each measured by a loop that does nothing else.
+// The limits of the roofline model, each measured by a microbenchmark.
 struct RooflineLimits {
   double singleFlopsPerSecond;
   double doubleFlopsPerSecond;
-  double bytesPerSecond;  // of a copy, read plus written
+  double bytesPerSecond;  // bytes read plus bytes written, in a copy
 
   [[nodiscard]] double flopsPerSecond(Precision precision) const {
     return precision == Precision::float32 ? singleFlopsPerSecond : doubleFlopsPerSecond;

@@ -6,10 +6,10 @@
 
 namespace lockstep {
 
-// The inertial frame in which a back end holds point masses, so that its digits go to their
-// structure and not to where the whole is, or how fast it moves.
+// The inertial frame in which a back end stores point masses. Subtracting the system's overall
+// position and velocity leaves the floating-point precision for its internal structure.
 struct RestFrame {
-  // What the world's doubles have no digits for, of one body's state in the frame.
+  // The part of one body's state in this frame that is lost to rounding in world coordinates.
   struct Remainder {
     int body = 0;
     Vec3d position{};
@@ -18,7 +18,7 @@ struct RestFrame {
 
   Vec3d start{};
   Vec3d velocity{};
-  double age = 0;  // as the steps have summed it
+  double age = 0;  // the time since `start`, accumulated step by step
   std::vector<Remainder> remainders;
 
   [[nodiscard]] Vec3d origin() const { return start + age * velocity; }

@@ -15,10 +15,10 @@ struct RigidBody {
   Vec3d angularVelocity{};  // in world axes
   Quaternion<double> orientation{0, 0, 0, 1};
   int material = 0;
-  Vec3d lastAcceleration{};  // of mutual gravity at the last midpoint, under a step tolerance
+  Vec3d lastAcceleration{};  // from mutual gravity at the last midpoint, for the step tolerance
 };
 
-// A body that nothing pushes around. It stays at home, or follows its motion from there.
+// A body that forces do not move. It stays at its home pose, or follows its motion from there.
 struct KinematicBody {
   int body;
   Vec3d homePosition;
@@ -28,24 +28,24 @@ struct KinematicBody {
 
 enum class WallKind : std::uint8_t { plane, vessel, rope };
 
-// A corner of a vessel's outline.
+// A vertex of a vessel's profile.
 template <class Real>
 struct ProfilePoint {
   Real radius;  // from the axis
-  Real height;  // along it
+  Real height;  // along the axis
 };
 
-// What bodies can push against without moving it. `point` and `axis` are before any motion.
-//   plane   a half-space, out of which the axis points
-//   vessel  a shell of revolution, solid within half its thickness of the turned profile
-//   rope    keeps one body's centre within `length` of the point
+// A boundary that bodies cannot move. `point` and `axis` are given before any motion.
+// - A plane is a half-space, out of which the axis points.
+// - A vessel is a shell of revolution, solid within half its thickness of the revolved profile.
+// - A rope keeps one body's centre within `length` of the point.
 struct Wall {
   Vec3d point{};
   Vec3d axis{0, 0, 1};  // of unit length
   WallKind kind = WallKind::plane;
   int material = 0;
   Motion motion{};
-  std::string name{};  // the user's, or empty
+  std::string name{};  // given by the user, or empty
 
   std::vector<ProfilePoint<double>> profile{};
   double thickness = 0;
@@ -65,7 +65,8 @@ struct Material {
   std::optional<Vec3d> color{};  // sRGB, from 0 to 1
 };
 
-// Two materials meet with the smaller of each of their values, unless they have a pair.
+// Overrides the surface between two materials. By default, they meet with the smaller friction and
+// the smaller restitution of the two.
 struct MaterialPair {
   int first;
   int second;
@@ -74,32 +75,32 @@ struct MaterialPair {
 
 enum class ContactState : std::uint8_t { open, sticking, sliding };
 
-// A contact of the last step: a result, and what the next solve starts from.
+// A contact of the last step. It is both an output and the warm start for the next solve.
 struct CachedContact {
   int body;
   int partner;     // a later body, or the body count plus a wall's index
   Vec3d force;     // on `body`
-  Vec3d leverArm;  // from the centre of `body` to the point
+  Vec3d leverArm;  // from the centre of `body` to the contact point
   Vec3d normal;    // towards `body`
   double gap;
   ContactState state;
-  std::uint8_t color;  // no two contacts of one body share it
+  std::uint8_t color;  // graph colour: no two contacts of one body share it
 };
 
-// What else a step of solids takes from the one before.
+// What a rigid-body step carries over from the previous one, besides the contacts.
 struct ContactMemory {
   double margin = 0;     // see sim/step/rigid/motion_limits.hpp
-  double forceSpan = 0;  // the length of the steps that the forces are from, or 0 if unknown
+  double forceSpan = 0;  // the length of the step that the cached forces are from, or 0 if unknown
 };
 
-// A contact, for drawing. The point is mapped as published positions are.
+// A contact for drawing. The point is in display coordinates.
 struct ContactMark {
   Vec3<float> point;
   float normalForce;
   std::int32_t body;
   std::int32_t partner;  // or −1 for a wall
   std::int32_t state;    // a ContactState
-  float size;            // the smaller inner radius, mapped likewise
+  float size;            // the smaller inner radius, in display coordinates
 };
 
 }  // namespace lockstep

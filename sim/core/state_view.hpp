@@ -9,7 +9,8 @@
 
 namespace lockstep {
 
-// When a step raises several faults, the earliest kind and then the lowest body is reported.
+// When a step raises several faults, the one listed first here is reported, for the lowest body
+// index.
 enum class Fault : std::uint32_t {
   contactsOverflow,
   solverDiverged,
@@ -21,19 +22,20 @@ enum class Fault : std::uint32_t {
   stopped
 };
 
-// Steps are queued without the host looking at their results, so a failure is noted here, and
-// turns the steps behind it into no-ops. `fault` is read only by a step's first stage and written
-// only by later ones; `halted` is written by a task that none of its readers runs beside.
+// The host queues steps without checking their results, so a failure is recorded here and turns the
+// following steps into no-ops. To avoid data races, `fault` is read only by a step's first stage
+// and written only by later ones, and `halted` is written by a task that never overlaps its
+// readers.
 struct StepStatus {
   static constexpr std::uint64_t noFault = ~std::uint64_t{0};
 
   std::uint64_t fault = noFault;
-  std::int64_t stepsBegun = 0;  // inner steps, as everywhere on the device
+  std::int64_t stepsBegun = 0;  // counts inner steps, as all device code does
   int halted = 0;
   AtomicMaximum excess;
 
-  // With contact.
-  std::int64_t contactsFound = 0;  // when they exceed what the buffers hold
+  // Used only with rigid bodies.
+  std::int64_t contactsFound = 0;  // set when the contacts overflow their buffers
   ContactReport contact;
   Ledger ledger;
 
@@ -41,7 +43,7 @@ struct StepStatus {
   [[nodiscard]] LOCKSTEP_HD Fault faultKind() const { return static_cast<Fault>(fault >> 32U); }
   [[nodiscard]] int faultBody() const { return static_cast<int>(fault & 0xffffffffU); }
 
-  // One thread starts each step with this. False means that an earlier step failed.
+  // One thread calls this at the start of each step. Returns false if an earlier step failed.
   LOCKSTEP_HD bool begin() {
     halted = faulted() ? 1 : 0;
     stepsBegun += 1 - halted;
@@ -52,8 +54,8 @@ struct StepStatus {
     atomicMinimum(fault, static_cast<std::uint64_t>(kind) << 32U | static_cast<unsigned>(body));
   }
 
-  // Says how many times longer this step is than it may be. Above 1 it is taken again in shorter
-  // ones, and the result is false. Far below 1, longer ones follow.
+  // Reports the ratio of this step's length to the longest allowed. Above 1 it returns false, and
+  // the step is retaken as shorter ones. Far below 1, later steps are lengthened.
   LOCKSTEP_HD bool limitStep(double timesTooLong) {
     constexpr double negligible = 1.0 / 32;
     if (!(timesTooLong > negligible)) return true;
@@ -62,7 +64,7 @@ struct StepStatus {
     return timesTooLong <= 1;
   }
 
-  // Every step ends with this, for each body.
+  // Every step calls this at its end, for each body.
   template <class Real>
   LOCKSTEP_HD bool requireFinite(int body, Vec3<Real> position, Vec3<Real> velocity,
                                  Vec3<Real> angularVelocity = {}) {
@@ -91,11 +93,11 @@ template <class Real>
 struct StateView {
   int count;
   BodyArrays<Real> now;
-  BodyArrays<Real> lastGood;  // of point masses, as the current step found them
+  BodyArrays<Real> lastGood;  // for point masses, the state at the start of the current step
   const Shape<Real>* shape;   // null for point masses
   StepStatus* status;
 
-  // Every step of point masses starts with this, for each body. False means that an earlier step
+  // Every step of point masses calls this first, for each body. Returns false if an earlier step
   // failed.
   [[nodiscard]] LOCKSTEP_HD bool beginStep(int body) const {
     const bool failed = status->faulted();

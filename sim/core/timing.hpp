@@ -25,7 +25,7 @@ enum class Stage : std::uint8_t {
   panels,
   capture,
   present,
-  launch  // last, since it overlaps the others and so has no part in a frame's sum
+  launch  // listed last, because it overlaps the others and is left out of a frame's total
 };
 
 struct StageRow {
@@ -53,7 +53,7 @@ inline constexpr std::array<StageRow, 14> stageTable{{
     {Stage::launch, "launch", "The host queues work for the GPU."},
 }};
 
-// Those whose times add up to a frame's work.
+// The stages whose times add up to a frame's work.
 inline constexpr std::span frameStages{stageTable.data(), stageTable.size() - 1};
 
 inline const StageRow& rowOf(Stage stage) { return stageTable.at(static_cast<std::size_t>(stage)); }
@@ -71,7 +71,7 @@ struct StageTimes {
   }
 };
 
-// The one clock of the timeline. CUDA's and OpenGL's times are converted to it.
+// The timeline's common clock. CUDA's and OpenGL's times are converted to it.
 inline double hostClockMs() {
   const auto now = std::chrono::steady_clock::now().time_since_epoch();
   return std::chrono::duration<double, std::milli>(now).count();
@@ -90,7 +90,7 @@ class Stopwatch {
   double startMs_ = hostClockMs();
 };
 
-// Something that does one thing at a time.
+// A row of the timeline: a thread or a queue, which does one thing at a time.
 struct Lane {
   enum Kind : std::uint8_t { hostDrawing, hostStepping, stream, diagnosticsStream, openGl };
 
@@ -101,11 +101,11 @@ struct Lane {
   [[nodiscard]] int rank() const { return 100 * kind + index; }
 };
 
-// On the host, one span may lie inside another.
+// A timed interval in a lane. On the host, spans may nest.
 struct Span {
   Lane lane;
   Stage stage;
-  std::string_view name;  // of static storage
+  std::string_view name;  // must have static storage duration
   double beginMs;
   double endMs;
 
@@ -117,13 +117,13 @@ inline constexpr std::int64_t noFrame = -1;
 // Time spent on behalf of a frame. It may arrive late and in several parts.
 struct TimeReport {
   std::int64_t frame = 0;
-  int steps = 0;  // 0 for everything but the steps
+  int steps = 0;  // 0 if the report is about other work than steps
   StageTimes stages;
   std::vector<Span> spans;
 
   void operator+=(const TimeReport& part) {
     for (std::size_t i = 0; i < stages.ms.size(); ++i) stages.ms.at(i) += part.stages.ms.at(i);
-    // A step may have millions of inner ones, of which a timeline can show only the first.
+    // A step may have millions of inner steps, so the timeline keeps only the first spans.
     constexpr std::size_t mostSpans = 256;
     if (spans.size() < mostSpans) spans.insert(spans.end(), part.spans.begin(), part.spans.end());
   }

@@ -1,5 +1,5 @@
-// A variant is a row in a table: a name, one sentence on what it does, and its function. The panel,
-// the command line, the tests and the benchmarks all walk the tables.
+// A variant is a row in a table, with a name, a one-sentence summary and its implementation. The
+// panels, the command line, the tests and the benchmarks all iterate over these tables.
 #pragma once
 
 #include <algorithm>

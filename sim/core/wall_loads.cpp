@@ -3,7 +3,7 @@
 namespace lockstep {
 
 std::vector<WallLoad> wallLoads(const World& world) {
-  // By the numbers that contacts give their partners.
+  // Maps a contact's partner index (bodies, then walls) to its load, or to -1.
   std::vector<int> loadOf(world.bodies.size(), -1);
   std::vector<Vec3d> centers;
   for (const Wall& wall : world.walls) {

@@ -4,14 +4,14 @@
 
 namespace lockstep {
 
-// What the bodies did to a wall in the last step.
+// The force and torque that the bodies exerted on a wall in the last step.
 struct WallLoad {
   int contacts = 0;
   Vec3d force{};
-  Vec3d torque{};  // about the wall's point, or a fixed body's centre
+  Vec3d torque{};  // about the wall's point, or a kinematic body's centre
 };
 
-// For each wall, and then for each fixed body.
+// One load for each wall, followed by one for each kinematic body.
 std::vector<WallLoad> wallLoads(const World& world);
 
 }  // namespace lockstep

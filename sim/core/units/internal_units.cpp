@@ -24,7 +24,8 @@ double meanMassOfSolids(const World& world) {
 }  // namespace
 
 Units unitsFor(const World& world, const Settings& settings) {
-  // Solids hold their places in double. Their percussions must not overflow when squared.
+  // Rigid bodies keep their positions in double, so only the mass is scaled. That keeps the
+  // percussions from overflowing when squared.
   if (world.isRigid()) return {.mass = powerOfTwoNear(meanMassOfSolids(world))};
   const double fitting = powerOfTwoNear(std::max(bulkOf(world, 0.5).radius, settings.softening));
   const double ratio = world.computingLength / fitting;

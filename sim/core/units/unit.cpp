@@ -15,7 +15,7 @@ namespace lockstep {
 namespace {
 
 struct UnitRow {
-  std::string_view spellings;  // in lower case, parted by spaces
+  std::string_view spellings;  // in lower case, separated by spaces
   Unit unit;
 };
 
@@ -59,7 +59,7 @@ constexpr auto unitRows = std::to_array<UnitRow>({
     {"d day days", {cgs::day, dimension::time}},
     {"wk week", {7 * cgs::day, dimension::time}},
     {"y yr yrs year", {cgs::year, dimension::time}},
-    // Of Gauss's year, so that G is 1 with au and solar masses.
+    // The Gaussian year over 2π, which makes G = 1 with au and solar masses.
     {"yrtwopi", {cgs::day / 0.01720209895, dimension::time}},
     {"kyr kyrs", {1e3 * cgs::year, dimension::time}},
     {"myr myrs megayear", {1e6 * cgs::year, dimension::time}},
@@ -71,7 +71,7 @@ constexpr auto unitRows = std::to_array<UnitRow>({
     {"rpm", {2 * std::numbers::pi / 60, dimension::angularVelocity}},
 });
 
-// Symbols whose M is mega and whose m is milli.
+// Symbols in which case matters: M is mega and m is milli.
 struct CasePair {
   std::string_view mega, milli, stem;
 };
@@ -106,7 +106,7 @@ std::optional<Unit> unitNamed(std::string_view written) {
   return std::nullopt;
 }
 
-// With what typesetting and other programs add made plain.
+// Normalises LaTeX, Unicode and other programs' notation to what UnitParser reads.
 std::string plainSpelling(std::string_view text) {
   // clang-format off
   constexpr auto replacements = std::to_array<std::pair<std::string_view, std::string_view>>({
@@ -131,7 +131,7 @@ std::string plainSpelling(std::string_view text) {
   return plain;
 }
 
-// A product of names, numbers and bracketed products, each perhaps with a power.
+// Parses a product of names, numbers and bracketed products, each with an optional exponent.
 class UnitParser {
  public:
   explicit UnitParser(std::string_view text) : rest_(text) {}
@@ -192,7 +192,7 @@ class UnitParser {
     return unitNamed(name);
   }
 
-  // As in s^-1, s^(-1) and s-1. Without one it is 1.
+  // Parses an exponent, as in s^-1, s^(-1) and s-1. Returns 1 if there is none.
   std::optional<int> power() {
     const bool marked = take('^');
     const bool bracketed = marked && take('(');
@@ -222,7 +222,7 @@ std::optional<double> parseUnitOf(Dimension wanted, std::string_view text) {
   if (wanted == dimension::mass && plain.size() > 2) return sizeOf('m' + plain);
   constexpr std::size_t longestShortForm = 24;
   if (wanted != dimension::velocity || plain.size() > longestShortForm) return std::nullopt;
-  // A length and a time, with no slash between them.
+  // Try to split the text into a length and a time, as in "kms" or "kmps".
   const std::string joined = plain.ends_with("-1") ? plain.substr(0, plain.size() - 2) : plain;
   const std::string lower = inLowerCase(joined);
   for (std::size_t cut = joined.size(); cut-- > 1;) {

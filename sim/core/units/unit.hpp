@@ -36,7 +36,7 @@ namespace cgs {
 inline constexpr double newtonsConstant = 6.6743e-8;
 inline constexpr double parsec = 3.0856775814913673e18;
 inline constexpr double astronomicalUnit = 1.495978707e13;
-// G M is known far better than G.
+// Derived from G M, which is known far more precisely than G.
 inline constexpr double solarMass = 1.32712440041e26 / newtonsConstant;
 inline constexpr double day = 86400;
 inline constexpr double year = 365.25 * day;
@@ -50,8 +50,8 @@ struct Unit {
 // Nothing if the text is not a unit.
 std::optional<Unit> parseUnit(std::string_view text);
 
-// The size in cgs of a unit of this dimension, or nothing. Knowing the dimension, it also reads the
-// short forms in columns' names, such as "kms", "au_d" and "earth".
+// Parses a unit of this dimension and returns its size in cgs, or nothing. Because the dimension is
+// known, it also accepts the short forms found in column names, such as "kms", "au_d" and "earth".
 std::optional<double> parseUnitOf(Dimension wanted, std::string_view text);
 
 // For messages: "a length, in a unit such as m, au or kpc".

@@ -6,7 +6,8 @@
 
 namespace lockstep {
 
-// The end of a refusal, if the text spells such a unit in a third way, as in "MPC". Else empty.
+// A hint to append to an error message, if the text has such a unit in an ambiguous case, as in
+// "MPC". Otherwise empty.
 std::string doubtAboutCase(std::string_view text);
 
 }  // namespace lockstep

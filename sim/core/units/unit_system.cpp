@@ -54,7 +54,8 @@ const NamedSystem* namedLike(const UnitSystem& units) {
   return nullptr;
 }
 
-// Without the rounding error that would make 1 pc 0.0010000000000000002 kpc.
+// a / b, snapped to a power of ten if within rounding, so that 1 pc is not 0.0010000000000000002
+// kpc.
 double ratioOf(double a, double b) {
   const double ratio = a / b;
   const double power = std::pow(10.0, std::round(std::log10(ratio)));
@@ -66,7 +67,8 @@ struct NamedUnit {
   std::string_view name;
 };
 
-// In the largest of the ascending units that is not much larger than the value.
+// Expresses a size in the largest of `units`, given in ascending order, that is at most ten times
+// it.
 std::string labelIn(double cgs, std::initializer_list<NamedUnit> units) {
   NamedUnit chosen = *units.begin();
   for (const NamedUnit& unit : units) {
@@ -146,7 +148,8 @@ Measure parseMeasure(std::string_view text, Dimension dimension) {
       std::from_chars(text.data() + (text.starts_with('+') ? 1 : 0), end, number);
   const bool isNumber = error == std::errc{} && std::isfinite(number);
   if (isNumber && stop == end) return {number};
-  // In "1 000 yr" and "1.2.3 yr", what follows is more likely a slip than a factor of the unit.
+  // In "1 000 yr" and "1.2.3 yr", the extra digits are more likely a typo than a factor of the
+  // unit.
   const std::string_view unitText(stop, end);
   const bool numberGoesOn =
       unitText.find_first_not_of(' ') == unitText.find_first_of("0123456789.");

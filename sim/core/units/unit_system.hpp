@@ -1,4 +1,4 @@
-// What a world's numbers mean, and how to get from one meaning to another.
+// Systems of physical units for a world, and conversions between them.
 #pragma once
 
 #include <span>
@@ -10,7 +10,8 @@
 
 namespace lockstep {
 
-// In cgs, as Gadget states them. All are 0 for N-body units, which have no physical scale.
+// The base units in cgs, as Gadget states them. All are 0 for N-body units, which have no physical
+// scale.
 struct UnitSystem {
   double lengthCm = 0;
   double massGrams = 0;
@@ -22,16 +23,16 @@ struct UnitSystem {
 
 std::span<const Variant> namedUnitSystems();
 
-// A name, or "LENGTH,MASS,VELOCITY" as units or as numbers in cgs. Throws an InputError that says
-// what would be right.
+// Parses a system's name, or "LENGTH,MASS,VELOCITY" as units or as numbers in cgs. Throws an
+// InputError that lists the accepted forms.
 UnitSystem parseUnitSystem(std::string_view text);
-// What parseUnitSystem reads back: the name, where one fits to within a file's rounding.
+// Text that parseUnitSystem accepts. It is the system's name if one matches to within rounding.
 std::string nameOf(const UnitSystem& units);
 
 double gravitationalConstantIn(const UnitSystem& units);
 
-// The system's unit of this dimension, in cgs. A code's rounded parsec or solar mass counts as the
-// true one, so that a mass of 1 in Gadget's units is 1e10 solar masses.
+// The system's unit of this dimension, in cgs. Another code's rounded parsec or solar mass is
+// replaced by the exact one, so that a mass of 1 in Gadget's units is 1e10 solar masses.
 double unitOf(const UnitSystem& units, Dimension dimension);
 
 // A number as the user gave it: plain, and so in the run's units, or with a unit, as in "100 Myr".
@@ -40,12 +41,13 @@ struct Measure {
   std::optional<Unit> unit{};
   std::string unitText{};
 
-  // Throws InputError if it has a unit and the system is not physical, or a double cannot hold it.
+  // The value in `units`. Throws InputError if it has a unit but the system is not physical, or if
+  // the result overflows or underflows.
   [[nodiscard]] double in(const UnitSystem& units) const;
   [[nodiscard]] std::string text() const;
 };
 
-// Throws an InputError that says what would be right.
+// Throws an InputError that describes the accepted forms.
 Measure parseMeasure(std::string_view text, Dimension dimension);
 
 // The factors that take numbers from one system to another.
@@ -57,7 +59,7 @@ struct UnitConversion {
   [[nodiscard]] double of(Dimension dimension) const;
   [[nodiscard]] bool changesNothing() const { return length == 1 && mass == 1 && velocity == 1; }
 };
-// It changes nothing unless both are physical.
+// The identity unless both systems are physical.
 UnitConversion conversionBetween(const UnitSystem& from, const UnitSystem& to);
 
 // For people, such as "kpc", "1e10 Msun", "km/s" and "0.978 Gyr". Empty in N-body units.
@@ -66,8 +68,8 @@ struct UnitLabels {
 };
 UnitLabels labelsOf(const UnitSystem& units);
 
-// The familiar unit in which a value of about this size is 1 or more, and what to multiply by to
-// get there. In N-body units it has no name.
+// The largest familiar unit in which a value of this size is at least 1, and the factor that
+// converts to it. In N-body units the name is empty.
 struct ReadableUnit {
   double factor = 1;
   std::string_view name;

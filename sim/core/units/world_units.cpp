@@ -70,7 +70,7 @@ void convertUnits(World& world, const UnitConversion& conversion) {
   }
   world.time *= conversion.of(dimension::time);
   if (!std::isfinite(world.time)) throw InputError("the time overflows in those units");
-  // They are about the rounding of the old numbers.
+  // The rounding remainders, the computing length and the rest frame apply only to the old numbers.
   world.adaptive = {};
   world.computingLength = 0;
   world.frame.reset();

@@ -5,7 +5,8 @@
 
 namespace lockstep {
 
-// Every quantity of the world, its time included. Throws InputError if a body's numbers overflow.
+// Converts every quantity of the world, including its time. Throws InputError if a body's values
+// overflow.
 void convertUnits(World& world, const UnitConversion& conversion);
 
 }  // namespace lockstep
