@@ -8,10 +8,10 @@
 namespace lockstep {
 namespace {
 
-// A pair's motion is smooth for about as long as it takes to pass or to fall together. With a
-// fifth of that, the error of order 15 is below rounding. Unlike an estimate from high differences
-// of the forces, this is not misled by their rounding in a close encounter, and never has to
-// reject a step.
+// A pair's timescale is the shorter of its fly-by and free-fall times. With inner steps of a fifth
+// of that, the 15th-order error is below rounding. Unlike an estimate from high-order differences
+// of the forces, this is not misled by round-off in a close encounter, and never has to reject a
+// step.
 constexpr double shareOfPairTime = 0.2;
 constexpr int mostSweeps = 12;
 
@@ -21,7 +21,8 @@ std::vector<Vec3d> scaledBy(double factor, std::vector<Vec3d> values, std::size_
   return values;
 }
 
-// Knuth's exact sum: what rounding drops from the value stays in the remainder.
+// Compensated summation with Knuth's TwoSum: what rounding drops from the value goes into the
+// remainder.
 void addExactly(Vec4<double>& value, Vec3d& remainder, Vec3d change) {
   const Vec3d a = value.xyz();
   const Vec3d b = change + remainder;
@@ -55,7 +56,7 @@ Vec3d GaussRadau::Track::weighted(const RadauWeights::Row& weights) const {
   return sum;
 }
 
-// Only the remainders pass from one step to the next, so a saved run goes on with the same bits.
+// Only the remainders carry over between steps, so a saved run continues bit for bit.
 void GaussRadau::step(double dt, const HostExecutor& executor,
                       const std::function<void()>& computeForces, const Settings& settings) {
   const AdaptiveMemory before = remainders_;
@@ -95,12 +96,12 @@ void GaussRadau::step(double dt, const HostExecutor& executor,
 GaussRadau::Urgency GaussRadau::mostUrgent(int threads) const {
   const BodyArrays<double>& now = state_.now;
   if (forces_.gravitationalConstant == 0) return {0, 0};
-  std::vector<double> rates4(state_.count);  // fourth powers, which need no root
+  std::vector<double> rates4(state_.count);  // fourth powers, to avoid square roots
   const bool many = 1.0 * state_.count * forces_.sourceCount() > 1e4;
   const Cancellation cancellation;
 #pragma omp parallel for num_threads(threads) if (many)
   for (int body = 0; body < state_.count; ++body) {
-    // The force pass that follows then ends the step.
+    // On cancellation, skip the rest. The force computation that follows ends the step.
     if (many && cancellation.wanted()) continue;
     for (int source = 0; source < forces_.sourceCount(); ++source) {
       const int other = forces_.bodyOfSource(source);
@@ -119,7 +120,7 @@ GaussRadau::Urgency GaussRadau::mostUrgent(int threads) const {
   return {std::sqrt(std::sqrt(*quickest)), static_cast<int>(quickest - rates4.begin())};
 }
 
-// The last inner step's polynomial, carried on, is the first guess for this one's.
+// The predictor: extrapolates the last inner step's polynomial as the first guess for this one.
 void GaussRadau::predict(double lengthOverLast, const HostExecutor& executor) {
   std::array<RadauWeights::Row, RadauWeights::laterNodes> onwards{};
   if (lengthOverLast != 0) {
@@ -137,8 +138,8 @@ void GaussRadau::predict(double lengthOverLast, const HostExecutor& executor) {
   });
 }
 
-// Positions at the nodes follow from the accelerations there, and those from the positions. Sweeps
-// go on until only rounding changes them.
+// The corrector: computes the positions at the nodes from the accelerations, and the accelerations
+// from those positions, and repeats until they change only by rounding.
 void GaussRadau::iterate(double h, const HostExecutor& executor,
                          const std::function<void()>& computeForces) {
   const BodyArrays<double>& now = state_.now;
@@ -178,7 +179,7 @@ void GaussRadau::finishInnerStep(double h, const HostExecutor& executor) {
     Vec4<double>& velocity = state_.now.velocity[body];
     Vec3d& velocityRemainder = remainders_.velocityRemainders[body];
     position = extend(track.start, position.w);
-    // The small parts go first.
+    // Add the small terms first, to lose less to rounding.
     addExactly(position, remainders_.positionRemainders[body],
                h * (velocityRemainder +
                     h * (0.5 * track.acceleration + track.weighted(weights_.positionAtEnd))));

@@ -1,5 +1,6 @@
-// `adaptive`: Everhart's implicit method of order 15, with the care for rounding of Rein and
-// Spiegel's IAS15. A step of dt is covered by as many inner steps as the closest pair needs.
+// The `adaptive` integrator: Everhart's implicit method of order 15, with the round-off control of
+// Rein and Spiegel's IAS15. A step of dt is divided into as many inner steps as the closest pair
+// needs.
 #pragma once
 
 #include <functional>
@@ -19,17 +20,17 @@ class GaussRadau {
   GaussRadau(const StateView<double>& state, const ForceProblem<double>& forces, const Units& units,
              const AdaptiveMemory& memory);
 
-  // `computeForces` fills the state's accelerations from its positions. A failure is left in the
-  // state's status, as that of any step is.
+  // `computeForces` fills the state's accelerations from its positions. As with any step, a failure
+  // is recorded in the state's status.
   void step(double dt, const HostExecutor& executor, const std::function<void()>& computeForces,
             const Settings& settings);
 
-  // In the world's units.
+  // The rounding remainders to save with the run, in the world's units.
   [[nodiscard]] AdaptiveMemory memory() const;
 
  private:
   struct Track {
-    Vec3d start;  // the position and the acceleration as the inner step began
+    Vec3d start;  // the position and the acceleration at the start of the inner step
     Vec3d acceleration;
     std::array<Vec3d, RadauWeights::laterNodes> changes;  // of the acceleration, at each node
 
@@ -37,7 +38,7 @@ class GaussRadau {
   };
 
   struct Urgency {
-    double rate;  // one over the time in which a pair changes much
+    double rate;  // one over the shortest timescale of any pair
     int body;
   };
 

@@ -4,7 +4,7 @@
 
 namespace lockstep {
 
-// The first kick and the drift with OpenMP, on host copies of a device's arrays.
+// Runs the first kick and the drift with OpenMP, on host copies of the device's arrays.
 template <class Real>
 void driftOnHost(const ParticleStep<Real>& step, const BodyArrays<Real>& copies, int threads);
 

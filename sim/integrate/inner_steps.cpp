@@ -6,9 +6,10 @@ namespace lockstep {
 namespace {
 
 constexpr std::int64_t stepsPerReview = 16;
-// Longer inner steps must leave this much room, or they would soon be taken back.
+// Inner steps are lengthened only if their excess stays below this, or they would soon be rolled
+// back.
 constexpr double comfortableExcess = 0.75;
-// A step that went badly wrong overstates what it needs.
+// A step that was far too long overestimates how many halvings it needs.
 constexpr int mostHalvingsAtOnce = 6;
 
 }  // namespace
@@ -68,7 +69,7 @@ void InnerSteps::moveMark(std::int64_t taken) {
   innerAtMark_ %= std::int64_t{1} << halvings_;
 }
 
-// The next review falls where several inner steps can be joined into one.
+// The next review is aligned to a point where several inner steps can be merged into one.
 void InnerSteps::setHalvings(int halvings) {
   innerAtMark_ = halvings > halvings_ ? innerAtMark_ << (halvings - halvings_)
                                       : innerAtMark_ >> (halvings_ - halvings);

@@ -1,9 +1,8 @@
-// A step of dt is covered by 2^n equal inner steps, with n as small as the physics allows.
-//
-// Any stage may say that the inner step is too long. It is then taken back and taken again, halved
-// as often as that takes. While n is above 0 the host reviews it every few inner steps, and doubles
-// them again where that fits. All of this counts inner steps and never frames, so a run has the
-// same bits however it is cut into frames or restarts.
+// A step of dt is divided into 2^n equal inner steps, with n as small as the physics allows. If any
+// stage finds the inner step too long, it is rolled back and retaken, halved as often as needed.
+// While n is above 0, the host reviews it every few inner steps, and doubles the length again if it
+// can. Everything is counted in inner steps and never in frames, so the result is bit-identical
+// however a run is split into frames or restarts.
 #pragma once
 
 #include <algorithm>
@@ -13,8 +12,8 @@
 
 namespace lockstep {
 
-// `taken` is always the number of good inner steps since the back end was loaded. `excess` is how
-// many times longer the inner step was than the strictest stage allows.
+// `taken` is always the number of successful inner steps since the back end was loaded. `excess` is
+// the ratio of the inner step's length to the longest that the strictest stage allows.
 class InnerSteps {
  public:
   explicit InnerSteps(const Subdivision& start)
@@ -24,14 +23,15 @@ class InnerSteps {
   [[nodiscard]] double lengthFor(double dt) const { return std::ldexp(dt, -halvings_); }
 
   [[nodiscard]] std::int64_t stepsWithin(std::int64_t taken) const;
-  // The same with its fraction, at a share of the last inner step that was taken.
+  // Like stepsWithin, but fractional, and measured at `share` of the way through the last inner
+  // step.
   [[nodiscard]] double stepsAt(std::int64_t taken, double share = 1) const {
     return static_cast<double>(stepAtMark_) +
            lengthFor(static_cast<double>(innerAtMark_ + taken - takenAtMark_) + share - 1);
   }
-  // What `taken` is at the end of a step of dt, if nothing changes until then.
+  // The value of `taken` after `step` steps of dt, if the subdivision does not change before then.
   [[nodiscard]] std::int64_t takenAfter(std::int64_t step) const;
-  // How far towards that the steps may run without the host.
+  // Like takenAfter, but no later than the next review, which needs the host.
   [[nodiscard]] std::int64_t nextStop(std::int64_t step) const;
   [[nodiscard]] bool isDueForReview(std::int64_t taken) const {
     return halvings_ > 0 && taken == reviewAt_;
@@ -40,17 +40,17 @@ class InnerSteps {
     return halvings_ > 0 ? static_cast<int>(reviewAt_ - taken) : 0;
   }
 
-  // False, with nothing changed, if they cannot be made shorter.
+  // Returns false, and changes nothing, if the inner steps cannot be made shorter.
   [[nodiscard]] bool shorten(std::int64_t taken, double excess);
   void review(std::int64_t taken, double excess);
-  // Between two steps. A shorter dt needs fewer inner steps.
+  // Call between two steps when dt changes. A shorter dt needs fewer inner steps.
   void followDt(std::int64_t taken, double newOverOld);
 
   struct Progress {
     std::int64_t steps;
     double shareOfNext;
   };
-  // After a failure. The next step starts from where this one got to.
+  // Call after a failure. The next step starts from the point that this one reached.
   Progress abandonStep(std::int64_t taken);
 
  private:
@@ -59,10 +59,10 @@ class InnerSteps {
 
   int halvings_;
   std::int64_t reviewAt_;
-  // One moment, by both counts.
+  // The mark is a reference moment, expressed both as `taken` and in steps of dt.
   std::int64_t takenAtMark_ = 0;
   std::int64_t stepAtMark_ = 0;
-  std::int64_t innerAtMark_ = 0;  // within the next step
+  std::int64_t innerAtMark_ = 0;  // inner steps into the next step of dt
 };
 
 }  // namespace lockstep

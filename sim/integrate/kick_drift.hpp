@@ -35,10 +35,11 @@ struct ParticleStep {
   Real dt;
   Real firstKick;
   Real secondKick;
-  Real stepOverTolerance;  // 0 if the step is never to be divided
+  Real stepOverTolerance;  // 0 if the step is never subdivided
 
-  // Equal steps forgive an encounter's error once it is over, and each change of their length keeps
-  // some of it. So a whole step is given up late, and the parts of a divided one are held to more.
+  // With constant steps, an encounter's energy error cancels once it is over, but each change of
+  // step length makes some of it permanent. So subdivision starts late, and then uses a stricter
+  // tolerance.
   static constexpr double stricterIfDivided = 8;
 
   ParticleStep(StateView<Real> view, Integrator integrator, Real timeStep, double tolerance,
@@ -63,13 +64,14 @@ struct ParticleStep {
     kickAndDrift(now.position[body], now.velocity[body], now.acceleration[body]);
   }
 
-  // False, and a fault, if the body is no longer finite or the step was too long for it. `before`
-  // holds the accelerations from which the step began.
+  // Returns false and raises a fault if the body is no longer finite, or the step was too long for
+  // it. `before` holds the accelerations at the start of the step.
   LOCKSTEP_HD bool lastKick(Particle<Real>& p, int body, const BodyArrays<Real>& before) const {
     p.velocity = extend(addScaled(p.velocity.xyz(), secondKick, p.acceleration.xyz()));
     if (!state.status->requireFinite(body, p.position.xyz(), p.velocity.xyz())) return false;
     if (stepOverTolerance == 0) return true;
-    // It goes as the square of the step, and is the same in every frame and both ways in time.
+    // The error estimate is dt times the change in acceleration. It scales as dt², and is Galilean
+    // invariant and time-symmetric.
     const Vec3<Real> mismatch =
         stepOverTolerance * (p.acceleration.xyz() - before.acceleration[body].xyz());
     return state.status->limitStep(std::sqrt(length(mismatch)));

@@ -10,7 +10,7 @@ using Wide = long double;
 constexpr int nodeCount = RadauWeights::laterNodes;
 using WideRow = std::array<Wide, nodeCount>;
 
-// On [−1, 1], the nodes are the roots of P₇ + P₈. Newton's method starts from Chebyshev's.
+// On [−1, 1], the nodes are the roots of P₇ + P₈. Newton's method starts from the Chebyshev nodes.
 WideRow radauNodes() {
   const auto polynomial = [](Wide x) {
     return std::legendrel(nodeCount, x) + std::legendrel(nodeCount + 1, x);
@@ -41,7 +41,8 @@ Real lagrangeBasis(const std::array<Real, nodeCount>& nodes, int k, Real tau) {
 
 RadauWeights::RadauWeights() : nodes{}, positionAtNode{}, positionAtEnd{}, velocityAtEnd{} {
   const WideRow wide = radauNodes();
-  // The nodes' own quadrature is exact to degree 14. Every ℓ_k is 0 at the first node.
+  // Gauss-Radau quadrature is exact to degree 14. The first node is omitted, since every ℓ_k is 0
+  // there.
   WideRow quadrature{};
   for (int k = 0; k < nodeCount; ++k) {
     quadrature.at(k) = (1 - wide.at(k)) /
