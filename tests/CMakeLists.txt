@@ -23,7 +23,8 @@ target_compile_definitions(tests_support PRIVATE LOCKSTEP_STORED_FILES="${CMAKE_
 target_compile_options(lockstep-tests PRIVATE $<$<CONFIG:Release>:-O0>)
 set_target_properties(lockstep-tests PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY} UNITY_BUILD_BATCH_SIZE 6)
 add_library(old-driver MODULE gpu/old_driver/libcuda.cpp)
-set_target_properties(old-driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY old-driver)
+set_target_properties(old-driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY old-driver
+  CXX_VISIBILITY_PRESET default)
 add_dependencies(lockstep-tests lockstep old-driver)
 add_subdirectory(fuzz)
 
@@ -47,6 +48,7 @@ add_test(NAME Manual.commands
 set_tests_properties(Manual.commands PROPERTIES LABELS gl TIMEOUT 300)
 
 add_library(glfw-spy MODULE app/gui/window/glfw_spy.cpp)
+set_target_properties(glfw-spy PROPERTIES CXX_VISIBILITY_PRESET default)
 target_link_libraries(glfw-spy PRIVATE ${CMAKE_DL_LIBS})
 file(GLOB window_cases CONFIGURE_DEPENDS app/gui/window/*.sh)
 list(FILTER window_cases EXCLUDE REGEX "/driver\\.sh$")

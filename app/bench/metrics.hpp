@@ -43,7 +43,7 @@ inline constexpr Metric pickedByAuto{"auto", "auto", "Whether auto picks this va
 inline constexpr Metric repeatable{"repeatable", "repeats", "Whether two runs gave the same bits.", plain, detail};
 inline constexpr Metric forceError{"force_error", "error", "Of about 256 bodies' forces, against sums in double, in the L2 norm.", scientific};
 inline constexpr Metric medianError{"median_error", "median error", "Of about 2,048 bodies' forces, each relative to its sum in double.", scientific};
-inline constexpr Metric error99{"error_99", "99th percentile", "Of the same errors.", scientific};
+inline constexpr Metric error99{"error_99", "99th percentile", "The 99th percentile of the same relative errors.", scientific};
 inline constexpr Metric bytesPerBody{"bytes_per_body", "B/body", "The growth of the back end's memory in use, diagnostics included."};
 inline constexpr Metric error{"relative_error", "error", "Against a separate computation, in the L2 norm.", scientific};
 inline constexpr Metric ulpError{"ulp_error", "ulp", "The largest error, in units in the last place of the largest value."};
@@ -53,13 +53,13 @@ inline constexpr Metric reloadMs{"reload_ms", "reload ms", "The same edit and st
 inline constexpr Metric solutionMs{"solution_ms", "20 steps ms", "Time to solution: loading the bodies, 20 steps, and downloading them."};
 inline constexpr Metric interactions{"interactions_per_second", "G inter./s", "The square of the body count, over the time of a step.", billions};
 inline constexpr Metric flops{"flops_per_second", "GFLOP/s", "Operations a second. An interaction is 20, or 13.5 where a pair is computed once.", billions};
-inline constexpr Metric shareOfPeak{"share_of_peak", "of peak", "Over this run's own measurement of the ceiling.", percent};
+inline constexpr Metric shareOfPeak{"share_of_peak", "of peak", "The share of the hardware's peak, as this run measured it.", percent};
 inline constexpr Metric overSerial{"speedup_over_serial", "x serial", "Speed-up over serial, where that ran at this size.", times};
 inline constexpr Metric overOpenmp{"speedup_over_openmp", "x openmp", "Speed-up over openmp, where that ran at this size.", times};
 inline constexpr Metric exponent{"exponent", "N^", "The power of N that fits this kernel's three largest sizes."};
 inline constexpr Metric intensity{"arithmetic_intensity", "FLOP/B", "Operations for each byte moved, both counted from the kernel's loops."};
 inline constexpr Metric occupancy{"occupancy", "occup.", "The share of the GPU's threads that this kernel's resources allow at once.", percent};
-inline constexpr Metric registers{"registers", "registers", "Of a thread.", plain, detail};
+inline constexpr Metric registers{"registers", "registers", "Registers that each thread uses.", plain, detail};
 inline constexpr Metric copyShare{"copy_share", "copies", "The share of a step that goes to copies between host and GPU.", percent};
 
 inline constexpr Metric speedUp{"speedup", "speed-up", "Over the first row of its kind.", times};
@@ -67,7 +67,7 @@ inline constexpr Metric efficiency{"efficiency", "efficiency", "Work a second fo
 inline constexpr Metric serialFraction{"serial_fraction", "Amdahl", "The serial fraction that fits this kernel's times.", percent};
 inline constexpr Metric bandwidth{"bytes_per_second", "GB/s", "The fewest bytes that the work must read and write, over its time.", billions};
 inline constexpr Metric cycles{"cycles", "cycles", "In user space, for one force computation.", scientific};
-inline constexpr Metric instructions{"instructions", "instructions", "Likewise.", scientific};
+inline constexpr Metric instructions{"instructions", "instructions", "Instructions, from the processor's own counters.", scientific};
 inline constexpr Metric cacheMisses{"cache_misses", "cache misses", "Of the last level, likewise.", scientific};
 inline constexpr Metric tlbMisses{"tlb_misses", "TLB misses", "Of loads, likewise.", scientific};
 inline constexpr Metric branchMisses{"branch_misses", "branch misses", "Mispredictions, likewise.", scientific};

@@ -29,7 +29,7 @@ double stepMsOfSample(const Plan& plan, const World& world, int count) {
 
 }  // namespace
 
-bool sumsGravityOtherwise(const Plan& a, const Plan& b) {
+bool differInForceCost(const Plan& a, const Plan& b) {
   const auto choices = [](const Plan& plan) {
     const Settings& settings = plan.settings;
     return std::tie(plan.platform, settings.kernel, settings.precision, settings.blockSize,

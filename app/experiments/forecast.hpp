@@ -6,7 +6,7 @@
 namespace lockstep {
 
 // Whether the plans differ in any setting that affects the time of the force computation.
-bool sumsGravityOtherwise(const Plan& a, const Plan& b);
+bool differInForceCost(const Plan& a, const Plan& b);
 
 // Extrapolates from steps with a subset of the bodies, which take a few tenths of a second. Only
 // gravity is counted. Empty without gravity, or with so few bodies that every kernel is fast.

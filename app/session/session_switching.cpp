@@ -69,7 +69,7 @@ bool Session::wouldStall(const Assignment& change) {
     return false;
   const Plan plan = makePlan(platforms_, afterChange(platforms_, simulation.options(), change),
                              simulation.workload());
-  if (!sumsGravityOtherwise(plan, simulation.plan())) return false;
+  if (!differInForceCost(plan, simulation.plan())) return false;
   forecastMs_ = forecastStepMs(plan, simulation.world());
   if (!forecastMs_ || *forecastMs_ * plan.settings.substeps < longFrameMs) return false;
   const std::optional<double> nowMs = forecastStepMs(simulation.plan(), simulation.world());

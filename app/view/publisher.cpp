@@ -46,7 +46,7 @@ std::optional<Span> Publisher::publish(Engine& simulation, const DisplayMapping&
   if (platform.sharesBuffers() && wanted != "copy") {
     share(platform, renderer.bodyBuffer());
   } else {
-    letGo();
+    releaseSharedBuffer();
   }
   if (wanted == "interop" && !shared_)
     throw InputError("transfer interop cannot run: " + interopUnavailableReason_);

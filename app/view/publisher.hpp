@@ -19,7 +19,7 @@ class Publisher {
   std::optional<Span> publish(Engine& simulation, const DisplayMapping& mapping,
                               render::Renderer& renderer);
   // Call before the renderer's buffer is destroyed.
-  void letGo() { shared_.reset(); }
+  void releaseSharedBuffer() { shared_.reset(); }
 
   // "interop" or "copy", whichever the last publish used.
   [[nodiscard]] std::string_view transfer() const { return transfer_; }

@@ -93,7 +93,7 @@ void Viewer::moveTo(const World& world) {
 
 void Viewer::replaceScenery(render::Scenery scenery, const World& world) {
   render::Renderer renderer(scenery);
-  publisher_.letGo();
+  publisher_.releaseSharedBuffer();
   scene_.renderer = std::move(renderer);
   scene_.scenery = std::move(scenery);
   scene_.metadata = BodyMetadata(world);

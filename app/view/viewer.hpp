@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/view/annotations/step_pace.hpp"
+#include "app/view/annotations/caption_step_time.hpp"
 #include "app/view/camera/camera_rig.hpp"
 #include "app/view/camera/tracker.hpp"
 #include "app/view/publisher.hpp"
@@ -96,7 +96,7 @@ class Viewer {
   render::Overlay2D overlay2d_;
   std::optional<Moment> moment_;
   Layer beforeSchedule_;  // the original values of the options that the schedule has changed
-  StepPace pace_;
+  CaptionStepTime pace_;
   bool wantsUpdate_ = false;
 };
 

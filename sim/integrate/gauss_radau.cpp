@@ -75,12 +75,12 @@ void GaussRadau::step(double dt, const HostExecutor& executor,
     const double seconds = (hostClockMs() - startMs) / 1e3;
     if (settings.tellProgress != nullptr && seconds >= dueSeconds)
       dueSeconds = settings.tellProgress(1 - left / dt, seconds);
-    const Urgency urgency = mostUrgent(executor.threads());
-    const double steps = std::max(1.0, std::ceil(std::abs(left) * urgency.rate / shareOfPairTime));
+    const PairRate fastest = fastestPair(executor.threads());
+    const double steps = std::max(1.0, std::ceil(std::abs(left) * fastest.rate / shareOfPairTime));
     // Rounded so that the inner steps add up to dt exactly.
     const double h = left - (left - left / steps);
     if (h == 0 || !std::isfinite(steps)) {
-      state_.status->raise(Fault::collision, urgency.body);
+      state_.status->raise(Fault::collision, fastest.body);
       break;
     }
     predict(last != 0 ? h / last : 0, executor);
@@ -93,7 +93,7 @@ void GaussRadau::step(double dt, const HostExecutor& executor,
   if (state_.status->faulted()) remainders_ = before;
 }
 
-GaussRadau::Urgency GaussRadau::mostUrgent(int threads) const {
+GaussRadau::PairRate GaussRadau::fastestPair(int threads) const {
   const BodyArrays<double>& now = state_.now;
   if (forces_.gravitationalConstant == 0) return {0, 0};
   std::vector<double> rates4(state_.count);  // fourth powers, to avoid square roots

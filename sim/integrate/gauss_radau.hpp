@@ -37,12 +37,12 @@ class GaussRadau {
     [[nodiscard]] Vec3d weighted(const RadauWeights::Row& weights) const;
   };
 
-  struct Urgency {
+  struct PairRate {
     double rate;  // one over the shortest timescale of any pair
     int body;
   };
 
-  [[nodiscard]] Urgency mostUrgent(int threads) const;
+  [[nodiscard]] PairRate fastestPair(int threads) const;
   void predict(double lengthOverLast, const HostExecutor& executor);
   void iterate(double h, const HostExecutor& executor, const std::function<void()>& computeForces);
   void finishInnerStep(double h, const HostExecutor& executor);

@@ -37,7 +37,7 @@ bool fitSideBySide(std::span<const ComparedBar> bars, ImVec2 room) {
          std::ranges::adjacent_find(bars, collide) == bars.end();
 }
 
-void drawUprightBars(std::span<const ComparedBar> bars) {
+void drawVerticalBars(std::span<const ComparedBar> bars) {
   const Plot plot("bars", ImGui::GetContentRegionAvail(), {0, static_cast<double>(bars.size())},
                   {0, 1});
   const float floor = plot.at(0, 0).y - em(2.4F);
@@ -64,7 +64,7 @@ void drawUprightBars(std::span<const ComparedBar> bars) {
 }
 
 // Horizontal bars, each below its line of text.
-void drawLyingBars(std::span<const ComparedBar> bars) {
+void drawHorizontalBars(std::span<const ComparedBar> bars) {
   column("bars", 0, [&] {
     const float width = std::max(ImGui::GetContentRegionAvail().x, em(18));
     for (const ComparedBar& bar : bars) {
@@ -121,8 +121,8 @@ void CompareTab::draw(const PanelContext& context) {
                  dimColor);
   });
   if (const std::vector<ComparedBar> bars = barsOf(report); !bars.empty()) {
-    return fitSideBySide(bars, ImGui::GetContentRegionAvail()) ? drawUprightBars(bars)
-                                                               : drawLyingBars(bars);
+    return fitSideBySide(bars, ImGui::GetContentRegionAvail()) ? drawVerticalBars(bars)
+                                                               : drawHorizontalBars(bars);
   }
   wrappedLabel(
       "Choose an option to vary. Each of its values then runs from the current state, while the "

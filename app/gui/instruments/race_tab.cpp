@@ -73,7 +73,7 @@ void drawOutcome(const Status& status) {
       dimColor);
 }
 
-void drawParting(const Status& status) {
+void drawDivergence(const Status& status) {
   const Trends& trends = status.trends;
   std::vector<double> decades;
   Range y{HUGE_VAL, -HUGE_VAL};
@@ -120,7 +120,7 @@ void drawRaceTab(const PanelContext& context) {
                         dimColor);
   }
   column("outcome", em(14.5F), [&] { drawOutcome(status); });
-  drawParting(status);
+  drawDivergence(status);
 }
 
 }  // namespace lockstep::gui

@@ -24,7 +24,7 @@ Layout Panels::draw(const PanelContext& context) {
   } else {
     drawNoticeBoard(layout.whole, context, messages_);
   }
-  applyLeftField(context);
+  commitUnfocusedField(context);
   if (sheet_ == Sheet::help && drawHelp()) sheet_ = Sheet::none;
   if (sheet_ == Sheet::messages && messages_.drawLog()) sheet_ = Sheet::none;
   browser_.draw(preferences_.recentFiles, context.actions);

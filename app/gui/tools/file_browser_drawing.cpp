@@ -30,7 +30,7 @@ void FileBrowser::draw(std::span<const std::string> recentFiles, Actions& action
   if (open_ && !ImGui::IsPopupOpen(id)) ImGui::OpenPopup(id);
   if (!ImGui::IsPopupOpen(id)) return;
   bool shown = false;
-  beginningSheet({em(46), em(29)}, [&] {
+  placeSheet({em(46), em(29)}, [&] {
     shown = ImGui::BeginPopupModal(id, nullptr,
                                    ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove);
   });

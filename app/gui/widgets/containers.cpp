@@ -54,7 +54,7 @@ void card(ImU32 color, const Content& content) {
   ImGui::Dummy({0, 0});
 }
 
-void beginningSheet(glm::vec2 size, const Content& begin) {
+void placeSheet(glm::vec2 size, const Content& begin) {
   const glm::vec2 whole = toGlm(ImGui::GetIO().DisplaySize);
   size = glm::round(glm::max(glm::min(size, whole - em(1)), 1.0F));
   glm::vec2 corner = (whole - size) / 2.0F;
@@ -76,7 +76,7 @@ bool sheetHeading(std::string_view title) {
 }
 
 bool sheet(const char* title, glm::vec2 size, const Content& content) {
-  beginningSheet(size, [&] {
+  placeSheet(size, [&] {
     ImGui::Begin(title, nullptr,
                  ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove);
   });

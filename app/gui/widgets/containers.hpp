@@ -20,7 +20,7 @@ void card(ImU32 color, const Content& content);
 // A titled dialog, clear of the side panel if there is room. Returns whether the user closed it.
 bool sheet(const char* title, glm::vec2 size, const Content& content);
 // A sheet's placement and heading, for a dialog that begins its own ImGui window.
-void beginningSheet(glm::vec2 size, const Content& begin);
+void placeSheet(glm::vec2 size, const Content& begin);
 bool sheetHeading(std::string_view title);
 
 void hairline(glm::vec2 from, glm::vec2 to);

@@ -123,7 +123,7 @@ void field(const PanelContext& context, std::string_view name, std::span<const V
   listChoices(context, option, choices);
 }
 
-void applyLeftField(const PanelContext& context) {
+void commitUnfocusedField(const PanelContext& context) {
   std::optional<FieldEdit>& edit = context.fieldEdit;
   if (!edit || edit->frame == ImGui::GetFrameCount()) return;
   context.actions.emplace_back(std::move(edit->change));

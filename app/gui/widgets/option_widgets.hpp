@@ -10,7 +10,7 @@ void selector(const PanelContext& context, std::string_view name, float indent =
 // A text field that accepts the same text as the flag. A dropdown beside it offers `usual` values.
 void field(const PanelContext& context, std::string_view name, std::span<const Variant> usual = {});
 // Applies the edit of a field that has lost the focus or is no longer shown. Call after all fields.
-void applyLeftField(const PanelContext& context);
+void commitUnfocusedField(const PanelContext& context);
 void toggle(const PanelContext& context, std::string_view name,
             SwitchPlace place = SwitchPlace::atTheEdge);
 // A right click resets the option to its default.

@@ -50,8 +50,8 @@ void Capturer::takeScreenshot(SceneView& scene, const Layout& layout, glm::ivec2
   messages_.attempt([&] { collectScreenshot(Wait::yes); });
   if (path.empty()) path = unusedName("lockstep", ".png");
   const glm::ivec2 size = sizeFor(window);
-  const render::Framebuffer picture =
-      scene.drawAside(capturedFormat(size, settings_.screenshotSupersample(), settings_, layout));
+  const render::Framebuffer picture = scene.drawOffscreen(
+      capturedFormat(size, settings_.screenshotSupersample(), settings_, layout));
   std::vector<std::uint8_t> pixels =
       takesPanels(settings_, layout)
           ? composedOn(render::Framebuffer(size), picture, layout).readPixels()

@@ -98,7 +98,7 @@ void SceneView::draw(PictureFormat format) {
   outdated_ = false;
 }
 
-render::Framebuffer SceneView::drawAside(PictureFormat format) {
+render::Framebuffer SceneView::drawOffscreen(PictureFormat format) {
   render::Framebuffer framebuffer(format.size);
   drawOn(framebuffer, format);
   return framebuffer;

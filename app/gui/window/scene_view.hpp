@@ -57,7 +57,7 @@ class SceneView {
   void draw(PictureFormat format);
   [[nodiscard]] const render::Framebuffer& picture() const { return framebuffer_; }
   // Draws into a new framebuffer, and leaves the cached picture alone.
-  render::Framebuffer drawAside(PictureFormat format);
+  render::Framebuffer drawOffscreen(PictureFormat format);
 
  private:
   void drawOn(const render::Framebuffer& framebuffer, PictureFormat format);

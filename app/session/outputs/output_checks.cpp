@@ -70,7 +70,7 @@ void requireApart(const std::vector<Output>& outputs, const RunSpec& scene, bool
     requireDistinctOutputs(files, scene.provenance.files);
     if (overwrite) continue;
     requireNoMember(files.front());
-    // A run that writes the series is checked against each member instead, in membersInTheWay.
+    // A run that writes the series is checked against each member instead, in conflictingMembers.
     const bool writesSeries =
         output.option == "out" && scene.options.every > 0 && output.path == scene.options.out;
     if (!writesSeries) requireNoEndOfSeries(output, scene.provenance);
@@ -93,7 +93,7 @@ bool liesIn(const fs::path& folder, const fs::path& file) {
 }
 
 // Restricts the outputs that a scene or a checkpoint names, because such a file may be untrusted.
-void requireHarmless(const std::vector<Output>& outputs, const RunSpec& scene) {
+void checkUntrustedOutputs(const std::vector<Output>& outputs, const RunSpec& scene) {
   // Collect all the objections, so that a single error shows everything that is at risk.
   std::string harms;
   std::string flags;
@@ -143,7 +143,7 @@ void requireRoomForSeries(const RunSpec& scene) {
   for (const fs::path& file : filesOfSnapshot(last, scene.unmodelled)) {
     if (std::error_code ignored; !fs::exists(file, ignored)) requireWritable(file);
   }
-  membersInTheWay(options.out, scene, mayOverwrite(scene));
+  conflictingMembers(options.out, scene, mayOverwrite(scene));
 }
 
 }  // namespace
@@ -161,7 +161,7 @@ void requireWritableOutputs(const RunSpec& scene) {
     throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
 
   if (isForGadget4(options.out)) requireFitForGadget4(options.out, scene.world, options.settings);
-  requireHarmless(outputsNamedByFile(options), scene);
+  checkUntrustedOutputs(outputsNamedByFile(options), scene);
   const std::vector<Output> outputs = outputsOf(options);
   if (isFrameSequence(options.video)) {
     requireNoEarlierFrames(options.video);
@@ -182,7 +182,7 @@ void requireSavable(const fs::path& path, const RunSpec& scene) {
   requireApart({{"out", path}}, scene, mayOverwrite(scene));
 }
 
-Paths membersInTheWay(const fs::path& out, const RunSpec& scene, bool overwrite) {
+Paths conflictingMembers(const fs::path& out, const RunSpec& scene, bool overwrite) {
   const Provenance& from = scene.provenance;
   const bool fromMember = stepOfMember(out, from.root).has_value();
   const bool fromSeries = fromMember || isSameFile(out, from.root);

@@ -22,7 +22,7 @@ bool mayOverwrite(const RunSpec& scene);
 
 // The files to delete before the run adds to the series of `out`. Without `overwrite` there are
 // none, and a conflict throws instead.
-std::vector<std::filesystem::path> membersInTheWay(const std::filesystem::path& out,
-                                                   const RunSpec& scene, bool overwrite);
+std::vector<std::filesystem::path> conflictingMembers(const std::filesystem::path& out,
+                                                      const RunSpec& scene, bool overwrite);
 
 }  // namespace lockstep

@@ -33,7 +33,7 @@ void OutputWriter::followRows(Engine& simulation, bool overwrite) {
 }
 
 void OutputWriter::followSeries(Engine& simulation, bool overwrite) {
-  for (const auto& file : membersInTheWay(launch_.out, simulation.scene(), overwrite))
+  for (const auto& file : conflictingMembers(launch_.out, simulation.scene(), overwrite))
     std::filesystem::remove(file);
   branch_ = simulation.scene().provenance.mark.branch;
   lastEarlierStep_ = 0;

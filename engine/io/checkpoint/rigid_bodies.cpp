@@ -142,7 +142,8 @@ std::vector<bool> checkRigidBodies(const World& world) {
   }
   for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
     const Shape<double>& shape = world.rigidBodies[i].shape;
-    if (shape.halfExtents == Vec3d{} && shape.radius == 0 && !fixed[i]) continue;  // a point mass
+    const bool isPointMass = world.bodies[i].component != Component::solid && !fixed[i];
+    if (isPointMass && shape.halfExtents == Vec3d{} && shape.radius == 0) continue;
     const bool flat = shape.halfExtents.x == 0 && shape.halfExtents.y == 0;
     requireOfRow(shape.innerRadius() > 0 && std::isfinite(shape.outerRadius()) &&
                      (shape.radius == 0 || flat),

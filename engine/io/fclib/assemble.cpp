@@ -67,7 +67,7 @@ Mat3<double>& laidOutBlock(BlockProblem& problem, int row, int column) {
 // parts.
 struct MassPart {
   // The entries of H in [first, end) belong to this contact.
-  struct ContactPoint {
+  struct ContactEntries {
     int contact;
     int first;
     int end;
@@ -77,11 +77,11 @@ struct MassPart {
   std::vector<MatrixEntry> mass;
   std::vector<MatrixEntry> jacobian;
   std::vector<double> momentum;
-  std::vector<ContactPoint> contactPoints;
+  std::vector<ContactEntries> contactEntries;
   int firstRow = 0;  // in the whole of M
 
   [[nodiscard]] int size() const { return static_cast<int>(momentum.size()); }
-  [[nodiscard]] std::span<const MatrixEntry> entriesOf(const ContactPoint& contactPoint) const {
+  [[nodiscard]] std::span<const MatrixEntry> entriesOf(const ContactEntries& contactPoint) const {
     return std::span(jacobian).subspan(contactPoint.first, contactPoint.end - contactPoint.first);
   }
 };
@@ -129,10 +129,10 @@ std::vector<MassPart> splitByMass(std::vector<MatrixEntry> mass, std::vector<Mat
   for (const auto& [row, column, value] : jacobian) {
     MassPart& part = parts[partOf[row]];
     const int next = static_cast<int>(part.jacobian.size());
-    if (part.contactPoints.empty() || part.contactPoints.back().contact != column / 3)
-      part.contactPoints.push_back({column / 3, next, next});
+    if (part.contactEntries.empty() || part.contactEntries.back().contact != column / 3)
+      part.contactEntries.push_back({column / 3, next, next});
     part.jacobian.push_back({placeOf[row], column, value});
-    ++part.contactPoints.back().end;
+    ++part.contactEntries.back().end;
   }
   return parts;
 }
@@ -140,21 +140,21 @@ std::vector<MassPart> splitByMass(std::vector<MatrixEntry> mass, std::vector<Mat
 // Two contacts share a block when they touch the same part.
 void layOutSharedBlocks(BlockProblem& problem, const std::vector<MassPart>& parts) {
   std::vector<std::vector<const MassPart*>> touchedBy(problem.count());
-  std::span<const MassPart::ContactPoint> previous;
+  std::span<const MassPart::ContactEntries> previous;
   for (const MassPart& part : parts) {
     // With a diagonal M, the six parts of a body would name the same blocks six times.
-    const auto contact = &MassPart::ContactPoint::contact;
-    if (std::ranges::equal(part.contactPoints, previous, {}, contact, contact)) continue;
-    previous = part.contactPoints;
+    const auto contact = &MassPart::ContactEntries::contact;
+    if (std::ranges::equal(part.contactEntries, previous, {}, contact, contact)) continue;
+    previous = part.contactEntries;
     // Even counting the blocks would take minutes when one body has all the contacts.
-    const auto contactPoints = static_cast<double>(part.contactPoints.size());
-    requireRoomForBlocks("G for the contacts of one body alone", contactPoints * contactPoints);
-    for (const MassPart::ContactPoint& contactPoint : part.contactPoints)
+    const auto contactEntries = static_cast<double>(part.contactEntries.size());
+    requireRoomForBlocks("G for the contacts of one body alone", contactEntries * contactEntries);
+    for (const MassPart::ContactEntries& contactPoint : part.contactEntries)
       touchedBy[contactPoint.contact].push_back(&part);
   }
   layOutBlocks(problem, [&](int row, const auto& visit) {
     for (const MassPart* part : touchedBy[row])
-      for (const MassPart::ContactPoint& contactPoint : part->contactPoints)
+      for (const MassPart::ContactEntries& contactPoint : part->contactEntries)
         visit(contactPoint.contact);
   });
 }
@@ -176,19 +176,19 @@ void addMassPart(BlockProblem& problem, const MassPart& part) {
 
   std::vector<double> velocity = part.momentum;
   mass.solve(velocity);
-  for (const MassPart::ContactPoint& contactPoint : part.contactPoints)
+  for (const MassPart::ContactEntries& contactPoint : part.contactEntries)
     problem.constant[contactPoint.contact] +=
         contactVelocityOf(part.entriesOf(contactPoint), velocity);
 
   // A column of G is the change in every contact's velocity from a unit percussion along one axis
   // of one contact.
-  for (const MassPart::ContactPoint& pushed : part.contactPoints) {
+  for (const MassPart::ContactEntries& pushed : part.contactEntries) {
     for (int axis = 0; axis < 3; ++axis) {
       std::ranges::fill(velocity, 0);
       for (const auto& [row, column, value] : part.entriesOf(pushed))
         if (column % 3 == axis) velocity[row] += value;
       mass.solve(velocity);
-      for (const MassPart::ContactPoint& felt : part.contactPoints) {
+      for (const MassPart::ContactEntries& felt : part.contactEntries) {
         const Vec3d response = contactVelocityOf(part.entriesOf(felt), velocity);
         Mat3<double>& block = laidOutBlock(problem, felt.contact, pushed.contact);
         alongAxis(block.x, axis) += response.x;

@@ -69,7 +69,7 @@ InputBytes::InputBytes(const std::filesystem::path& path, CheckStart checkStart)
   if (view().empty()) throw InputError("it is empty");
 }
 
-std::optional<std::filesystem::path> plainOrPacked(const std::filesystem::path& path) {
+std::optional<std::filesystem::path> plainOrGzipped(const std::filesystem::path& path) {
   for (const std::filesystem::path& each : {path, std::filesystem::path(path) += ".gz"}) {
     if (std::error_code ignored; std::filesystem::is_regular_file(each, ignored)) return each;
   }

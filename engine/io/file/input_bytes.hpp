@@ -27,7 +27,7 @@ class InputBytes {
 };
 
 // The path, or the path with .gz appended, whichever exists as a file.
-std::optional<std::filesystem::path> plainOrPacked(const std::filesystem::path& path);
+std::optional<std::filesystem::path> plainOrGzipped(const std::filesystem::path& path);
 
 // Detects UTF-16 by its byte-order mark.
 bool isUtf16(std::string_view bytes);

@@ -19,7 +19,7 @@ constexpr std::size_t rowsInBlock = 1 << 16;
 
 // Not every build of HDF5 is thread-safe, so all calls hold this lock. It is held for at most one
 // block of rows, so that a long save does not block other threads.
-[[nodiscard]] std::unique_lock<std::recursive_mutex> takeHdf5Turn() {
+[[nodiscard]] std::unique_lock<std::recursive_mutex> lockHdf5() {
   static std::recursive_mutex mutex;
   std::unique_lock turn(mutex);
   // HDF5's exit handler crashes on a file that could not be closed because of a disk error.
@@ -88,7 +88,7 @@ hid_t openHdf5File(const std::filesystem::path& path) {
     });
   }
 
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle options(accessWithoutLocks());
   std::string name = path;
   if (image) {
@@ -104,7 +104,7 @@ hid_t openHdf5File(const std::filesystem::path& path) {
 }
 
 hid_t reopenHdf5File(const std::filesystem::path& path) {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle options(accessWithoutLocks());
   return builtOrThrown(H5Fopen(path.c_str(), H5F_ACC_RDWR, *options));
 }
@@ -117,7 +117,7 @@ Hdf5Handle timelessCreation(hid_t kind) {
 }
 
 hid_t createHdf5InMemory(void* owner) {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle options(H5Pcreate(H5P_FILE_ACCESS));
   constexpr std::size_t growthBytes = 1 << 20;
   H5Pset_fapl_core(*options, growthBytes, /*backing_store=*/false);
@@ -227,7 +227,7 @@ void readInBlocks(const Hdf5Handle& dataset, const Hdf5Rows& rows, Hdf5Number wa
     const std::size_t count = std::min(rowsInBlock, rows.count - first);
     block.resize(count * rows.width);
     {
-      const auto turn = takeHdf5Turn();
+      const auto turn = lockHdf5();
       const RowSelection selection(dataset, first, count, rows.width);
       readOrThrown(H5Dread(*dataset, nativeType(wanted), *selection.inMemory, *selection.inFile,
                            H5P_DEFAULT, block.data()),
@@ -240,12 +240,12 @@ void readInBlocks(const Hdf5Handle& dataset, const Hdf5Rows& rows, Hdf5Number wa
 }  // namespace
 
 Hdf5Handle::~Hdf5Handle() {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   if (*this) H5Idec_ref(id_);
 }
 
 bool looksLikeHdf5(const std::filesystem::path& path) {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   std::error_code ignored;
   return std::filesystem::is_regular_file(path, ignored) && H5Fis_hdf5(path.c_str()) > 0;
 }
@@ -255,14 +255,14 @@ Hdf5Reader::Hdf5Reader(const std::filesystem::path& path) : file_(openHdf5File(p
 bool Hdf5Reader::has(const std::string& name) const {
   if (name.empty()) return true;
   if (!has(name.substr(0, name.rfind('/')))) return false;
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const htri_t found = H5Lexists(*file_, name.c_str(), H5P_DEFAULT);
   readOrThrown(found, name);
   return found > 0;
 }
 
 Hdf5Handle Hdf5Reader::open(const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   if (!has(name)) throw InputError(fmt::format("{} is missing", name));
   // A compressed chunk that did not fit in the cache would be decompressed again for every block.
   constexpr std::size_t cacheBytes = 1 << 30;
@@ -274,12 +274,12 @@ Hdf5Handle Hdf5Reader::open(const std::string& name) const {
 }
 
 bool Hdf5Reader::isGroup(const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   return has(name) && Hdf5Handle(H5Gopen2(*file_, name.c_str(), H5P_DEFAULT));
 }
 
 std::vector<std::string> Hdf5Reader::members(const std::string& group) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const auto take = [](hid_t /*group*/, const char* name, const H5L_info_t* /*link*/, void* list) {
     static_cast<std::vector<std::string>*>(list)->emplace_back(name);
     return herr_t{0};
@@ -292,14 +292,14 @@ std::vector<std::string> Hdf5Reader::members(const std::string& group) const {
 }
 
 std::vector<hsize_t> Hdf5Reader::shape(const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT));
   if (!dataset || !isNumeric(Hdf5Handle(H5Dget_type(*dataset)))) return {};
   return extentsOf(Hdf5Handle(H5Dget_space(*dataset)));
 }
 
 std::size_t Hdf5Reader::length(const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle space(H5Dget_space(*open(name)));
   const hssize_t count = H5Sget_simple_extent_npoints(*space);
   if (count < 0) throw InputError(fmt::format("{} has a damaged shape", name));
@@ -307,7 +307,7 @@ std::size_t Hdf5Reader::length(const std::string& name) const {
 }
 
 std::vector<double> Hdf5Reader::numbers(const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle dataset = open(name);
   requireNumbers(dataset, name);
   const std::size_t count = length(name);
@@ -319,7 +319,7 @@ std::vector<double> Hdf5Reader::numbers(const std::string& name) const {
 }
 
 std::string Hdf5Reader::text(const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle dataset(H5Dopen2(*file_, name.c_str(), H5P_DEFAULT));
   const Hdf5Handle type(H5Dget_type(*dataset));
   if (!type || H5Tget_class(*type) != H5T_STRING || length(name) != 1) return {};
@@ -331,7 +331,7 @@ std::string Hdf5Reader::text(const std::string& name) const {
 }
 
 std::vector<std::string> Hdf5Reader::texts(const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle dataset = open(name);
   const Hdf5Handle type(H5Dget_type(*dataset));
   if (H5Tget_class(*type) != H5T_STRING || H5Tis_variable_str(*type) > 0)
@@ -351,7 +351,7 @@ std::vector<std::string> Hdf5Reader::texts(const std::string& name) const {
 }
 
 std::vector<double> Hdf5Reader::attribute(const std::string& group, const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   if (!has(group)) return {};
   const htri_t found = H5Aexists_by_name(*file_, group.c_str(), name.c_str(), H5P_DEFAULT);
   readOrThrown(found, group);
@@ -372,7 +372,7 @@ std::optional<double> Hdf5Reader::number(const std::string& group, const std::st
 }
 
 std::string Hdf5Reader::textAttribute(const std::string& owner, const std::string& name) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle attribute(
       H5Aopen_by_name(*file_, owner.c_str(), name.c_str(), H5P_DEFAULT, H5P_DEFAULT));
   const Hdf5Handle type(H5Aget_type(*attribute));
@@ -391,7 +391,7 @@ std::string Hdf5Reader::textAttribute(const std::string& owner, const std::strin
 }
 
 void Hdf5Reader::requireShape(const Hdf5Rows& rows) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   const Hdf5Handle dataset = open(rows.name);
   requireNumbers(dataset, rows.name);
   using Extents = std::vector<hsize_t>;
@@ -404,7 +404,7 @@ void Hdf5Reader::requireShape(const Hdf5Rows& rows) const {
 }
 
 void Hdf5Reader::requireStored(const Hdf5Rows& rows) const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   requireShape(rows);
   requireWritten(open(rows.name), rows.name);
 }
@@ -419,7 +419,7 @@ void Hdf5Reader::readIntegers(
     const Hdf5Rows& rows, const std::function<void(std::span<const std::uint64_t>)>& take) const {
   requireShape(rows);
   const Hdf5Handle dataset = open(rows.name);
-  auto turn = takeHdf5Turn();
+  auto turn = lockHdf5();
   const bool isUnsigned = H5Tget_sign(*Hdf5Handle(H5Dget_type(*dataset))) == H5T_SGN_NONE;
   turn.unlock();
   readInBlocks(dataset, rows, isUnsigned ? Hdf5Number::uint64 : Hdf5Number::int64, take);
@@ -428,17 +428,17 @@ void Hdf5Reader::readIntegers(
 Hdf5Writer::Hdf5Writer() : file_(createHdf5InMemory(this)) {}
 
 void Hdf5Writer::add(const std::string& name, std::span<const int> values) {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   addDataset(name, H5T_NATIVE_INT, listSpace(values.size()), values.data());
 }
 
 void Hdf5Writer::add(const std::string& name, std::span<const double> values) {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   addDataset(name, H5T_NATIVE_DOUBLE, listSpace(values.size()), values.data());
 }
 
 void Hdf5Writer::addText(const std::string& name, const std::string& text) {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   addDataset(name, *textType(text.size()), Hdf5Handle(H5Screate(H5S_SCALAR)), text.c_str());
 }
 
@@ -447,19 +447,19 @@ void Hdf5Writer::addTexts(const std::string& name, std::span<const std::string> 
   for (const std::string& text : texts) longest = std::max(longest, text.size());
   std::string padded;
   for (const std::string& text : texts) padded.append(text).append(longest + 1 - text.size(), '\0');
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   addDataset(name, *textType(longest), listSpace(texts.size()), padded.data());
 }
 
 void Hdf5Writer::addAttribute(const std::string& group, const std::string& name,
                               std::span<const double> values, Hdf5Number stored) {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   attach(group, name, stored, listSpace(values.size()), values.data());
 }
 
 void Hdf5Writer::addAttribute(const std::string& group, const std::string& name, double value,
                               Hdf5Number stored) {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   attach(group, name, stored, Hdf5Handle(H5Screate(H5S_SCALAR)), &value);
 }
 
@@ -488,7 +488,7 @@ void Hdf5Writer::addDataset(const std::string& name, hid_t type, const Hdf5Handl
 template <class Value>
 void Hdf5Writer::defer(const Hdf5Rows& rows, Hdf5Number stored, Hdf5Number given,
                        std::function<void(std::span<Value>)> fill) {
-  const auto declaring = takeHdf5Turn();
+  const auto declaring = lockHdf5();
   createDataset(rows.name, nativeType(stored), tableSpace(rows.count, rows.width));
   deferredBytes_ += rows.count * rows.width * H5Tget_size(nativeType(stored));
 
@@ -498,7 +498,7 @@ void Hdf5Writer::defer(const Hdf5Rows& rows, Hdf5Number stored, Hdf5Number given
       const std::size_t count = std::min(rowsInBlock, rows.count - first);
       block.resize(count * rows.width);
       fill(block);
-      const auto turn = takeHdf5Turn();
+      const auto turn = lockHdf5();
       const Hdf5Handle dataset(builtOrThrown(H5Dopen2(*file, rows.name.c_str(), H5P_DEFAULT)));
       const RowSelection selection(dataset, first, count, rows.width);
       builtOrThrown(H5Dwrite(*dataset, nativeType(given), *selection.inMemory, *selection.inFile,
@@ -520,7 +520,7 @@ void Hdf5Writer::addIntegers(const Hdf5Rows& rows, Hdf5Number stored,
 }
 
 std::string Hdf5Writer::image() const {
-  const auto turn = takeHdf5Turn();
+  const auto turn = lockHdf5();
   builtOrThrown(H5Fflush(*file_, H5F_SCOPE_LOCAL));
   std::string bytes(builtOrThrown(H5Fget_file_image(*file_, nullptr, 0)), '\0');
   builtOrThrown(H5Fget_file_image(*file_, bytes.data(), bytes.size()));
@@ -542,7 +542,7 @@ void Hdf5Writer::save(const std::filesystem::path& path) const {
     partial.reserve(start.size() + deferredBytes_ + slackBytes * (deferred_.size() + 1));
     const Hdf5Handle file(reopenHdf5File(partial.path()));
     for (const auto& write : deferred_) write(file);
-    const auto turn = takeHdf5Turn();
+    const auto turn = lockHdf5();
     builtOrThrown(H5Fflush(*file, H5F_SCOPE_LOCAL));
   }
   partial.commit();

@@ -12,7 +12,7 @@ Surface<double> readSurface(const Section& section, Surface<double> fallback) {
           section.within("restitution", 0, 1, fallback.restitution)};
 }
 
-Material readViewSettings(const Section& section, Material material) {
+Material readMaterialProperties(const Section& section, Material material) {
   material.surface = readSurface(section, material.surface);
   if (!section.has("color")) return material;
   const Vec3d c = section.vector("color");
@@ -35,7 +35,7 @@ SceneMaterials::SceneMaterials(const Section& scene, World& world)
     const Section section(scene.get("world"), "[world]",
                           {"gravity", "friction", "restitution", "density", "color"});
     world.field = section.vector("gravity", world.field);
-    world.materials[0] = readViewSettings(section, world.materials[0]);
+    world.materials[0] = readMaterialProperties(section, world.materials[0]);
     densities_[0] = readDensity(section, {});
   }
   if (scene.has("material")) {
@@ -53,7 +53,7 @@ void SceneMaterials::readMaterial(const TomlValue& table) {
   if (table.key == "world") table.fail("the material named world is set in [world]");
   const Section section(table, fmt::format("[material.{}]", table.key),
                         {"friction", "restitution", "density", "color"});
-  world_.materials.push_back(readViewSettings(section, world_.materials[0]));
+  world_.materials.push_back(readMaterialProperties(section, world_.materials[0]));
   indexOf_[table.key] = static_cast<int>(densities_.size());
   densities_.push_back(readDensity(section, densities_[0]));
 }

@@ -14,7 +14,7 @@ namespace {
 bool startsLetter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
 
 // Adds a line to `ink`, a mask with a # at each position where any line has a non-space character.
-void addInk(std::string& ink, std::string_view text) {
+void addToMask(std::string& ink, std::string_view text) {
   if (ink.size() < text.size()) ink.resize(text.size(), ' ');
   std::size_t place = 0;
   for (const char byte : text) {
@@ -60,7 +60,7 @@ TableFields cutAt(const Bands& bands, std::string_view text) {
 
 bool liesWithin(const Bands& bands, std::string_view text) {
   std::string ink;
-  addInk(ink, text);
+  addToMask(ink, text);
   const auto isInked = [](char letter) { return letter != ' '; };
   auto outside = std::ranges::count_if(ink, isInked);
   for (const std::string_view cell : cutAt(bands, ink))
@@ -87,13 +87,14 @@ class Aligner {
       if (row.text.find('\t') != std::string_view::npos || row.text.starts_with('"') ||
           row.text.find(" \"") != std::string_view::npos)
         return;
-      addInk(ink_, row.text);
+      addToMask(mask_, row.text);
       bytes += row.text.size();
     }
     // Cutting costs as much as if every row were the longest, so skip a table that is nearly all
     // padding.
     constexpr std::size_t mostPadding = 50;
-    if (std::max(ink_.size(), heading_.size()) > mostPadding * bytes / outline_.rows.size()) return;
+    if (std::max(mask_.size(), heading_.size()) > mostPadding * bytes / outline_.rows.size())
+      return;
     if (!takeDrawnBands() && (couldBeChance() || !takeBandsBetweenGaps())) return;
     if (!needsCutting()) return;
     for (auto line = header_ + 1; line != outline_.above.end(); ++line) {
@@ -111,12 +112,12 @@ class Aligner {
       std::string bars;
       std::ranges::copy_if(heading_, std::back_inserter(bars), startsLetter);
       bands_ = bandsOf(bars, '|');
-      return bands_.size() >= fewestColumns && liesWithin(bands_, ink_);
+      return bands_.size() >= fewestColumns && liesWithin(bands_, mask_);
     }
     const auto rule = std::find_if(header_ + 1, outline_.above.end(), isRule);
     if (rule == outline_.above.end()) return false;
     bands_ = bandsOf(std::string(rule->marker.size(), ' ').append(rule->text), ' ');
-    return bands_.size() >= fewestColumns && liesWithin(bands_, ink_) &&
+    return bands_.size() >= fewestColumns && liesWithin(bands_, mask_) &&
            liesWithin(bands_, heading_);
   }
 
@@ -132,12 +133,12 @@ class Aligner {
   // Finds the columns from gaps that run through the header and every row. A band with no name
   // above it continues the text in a neighbouring column, or at the far left holds row labels.
   bool takeBandsBetweenGaps() {
-    std::string ink = ink_;
+    std::string ink = mask_;
     std::string names = heading_;
     for (std::size_t at = 1; at < names.size(); ++at) {
       if (names[at] == '[' || names[at] == '(') names[at - 1] = '#';
     }
-    addInk(ink, names);
+    addToMask(ink, names);
     const Bands found = bandsOf(ink, ' ');
     const TableFields labels = cutAt(found, heading_);
     std::vector<bool> hasWords(found.size());
@@ -150,19 +151,19 @@ class Aligner {
         bands_.push_back(found[first]);
         continue;
       }
-      const auto contactPoints = [&](std::size_t at) {
+      const auto adjoins = [&](std::size_t at) {
         return at > 0 && at < found.size() && found[at - 1].end + 1 == found[at].start;
       };
       bool isWords = hasWords[first];
       const bool countsRows = first == 0 && !isWords;
-      for (; !countsRows && contactPoints(end) && labels[end].empty(); ++end)
+      for (; !countsRows && adjoins(end) && labels[end].empty(); ++end)
         isWords = isWords || hasWords[end];
       const auto claim = [&](std::size_t at) {
         if (labels[at].empty() || namesNumber(columnNamed(labels[at]))) return 0;
         return columnNamed(labels[at]).name == "name" ? 3 : hasWords[at] ? 2 : isWords ? 1 : 0;
       };
-      const int left = contactPoints(first) ? claim(first - 1) : 0;
-      const int right = contactPoints(end) && !countsRows ? claim(end) : 0;
+      const int left = adjoins(first) ? claim(first - 1) : 0;
+      const int right = adjoins(end) && !countsRows ? claim(end) : 0;
       if (right > 0 && right >= left) {
         bands_.push_back({found[first].start, found[end++].end});
       } else if (left > 0) {
@@ -238,7 +239,7 @@ class Aligner {
   std::vector<TableLine>::iterator header_;
   std::string heading_;  // the header, with any comment marker replaced by spaces
   bool isNamed_;
-  std::string ink_;  // the mask of all rows; see addInk
+  std::string mask_;  // the mask of all rows; see addToMask
   Bands bands_;
 };
 

@@ -72,7 +72,7 @@ std::string formatTipsyInfo(const TipsyInfo& info) {
 }
 
 std::optional<TipsyInfo> readTipsyInfo(const std::filesystem::path& tipsy) {
-  const std::optional<std::filesystem::path> path = plainOrPacked(tipsyInfoPath(tipsy));
+  const std::optional<std::filesystem::path> path = plainOrGzipped(tipsyInfoPath(tipsy));
   if (!path) return {};
   try {
     return parseTipsyInfo(parseToml(InputBytes(*path).view()));

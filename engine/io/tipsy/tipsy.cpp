@@ -142,7 +142,7 @@ std::optional<std::vector<std::int64_t>> parseIds(std::string_view bytes, const 
 }
 
 void readIdsBeside(const std::filesystem::path& path, const Header& header, InputFile& file) {
-  const std::optional<std::filesystem::path> side = plainOrPacked(tipsyArrayPath(path, "iord"));
+  const std::optional<std::filesystem::path> side = plainOrGzipped(tipsyArrayPath(path, "iord"));
   if (!side) return;
   try {
     const auto ids = parseIds(InputBytes(*side).view(), header);
@@ -157,7 +157,7 @@ void readIdsBeside(const std::filesystem::path& path, const Header& header, Inpu
 void readGasArray(const std::filesystem::path& path, const std::string& name, InputFile& file) {
   const std::filesystem::path side = tipsyArrayPath(path, name);
   try {
-    const InputBytes bytes(plainOrPacked(side).value_or(side));
+    const InputBytes bytes(plainOrGzipped(side).value_or(side));
     const std::vector<TableLine> lines = splitLines(bytes.view());
     if (std::ssize(lines) != file.world.count() + 1)
       throw InputError(fmt::format("it does not hold {} values", file.world.count()));

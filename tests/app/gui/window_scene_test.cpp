@@ -41,7 +41,7 @@ TEST_P(WindowScene, RefusedInteropGivesTheSamePictureByCopyAndSaysWhyOnce) {
   const auto openAndDraw = [&] {
     scene.open(simulation, false);
     for (int frame = 0; frame < 3; ++frame) scene.publish(simulation);
-    return scene.drawAside({usualSize}).readPixels();
+    return scene.drawOffscreen({usualSize}).readPixels();
   };
   const std::vector<std::uint8_t> expected = openAndDraw();
 

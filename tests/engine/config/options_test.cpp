@@ -14,7 +14,7 @@ class EveryOption : public InScratchFolder {
     static const std::map<std::string_view, std::string> special{
         {"backend", "cpu"},        {"kernel", "serial"},   {"solver", "jor"},
         {"transfer", "copy"},      {"sync", "auto"},       {"reduce", "auto"},
-        {"units", "astro"},        {"input-units", "si"},  {"camera", "10,20,3"},
+        {"units", "pc"},           {"input-units", "si"},  {"camera", "10,20,3"},
         {"color-range", "1,2"},    {"follow", "3"},        {"size", "64x48"},
         {"capture-size", "64x48"}, {"at", "3:theta=0.25"}, {"type-softening", "stars=0.25"}};
     if (const auto found = special.find(option.name); found != special.end()) return found->second;

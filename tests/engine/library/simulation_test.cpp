@@ -272,7 +272,7 @@ using LibraryFiles = InScratchFolder;
 TEST_F(LibraryFiles, AnEditedSceneOfSolidsAndPointMassesGoesOnFromItsCheckpoint) {
   write("mixed.toml",
         "[[body]]\nmass = 50\nposition = [5, 0, 0]\nname = 'planet'\n"
-        "[[rubble]]\ncount = 30\nradius = 0.5\ndensity = 1\n");
+        "[[rubble]]\ncount = 30\ncenter = [0, 0, 0]\nradius = 0.5\ndensity = 1\n");
   Simulation simulation("mixed.toml", {{"backend", "cpu"}});
   EXPECT_EQ(simulation.idOf("planet"), 30);
   simulation.step(20);

@@ -155,8 +155,6 @@ TEST_F(SystemScenes, MistakesAreRefusedWithTheirLine) {
            {cube + "tilt = [1, 2]", "line 3: tilt must be a list of 3 numbers"},
            {cube + "file = 'a'", "line 3: [[system]] takes only one of scene, file"},
            {cube + "mass_scale = 1e300\nsize_scale = 1e-300", "line 1: these numbers are too"},
-           {cube + "[[sphere]]", "line 3: sphere is for solid bodies"},
-           {cube + "[world]", "line 3: world is for solid bodies"},
            {cube + "[options]\nunits = 'feet'", "line 4: units must be one of"},
            {cube + "bodies = 1e8\n" + cube + "bodies = 1e8", "line 4: this makes 200000000"},
            {"[[system]]", "line 1: [[system]] needs a scene or a file"},

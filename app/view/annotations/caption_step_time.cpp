@@ -1,4 +1,4 @@
-#include "app/view/annotations/step_pace.hpp"
+#include "app/view/annotations/caption_step_time.hpp"
 
 namespace lockstep {
 namespace {
@@ -14,7 +14,7 @@ double medianSinceSwitch(std::size_t frames, const Engine& simulation,
 
 }  // namespace
 
-void StepPace::measure(const Engine& simulation, const TimingHistory& history) {
+void CaptionStepTime::measure(const Engine& simulation, const TimingHistory& history) {
   constexpr std::size_t mostFrames = 60;
   constexpr double secondsToRead = 1.0 / 3;
   const std::size_t frames = history.framesUnder(simulation.plan(), mostFrames);

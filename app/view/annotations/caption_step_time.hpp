@@ -6,7 +6,7 @@ namespace lockstep {
 
 // The step time shown in the caption: the median over the frames since the last change of variant.
 // It is updated only every third of a second, so that it can be read.
-class StepPace {
+class CaptionStepTime {
  public:
   // Call after a frame's times have been credited to the history.
   void measure(const Engine& simulation, const TimingHistory& history);
