@@ -94,8 +94,8 @@ class LOCKSTEP_API Simulation {
   // The value in use, so never "auto" for a variant. Empty text if the option has none.
   [[nodiscard]] SettingValue get(const std::string& name) const;
 
-  // Makes all of the edit or none of it, and returns the ids of the new bodies. It is made in
-  // place, in a few milliseconds among a million bodies.
+  // Makes all of the edit or none of it, and returns the ids of the new bodies. The others stay
+  // where they are, on a GPU too.
   std::vector<BodyId> apply(const Edit& edit);
   // Files do not keep these. The adaptive integrator gives way to leapfrog, unless it was asked
   // for.

@@ -81,8 +81,8 @@ struct MassPart {
   int firstRow = 0;  // in the whole of M
 
   [[nodiscard]] int size() const { return static_cast<int>(momentum.size()); }
-  [[nodiscard]] std::span<const MatrixEntry> entriesOf(const ContactEntries& contactPoint) const {
-    return std::span(jacobian).subspan(contactPoint.first, contactPoint.end - contactPoint.first);
+  [[nodiscard]] std::span<const MatrixEntry> entriesOf(const ContactEntries& range) const {
+    return std::span(jacobian).subspan(range.first, range.end - range.first);
   }
 };
 
@@ -149,13 +149,12 @@ void layOutSharedBlocks(BlockProblem& problem, const std::vector<MassPart>& part
     // Even counting the blocks would take minutes when one body has all the contacts.
     const auto contactEntries = static_cast<double>(part.contactEntries.size());
     requireRoomForBlocks("G for the contacts of one body alone", contactEntries * contactEntries);
-    for (const MassPart::ContactEntries& contactPoint : part.contactEntries)
-      touchedBy[contactPoint.contact].push_back(&part);
+    for (const MassPart::ContactEntries& range : part.contactEntries)
+      touchedBy[range.contact].push_back(&part);
   }
   layOutBlocks(problem, [&](int row, const auto& visit) {
     for (const MassPart* part : touchedBy[row])
-      for (const MassPart::ContactEntries& contactPoint : part->contactEntries)
-        visit(contactPoint.contact);
+      for (const MassPart::ContactEntries& range : part->contactEntries) visit(range.contact);
   });
 }
 
@@ -176,9 +175,8 @@ void addMassPart(BlockProblem& problem, const MassPart& part) {
 
   std::vector<double> velocity = part.momentum;
   mass.solve(velocity);
-  for (const MassPart::ContactEntries& contactPoint : part.contactEntries)
-    problem.constant[contactPoint.contact] +=
-        contactVelocityOf(part.entriesOf(contactPoint), velocity);
+  for (const MassPart::ContactEntries& range : part.contactEntries)
+    problem.constant[range.contact] += contactVelocityOf(part.entriesOf(range), velocity);
 
   // A column of G is the change in every contact's velocity from a unit percussion along one axis
   // of one contact.
