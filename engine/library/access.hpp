@@ -18,6 +18,11 @@ struct SimulationAccess {
   // Throws InputError while one of the simulation's forces runs.
   static Engine& engineOf(Simulation& simulation);
   static Platforms& platformsOf(Simulation& simulation);
+  // From now on, `loop` takes the steps of each call, to the end that the engine then has. It runs
+  // in a CancellationScope of the call's StopRequest.
+  static void stepWith(Simulation& simulation, std::function<void()> loop);
+  // That of Measurements, without the measuring.
+  static double msPerStep(Simulation& simulation);
 };
 
 }  // namespace lockstep

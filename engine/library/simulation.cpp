@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <atomic>
 #include <deque>
 
 #include "engine/library/access.hpp"
@@ -101,9 +102,17 @@ struct Simulation::Parts {
   bool stepToEnd(const StopRequest& stop) {
     const RaisedFlag flag(stepping);
     Clock::requireReachableEnd(running.time(), running.options());
-    const CancellationScope scope(stop);
+    // A divided step cannot be taken back whole, so it gets a moment to end.
+    constexpr double patienceMs = 500;
+    std::atomic<double> stoppedAtMs = 0;
+    const CancellationScope scope(stop, [&] {
+      if (!stop || !stop()) return false;
+      if (stoppedAtMs == 0) stoppedAtMs = hostClockMs();
+      return hostClockMs() > stoppedAtMs + patienceMs;
+    });
     try {
-      while (!running.atEnd() && !(stop && stop())) {
+      if (otherLoop) otherLoop();
+      while (!otherLoop && !running.atEnd() && !(stop && stop())) {
         running.advanceFrame(frames++);
         keepTimes();
       }
@@ -137,6 +146,7 @@ struct Simulation::Parts {
   Engine running;
   std::int64_t frames = 0;
   std::deque<double> stepMs;
+  std::function<void()> otherLoop;
 };
 
 Simulation SimulationAccess::open(const Loader& load, ProgressCallback tellProgress) {
@@ -145,6 +155,14 @@ Simulation SimulationAccess::open(const Loader& load, ProgressCallback tellProgr
 Engine& SimulationAccess::engineOf(Simulation& simulation) { return simulation.parts_->engine(); }
 Platforms& SimulationAccess::platformsOf(Simulation& simulation) {
   return simulation.parts_->platforms;
+}
+void SimulationAccess::stepWith(Simulation& simulation, std::function<void()> loop) {
+  simulation.parts_->otherLoop = std::move(loop);
+}
+double SimulationAccess::msPerStep(Simulation& simulation) {
+  simulation.parts_->keepTimes();
+  const std::deque<double>& times = simulation.parts_->stepMs;
+  return times.empty() ? 0 : medianOf({times.begin(), times.end()});
 }
 
 Simulation::Simulation(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -294,9 +312,7 @@ std::optional<DeviceArray> Simulation::deviceVelocities() {
 
 Measurements Simulation::measure() {
   const Sample sample = parts_->engine().measure();
-  parts_->keepTimes();
   const Diagnostics& now = sample.diagnostics;
-  const std::deque<double>& times = parts_->stepMs;
   return {now.energy.kinetic,
           now.energy.potential,
           sample.readings.energyError,
@@ -304,7 +320,7 @@ Measurements Simulation::measure() {
           sample.readings.momentumError,
           publicVector(now.angularMomentum),
           sample.readings.angularMomentumError,
-          times.empty() ? 0 : medianOf({times.begin(), times.end()})};
+          SimulationAccess::msPerStep(*this)};
 }
 
 std::vector<std::string> Simulation::takeNotes() { return parts_->engine().takeNotes(); }
