@@ -26,6 +26,8 @@ if(LOCKSTEP_WINDOW)
   set_target_properties(app_view app_gui PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY})
   target_link_libraries(app_bench PRIVATE app_view)
   target_link_libraries(app_cli PRIVATE app_gui)
+else()
+  target_compile_definitions(app_cli PRIVATE "LOCKSTEP_WHY_NO_WINDOW=\"${why_no_window}\"")
 endif()
 
 add_executable(lockstep cli/main.cpp)

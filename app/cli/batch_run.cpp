@@ -2,8 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "app/cli/drawing.hpp"
-#include "app/session/autosave/autosave.hpp"
+#include "app/cli/report.hpp"
 #include "app/session/console.hpp"
 #include "app/session/progress.hpp"
 #include "engine/io/fclib/fclib.hpp"
@@ -11,36 +10,6 @@
 
 namespace lockstep::cli {
 namespace {
-
-void advanceToEnd(Engine& simulation, TimingHistory& history, HeadlessRenderer* renderer,
-                  OutputWriter& outputWriter, Autosave& autosave) {
-  const std::int64_t frames = simulation.options().frames.value_or(INT64_MAX);
-  const double startMs = hostClockMs();
-  Progress progress(tellsToTerminal());
-  Stopwatch stopwatch;
-  while (!simulation.atEnd() && history.nextFrame() < frames) {
-    if (interrupted()) {
-      simulation.finish();
-      throw Cancelled();
-    }
-    simulation.advanceFrame(history.nextFrame());
-    if (renderer != nullptr) {
-      renderer->takeFrame(simulation);
-    } else {
-      history.beginFrame(simulation, notUsed);
-    }
-    history.credit(simulation.takeTimeReports());
-    for (const std::string& note : simulation.takeNotes()) tell(note);
-    reportSnapshots(outputWriter);
-    autosave.afterFrame(simulation);
-    for (const Notice& notice : autosave.takeNotices()) tell(notice.text);
-    const double seconds = (hostClockMs() - startMs) / 1e3;
-    if (const auto line = progress.update(simulation, history.nextFrame(), seconds))
-      tellInPassing(*line);
-    history.endFrame(stopwatch.lap());
-  }
-  simulation.finish();
-}
 
 // Ctrl-C takes back the step that is under way. A divided one ends first, so that the run can go on
 // with the same bits.
@@ -78,59 +47,113 @@ void settleLength(RunSpec& scene) {
 
 }  // namespace
 
-Summary runBatch(const std::string& input, const Layer& user) {
+void requireNoFclib(const std::string& input) {
   if (looksLikeFclib(input))
     throw InputError(input + " is an FCLIB problem, which has no bodies; use `lockstep solve`");
+}
+
+BatchRun::BatchRun(Engine& simulation, AutosavePlan saving)
+    : simulation_(simulation),
+      options_(simulation.options()),
+      outputWriter_(options_),
+      autosave_(std::move(saving)),
+      history_(options_) {}
+
+void BatchRun::openPictures() {
+  if (draws()) renderer_ = openHeadlessRenderer(simulation_, options_, history_);
+}
+
+void BatchRun::follow() {
+  if (follows_) return;
+  outputWriter_.follow(simulation_);
+  autosave_.follow(simulation_);
+  follows_ = true;
+  tellNotes();
+}
+
+void BatchRun::advanceToEnd(std::optional<std::int64_t> frames) {
+  const double startMs = hostClockMs();
+  Progress progress(tellsToTerminal(), {{simulation_.step(), simulation_.time()}});
+  Stopwatch stopwatch;
+  const Cancellation cancellation;
+  while (!simulation_.atEnd() && history_.nextFrame() < frames.value_or(INT64_MAX)) {
+    if (cancellation.wanted()) {
+      simulation_.finish();
+      throw Cancelled();
+    }
+    simulation_.advanceFrame(history_.nextFrame());
+    if (renderer_) {
+      renderer_->takeFrame(simulation_);
+    } else {
+      history_.beginFrame(simulation_, notUsed);
+    }
+    history_.credit(simulation_.takeTimeReports());
+    reportSnapshots(outputWriter_);
+    autosave_.afterFrame(simulation_);
+    tellNotes();
+    const double seconds = (hostClockMs() - startMs) / 1e3;
+    if (const auto line = progress.update(simulation_, history_.nextFrame(), seconds))
+      tellInPassing(*line);
+    history_.endFrame(stopwatch.lap());
+  }
+  simulation_.finish();
+}
+
+void BatchRun::runToEnd(std::optional<std::int64_t> frames) {
+  Ending ending;
+  ending.attempt([&] { advanceToEnd(frames); });
+  const CancellationScope toTheEnd;
+  endPassingLine();
+  ending.writeTables(options_, simulation_, history_, outputWriter_);
+  if (renderer_) {
+    renderer_->finish(simulation_, ending);
+    transfer_ = renderer_->transfer();
+    renderer_.reset();
+    options_.video.clear();
+  }
+  outputWriter_.keepReceipts(simulation_);
+  ending.attempt([&] { autosave_.keepIfLong(simulation_); });
+  autosave_.finish();
+  tellNotes();
+  ending.throwIfFailed();
+}
+
+void BatchRun::runIn(const std::function<void()>& window) {
+  follow();
+  window();
+  options_.video.clear();
+  Ending ending;
+  ending.writeFilesOfRun(simulation_, outputWriter_);
+  outputWriter_.keepReceipts(simulation_);
+  ending.throwIfFailed();
+}
+
+void BatchRun::tellNotes() {
+  for (const std::string& note : simulation_.takeNotes()) tell(note);
+  for (const Notice& notice : autosave_.takeNotices()) tell(notice.text);
+}
+
+Summary BatchRun::summary() {
+  return summarize(simulation_, history_.medianMsPerStep(), transfer_);
+}
+
+Summary runBatch(const std::string& input, const Layer& user) {
+  requireNoFclib(input);
   Platforms platforms(tellOfLongStep);
   RunSpec scene = loadScene(input, user, platforms);
   settleLength(scene);
-  const Options options = scene.options;
   requireWritableOutputs(scene);
-  OutputWriter outputWriter(options);
-  Autosave autosave(usersAutosavePlan());
+  AutosavePlan saving = usersAutosavePlan();
   Engine simulation(platforms, std::move(scene));
   for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
 
-  TimingHistory history(options);
-  std::unique_ptr<HeadlessRenderer> renderer;
-  if (!options.screenshot.empty() || !options.video.empty())
-    renderer = openHeadlessRenderer(simulation, history);
-  outputWriter.follow(simulation);
-  autosave.follow(simulation);
-  for (const std::string& note : simulation.takeNotes()) tell(note);
+  BatchRun run(simulation, std::move(saving));
+  run.openPictures();
+  run.follow();
   catchInterrupts();
-
-  Ending ending;
-  ending.attempt([&] {
-    unlessInterrupted(simulation, [&] {
-      advanceToEnd(simulation, history, renderer.get(), outputWriter, autosave);
-    });
-  });
-  endPassingLine();
-  ending.writeTables(options, simulation, history, outputWriter);
-  if (renderer) renderer->finish(simulation, ending);
-  outputWriter.keepReceipts(simulation);
-  ending.attempt([&] { autosave.keepIfLong(simulation); });
-  autosave.finish();
-  for (const Notice& notice : autosave.takeNotices()) tell(notice.text);
-  for (const std::string& note : simulation.takeNotes()) tell(note);
-  ending.throwIfFailed();
-  Summary summary =
-      summarize(simulation, history, renderer ? std::optional(renderer->transfer()) : std::nullopt);
-  if (summary.contact && summary.contact->unconvergedSteps > 0) {
-    const SolverLimits& limits = summary.settings.limits;
-    tell(fmt::format(
-        "the contact solver had not converged at its cap of {} iterations{} in {} of {} steps{}",
-        limits.iterations, limits.mostMs > 0 ? ", or in time for the display's watchdog," : "",
-        summary.contact->unconvergedSteps, summary.steps,
-        unconvergedHint(summary.settings, summary.contact->solver)));
-  }
-  // Contact loses energy by design, and point masses only through too long a step.
-  if (!summary.contact && std::abs(summary.readings.energyError) > 0.01) {
-    tell(fmt::format("the energy changed by {:.3g}%, so use a smaller --{}",
-                     100 * summary.readings.energyError,
-                     summary.settings.stepTolerance > 0 ? "step-tolerance" : "dt"));
-  }
+  unlessInterrupted(simulation, [&] { run.runToEnd(run.options().frames); });
+  Summary summary = run.summary();
+  for (const std::string& doubt : doubtsAbout(summary)) tell(doubt);
   return summary;
 }
 

@@ -1,8 +1,49 @@
 #pragma once
 
-#include "app/session/outputs/results.hpp"
+#include "app/cli/drawing.hpp"
+#include "app/session/autosave/autosave.hpp"
 
 namespace lockstep::cli {
+
+// Steps a simulation with no window, and writes the files that its options name. They must have
+// passed requireWritableOutputs. The simulation must not step once this is gone.
+class BatchRun {
+ public:
+  BatchRun(Engine& simulation, AutosavePlan saving);
+
+  // Without the video, once that is finished.
+  [[nodiscard]] const Options& options() const { return options_; }
+  [[nodiscard]] bool draws() const {
+    return !options_.screenshot.empty() || !options_.video.empty();
+  }
+
+  // These two come before each runToEnd, in this order, since following may remove an older series.
+  void openPictures();
+  void follow();
+  // Or until it has taken so many frames in all. If a step fails or is cancelled, it still writes
+  // the files, from the last good state, and then throws.
+  void runToEnd(std::optional<std::int64_t> frames);
+  // In place of those three, where a window takes the steps, the pictures and the timings.
+  void runIn(const std::function<void()>& window);
+
+  Summary summary();
+
+ private:
+  void advanceToEnd(std::optional<std::int64_t> frames);
+  void tellNotes();
+
+  Engine& simulation_;
+  Options options_;
+  OutputWriter outputWriter_;
+  Autosave autosave_;
+  TimingHistory history_;
+  std::unique_ptr<HeadlessRenderer> renderer_;
+  std::optional<std::string> transfer_;
+  bool follows_ = false;
+};
+
+// Throws an InputError that says what to do with such a file.
+void requireNoFclib(const std::string& input);
 
 // Runs a scene to its end with no window. OpenGL is touched only if pictures were asked for. After
 // a failed step or Ctrl-C it still writes its outputs, from the last good state, and then throws.

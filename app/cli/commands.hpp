@@ -2,6 +2,7 @@
 // fail.
 #pragma once
 
+#include <array>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -29,6 +30,11 @@ struct Request {
   std::string history;
   std::string scene;  // whose file `list` should print
 };
+
+// The options that bear on a solve.
+inline constexpr auto solvingOptions = std::to_array<std::string_view>(
+    {"backend", "solver", "precision", "device", "threads", "iterations", "tol", "relaxation",
+     "check-every", "abs-tol", "rel-tol", "group-size"});
 
 // A solve ended, and wrote its results, without meeting its tolerance.
 struct NotConverged : std::runtime_error {

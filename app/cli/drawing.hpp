@@ -21,11 +21,20 @@ class HeadlessRenderer {
 };
 
 // Throws now, before any step, if the pictures cannot be made.
-std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& simulation, TimingHistory& history);
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& simulation, const Options& options,
+                                                       TimingHistory& history);
+
+// The simulation as it is, with those changes of the view. It gives red, green and blue bytes, top
+// row first.
+std::vector<std::uint8_t> drawPicture(Engine& simulation, const Layer& view, PictureSize size,
+                                      int supersample);
 
 // Returns once the window has closed. `report` may be empty.
 void showWindow(const std::string& input, const Layer& user,
                 const std::function<void(const Summary&)>& report);
+// On a program's simulation: see gui::runWindowOn.
+void showWindow(Engine& simulation, Platforms& platforms, const Layer& user,
+                const Options& options);
 
 // Each makes an OpenGL context, calls `probe` in it and describes it, or throws why there is none.
 std::string tryOffscreen(int device, const std::function<void()>& probe);

@@ -19,10 +19,9 @@ constexpr int notConverged = 3;
 using Flags = std::vector<std::pair<std::string, std::string>>;
 
 // Flags for the named rows of the option table, or for all of them.
-void addOptions(CLI::App& command, Flags& flags,
-                std::initializer_list<std::string_view> only = {}) {
+void addOptions(CLI::App& command, Flags& flags, const std::vector<std::string_view>& only = {}) {
   for (const Option& option : optionTable()) {
-    if (only.size() > 0 && std::find(only.begin(), only.end(), option.name) == only.end()) continue;
+    if (!only.empty() && std::find(only.begin(), only.end(), option.name) == only.end()) continue;
     const std::string name(option.name);
     const std::string values =
         option.type.values.empty() ? "" : ": " + listNames(option.type.values);
@@ -75,9 +74,7 @@ void addSolveFlags(CLI::App& command, Request& request, Flags& options) {
   command.add_option("--out", request.percussions, "Write the percussions")->type_name("FILE.csv");
   command.add_option("--history", request.history, "Write the residual at each check")
       ->type_name("FILE.csv");
-  addOptions(command, options,
-             {"backend", "solver", "precision", "device", "threads", "iterations", "tol",
-              "relaxation", "check-every", "abs-tol", "rel-tol", "group-size"});
+  addOptions(command, options, {solvingOptions.begin(), solvingOptions.end()});
 }
 
 int dispatch(int count, char** arguments) {

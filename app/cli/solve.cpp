@@ -1,52 +1,13 @@
 // `lockstep solve`: one FCLIB problem, with one solver or with each in turn.
 #include "app/cli/commands.hpp"
-#include "app/cli/json.hpp"
+#include "app/cli/solving.hpp"
 #include "app/session/console.hpp"
 #include "engine/io/fclib/fclib.hpp"
 #include "engine/io/file/files.hpp"
-#include "sim/constraints/contact_problem.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::cli {
 namespace {
-
-// Up to here the CPU's Newton steps reach a small residual sooner than a GPU's sweeps do.
-constexpr int mostContactsForNewton = 20000;
-
-Plan planFor(Platforms& platforms, Options options, int contacts) {
-  if (options.settings.solver == automatic) options.settings.solver = "accelerated";
-  if (options.backend == automatic && options.settings.solver == "accelerated" &&
-      contacts <= mostContactsForNewton)
-    options.backend = platforms.cpu().name();
-  return {&choosePlatform(platforms, options), options.settings};
-}
-
-struct Solved {
-  Plan plan;
-  SolverRun run;
-
-  [[nodiscard]] const SolverOutcome& outcome() const { return run.solution.outcome; }
-};
-
-Solved solveBy(const Plan& plan, const ContactProblem& problem, const Platforms& platforms) {
-  const SolverTrial trial = plan.platform->prepareSolve(problem, plan.settings);
-  // A GPU's first launch loads the kernel, which is no part of solving.
-  if (plan.platform != &platforms.cpu()) trial({.iterations = 0});
-  return {plan, trial(plan.settings.limits)};
-}
-
-Json factsOf(const Solved& result) {
-  return {{"contacts", result.run.solution.percussions.size()},
-          {"backend", result.plan.platform->name()},
-          {"solver", result.plan.settings.solver},
-          {"precision", nameOf(result.plan.settings.precision)},
-          {"iterations", result.outcome().iterations},
-          {"residual", result.outcome().residual},
-          {"converged", result.outcome().converged},
-          {"diverged", result.outcome().diverged},
-          {"out_of_time", result.outcome().outOfTime},
-          {"ms", result.run.solveMs}};
-}
 
 // The rows appear one by one, since a dense solver can take minutes.
 std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
@@ -60,8 +21,7 @@ std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
   for (const Variant& solver : choosePlatform(platforms, options).variants(Axis::solver)) {
     options.settings.solver = solver.name;
     try {
-      const Solved& result = results.emplace_back(
-          solveBy(planFor(platforms, options, problem.count()), problem, platforms));
+      const Solved& result = results.emplace_back(solveProblem(platforms, options, problem));
       const SolverOutcome& outcome = result.outcome();
       rows.push_back(factsOf(result));
       if (asJson) continue;
@@ -109,26 +69,13 @@ void writeOutputs(const Request& request, const std::vector<Solved>& results, bo
   }
 }
 
-void requireConverged(const Solved& result) {
-  const Settings& settings = result.plan.settings;
-  const SolverOutcome& outcome = result.outcome();
-  if (outcome.converged) return;
-  throw NotConverged(
-      outcome.diverged
-          ? fmt::format("{} diverged at relaxation {}", settings.solver, settings.limits.relaxation)
-          : fmt::format("{} did not converge: the residual is {:.3g} after {} iterations{}",
-                        settings.solver, outcome.residual, outcome.iterations,
-                        unconvergedHint(settings, outcome)));
-}
-
 }  // namespace
 
 void solve(const Request& request) {
   Layer given = request.options;
   const bool compares = given.get<std::string>("solver") == "all";
   if (compares) given.remove("solver");
-  const Options options = optionsFrom(
-      given, optionsFrom({{"precision", "double"}, {"tol", "1e-8"}, {"iterations", "10000"}}));
+  const Options options = optionsForSolving(given);
   requireDistinctOutputs({request.percussions, request.history}, {request.input});
   FclibFile file = readFclib(request.input);
   for (const std::string& warning : file.warnings) tell(warning);
@@ -138,10 +85,11 @@ void solve(const Request& request) {
   Platforms platforms;
   const std::vector<Solved> results =
       compares ? compareSolvers(platforms, options, problem, request.json)
-               : std::vector{solveBy(planFor(platforms, options, contacts), problem, platforms)};
+               : std::vector{solveProblem(platforms, options, problem)};
   writeOutputs(request, results, compares);
   if (!compares) printFacts(factsOf(results.front()), request.json);
-  requireConverged(bestOf(results));
+  const Solved& best = bestOf(results);
+  if (!best.outcome().converged) throw NotConverged(whyNotConverged(best));
 }
 
 }  // namespace lockstep::cli

@@ -18,6 +18,11 @@ bool isScripted(const Options& options) {
   return options.frames || !options.screenshot.empty() || !options.video.empty();
 }
 
+std::filesystem::path preferenceFileFor(const Options& options) {
+  if (isScripted(options)) return {};
+  return preferenceFile(std::getenv("XDG_CONFIG_HOME"), std::getenv("HOME"));
+}
+
 // The command line wins over what is stored, and so does a scene that asks for something.
 Launch launchOf(Options options, Preferences& stored) {
   if (options.isGiven("size")) {
@@ -90,9 +95,7 @@ void runWindow(const std::string& input, const Layer& user,
     throw InputError(input + ": " + refusal->message);
   Session run(platforms, std::move(scene), user, usersAutosavePlan());
 
-  PreferenceStore store(isScripted(options)
-                            ? ""
-                            : preferenceFile(std::getenv("XDG_CONFIG_HOME"), std::getenv("HOME")));
+  PreferenceStore store(preferenceFileFor(options));
   Preferences& stored = store.current();
   if (!suits(stored.panels.tab, run.status())) stored.panels.tab = Panel::frames;
   Launch launch = launchOf(options, stored);
@@ -109,6 +112,18 @@ void runWindow(const std::string& input, const Layer& user,
   MainLoop loop(run, store, std::move(launch));
   loop.runToEnd();
   if (report) report(loop.summary());
+}
+
+void runWindowOn(Engine& simulation, Platforms& platforms, const Layer& user,
+                 const Options& options) {
+  const BorrowedInterrupts interrupts;
+  Session run(platforms, simulation, user, usersAutosavePlan());
+  PreferenceStore store(preferenceFileFor(options));
+  Preferences& stored = store.current();
+  if (!suits(stored.panels.tab, run.status())) stored.panels.tab = Panel::frames;
+  Launch launch = launchOf(options, stored);
+  launch.isGuest = true;
+  MainLoop(run, store, std::move(launch)).runToEnd();
 }
 
 std::string inHiddenWindow(const std::function<std::string()>& probe) {

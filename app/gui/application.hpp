@@ -11,6 +11,11 @@ namespace lockstep::gui {
 void runWindow(const std::string& input, const Layer& user,
                const std::function<void(const Summary&)>& report);
 
+// The same on a program's simulation, with `options` for the window's own: its size, its pictures
+// and its timings. Session says what becomes of the simulation.
+void runWindowOn(Engine& simulation, Platforms& platforms, const Layer& user,
+                 const Options& options);
+
 // Calls `probe` with a window's OpenGL context current, or throws why there can be none.
 std::string inHiddenWindow(const std::function<std::string()>& probe);
 

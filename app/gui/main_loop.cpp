@@ -10,6 +10,7 @@ namespace lockstep::gui {
 MainLoop::MainLoop(Session& run, PreferenceStore& preferences, Launch launch)
     : launch_(std::move(launch.options)),
       wantsSummary_(launch.wantsSummary),
+      isGuest_(launch.isGuest),
       run_(run),
       preferences_(preferences),
       window_(preferences.current().windowSize, preferences.current().maximized
@@ -45,7 +46,8 @@ void MainLoop::runToEnd() {
 }
 
 Summary MainLoop::summary() const {
-  return summarize(run_.simulation(), history_, std::string(viewStatus().transfer));
+  return summarize(run_.simulation(), history_.medianMsPerStep(),
+                   std::string(viewStatus().transfer));
 }
 
 void MainLoop::pass() {

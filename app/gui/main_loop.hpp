@@ -20,6 +20,7 @@ struct Launch {
   Layer storedView;
   Turn opening;  // what the run did before there was a window
   bool wantsSummary = false;
+  bool isGuest = false;  // in another program, which it must never end
 };
 
 class MainLoop {
@@ -75,6 +76,7 @@ class MainLoop {
 
   Options launch_;
   bool wantsSummary_;
+  bool isGuest_;
   Session& run_;
   PreferenceStore& preferences_;
   Window window_;

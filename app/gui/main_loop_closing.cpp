@@ -60,7 +60,7 @@ void MainLoop::stopWorker(Ending& ending) {
     const double waitedMs = hostClockMs() - startMs;
     if (!interrupted() || waitedMs < cancelAfterMs) continue;
     run_.cancel();
-    if (waitedMs < giveUpAfterMs || !run_.busy() || run_.leaving()) continue;
+    if (waitedMs < giveUpAfterMs || !run_.busy() || run_.leaving() || isGuest_) continue;
     if (!needsLastState(launch_) && !wantsSummary_ && !run_.owesFiles()) exitWithoutWorker(ending);
     if (!std::exchange(told, true)) tell("waiting for the step to end; Ctrl-C leaves without it");
   }

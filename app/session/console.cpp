@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <climits>
 #include <cstdlib>
+#include <utility>
 
 #include "engine/io/file/text.hpp"
 
@@ -15,7 +16,17 @@ namespace {
 
 constexpr std::string_view eraseLine = "\r\x1b[K";
 
+Listener*& threadsListener() {
+  static thread_local Listener* listener = nullptr;
+  return listener;
+}
+
 }  // namespace
+
+ListenerScope::ListenerScope(Listener& listener)
+    : outer_(std::exchange(threadsListener(), &listener)) {}
+
+ListenerScope::~ListenerScope() { threadsListener() = outer_; }
 
 void say(std::FILE* stream, std::string_view text) {
   constexpr int patienceMs = 200;
@@ -35,27 +46,32 @@ void say(std::FILE* stream, std::string_view text) {
 
 void tell(std::string_view note) {
   endPassingLine();
+  if (Listener* const listener = threadsListener()) return listener->hear(printable(note));
   say(stderr, fmt::format("lockstep: {}\n", printable(note)));
 }
 
 bool tellsToTerminal() {
+  if (Listener* const listener = threadsListener()) return listener->isLive();
   const char* const kind = std::getenv("TERM");
   return isatty(STDERR_FILENO) == 1 && (kind == nullptr || std::string_view(kind) != "dumb");
 }
 
 void tellInPassing(std::string_view note) {
+  if (Listener* const listener = threadsListener()) return listener->hearInPassing(note);
   if (!tellsToTerminal()) return tell(note);
   say(stderr, fmt::format("{}lockstep: {}", eraseLine, note));
 }
 
 double tellOfLongStep(double share, double seconds) {
-  const double firstSeconds = tellsToTerminal() ? 2 : 10;
+  // Every step begins with this call, so it must not cost a system call.
+  const double firstSeconds = seconds < 2 || tellsToTerminal() ? 2 : 10;
   if (seconds < firstSeconds) return firstSeconds;
   tellInPassing(fmt::format("{:.1f}% of a long step done, after {:.0f} s", 100 * share, seconds));
   return seconds + (tellsToTerminal() ? 0.25 : std::min(seconds, 300.0));
 }
 
 void endPassingLine() {
+  if (Listener* const listener = threadsListener()) return listener->hearInPassing({});
   if (tellsToTerminal()) say(stderr, eraseLine);
 }
 

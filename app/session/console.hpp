@@ -15,6 +15,30 @@ namespace lockstep {
 // once the run is interrupted, so does a reader that has stalled.
 void say(std::FILE* stream, std::string_view text);
 
+// Takes the notes in place of standard error, where Lockstep runs inside another program.
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  virtual void hear(std::string_view note) = 0;
+  // The next note takes its place. An empty one erases it.
+  virtual void hearInPassing(std::string_view note) = 0;
+  // Whether a note can take another's place at all, as on a terminal.
+  virtual bool isLive() = 0;
+};
+
+// While it lives, what this thread tells goes to the listener.
+class ListenerScope {
+ public:
+  explicit ListenerScope(Listener& listener);
+  ListenerScope(const ListenerScope&) = delete;
+  ListenerScope& operator=(const ListenerScope&) = delete;
+  ~ListenerScope();
+
+ private:
+  Listener* outer_;
+};
+
 void tell(std::string_view note);
 
 bool tellsToTerminal();

@@ -8,13 +8,13 @@
 namespace lockstep {
 namespace {
 
-double shareDone(const Engine& simulation, std::int64_t frames) {
+double shareDone(const Engine& simulation, Progress::Start start, std::int64_t frames) {
   const Options& options = simulation.options();
   const auto over = [](double done, double all) { return all != 0 ? done / all : 1; };
-  const double start = simulation.startTime();
-  return std::max({options.steps ? over(simulation.step(), *options.steps) : 0,
-                   options.until ? over(simulation.time() - start, *options.until - start) : 0,
-                   options.frames ? over(frames, *options.frames) : 0});
+  return std::max(
+      {options.steps ? over(simulation.step() - start.step, *options.steps - start.step) : 0,
+       options.until ? over(simulation.time() - start.time, *options.until - start.time) : 0,
+       options.frames ? over(frames, *options.frames) : 0});
 }
 
 std::string waitText(double seconds) {
@@ -31,7 +31,8 @@ std::string waitText(double seconds) {
 std::optional<std::string> Progress::update(const Engine& simulation, std::int64_t frames,
                                             double seconds) {
   if (seconds < dueSeconds_) return std::nullopt;
-  const double share = shareDone(simulation, frames);
+  const double share =
+      shareDone(simulation, start_.value_or(Start{0, simulation.startTime()}), frames);
   if (share >= 1) return std::nullopt;
   dueSeconds_ = seconds + (onTerminal_ ? 0.25 : std::min(seconds, 300.0));
   if (seconds > 1.25 * newer_.seconds) older_ = std::exchange(newer_, {seconds, share});

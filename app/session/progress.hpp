@@ -11,13 +11,21 @@ namespace lockstep {
 // ever more rarely, and neither in a short run.
 class Progress {
  public:
-  explicit Progress(bool onTerminal) : onTerminal_(onTerminal) {}
+  // Where the stretch of the run begins that is to be followed.
+  struct Start {
+    std::int64_t step;
+    double time;
+  };
+
+  explicit Progress(bool onTerminal, std::optional<Start> start = {})
+      : onTerminal_(onTerminal), start_(start) {}
 
   // A note, if one is due. `seconds` count from the first step.
   std::optional<std::string> update(const Engine& simulation, std::int64_t frames, double seconds);
 
  private:
   bool onTerminal_;
+  std::optional<Start> start_;  // or else that of the run
   double dueSeconds_ = onTerminal_ ? 2 : 5;
   // The pace is taken over the last stretch, since a run slows as its bodies cluster or pile up.
   struct Mark {

@@ -33,8 +33,23 @@ Session::Session(Platforms& platforms, RunSpec scene, Layer user, AutosavePlan s
     : platforms_(platforms),
       user_(std::move(user)),
       outputWriter_(scene.options),
+      autosave_(std::move(saving)),
+      ownSimulation_(std::make_unique<Engine>(platforms, std::move(scene))) {
+  begin(*ownSimulation_);
+}
+
+Session::Session(Platforms& platforms, Engine& borrowed, Layer user, AutosavePlan saving)
+    : platforms_(platforms),
+      user_(std::move(user)),
+      outputWriter_(Options{}),
       autosave_(std::move(saving)) {
-  takeUp(std::make_unique<Engine>(platforms, std::move(scene)));
+  // The viewer frames the bodies where the world has them.
+  borrowed.currentWorld();
+  begin(borrowed);
+}
+
+void Session::begin(Engine& simulation) {
+  takeUp(simulation);
   pauseToShow();
   refreshChoices();
   refreshStatus();

@@ -30,6 +30,9 @@ struct Turn {
 class Session {
  public:
   Session(Platforms& platforms, RunSpec scene, Layer user, AutosavePlan saving = {});
+  // On a program's simulation, which must outlive it and whose outputs are that program's to write.
+  // A restart or another scene leaves it as it then is, and goes on with one of the session's own.
+  Session(Platforms& platforms, Engine& borrowed, Layer user, AutosavePlan saving = {});
 
   // A slider posts faster than the worker may keep up with, so only its last value counts.
   void post(Command command);
@@ -89,7 +92,8 @@ class Session {
   void compareSolversOn(OpenProblem problem);
   enum class Kinship { sameRun, ownKeptRun, otherRun };
   void load(const std::string& input, Layer user, Kinship kinship = Kinship::sameRun);
-  void takeUp(std::unique_ptr<Engine> simulation, Kinship kinship = Kinship::otherRun);
+  void begin(Engine& simulation);
+  void takeUp(Engine& simulation, Kinship kinship = Kinship::otherRun);
   void pauseToShow();
   void keepRun();
   void keepForRestart(const Assignment& change, const Options& before);
@@ -105,7 +109,8 @@ class Session {
   Layer user_;  // the command line and the panel, which outlast a restart
   OutputWriter outputWriter_;
   Autosave autosave_;
-  std::unique_ptr<Engine> simulation_;
+  std::unique_ptr<Engine> ownSimulation_;  // none while it is borrowed
+  Engine* simulation_ = nullptr;
   SeriesPlayer series_;
   Experiments experiments_;
   SceneTraits traits_;

@@ -41,8 +41,8 @@ void finishToLeave(Engine& simulation, std::vector<Notice>& notices) {
 
 }  // namespace
 
-void Session::takeUp(std::unique_ptr<Engine> simulation, Kinship kinship) {
-  simulation_ = std::move(simulation);
+void Session::takeUp(Engine& simulation, Kinship kinship) {
+  simulation_ = &simulation;
   simulation_->paceSamplesByCost();
   autosave_.follow(*simulation_,
                    kinship == Kinship::sameRun ? Autosave::Start::anew : Autosave::Start::goesOn);
@@ -71,6 +71,8 @@ void Session::offerLastRun(std::vector<Notice>& notices) {
 }
 
 void Session::load(const std::string& input, Layer user, Kinship kinship) {
+  if (input == programsScene && !ownSimulation_)
+    throw InputError("a program built this scene, so only that program can start it again");
   // The file may be one that is still being written.
   outputWriter_.finishSnapshots();
   // First, since the loading may be long, or may take the last of the memory.
@@ -85,7 +87,13 @@ void Session::load(const std::string& input, Layer user, Kinship kinship) {
     std::ranges::move(Ending::leaveRun(*simulation_, outputWriter_),
                       std::back_inserter(turn_.notices));
   const bool dropsSteps = simulation_->step() > 0;
-  takeUp(std::move(next), kinship);
+  if (!ownSimulation_) {
+    turn_.notices.push_back(
+        {fmt::format("your program's simulation stays at step {}; this one is the window's own",
+                     simulation_->totalSteps())});
+  }
+  ownSimulation_ = std::move(next);
+  takeUp(*ownSimulation_, kinship);
   if (dropsSteps) offerLastRun(turn_.notices);
   proposal_.reset();
   user_ = std::move(user);

@@ -17,6 +17,7 @@ namespace {
 
 constinit std::atomic<bool> catchingInterrupts = false;
 constinit std::atomic<double> interruptMs = 0;  // when the first signal came, or 0
+constinit std::atomic<bool> owesCtrlC = false;
 
 constexpr std::array harmlessSignals{SIGCHLD, SIGCONT, SIGURG, SIGWINCH, SIGTSTP, SIGTTIN, SIGTTOU};
 constexpr std::array faultSignals{SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGSYS, SIGTRAP};
@@ -88,5 +89,27 @@ void catchInterrupts() {
 void interrupt() { interruptMs = hostClockMs(); }
 
 bool interrupted() { return interruptMs != 0; }
+
+BorrowedInterrupts::BorrowedInterrupts() {
+  interruptMs = 0;
+  getrlimit(RLIMIT_CPU, &cpuLimit_);
+  sigaction(SIGINT, nullptr, &handler_);
+  if (handler_.sa_handler == SIG_IGN) return;
+  struct sigaction action {};
+  action.sa_handler = [](int /*signal*/) {
+    owesCtrlC = true;
+    interrupt();
+  };
+  action.sa_flags = SA_RESTART;
+  sigaction(SIGINT, &action, nullptr);
+}
+
+BorrowedInterrupts::~BorrowedInterrupts() {
+  sigaction(SIGINT, &handler_, nullptr);
+  setrlimit(RLIMIT_CPU, &cpuLimit_);
+  catchingInterrupts = false;
+  interruptMs = 0;
+  if (owesCtrlC.exchange(false)) std::raise(SIGINT);
+}
 
 }  // namespace lockstep

@@ -1,18 +1,39 @@
 #include "app/cli/drawing.hpp"
 
+#include "app/capture/pictures.hpp"
 #include "app/cli/with_window/offscreen_renderer.hpp"
 #include "app/gui/application.hpp"
 #include "render/gl/gl.hpp"
 
 namespace lockstep::cli {
 
-std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& simulation, TimingHistory& history) {
-  return std::make_unique<OffscreenRenderer>(simulation, history);
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& simulation, const Options& options,
+                                                       TimingHistory& history) {
+  return std::make_unique<OffscreenRenderer>(simulation, options, history);
+}
+
+std::vector<std::uint8_t> drawPicture(Engine& simulation, const Layer& view, PictureSize size,
+                                      int supersample) {
+  const render::OffscreenContext context(simulation.options().device);
+  const render::Framebuffer framebuffer({size.width, size.height});
+  // The viewer frames the bodies where the world has them.
+  simulation.currentWorld();
+  Viewer viewer(simulation);
+  for (const Assignment& change : view) viewer.change(change);
+  viewer.update(simulation);
+  viewer.settleCamera();
+  viewer.draw(framebuffer, supersample);
+  return rgbFromTop(size, framebuffer.readPixels());
 }
 
 void showWindow(const std::string& input, const Layer& user,
                 const std::function<void(const Summary&)>& report) {
   gui::runWindow(input, user, report);
+}
+
+void showWindow(Engine& simulation, Platforms& platforms, const Layer& user,
+                const Options& options) {
+  gui::runWindowOn(simulation, platforms, user, options);
 }
 
 std::string tryOffscreen(int device, const std::function<void()>& probe) {

@@ -14,8 +14,8 @@ glm::ivec2 pictureSizeOf(const Options& options) {
 
 }  // namespace
 
-OffscreenRenderer::OffscreenRenderer(Engine& simulation, TimingHistory& history)
-    : options_(simulation.options()),
+OffscreenRenderer::OffscreenRenderer(Engine& simulation, Options options, TimingHistory& history)
+    : options_(std::move(options)),
       context_(options_.device),
       framebuffer_(pictureSizeOf(options_)),
       viewer_(simulation),

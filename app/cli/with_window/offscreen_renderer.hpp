@@ -11,7 +11,7 @@ namespace lockstep::cli {
 // The camera moves by the video's own time.
 class OffscreenRenderer final : public HeadlessRenderer {
  public:
-  OffscreenRenderer(Engine& simulation, TimingHistory& history);
+  OffscreenRenderer(Engine& simulation, Options options, TimingHistory& history);
 
   [[nodiscard]] std::string transfer() const override { return std::string(viewer_.transfer()); }
   void takeFrame(Engine& simulation) override;

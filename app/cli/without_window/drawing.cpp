@@ -6,14 +6,25 @@ namespace lockstep::cli {
 namespace {
 
 [[noreturn]] void refuseToDraw(const std::string& advice = "") {
-  throw InputError("this build has no window and no OpenGL (LOCKSTEP_WINDOW was OFF)" + advice);
+  throw InputError("this build has no window and no OpenGL (" LOCKSTEP_WHY_NO_WINDOW ")" + advice);
 }
 
 }  // namespace
 
 std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& /*simulation*/,
+                                                       const Options& /*options*/,
                                                        TimingHistory& /*history*/) {
   refuseToDraw(", which --screenshot and --video need; save with --out, and draw that elsewhere");
+}
+
+std::vector<std::uint8_t> drawPicture(Engine& /*simulation*/, const Layer& /*view*/,
+                                      PictureSize /*size*/, int /*supersample*/) {
+  refuseToDraw("; save the bodies, and draw them elsewhere");
+}
+
+void showWindow(Engine& /*simulation*/, Platforms& /*platforms*/, const Layer& /*user*/,
+                const Options& /*options*/) {
+  refuseToDraw("; save the bodies, and open them elsewhere");
 }
 
 void showWindow(const std::string& /*input*/, const Layer& /*user*/,

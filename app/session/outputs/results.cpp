@@ -113,8 +113,7 @@ void Ending::throwIfFailed() const {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-Summary summarize(Engine& simulation, const TimingHistory& history,
-                  std::optional<std::string> transfer) {
+Summary summarize(Engine& simulation, double msPerStep, std::optional<std::string> transfer) {
   const Diagnostics diagnostics = simulation.measureDiagnostics();
   return {simulation.world().count(),
           simulation.step(),
@@ -122,7 +121,7 @@ Summary summarize(Engine& simulation, const TimingHistory& history,
           std::string(simulation.plan().platform->name()),
           simulation.plan().settings,
           simulation.options().units,
-          history.medianMsPerStep(),
+          msPerStep,
           diagnostics,
           simulation.readingsOf(diagnostics),
           simulation.difference(),

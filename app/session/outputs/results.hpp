@@ -23,14 +23,14 @@ class Ending {
   // Every output but the pictures.
   void writeTables(const Options& options, Engine& simulation, TimingHistory& history,
                    OutputWriter& outputWriter);
-  // Those that are of the run and not of the window, now, for one that turns to another run.
+  // Those that are of the run and not of the window.
+  void writeFilesOfRun(Engine& simulation, OutputWriter& outputWriter);
+  // The same, now, for a window that turns to another run.
   // Returns what the user should hear of.
   static std::vector<Notice> leaveRun(Engine& simulation, OutputWriter& outputWriter);
   void throwIfFailed() const;
 
  private:
-  void writeFilesOfRun(Engine& simulation, OutputWriter& outputWriter);
-
   std::exception_ptr failure_;
 };
 
@@ -49,7 +49,6 @@ struct Summary {
   std::optional<std::string> transfer;  // if it drew
 };
 
-Summary summarize(Engine& simulation, const TimingHistory& history,
-                  std::optional<std::string> transfer);
+Summary summarize(Engine& simulation, double msPerStep, std::optional<std::string> transfer);
 
 }  // namespace lockstep

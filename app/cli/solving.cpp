@@ -1,0 +1,58 @@
+#include "app/cli/solving.hpp"
+
+#include "app/session/console.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+// Up to here the CPU's Newton steps reach a small residual sooner than a GPU's sweeps do.
+constexpr int mostContactsForNewton = 20000;
+
+Plan planFor(Platforms& platforms, Options options, int contacts) {
+  if (options.settings.solver == automatic) options.settings.solver = "accelerated";
+  if (options.backend == automatic && options.settings.solver == "accelerated" &&
+      contacts <= mostContactsForNewton)
+    options.backend = platforms.cpu().name();
+  return {&choosePlatform(platforms, options), options.settings};
+}
+
+}  // namespace
+
+Options optionsForSolving(const Layer& given) {
+  return optionsFrom(
+      given, optionsFrom({{"precision", "double"}, {"tol", "1e-8"}, {"iterations", "10000"}}));
+}
+
+Solved solveProblem(Platforms& platforms, const Options& options, const ContactProblem& problem) {
+  const Plan plan = planFor(platforms, options, problem.count());
+  const SolverTrial trial = plan.platform->prepareSolve(problem, plan.settings);
+  // A GPU's first launch loads the kernel, which is no part of solving.
+  if (plan.platform != &platforms.cpu()) trial({.iterations = 0});
+  return {plan, trial(plan.settings.limits)};
+}
+
+Json factsOf(const Solved& result) {
+  return {{"contacts", result.run.solution.percussions.size()},
+          {"backend", result.plan.platform->name()},
+          {"solver", result.plan.settings.solver},
+          {"precision", nameOf(result.plan.settings.precision)},
+          {"iterations", result.outcome().iterations},
+          {"residual", result.outcome().residual},
+          {"converged", result.outcome().converged},
+          {"diverged", result.outcome().diverged},
+          {"out_of_time", result.outcome().outOfTime},
+          {"ms", result.run.solveMs}};
+}
+
+std::string whyNotConverged(const Solved& result) {
+  const Settings& settings = result.plan.settings;
+  const SolverOutcome& outcome = result.outcome();
+  return outcome.diverged
+             ? fmt::format("{} diverged at relaxation {}", settings.solver,
+                           settings.limits.relaxation)
+             : fmt::format("{} did not converge: the residual is {:.3g} after {} iterations{}",
+                           settings.solver, outcome.residual, outcome.iterations,
+                           unconvergedHint(settings, outcome));
+}
+
+}  // namespace lockstep::cli

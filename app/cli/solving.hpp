@@ -1,0 +1,25 @@
+// One contact problem and one solver, for `lockstep solve` and for Python.
+#pragma once
+
+#include "app/cli/json.hpp"
+#include "engine/config/plan.hpp"
+#include "sim/constraints/contact_problem.hpp"
+
+namespace lockstep::cli {
+
+// On top of defaults that aim higher than a simulation's.
+Options optionsForSolving(const Layer& given);
+
+struct Solved {
+  Plan plan;
+  SolverRun run;
+
+  [[nodiscard]] const SolverOutcome& outcome() const { return run.solution.outcome; }
+};
+
+Solved solveProblem(Platforms& platforms, const Options& options, const ContactProblem& problem);
+
+Json factsOf(const Solved& result);
+std::string whyNotConverged(const Solved& result);
+
+}  // namespace lockstep::cli
