@@ -59,10 +59,6 @@ BatchRun::BatchRun(Engine& simulation, AutosavePlan saving)
       autosave_(std::move(saving)),
       history_(options_) {}
 
-void BatchRun::openPictures() {
-  if (draws()) renderer_ = openHeadlessRenderer(simulation_, options_, history_);
-}
-
 void BatchRun::follow() {
   if (follows_) return;
   outputWriter_.follow(simulation_);
@@ -71,7 +67,7 @@ void BatchRun::follow() {
   tellNotes();
 }
 
-void BatchRun::advanceToEnd(std::optional<std::int64_t> frames) {
+void BatchRun::advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer* renderer) {
   const double startMs = hostClockMs();
   Progress progress(tellsToTerminal(), {{simulation_.step(), simulation_.time()}});
   Stopwatch stopwatch;
@@ -82,8 +78,8 @@ void BatchRun::advanceToEnd(std::optional<std::int64_t> frames) {
       throw Cancelled();
     }
     simulation_.advanceFrame(history_.nextFrame());
-    if (renderer_) {
-      renderer_->takeFrame(simulation_);
+    if (renderer != nullptr) {
+      renderer->takeFrame(simulation_);
     } else {
       history_.beginFrame(simulation_, notUsed);
     }
@@ -99,16 +95,21 @@ void BatchRun::advanceToEnd(std::optional<std::int64_t> frames) {
   simulation_.finish();
 }
 
-void BatchRun::runToEnd(std::optional<std::int64_t> frames) {
+void BatchRun::runToEnd(std::optional<std::int64_t> frames, const std::function<void()>& starting) {
+  // First, since following may remove an older series.
+  const std::unique_ptr<HeadlessRenderer> renderer =
+      draws() ? openHeadlessRenderer(simulation_, options_, history_) : nullptr;
+  follow();
+  starting();
+
   Ending ending;
-  ending.attempt([&] { advanceToEnd(frames); });
+  ending.attempt([&] { advanceToEnd(frames, renderer.get()); });
   const CancellationScope toTheEnd;
   endPassingLine();
   ending.writeTables(options_, simulation_, history_, outputWriter_);
-  if (renderer_) {
-    renderer_->finish(simulation_, ending);
-    transfer_ = renderer_->transfer();
-    renderer_.reset();
+  if (renderer) {
+    renderer->finish(simulation_, ending);
+    transfer_ = renderer->transfer();
     options_.video.clear();
   }
   outputWriter_.keepReceipts(simulation_);
@@ -148,10 +149,7 @@ Summary runBatch(const std::string& input, const Layer& user) {
   for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
 
   BatchRun run(simulation, std::move(saving));
-  run.openPictures();
-  run.follow();
-  catchInterrupts();
-  unlessInterrupted(simulation, [&] { run.runToEnd(run.options().frames); });
+  unlessInterrupted(simulation, [&] { run.runToEnd(run.options().frames, catchInterrupts); });
   Summary summary = run.summary();
   for (const std::string& doubt : doubtsAbout(summary)) tell(doubt);
   return summary;

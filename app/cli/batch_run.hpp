@@ -17,19 +17,19 @@ class BatchRun {
     return !options_.screenshot.empty() || !options_.video.empty();
   }
 
-  // These two come before each runToEnd, in this order, since following may remove an older series.
-  void openPictures();
-  void follow();
-  // Or until it has taken so many frames in all. If a step fails or is cancelled, it still writes
-  // the files, from the last good state, and then throws.
-  void runToEnd(std::optional<std::int64_t> frames);
-  // In place of those three, where a window takes the steps, the pictures and the timings.
+  // To the simulation's end, or until it has taken so many frames in all. If a step fails or is
+  // cancelled, it still writes the files, from the last good state, and then throws. `starting` is
+  // called once nothing is left that could refuse the run.
+  void runToEnd(
+      std::optional<std::int64_t> frames, const std::function<void()>& starting = [] {});
+  // The same, where a window takes the steps, the pictures and the timings.
   void runIn(const std::function<void()>& window);
 
   Summary summary();
 
  private:
-  void advanceToEnd(std::optional<std::int64_t> frames);
+  void follow();
+  void advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer* renderer);
   void tellNotes();
 
   Engine& simulation_;
@@ -37,7 +37,6 @@ class BatchRun {
   OutputWriter outputWriter_;
   Autosave autosave_;
   TimingHistory history_;
-  std::unique_ptr<HeadlessRenderer> renderer_;
   std::optional<std::string> transfer_;
   bool follows_ = false;
 };

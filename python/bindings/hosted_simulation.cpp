@@ -1,0 +1,170 @@
+#include "python/bindings/hosted_simulation.hpp"
+
+#include <algorithm>
+
+#include "app/cli/report.hpp"
+#include "app/session/autosave/kept_runs.hpp"
+#include "app/session/console.hpp"
+#include "python/bindings/drawing_turn.hpp"
+#include "sim/core/cancellation.hpp"
+
+namespace lockstep::python {
+namespace {
+
+Simulation openInput(const std::variant<std::string, Scene>& input, const Layer& user) {
+  const auto load = [&](Platforms& platforms) {
+    const auto* const name = std::get_if<std::string>(&input);
+    if (name != nullptr) cli::requireNoFclib(*name);
+    RunSpec scene = name != nullptr ? loadScene(inputNamed(*name), user, platforms)
+                                    : loadScene(std::get<Scene>(input), user, platforms);
+    requireWritableOutputs(scene);
+    return scene;
+  };
+  return SimulationAccess::open(load, tellOfLongStep);
+}
+
+bool isOneOf(const Assignment& option, std::initializer_list<std::string_view> names) {
+  return std::ranges::count(names, option.name()) > 0;
+}
+
+bool isOfWindow(const Assignment& option) {
+  return option.option->effect == Effect::capture ||
+         isOneOf(option, {"size", "panel", "frames", "screenshot", "video", "timings", "trace"});
+}
+
+}  // namespace
+
+HostedSimulation::HostedSimulation(const std::variant<std::string, Scene>& input,
+                                   const std::vector<Setting>& settings)
+    : user_(layerFrom(settings)), simulation_(openInput(input, user_)) {
+  for (const std::string& note : openingNotes(engine(), SimulationAccess::platformsOf(simulation_)))
+    tell(note);
+  if (outputsOf(engine().options()).empty() && !engine().options().frames) return;
+  batch_ = std::make_unique<cli::BatchRun>(engine(), usersAutosavePlan());
+  SimulationAccess::stepWith(simulation_, [this] { runBatch(); });
+}
+
+void HostedSimulation::run(std::optional<std::int64_t> steps,
+                           const std::optional<std::string>& until, const StopRequest& stop) {
+  const Options& options = engine().options();
+  const std::int64_t firstStep = engine().step();
+  frameLimit_ = steps || until ? std::nullopt : options.frames;
+  constexpr std::int64_t endless = std::int64_t{1} << 60;
+  if (frameLimit_ && !options.steps && !options.until) steps = endless;
+  const bool ended = until   ? simulation_.runUntil(*until, stop)
+                     : steps ? simulation_.step(*steps, stop)
+                             : simulation_.run(stop);
+  // Measuring costs a few steps, which only a long call can spare.
+  constexpr int manySteps = 100;
+  if (ended && engine().step() - firstStep >= manySteps) tellDoubts();
+}
+
+void HostedSimulation::runBatch() {
+  cli::BatchRun& batch = *batch_;
+  std::optional<DrawingTurn> turn;
+  if (batch.draws()) turn.emplace(DrawingTurn::For::pictures);
+  const std::filesystem::path& video = engine().options().video;
+  if (!video.empty() && batch.options().video.empty() && !std::exchange(toldOfVideo_, true))
+    tell(video.string() + " is finished, so it does not get the steps from here on");
+  batch.runToEnd(frameLimit_);
+}
+
+void HostedSimulation::tellDoubts() {
+  // An added force changes the energy by design.
+  if (toldDoubts_ || (!engine().forces().empty() && !engine().workload().rigid)) return;
+  for (const std::string& doubt : cli::doubtsAbout(summary())) {
+    tell(doubt);
+    toldDoubts_ = true;
+  }
+}
+
+void HostedSimulation::set(const std::vector<Setting>& settings) {
+  adoptScheduledView();
+  simulation_.set(settings);
+  user_ = merge(std::move(user_), layerFrom(settings));
+}
+
+std::vector<Setting> HostedSimulation::settingsInUse() {
+  adoptScheduledView();
+  const Layer all = layerOf(optionsInUse(engine().options(), engine().plan()));
+  std::vector<Setting> settings;
+  for (const Assignment& each : all) {
+    if (each.name() != "at") settings.push_back({std::string(each.name()), settingValueOf(each)});
+  }
+  for (const ScheduledChange& change : all.schedule()) settings.push_back({"at", change.text()});
+  return settings;
+}
+
+void HostedSimulation::save(const std::filesystem::path& path) {
+  layerFrom({{"out", path.string()}});  // checks its ending
+  requireSavable(path, engine().scene());
+  simulation_.save(path);
+}
+
+Summary HostedSimulation::summary() {
+  return batch_ ? batch_->summary()
+                : summarize(engine(), SimulationAccess::msPerStep(simulation_), {});
+}
+
+Picture HostedSimulation::picture(const std::vector<Setting>& settings) {
+  const Layer given = layerFrom(settings);
+  Layer view;
+  adoptScheduledView();
+  // The viewer finds a body by its name only when it is told of a change.
+  if (!engine().options().viewSettings.follow.name.empty())
+    view.add(engine().options().assignment("follow"));
+  for (const Assignment& each : given) {
+    if (each.option->effect == Effect::view) {
+      view.add(each);
+    } else if (!isOneOf(each, {"size", "supersample"})) {
+      each.fail("is not an option of a single picture; give it to the simulation");
+    }
+  }
+  const Options options = optionsFrom(given, engine().options());
+  const PictureSize size =
+      given.has("size") ? options.size : options.capture.size.value_or(options.size);
+  const DrawingTurn turn(DrawingTurn::For::pictures);
+  return {size, cli::drawPicture(engine(), view, size, options.capture.screenshotSupersample())};
+}
+
+void HostedSimulation::show(const std::vector<Setting>& settings) {
+  const Layer given = layerFrom(settings);
+  std::vector<Setting> live = settings;
+  std::erase_if(live, [&](const Setting& each) {
+    const Assignment* const option = given.find(each.name);
+    return option != nullptr && isOfWindow(*option);
+  });
+  const DrawingTurn turn(DrawingTurn::For::window);
+  adoptScheduledView();
+  if (!live.empty()) set(live);
+
+  Options options = engine().options();
+  if (batch_) options.video = batch_->options().video;
+  options = optionsFrom(given.only(isOfWindow), options);
+  if (std::ranges::any_of(given, [](const auto& each) { return each.option->is(trait::output); })) {
+    RunSpec scene = engine().scene();
+    scene.options = options;
+    requireWritableOutputs(scene);
+  }
+  const Layer forRestart = user_.only([](const Assignment& each) {
+    return !each.option->is(trait::output) && each.name() != "every";
+  });
+  // The window has its own ways to stop, and must get to its end.
+  const CancellationScope toTheEnd;
+  const auto window = [&] {
+    cli::showWindow(engine(), SimulationAccess::platformsOf(simulation_), forRestart, options);
+  };
+  batch_ ? batch_->runIn(window) : window();
+}
+
+void HostedSimulation::tellNotes() {
+  for (const std::string& note : simulation_.takeNotes()) tell(note);
+}
+
+// A viewer would use these up, and each picture has a new one.
+void HostedSimulation::adoptScheduledView() {
+  const std::vector<Assignment> due = engine().takeViewChanges();
+  if (!due.empty()) engine().changeAll(Layer(due));
+}
+
+}  // namespace lockstep::python

@@ -1,0 +1,188 @@
+// lockstep._core.Simulation: each method takes its turn, and works in a LongCall.
+#include "app/cli/report.hpp"
+#include "python/bindings/arrays.hpp"
+#include "python/bindings/callbacks.hpp"
+#include "python/bindings/hosted_simulation.hpp"
+#include "python/bindings/long_call.hpp"
+
+namespace lockstep::python {
+namespace {
+
+class SimulationHandle {
+ public:
+  SimulationHandle(const std::variant<std::string, Scene>& input, const SettingTexts& texts,
+                   nb::object console)
+      : console_(std::move(console)) {
+    const std::vector<Setting> settings = settingsOf(texts);
+    LongCall(console_).run([&] { hosted_ = std::make_unique<HostedSimulation>(input, settings); });
+  }
+
+  // The work must not touch Python.
+  void use(When when, const std::function<void(HostedSimulation&, LongCall&)>& work,
+           bool showsProgress = true) {
+    const Turns::Turn turn = turns_.take(when);
+    LongCall call(console_, showsProgress);
+    call.run([&] {
+      try {
+        work(*hosted_, call);
+      } catch (const std::exception&) {
+        hosted_->tellNotes();
+        throw;
+      }
+      hosted_->tellNotes();
+    });
+  }
+
+  Turns& turns() { return turns_; }
+
+ private:
+  nb::object console_;
+  Turns turns_;
+  std::unique_ptr<HostedSimulation> hosted_;
+};
+
+// Calls a method of the handle's HostedSimulation or Simulation.
+template <class Method, class Object, class... Arguments>
+auto callOn(SimulationHandle& handle, When when, Method Object::*method,
+            const Arguments&... arguments) {
+  using Result = std::invoke_result_t<Method Object::*, Object&, const Arguments&...>;
+  const auto invoke = [&](HostedSimulation& hosted) {
+    if constexpr (std::is_same_v<Object, Simulation>) {
+      return std::invoke(method, hosted.simulation(), arguments...);
+    } else {
+      return std::invoke(method, hosted, arguments...);
+    }
+  };
+  if constexpr (std::is_void_v<Result>) {
+    handle.use(when, [&](HostedSimulation& hosted, LongCall& /*call*/) { invoke(hosted); });
+  } else {
+    std::unique_ptr<Result> result;
+    handle.use(when, [&](HostedSimulation& hosted, LongCall& /*call*/) {
+      result = std::make_unique<Result>(invoke(hosted));
+    });
+    return Result(std::move(*result));
+  }
+}
+
+template <auto method>
+auto readValue(SimulationHandle& handle) {
+  return callOn(handle, When::betweenSteps, method);
+}
+
+template <auto method, class Number = double>
+auto readArray(SimulationHandle& handle) {
+  return toNumpy<Number>(readValue<method>(handle));
+}
+
+void runSteps(SimulationHandle& handle, std::optional<std::int64_t> steps,
+              const std::optional<nb::bytes>& until, bool showsProgress) {
+  const std::optional<std::string> end = until ? std::optional(textOf(*until)) : std::nullopt;
+  handle.use(
+      When::atRest,
+      [&](HostedSimulation& hosted, LongCall& call) {
+        if (!hosted.stepsInBatches()) call.showProgressOf(hosted.engine());
+        hosted.run(steps, end, [&call] { return call.wantsStop(); });
+      },
+      showsProgress);
+}
+
+nb::list readSettings(SimulationHandle& handle) {
+  nb::list pairs;
+  for (const auto& [name, value] : readValue<&HostedSimulation::settingsInUse>(handle)) {
+    const auto* const text = std::get_if<std::string>(&value);
+    pairs.append(nb::make_tuple(name, text != nullptr ? bytesFor(*text) : nb::cast(value)));
+  }
+  return pairs;
+}
+
+auto readDefaultSurface(SimulationHandle& handle) {
+  Surface<double> surface{};
+  handle.use(When::betweenSteps, [&](HostedSimulation& hosted, LongCall& /*call*/) {
+    surface = hosted.engine().backend().scene().materials.front().surface;
+  });
+  return std::pair(surface.friction, surface.restitution);
+}
+
+}  // namespace
+
+void bindSimulation(nb::module_& module) {
+  using Handle = SimulationHandle;
+  using enum When;
+  nb::class_<State>(module, "State");  // NOLINT(bugprone-unused-raii)
+  nb::class_<Handle>(module, "Simulation")
+      .def("__init__",
+           [](Handle* place, const nb::bytes& input, const SettingTexts& settings,
+              nb::object console) {
+             new (place) Handle(textOf(input), settings, std::move(console));
+           })
+      .def("__init__",
+           [](Handle* place, const nb::bytes& tables, const Edit& bodies,
+              const SettingTexts& settings, nb::object console) {
+             new (place) Handle(Scene{.pointMasses = bodies.pointMasses,
+                                      .solids = bodies.solids,
+                                      .tables = textOf(tables)},
+                                settings, std::move(console));
+           })
+      .def("run", runSteps, nb::arg("steps").none(), nb::arg("until").none(), nb::arg("progress"))
+      .def("set",
+           [](Handle& handle, const SettingTexts& settings) {
+             callOn(handle, betweenSteps, &HostedSimulation::set, settingsOf(settings));
+           })
+      .def("settings", readSettings)
+      .def("apply",
+           [](Handle& handle, const Edit& edit) {
+             return toNumpy<BodyId>(callOn(handle, betweenSteps, &Simulation::apply, edit));
+           })
+      .def("add_force",
+           [](Handle& handle, nb::handle force) {
+             callOn(handle, betweenSteps, &Simulation::addForce, forceCalling(force));
+           })
+      .def("remove_forces", readValue<&Simulation::removeForces>)
+      .def("watch",
+           [](Handle& handle, std::int64_t interval, nb::handle watcher) {
+             callOn(handle, atRest, &Simulation::watch, interval,
+                    watcherCalling(watcher, handle.turns()));
+           })
+      .def("save_state",
+           [](Handle& handle) { return callOn(handle, atRest, &Simulation::saveState); })
+      .def("restore",
+           [](Handle& handle, const State& state) {
+             callOn(handle, atRest, &Simulation::restore, state);
+           })
+      .def("save",
+           [](Handle& handle, const nb::bytes& path) {
+             callOn(handle, betweenSteps, &HostedSimulation::save, textOf(path));
+           })
+      .def("time", readValue<&Simulation::time>)
+      .def("step_count", readValue<&Simulation::stepCount>)
+      .def("body_count", readValue<&Simulation::bodyCount>)
+      .def("ids", readArray<&Simulation::ids, BodyId>)
+      .def("masses", readArray<&Simulation::masses>)
+      .def("positions", readArray<&Simulation::positions>)
+      .def("velocities", readArray<&Simulation::velocities>)
+      .def("accelerations", readArray<&Simulation::accelerations>)
+      .def("orientations", readArray<&Simulation::orientations>)
+      .def("angular_velocities", readArray<&Simulation::angularVelocities>)
+      .def("device_positions", readValue<&Simulation::devicePositions>)
+      .def("device_velocities", readValue<&Simulation::deviceVelocities>)
+      .def("default_surface", readDefaultSurface)
+      .def("id_of",
+           [](Handle& handle, const nb::bytes& name) {
+             return callOn(handle, betweenSteps, &Simulation::idOf, textOf(name));
+           })
+      .def("report",
+           [](Handle& handle) {
+             return cli::jsonText(cli::toJson(readValue<&HostedSimulation::summary>(handle)), -1);
+           })
+      .def("picture",
+           [](Handle& handle, const SettingTexts& settings) {
+             Picture picture =
+                 callOn(handle, betweenSteps, &HostedSimulation::picture, settingsOf(settings));
+             return std::pair(toNumpy<std::uint8_t>(std::move(picture.rgb)), picture.size.width);
+           })
+      .def("show", [](Handle& handle, const SettingTexts& settings) {
+        callOn(handle, atRest, &HostedSimulation::show, settingsOf(settings));
+      });
+}
+
+}  // namespace lockstep::python

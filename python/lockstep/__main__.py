@@ -1,0 +1,3 @@
+from _lockstep_program import main
+
+main()
