@@ -3,8 +3,13 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+# shellcheck source=scripts/packages.sh
+source scripts/packages.sh
+install_python_tools "$PWD"
+
 # Nearly all of clang-tidy's time goes to library headers, so it reads each target as one file.
-cmake -S . -B build-tidy -G Ninja -DLOCKSTEP_CUDA=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 --log-level=WARNING
+cmake -S . -B build-tidy -G Ninja -DLOCKSTEP_CUDA=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 --log-level=WARNING \
+  -DLOCKSTEP_PYTHON=ON "-DPython_EXECUTABLE=$PWD/build/venv/bin/python"
 { find build-tidy -name 'unity_*.cxx' -print0; printf '%s\0' sim/gravity/target_block.cpp; } |
   xargs -0 -n1 -P"$(nproc)" clang-tidy -p build-tidy --quiet --extra-arg=-Wno-unknown-warning-option
 # This check does not look into included sources, so it reads the few files that it concerns.

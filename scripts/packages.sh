@@ -14,6 +14,8 @@ app_packages=("${core_packages[@]}" "${window_packages[@]}")
 core_test_packages=(libgtest-dev libgmock-dev librapidcheck-dev libfclib-dev)
 test_packages=("${core_test_packages[@]}" xvfb xauth xdotool x11-utils)
 
+python_packages=(python3-dev python3-venv)
+
 release_packages=(dpkg-dev file)
 lint_packages=(git clang libclang-rt-dev clang-format clang-tidy libomp-dev shellcheck python3-pip)
 
@@ -48,4 +50,14 @@ install_missing() {
   # One unreachable third-party source should not stop the install.
   "${as_root[@]}" apt-get update -q || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends "${missing[@]}"
+} >&2
+
+# Makes ROOT/build/venv, with what the Python package's build and tests need, unless it is up to date.
+install_python_tools() {
+  local venv=$1/build/venv wanted=$1/tests/python/requirements.txt
+  if cmp -s "$wanted" "$venv/requirements.txt"; then return; fi
+  install_missing "${python_packages[@]}"
+  python3 -m venv --clear "$venv"
+  "$venv/bin/pip" install --quiet --no-compile --disable-pip-version-check --requirement "$wanted"
+  cp "$wanted" "$venv/requirements.txt"
 } >&2

@@ -37,12 +37,25 @@ discover(cpu "-Cuda*:Gl*")
 discover(cuda "Cuda*")
 add_test(NAME Build.choices COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/build_test.sh ${CMAKE_COMMAND})
 set_tests_properties(Build.choices PROPERTIES LABELS cpu)
+
+function(add_python_tests label marks)
+  if(LOCKSTEP_PYTHON)
+    add_test(NAME Python.${label}
+      COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/python/run.sh ${Python_EXECUTABLE} ${PROJECT_BINARY_DIR} -m ${marks})
+    # A summary with no test that passed or failed.
+    set_tests_properties(Python.${label} PROPERTIES LABELS ${label} TIMEOUT 600
+      SKIP_REGULAR_EXPRESSION "= [0-9]+ skipped, [0-9]+ deselected in")
+  endif()
+endfunction()
+add_python_tests(cpu "not cuda and not gl")
+add_python_tests(cuda "cuda")
 if(NOT LOCKSTEP_WINDOW)
   return()
 endif()
 
 target_link_libraries(lockstep-tests PRIVATE app_gui)
 discover(gl "Gl*")
+add_python_tests(gl "gl and not cuda")
 add_test(NAME Manual.commands
   COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/manual/run_commands.sh $<TARGET_FILE:lockstep> ${PROJECT_SOURCE_DIR})
 set_tests_properties(Manual.commands PROPERTIES LABELS gl TIMEOUT 300)
