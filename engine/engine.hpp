@@ -134,7 +134,7 @@ class Engine {
   void switchTo(const Plan& plan, bool twinned);
   bool editInPlace(const BodyEdit& edit);
   std::vector<std::int64_t> giveIds(std::vector<NewBody>& bodies);
-  void reload(World world, Options options, std::vector<ForceFunction> forces);
+  void reload(RunSpec scene, std::vector<ForceFunction> forces);
   void noteEdit();
   void replaceBackend(std::unique_ptr<Backend> next);
   void advanceTwin(double dt);

@@ -4,6 +4,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/load/physics_chooser.hpp"
+#include "engine/load/solid_chooser.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -14,6 +15,28 @@ std::uint64_t idAfter(const std::vector<std::int64_t>& ids) {
   std::uint64_t next = 0;
   for (const std::int64_t id : ids) next = std::max(next, static_cast<std::uint64_t>(id) + 1);
   return next;
+}
+
+// Solids may have been given a G of 0, which a scene with a point mass never is.
+bool needsGravityFor(const BodyEdit& edit, const Options& options) {
+  return options.settings.gravitationalConstant == 0 && options.sourceOf("G") == Source::chosen &&
+         std::ranges::any_of(edit.added,
+                             [](const NewBody& each) { return each.rigidBody.shape.isPoint(); });
+}
+
+void turnGravityOn(RunSpec& scene) {
+  Options& options = scene.options;
+  options.settings.gravitationalConstant = gravitationalConstantIn(options.units);
+  options.origins.erase("G");
+  scene.notes.emplace_back(
+      "mutual gravity is on from here, since the scene has a point mass; G = 0 turns it off");
+}
+
+void chooseForFirstBodies(RunSpec& scene, Platforms& platforms) {
+  if (scene.world.bodies.empty()) return;
+  if (!scene.world.isRigid()) return chooseMissingPhysics(scene, false, platforms);
+  suitGravityToSolids(scene.options, scene.world);
+  chooseMissingForSolids(scene);
 }
 
 }  // namespace
@@ -35,14 +58,18 @@ std::vector<std::int64_t> Engine::edit(BodyEdit edit) {
   if (count > maxBodies)
     throw InputError("a scene holds at most " + std::to_string(maxBodies) + " bodies");
   std::vector<std::int64_t> ids = giveIds(edit.added);
-  if (!editInPlace(edit)) {
-    World world = currentWorld();
-    applyEdit(edit, world);
-    Options next = options();
-    std::string note;
-    if (world.isRigid() && !workload_.rigid) note = suitStepsToNewPhysics(next, world);
-    reload(std::move(world), std::move(next), forces());
-    if (!note.empty()) scene_.notes.push_back(note);
+  const bool bringsGravity = needsGravityFor(edit, options());
+  if (bringsGravity || !editInPlace(edit)) {
+    RunSpec next{.world = currentWorld(), .options = options()};
+    applyEdit(edit, next.world);
+    if (bringsGravity) turnGravityOn(next);
+    // What was chosen for a scene with no bodies means nothing.
+    const bool wasEmpty = workload_.bodies == 0;
+    if (wasEmpty) chooseForFirstBodies(next, platforms_);
+    const bool newPhysics =
+        wasEmpty ? !forces().empty() : bringsGravity || (next.world.isRigid() && !workload_.rigid);
+    if (newPhysics) suitStepsToNewPhysics(next);
+    reload(std::move(next), forces());
   }
   sampler_.forgetBaseline();
   sampler_.startOver(totalSteps());
@@ -82,8 +109,10 @@ bool Engine::editInPlace(const BodyEdit& edit) {
   return true;
 }
 
-// If it fails, nothing has changed.
-void Engine::reload(World world, Options options, std::vector<ForceFunction> forces) {
+// Takes the world, the options and the notes of `scene`. If it fails, nothing has changed.
+void Engine::reload(RunSpec scene, std::vector<ForceFunction> forces) {
+  World& world = scene.world;
+  Options& options = scene.options;
   Workload workload = workloadOf(world);
   workload.contacts = static_cast<int>(world.contacts.size());
   workload.forces = std::move(forces);
@@ -99,17 +128,16 @@ void Engine::reload(World world, Options options, std::vector<ForceFunction> for
   workload_ = std::move(workload);
   plan_ = std::move(plan);
   if (!sameStep) clock_.reset(now);
+  for (std::string& text : scene.notes) note(std::move(text));
   advanceTwin(plan_.settings.dt);
 }
 
 void Engine::noteEdit() { scene_.provenance.branchOff({eventOption(), "edit"}, totalSteps()); }
 
 void Engine::setForces(std::vector<ForceFunction> forces) {
-  World world = currentWorld();
-  Options next = options();
-  const std::string note = forces.empty() ? "" : suitStepsToNewPhysics(next, world);
-  reload(std::move(world), std::move(next), std::move(forces));
-  if (!note.empty()) scene_.notes.push_back(note);
+  RunSpec next{.world = currentWorld(), .options = options()};
+  if (!forces.empty()) suitStepsToNewPhysics(next);
+  reload(std::move(next), std::move(forces));
   sampler_.forgetBaseline();
   noteEdit();
 }
@@ -118,12 +146,12 @@ void Engine::turn() {
   requireCuedMotion(world());
   World world = currentWorld();
   if (cueMotions(world) == 0) scene_.notes.emplace_back("the last turn has not ended yet");
-  reload(std::move(world), options(), forces());
+  reload({.world = std::move(world), .options = options()}, forces());
   noteEdit();
 }
 
 void Engine::refreshForces() {
-  reload(currentWorld(), options(), forces());
+  reload({.world = currentWorld(), .options = options()}, forces());
   noteEdit();
 }
 
@@ -137,7 +165,7 @@ void Engine::restore(const SavedRun& saved) {
   finish();
   const Clock now = std::exchange(clock_, saved.clock);
   try {
-    reload(saved.scene.world, saved.scene.options, saved.forces);
+    reload({.world = saved.scene.world, .options = saved.scene.options}, saved.forces);
   } catch (...) {
     clock_ = now;
     throw;

@@ -53,7 +53,11 @@ SimulationAccess::Loader loaderOf(const Input& input, const std::vector<Setting>
   return [&](Platforms& platforms) {
     const Layer user = layerFrom(settings);
     requireNoOutputs(user);
-    return loadScene(input, user, platforms);
+    RunSpec scene = loadScene(input, user, platforms);
+    for (const Output& output : outputsOf(scene.options))
+      scene.notes.push_back(fmt::format("the library does not write {}, which the scene names",
+                                        output.path.string()));
+    return scene;
   };
 }
 

@@ -205,7 +205,9 @@ void chooseMissingPhysics(RunSpec& scene, bool sampled, Platforms& platforms) {
   PhysicsChooser(scene, sampled, platforms).choose();
 }
 
-std::string suitStepsToNewPhysics(Options& options, const World& world) {
+void suitStepsToNewPhysics(RunSpec& scene) {
+  Options& options = scene.options;
+  const World& world = scene.world;
   Settings& settings = options.settings;
   const bool leavesAdaptive =
       settings.integrator == Integrator::adaptive && !options.isOverridden("integrator");
@@ -222,12 +224,12 @@ std::string suitStepsToNewPhysics(Options& options, const World& world) {
     if (leavesAdaptive && !options.isOverridden("dt"))
       settings.dt = std::copysign(std::min(step.dt, std::abs(settings.dt)), settings.dt);
   }
-  if (!leavesAdaptive) return {};
+  if (!leavesAdaptive) return;
   options.markChosen("integrator", "adaptive follows only the mutual gravity of point masses");
-  return fmt::format(
+  scene.notes.push_back(fmt::format(
       "took leapfrog, of order 2, with dt {}, since the adaptive integrator follows only the "
       "mutual gravity of point masses",
-      settings.dt);
+      settings.dt));
 }
 
 void guardBuiltInStep(RunSpec& scene) {

@@ -13,8 +13,8 @@ void chooseMissingPhysics(RunSpec& scene, bool sampled, Platforms& platforms);
 void guardBuiltInStep(RunSpec& scene);
 
 // The integrator and the step suit the physics that they were chosen for. This keeps them right for
-// a run that gains a force or a solid, as far as the user has not set them. Returns a note of any
-// change of integrator.
-std::string suitStepsToNewPhysics(Options& options, const World& world);
+// a run that gains a force or a solid, as far as the user has not set them. It notes a change of
+// integrator.
+void suitStepsToNewPhysics(RunSpec& scene);
 
 }  // namespace lockstep

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "sim/core/softening.hpp"
 #include "sim/scene/solids/self_gravity.hpp"
 #include "sim/scene/suggestions.hpp"
 
@@ -20,20 +21,40 @@ double thinnestOf(const World& world) {
   return thinnest;
 }
 
+bool hasPointMasses(const World& world) {
+  return std::ranges::any_of(world.rigidBodies,
+                             [](const RigidBody& each) { return each.shape.isPoint(); });
+}
+
+// Beside a planet the grains of a pile would pass for a few points that plunge into each other.
+// They come no nearer than their size, which is what a softening says.
+TimeStep orbitStepOf(const World& world, Settings settings) {
+  if (!hasPointMasses(world)) return suggestTimeStep(world, settings);
+  World points{.bodies = world.bodies};
+  for (int i = 0; i < points.count(); ++i) {
+    Body& body = points.bodies[i];
+    body.softening =
+        std::max(softeningOf(body, settings), world.rigidBodies[i].shape.innerRadius());
+  }
+  settings.ownSoftening = true;
+  settings.typeSoftening.clear();
+  return suggestTimeStep(points, settings);
+}
+
 // Inner steps keep any dt right. This one seldom needs them, and shows the motion.
 void chooseStep(const World& world, bool withTolerance, Settings& settings) {
   const double thinnest = thinnestOf(world);
   // A body falls 0.2% of its size in this long.
   double longest = 0.06 * std::sqrt(thinnest / length(world.field));
   if (settings.gravitationalConstant != 0 && world.count() > 1) {
-    const TimeStep orbits = suggestTimeStep(world, settings);
+    const TimeStep orbits = orbitStepOf(world, settings);
     longest = std::min(longest, orbits.dt);
     if (withTolerance) settings.stepTolerance = orbits.tolerance / 8;
   }
   if (std::isinf(longest))
     longest = std::min(settings.dt, thinnest / bulkOf(world, 0.5, &Body::velocity).radius);
   // Things of everyday size keep the everyday step.
-  constexpr double farLonger = 1e3;
+  const double farLonger = hasPointMasses(world) && world.field == Vec3d{} ? 1 : 1e3;
   if (std::isnormal(longest) && (longest < settings.dt || longest > farLonger * settings.dt))
     settings.dt = roundedToOneDigit(std::pow(10, std::floor(std::log10(longest))));
 }
@@ -59,8 +80,7 @@ void chooseMissingForSolids(RunSpec& scene) {
   Options& options = scene.options;
   Settings& settings = options.settings;
   std::vector<std::string> choices;
-  const bool hasPoints = std::ranges::any_of(
-      world.rigidBodies, [](const RigidBody& each) { return each.shape.isPoint(); });
+  const bool hasPoints = hasPointMasses(world);
   if (hasPoints && !options.isGiven("own-softening") && !options.isOverridden("softening"))
     settings.ownSoftening =
         std::ranges::any_of(world.bodies, [](const Body& body) { return body.softening > 0; });

@@ -339,8 +339,6 @@ class Simulation(AddsBodies[Ids]):
             bodies.add_to(edit, self._core.default_surface())
         else:
             bodies.add_to(edit)
-            if self.body_count == 0 and self.get("G") == 0:
-                self._console.tell(b"G is 0, as for any empty scene; for gravity, set G and dt")
         return self._core.apply(edit)
 
     def _assign(self, name: str, old: Floats, value: AnyArray) -> None:

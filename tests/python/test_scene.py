@@ -203,11 +203,9 @@ def test_a_mistake_is_named_with_its_call(add, cause):
         build()
 
 
-def test_an_empty_scene_says_that_it_has_no_gravity():
+def test_the_first_bodies_of_an_empty_scene_attract_each_other():
     sim = lockstep.Simulation(lockstep.Scene())
     sim.add_particles(1, [[0, 0, 0], [1, 0, 0]])
-    assert "G is 0" in sim.notes[-1]
-    sim.set(G=1)
     assert_allclose(sim.accelerations[0], [1, 0, 0], atol=1e-3)
 
 

@@ -91,6 +91,24 @@ TEST_P(Library, ASolidJoinsPointMasses) {
   EXPECT_LT(distance(simulation.positions()[1], {std::cos(1), std::sin(1), 0}), 1e-3);
 }
 
+TEST_P(Library, AnEmptySceneIsFilledBodyByBody) {
+  Simulation simulation = open(Scene{});
+  for (const PointMass& body : orbit().pointMasses) simulation.apply({.pointMasses = {body}});
+  simulation.runUntil(2 * std::numbers::pi);
+  EXPECT_LT(distance(simulation.positions()[1], {1, 0, 0}), 1e-3);
+}
+
+TEST_P(Library, APileBesideAPlanetGetsAStepOfItsOwnScale) {
+  const Simulation simulation = open(
+      Scene{.pointMasses = {{.mass = 6e24}},
+            .tables =
+                "[[rubble]]\ncount = 100\nradius = 1000\ndensity = 1000\ncenter = [4e7, 0, 0]\n"},
+      {{"units", "si"}});
+  // The pile's own time of fall is about 4,000 s.
+  EXPECT_THAT(std::get<double>(simulation.get("dt")),
+              testing::AllOf(testing::Ge(1), testing::Le(100)));
+}
+
 TEST_P(Library, IdsOutlastOtherBodies) {
   Simulation simulation = plummer();
   const Vector3 last = simulation.positions().back();
