@@ -13,7 +13,7 @@ else()
 endif()
 
 function(lockstep_folder folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT;USES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "KERNELS_APART" "" "EXCEPT;USES")
   string(REPLACE "/" "_" target ${folder})
   set(include_root ${PROJECT_BINARY_DIR}/include/${target})
   cmake_path(GET folder PARENT_PATH parent)
@@ -32,10 +32,11 @@ function(lockstep_folder folder)
     list(FILTER sources EXCLUDE REGEX "\\.cu$")
   endif()
   list(TRANSFORM sources PREPEND ${path}/)
-  # Most of nvcc's time goes to headers, and CMake's own unity builds leave CUDA out.
+  # Most of nvcc's time goes to headers, and CMake's own unity builds leave CUDA out. Where
+  # the kernels take longer than the headers, KERNELS_APART keeps a change to one of them quick.
   set(kernels ${sources})
   list(FILTER kernels INCLUDE REGEX "\\.cu$")
-  if(LOCKSTEP_UNITY AND kernels)
+  if(LOCKSTEP_UNITY AND kernels AND NOT arg_KERNELS_APART)
     list(REMOVE_ITEM sources ${kernels})
     list(TRANSFORM kernels REPLACE "(.+)" "#include \"\\1\"\n")
     string(CONCAT includes ${kernels})

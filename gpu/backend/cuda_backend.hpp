@@ -7,6 +7,8 @@
 
 namespace lockstep::gpu {
 
+// Each precision is compiled in a file of its own, since this holds all the kernels of a step.
+template <class Real>
 std::unique_ptr<Backend> makeCudaBackend(const Device& device, const World& world,
                                          const Settings& resolved);
 

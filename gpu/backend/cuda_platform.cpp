@@ -101,7 +101,9 @@ class CudaPlatform final : public Platform {
       [[maybe_unused]] const Settings& resolved) const override {
     if constexpr (builtWithCuda) {
       return loadInRestFrame(world, resolved, [&](const World& seen, const Settings& settings) {
-        return makeCudaBackend(device_, seen, settings);
+        return settings.precision == Precision::float32
+                   ? makeCudaBackend<float>(device_, seen, settings)
+                   : makeCudaBackend<double>(device_, seen, settings);
       });
     }
     throw InputError(device_.unavailableReason);

@@ -16,10 +16,13 @@ class BodyStore {
   BodyStore(Executor& executor, const World& world, const Units& units)
       : executor_(executor), units_(units), capacity_(capacityFor(world.count())) {
     state_.count = world.count();
-    for (BodyArrays<Real>* arrays : {&state_.now, &state_.lastGood}) {
-      arena_.allocate(world.isRigid() && arrays != &state_.now ? 0 : capacity_, arrays->position,
-                      arrays->velocity, arrays->acceleration);
-    }
+    // One block for all, since a GPU rounds each allocation up to 2 MB.
+    const auto stride = roundUp<std::size_t>(capacity_, 16);
+    Vec4<Real>* block = nullptr;
+    arena_.allocate((world.isRigid() ? 3 : 6) * stride, block);
+    state_.now = {block, block + stride, block + 2 * stride};
+    if (!world.isRigid())
+      state_.lastGood = {block + 3 * stride, block + 4 * stride, block + 5 * stride};
     arena_.allocate(world.isRigid() ? capacity_ : 0, state_.now.angularVelocity,
                     state_.now.orientation, shapes_);
     arena_.allocate(1, state_.status);

@@ -13,7 +13,9 @@ pytestmark = pytest.mark.cuda
 
 def solar_system():
     # Its units are far from those that the back end computes in.
-    sim = lockstep.Simulation("solar", bodies=500, backend="cuda", units="si")
+    sim = lockstep.Simulation(
+        "solar", bodies=500, backend="cuda", integrator="leapfrog", units="si"
+    )
     sim.step(10)
     return sim
 

@@ -1,4 +1,6 @@
 // The CUDA back end: keeps up to two frames in flight, and looks at each one's status as it ends.
+#pragma once
+
 #include <algorithm>
 #include <array>
 #include <deque>
@@ -9,11 +11,10 @@
 #include "gpu/backend/step_launcher.cuh"
 
 namespace lockstep::gpu {
-namespace {
 
 // Drawing waits on the GPU for the frame that it shows. Past this, the wait would stall the window,
 // so the host waits here instead, on the thread that advances.
-constexpr double longestFrameToRunAheadMs = 50;
+inline constexpr double longestFrameToRunAheadMs = 50;
 
 template <class Real>
 class CudaBackend final : public Backend {
@@ -345,13 +346,10 @@ class CudaBackend final : public Backend {
   Pinned<Vec4f> hostDisplay_;
 };
 
-}  // namespace
-
+template <class Real>
 std::unique_ptr<Backend> makeCudaBackend(const Device& device, const World& world,
                                          const Settings& resolved) {
-  if (resolved.precision == Precision::float32)
-    return std::make_unique<CudaBackend<float>>(device, world, resolved);
-  return std::make_unique<CudaBackend<double>>(device, world, resolved);
+  return std::make_unique<CudaBackend<Real>>(device, world, resolved);
 }
 
 }  // namespace lockstep::gpu

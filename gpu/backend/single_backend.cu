@@ -1,0 +1,8 @@
+#include "gpu/backend/cuda_backend.cuh"
+
+namespace lockstep::gpu {
+
+template std::unique_ptr<Backend> makeCudaBackend<float>(const Device&, const World&,
+                                                         const Settings&);
+
+}  // namespace lockstep::gpu
