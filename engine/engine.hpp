@@ -133,6 +133,7 @@ class Engine {
   void convertTo(Options next);
   void switchTo(const Plan& plan, bool twinned);
   bool editInPlace(const BodyEdit& edit);
+  RunSpec edited(const BodyEdit& edit);
   std::vector<std::int64_t> giveIds(std::vector<NewBody>& bodies);
   void reload(RunSpec scene, std::vector<ForceFunction> forces);
   void noteEdit();

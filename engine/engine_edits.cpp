@@ -1,11 +1,15 @@
 // Changing what is simulated: the bodies, the walls' motions and the forces. And going back to an
 // earlier state.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "engine/engine.hpp"
 #include "engine/load/physics_chooser.hpp"
 #include "engine/load/solid_chooser.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/softening.hpp"
+#include "sim/step/single_precision.hpp"
 
 namespace lockstep {
 namespace {
@@ -17,26 +21,64 @@ std::uint64_t idAfter(const std::vector<std::int64_t>& ids) {
   return next;
 }
 
-// Solids may have been given a G of 0, which a scene with a point mass never is.
+// Solids may have been given a G of 0, which a point mass can change: see self_gravity.hpp.
 bool needsGravityFor(const BodyEdit& edit, const Options& options) {
   return options.settings.gravitationalConstant == 0 && options.sourceOf("G") == Source::chosen &&
-         std::ranges::any_of(edit.added,
-                             [](const NewBody& each) { return each.rigidBody.shape.isPoint(); });
+         std::ranges::any_of(edit.added, [](const NewBody& each) {
+           return each.rigidBody.shape.isPoint() && each.body.mass > 0;
+         });
 }
 
-void turnGravityOn(RunSpec& scene) {
+// Whether a new body has a softening that the settings would pass over.
+bool needsOwnSofteningFor(const BodyEdit& edit, const Settings& settings) {
+  return std::ranges::any_of(edit.added, [&](const NewBody& each) {
+    return each.body.softening >= 0 && softeningOf(each.body, settings) != each.body.softening;
+  });
+}
+
+// Throws InputError if that would change the softening of the bodies that are there.
+void turnOwnSofteningOn(const BodyEdit& edit, const World& before, Options& options) {
+  const Settings earlier = options.settings;
+  options = optionsFrom({{"own-softening", "on"}}, options);
+  if (needsOwnSofteningFor(edit, options.settings))
+    throw InputError(
+        "type-softening would override the softening of a new body; leave one of the two out");
+  const auto changes = [&](const Body& body) {
+    return softeningOf(body, earlier) != softeningOf(body, options.settings);
+  };
+  if (std::ranges::any_of(before.bodies, changes)) {
+    throw InputError(
+        "a new body has a softening of its own, but own-softening is off, and other bodies have "
+        "lengths that "
+        "it would bring into use; turn it on, or leave the softening out");
+  }
+}
+
+// The frame and the units that suited the bodies before may cost them their digits now.
+void chooseNumbersAnew(RunSpec& scene) {
+  scene.world.frame.reset();
+  scene.world.computingLength = 0;
   Options& options = scene.options;
-  options.settings.gravitationalConstant = gravitationalConstantIn(options.units);
-  options.origins.erase("G");
-  scene.notes.emplace_back(
-      "mutual gravity is on from here, since the scene has a point mass; G = 0 turns it off");
+  if (options.settings.precision == Precision::float64 || options.isOverridden("precision") ||
+      floatsResolve(scene.world, options.settings))
+    return;
+  options.settings.precision = Precision::float64;
+  options.markChosen("precision", "for a clump that lies far out");
+  scene.notes.emplace_back("took double precision, for a clump that lies far out");
 }
 
 void chooseForFirstBodies(RunSpec& scene, Platforms& platforms) {
   if (scene.world.bodies.empty()) return;
-  if (!scene.world.isRigid()) return chooseMissingPhysics(scene, false, platforms);
-  suitGravityToSolids(scene.options, scene.world);
-  chooseMissingForSolids(scene);
+  Options& options = scene.options;
+  if (scene.world.isRigid()) {
+    suitGravityToSolids(options, scene.world);
+    return chooseMissingForSolids(scene);
+  }
+  if (options.sourceOf("G") == Source::chosen) {
+    options.settings.gravitationalConstant = gravitationalConstantIn(options.units);
+    options.origins.erase("G");
+  }
+  chooseMissingPhysics(scene, false, platforms);
 }
 
 }  // namespace
@@ -58,19 +100,9 @@ std::vector<std::int64_t> Engine::edit(BodyEdit edit) {
   if (count > maxBodies)
     throw InputError("a scene holds at most " + std::to_string(maxBodies) + " bodies");
   std::vector<std::int64_t> ids = giveIds(edit.added);
-  const bool bringsGravity = needsGravityFor(edit, options());
-  if (bringsGravity || !editInPlace(edit)) {
-    RunSpec next{.world = currentWorld(), .options = options()};
-    applyEdit(edit, next.world);
-    if (bringsGravity) turnGravityOn(next);
-    // What was chosen for a scene with no bodies means nothing.
-    const bool wasEmpty = workload_.bodies == 0;
-    if (wasEmpty) chooseForFirstBodies(next, platforms_);
-    const bool newPhysics =
-        wasEmpty ? !forces().empty() : bringsGravity || (next.world.isRigid() && !workload_.rigid);
-    if (newPhysics) suitStepsToNewPhysics(next);
-    reload(std::move(next), forces());
-  }
+  const bool needsOptions =
+      needsGravityFor(edit, options()) || needsOwnSofteningFor(edit, options().settings);
+  if (needsOptions || !editInPlace(edit)) reload(edited(edit), forces());
   sampler_.forgetBaseline();
   sampler_.startOver(totalSteps());
   stepAtSettling_.reset();
@@ -78,9 +110,36 @@ std::vector<std::int64_t> Engine::edit(BodyEdit edit) {
   return ids;
 }
 
+// The world after the edit, with what its options then need.
+RunSpec Engine::edited(const BodyEdit& edit) {
+  RunSpec next{.world = currentWorld(), .options = options()};
+  if (needsOwnSofteningFor(edit, options().settings))
+    turnOwnSofteningOn(edit, next.world, next.options);
+  applyEdit(edit, next.world);
+  if (!next.world.isRigid()) chooseNumbersAnew(next);
+  // What was chosen for a scene with no bodies means nothing.
+  if (workload_.bodies == 0) {
+    chooseForFirstBodies(next, platforms_);
+    if (!forces().empty()) suitStepsToNewPhysics(next);
+    return next;
+  }
+  if (needsGravityFor(edit, options())) suitGravityToSolids(next.options, next.world);
+  const double gravity = next.options.settings.gravitationalConstant;
+  const bool gainsGravity = gravity != options().settings.gravitationalConstant;
+  if (gainsGravity)
+    next.notes.push_back(
+        fmt::format("all bodies attract each other from here, with G = {:.6g}, since a point mass "
+                    "has come; G = 0 turns that off",
+                    gravity));
+  if (gainsGravity || (next.world.isRigid() && !workload_.rigid)) suitStepsToNewPhysics(next);
+  return next;
+}
+
 std::vector<std::int64_t> Engine::giveIds(std::vector<NewBody>& bodies) {
   // At the first edit, before any body is removed.
-  if (!nextId_) nextId_ = idAfter(backend_->scene().ids);
+  if (!nextId_)
+    nextId_ =
+        std::max(idAfter(backend_->scene().ids), scene_.progress ? scene_.progress->nextId : 0);
   if (bodies.size() > UINT64_MAX - *nextId_)
     throw InputError("there is no id left above the highest in use");
   std::vector<std::int64_t> ids;
@@ -136,7 +195,7 @@ void Engine::noteEdit() { scene_.provenance.branchOff({eventOption(), "edit"}, t
 
 void Engine::setForces(std::vector<ForceFunction> forces) {
   RunSpec next{.world = currentWorld(), .options = options()};
-  if (!forces.empty()) suitStepsToNewPhysics(next);
+  forces.empty() ? returnToAdaptive(next, platforms_) : suitStepsToNewPhysics(next);
   reload(std::move(next), std::move(forces));
   sampler_.forgetBaseline();
   noteEdit();
@@ -156,6 +215,9 @@ void Engine::refreshForces() {
 }
 
 SavedRun Engine::save() {
+  // Within a step a force sees estimated velocities, which loading cannot give it again. So this
+  // run goes on from a load as well, and a restored one has its bits.
+  if (!forces().empty()) reload({.world = currentWorld(), .options = options()}, forces());
   if (!sampler_.hasBaseline()) measure();
   currentWorld();
   return {scene_, clock_, agenda_.changesMade(), sampler_.baseline(), contactReport(), forces()};

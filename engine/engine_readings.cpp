@@ -39,6 +39,7 @@ Snapshot Engine::snapshot(World spare) {
   if (mark.series == 0) mark = {.lastRow = mark.lastRow};
   RunProgress progress = clock_.progress();
   progress.baseline = sampler_.baseline();
+  progress.nextId = nextId_.value_or(scene_.progress ? scene_.progress->nextId : 0);
   return {std::move(spare),
           plan_.settings,
           options().units,

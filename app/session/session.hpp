@@ -69,7 +69,7 @@ class Session {
   void execute(const command::Open& open);
   void execute(const command::Restart& restart);
   void execute(const command::BringBack& bring);
-  void execute(const command::Change& change);
+  void execute(const command::Change& typed);
   void execute(const command::Answer& answer);
   void execute(const command::Cycle& cycle);
   void execute(const command::TogglePause& toggle);

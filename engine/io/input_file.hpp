@@ -23,6 +23,8 @@ struct RunProgress {
   // False for rigid bodies from a version 1 checkpoint, which has no ledger. Their errors start
   // over.
   bool hasBalance = true;
+  // After an edit, the least id that no body of the run has had. Otherwise 0.
+  std::uint64_t nextId = 0;
 };
 
 struct InputFile {

@@ -98,6 +98,7 @@ class FromSceneFile final : public Generated {
     if (!hasGrains && std::ranges::none_of(systems_, &SystemRecipe::generator))
       options.bodies.reset();
     if (hasGrains && row_ != nullptr) options.bodies = bodies;
+    if (isMixed() && !options.isGiven("G")) options.markChosen("G", {});
     // What runs point masses depends on what is chosen from them.
     if (!systems_.empty()) return std::nullopt;
     return Workload{.bodies = bodies, .rigid = bodies > 0};
@@ -111,7 +112,7 @@ class FromSceneFile final : public Generated {
       setting.softening = options.settings.softening / conversion.length;
     setting.gramsPerMass = options.units.massGrams * conversion.mass;
     World points = makeSystems(systems_, setting);
-    if (recipe_.parts.empty() && recipe_.setting.field == Vec3d{}) return points;
+    if (!isMixed()) return points;
 
     World world = makeWorld(recipe_, options.seed);
     for (auto& [body, name] : points.names) world.names[world.count() + body] = std::move(name);
@@ -126,6 +127,10 @@ class FromSceneFile final : public Generated {
   }
 
  private:
+  [[nodiscard]] bool isMixed() const {
+    return !systems_.empty() && (!recipe_.parts.empty() || recipe_.setting.field != Vec3d{});
+  }
+
   SceneRecipe recipe_;
   std::vector<SystemRecipe> systems_;
 };
@@ -230,6 +235,11 @@ std::unique_ptr<Input> readInput(const Scene& scene, const Layer& user) {
     return read;
   });
   locateIn(name, file.options);
+  // Point masses alone get the choices that a table of them would.
+  if (file.systems.size() == 1 && !scene.pointMasses.empty() && file.recipe.parts.empty() &&
+      file.recipe.setting.field == Vec3d{})
+    return std::make_unique<FromBodyFile>(
+        InputFile{"scene", std::move(file.systems.front().given), std::move(file.options)});
   return std::make_unique<FromSceneFile>(nullptr, std::move(file));
 }
 

@@ -14,6 +14,9 @@
 namespace lockstep {
 namespace {
 
+constexpr std::string_view whyNotAdaptive =
+    "adaptive follows only the mutual gravity of point masses";
+
 // Of the lengths that bodies have by their type, or bring themselves.
 std::optional<double> medianLength(const World& world, const Settings& settings) {
   std::vector<double> lengths;
@@ -225,11 +228,20 @@ void suitStepsToNewPhysics(RunSpec& scene) {
       settings.dt = std::copysign(std::min(step.dt, std::abs(settings.dt)), settings.dt);
   }
   if (!leavesAdaptive) return;
-  options.markChosen("integrator", "adaptive follows only the mutual gravity of point masses");
+  options.markChosen("integrator", std::string(whyNotAdaptive));
   scene.notes.push_back(fmt::format(
       "took leapfrog, of order 2, with dt {}, since the adaptive integrator follows only the "
       "mutual gravity of point masses",
       settings.dt));
+}
+
+void returnToAdaptive(RunSpec& scene, Platforms& platforms) {
+  Options adaptive = scene.options;
+  if (adaptive.origins["integrator"].note != whyNotAdaptive) return;
+  adaptive.settings.integrator = Integrator::adaptive;
+  adaptive.markChosen("integrator", "the result depends on close encounters");
+  if (reasonUnavailable(platforms, adaptive, workloadOf(scene.world)).empty())
+    scene.options = std::move(adaptive);
 }
 
 void guardBuiltInStep(RunSpec& scene) {

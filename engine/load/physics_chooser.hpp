@@ -16,5 +16,7 @@ void guardBuiltInStep(RunSpec& scene);
 // a run that gains a force or a solid, as far as the user has not set them. It notes a change of
 // integrator.
 void suitStepsToNewPhysics(RunSpec& scene);
+// Takes that change of integrator back once the forces are gone, if the other options allow it.
+void returnToAdaptive(RunSpec& scene, Platforms& platforms);
 
 }  // namespace lockstep

@@ -85,6 +85,9 @@ void chooseMissingForSolids(RunSpec& scene) {
     settings.ownSoftening =
         std::ranges::any_of(world.bodies, [](const Body& body) { return body.softening > 0; });
 
+  if (hasPoints && options.sourceOf("G") == Source::chosen)
+    choices.push_back(fmt::format("G = {:.6g} for all bodies", settings.gravitationalConstant));
+
   if (!options.isGiven("dt")) {
     const double usual = settings.dt;
     chooseStep(world, !options.isGiven("step-tolerance"), settings);

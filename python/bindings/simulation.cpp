@@ -156,6 +156,7 @@ void bindSimulation(nb::module_& module) {
       .def("time", readValue<&Simulation::time>)
       .def("step_count", readValue<&Simulation::stepCount>)
       .def("body_count", readValue<&Simulation::bodyCount>)
+      .def("writes_files", readValue<&HostedSimulation::stepsInBatches>)
       .def("ids", readArray<&Simulation::ids, BodyId>)
       .def("masses", readArray<&Simulation::masses>)
       .def("positions", readArray<&Simulation::positions>)

@@ -49,7 +49,7 @@ def rows(value: AnyArray, name: str, count: int, width: int | None = None) -> Fl
     if array.shape != row:
         for_all = "one number" if width is None else f"{row}"
         raise InputError(
-            f"{name} must have the shape {(count, *row)}, or be {for_all} for all the bodies, "
+            f"{name} must have the shape {(count, *row)}, or be {for_all} for all, "
             f"but its shape is {array.shape}"
         )
     return np.broadcast_to(array, (count, *row)).copy()

@@ -18,6 +18,7 @@ from ._new_bodies import AddsBodies, Particles, Solids
 from ._options import encoded, given, settings_of, text_of, whole_number
 from ._picture import Picture
 from ._scene import Scene
+from ._signals import ending_deferred
 
 Force = TypeVar("Force", bound=Callable[[Bodies], AnyArray])
 Watcher = TypeVar("Watcher", bound=Callable[["Simulation"], object])
@@ -56,7 +57,7 @@ class Simulation(AddsBodies[Ids]):
     """
 
     # So that a misspelt assignment, such as `sim.velocity = v`, is an error.
-    __slots__ = ("__weakref__", "_console", "_core", "_forces", "_watchers")
+    __slots__ = ("__weakref__", "_console", "_core", "_forces", "_watchers", "_writes_files")
 
     def __init__(
         self, input: Scene | str | os.PathLike[str], *, quiet: bool = False, **options: Any
@@ -70,12 +71,13 @@ class Simulation(AddsBodies[Ids]):
         else:
             name = encoded(input, "an input that is no Scene")
             self._core = _core.Simulation(name, settings, self._console)
+        self._writes_files = self._core.writes_files()
 
     def step(self, count: SupportsIndex | float = 1, *, progress: bool = True) -> None:
         """Takes that many steps. After Ctrl-C or an error, the last whole step is kept."""
         if type(count) is not int or not 0 <= count <= 2**60:
             count = whole_number(count, "the count of steps", 0)
-        self._core.run(count, None, bool(progress))
+        self._run(count, None, bool(progress))
 
     def run(
         self,
@@ -87,7 +89,7 @@ class Simulation(AddsBodies[Ids]):
         """Steps to exactly the time `until`, or by `steps`, or to the end that the options give."""
         if steps is None:
             end = None if until is None else encoded(text_of("until", until), "until")
-            self._core.run(None, end, bool(progress))
+            self._run(None, end, bool(progress))
         elif until is None:
             self.step(steps, progress=progress)
         else:
@@ -332,6 +334,13 @@ class Simulation(AddsBodies[Ids]):
 
     def __reduce__(self) -> NoReturn:
         _refuse_pickling("Simulation")
+
+    def _run(self, steps: int | None, until: bytes | None, progress: bool) -> None:
+        if not self._writes_files:
+            self._core.run(steps, until, progress)
+            return
+        with ending_deferred():
+            self._core.run(steps, until, progress)
 
     def _add(self, bodies: Particles | Solids) -> Ids:
         edit = _core.Edit()

@@ -12,10 +12,17 @@ bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& s
     return false;
   // The units were chosen for the masses that were loaded, and single precision has little range.
   const auto suitsUnits = [&](double mass) { return mass < 0x1p24 * units.mass; };
+  // Point masses were also given a frame, and lose their digits far from its origin.
+  const auto suitsFrame = [&](Vec3d position, Vec3d velocity) {
+    constexpr double farOut = 256;
+    return scene.isRigid() || (length(position) < farOut * units.length &&
+                               length(velocity) < farOut * units.velocity());
+  };
   const auto suitsScene = [&](const NewBody& each) {
     const Shape<double>& shape = each.rigidBody.shape;
     const bool suitsSingle = shape.innerRadius() > 0x1p-100;
-    return suitsUnits(each.body.mass) && (shape.isPoint() || (scene.isRigid() && suitsSingle));
+    return suitsUnits(each.body.mass) && suitsFrame(each.body.position, each.body.velocity) &&
+           (shape.isPoint() || (scene.isRigid() && suitsSingle));
   };
   // Removing a rope would renumber the walls.
   const auto losesBody = [&](const Wall& wall) {
@@ -24,7 +31,8 @@ bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& s
   return std::ranges::all_of(edit.added, suitsScene) &&
          std::ranges::none_of(scene.walls, losesBody) &&
          std::ranges::all_of(edit.changes, [&](const BodyChange& each) {
-           return suitsUnits(each.mass.value_or(0));
+           return suitsUnits(each.mass.value_or(0)) &&
+                  suitsFrame(each.position.value_or(Vec3d{}), each.velocity.value_or(Vec3d{}));
          });
 }
 

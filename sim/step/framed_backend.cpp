@@ -33,7 +33,8 @@ class FramedBackend final : public Backend {
   // Until the first step the world's own numbers are given back, with the remainders that they came
   // with. Those name bodies by their place.
   [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const override {
-    return (hasMoved() || frame_.remainders.empty()) && inner_->canEditInPlace(edit);
+    return (hasMoved() || frame_.remainders.empty()) &&
+           inner_->canEditInPlace(frame_.isWorlds() ? edit : seenFrom(frame_, edit));
   }
 
   void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) override {

@@ -1,6 +1,9 @@
 """The options that write files."""
 
 import os
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -66,3 +69,14 @@ def test_a_checkpoint_goes_on_with_the_same_bits(start, plummer):
     for sim in plummer, resumed:
         sim.step(5)
     assert np.array_equal(resumed.positions, plummer.positions)
+
+
+def test_a_run_saves_before_sigterm_ends_it():
+    script = (
+        "import lockstep, os, signal\n"
+        "sim = lockstep.Simulation('plummer', bodies=20, out='run.hdf5')\n"
+        "sim.watch(lambda sim: sim.step_count == 5 and os.kill(os.getpid(), signal.SIGTERM))\n"
+        "sim.run(until=1e9)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == -signal.SIGTERM
+    assert lockstep.Simulation("run.hdf5").step_count >= 5

@@ -8,6 +8,7 @@
 #include <string>
 
 #include "engine/engine.hpp"
+#include "engine/io/file/files.hpp"
 
 namespace lockstep::test {
 

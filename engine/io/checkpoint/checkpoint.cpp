@@ -200,6 +200,10 @@ void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
     file.addAttribute(checkpointGroup, name, static_cast<double>(snapshot.mark.*value),
                       Hdf5Number::int64);
   }
+  // Attributes are read as doubles.
+  if (const std::uint64_t next = snapshot.progress.nextId;
+      next > 0 && next < (std::uint64_t{1} << 53U))
+    file.addAttribute(checkpointGroup, "next_id", static_cast<double>(next), Hdf5Number::int64);
   std::vector<std::string> options;
   for (const auto& [name, value] : snapshot.options.texts())
     options.push_back(fmt::format("{}={}", name, value));
@@ -282,6 +286,9 @@ void readCheckpoint(const Hdf5Reader& file, InputFile& into) {
 
     if (run.fingerprint == fingerprintOf(world)) {
       into.progress = run.progress;
+      const double nextId = file.number(checkpointGroup, "next_id").value_or(0);
+      if (!(nextId >= 0 && nextId < 0x1p53)) throw InputError("its next_id is out of range");
+      into.progress->nextId = static_cast<std::uint64_t>(nextId);
       world.computingLength = run.computingLength;
       world.subdivision = run.subdivision;
       world.contactMemory = run.contactMemory;

@@ -8,6 +8,10 @@ double gravitationalConstantForSolids(const World& world, const UnitSystem& unit
   constexpr double leastGrams = 1e12;
   constexpr double leastCentimetres = 5e3;
   constexpr double leastShareOfField = 1e-3;
+  for (int i = 0; i < std::ssize(world.rigidBodies); ++i) {
+    if (world.rigidBodies[i].shape.isPoint() && world.bodies[i].mass > 0)
+      return units.physical() || world.field == Vec3d{} ? gravitationalConstantIn(units) : 0;
+  }
   if (!units.physical() || !world.isRigid()) return 0;
   const double mass = totalMass(world);
   const Vec3d center = centerOfMass(world);

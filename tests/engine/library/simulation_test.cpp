@@ -109,6 +109,66 @@ TEST_P(Library, APileBesideAPlanetGetsAStepOfItsOwnScale) {
               testing::AllOf(testing::Ge(1), testing::Le(100)));
 }
 
+TEST_P(Library, ATracerOrALaboratorysPointMassLeavesSolidsAtRest) {
+  for (const double mass : {0, 1}) {
+    Scene scene{.pointMasses = {{.mass = mass, .position = {5, 5, 5}}},
+                .planes = {{}},
+                .gravity = Vector3{0, 0, -9.81}};
+    for (const double x : {0.0, 0.5})
+      scene.solids.push_back({.shape = SphereShape{0.1}, .mass = 4, .position = {x, 0, 0.1}});
+    Simulation simulation = open(scene);
+    simulation.apply({.pointMasses = {{.mass = mass, .position = {4, 4, 4}}}});
+    simulation.runUntil(0.2);
+    EXPECT_NEAR(simulation.positions()[1][0], 0.5, 1e-9);
+    EXPECT_THAT(simulation.takeNotes(), testing::Contains(HasSubstr("G = 0")));
+  }
+}
+
+TEST_P(Library, ANewBodyHasItsOwnSoftening) {
+  Simulation simulation = plummer();
+  simulation.apply({.pointMasses = {{.mass = 1, .position = {100, 0, 0}, .softening = 1},
+                                    {.position = {100.5, 0, 0}}}});
+  EXPECT_NEAR(simulation.accelerations().back()[0], -0.5 / std::pow(1.25, 1.5), 1e-3);
+  simulation.set({{"type-softening", "stars=0.1"}});
+  EXPECT_THAT(failureOf([&] { simulation.apply({.pointMasses = {{.softening = 2}}}); }),
+              HasSubstr("type-softening would override"));
+}
+
+TEST_P(Library, AClusterThatIsMovedFarAwayKeepsItsDigits) {
+  Simulation simulation = plummer();
+  Edit edit;
+  for (Vector3 position : simulation.positions()) {
+    position[0] += 1e5;
+    edit.updates.push_back({.id = std::ssize(edit.updates), .position = position});
+  }
+  simulation.apply(edit);
+  simulation.runUntil(1.0);
+  EXPECT_LT(std::abs(simulation.measure().energyError), 1e-4);
+}
+
+TEST_P(Library, AStateWithAForceRepeatsItsBitsToo) {
+  Simulation simulation = plummer();
+  simulation.addForce([](const ForceInput& bodies, std::span<Vector3> accelerations) {
+    for (std::size_t i = 0; i < accelerations.size(); ++i)
+      accelerations[i][0] = bodies.time - bodies.velocities[i][0];
+  });
+  simulation.step(5);
+  const State state = simulation.saveState();
+  simulation.step(10);
+  const std::vector<Vector3> positions = simulation.positions();
+  simulation.restore(state);
+  simulation.step(10);
+  EXPECT_EQ(simulation.positions(), positions);
+}
+
+TEST(LibraryOnAnyBackend, TheAdaptiveIntegratorReturnsWhenTheForcesGo) {
+  Simulation simulation("figure8");
+  simulation.addForce([](const ForceInput& /*bodies*/, std::span<Vector3> /*accelerations*/) {});
+  EXPECT_EQ(simulation.get("integrator"), SettingValue("leapfrog"));
+  simulation.removeForces();
+  EXPECT_EQ(simulation.get("integrator"), SettingValue("adaptive"));
+}
+
 TEST_P(Library, IdsOutlastOtherBodies) {
   Simulation simulation = plummer();
   const Vector3 last = simulation.positions().back();
@@ -302,6 +362,14 @@ TEST_F(LibraryFiles, AnEditedSceneOfSolidsAndPointMassesGoesOnFromItsCheckpoint)
   resumed.step(20);
   EXPECT_EQ(resumed.ids(), simulation.ids());
   EXPECT_EQ(resumed.positions(), simulation.positions());
+}
+
+TEST_F(LibraryFiles, TheIdOfARemovedBodyIsNotGivenAgainAfterACheckpoint) {
+  Simulation simulation("plummer", {{"backend", "cpu"}, {"bodies", 10}});
+  simulation.apply({.removals = {9}});
+  simulation.save("run.hdf5");
+  EXPECT_EQ(Simulation("run.hdf5", {{"backend", "cpu"}}).apply({.pointMasses = {{}}}),
+            std::vector<BodyId>{10});
 }
 
 TEST_F(LibraryFiles, SavingNeverReplacesAnInput) {

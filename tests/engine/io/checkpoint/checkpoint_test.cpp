@@ -149,7 +149,7 @@ TEST_F(Snapshots, OptionsAndProgressComeBack) {
   EXPECT_EQ(file.format, "gadget-hdf5");
   EXPECT_EQ(optionsOf(file), "units=gadget type-softening=halo=1,disk=0.4 columns=");
   EXPECT_THAT(file.warnings, IsEmpty());
-  const auto [steps, clockTime, stepsOnClock, start, hasBalance] =
+  const auto [steps, clockTime, stepsOnClock, start, hasBalance, nextId] =
       file.progress.value_or(RunProgress{});
   EXPECT_EQ(std::tuple(steps, clockTime, stepsOnClock), std::tuple(5000000000, 0.1, 7));
   EXPECT_THAT(
