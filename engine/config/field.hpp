@@ -33,7 +33,9 @@ template <class T>
 void fromValue(const ValueType& type, const Value& value, T& member) {
   if (std::holds_alternative<Unset>(value)) {
     member = T{};
-  } else if constexpr (requires { member.has_value(); }) {
+    return;
+  }
+  if constexpr (requires { member.has_value(); }) {
     fromValue(type, value, member.emplace());
   } else if constexpr (std::is_enum_v<T>) {
     member = static_cast<T>(parseChoice(std::get<std::string>(value), type.values));

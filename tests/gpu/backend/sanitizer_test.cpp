@@ -1,6 +1,6 @@
 // Launches every CUDA kernel, with several blocks and a ragged last one, in few enough steps to run
 // under compute-sanitizer.
-#include "gpu/backend/cuda_backend.hpp"
+#include "gpu/backend/cuda_platform.hpp"
 #include "sim/constraints/contact_problem.hpp"
 #include "sim/device/force_problem.hpp"
 #include "sim/scene/particles/generators.hpp"
@@ -51,7 +51,7 @@ class SanitizerOfGravity : public OnBackend {
           workloadOf(world));
       gpu::Device device = gpu::findDevice(0);
       device.multiprocessors = 4;
-      const std::unique_ptr<Backend> backend = gpu::makeCudaBackend(device, world, settings);
+      const std::unique_ptr<Backend> backend = gpu::makeCudaPlatform(device)->load(world, settings);
       backend->advance(1, 0);
       backend->download(world);
       EXPECT_LT(forceErrors(world, settings, 11).back(),
