@@ -114,10 +114,15 @@ void performLap(SoakRun& session, const LiveActions& actions, std::uint64_t seed
   Tally refused;
   Tally frames;
   std::deque<std::string> recent;
+  const double startMs = hostClockMs();
   for (std::uint64_t i = 0; i < count; ++i) {
     const LiveAction action = actions.draw(seeds.bits());
     if (recent.size() == 20) recent.pop_front();
     recent.push_back(fmt::format("{} {}", action.kind, action.detail));
+    // A lap takes minutes, and this tells a slow one from one that hangs.
+    if (i % 500 == 0 || std::getenv("LOCKSTEP_SOAK_VERBOSE") != nullptr)
+      fmt::print(stderr, "action {}, at {:.1f} s: {}\n", i + 1, (hostClockMs() - startMs) / 1e3,
+                 recent.back());
     try {
       ++(session.perform(action) ? executed : refused)[action.kind];
     } catch (const std::exception& error) {

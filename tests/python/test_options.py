@@ -177,7 +177,8 @@ def test_set_changes_all_or_nothing(plummer):
 
 @pytest.mark.parametrize("scene", ["solar", "galaxies", "pile"])
 def test_pickled_settings_start_the_same_run(start, scene):
-    first = start(scene, bodies=50, at="1:threads=1")
+    # The adaptive integrator of `solar` runs only on the CPU.
+    first = (lockstep.Simulation if scene == "solar" else start)(scene, bodies=50, at="1:threads=1")
     second = lockstep.Simulation(scene, **pickle.loads(pickle.dumps(first.settings)))
     for sim in first, second:
         sim.step(3)

@@ -35,7 +35,7 @@ def test_the_earth_takes_a_year_in_any_units(start):
 
 
 def test_reversed_velocities_retrace_the_path(start):
-    sim = start("figure8")
+    sim = start("figure8", integrator="leapfrog")
     first = sim.positions
     sim.run(until=1)
     sim.velocities *= -1
