@@ -326,6 +326,7 @@ TEST_P(Library, TwoRunSideBySide) {
   std::array<std::vector<Vector3>, 2> ends;
   {
     std::vector<std::jthread> threads;
+    threads.reserve(ends.size());
     for (std::vector<Vector3>& end : ends) {
       threads.emplace_back([&] {
         Simulation simulation = plummer();
