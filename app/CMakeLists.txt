@@ -3,7 +3,7 @@ target_link_libraries(app_capture PRIVATE PkgConfig::stb)
 
 lockstep_folder(app/experiments USES engine gpu_lab)
 
-lockstep_folder(app/session USES app_capture app_experiments Threads::Threads)
+lockstep_folder(app/session USES app_capture app_experiments engine_library Threads::Threads)
 target_link_libraries(app_session PRIVATE nlohmann_json::nlohmann_json)
 
 lockstep_folder(app/bench EXCEPT plain_loop.cpp USES app_session)

@@ -12,6 +12,10 @@ else()
   set(unused_subfolder with_window)
 endif()
 
+# With -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 each folder is one unit: the shortest build from nothing, and
+# the longest after a small change.
+string(COMPARE EQUAL "${CMAKE_UNITY_BUILD_BATCH_SIZE}" 0 whole_folders)
+
 function(lockstep_folder folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "KERNELS_APART" "" "EXCEPT;USES")
   string(REPLACE "/" "_" target ${folder})
@@ -36,7 +40,7 @@ function(lockstep_folder folder)
   # the kernels take longer than the headers, KERNELS_APART keeps a change to one of them quick.
   set(kernels ${sources})
   list(FILTER kernels INCLUDE REGEX "\\.cu$")
-  if(LOCKSTEP_UNITY AND kernels AND NOT arg_KERNELS_APART)
+  if(LOCKSTEP_UNITY AND kernels AND (whole_folders OR NOT arg_KERNELS_APART))
     list(REMOVE_ITEM sources ${kernels})
     list(TRANSFORM kernels REPLACE "(.+)" "#include \"\\1\"\n")
     string(CONCAT includes ${kernels})

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 #include "sim/core/cancellation.hpp"
 
 namespace lockstep {
@@ -36,7 +36,7 @@ void Agenda::rewind(std::size_t changesMade) {
   for (Visitor& visitor : visitors_) visitor.lastStep = -1;
 }
 
-void Agenda::makeVisits(Engine& simulation, const Clock& clock, bool atAnEnd) {
+void Agenda::makeVisits(Readout& simulation, const Clock& clock, bool atAnEnd) {
   for (Visitor& visitor : visitors_) {
     const bool due =
         clock.totalSteps() % visitor.interval == 0 || (atAnEnd && visitor.ends == Ends::always);

@@ -7,12 +7,12 @@
 
 namespace lockstep {
 
-class Engine;
+class Readout;
 
 // Whether the first and the last step of a run get a visit, whatever their numbers.
 enum class Ends { ifDue, always };
 
-using Visit = std::function<void(Engine&)>;
+using Visit = std::function<void(Readout&)>;
 
 // What a run stops for between its steps: the changes of its schedule, and visits at intervals.
 class Agenda {
@@ -32,7 +32,7 @@ class Agenda {
                                                            const Clock& clock) const;
 
   // Makes each visit that is due and has not been made at this step.
-  void makeVisits(Engine& simulation, const Clock& clock, bool atAnEnd);
+  void makeVisits(Readout& simulation, const Clock& clock, bool atAnEnd);
 
  private:
   struct Visitor {

@@ -27,10 +27,7 @@ bool sameNumbers(const Settings& a, const Settings& b) {
 }  // namespace
 
 Engine::Engine(Platforms& platforms, RunSpec scene)
-    : platforms_(platforms),
-      scene_(std::move(scene)),
-      workload_(workloadOf(scene_.world)),
-      clock_(scene_.world.time, scene_.provenance.mark.step) {
+    : Readout(std::move(scene)), platforms_(platforms) {
   findFollowedBodies(scene_.options, scene_.world);
   takeUpProgress();
   stepAtChange_ = totalSteps();
@@ -106,11 +103,15 @@ void Engine::changeAll(const Layer& changes) {
   const bool sameStep = next.settings.dt == options().settings.dt;
   switchTo(makePlan(platforms_, next, workload()), next.twin);
   scene_.options = std::move(next);
-  ++changeCount_;
-  stepAtChange_ = totalSteps();
+  countChange();
   branchOff();
   if (!sameStep) clock_.reset(now);
   noteChoiceOfTree();
+}
+
+void Engine::countChange() {
+  ++changeCount_;
+  stepAtChange_ = totalSteps();
 }
 
 // The same run goes on in other units. Its errors count anew.
@@ -128,8 +129,7 @@ void Engine::convertTo(Options next) {
   replaceBackend(std::move(backend));
   plan_ = plan;
   scene_ = std::move(scene);
-  ++changeCount_;
-  stepAtChange_ = totalSteps();
+  countChange();
   clock_.convert(conversion.of(dimension::time), scene_.world.time);
   advanceTwin(plan.settings.dt);
 }

@@ -49,8 +49,7 @@ void turnOwnSofteningOn(const BodyEdit& edit, const World& before, Options& opti
   if (std::ranges::any_of(before.bodies, changes)) {
     throw InputError(
         "a new body has a softening of its own, but own-softening is off, and other bodies have "
-        "lengths that "
-        "it would bring into use; turn it on, or leave the softening out");
+        "lengths that it would bring into use; turn it on, or leave the softening out");
   }
 }
 
@@ -83,17 +82,6 @@ void chooseForFirstBodies(RunSpec& scene, Platforms& platforms) {
 
 }  // namespace
 
-bool hasCuedMotion(const World& world) {
-  const auto waits = [](const auto& each) { return each.motion.onCue; };
-  return std::ranges::any_of(world.walls, waits) ||
-         std::ranges::any_of(world.kinematicBodies, waits);
-}
-
-void requireCuedMotion(const World& world) {
-  if (!hasCuedMotion(world))
-    throw InputError("nothing in this scene turns: none of its motions has on_cue = true");
-}
-
 std::vector<std::int64_t> Engine::edit(BodyEdit edit) {
   finish();
   const int count = edit.renumbering(workload_.bodies).countAfter;
@@ -112,7 +100,7 @@ std::vector<std::int64_t> Engine::edit(BodyEdit edit) {
 
 // The world after the edit, with what its options then need.
 RunSpec Engine::edited(const BodyEdit& edit) {
-  RunSpec next{.world = currentWorld(), .options = options()};
+  RunSpec next = present();
   if (needsOwnSofteningFor(edit, options().settings))
     turnOwnSofteningOn(edit, next.world, next.options);
   applyEdit(edit, next.world);
@@ -168,6 +156,8 @@ bool Engine::editInPlace(const BodyEdit& edit) {
   return true;
 }
 
+RunSpec Engine::present() { return {.world = currentWorld(), .options = options()}; }
+
 // Takes the world, the options and the notes of `scene`. If it fails, nothing has changed.
 void Engine::reload(RunSpec scene, std::vector<ForceFunction> forces) {
   World& world = scene.world;
@@ -194,7 +184,7 @@ void Engine::reload(RunSpec scene, std::vector<ForceFunction> forces) {
 void Engine::noteEdit() { scene_.provenance.branchOff({eventOption(), "edit"}, totalSteps()); }
 
 void Engine::setForces(std::vector<ForceFunction> forces) {
-  RunSpec next{.world = currentWorld(), .options = options()};
+  RunSpec next = present();
   forces.empty() ? returnToAdaptive(next, platforms_) : suitStepsToNewPhysics(next);
   reload(std::move(next), std::move(forces));
   sampler_.forgetBaseline();
@@ -203,21 +193,21 @@ void Engine::setForces(std::vector<ForceFunction> forces) {
 
 void Engine::turn() {
   requireCuedMotion(world());
-  World world = currentWorld();
-  if (cueMotions(world) == 0) scene_.notes.emplace_back("the last turn has not ended yet");
-  reload({.world = std::move(world), .options = options()}, forces());
+  RunSpec next = present();
+  if (cueMotions(next.world) == 0) note("the last turn has not ended yet");
+  reload(std::move(next), forces());
   noteEdit();
 }
 
 void Engine::refreshForces() {
-  reload({.world = currentWorld(), .options = options()}, forces());
+  reload(present(), forces());
   noteEdit();
 }
 
 SavedRun Engine::save() {
   // Within a step a force sees estimated velocities, which loading cannot give it again. So this
   // run goes on from a load as well, and a restored one has its bits.
-  if (!forces().empty()) reload({.world = currentWorld(), .options = options()}, forces());
+  if (!forces().empty()) reload(present(), forces());
   if (!sampler_.hasBaseline()) measure();
   currentWorld();
   return {scene_, clock_, agenda_.changesMade(), sampler_.baseline(), contactReport(), forces()};
@@ -241,8 +231,7 @@ void Engine::restore(const SavedRun& saved) {
   earlierContact_ = saved.contact;
   // Ids that were given since stay used, and the state may be another run's.
   nextId_ = std::max(nextId_.value_or(0), idAfter(backend_->scene().ids));
-  ++changeCount_;
-  stepAtChange_ = totalSteps();
+  countChange();
 }
 
 }  // namespace lockstep

@@ -1,6 +1,4 @@
 // Taking steps, with stops for the scheduled changes, the visitors and the end of the run.
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "engine/engine.hpp"
@@ -9,22 +7,8 @@
 
 namespace lockstep {
 
-template <class Work>
-void Engine::rewindOnFailure(Work work) {
-  try {
-    work();
-  } catch (const StepFault& error) {
-    clock_.advance(stepAtLoad_ + error.goodSteps - step());
-    if (error.timeBeyond != 0) clock_.reset(time() + error.timeBeyond);
-    sampler_.startOver(totalSteps());
-    if (error.thrownByForce) std::rethrow_exception(error.thrownByForce);
-    Cancellation().throwIfWanted();
-    throw StepError(fmt::format("step {} failed: {}. The state after step {} is kept", step() + 1,
-                                error.what(), step()));
-  }
-}
-
-void Engine::advance(int steps, std::int64_t frame) {
+void Engine::advance(int steps) {
+  const std::int64_t frame = nextFrame_++;
   for (const std::int64_t end = step() + steps; step() < end && !atEnd();) {
     if (step() == 0) agenda_.makeVisits(*this, clock_, true);
     makeScheduledChanges();
@@ -36,7 +20,7 @@ void Engine::advance(int steps, std::int64_t frame) {
                                          agenda_.stepsToNextStop(options().schedule, clock_)});
     if (count > 0) {
       clock_.advance(count);
-      rewindOnFailure([&] { backend_->advance(static_cast<int>(count), frame); });
+      takeSteps(static_cast<int>(count), frame);
       advanceTwin(plan_.settings.dt);
     } else if (!atEnd()) {
       stepToEndTime(frame);
@@ -50,6 +34,14 @@ void Engine::advance(int steps, std::int64_t frame) {
   } catch (const Cancelled&) {
     // The frame is whole without its sample.
     sampler_.startOver(totalSteps());
+  }
+}
+
+void Engine::takeSteps(int count, std::int64_t frame) {
+  try {
+    backend_->advance(count, frame);
+  } catch (const StepFault& fault) {
+    failAt(fault);
   }
 }
 
@@ -86,10 +78,8 @@ void Engine::stepToEndTime(std::int64_t frame) {
   shorter.dt = *options().until - time();
   backend_->configure(shorter);
   try {
-    rewindOnFailure([&] {
-      backend_->advance(1, frame);
-      backend_->finish();
-    });
+    takeSteps(1, frame);
+    finish();
   } catch (...) {
     backend_->configure(plan_.settings);
     throw;
@@ -106,10 +96,6 @@ void Engine::advanceTwin(double dt) {
   const CancellationScope toTheEnd;
   twin_->catchUp(step(), dt);
   difference_ = twin_->differenceFrom(currentWorld());
-}
-
-void Engine::finish() {
-  rewindOnFailure([&] { backend_->finish(); });
 }
 
 }  // namespace lockstep

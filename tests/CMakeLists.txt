@@ -21,7 +21,14 @@ target_link_libraries(lockstep-tests PRIVATE app_bench tests_support nlohmann_js
 target_link_libraries(lockstep-tests PRIVATE Eigen3::Eigen PkgConfig::hdf5 fclib rapidcheck)
 target_compile_definitions(tests_support PRIVATE LOCKSTEP_STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 target_compile_options(lockstep-tests PRIVATE $<$<CONFIG:Release>:-O0>)
-set_target_properties(lockstep-tests PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY} UNITY_BUILD_BATCH_SIZE 6)
+set(tests_in_a_unit 6)
+if(whole_folders)
+  list(LENGTH test_sources test_count)
+  # In two halves, so that a second core has work.
+  math(EXPR tests_in_a_unit "(${test_count} + 1) / 2")
+endif()
+set_target_properties(lockstep-tests PROPERTIES UNITY_BUILD ${LOCKSTEP_UNITY}
+  UNITY_BUILD_BATCH_SIZE ${tests_in_a_unit})
 add_library(old-driver MODULE gpu/old_driver/libcuda.cpp)
 set_target_properties(old-driver PROPERTIES OUTPUT_NAME cuda SUFFIX .so.1 LIBRARY_OUTPUT_DIRECTORY old-driver
   CXX_VISIBILITY_PRESET default)

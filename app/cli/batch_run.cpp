@@ -13,12 +13,12 @@ namespace {
 
 // Ctrl-C takes back the step that is under way. A divided one ends first, so that the run can go on
 // with the same bits.
-void unlessInterrupted(const Engine& simulation, const std::function<void()>& takeSteps) {
+void unlessInterrupted(const Simulation& simulation, const std::function<void()>& takeSteps) {
   const CancellationScope scope(interrupted);
   try {
     takeSteps();
   } catch (const Cancelled&) {
-    throw std::runtime_error(fmt::format("interrupted after step {}", simulation.totalSteps()));
+    throw std::runtime_error(fmt::format("interrupted after step {}", simulation.stepCount()));
   }
 }
 
@@ -52,53 +52,55 @@ void requireNoFclib(const std::string& input) {
     throw InputError(input + " is an FCLIB problem, which has no bodies; use `lockstep solve`");
 }
 
-BatchRun::BatchRun(Engine& simulation, AutosavePlan saving)
+BatchRun::BatchRun(Simulation& simulation, AutosavePlan saving)
     : simulation_(simulation),
-      options_(simulation.options()),
+      readout_(SimulationAccess::readoutOf(simulation)),
+      options_(readout_.options()),
       outputWriter_(options_),
       autosave_(std::move(saving)),
       history_(options_) {}
 
 void BatchRun::follow() {
   if (follows_) return;
-  outputWriter_.follow(simulation_);
-  autosave_.follow(simulation_);
+  outputWriter_.follow(readout_);
+  autosave_.follow(readout_);
   follows_ = true;
   tellNotes();
 }
 
 void BatchRun::advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer* renderer) {
   const double startMs = hostClockMs();
-  Progress progress(tellsToTerminal(), {{simulation_.step(), simulation_.time()}});
+  Progress progress(tellsToTerminal(), {{readout_.step(), readout_.time()}});
   Stopwatch stopwatch;
   const Cancellation cancellation;
   while (!simulation_.atEnd() && history_.nextFrame() < frames.value_or(INT64_MAX)) {
     if (cancellation.wanted()) {
-      simulation_.finish();
+      readout_.finish();
       throw Cancelled();
     }
-    simulation_.advanceFrame(history_.nextFrame());
+    readout_.numberNextFrame(history_.nextFrame());
+    simulation_.queueSteps(readout_.options().settings.substeps);
     if (renderer != nullptr) {
-      renderer->takeFrame(simulation_);
+      renderer->takeFrame(readout_);
     } else {
-      history_.beginFrame(simulation_, notUsed);
+      history_.beginFrame(readout_, notUsed);
     }
-    history_.credit(simulation_.takeTimeReports());
+    history_.credit(readout_.takeTimeReports());
     reportSnapshots(outputWriter_);
-    autosave_.afterFrame(simulation_);
+    autosave_.afterFrame(readout_);
     tellNotes();
     const double seconds = (hostClockMs() - startMs) / 1e3;
-    if (const auto line = progress.update(simulation_, history_.nextFrame(), seconds))
+    if (const auto line = progress.update(readout_, history_.nextFrame(), seconds))
       tellInPassing(*line);
     history_.endFrame(stopwatch.lap());
   }
-  simulation_.finish();
+  readout_.finish();
 }
 
 void BatchRun::runToEnd(std::optional<std::int64_t> frames, const std::function<void()>& starting) {
   // First, since following may remove an older series.
   const std::unique_ptr<HeadlessRenderer> renderer =
-      draws() ? openHeadlessRenderer(simulation_, options_, history_) : nullptr;
+      draws() ? openHeadlessRenderer(readout_, options_, history_) : nullptr;
   follow();
   starting();
 
@@ -106,14 +108,14 @@ void BatchRun::runToEnd(std::optional<std::int64_t> frames, const std::function<
   ending.attempt([&] { advanceToEnd(frames, renderer.get()); });
   const CancellationScope toTheEnd;
   endPassingLine();
-  ending.writeTables(options_, simulation_, history_, outputWriter_);
+  ending.writeTables(options_, readout_, history_, outputWriter_);
   if (renderer) {
-    renderer->finish(simulation_, ending);
+    renderer->finish(readout_, ending);
     transfer_ = renderer->transfer();
     options_.video.clear();
   }
-  outputWriter_.keepReceipts(simulation_);
-  ending.attempt([&] { autosave_.keepIfLong(simulation_); });
+  outputWriter_.keepReceipts(readout_);
+  ending.attempt([&] { autosave_.keepIfLong(readout_); });
   autosave_.finish();
   tellNotes();
   ending.throwIfFailed();
@@ -124,19 +126,17 @@ void BatchRun::runIn(const std::function<void()>& window) {
   window();
   options_.video.clear();
   Ending ending;
-  ending.writeFilesOfRun(simulation_, outputWriter_);
-  outputWriter_.keepReceipts(simulation_);
+  ending.writeFilesOfRun(readout_, outputWriter_);
+  outputWriter_.keepReceipts(readout_);
   ending.throwIfFailed();
 }
 
 void BatchRun::tellNotes() {
-  for (const std::string& note : simulation_.takeNotes()) tell(note);
+  for (const std::string& note : readout_.takeNotes()) tell(note);
   for (const Notice& notice : autosave_.takeNotices()) tell(notice.text);
 }
 
-Summary BatchRun::summary() {
-  return summarize(simulation_, history_.medianMsPerStep(), transfer_);
-}
+Summary BatchRun::summary() { return summarize(readout_, history_.medianMsPerStep(), transfer_); }
 
 Summary runBatch(const std::string& input, const Layer& user) {
   requireNoFclib(input);
@@ -145,8 +145,9 @@ Summary runBatch(const std::string& input, const Layer& user) {
   settleLength(scene);
   requireWritableOutputs(scene);
   AutosavePlan saving = usersAutosavePlan();
-  Engine simulation(platforms, std::move(scene));
-  for (const std::string& note : openingNotes(simulation, platforms)) tell(note);
+  Simulation simulation = SimulationAccess::start(platforms, std::move(scene));
+  for (const std::string& note : openingNotes(SimulationAccess::readoutOf(simulation), platforms))
+    tell(note);
 
   BatchRun run(simulation, std::move(saving));
   unlessInterrupted(simulation, [&] { run.runToEnd(run.options().frames, catchInterrupts); });

@@ -2,6 +2,7 @@
 
 #include "app/cli/drawing.hpp"
 #include "app/session/autosave/autosave.hpp"
+#include "engine/library/access.hpp"
 
 namespace lockstep::cli {
 
@@ -9,7 +10,7 @@ namespace lockstep::cli {
 // passed requireWritableOutputs. The simulation must not step once this is gone.
 class BatchRun {
  public:
-  BatchRun(Engine& simulation, AutosavePlan saving);
+  BatchRun(Simulation& simulation, AutosavePlan saving);
 
   // Without the video, once that is finished.
   [[nodiscard]] const Options& options() const { return options_; }
@@ -32,7 +33,8 @@ class BatchRun {
   void advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer* renderer);
   void tellNotes();
 
-  Engine& simulation_;
+  Simulation& simulation_;
+  Readout& readout_;
   Options options_;
   OutputWriter outputWriter_;
   Autosave autosave_;

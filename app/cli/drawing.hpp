@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "app/session/outputs/results.hpp"
+#include "lockstep/simulation.hpp"
 
 namespace lockstep::cli {
 
@@ -16,24 +17,24 @@ class HeadlessRenderer {
 
   [[nodiscard]] virtual std::string transfer() const = 0;
   // After a frame's steps. It begins that frame in the history.
-  virtual void takeFrame(Engine& simulation) = 0;
-  virtual void finish(Engine& simulation, Ending& ending) = 0;
+  virtual void takeFrame(Readout& simulation) = 0;
+  virtual void finish(Readout& simulation, Ending& ending) = 0;
 };
 
 // Throws now, before any step, if the pictures cannot be made.
-std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& simulation, const Options& options,
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Readout& simulation, const Options& options,
                                                        TimingHistory& history);
 
 // The simulation as it is, with those changes of the view. It gives red, green and blue bytes, top
 // row first.
-std::vector<std::uint8_t> drawPicture(Engine& simulation, const Layer& view, PictureSize size,
+std::vector<std::uint8_t> drawPicture(Readout& simulation, const Layer& view, PictureSize size,
                                       int supersample);
 
 // Returns once the window has closed. `report` may be empty.
 void showWindow(const std::string& input, const Layer& user,
                 const std::function<void(const Summary&)>& report);
 // On a program's simulation: see gui::runWindowOn.
-void showWindow(Engine& simulation, Platforms& platforms, const Layer& user,
+void showWindow(Simulation& simulation, Platforms& platforms, const Layer& user,
                 const Options& options);
 
 // Each makes an OpenGL context, calls `probe` in it and describes it, or throws why there is none.

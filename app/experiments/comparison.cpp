@@ -27,7 +27,7 @@ std::string summaryOf(const ComparisonReport& report) {
   return text;
 }
 
-Comparison::Comparison(Platforms& platforms, Engine& simulation, const std::string& option)
+Comparison::Comparison(Platforms& platforms, Readout& simulation, const std::string& option)
     : platforms_(platforms),
       options_(simulation.options()),
       workload_(simulation.workload()),

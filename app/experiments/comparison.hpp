@@ -4,7 +4,7 @@
 #include <array>
 
 #include "app/experiments/statistics.hpp"
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 
 namespace lockstep {
 
@@ -37,7 +37,7 @@ std::string summaryOf(const ComparisonReport& report);
 class Comparison {
  public:
   // Throws InputError if the option does not apply to this run.
-  Comparison(Platforms& platforms, Engine& simulation, const std::string& option);
+  Comparison(Platforms& platforms, Readout& simulation, const std::string& option);
 
   // Measures one value per call, so that the window can show progress and stop in between.
   void measureNext();

@@ -13,13 +13,13 @@ std::pair<const Platform*, int> hardwareOf(const Plan& plan) {
 
 }  // namespace
 
-void Experiments::compare(Platforms& platforms, Engine& simulation, const std::string& option) {
+void Experiments::compare(Platforms& platforms, Readout& simulation, const std::string& option) {
   Comparison next(platforms, simulation, option);
   comparison_.emplace(std::move(next));
   justBegun_ = true;
 }
 
-void Experiments::compareSolvers(Engine& simulation, bool warm) {
+void Experiments::compareSolvers(Readout& simulation, bool warm) {
   ContactProblem problem = simulation.nextProblem();
   if (!warm) problem.start.assign(problem.count(), {});
   const Plan& plan = simulation.plan();
@@ -28,7 +28,7 @@ void Experiments::compareSolvers(Engine& simulation, bool warm) {
   justBegun_ = true;
 }
 
-std::vector<std::string> Experiments::compareSolvers(Engine& simulation, const std::string& file,
+std::vector<std::string> Experiments::compareSolvers(Readout& simulation, const std::string& file,
                                                      const SolverLimits& limits) {
   FclibFile read = readFclib(file);
   Plan plan = simulation.plan();
@@ -77,7 +77,7 @@ SolverComparisonReport Experiments::solverComparison() const {
   return solvers_ ? solvers_->report() : SolverComparisonReport{};
 }
 
-void Experiments::measureRoofline(Engine& simulation) {
+void Experiments::measureRoofline(Readout& simulation) {
   const auto [known, isNew] = rooflineLimits_.try_emplace(hardwareOf(simulation.plan()));
   if (!isNew) return;
   // This waits for all queued work, including the diagnostics, which would disturb the measurement.

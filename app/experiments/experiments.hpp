@@ -11,12 +11,12 @@ namespace lockstep {
 class Experiments {
  public:
   // The next three functions start a comparison. If they throw InputError, the last one is kept.
-  void compare(Platforms& platforms, Engine& simulation, const std::string& option);
+  void compare(Platforms& platforms, Readout& simulation, const std::string& option);
   // Compares on the contact problem of the simulation's next step.
-  void compareSolvers(Engine& simulation, bool warm);
+  void compareSolvers(Readout& simulation, bool warm);
   // Compares on an FCLIB file, from zero and in double precision, as `lockstep solve` does. Returns
   // the file's warnings.
-  std::vector<std::string> compareSolvers(Engine& simulation, const std::string& file,
+  std::vector<std::string> compareSolvers(Readout& simulation, const std::string& file,
                                           const SolverLimits& limits);
 
   [[nodiscard]] bool running() const;
@@ -29,7 +29,7 @@ class Experiments {
   [[nodiscard]] SolverComparisonReport solverComparison() const;
 
   // Measures only once for each platform and number of threads.
-  void measureRoofline(Engine& simulation);
+  void measureRoofline(Readout& simulation);
   [[nodiscard]] std::optional<RooflineLimits> rooflineLimits(const Plan& plan) const;
 
  private:

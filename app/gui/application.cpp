@@ -100,7 +100,7 @@ void runWindow(const std::string& input, const Layer& user,
   if (!suits(stored.panels.tab, run.status())) stored.panels.tab = Panel::frames;
   Launch launch = launchOf(options, stored);
   if (!isBuiltInScene(input)) stored.addRecentFile(input);
-  std::vector<std::string> notes = openingNotes(run.simulation(), platforms);
+  std::vector<std::string> notes = openingNotes(run.readout(), platforms);
   if (isProblem) {
     launch.opening = openProblem(run, input);
     std::ranges::move(notesBesideProblem(user, report != nullptr), std::back_inserter(notes));
@@ -114,7 +114,7 @@ void runWindow(const std::string& input, const Layer& user,
   if (report) report(loop.summary());
 }
 
-void runWindowOn(Engine& simulation, Platforms& platforms, const Layer& user,
+void runWindowOn(Simulation& simulation, Platforms& platforms, const Layer& user,
                  const Options& options) {
   const BorrowedInterrupts interrupts;
   Session run(platforms, simulation, user, usersAutosavePlan());

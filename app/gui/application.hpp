@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "app/session/outputs/results.hpp"
+#include "lockstep/simulation.hpp"
 
 namespace lockstep::gui {
 
@@ -13,7 +14,7 @@ void runWindow(const std::string& input, const Layer& user,
 
 // The same on a program's simulation, with `options` for the window's own: its size, its pictures
 // and its timings. Session says what becomes of the simulation.
-void runWindowOn(Engine& simulation, Platforms& platforms, const Layer& user,
+void runWindowOn(Simulation& simulation, Platforms& platforms, const Layer& user,
                  const Options& options);
 
 // Calls `probe` with a window's OpenGL context current, or throws why there can be none.

@@ -22,8 +22,8 @@ MainLoop::MainLoop(Session& run, PreferenceStore& preferences, Launch launch)
       history_(launch_) {
   hear(launch.opening);
   if (!window_.note().empty()) tell(window_.note());
-  scene_.open(run_.simulation(), false);
-  scene_.publish(run_.simulation());
+  scene_.open(run_.readout(), false);
+  scene_.publish(run_.readout());
   if (!launch_.video.empty()) capturer_.startRecording(launch_.video, window_.pixelSize());
 }
 
@@ -46,8 +46,7 @@ void MainLoop::runToEnd() {
 }
 
 Summary MainLoop::summary() const {
-  return summarize(run_.simulation(), history_.medianMsPerStep(),
-                   std::string(viewStatus().transfer));
+  return summarize(run_.readout(), history_.medianMsPerStep(), std::string(viewStatus().transfer));
 }
 
 void MainLoop::pass() {

@@ -26,8 +26,8 @@ void MainLoop::close(Ending& ending) {
   timer_.creditFinished();
   run_.autosave().finish();
   for (Notice& notice : run_.autosave().takeNotices()) messages_.add(std::move(notice));
-  ending.writeTables(launch_, run_.simulation(), history_, run_.outputWriter());
-  run_.outputWriter().keepReceipts(run_.simulation());
+  ending.writeTables(launch_, run_.readout(), history_, run_.outputWriter());
+  run_.outputWriter().keepReceipts(run_.readout());
 }
 
 void MainLoop::finishPictures(Ending& ending) {

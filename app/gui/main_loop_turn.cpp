@@ -41,7 +41,7 @@ void MainLoop::hear(const Turn& turn) {
 }
 
 void MainLoop::show(const Turn& turn) {
-  Engine& simulation = run_.simulation();
+  Readout& simulation = run_.readout();
   std::optional<Span> upload;
   messages_.attempt([&] {
     if (turn.replacedScene) {
@@ -60,7 +60,7 @@ void MainLoop::show(const Turn& turn) {
 
 std::optional<Span> MainLoop::publish() {
   try {
-    return scene_.publish(run_.simulation());
+    return scene_.publish(run_.readout());
   } catch (...) {
     if (run_.status().options.transfer == "interop")
       run_.post(command::Change{"transfer", std::string(automatic)});

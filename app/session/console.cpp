@@ -75,7 +75,7 @@ void endPassingLine() {
   if (tellsToTerminal()) say(stderr, eraseLine);
 }
 
-std::vector<std::string> openingNotes(Engine& simulation, Platforms& platforms) {
+std::vector<std::string> openingNotes(Readout& simulation, Platforms& platforms) {
   std::vector<std::string> notes = simulation.takeNotes();
   const Options& options = simulation.options();
   if ((options.cells || options.settings.theta != Settings().theta) &&

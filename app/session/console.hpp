@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "app/session/signals.hpp"
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 
 namespace lockstep {
 
@@ -50,7 +50,7 @@ double tellOfLongStep(double share, double seconds);
 
 // What a run should say as it starts: how its input was read, and why it is on the CPU if `auto`
 // would have had it on a GPU.
-std::vector<std::string> openingNotes(Engine& simulation, Platforms& platforms);
+std::vector<std::string> openingNotes(Readout& simulation, Platforms& platforms);
 
 // To follow word that a solver did not converge: a hint if rounding or the clock may be why.
 std::string_view unconvergedHint(const Settings& settings, const SolverOutcome& outcome);

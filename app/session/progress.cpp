@@ -8,7 +8,7 @@
 namespace lockstep {
 namespace {
 
-double shareDone(const Engine& simulation, Progress::Start start, std::int64_t frames) {
+double shareDone(const Readout& simulation, Progress::Start start, std::int64_t frames) {
   const Options& options = simulation.options();
   const auto over = [](double done, double all) { return all != 0 ? done / all : 1; };
   return std::max(
@@ -28,7 +28,7 @@ std::string waitText(double seconds) {
 
 }  // namespace
 
-std::optional<std::string> Progress::update(const Engine& simulation, std::int64_t frames,
+std::optional<std::string> Progress::update(const Readout& simulation, std::int64_t frames,
                                             double seconds) {
   if (seconds < dueSeconds_) return std::nullopt;
   const double share =

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 
 namespace lockstep {
 
@@ -21,7 +21,7 @@ class Progress {
       : onTerminal_(onTerminal), start_(start) {}
 
   // A note, if one is due. `seconds` count from the first step.
-  std::optional<std::string> update(const Engine& simulation, std::int64_t frames, double seconds);
+  std::optional<std::string> update(const Readout& simulation, std::int64_t frames, double seconds);
 
  private:
   bool onTerminal_;

@@ -34,21 +34,21 @@ Session::Session(Platforms& platforms, RunSpec scene, Layer user, AutosavePlan s
       user_(std::move(user)),
       outputWriter_(scene.options),
       autosave_(std::move(saving)),
-      ownSimulation_(std::make_unique<Engine>(platforms, std::move(scene))) {
+      ownSimulation_(SimulationAccess::start(platforms, std::move(scene))) {
   begin(*ownSimulation_);
 }
 
-Session::Session(Platforms& platforms, Engine& borrowed, Layer user, AutosavePlan saving)
+Session::Session(Platforms& platforms, Simulation& borrowed, Layer user, AutosavePlan saving)
     : platforms_(platforms),
       user_(std::move(user)),
       outputWriter_(Options{}),
       autosave_(std::move(saving)) {
   // The viewer frames the bodies where the world has them.
-  borrowed.currentWorld();
+  SimulationAccess::readoutOf(borrowed).currentWorld();
   begin(borrowed);
 }
 
-void Session::begin(Engine& simulation) {
+void Session::begin(Simulation& simulation) {
   takeUp(simulation);
   pauseToShow();
   refreshChoices();
@@ -87,7 +87,7 @@ void Session::endCancelledTurn() {
   singleSteps_ = 0;
   if (left_ || std::ranges::any_of(queue_, isOneOf<command::Leave>)) return;
   turn_.notices.push_back(
-      {fmt::format("cancelled, and paused at step {}", simulation_->totalSteps())});
+      {fmt::format("cancelled, and paused at step {}", readout_->totalSteps())});
 }
 
 bool Session::owesFiles() const {
@@ -132,8 +132,8 @@ void Session::work(const std::vector<Command>& commands, std::int64_t frame, boo
       return false;
     }
   };
-  const std::size_t changesBefore = simulation_->changeCount();
-  const int contactsBefore = simulation_->workload().contacts;
+  const std::size_t changesBefore = readout_->changeCount();
+  const int contactsBefore = readout_->workload().contacts;
   for (const Command& command : commands) {
     succeeds([&] {
       if (problem_ && needsScene(command)) throw InputError(onlyForScenes);
@@ -141,11 +141,11 @@ void Session::work(const std::vector<Command>& commands, std::int64_t frame, boo
     });
   }
   if (!succeeds([&] { advance(frame, finished); })) paused_ = true;
-  for (std::string& note : simulation_->takeNotes()) turn_.notices.push_back({std::move(note)});
+  for (std::string& note : readout_->takeNotes()) turn_.notices.push_back({std::move(note)});
 
   // Whether a dense solver fits depends on the contacts, which drift.
-  const bool drifted = frame % 32 == 0 && simulation_->workload().contacts != contactsBefore;
-  if (!commands.empty() || drifted || simulation_->changeCount() != changesBefore) refreshChoices();
+  const bool drifted = frame % 32 == 0 && readout_->workload().contacts != contactsBefore;
+  if (!commands.empty() || drifted || readout_->changeCount() != changesBefore) refreshChoices();
 }
 
 void Session::advance(std::int64_t frame, bool finished) {
@@ -157,24 +157,25 @@ void Session::advance(std::int64_t frame, bool finished) {
     return;
   }
   const int steps =
-      !paused_ ? simulation_->options().settings.substeps : std::exchange(singleSteps_, 0);
-  turn_.advanced = steps > 0 && !simulation_->atEnd();
+      !paused_ ? readout_->options().settings.substeps : std::exchange(singleSteps_, 0);
+  turn_.advanced = steps > 0 && !readout_->atEnd();
   Stopwatch stopwatch;
-  simulation_->advance(steps, frame);
-  const Options& options = simulation_->options();
+  readout_->numberNextFrame(frame);
+  simulation_->queueSteps(steps);
+  const Options& options = readout_->options();
   if (finished || slowFrames_ || options.cells || options.overlay != Overlay::bodies)
-    simulation_->finish();
+    readout_->finish();
   constexpr double slowFrameMs = 400;
   if (turn_.advanced) {
     slowFrames_ = stopwatch.lap() > slowFrameMs;
-    autosave_.afterFrame(*simulation_);
+    autosave_.afterFrame(*readout_);
   }
-  if (simulation_->atEnd() && steps > 0) {
+  if (readout_->atEnd() && steps > 0) {
     paused_ = true;
     turn_.notices.push_back({"The run has reached its end. Space goes on, and R starts it again."});
   }
   running_ = !paused_;
-  if (paused_ && !left_) simulation_->settle();
+  if (paused_ && !left_) readout_->settle();
 }
 
 }  // namespace lockstep

@@ -12,6 +12,7 @@
 #include "app/session/series_player.hpp"
 #include "app/session/status.hpp"
 #include "app/session/worker.hpp"
+#include "engine/library/access.hpp"
 
 namespace lockstep {
 
@@ -32,7 +33,7 @@ class Session {
   Session(Platforms& platforms, RunSpec scene, Layer user, AutosavePlan saving = {});
   // On a program's simulation, which must outlive it and whose outputs are that program's to write.
   // A restart or another scene leaves it as it then is, and goes on with one of the session's own.
-  Session(Platforms& platforms, Engine& borrowed, Layer user, AutosavePlan saving = {});
+  Session(Platforms& platforms, Simulation& borrowed, Layer user, AutosavePlan saving = {});
 
   // A slider posts faster than the worker may keep up with, so only its last value counts.
   void post(Command command);
@@ -57,7 +58,7 @@ class Session {
 
   [[nodiscard]] const Status& status() const { return status_; }
   // Only while not busy.
-  [[nodiscard]] Engine& simulation() const { return *simulation_; }
+  [[nodiscard]] Readout& readout() const { return *readout_; }
   [[nodiscard]] OutputWriter& outputWriter() { return outputWriter_; }
   [[nodiscard]] Autosave& autosave() { return autosave_; }
   // Adds word of the run that BringBack would open, if there is one. Only while not busy.
@@ -92,8 +93,8 @@ class Session {
   void compareSolversOn(OpenProblem problem);
   enum class Kinship { sameRun, ownKeptRun, otherRun };
   void load(const std::string& input, Layer user, Kinship kinship = Kinship::sameRun);
-  void begin(Engine& simulation);
-  void takeUp(Engine& simulation, Kinship kinship = Kinship::otherRun);
+  void begin(Simulation& simulation);
+  void takeUp(Simulation& simulation, Kinship kinship = Kinship::otherRun);
   void pauseToShow();
   void keepRun();
   void keepForRestart(const Assignment& change, const Options& before);
@@ -109,8 +110,9 @@ class Session {
   Layer user_;  // the command line and the panel, which outlast a restart
   OutputWriter outputWriter_;
   Autosave autosave_;
-  std::unique_ptr<Engine> ownSimulation_;  // none while it is borrowed
-  Engine* simulation_ = nullptr;
+  std::optional<Simulation> ownSimulation_;  // none while it is borrowed
+  Simulation* simulation_ = nullptr;
+  Readout* readout_ = nullptr;  // of that
   SeriesPlayer series_;
   Experiments experiments_;
   SceneTraits traits_;

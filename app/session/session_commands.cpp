@@ -29,7 +29,7 @@ SceneTraits traitsOf(const World& world) {
 }
 
 // However the queued steps end, there is then a good state to keep.
-void finishToLeave(Engine& simulation, std::vector<Notice>& notices) {
+void finishToLeave(Readout& simulation, std::vector<Notice>& notices) {
   try {
     simulation.finish();
   } catch (const Cancelled&) {  // NOLINT(bugprone-empty-catch)
@@ -41,27 +41,28 @@ void finishToLeave(Engine& simulation, std::vector<Notice>& notices) {
 
 }  // namespace
 
-void Session::takeUp(Engine& simulation, Kinship kinship) {
+void Session::takeUp(Simulation& simulation, Kinship kinship) {
   simulation_ = &simulation;
-  simulation_->paceSamplesByCost();
-  autosave_.follow(*simulation_,
+  readout_ = &SimulationAccess::readoutOf(simulation);
+  readout_->paceSamplesByCost();
+  autosave_.follow(*readout_,
                    kinship == Kinship::sameRun ? Autosave::Start::anew : Autosave::Start::goesOn);
-  outputWriter_.follow(*simulation_);
-  series_.open(simulation_->input());
-  traits_ = traitsOf(simulation_->world());
+  outputWriter_.follow(*readout_);
+  series_.open(readout_->input());
+  traits_ = traitsOf(readout_->world());
 }
 
 // A series is opened to be looked through, unless a length says otherwise. What cannot step waits
 // for an answer.
 void Session::pauseToShow() {
-  const Options& options = simulation_->options();
+  const Options& options = readout_->options();
   if (series_.length() > 0 && !options.steps && !options.until) paused_ = true;
-  if (simulation_->refusal()) paused_ = true;
+  if (readout_->refusal()) paused_ = true;
 }
 
 void Session::keepRun() {
-  finishToLeave(*simulation_, turn_.notices);
-  autosave_.keep(*simulation_);
+  finishToLeave(*readout_, turn_.notices);
+  autosave_.keep(*readout_);
   autosave_.finish();
 }
 
@@ -77,20 +78,20 @@ void Session::load(const std::string& input, Layer user, Kinship kinship) {
   outputWriter_.finishSnapshots();
   // First, since the loading may be long, or may take the last of the memory.
   keepRun();
-  auto next = std::make_unique<Engine>(platforms_, loadScene(input, user, platforms_));
+  Simulation next = SimulationAccess::start(platforms_, loadScene(input, user, platforms_));
   // Another member of a series must not land on the one that --out names either.
   const std::filesystem::path& out = outputWriter_.launch().out;
-  const bool movesOverOut =
-      kinship == Kinship::sameRun && input != simulation_->input() &&
-      (simulation_->scene().provenance.read(out) || next->scene().provenance.read(out));
+  const bool movesOverOut = kinship == Kinship::sameRun && input != readout_->input() &&
+                            (readout_->scene().provenance.read(out) ||
+                             SimulationAccess::readoutOf(next).scene().provenance.read(out));
   if (kinship == Kinship::otherRun || movesOverOut)
-    std::ranges::move(Ending::leaveRun(*simulation_, outputWriter_),
+    std::ranges::move(Ending::leaveRun(*readout_, outputWriter_),
                       std::back_inserter(turn_.notices));
-  const bool dropsSteps = simulation_->step() > 0;
+  const bool dropsSteps = readout_->step() > 0;
   if (!ownSimulation_) {
     turn_.notices.push_back(
         {fmt::format("your program's simulation stays at step {}; this one is the window's own",
-                     simulation_->totalSteps())});
+                     readout_->totalSteps())});
   }
   ownSimulation_ = std::move(next);
   takeUp(*ownSimulation_, kinship);
@@ -158,38 +159,37 @@ void Session::execute(const command::Leave& leave) {
   execute(command::StopMeasuring{});
   paused_ = true;
   singleSteps_ = 0;
-  finishToLeave(*simulation_, turn_.notices);
+  finishToLeave(*readout_, turn_.notices);
   left_ = true;
-  leave.keepsAnyRun ? autosave_.keep(*simulation_) : autosave_.keepIfLong(*simulation_);
+  leave.keepsAnyRun ? autosave_.keep(*readout_) : autosave_.keepIfLong(*readout_);
 }
 
 void Session::execute(const command::Seek& seek) {
   outputWriter_.finishSnapshots();
   const std::filesystem::path member = series_.seek(seek.place, seek.relative);
   paused_ = true;
-  if (series_.soughtOpenMember() && simulation_->step() == 0) return;
+  if (series_.soughtOpenMember() && readout_->step() == 0) return;
   // A scene that was saved from the series passes its options on, as far as they could be used.
-  Layer saved = baseChainOf(simulation_->input()).options;
+  Layer saved = baseChainOf(readout_->input()).options;
   for (Assignment& each : saved) {
-    if (each.option->effect == Effect::live)
-      each.value = each.option->valueIn(simulation_->options());
+    if (each.option->effect == Effect::live) each.value = each.option->valueIn(readout_->options());
   }
   Layer user = onTopOf(saved, user_);
   // These count from the start that they were given for.
   for (const char* name : {"at", "steps", "until"}) user.remove(name);
   load(member.string(), user);
   // They are the same for each member.
-  simulation_->takeNotes();
+  readout_->takeNotes();
   turn_.movedInSeries = true;
 }
 
 void Session::execute(const command::SaveCheckpoint& /*save*/) {
-  outputWriter_.saveCheckpoint(*simulation_);
+  outputWriter_.saveCheckpoint(*readout_);
 }
 
 void Session::execute(const command::SaveBodies& save) {
-  requireSavable(save.path, simulation_->scene());
-  const Snapshot snapshot = simulation_->snapshot();
+  requireSavable(save.path, readout_->scene());
+  const Snapshot snapshot = readout_->snapshot();
   for (std::string& warning : writeSnapshot(save.path, snapshot))
     turn_.notices.push_back({std::move(warning)});
   turn_.notices.push_back({savedNote(save.path, snapshot)});
@@ -199,13 +199,13 @@ void Session::execute(const command::SaveBodies& save) {
 void Session::execute(const command::Restart& /*restart*/) {
   // Pinned, since a scene that sized itself would come back another size on another back end.
   Layer user = user_;
-  if (simulation_->options().bodies) user.add(simulation_->options().assignment("bodies"));
-  const bool wasAtEnd = simulation_->atEnd();
-  load(std::string(simulation_->input()), user);
+  if (readout_->options().bodies) user.add(readout_->options().assignment("bodies"));
+  const bool wasAtEnd = readout_->atEnd();
+  load(std::string(readout_->input()), user);
   // A file may have changed on disk.
-  turn_.replacedScene = turn_.replacedScene || !simulation_->options().bodies;
+  turn_.replacedScene = turn_.replacedScene || !readout_->options().bodies;
   if (wasAtEnd) paused_ = false;
-  if (simulation_->refusal()) paused_ = true;
+  if (readout_->refusal()) paused_ = true;
 }
 
 void Session::execute(const command::TogglePause& /*toggle*/) {
@@ -222,16 +222,16 @@ void Session::execute(const command::StepOnce& /*step*/) {
 }
 
 void Session::goOnPastEnd() {
-  if (simulation_->atEnd()) simulation_->setEnd({}, {});
+  if (simulation_->atEnd()) simulation_->removeEnd();
 }
 
 void Session::execute(const command::Compare& compare) {
-  experiments_.compare(platforms_, *simulation_, compare.option);
+  experiments_.compare(platforms_, *readout_, compare.option);
 }
 
 void Session::execute(const command::CompareSolvers& compare) {
   if (problem_) return compareSolversOn(*problem_);
-  experiments_.compareSolvers(*simulation_, compare.warm);
+  experiments_.compareSolvers(*readout_, compare.warm);
   turn_.beganSolverComparison = true;
 }
 
@@ -245,7 +245,7 @@ void Session::openProblem(const std::string& file) {
 
 void Session::compareSolversOn(OpenProblem problem) {
   for (std::string& warning :
-       experiments_.compareSolvers(*simulation_, problem.file, problem.limits()))
+       experiments_.compareSolvers(*readout_, problem.file, problem.limits()))
     turn_.notices.push_back({std::move(warning)});
   problem_ = std::move(problem);
   paused_ = true;
@@ -256,21 +256,21 @@ void Session::compareSolversOn(OpenProblem problem) {
 void Session::execute(const command::StopMeasuring& /*stop*/) { experiments_.stop(); }
 
 void Session::execute(const command::ThrowBall& ball) {
-  if (!simulation_->world().isRigid())
+  if (!readout_->world().isRigid())
     throw InputError("this scene has no solid bodies for a ball to hit");
-  const double dt = simulation_->options().settings.dt;
-  simulation_->edit(
-      {.added = {thrownBall(simulation_->currentWorld(), ball.from, ball.target, dt)}});
+  const double dt = readout_->options().settings.dt;
+  simulation_->apply(
+      {.solids = {thrownBall(readout_->currentWorld(), ball.from, ball.target, dt)}});
 }
 
-void Session::execute(const command::TurnOver& /*turn*/) { simulation_->turn(); }
+void Session::execute(const command::TurnOver& /*turn*/) { simulation_->cueMotions(); }
 
 void Session::execute(const command::ExportContacts& /*save*/) {
   const std::filesystem::path problem = unusedName("problem", ".hdf5");
   const std::filesystem::path contacts = unusedName("contacts", ".csv");
   const std::filesystem::path loads = unusedName("wall-loads", ".csv");
-  writeNextProblem(problem, *simulation_);
-  const World& world = simulation_->currentWorld();
+  writeNextProblem(problem, *readout_);
+  const World& world = readout_->currentWorld();
   writeContactsCsv(contacts, world);
   writeWallLoadsCsv(loads, world);
   turn_.notices.push_back(
@@ -278,7 +278,7 @@ void Session::execute(const command::ExportContacts& /*save*/) {
 }
 
 void Session::execute(const command::MeasureRoofline& /*measure*/) {
-  experiments_.measureRoofline(*simulation_);
+  experiments_.measureRoofline(*readout_);
 }
 
 }  // namespace lockstep

@@ -13,12 +13,12 @@ void keepRecent(std::vector<double>& samples, double sample) {
 }  // namespace
 
 void Session::refreshChoices() {
-  kernelFacts_ = simulation_->backend().kernelFacts();
+  kernelFacts_ = readout_->backend().kernelFacts();
   for (const Option& option : optionTable()) {
     if (option.effect != Effect::live || (!option.type.axis && option.type.values.empty()))
       continue;
     choices_[option.name] =
-        choicesFor(option, platforms_, simulation_->options(), simulation_->workload());
+        choicesFor(option, platforms_, readout_->options(), readout_->workload());
   }
 }
 
@@ -30,7 +30,7 @@ void Session::foresee(const Command& command) {
 }
 
 void Session::refreshStatus() {
-  Engine& simulation = *simulation_;
+  Readout& simulation = *readout_;
   Trends trends = restarted_ ? Trends{} : std::move(status_.trends);
   extendTrends(trends);
   restarted_ = false;
@@ -62,7 +62,7 @@ void Session::refreshStatus() {
 }
 
 void Session::extendTrends(Trends& trends) {
-  Engine& simulation = *simulation_;
+  Readout& simulation = *readout_;
   if (std::exchange(changesSeen_, simulation.changeCount()) != simulation.changeCount())
     trends = {std::move(trends.wholeRun), std::move(trends.energyErrors)};
   trends.twinnedAtStep = simulation.stepAtChange();

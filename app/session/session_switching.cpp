@@ -15,9 +15,9 @@ void Session::execute(const command::Change& typed) {
 
 void Session::apply(const Assignment& change) {
   if (problem_ && isComparisonLimit(change.name())) return problem_->given.add(change);
-  const std::optional<StepRefusal> refusal = simulation_->refusal();
+  const std::optional<StepRefusal> refusal = readout_->refusal();
   const auto goOnIfAnswered = [&] {
-    if (!refusal || simulation_->refusal()) return;
+    if (!refusal || readout_->refusal()) return;
     paused_ = false;
     pauseToShow();
   };
@@ -28,35 +28,35 @@ void Session::apply(const Assignment& change) {
     Layer user = user_;
     user.add(change);
     // That body may be gone. The window knows whom it follows, and tries for itself.
-    if (simulation_->options().viewSettings.follow.id) user.add({"follow", notUsed});
-    load(std::string(simulation_->input()), user);
+    if (readout_->options().viewSettings.follow.id) user.add({"follow", notUsed});
+    load(std::string(readout_->input()), user);
     turn_.replacedScene = true;
     return goOnIfAnswered();
   }
-  const Options before = simulation_->options();
-  simulation_->change(change);
+  const Options before = readout_->options();
+  simulation_->set({settingOf(change)});
   if (problem_ && bearsOnComparison(change.name())) problem_->given.add(change);
   keepForRestart(change, before);
   goOnIfAnswered();
   // No step is coming that would show the new cells and their error.
-  if (paused_ && simulation_->plan().settings.kernel == treeKernel &&
+  if (paused_ && readout_->plan().settings.kernel == treeKernel &&
       (change.name() == "theta" || change.name() == "kernel"))
     simulation_->refreshForces();
 }
 
 void Session::keepForRestart(const Assignment& change, const Options& before) {
   if (change.name() == "units" && before.scale.physical()) {
-    user_ = converted(std::move(user_), before.scale, simulation_->options().scale);
+    user_ = converted(std::move(user_), before.scale, readout_->options().scale);
     return user_.add(change);
   }
   // One change can bring others, and a restart should keep them all.
   for (const Option& option : optionTable()) {
     if (option.effect != Effect::live) continue;
-    const Assignment now = simulation_->options().assignment(option.name);
+    const Assignment now = readout_->options().assignment(option.name);
     if (&option == change.option || now.text() != option.textIn(before)) user_.add(now);
   }
   // Named together, as they would be at a restart, the two are refused.
-  if (simulation_->options().settings.integrator == Integrator::adaptive &&
+  if (readout_->options().settings.integrator == Integrator::adaptive &&
       user_.get<std::string>("precision") == nameOf(Precision::float32))
     user_.remove("precision");
 }
@@ -64,7 +64,7 @@ void Session::keepForRestart(const Assignment& change, const Options& before) {
 bool Session::wouldStall(const Assignment& change) {
   constexpr double longFrameMs = 1000;
   constexpr double timesSlower = 3;
-  const Engine& simulation = *simulation_;
+  const Readout& simulation = *readout_;
   if (problem_ || simulation.refusal() || simulation.plan().settings.kernel == notUsed)
     return false;
   const Plan plan = makePlan(platforms_, afterChange(platforms_, simulation.options(), change),
@@ -85,7 +85,7 @@ void Session::execute(const command::Answer& answer) {
   const std::optional<Proposal> proposal = std::exchange(proposal_, {});
   if (!proposal || !answer.yes) return;
   // A GPU cannot be stopped within a kernel, and so cannot be asked for the state meanwhile.
-  autosave_.keep(*simulation_);
+  autosave_.keep(*readout_);
   slowFrames_ = true;
   apply(proposal->change);
 }
@@ -96,10 +96,10 @@ void Session::execute(const command::Cycle& cycle) {
   const std::string current =
       proposal_ && proposal_->change.name() == cycle.option
           ? proposal_->change.text()
-          : option.textIn(optionsInUse(simulation_->options(), simulation_->plan()));
-  const Variant next = nextChoice(
-      option, choicesFor(option, platforms_, simulation_->options(), simulation_->workload()),
-      current, cycle.direction);
+          : option.textIn(optionsInUse(readout_->options(), readout_->plan()));
+  const Variant next =
+      nextChoice(option, choicesFor(option, platforms_, readout_->options(), readout_->workload()),
+                 current, cycle.direction);
   execute(command::Change{cycle.option, std::string(next.name)});
   if (proposal_) return;
   const std::string cost =

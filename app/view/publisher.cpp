@@ -7,7 +7,7 @@
 namespace lockstep {
 namespace {
 
-ShownContacts showContacts(Engine& simulation, const DisplayMapping& mapping,
+ShownContacts showContacts(Readout& simulation, const DisplayMapping& mapping,
                            render::Renderer& renderer) {
   const Overlay overlay = simulation.options().overlay;
   std::vector<ContactMark> marks;
@@ -20,7 +20,7 @@ ShownContacts showContacts(Engine& simulation, const DisplayMapping& mapping,
   return {overlay, render::meanForce(std::as_bytes(std::span(marks)))};
 }
 
-void showCells(Engine& simulation, const DisplayMapping& mapping, render::Renderer& renderer) {
+void showCells(Readout& simulation, const DisplayMapping& mapping, render::Renderer& renderer) {
   constexpr int mostCells = 3000;
   std::vector<CellMark> cells;
   if (simulation.options().cells && simulation.plan().settings.kernel == treeKernel) {
@@ -36,7 +36,7 @@ void showCells(Engine& simulation, const DisplayMapping& mapping, render::Render
 
 }  // namespace
 
-std::optional<Span> Publisher::publish(Engine& simulation, const DisplayMapping& mapping,
+std::optional<Span> Publisher::publish(Readout& simulation, const DisplayMapping& mapping,
                                        render::Renderer& renderer) {
   contacts_ =
       simulation.world().isRigid() ? showContacts(simulation, mapping, renderer) : ShownContacts{};

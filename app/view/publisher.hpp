@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 #include "render/renderer.hpp"
 
 namespace lockstep {
@@ -16,7 +16,7 @@ class Publisher {
  public:
   // Returns the time span of the upload, if positions were copied. Throws InputError if interop was
   // explicitly requested and is unavailable.
-  std::optional<Span> publish(Engine& simulation, const DisplayMapping& mapping,
+  std::optional<Span> publish(Readout& simulation, const DisplayMapping& mapping,
                               render::Renderer& renderer);
   // Call before the renderer's buffer is destroyed.
   void releaseSharedBuffer() { shared_.reset(); }

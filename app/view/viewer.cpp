@@ -13,14 +13,14 @@
 
 namespace lockstep {
 
-Viewer::Viewer(const Engine& simulation)
+Viewer::Viewer(const Readout& simulation)
     : scene_(simulation.world(), simulation.options().viewSettings),
       scale_(simulation.options().scale) {
   resetCamera();
   settleCamera();
 }
 
-std::optional<Span> Viewer::update(Engine& simulation) {
+std::optional<Span> Viewer::update(Readout& simulation) {
   const Options& options = simulation.options();
   followUnits(options.scale);
   fitBodies(simulation.world());
@@ -100,7 +100,7 @@ void Viewer::replaceScenery(render::Scenery scenery, const World& world) {
   colorMapper_ = ColorMapper();
 }
 
-void Viewer::makeScheduledChanges(Engine& simulation) {
+void Viewer::makeScheduledChanges(Readout& simulation) {
   if (simulation.step() == 0) {
     for (const Assignment& earlier : std::exchange(beforeSchedule_, {})) change(earlier);
   }

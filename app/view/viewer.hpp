@@ -12,7 +12,7 @@ namespace lockstep {
 class Viewer {
  public:
   // Takes its view settings from the simulation's options.
-  explicit Viewer(const Engine& simulation);
+  explicit Viewer(const Readout& simulation);
 
   // Shows another moment of the same run, with the same display coordinates and camera.
   void moveTo(const World& world);
@@ -20,7 +20,7 @@ class Viewer {
   // Publishes the queued state and applies scheduled view changes. Returns the time span of the
   // upload, if there was one. Throws InputError if interop was explicitly requested and is
   // unavailable.
-  std::optional<Span> update(Engine& simulation);
+  std::optional<Span> update(Readout& simulation);
   // Whether a change or a click needs an update, even though no step has been taken.
   [[nodiscard]] bool wantsUpdate() const { return wantsUpdate_; }
   // Whether trails are on. If so, every frame needs an update, even if only the last one is drawn.
@@ -35,7 +35,7 @@ class Viewer {
   // The view settings without the changes made by the schedule, which a restart undoes.
   [[nodiscard]] ViewSettings startingView() const;
   // Updates the caption's step time. Call once a frame's times are in the history.
-  void timeSteps(const Engine& simulation, const TimingHistory& history) {
+  void timeSteps(const Readout& simulation, const TimingHistory& history) {
     pace_.measure(simulation, history);
   }
 
@@ -80,7 +80,7 @@ class Viewer {
     std::string work;
   };
 
-  void makeScheduledChanges(Engine& simulation);
+  void makeScheduledChanges(Readout& simulation);
   void followUnits(const UnitSystem& scale);
   void fitBodies(const World& world);
   void replaceScenery(render::Scenery scenery, const World& world);

@@ -45,6 +45,20 @@ void requireKnownNames(const std::vector<const Platform*>& platforms, const Opti
   }
 }
 
+Options resolveChanges(Platforms& platforms, Layer before, const Layer& changes) {
+  Options options = resolve(merge(std::move(before), changes));
+  if (changes.has("precision")) requirePrecisionToSuit(options.settings);
+  if (!changes.has("backend") || options.backend == automatic) return options;
+  const Platform& platform =
+      options.backend == platforms.cpu().name() ? platforms.cpu() : platforms.cuda(options.device);
+  while (const Option* lacking = firstLacking(platform, options)) {
+    // Another integrator would be other physics, so that is left to be refused.
+    if (lacking->name == "integrator" || changes.has(lacking->name)) break;
+    options = optionsFrom({{lacking->name, automatic}}, options);
+  }
+  return options;
+}
+
 }  // namespace
 
 Platforms::Platforms(ProgressCallback tell) : cpu_(makeCpuPlatform()), tellProgress_(tell) {}
@@ -102,17 +116,7 @@ void requirePrecisionToSuit(const Settings& settings) {
 }
 
 Options afterChanges(Platforms& platforms, const Options& before, const Layer& changes) {
-  Options options = optionsFrom(changes, before);
-  if (changes.has("precision")) requirePrecisionToSuit(options.settings);
-  if (!changes.has("backend") || options.backend == automatic) return options;
-  const Platform& platform =
-      options.backend == platforms.cpu().name() ? platforms.cpu() : platforms.cuda(options.device);
-  while (const Option* lacking = firstLacking(platform, options)) {
-    // Another integrator would be other physics, so that is left to be refused.
-    if (lacking->name == "integrator" || changes.has(lacking->name)) break;
-    options = optionsFrom({{lacking->name, automatic}}, options);
-  }
-  return options;
+  return resolveChanges(platforms, layerOf(before), changes);
 }
 
 std::vector<Choice> choicesFor(const Option& option, Platforms& platforms, const Options& options,
@@ -125,11 +129,13 @@ std::vector<Choice> choicesFor(const Option& option, Platforms& platforms, const
     variants.insert(variants.begin(), automaticVariant);
   }
 
+  const Layer present = layerOf(options);
   std::vector<Choice> choices;
   for (const Variant& variant : variants) {
     choices.push_back({variant, {}});
     try {
-      makePlan(platforms, afterChange(platforms, options, {option.name, variant.name}), workload);
+      makePlan(platforms, resolveChanges(platforms, present, {{option.name, variant.name}}),
+               workload);
     } catch (const InputError& error) {
       choices.back().unavailableReason = error.what();
     }

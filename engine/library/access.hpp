@@ -1,7 +1,7 @@
-// What is behind a public Simulation, for the project's own Python package. It is not installed.
+// What the project's own programs need beside the public Simulation. It is not installed.
 #pragma once
 
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 #include "lockstep/simulation.hpp"
 
 namespace lockstep {
@@ -9,16 +9,17 @@ namespace lockstep {
 // The settings as the user's layer. Throws InputError for a name or a value that is wrong.
 Layer layerFrom(const std::vector<Setting>& settings);
 SettingValue settingValueOf(const Assignment& assignment);
+inline Setting settingOf(const Assignment& change) {
+  return {std::string(change.name()), change.text()};
+}
 
 struct SimulationAccess {
-  using Loader = std::function<RunSpec(Platforms&)>;
-
-  // Unlike the public constructors, it leaves the options that write files to the caller.
-  static Simulation open(const Loader& load, ProgressCallback tellProgress = nullptr);
+  // Unlike the public constructors, it leaves the options that write files to the caller. The
+  // platforms must outlive the simulation.
+  static Simulation start(Platforms& platforms, RunSpec scene);
   // Throws InputError while one of the simulation's forces runs.
-  static Engine& engineOf(Simulation& simulation);
-  static Platforms& platformsOf(Simulation& simulation);
-  // From now on, `loop` takes the steps of each call, to the end that the engine then has. It runs
+  static Readout& readoutOf(Simulation& simulation);
+  // From now on, `loop` queues the steps of each call, until the simulation is at its end. It runs
   // in a CancellationScope of the call's StopRequest.
   static void stepWith(Simulation& simulation, std::function<void()> loop);
   // That of Measurements, without the measuring.

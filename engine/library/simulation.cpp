@@ -5,6 +5,7 @@
 #include <atomic>
 #include <deque>
 
+#include "engine/engine.hpp"
 #include "engine/library/access.hpp"
 #include "engine/load/definitions.hpp"
 #include "sim/core/cancellation.hpp"
@@ -49,23 +50,25 @@ void requireNoOutputs(const Layer& user) {
 }
 
 template <class Input>
-SimulationAccess::Loader loaderOf(const Input& input, const std::vector<Setting>& settings) {
-  return [&](Platforms& platforms) {
-    const Layer user = layerFrom(settings);
-    requireNoOutputs(user);
-    RunSpec scene = loadScene(input, user, platforms);
-    for (const Output& output : outputsOf(scene.options))
-      scene.notes.push_back(fmt::format("the library does not write {}, which the scene names",
-                                        output.path.string()));
-    return scene;
-  };
+RunSpec loadWithoutOutputs(const Input& input, const std::vector<Setting>& settings,
+                           Platforms& platforms) {
+  const Layer user = layerFrom(settings);
+  requireNoOutputs(user);
+  RunSpec scene = loadScene(input, user, platforms);
+  for (const Output& output : outputsOf(scene.options))
+    scene.notes.push_back(
+        fmt::format("the library does not write {}, which the scene names", output.path.string()));
+  return scene;
 }
 
 }  // namespace
 
 struct Simulation::Parts {
-  Parts(const SimulationAccess::Loader& load, ProgressCallback tellProgress)
-      : platforms(tellProgress), running(platforms, load(platforms)) {}
+  Parts(Platforms& platforms, RunSpec scene) : running(platforms, std::move(scene)) {}
+  template <class Input>
+  Parts(const Input& input, const std::vector<Setting>& settings)
+      : ownPlatforms(std::in_place),
+        running(*ownPlatforms, loadWithoutOutputs(input, settings, *ownPlatforms)) {}
 
   Engine& engine() {
     if (*inForce)
@@ -75,10 +78,20 @@ struct Simulation::Parts {
 
   // For what a watcher must not do.
   Engine& engineAtRest() {
-    if (stepping)
+    requireNot(stepping || queueing);
+    return engine();
+  }
+
+  static void requireNot(bool amongSteps) {
+    if (amongSteps)
       throw InputError(
           "the simulation is in the middle of its steps, so this has to wait until they end");
-    return engine();
+  }
+
+  void queueSteps(int count) {
+    requireNot(queueing);
+    const RaisedFlag flag(queueing);
+    engine().advance(count);
   }
 
   // Steps to that end, and then puts the options' own back.
@@ -117,7 +130,7 @@ struct Simulation::Parts {
     try {
       if (otherLoop) otherLoop();
       while (!otherLoop && !running.atEnd() && !(stop && stop())) {
-        running.advanceFrame(frames++);
+        queueSteps(running.options().settings.substeps);
         keepTimes();
       }
       running.finish();
@@ -146,20 +159,17 @@ struct Simulation::Parts {
   // Shared with the forces, which a State may keep for longer than this lives.
   std::shared_ptr<bool> inForce = std::make_shared<bool>(false);
   bool stepping = false;
-  Platforms platforms;
+  bool queueing = false;
+  std::optional<Platforms> ownPlatforms;
   Engine running;
-  std::int64_t frames = 0;
   std::deque<double> stepMs;
   std::function<void()> otherLoop;
 };
 
-Simulation SimulationAccess::open(const Loader& load, ProgressCallback tellProgress) {
-  return Simulation(std::make_unique<Simulation::Parts>(load, tellProgress));
+Simulation SimulationAccess::start(Platforms& platforms, RunSpec scene) {
+  return Simulation(std::make_unique<Simulation::Parts>(platforms, std::move(scene)));
 }
-Engine& SimulationAccess::engineOf(Simulation& simulation) { return simulation.parts_->engine(); }
-Platforms& SimulationAccess::platformsOf(Simulation& simulation) {
-  return simulation.parts_->platforms;
-}
+Readout& SimulationAccess::readoutOf(Simulation& simulation) { return simulation.parts_->engine(); }
 void SimulationAccess::stepWith(Simulation& simulation, std::function<void()> loop) {
   simulation.parts_->otherLoop = std::move(loop);
 }
@@ -171,9 +181,9 @@ double SimulationAccess::msPerStep(Simulation& simulation) {
 
 Simulation::Simulation(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
 Simulation::Simulation(const std::string& input, const std::vector<Setting>& settings)
-    : Simulation(SimulationAccess::open(loaderOf(input, settings))) {}
+    : Simulation(std::make_unique<Parts>(input, settings)) {}
 Simulation::Simulation(const Scene& scene, const std::vector<Setting>& settings)
-    : Simulation(SimulationAccess::open(loaderOf(scene, settings))) {}
+    : Simulation(std::make_unique<Parts>(scene, settings)) {}
 Simulation::Simulation(Simulation&& other) noexcept = default;
 Simulation& Simulation::operator=(Simulation&& other) noexcept = default;
 Simulation::~Simulation() = default;
@@ -199,6 +209,14 @@ bool Simulation::run(const StopRequest& stop) {
   return parts_->stepToEnd(stop);
 }
 
+void Simulation::queueSteps(int count) {
+  if (count < 0) throw InputError("the count of steps must not be negative");
+  parts_->queueSteps(count);
+}
+
+bool Simulation::atEnd() const { return parts_->engine().atEnd(); }
+void Simulation::removeEnd() { parts_->engineAtRest().setEnd({}, {}); }
+
 void Simulation::set(const std::vector<Setting>& settings) {
   const Layer changes = layerFrom(settings);
   for (const Assignment& change : changes) {
@@ -217,6 +235,9 @@ std::vector<BodyId> Simulation::apply(const Edit& edit) {
   Engine& engine = parts_->engine();
   return engine.edit(bodyEditOf(edit, engine.backend().scene()));
 }
+
+void Simulation::cueMotions() { parts_->engine().turn(); }
+void Simulation::refreshForces() { parts_->engine().refreshForces(); }
 
 void Simulation::addForce(ExternalForce force) {
   if (!force) throw InputError("the force is empty");
@@ -244,7 +265,7 @@ void Simulation::watch(std::int64_t interval, std::function<void()> watcher) {
   if (interval < 1 || !watcher)
     throw InputError("watch needs a function, and an interval of at least 1 step");
   parts_->engineAtRest().every(interval, Ends::ifDue,
-                               [watcher = std::move(watcher)](Engine& /*engine*/) { watcher(); });
+                               [watcher = std::move(watcher)](Readout& /*run*/) { watcher(); });
 }
 
 State Simulation::saveState() {

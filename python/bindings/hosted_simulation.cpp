@@ -11,16 +11,14 @@
 namespace lockstep::python {
 namespace {
 
-Simulation openInput(const std::variant<std::string, Scene>& input, const Layer& user) {
-  const auto load = [&](Platforms& platforms) {
-    const auto* const name = std::get_if<std::string>(&input);
-    if (name != nullptr) cli::requireNoFclib(*name);
-    RunSpec scene = name != nullptr ? loadScene(inputNamed(*name), user, platforms)
-                                    : loadScene(std::get<Scene>(input), user, platforms);
-    requireWritableOutputs(scene);
-    return scene;
-  };
-  return SimulationAccess::open(load, tellOfLongStep);
+Simulation openInput(const std::variant<std::string, Scene>& input, const Layer& user,
+                     Platforms& platforms) {
+  const auto* const name = std::get_if<std::string>(&input);
+  if (name != nullptr) cli::requireNoFclib(*name);
+  RunSpec scene = name != nullptr ? loadScene(inputNamed(*name), user, platforms)
+                                  : loadScene(std::get<Scene>(input), user, platforms);
+  requireWritableOutputs(scene);
+  return SimulationAccess::start(platforms, std::move(scene));
 }
 
 bool isOneOf(const Assignment& option, std::initializer_list<std::string_view> names) {
@@ -36,18 +34,19 @@ bool isOfWindow(const Assignment& option) {
 
 HostedSimulation::HostedSimulation(const std::variant<std::string, Scene>& input,
                                    const std::vector<Setting>& settings)
-    : user_(layerFrom(settings)), simulation_(openInput(input, user_)) {
-  for (const std::string& note : openingNotes(engine(), SimulationAccess::platformsOf(simulation_)))
-    tell(note);
-  if (outputsOf(engine().options()).empty() && !engine().options().frames) return;
-  batch_ = std::make_unique<cli::BatchRun>(engine(), usersAutosavePlan());
+    : user_(layerFrom(settings)),
+      platforms_(tellOfLongStep),
+      simulation_(openInput(input, user_, platforms_)) {
+  for (const std::string& note : openingNotes(readout(), platforms_)) tell(note);
+  if (outputsOf(readout().options()).empty() && !readout().options().frames) return;
+  batch_ = std::make_unique<cli::BatchRun>(simulation_, usersAutosavePlan());
   SimulationAccess::stepWith(simulation_, [this] { runBatch(); });
 }
 
 void HostedSimulation::run(std::optional<std::int64_t> steps,
                            const std::optional<std::string>& until, const StopRequest& stop) {
-  const Options& options = engine().options();
-  const std::int64_t firstStep = engine().step();
+  const Options& options = readout().options();
+  const std::int64_t firstStep = readout().step();
   frameLimit_ = steps || until ? std::nullopt : options.frames;
   constexpr std::int64_t endless = std::int64_t{1} << 60;
   if (frameLimit_ && !options.steps && !options.until) steps = endless;
@@ -56,14 +55,14 @@ void HostedSimulation::run(std::optional<std::int64_t> steps,
                              : simulation_.run(stop);
   // Measuring costs a few steps, which only a long call can spare.
   constexpr int manySteps = 100;
-  if (ended && engine().step() - firstStep >= manySteps) tellDoubts();
+  if (ended && readout().step() - firstStep >= manySteps) tellDoubts();
 }
 
 void HostedSimulation::runBatch() {
   cli::BatchRun& batch = *batch_;
   std::optional<DrawingTurn> turn;
   if (batch.draws()) turn.emplace(DrawingTurn::For::pictures);
-  const std::filesystem::path& video = engine().options().video;
+  const std::filesystem::path& video = readout().options().video;
   if (!video.empty() && batch.options().video.empty() && !std::exchange(toldOfVideo_, true))
     tell(video.string() + " is finished, so it does not get the steps from here on");
   batch.runToEnd(frameLimit_);
@@ -71,7 +70,7 @@ void HostedSimulation::runBatch() {
 
 void HostedSimulation::tellDoubts() {
   // An added force changes the energy by design.
-  if (toldDoubts_ || (!engine().forces().empty() && !engine().workload().rigid)) return;
+  if (toldDoubts_ || (!readout().forces().empty() && !readout().workload().rigid)) return;
   for (const std::string& doubt : cli::doubtsAbout(summary())) {
     tell(doubt);
     toldDoubts_ = true;
@@ -86,7 +85,7 @@ void HostedSimulation::set(const std::vector<Setting>& settings) {
 
 std::vector<Setting> HostedSimulation::settingsInUse() {
   adoptScheduledView();
-  const Layer all = layerOf(optionsInUse(engine().options(), engine().plan()));
+  const Layer all = layerOf(optionsInUse(readout().options(), readout().plan()));
   std::vector<Setting> settings;
   for (const Assignment& each : all) {
     if (each.name() != "at") settings.push_back({std::string(each.name()), settingValueOf(each)});
@@ -97,13 +96,13 @@ std::vector<Setting> HostedSimulation::settingsInUse() {
 
 void HostedSimulation::save(const std::filesystem::path& path) {
   layerFrom({{"out", path.string()}});  // checks its ending
-  requireSavable(path, engine().scene());
+  requireSavable(path, readout().scene());
   simulation_.save(path);
 }
 
 Summary HostedSimulation::summary() {
   return batch_ ? batch_->summary()
-                : summarize(engine(), SimulationAccess::msPerStep(simulation_), {});
+                : summarize(readout(), SimulationAccess::msPerStep(simulation_), {});
 }
 
 Picture HostedSimulation::picture(const std::vector<Setting>& settings) {
@@ -111,8 +110,8 @@ Picture HostedSimulation::picture(const std::vector<Setting>& settings) {
   Layer view;
   adoptScheduledView();
   // The viewer finds a body by its name only when it is told of a change.
-  if (!engine().options().viewSettings.follow.name.empty())
-    view.add(engine().options().assignment("follow"));
+  if (!readout().options().viewSettings.follow.name.empty())
+    view.add(readout().options().assignment("follow"));
   for (const Assignment& each : given) {
     if (each.option->effect == Effect::view) {
       view.add(each);
@@ -120,11 +119,11 @@ Picture HostedSimulation::picture(const std::vector<Setting>& settings) {
       each.fail("is not an option of a single picture; give it to the simulation");
     }
   }
-  const Options options = optionsFrom(given, engine().options());
+  const Options options = optionsFrom(given, readout().options());
   const PictureSize size =
       given.has("size") ? options.size : options.capture.size.value_or(options.size);
   const DrawingTurn turn(DrawingTurn::For::pictures);
-  return {size, cli::drawPicture(engine(), view, size, options.capture.screenshotSupersample())};
+  return {size, cli::drawPicture(readout(), view, size, options.capture.screenshotSupersample())};
 }
 
 void HostedSimulation::show(const std::vector<Setting>& settings) {
@@ -138,11 +137,11 @@ void HostedSimulation::show(const std::vector<Setting>& settings) {
   adoptScheduledView();
   if (!live.empty()) set(live);
 
-  Options options = engine().options();
+  Options options = readout().options();
   if (batch_) options.video = batch_->options().video;
   options = optionsFrom(given.only(isOfWindow), options);
   if (std::ranges::any_of(given, [](const auto& each) { return each.option->is(trait::output); })) {
-    RunSpec scene = engine().scene();
+    RunSpec scene = readout().scene();
     scene.options = options;
     requireWritableOutputs(scene);
   }
@@ -151,9 +150,7 @@ void HostedSimulation::show(const std::vector<Setting>& settings) {
   });
   // The window has its own ways to stop, and must get to its end.
   const CancellationScope toTheEnd;
-  const auto window = [&] {
-    cli::showWindow(engine(), SimulationAccess::platformsOf(simulation_), forRestart, options);
-  };
+  const auto window = [&] { cli::showWindow(simulation_, platforms_, forRestart, options); };
   batch_ ? batch_->runIn(window) : window();
 }
 
@@ -163,8 +160,9 @@ void HostedSimulation::tellNotes() {
 
 // A viewer would use these up, and each picture has a new one.
 void HostedSimulation::adoptScheduledView() {
-  const std::vector<Assignment> due = engine().takeViewChanges();
-  if (!due.empty()) engine().changeAll(Layer(due));
+  std::vector<Setting> due;
+  for (const Assignment& change : readout().takeViewChanges()) due.push_back(settingOf(change));
+  if (!due.empty()) simulation_.set(due);
 }
 
 }  // namespace lockstep::python

@@ -20,7 +20,7 @@ class HostedSimulation {
   HostedSimulation& operator=(const HostedSimulation&) = delete;
 
   Simulation& simulation() { return simulation_; }
-  Engine& engine() { return SimulationAccess::engineOf(simulation_); }
+  Readout& readout() { return SimulationAccess::readoutOf(simulation_); }
 
   // If so, each call that steps is a batch run, which shows its own progress.
   [[nodiscard]] bool stepsInBatches() const { return batch_ != nullptr; }
@@ -45,6 +45,7 @@ class HostedSimulation {
   void adoptScheduledView();
 
   Layer user_;  // for a restart in the window
+  Platforms platforms_;
   Simulation simulation_;
   std::unique_ptr<cli::BatchRun> batch_;
   std::optional<std::int64_t> frameLimit_;  // of the call under way

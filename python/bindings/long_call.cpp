@@ -55,7 +55,7 @@ bool LongCall::wantsStop() {
   return stopped_;
 }
 
-void LongCall::showProgressOf(const Engine& simulation) {
+void LongCall::showProgressOf(const Readout& simulation) {
   simulation_ = &simulation;
   start_ = {simulation.step(), simulation.time()};
 }

@@ -24,7 +24,7 @@ class LongCall final : private Listener {
 
   // For the work to call. The first is its StopRequest.
   bool wantsStop();
-  void showProgressOf(const Engine& simulation);
+  void showProgressOf(const Readout& simulation);
 
   // As Python exits. A daemon thread that came back from a call any later would abort the process.
   static void endAll();
@@ -42,7 +42,7 @@ class LongCall final : private Listener {
   std::thread::id caller_ = std::this_thread::get_id();
   double startMs_ = hostClockMs();
   double lookedInMs_ = startMs_;
-  const Engine* simulation_ = nullptr;
+  const Readout* simulation_ = nullptr;
   Progress::Start start_{};
   std::optional<Progress> progress_;
   bool showsPassingLine_ = false;

@@ -80,7 +80,7 @@ void runSteps(SimulationHandle& handle, std::optional<std::int64_t> steps,
   handle.use(
       When::atRest,
       [&](HostedSimulation& hosted, LongCall& call) {
-        if (!hosted.stepsInBatches()) call.showProgressOf(hosted.engine());
+        if (!hosted.stepsInBatches()) call.showProgressOf(hosted.readout());
         hosted.run(steps, end, [&call] { return call.wantsStop(); });
       },
       showsProgress);
@@ -98,7 +98,7 @@ nb::list readSettings(SimulationHandle& handle) {
 auto readDefaultSurface(SimulationHandle& handle) {
   Surface<double> surface{};
   handle.use(When::betweenSteps, [&](HostedSimulation& hosted, LongCall& /*call*/) {
-    surface = hosted.engine().backend().scene().materials.front().surface;
+    surface = hosted.readout().backend().scene().materials.front().surface;
   });
   return std::pair(surface.friction, surface.restitution);
 }
@@ -137,6 +137,7 @@ void bindSimulation(nb::module_& module) {
            [](Handle& handle, nb::handle force) {
              callOn(handle, betweenSteps, &Simulation::addForce, forceCalling(force));
            })
+      .def("cue_motions", readValue<&Simulation::cueMotions>)
       .def("remove_forces", readValue<&Simulation::removeForces>)
       .def("watch",
            [](Handle& handle, std::int64_t interval, nb::handle watcher) {

@@ -238,6 +238,10 @@ class Simulation(AddsBodies[Ids]):
         if len(chosen) > 0:
             self._core.apply(edit)
 
+    def cue_motions(self) -> None:
+        """Starts the scene's motions that have `on_cue`, such as the hourglass's turn."""
+        self._core.cue_motions()
+
     def add_force(self, force: Force) -> Force:
         """Adds `force(bodies)`, which returns accelerations: (N, 3), or (3,) for all the bodies.
 

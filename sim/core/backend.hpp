@@ -62,16 +62,37 @@ class SharedBuffer {
   virtual void unmap(void* stream) = 0;
 };
 
-// One thread at a time may use a back end. Calls that wait for steps throw StepFault if one failed.
-class Backend {
+// What drawing and the instruments read from a back end. It takes no step.
+class BackendReadout {
  public:
-  virtual ~Backend() = default;
+  virtual ~BackendReadout() = default;
 
+  [[nodiscard]] virtual const SceneData& scene() const = 0;
+  // Nothing without gravity.
+  [[nodiscard]] virtual std::optional<KernelFacts> kernelFacts() const = 0;
+
+  // Updates one body's position, velocity and acceleration, once the queued steps are finished.
+  virtual void downloadBody(int index, Body& body) = 0;
+  // A copy in the world's units, plus `offset`. Nothing unless the state is on a GPU.
+  virtual std::optional<DeviceVectors> copyOnDevice(BodyVector vector, Vec3d offset) = 0;
+  // At most `most` cells of the tree, which together hold all bodies. None under other kernels.
+  virtual std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) = 0;
+  // It needs solids.
+  virtual std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) = 0;
+
+  // Only the first publishing after a frame is credited to it. The span lasts until the next call.
+  virtual std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) = 0;
+  // `target` comes from the same platform's share().
+  virtual void publishInPlace(const DisplayMapping& mapping, SharedBuffer& target) = 0;
+};
+
+// One thread at a time may use a back end. Calls that wait for steps throw StepFault if one failed.
+class Backend : public BackendReadout {
+ public:
   // Takes settings that Platform::resolve returned. Precision, G, softening, the other forces and
   // whether the integrator is adaptive are fixed at load.
   virtual void configure(const Settings& settings) = 0;
 
-  [[nodiscard]] virtual const SceneData& scene() const = 0;
   // If not, the edited world has to be loaded anew.
   [[nodiscard]] virtual bool canEditInPlace(const BodyEdit& edit) const = 0;
   // Changes the bodies where they lie, once the queued steps are finished. If the edit changes the
@@ -87,8 +108,6 @@ class Backend {
   virtual void finish() = 0;
   virtual std::vector<TimeReport> takeTimeReports() = 0;
   [[nodiscard]] virtual ContactReport contactReport() const = 0;
-  // Nothing without gravity.
-  [[nodiscard]] virtual std::optional<KernelFacts> kernelFacts() const = 0;
 
   // Starts measuring the state that the queued steps lead to, unless a measurement is under way.
   // configure() drops a sample that has not been taken, since it is of other variants.
@@ -98,20 +117,8 @@ class Backend {
 
   // Updates the world that was loaded, with the same edits, apart from its time.
   virtual void download(World& world) = 0;
-  // Updates one body's position, velocity and acceleration, once the queued steps are finished.
-  virtual void downloadBody(int index, Body& body) = 0;
-  // A copy in the world's units, plus `offset`. Nothing unless the state is on a GPU.
-  virtual std::optional<DeviceVectors> copyOnDevice(BodyVector vector, Vec3d offset) = 0;
-  // At most `most` cells of the tree, which together hold all bodies. None under other kernels.
-  virtual std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) = 0;
-  // These two need solids. The problem is the next step's, and posing it changes nothing.
-  virtual std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) = 0;
+  // It needs solids. The problem is the next step's, and posing it changes nothing.
   virtual ContactProblem nextProblem() = 0;
-
-  // Only the first publishing after a frame is credited to it. The span lasts until the next call.
-  virtual std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) = 0;
-  // `target` comes from the same platform's share().
-  virtual void publishInPlace(const DisplayMapping& mapping, SharedBuffer& target) = 0;
 };
 
 enum class Axis { kernel, sync, solver, reduce };

@@ -4,6 +4,8 @@
 #include <array>
 #include <tuple>
 
+#include "sim/core/errors.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -59,6 +61,17 @@ double kineticEnergy(const World& world) {
                                                           rigidBody.angularVelocity);
   }
   return twice / 2;
+}
+
+bool hasCuedMotion(const World& world) {
+  const auto waits = [](const auto& each) { return each.motion.onCue; };
+  return std::ranges::any_of(world.walls, waits) ||
+         std::ranges::any_of(world.kinematicBodies, waits);
+}
+
+void requireCuedMotion(const World& world) {
+  if (!hasCuedMotion(world))
+    throw InputError("nothing in this scene turns: none of its motions has on_cue = true");
 }
 
 int cueMotions(World& world) {

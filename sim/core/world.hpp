@@ -119,6 +119,9 @@ void forEachFreeRigidBody(const World& world, Visit visit) {
   }
 }
 
+bool hasCuedMotion(const World& world);
+// Throws InputError if it has none.
+void requireCuedMotion(const World& world);
 // Starts the motions that wait for a cue, each from where it has got to. One that is under way goes
 // on as it was. Returns how many have started.
 int cueMotions(World& world);

@@ -20,9 +20,9 @@ class SoakRun {
   SoakRun(Platforms& platforms, std::string home, const std::string& backend)
       : home_(std::move(home)),
         run_(platforms, home_, {{"backend", backend}}),
-        homeOptions_(run_.simulation().options()) {
-    viewer_.emplace(run_.simulation());
-    run_.watch([this](Engine& simulation, const Turn& turn) { show(simulation, turn); });
+        homeOptions_(run_.readout().options()) {
+    viewer_.emplace(run_.readout());
+    run_.watch([this](Readout& simulation, const Turn& turn) { show(simulation, turn); });
   }
 
   // Returns false if it was refused.
@@ -57,17 +57,17 @@ class SoakRun {
     }
     perform({.deed = PictureSize{homeSize.x, homeSize.y}});
     if (!perform(open)) throw std::runtime_error("the first scene no longer opens");
-    run_.simulation().measure();
+    run_.readout().measure();
     glFinish();
   }
 
-  [[nodiscard]] const Engine& simulation() const { return run_.simulation(); }
+  [[nodiscard]] const Readout& readout() const { return run_.readout(); }
   [[nodiscard]] std::string_view transfer() const { return viewer_->transfer(); }
 
  private:
   static constexpr glm::ivec2 homeSize{96, 64};
 
-  void show(Engine& simulation, const Turn& turn) {
+  void show(Readout& simulation, const Turn& turn) {
     if (turn.replacedScene) viewer_.emplace(simulation);
     try {
       viewer_->update(simulation);
@@ -126,12 +126,12 @@ void performLap(SoakRun& session, const LiveActions& actions, std::uint64_t seed
     try {
       ++(session.perform(action) ? executed : refused)[action.kind];
     } catch (const std::exception& error) {
-      const Engine& simulation = session.simulation();
+      const Readout& simulation = session.readout();
       FAIL() << fmt::format("{}\nat action {} of seed {}, in {} under {}; the last were:\n{}",
                             error.what(), i + 1, seed, simulation.input(),
                             variantsLabel(simulation.plan()), fmt::join(recent, "\n"));
     }
-    const Plan& plan = session.simulation().plan();
+    const Plan& plan = session.readout().plan();
     ++frames[std::string(plan.platform->name())];
     ++frames[std::string(session.transfer())];
     ++frames["kernel " + plan.settings.kernel];

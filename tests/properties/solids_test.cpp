@@ -15,13 +15,13 @@ class SolidsProperty : public OnBackend {
     scene.options.until = time;
     chooseMissingForSolids(scene);
     Engine simulation(platforms(), std::move(scene));
-    while (!simulation.atEnd()) simulation.advance(50, 0);
+    while (!simulation.atEnd()) simulation.advance(50);
     return simulation.currentWorld();
   }
 };
 LOCKSTEP_ON_BOTH_BACKENDS(SolidsProperty);
 
-constexpr double size = 0.05;
+constexpr double bodySize = 0.05;
 constexpr double duration = 0.06;
 
 // Of the first `count` bodies.
@@ -38,14 +38,14 @@ World anyEncounter() {
   const bool onFloor = anyFlag();
   const Vec3d from = normalized(anyVector(1) + Vec3d{0, 0, 1.5});
   if (onFloor) {
-    world.walls.push_back({.point = {0, 0, -size}});
+    world.walls.push_back({.point = {0, 0, -bodySize}});
     world.field = {0, 0, -g};
   }
-  world.add({.mass = anySize(0.3, 3)}, anyRigidBody(size, onFloor));
+  world.add({.mass = anySize(0.3, 3)}, anyRigidBody(bodySize, onFloor));
   world.add({.mass = 1,
-             .position = 3.5 * size * from + anyVector(0.2 * size),
+             .position = 3.5 * bodySize * from + anyVector(0.2 * bodySize),
              .velocity = -anyReal(2, 4) * from},
-            anyRigidBody(size, true));
+            anyRigidBody(bodySize, true));
   return world;
 }
 
@@ -54,7 +54,7 @@ TEST_P(SolidsProperty, AnEncounterEndsAsInAFarFinerRunInDouble) {
     const World world = anyEncounter();
     const World fine = runUntil(duration, world, "precision=double dt=2e-5 tol=1e-9");
     const World usual = runUntil(duration, world);
-    RC_ASSERT(largestGap(usual, fine, &Body::position, 2) < 0.05 * size);
+    RC_ASSERT(largestGap(usual, fine, &Body::position, 2) < 0.05 * bodySize);
     RC_ASSERT(largestGap(usual, fine, &Body::velocity, 2) < 0.1);
   });
 }
@@ -75,7 +75,7 @@ TEST_P(SolidsProperty, AnEncounterIsTheSameMovedAndBoosted) {
     }
     other = runUntil(duration, other);
     for (Body& body : other.bodies) body.position -= shift + duration * boost;
-    RC_ASSERT(largestGap(other, runUntil(duration, world), &Body::position, 2) < 1e-3 * size);
+    RC_ASSERT(largestGap(other, runUntil(duration, world), &Body::position, 2) < 1e-3 * bodySize);
   });
 }
 
@@ -89,7 +89,7 @@ TEST_P(SolidsProperty, AnEncounterIsTheSameInOtherUnits) {
                  {.length = length, .mass = anySize(1e-20, 1e20), .velocity = length / time});
     other = runUntil(duration * time, other);
     for (Body& body : other.bodies) body.position = (1 / length) * body.position;
-    RC_ASSERT(largestGap(other, runUntil(duration, world), &Body::position, 2) < 0.05 * size);
+    RC_ASSERT(largestGap(other, runUntil(duration, world), &Body::position, 2) < 0.05 * bodySize);
   });
 }
 
@@ -100,10 +100,10 @@ TEST_P(SolidsProperty, AnEncounterIsTheSameAmongDistantBystanders) {
     for (int left = anyInt(1, 30); left > 0; --left) {
       joined.add(
           {.mass = anySize(0.1, 100), .position = {100.0 * left, 0, 1}, .velocity = anyVector(50)},
-          anyRigidBody(anySize(size, 0.5)));
+          anyRigidBody(anySize(bodySize, 0.5)));
     }
     RC_ASSERT(largestGap(runUntil(duration, joined), runUntil(duration, world), &Body::position,
-                         2) < 0.05 * size);
+                         2) < 0.05 * bodySize);
   });
 }
 
@@ -114,8 +114,8 @@ TEST_P(SolidsProperty, BodiesThatRattleInAClosedJarStayInsideAndGainNoEnergy) {
                            .profile = {{0, -0.35}, {0.12, -0.35}, {0.15, 0.35}, {0, 0.35}}});
     const double speed = anySize(0.1, 100);
     for (int i = -1; i <= 1; ++i) {
-      RigidBody rigidBody = anyRigidBody(size);
-      rigidBody.angularVelocity = anyVector(speed / size);
+      RigidBody rigidBody = anyRigidBody(bodySize);
+      rigidBody.angularVelocity = anyVector(speed / bodySize);
       world.add(
           {.mass = anySize(0.3, 3), .position = {0, 0, 0.22 * i}, .velocity = anyVector(speed)},
           rigidBody);

@@ -36,7 +36,7 @@ TEST_P(LiveProperty, TheAdaptiveIntegratorBarsNeitherARestartNorAnotherScene) {
   CheckedRun run(platforms(), actions.fileOf("plummer"), parse("precision=single"));
   ASSERT_TRUE(run.execute(command::Change{"integrator", "adaptive"}, false));
   EXPECT_TRUE(run.execute(command::Restart{}, false));
-  EXPECT_EQ(run.simulation().options().settings.integrator, Integrator::adaptive);
+  EXPECT_EQ(run.readout().options().settings.integrator, Integrator::adaptive);
   EXPECT_TRUE(run.execute(command::Open{actions.fileOf("pile")}, false));
   ASSERT_TRUE(run.execute(command::Change{"precision", "single"}, false));
   ASSERT_TRUE(run.execute(command::Change{"backend", GetParam()}, false));

@@ -232,3 +232,15 @@ def test_progress_can_be_turned_off(monkeypatch, ctrl_c):
     with pytest.raises(KeyboardInterrupt):
         sim.step(ENDLESS, progress=False)
     assert sys.stderr.getvalue() == ""
+
+
+def test_cued_motions_start_as_they_would_on_schedule():
+    cued = lockstep.Simulation("hourglass", bodies=30)
+    cued.step(2)
+    cued.cue_motions()
+    cued.step(20)
+    scheduled = lockstep.Simulation("hourglass", bodies=30, at=["2:event=turn"])
+    scheduled.step(22)
+    assert np.array_equal(cued.positions, scheduled.positions)
+    with pytest.raises(lockstep.InputError, match="on_cue"):
+        lockstep.Simulation("cradle").cue_motions()

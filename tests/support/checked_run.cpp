@@ -15,14 +15,14 @@ void keepPromise(bool kept, const std::string& breach) {
 
 CheckedRun::CheckedRun(Platforms& platforms, const std::string& input, const Layer& user)
     : run_(platforms, loadScene(input, user, platforms), user),
-      bodiesAtLoad_(simulation().world().bodies) {}
+      bodiesAtLoad_(readout().world().bodies) {}
 
 bool CheckedRun::execute(const Command& command, bool whilePaused) {
   std::optional<World> before;
   if (whilePaused) {
     takeTurn(command::TogglePause{});
     requireWhole();
-    before = simulation().world();
+    before = readout().world();
   }
   const std::string described = describe();
   const Turn turn = takeTurn(command);
@@ -31,7 +31,7 @@ bool CheckedRun::execute(const Command& command, bool whilePaused) {
     keepPromise(describe() == described, "a refusal changed " + described + " to " + describe());
   if (before) {
     if (refused) {
-      const World& after = simulation().currentWorld();
+      const World& after = readout().currentWorld();
       keepPromise(sameBits(*before, after) && before->time == after.time,
                   "a refusal changed the bodies");
     }
@@ -43,13 +43,13 @@ bool CheckedRun::execute(const Command& command, bool whilePaused) {
 }
 
 void CheckedRun::takeFrame() {
-  const std::int64_t end = simulation().step() + simulation().options().settings.substeps;
+  const std::int64_t end = readout().step() + readout().options().settings.substeps;
   takeTurn({});
-  keepPromise(simulation().step() == end, "a frame did not take its steps");
+  keepPromise(readout().step() == end, "a frame did not take its steps");
 }
 
 Turn CheckedRun::takeTurn(const std::optional<Command>& command) {
-  const UnitSystem scale = simulation().options().scale;
+  const UnitSystem scale = readout().options().scale;
   if (command) run_.post(*command);
   const std::optional<Turn> turn = run_.takeTurn(frame_++, std::chrono::hours(1));
   if (!turn) throw std::logic_error("the run has stopped");
@@ -58,16 +58,16 @@ Turn CheckedRun::takeTurn(const std::optional<Command>& command) {
     if (notice.isError) errors.push_back(notice.text);
   }
   if (std::ssize(errors) != turn->refusals) throw std::logic_error(errors.back());
-  const double conversion = conversionBetween(scale, simulation().options().scale).mass;
+  const double conversion = conversionBetween(scale, readout().options().scale).mass;
   for (Body& body : bodiesAtLoad_) body.mass *= conversion;
-  if (simulation().step() == 0) bodiesAtLoad_ = simulation().world().bodies;
-  if (watcher_) watcher_(simulation(), *turn);
-  simulation().takeTimeReports();
+  if (readout().step() == 0) bodiesAtLoad_ = readout().world().bodies;
+  if (watcher_) watcher_(readout(), *turn);
+  readout().takeTimeReports();
   return *turn;
 }
 
 void CheckedRun::requireWhole() {
-  const World& world = simulation().currentWorld();
+  const World& world = readout().currentWorld();
   keepPromise(world.bodies.size() >= bodiesAtLoad_.size(), "bodies were lost");
   keepPromise(std::isfinite(world.time), "the time is not finite");
   for (std::size_t i = 0; i < world.bodies.size(); ++i) {
@@ -94,7 +94,7 @@ void CheckedRun::requireWhole() {
 }
 
 std::string CheckedRun::describe() const {
-  const Engine& now = simulation();
+  const Readout& now = readout();
   const Options inUse = optionsInUse(now.options(), now.plan());
   std::string text = fmt::format("{} with {} bodies", now.input(), now.world().count());
   for (const Option& option : optionTable()) {

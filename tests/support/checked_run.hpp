@@ -9,7 +9,7 @@ namespace lockstep::test {
 class CheckedRun {
  public:
   // Sees each turn of the worker, as a window would.
-  using Watcher = std::function<void(Engine&, const Turn&)>;
+  using Watcher = std::function<void(Readout&, const Turn&)>;
 
   CheckedRun(Platforms& platforms, const std::string& input, const Layer& user);
 
@@ -20,7 +20,7 @@ class CheckedRun {
   // Waits for the queued steps.
   void requireWhole();
 
-  [[nodiscard]] Engine& simulation() const { return run_.simulation(); }
+  [[nodiscard]] Readout& readout() const { return run_.readout(); }
 
  private:
   Turn takeTurn(const std::optional<Command>& command);

@@ -91,9 +91,8 @@ World OnBackend::after(std::int64_t steps, World world, const std::string& optio
 World advanced(Engine& simulation, std::int64_t steps) {
   const std::int64_t end = simulation.step() + steps;
   while (simulation.step() < end && !simulation.atEnd()) {
-    simulation.advance(static_cast<int>(std::min<std::int64_t>(
-                           simulation.options().settings.substeps, end - simulation.step())),
-                       0);
+    simulation.advance(static_cast<int>(
+        std::min<std::int64_t>(simulation.options().settings.substeps, end - simulation.step())));
   }
   return simulation.currentWorld();
 }

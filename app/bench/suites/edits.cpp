@@ -32,7 +32,7 @@ constexpr std::array<EditKind, 3> editKinds{
     {{"change", pushOne}, {"add", addOne}, {"remove", removeOne}}};
 
 void stepOnce(Engine& engine) {
-  engine.advance(1, 0);
+  engine.advance(1);
   engine.finish();
   engine.takeTimeReports();
 }

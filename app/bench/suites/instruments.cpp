@@ -1,6 +1,7 @@
 #include "app/bench/suites.hpp"
 #include "app/session/timing/timing_history.hpp"
 #include "engine/accuracy.hpp"
+#include "engine/engine.hpp"
 
 namespace lockstep::bench {
 namespace {
@@ -19,7 +20,8 @@ class InstrumentedRun {
     Stopwatch whole;
     Stopwatch each;
     for (int frame = 0; frame < frames; ++frame) {
-      simulation_.advanceFrame(history_.nextFrame());
+      simulation_.numberNextFrame(history_.nextFrame());
+      simulation_.advanceFrame();
       history_.beginFrame(simulation_, notUsed);
       history_.credit(simulation_.takeTimeReports());
       simulation_.takeSample();

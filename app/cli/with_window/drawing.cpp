@@ -7,12 +7,12 @@
 
 namespace lockstep::cli {
 
-std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& simulation, const Options& options,
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Readout& simulation, const Options& options,
                                                        TimingHistory& history) {
   return std::make_unique<OffscreenRenderer>(simulation, options, history);
 }
 
-std::vector<std::uint8_t> drawPicture(Engine& simulation, const Layer& view, PictureSize size,
+std::vector<std::uint8_t> drawPicture(Readout& simulation, const Layer& view, PictureSize size,
                                       int supersample) {
   const render::OffscreenContext context(simulation.options().device);
   const render::Framebuffer framebuffer({size.width, size.height});
@@ -31,7 +31,7 @@ void showWindow(const std::string& input, const Layer& user,
   gui::runWindow(input, user, report);
 }
 
-void showWindow(Engine& simulation, Platforms& platforms, const Layer& user,
+void showWindow(Simulation& simulation, Platforms& platforms, const Layer& user,
                 const Options& options) {
   gui::runWindowOn(simulation, platforms, user, options);
 }

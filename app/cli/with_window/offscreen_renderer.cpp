@@ -14,7 +14,7 @@ glm::ivec2 pictureSizeOf(const Options& options) {
 
 }  // namespace
 
-OffscreenRenderer::OffscreenRenderer(Engine& simulation, Options options, TimingHistory& history)
+OffscreenRenderer::OffscreenRenderer(Readout& simulation, Options options, TimingHistory& history)
     : options_(std::move(options)),
       context_(options_.device),
       framebuffer_(pictureSizeOf(options_)),
@@ -31,7 +31,7 @@ OffscreenRenderer::OffscreenRenderer(Engine& simulation, Options options, Timing
   if (!recorder_->note().empty()) tell(recorder_->note());
 }
 
-void OffscreenRenderer::takeFrame(Engine& simulation) {
+void OffscreenRenderer::takeFrame(Readout& simulation) {
   if (recorder_) return filmFrame(simulation);
   history_.beginFrame(simulation, notUsed);
   // A change may start a trail, from where the last update left its body.
@@ -45,7 +45,7 @@ void OffscreenRenderer::takeFrame(Engine& simulation) {
   viewer_.update(simulation);
 }
 
-void OffscreenRenderer::filmFrame(Engine& simulation) {
+void OffscreenRenderer::filmFrame(Readout& simulation) {
   // A frame that is to be taken again, for want of contact buffers, must not be filmed half done.
   simulation.finish();
   const std::int64_t frame = history_.nextFrame();
@@ -75,7 +75,7 @@ void OffscreenRenderer::addToVideo() {
   }
 }
 
-void OffscreenRenderer::finish(Engine& simulation, Ending& ending) {
+void OffscreenRenderer::finish(Readout& simulation, Ending& ending) {
   const auto drawEnd = [&](int supersample) {
     viewer_.update(simulation);
     viewer_.timeSteps(simulation, history_);

@@ -11,14 +11,14 @@ namespace lockstep::cli {
 // The camera moves by the video's own time.
 class OffscreenRenderer final : public HeadlessRenderer {
  public:
-  OffscreenRenderer(Engine& simulation, Options options, TimingHistory& history);
+  OffscreenRenderer(Readout& simulation, Options options, TimingHistory& history);
 
   [[nodiscard]] std::string transfer() const override { return std::string(viewer_.transfer()); }
-  void takeFrame(Engine& simulation) override;
-  void finish(Engine& simulation, Ending& ending) override;
+  void takeFrame(Readout& simulation) override;
+  void finish(Readout& simulation, Ending& ending) override;
 
  private:
-  void filmFrame(Engine& simulation);
+  void filmFrame(Readout& simulation);
   void addToVideo();
 
   Options options_;

@@ -11,18 +11,18 @@ namespace {
 
 }  // namespace
 
-std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Engine& /*simulation*/,
+std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Readout& /*simulation*/,
                                                        const Options& /*options*/,
                                                        TimingHistory& /*history*/) {
   refuseToDraw(", which --screenshot and --video need; save with --out, and draw that elsewhere");
 }
 
-std::vector<std::uint8_t> drawPicture(Engine& /*simulation*/, const Layer& /*view*/,
+std::vector<std::uint8_t> drawPicture(Readout& /*simulation*/, const Layer& /*view*/,
                                       PictureSize /*size*/, int /*supersample*/) {
   refuseToDraw("; save the bodies, and draw them elsewhere");
 }
 
-void showWindow(Engine& /*simulation*/, Platforms& /*platforms*/, const Layer& /*user*/,
+void showWindow(Simulation& /*simulation*/, Platforms& /*platforms*/, const Layer& /*user*/,
                 const Options& /*options*/) {
   refuseToDraw("; save the bodies, and open them elsewhere");
 }

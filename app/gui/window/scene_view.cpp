@@ -24,7 +24,7 @@ void moveCamera(Viewer& viewer, const ViewSettings& to, const ViewSettings& open
 
 }  // namespace
 
-void SceneView::open(const Engine& simulation, bool sameInput) {
+void SceneView::open(const Readout& simulation, bool sameInput) {
   const bool keepsAll = sameInput && viewer_;
   const ViewSettings before = startingView();
   outdated_ = true;
@@ -47,11 +47,11 @@ void SceneView::open(const Engine& simulation, bool sameInput) {
   for (const Assignment& each : chosen_) viewer.change(each);
 }
 
-void SceneView::moveTo(const Engine& simulation) {
+void SceneView::moveTo(const Readout& simulation) {
   if (viewer_) edit().moveTo(simulation.world());
 }
 
-std::optional<Span> SceneView::publish(Engine& simulation) {
+std::optional<Span> SceneView::publish(Readout& simulation) {
   if (!viewer_) return std::nullopt;
   Viewer& viewer = edit();
   awaitsClickedBody_ = false;

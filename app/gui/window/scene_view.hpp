@@ -29,9 +29,9 @@ class SceneView {
 
   // These three access the engine, so the worker must be idle. With `sameInput`, the view settings
   // and the camera are kept.
-  void open(const Engine& simulation, bool sameInput);
-  void moveTo(const Engine& simulation);
-  std::optional<Span> publish(Engine& simulation);
+  void open(const Readout& simulation, bool sameInput);
+  void moveTo(const Readout& simulation);
+  std::optional<Span> publish(Readout& simulation);
   [[nodiscard]] bool wantsPublishing() const { return viewer_ && viewer_->wantsUpdate(); }
 
   // Returns the viewer and marks the picture as outdated. Throws if OpenGL ran out of memory for

@@ -42,7 +42,7 @@ AutosavePlan usersAutosavePlan() {
   }
 }
 
-void Autosave::follow(const Engine& simulation, Start start) {
+void Autosave::follow(const Readout& simulation, Start start) {
   finish();
   place_.reset();
   input_.reset();
@@ -59,18 +59,18 @@ void Autosave::follow(const Engine& simulation, Start start) {
   clock_.lap();
 }
 
-void Autosave::afterFrame(Engine& simulation) {
+void Autosave::afterFrame(Readout& simulation) {
   seconds_ += clock_.lap() / 1e3;
   if (interval_ &&
       seconds_ - secondsAtSave_ >= std::max(*interval_, costSeconds_ / savingShareOfTime))
     keep(simulation);
 }
 
-void Autosave::keepIfLong(Engine& simulation) {
+void Autosave::keepIfLong(Readout& simulation) {
   if (place_) keep(simulation);
 }
 
-void Autosave::keep(Engine& simulation) {
+void Autosave::keep(Readout& simulation) {
   if (!interval_ || simulation.step() == stepAtSave_) return;
   // Outside the try block, so that a failed step is not reported as a failed save.
   simulation.finish();

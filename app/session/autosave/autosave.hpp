@@ -7,7 +7,7 @@
 #include "app/session/autosave/kept_runs.hpp"
 #include "app/session/job_queue.hpp"
 #include "app/session/notice.hpp"
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 
 namespace lockstep {
 
@@ -34,15 +34,15 @@ class Autosave {
   // Call for each new simulation. One that continues a kept run (goesOn) inherits that run's
   // running time. One that was restarted from it (anew) does not.
   enum class Start { goesOn, anew };
-  void follow(const Engine& simulation, Start start = Start::goesOn);
+  void follow(const Readout& simulation, Start start = Start::goesOn);
   // Excludes the time since the last frame, which was a pause, from the running time.
   void endPause() { clock_.lap(); }
   // Saves if that is due. Large runs wait longer, so that saving takes about 1% of the time.
-  void afterFrame(Engine& simulation);
+  void afterFrame(Readout& simulation);
   // Both save only if there are unsaved steps. keepIfLong also requires that the run has been saved
   // before.
-  void keep(Engine& simulation);
-  void keepIfLong(Engine& simulation);
+  void keep(Readout& simulation);
+  void keepIfLong(Readout& simulation);
 
   // The run to restore, preferring those that this object saved. Waits for any save in progress.
   std::optional<KeptRun> last();

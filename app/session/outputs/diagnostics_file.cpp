@@ -64,7 +64,7 @@ void forEachWholeRow(const std::filesystem::path& path, Visit visit) {
 
 }  // namespace
 
-DiagnosticsFile::DiagnosticsFile(std::filesystem::path path, Engine& simulation, bool overwrite)
+DiagnosticsFile::DiagnosticsFile(std::filesystem::path path, Readout& simulation, bool overwrite)
     : path_(std::move(path)), keptBefore_(simulation.totalSteps()) {
   if (keptBefore_ == 0) return;
   bool hasEarlierRows = false;
@@ -98,7 +98,7 @@ void DiagnosticsFile::begin() {
   rows_.open(path_, std::ios::binary | std::ios::app);
 }
 
-void DiagnosticsFile::addRow(Engine& simulation) {
+void DiagnosticsFile::addRow(Readout& simulation) {
   if (!rows_) return;
   const Sample sample = simulation.measure();
   if (!rows_.is_open()) begin();

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 
 namespace lockstep {
 
@@ -13,10 +13,10 @@ class DiagnosticsFile {
   // A resumed run keeps the rows from before its first step. If they belong to another run, this
   // throws InputError, or discards them if `overwrite`. The file is untouched until the first new
   // row.
-  DiagnosticsFile(std::filesystem::path path, Engine& simulation, bool overwrite);
+  DiagnosticsFile(std::filesystem::path path, Readout& simulation, bool overwrite);
 
   // After a failed write, the file is cut back to whole rows, and further rows are ignored.
-  void addRow(Engine& simulation);
+  void addRow(Readout& simulation);
 
  private:
   void begin();

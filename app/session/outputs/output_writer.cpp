@@ -7,7 +7,7 @@
 
 namespace lockstep {
 
-void OutputWriter::follow(Engine& simulation) {
+void OutputWriter::follow(Readout& simulation) {
   if (closed_) return;
   const bool first = !std::exchange(followedAny_, true);
   if (first) namedByFile_ = outputsNamedByFile(launch_);
@@ -26,13 +26,13 @@ void OutputWriter::follow(Engine& simulation) {
   seriesIsAnothers_ = launch_.every > 0 && !unlessMixed("--every", &OutputWriter::followSeries);
 }
 
-void OutputWriter::followRows(Engine& simulation, bool overwrite) {
+void OutputWriter::followRows(Readout& simulation, bool overwrite) {
   const auto file = std::make_shared<DiagnosticsFile>(launch_.diagnostics, simulation, overwrite);
   simulation.every(launch_.diagnosticsEvery, Ends::always,
-                   [file](Engine& at) { file->addRow(at); });
+                   [file](Readout& at) { file->addRow(at); });
 }
 
-void OutputWriter::followSeries(Engine& simulation, bool overwrite) {
+void OutputWriter::followSeries(Readout& simulation, bool overwrite) {
   for (const auto& file : conflictingMembers(launch_.out, simulation.scene(), overwrite))
     std::filesystem::remove(file);
   branch_ = simulation.scene().provenance.mark.branch;
@@ -40,10 +40,10 @@ void OutputWriter::followSeries(Engine& simulation, bool overwrite) {
   seriesStopped_ = false;
   for (const auto& member : framesNamedAfter(launch_.out))
     lastEarlierStep_ = std::max(lastEarlierStep_, stepOfMember(launch_.out, member).value_or(0));
-  simulation.every(launch_.every, Ends::ifDue, [this](Engine& at) { addMember(at); });
+  simulation.every(launch_.every, Ends::ifDue, [this](Readout& at) { addMember(at); });
 }
 
-void OutputWriter::keepReceipts(const Engine& simulation) const {
+void OutputWriter::keepReceipts(const Readout& simulation) const {
   if (!closed_) lockstep::keepReceipts(namedByFile_, simulation.scene());
 }
 
@@ -52,13 +52,13 @@ void OutputWriter::close(std::exception_ptr failure) {
   failureAtClosing_ = std::move(failure);
 }
 
-void OutputWriter::saveCheckpoint(Engine& simulation) {
+void OutputWriter::saveCheckpoint(Readout& simulation) {
   // Wait for queued checkpoints, or their names would still look unused.
   writer_.waitUntilIdle();
   writer_.save(unusedName("checkpoint", ".hdf5"), simulation, SnapshotWriter::Report::successToo);
 }
 
-void OutputWriter::addMember(Engine& simulation) {
+void OutputWriter::addMember(Readout& simulation) {
   using enum SnapshotWriter::Report;
   const std::filesystem::path member = memberName(launch_.out, simulation.totalSteps());
   const Provenance& from = simulation.scene().provenance;

@@ -16,7 +16,7 @@ class OutputWriter {
   // restart at each simulation's first step, so that they match what --out holds. If its rows or
   // snapshots would mix with another run's, the first simulation throws InputError, and a later one
   // runs without that output.
-  void follow(Engine& simulation);
+  void follow(Readout& simulation);
 
   // The options given at launch, which name the output files.
   [[nodiscard]] const Options& launch() const { return launch_; }
@@ -24,23 +24,23 @@ class OutputWriter {
   [[nodiscard]] bool seriesIsAnothers() const { return seriesIsAnothers_; }
   // Call after the outputs are written, so that running the scene again may replace them. Does
   // nothing after close().
-  void keepReceipts(const Engine& simulation) const;
+  void keepReceipts(const Readout& simulation) const;
   // Call after the outputs are written, so that later simulations leave them alone.
   void close(std::exception_ptr failure);
   [[nodiscard]] bool closed() const { return closed_; }
   [[nodiscard]] const std::exception_ptr& failureAtClosing() const { return failureAtClosing_; }
 
   // Saves in the working folder, named with the next free number.
-  void saveCheckpoint(Engine& simulation);
+  void saveCheckpoint(Readout& simulation);
 
   // The notices from snapshots written since the last call. Any thread may call it.
   std::vector<Notice> takeNotices() { return writer_.takeNotices(); }
   void finishSnapshots() { writer_.waitUntilIdle(); }
 
  private:
-  void followRows(Engine& simulation, bool overwrite);
-  void followSeries(Engine& simulation, bool overwrite);
-  void addMember(Engine& simulation);
+  void followRows(Readout& simulation, bool overwrite);
+  void followSeries(Readout& simulation, bool overwrite);
+  void addMember(Readout& simulation);
 
   Options launch_;
   std::vector<Output> namedByFile_;

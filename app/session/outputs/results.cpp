@@ -10,7 +10,7 @@
 
 namespace lockstep {
 
-void writeNextProblem(const std::filesystem::path& path, Engine& simulation) {
+void writeNextProblem(const std::filesystem::path& path, Readout& simulation) {
   const ContactProblem problem = simulation.nextProblem();
   writeFclib(path, blocksOf(problem), problem.start,
              fmt::format("{}, step {}", std::filesystem::path(simulation.input()).stem().string(),
@@ -41,7 +41,7 @@ void Ending::attempt(const std::function<void()>& part) {
   }
 }
 
-void Ending::writeFilesOfRun(Engine& simulation, OutputWriter& outputWriter) {
+void Ending::writeFilesOfRun(Readout& simulation, OutputWriter& outputWriter) {
   const Options& options = outputWriter.launch();
   if (interrupted() && !options.out.empty())
     tell(fmt::format("saving {}; another Ctrl-C leaves without it", options.out.string()));
@@ -71,7 +71,7 @@ void Ending::writeFilesOfRun(Engine& simulation, OutputWriter& outputWriter) {
   });
 }
 
-std::vector<Notice> Ending::leaveRun(Engine& simulation, OutputWriter& outputWriter) {
+std::vector<Notice> Ending::leaveRun(Readout& simulation, OutputWriter& outputWriter) {
   if (outputWriter.closed()) return {};
   Ending ending;
   ending.writeFilesOfRun(simulation, outputWriter);
@@ -89,7 +89,7 @@ std::vector<Notice> Ending::leaveRun(Engine& simulation, OutputWriter& outputWri
                        outputWriter.launch().every > 0 ? ", and --every has stopped" : "")}};
 }
 
-void Ending::writeTables(const Options& options, Engine& simulation, TimingHistory& history,
+void Ending::writeTables(const Options& options, Readout& simulation, TimingHistory& history,
                          OutputWriter& outputWriter) {
   if (!outputWriter.closed()) writeFilesOfRun(simulation, outputWriter);
   attempt([&] {
@@ -113,7 +113,7 @@ void Ending::throwIfFailed() const {
   if (failure_) std::rethrow_exception(failure_);
 }
 
-Summary summarize(Engine& simulation, double msPerStep, std::optional<std::string> transfer) {
+Summary summarize(Readout& simulation, double msPerStep, std::optional<std::string> transfer) {
   const Diagnostics diagnostics = simulation.measureDiagnostics();
   return {simulation.world().count(),
           simulation.step(),

@@ -11,7 +11,7 @@
 namespace lockstep {
 
 // As FCLIB, with the warm start for its guess.
-void writeNextProblem(const std::filesystem::path& path, Engine& simulation);
+void writeNextProblem(const std::filesystem::path& path, Readout& simulation);
 
 // Tells of the snapshots that have been written, and throws if one could not be.
 void reportSnapshots(OutputWriter& outputWriter);
@@ -21,13 +21,13 @@ class Ending {
  public:
   void attempt(const std::function<void()>& part);
   // Every output but the pictures.
-  void writeTables(const Options& options, Engine& simulation, TimingHistory& history,
+  void writeTables(const Options& options, Readout& simulation, TimingHistory& history,
                    OutputWriter& outputWriter);
   // Those that are of the run and not of the window.
-  void writeFilesOfRun(Engine& simulation, OutputWriter& outputWriter);
+  void writeFilesOfRun(Readout& simulation, OutputWriter& outputWriter);
   // The same, now, for a window that turns to another run.
   // Returns what the user should hear of.
-  static std::vector<Notice> leaveRun(Engine& simulation, OutputWriter& outputWriter);
+  static std::vector<Notice> leaveRun(Readout& simulation, OutputWriter& outputWriter);
   void throwIfFailed() const;
 
  private:
@@ -49,6 +49,6 @@ struct Summary {
   std::optional<std::string> transfer;  // if it drew
 };
 
-Summary summarize(Engine& simulation, double msPerStep, std::optional<std::string> transfer);
+Summary summarize(Readout& simulation, double msPerStep, std::optional<std::string> transfer);
 
 }  // namespace lockstep

@@ -17,7 +17,7 @@ std::size_t mostQueuedCopiesOf(const World& world) {
 
 }  // namespace
 
-void SnapshotWriter::save(const std::filesystem::path& path, Engine& simulation, Report report) {
+void SnapshotWriter::save(const std::filesystem::path& path, Readout& simulation, Report report) {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return jobs_.size() < mostQueuedCopiesOf(simulation.world()); });
   World spare = std::exchange(spare_, {});

@@ -6,7 +6,7 @@
 #include <thread>
 
 #include "app/session/notice.hpp"
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 
 namespace lockstep {
 
@@ -17,7 +17,7 @@ class SnapshotWriter {
 
   // Copies the simulation's state and queues it. If the queue is full it waits first, which bounds
   // the memory for copies. One copy is always allowed.
-  void save(const std::filesystem::path& path, Engine& simulation, Report report);
+  void save(const std::filesystem::path& path, Readout& simulation, Report report);
   // Also frees the spare copy.
   void waitUntilIdle();
   // Any thread may call it.

@@ -10,7 +10,7 @@
 namespace lockstep {
 namespace {
 
-Configuration configurationOf(const Engine& simulation, std::string_view transfer) {
+Configuration configurationOf(const Readout& simulation, std::string_view transfer) {
   const Options inUse = optionsInUse(simulation.options(), simulation.plan());
   const bool onCpu = inUse.backend == "cpu";
   const bool rigid = simulation.world().isRigid();
@@ -39,7 +39,7 @@ TimingHistory::TimingHistory(const Options& options)
     : framesKept_(options.timings.empty() ? 100000 : SIZE_MAX),
       spansKept_(options.trace.empty() ? 20000 : SIZE_MAX) {}
 
-void TimingHistory::beginFrame(const Engine& simulation, std::string_view transfer) {
+void TimingHistory::beginFrame(const Readout& simulation, std::string_view transfer) {
   const Configuration configuration = configurationOf(simulation, transfer);
   const std::size_t id = scoreboard_.identify(configuration);
   const bool switched = !records_.empty() && records_.back().configuration != id;

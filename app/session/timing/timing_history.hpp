@@ -7,7 +7,7 @@
 
 #include "app/session/timing/scoreboard.hpp"
 #include "app/session/timing/timeline.hpp"
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 
 namespace lockstep {
 
@@ -34,7 +34,7 @@ class TimingHistory {
   [[nodiscard]] std::int64_t nextFrame() const { return nextFrame_; }
   void beginScene() { firstOfScene_ = nextFrame_; }
   // Starts the next frame's record, with the simulation's current configuration.
-  void beginFrame(const Engine& simulation, std::string_view transfer);
+  void beginFrame(const Readout& simulation, std::string_view transfer);
   void endFrame(double frameMs);
   // Adds each report to its frame. For a frame that has not begun yet, only the spans are kept.
   void credit(const std::vector<TimeReport>& reports);

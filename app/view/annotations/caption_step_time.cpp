@@ -5,7 +5,7 @@ namespace {
 
 // The first frame after a switch pays for cold caches. It counts only while it is the only frame,
 // and only if it began after the switch.
-double medianSinceSwitch(std::size_t frames, const Engine& simulation,
+double medianSinceSwitch(std::size_t frames, const Readout& simulation,
                          const TimingHistory& history) {
   if (frames != 1) return frames == 0 ? 0 : history.medianMsPerStep(frames - 1);
   const FrameRecord& only = history.records().back();
@@ -14,7 +14,7 @@ double medianSinceSwitch(std::size_t frames, const Engine& simulation,
 
 }  // namespace
 
-void CaptionStepTime::measure(const Engine& simulation, const TimingHistory& history) {
+void CaptionStepTime::measure(const Readout& simulation, const TimingHistory& history) {
   constexpr std::size_t mostFrames = 60;
   constexpr double secondsToRead = 1.0 / 3;
   const std::size_t frames = history.framesUnder(simulation.plan(), mostFrames);

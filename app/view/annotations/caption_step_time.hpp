@@ -9,7 +9,7 @@ namespace lockstep {
 class CaptionStepTime {
  public:
   // Call after a frame's times have been credited to the history.
-  void measure(const Engine& simulation, const TimingHistory& history);
+  void measure(const Readout& simulation, const TimingHistory& history);
   void age(double seconds) { heldSeconds_ += seconds; }
   // 0 if no step has been timed since the switch.
   [[nodiscard]] double ms() const { return ms_; }

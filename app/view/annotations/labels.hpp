@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
 #include "render/color_map.hpp"
 
 namespace lockstep {

@@ -42,7 +42,7 @@ void Tracker::inspect(std::optional<std::int64_t> id) {
   inspection_.reset();
 }
 
-void Tracker::updateInspection(Engine& simulation) {
+void Tracker::updateInspection(Readout& simulation) {
   if (!inspected_) return;
   const World& world = simulation.world();
   Inspection next{world.bodies[*inspected_]};

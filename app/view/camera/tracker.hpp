@@ -18,7 +18,7 @@ class Tracker {
   // Call after publishing, or after the view settings change. Stops tracking a body that no longer
   // exists.
   void locate(DrawnScene& scene, const render::Camera& camera);
-  void updateInspection(Engine& simulation);
+  void updateInspection(Readout& simulation);
   void forgetTrails() { trails_.clear(); }
 
   void inspect(std::optional<std::int64_t> id);

@@ -18,7 +18,7 @@ void recolor(DrawnScene& scene, std::vector<std::uint32_t> colors) {
 
 }  // namespace
 
-void ColorMapper::update(DrawnScene& scene, const Engine& simulation, double frames) {
+void ColorMapper::update(DrawnScene& scene, const Readout& simulation, double frames) {
   if (const std::optional<Difference>& difference = simulation.difference()) {
     recolor(scene, differenceColors(simulation.world(), difference->distances, scene.mapping));
     loaded_ = Loaded::difference;

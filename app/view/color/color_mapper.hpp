@@ -15,7 +15,7 @@ class ColorMapper {
   explicit ColorMapper(Loaded loaded = Loaded::own) : loaded_(loaded) {}
 
   // Call after publishing. `frames` is the number of frames since the previous call.
-  void update(DrawnScene& scene, const Engine& simulation, double frames);
+  void update(DrawnScene& scene, const Readout& simulation, double frames);
   // Call after the view settings change. A new quantity shows only once it has been published.
   void restyle(DrawnScene& scene);
 

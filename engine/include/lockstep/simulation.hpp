@@ -88,6 +88,13 @@ class LOCKSTEP_API Simulation {
   bool runUntil(const SettingValue& time, const StopRequest& stop = {});
   // To the end that the option `steps` or `until` gives.
   bool run(const StopRequest& stop = {});
+  // For a program with a loop of its own, such as a window's. It starts that many steps, or fewer
+  // at the end that the options give, and on a GPU it returns while they run. Whatever reads the
+  // bodies waits for them, and throws the StepError of one that failed.
+  void queueSteps(int count);
+  [[nodiscard]] bool atEnd() const;
+  // Lets the run go on past `steps` and `until`.
+  void removeEnd();
 
   // Changes options between two steps, all or none of them.
   void set(const std::vector<Setting>& settings);
@@ -97,6 +104,10 @@ class LOCKSTEP_API Simulation {
   // Makes all of the edit or none of it, and returns the ids of the new bodies. The others stay
   // where they are, on a GPU too.
   std::vector<BodyId> apply(const Edit& edit);
+  // Starts the scene's motions that have `on_cue`. Throws InputError if it has none.
+  void cueMotions();
+  // Computes the accelerations again. They otherwise follow a change of theta a step later.
+  void refreshForces();
   // Files do not keep these. The adaptive integrator gives way to leapfrog, unless it was asked
   // for.
   void addForce(ExternalForce force);

@@ -35,7 +35,7 @@ Vec3d clearOfBodies(const World& world, Vec3d point, double radius, Vec3d up) {
 
 }  // namespace
 
-NewBody thrownBall(const World& world, Vec3d from, Vec3d target, double dt) {
+Solid thrownBall(const World& world, Vec3d from, Vec3d target, double dt) {
   std::vector<int> bySize;
   for (int i = 0; i < world.count(); ++i) {
     if (world.bodies[i].mass > 0 && !world.rigidBodies[i].shape.isPoint()) bySize.push_back(i);
@@ -58,12 +58,11 @@ NewBody thrownBall(const World& world, Vec3d from, Vec3d target, double dt) {
   const double fastest = 0.5 * radius / dt;
   const double speed = fall > 0 ? std::min(2 * std::sqrt(fall * distance), fastest) : fastest / 2;
   const double flight = distance / speed;
-  const auto shape = Shape<double>::sphere(radius);
-  return {{.mass = density * shape.volume(),
-           .position = start,
-           .velocity = (1 / flight) * (target - start) - (flight / 2) * world.field,
-           .component = Component::solid},
-          {.shape = shape}};
+  const Vec3d velocity = (1 / flight) * (target - start) - (flight / 2) * world.field;
+  return {.shape = SphereShape{radius},
+          .mass = density * Shape<double>::sphere(radius).volume(),
+          .position = {start.x, start.y, start.z},
+          .velocity = {velocity.x, velocity.y, velocity.z}};
 }
 
 }  // namespace lockstep

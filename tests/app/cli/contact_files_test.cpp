@@ -216,7 +216,7 @@ TEST_F(ContactFiles, TheWindowComparesSolversOnItsFrameOrOnADroppedFileAndExport
   finish(run, command::Open{"problem-0001.hdf5"});
   expectComparison("problem-0001.hdf5", false);
   EXPECT_EQ(run.status().subject(), "problem-0001.hdf5");
-  const int scenesOwn = run.simulation().options().settings.limits.checkEvery;
+  const int scenesOwn = run.readout().options().settings.limits.checkEvery;
   finish(run, command::Change{"check-every", "7"});
   EXPECT_THAT(finish(run, command::Change{"check-every", "0"}), HasSubstr("check-every"));
   EXPECT_THAT(finish(run, command::CompareSolvers{true}),

@@ -208,7 +208,8 @@ TEST_P(Instruments, TheyChangeNoBitAndSeeForcesBesideContact) {
 
 TEST_P(Instruments, AFrameIsChargedForPublishingOnlyOnce) {
   Engine simulation = start(makeCube(10, 1), "softening=0.1");
-  simulation.advanceFrame(4);
+  simulation.numberNextFrame(4);
+  simulation.advanceFrame();
   const auto chargedFrames = [&] {
     simulation.backend().publishToHost({});
     std::set<std::int64_t> frames;

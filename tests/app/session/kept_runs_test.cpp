@@ -59,7 +59,7 @@ TEST_F(KeptRuns, WhateverDropsARunOneCommandBringsItBackWithTheSameBits) {
     EXPECT_THAT(turn(run, {command::BringBack{}}), HasSubstr("brought back pile at step 4"));
     EXPECT_TRUE(run.status().paused);
     turn(run, {command::TogglePause{}});
-    EXPECT_TRUE(sameBits(run.simulation().currentWorld(), undisturbed.simulation().currentWorld()));
+    EXPECT_TRUE(sameBits(run.readout().currentWorld(), undisturbed.readout().currentWorld()));
   }
 }
 
@@ -174,7 +174,7 @@ TEST_F(KeptRuns, TheSizeThatRoomIsMadeForCoversTheFile) {
   for (const char* scene : {"plummer", "pile", "drum"}) {
     Session run = live(scene, "bodies=500 precision=double substeps=1");
     turn(run);
-    const Snapshot snapshot = run.simulation().snapshot();
+    const Snapshot snapshot = run.readout().snapshot();
     writeSnapshot("a.hdf5", snapshot);
     EXPECT_LE(std::filesystem::file_size("a.hdf5"), checkpointBytes(snapshot.world)) << scene;
   }

@@ -58,7 +58,7 @@ class Overwriting : public InScratchFolder {
     }
     TimingHistory history(scene.options);
     Ending ending;
-    ending.writeTables(scene.options, live.simulation(), history, live.outputWriter());
+    ending.writeTables(scene.options, live.readout(), history, live.outputWriter());
     ending.throwIfFailed();
     return notices;
   }

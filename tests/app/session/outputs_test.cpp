@@ -172,7 +172,7 @@ TEST_P(Watching, EachSampleCarriesTheMomentThatItMeasured) {
   Engine checked = start(makeCube(100, 1), options);
   int samples = 0;
   for (int frame = 0; frame < 200 && samples < 4; ++frame) {
-    watched.advanceFrame(frame);
+    watched.advanceFrame();
     const std::optional<Sample> sample = watched.takeSample();
     if (!sample) continue;
     ++samples;

@@ -169,7 +169,8 @@ TEST_F(Control, ASeriesOpensPausedAndOnlyTheLastWishIsLoaded) {
   turnAfter(run, {command::Seek{-1, true}});
   EXPECT_EQ(run.status().step, 4);
 
-  EXPECT_TRUE(sameBits(advanced(run.simulation(), 16), start("a/s.hdf5", "").currentWorld()));
+  while (run.status().step < 20) turnAfter(run, {command::StepOnce{}});
+  EXPECT_TRUE(sameBits(run.readout().currentWorld(), start("a/s.hdf5", "").currentWorld()));
   turnAfter(run, {command::Seek{99, true}});
   EXPECT_EQ(run.status().input, "a/s-000020.hdf5");
 }

@@ -93,7 +93,7 @@ TEST_F(SlowSteps, TheContactsAreStillCountedAfterABallIsThrownInAPause) {
 TEST_F(SlowSteps, AStageThatFewFramesHaveStillHasATimeForTheLegend) {
   Session run = live("cube", "bodies=5");
   TimingHistory history(run.status().options);
-  for (int frame = 0; frame < 9; ++frame) history.beginFrame(run.simulation(), notUsed);
+  for (int frame = 0; frame < 9; ++frame) history.beginFrame(run.readout(), notUsed);
   TimeReport report{.frame = 3};
   report.stages[Stage::diagnostics] = 7;
   history.credit({report});

@@ -79,7 +79,7 @@ TEST_P(Viewpoint, ItFollowsABodyByItsIdFromAScheduledStep) {
   Engine simulation = start(distantPair(), "G=0 dt=1 at=2:follow=Comet");
   Viewer viewer(simulation);
   for (int frame = 0; frame < 6; ++frame) {
-    simulation.advanceFrame(frame);
+    simulation.advanceFrame();
     viewer.update(simulation);
     viewer.settleCamera();
     const Vec3d body = simulation.currentWorld().bodies[1].position;
@@ -112,7 +112,7 @@ TEST_P(Viewpoint, AScheduledMoveTakesItsTimeAndARestartTakesItBack) {
   Engine simulation = start(distantPair(), options);
   Viewer viewer(simulation);
   viewer.update(simulation);
-  simulation.advanceFrame(0);
+  simulation.advanceFrame();
   viewer.update(simulation);
   for (const double height : {1.25, 4.0, 6.75, 8.0}) {
     for (int frame = 0; frame < 8; ++frame) viewer.animate(0.125);
@@ -137,7 +137,7 @@ TEST_P(Viewpoint, AClickInspectsTheBodyAsItNowIs) {
   viewer.update(simulation);
   const glm::vec2 pixel = pixelOf(viewer, displayed(world.bodies[1].position, frameWorld(world)));
   viewer.inspectAt(pixel + 3.0F, usualSize);
-  simulation.advanceFrame(0);
+  simulation.advanceFrame();
   viewer.update(simulation);
   const Inspection seen = viewer.inspection().value_or(Inspection{});
   EXPECT_EQ(seen.name, "comet");

@@ -58,7 +58,7 @@ TEST_P(Transfer, InteropAndCopyGiveTheSamePictureUnderEveryStrategy) {
       simulation.change({"sync", sync});
       simulation.change({"transfer", "interop"});
       // Drawn while frames are still queued, which only the order of map and unmap makes right.
-      for (int frame = 0; frame < 3; ++frame) simulation.advanceFrame(frame);
+      for (int frame = 0; frame < 3; ++frame) simulation.advanceFrame();
       const Photo shared = photograph(simulation, viewer);
       EXPECT_EQ(viewer.transfer(), "interop");
       EXPECT_TRUE(shared != last) << sync;

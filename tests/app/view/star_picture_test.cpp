@@ -147,7 +147,7 @@ TEST_P(Stars, ATrailShowsWhereABodyHasBeenUntilARestart) {
   Viewer viewer(simulation);
   for (int frame = 0; frame < 20; ++frame) {
     viewer.update(simulation);
-    simulation.advanceFrame(frame);
+    simulation.advanceFrame();
   }
   const auto onThePath = [&](const Photo& photo) {
     const glm::ivec2 pixel = pixelOf(viewer, {0.8, 0.4, 0});

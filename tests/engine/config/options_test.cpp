@@ -65,7 +65,7 @@ TEST_F(EveryOption, MeansTheSameAsAFlagASceneKeyASettingAndALiveChange) {
     if (option.effect == Effect::restart || option.effect == Effect::launch) continue;
     Simulation simulation("own.toml");
     simulation.set({{name, typed}});
-    EXPECT_EQ(allOf(SimulationAccess::engineOf(simulation).options()), allOf(byFlag));
+    EXPECT_EQ(allOf(SimulationAccess::readoutOf(simulation).options()), allOf(byFlag));
   }
 }
 

@@ -304,6 +304,23 @@ TEST_P(Library, AWatcherSeesAndEditsBetweenSteps) {
   EXPECT_EQ(simulation.bodyCount(), 197);
 }
 
+TEST_P(Library, QueuedStepsHaveTheBitsOfOthersAndStopAtTheEnd) {
+  Simulation queued = open(std::string("plummer"), {{"bodies", 200}, {"steps", 5}});
+  queued.queueSteps(3);
+  queued.queueSteps(3);
+  EXPECT_TRUE(queued.atEnd());
+  EXPECT_EQ(queued.stepCount(), 5);
+  queued.removeEnd();
+  queued.queueSteps(2);
+  Simulation stepped = plummer();
+  stepped.step(7);
+  EXPECT_EQ(queued.positions(), stepped.positions());
+
+  queued.watch(1, [&] { queued.queueSteps(1); });
+  EXPECT_THAT(failureOf([&] { queued.queueSteps(1); }), HasSubstr("in the middle of its steps"));
+  EXPECT_THAT(failureOf([&] { queued.cueMotions(); }), HasSubstr("on_cue"));
+}
+
 TEST_P(Library, ARequestStopsTheSteps) {
   Simulation simulation = plummer();
   std::atomic<bool> enough = false;

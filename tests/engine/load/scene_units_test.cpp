@@ -165,7 +165,7 @@ TEST_F(SceneUnits, ARunGoesOnThroughAConversion) {
   while (!window.takeTurn(0, std::chrono::seconds(1))) continue;
   EXPECT_DOUBLE_EQ(window.status().options.settings.dt, 1e-4);
   EXPECT_DOUBLE_EQ(window.status().options.until.value_or(0), 0.0005);
-  EXPECT_EQ(window.simulation().world().bodies[1].position.x, 0.0005);
+  EXPECT_EQ(window.readout().world().bodies[1].position.x, 0.0005);
 }
 
 }  // namespace

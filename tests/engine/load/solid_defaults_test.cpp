@@ -28,7 +28,7 @@ class DefaultSolids : public OnBackend {
   void TearDown() override { std::filesystem::remove(file_); }
 
   static World finished(Engine& simulation) {
-    while (!simulation.atEnd()) simulation.advance(50, 0);
+    while (!simulation.atEnd()) simulation.advance(50);
     return simulation.currentWorld();
   }
 
@@ -215,7 +215,7 @@ TEST_P(DefaultSolids, FlowsOverlapByUnderTwoPercentAndKeepTheirBalance) {
   for (const char* scene : {"avalanche", "hourglass", "drum"}) {
     Engine simulation = open(scene, "bodies=150");
     for (int step = 0; step < 200; ++step) {
-      simulation.advance(1, 0);
+      simulation.advance(1);
       simulation.finish();
       ASSERT_LT(simulation.contactReport().maxPenetration, 0.02) << scene << " " << step;
     }

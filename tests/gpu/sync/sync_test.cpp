@@ -116,7 +116,7 @@ TEST_P(Sync, EachFrameIsTimedOnceInTheStagesThatItHas) {
   for (const std::string& sync : variants(Axis::sync)) {
     Engine simulation = start(makeCube(3000, 1), "softening=0.05 substeps=3 sync=" + sync);
     simulation.takeTimeReports();
-    for (int frame = 0; frame < 5; ++frame) simulation.advanceFrame(frame);
+    for (int frame = 0; frame < 5; ++frame) simulation.advanceFrame();
     simulation.finish();
     std::int64_t next = 0;
     for (const TimeReport& report : simulation.takeTimeReports()) {
@@ -150,7 +150,8 @@ TEST_P(Sync, TheTimelineHasALaneForEachStreamOnTheHostsClock) {
     advanced(simulation, 10);
     simulation.takeTimeReports();
     const double beginMs = hostClockMs();
-    simulation.advanceFrame(7);
+    simulation.numberNextFrame(7);
+    simulation.advanceFrame();
     simulation.finish();
     const double endMs = hostClockMs();
 

@@ -33,8 +33,8 @@ class Cancelling : public testing::Test {
     Engine troubled = open(input, options);
     int cuts = 0;
     for (int attempt = 0; troubled.step() < steps; ++attempt) {
-      cuts += cutShort(attempt * 7 % asked, [&] { troubled.advance(1, 0); }) ? 1 : 0;
-      troubled.advance(1, 0);
+      cuts += cutShort(attempt * 7 % asked, [&] { troubled.advance(1); }) ? 1 : 0;
+      troubled.advance(1);
     }
     EXPECT_GT(cuts, 0);
     EXPECT_TRUE(sameBits(troubled.currentWorld(), advanced(calm, troubled.step())));
@@ -59,7 +59,7 @@ TEST_F(Cancelling, EachKernelAsksWithinAForcePass) {
     Engine simulation = open("plummer", "bodies=16384 kernel=tree instruments=off theta=0.6");
     EXPECT_TRUE(cutShort(20, [&] {
       simulation.change({"kernel", kernel});
-      simulation.advance(1, 0);
+      simulation.advance(1);
     })) << kernel;
     EXPECT_EQ(simulation.step(), 0);
   }
@@ -70,7 +70,7 @@ TEST_F(Cancelling, ASwitchOfKernelChangesNothingAndStaysOnTheSchedule) {
   Engine calm = open("plummer", options);
   Engine troubled = open("plummer", options);
   const World before = advanced(troubled, 1);
-  EXPECT_TRUE(cutShort(500, [&] { troubled.advance(1, 0); }));
+  EXPECT_TRUE(cutShort(500, [&] { troubled.advance(1); }));
   EXPECT_EQ(troubled.plan().settings.kernel, "tree");
   EXPECT_TRUE(sameBits(troubled.currentWorld(), before));
   EXPECT_TRUE(sameBits(advanced(troubled, 2), advanced(calm, 3)));
@@ -80,10 +80,10 @@ TEST_F(Cancelling, ADividedStepEndsUnlessThatIsOverdue) {
   const std::string options = "integrator=leapfrog dt=0.5 step-tolerance=0.01 instruments=off";
   Engine simulation = open("figure8", options);
   ASSERT_GT(advanced(simulation, 1).subdivision.halvings, 1);
-  EXPECT_TRUE(cutShort(1, [&] { simulation.advance(5, 0); }));
+  EXPECT_TRUE(cutShort(1, [&] { simulation.advance(5); }));
   EXPECT_EQ(simulation.time(), 1);
   EXPECT_TRUE(cutShort(
-      2, [&] { simulation.advance(5, 0); }, true));
+      2, [&] { simulation.advance(5); }, true));
   EXPECT_GT(simulation.time(), 1);
   EXPECT_LT(simulation.time(), 1.5);
 }

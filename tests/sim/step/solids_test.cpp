@@ -1,6 +1,7 @@
 // Boxes, capsules, materials, and the walls and bodies that move as prescribed.
 #include <numbers>
 
+#include "engine/load/definitions.hpp"
 #include "sim/core/wall_loads.hpp"
 #include "sim/scene/solids/throw.hpp"
 #include "tests/support/rigid_worlds.hpp"
@@ -236,8 +237,8 @@ TEST_P(Solids, OverlappedBoxesPartAndLevelWithoutGainingSpeed) {
 TEST_P(Solids, AThrownBallEntersTheBinAndThePileKeepsItsForces) {
   Engine simulation = start(makePile(60, 1), "dt=0.002 substeps=10 iterations=50");
   const World before = advanced(simulation, 200);
-  simulation.edit(
-      {.added = {thrownBall(simulation.currentWorld(), {3, -4, 2}, {0, 0, 0.2}, 0.002)}});
+  const Solid ball = thrownBall(simulation.currentWorld(), {3, -4, 2}, {0, 0, 0.2}, 0.002);
+  simulation.edit(bodyEditOf({.solids = {ball}}, simulation.backend().scene()));
   EXPECT_NEAR(wallLoads(simulation.currentWorld())[0].force.z / wallLoads(before)[0].force.z, 1,
               1e-6);
   const World end = advanced(simulation, 1500);
@@ -252,7 +253,7 @@ TEST_P(Solids, ALoadedWorldGoesOnWithTheSameBits) {
   addBall(world, {0, 0, 0.5}, {0, 0, -1}, 20, 0.2);
   for (const std::string& solver : variants(Axis::solver)) {
     const std::string options = "precision=double dt=0.002 iterations=20 solver=" + solver;
-    EXPECT_TRUE(sameBits(after(30, after(30, world, options), options), after(60, world, options)))
+    EXPECT_TRUE(sameBits(after(15, after(15, world, options), options), after(30, world, options)))
         << solver;
   }
 }

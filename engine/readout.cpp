@@ -1,11 +1,36 @@
-// What can be read from a run: its state and its measurements.
-#include "engine/engine.hpp"
+#include "engine/readout.hpp"
+
+#include <fmt/core.h>
+
 #include "sim/constraints/contact_problem.hpp"
-#include "sim/core/errors.hpp"
+#include "sim/core/cancellation.hpp"
 
 namespace lockstep {
 
-const World& Engine::currentWorld() {
+Readout::Readout(RunSpec scene)
+    : scene_(std::move(scene)),
+      workload_(workloadOf(scene_.world)),
+      clock_(scene_.world.time, scene_.provenance.mark.step) {}
+
+void Readout::finish() {
+  try {
+    backend_->finish();
+  } catch (const StepFault& fault) {
+    failAt(fault);
+  }
+}
+
+void Readout::failAt(const StepFault& fault) {
+  clock_.advance(stepAtLoad_ + fault.goodSteps - step());
+  if (fault.timeBeyond != 0) clock_.reset(time() + fault.timeBeyond);
+  sampler_.startOver(totalSteps());
+  if (fault.thrownByForce) std::rethrow_exception(fault.thrownByForce);
+  Cancellation().throwIfWanted();
+  throw StepError(fmt::format("step {} failed: {}. The state after step {} is kept", step() + 1,
+                              fault.what(), step()));
+}
+
+const World& Readout::currentWorld() {
   finish();
   pendingEdits_.applyTo(scene_.world);
   backend_->download(scene_.world);
@@ -13,25 +38,25 @@ const World& Engine::currentWorld() {
   return scene_.world;
 }
 
-ContactProblem Engine::nextProblem() {
+ContactProblem Readout::nextProblem() {
   if (!workload_.rigid) throw InputError("this scene has no solid bodies, and so no contacts");
   finish();
   return backend_->nextProblem();
 }
 
-ContactReport Engine::contactReport() const {
+ContactReport Readout::contactReport() const {
   if (step() == stepAtLoad_) return earlierContact_;
   ContactReport report = backend_->contactReport();
   report.unconvergedSteps += earlierContact_.unconvergedSteps;
   return report;
 }
 
-Sample Engine::measure() {
+Sample Readout::measure() {
   finish();
   return sampler_.measure(*backend_, {totalSteps(), time()});
 }
 
-Snapshot Engine::snapshot(World spare) {
+Snapshot Readout::snapshot(World spare) {
   if (!sampler_.hasBaseline()) measure();
   spare = currentWorld();
   RunMark mark = scene_.provenance.mark;
@@ -50,7 +75,7 @@ Snapshot Engine::snapshot(World spare) {
           needsMark(scene_)};
 }
 
-Layer Engine::optionsToSave() const {
+Layer Readout::optionsToSave() const {
   Layer saved = layerOf(options()).only([](const Assignment& each) {
     return each.option->effect == Effect::live && !each.option->is(trait::ofMachine);
   });
@@ -58,25 +83,25 @@ Layer Engine::optionsToSave() const {
   return saved;
 }
 
-Workload Engine::workload() const {
+Workload Readout::workload() const {
   Workload workload = workload_;
   if (backend_) workload.contacts = backend_->contactReport().contacts;
   return workload;
 }
 
-void Engine::settle() {
+void Readout::settle() {
   finish();
   if (std::exchange(stepAtSettling_, step()) != step() && plan_.settings.instruments) measure();
 }
 
-void Engine::collectTimeReports() {
+void Readout::collectTimeReports() {
   for (TimeReport& report : backend_->takeTimeReports()) {
     sampler_.charge(report);
     reports_.push_back(std::move(report));
   }
 }
 
-std::vector<TimeReport> Engine::takeTimeReports() {
+std::vector<TimeReport> Readout::takeTimeReports() {
   collectTimeReports();
   return std::exchange(reports_, {});
 }

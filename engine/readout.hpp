@@ -1,0 +1,123 @@
+// All that can be read from a running simulation: its state, its options, its measurements and its
+// timings. Nothing here takes a step or changes what is computed. The window and the command line
+// read through this, and drive the run through the public Simulation.
+#pragma once
+
+#include <utility>
+
+#include "engine/accuracy.hpp"
+#include "engine/agenda.hpp"
+#include "engine/io/snapshot.hpp"
+#include "engine/load/load.hpp"
+#include "engine/pending_edits.hpp"
+#include "engine/sampler.hpp"
+#include "engine/step_refusal.hpp"
+#include "sim/core/errors.hpp"
+
+namespace lockstep {
+
+class Readout {
+ public:
+  Readout(const Readout&) = delete;
+  Readout& operator=(const Readout&) = delete;
+
+  [[nodiscard]] const RunSpec& scene() const {
+    pendingEdits_.applyTo(scene_.world);
+    return scene_;
+  }
+  [[nodiscard]] const std::string& input() const { return scene_.input; }
+  // Its bodies are where they were at the start, or at the last call to currentWorld.
+  [[nodiscard]] const World& world() const { return scene().world; }
+  [[nodiscard]] const Options& options() const { return scene_.options; }
+  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] BackendReadout& backend() const { return *backend_; }
+  [[nodiscard]] Workload workload() const;
+  // Its count of unconverged steps is of the whole run.
+  [[nodiscard]] ContactReport contactReport() const;
+  [[nodiscard]] const std::vector<ForceFunction>& forces() const { return workload_.forces; }
+  // While there is one, a step throws InputError.
+  [[nodiscard]] std::optional<StepRefusal> refusal() const {
+    return refusalToStep(scene_.unmodelled, options());
+  }
+
+  // See Clock.
+  [[nodiscard]] std::int64_t step() const { return clock_.step(); }
+  [[nodiscard]] std::int64_t totalSteps() const { return clock_.totalSteps(); }
+  [[nodiscard]] double time() const { return clock_.time(options()); }
+  [[nodiscard]] double startTime() const { return clock_.startTime(); }
+  [[nodiscard]] bool atEnd() const { return clock_.atEnd(options()); }
+  // Of options, scheduled or not.
+  [[nodiscard]] std::size_t changeCount() const { return changeCount_; }
+  [[nodiscard]] std::int64_t stepAtChange() const { return stepAtChange_; }  // of totalSteps
+
+  // These wait for the queued steps, and throw StepError if one has failed.
+  void finish();
+  // Also brings the readings up to date, for a pause.
+  void settle();
+  const World& currentWorld();
+  ContactProblem nextProblem();
+  Diagnostics measureDiagnostics() { return measure().diagnostics; }
+  Sample measure();
+  // With all that it takes to go on from here. It takes over the memory of `spare`.
+  Snapshot snapshot(World spare = {});
+  // For snapshots to know the rows of --diagnostics that lead to them.
+  void setLastRow(std::int64_t digest) { scene_.provenance.mark.lastRow = digest; }
+
+  // Has `visit` see the state at each multiple of `interval` in totalSteps, within frames too.
+  void every(std::int64_t interval, Ends ends, Visit visit) {
+    agenda_.every(interval, ends, std::move(visit));
+  }
+  void makeLastVisits() { agenda_.makeVisits(*this, clock_, true); }
+
+  // From the twin, as of the last frame.
+  [[nodiscard]] const std::optional<Difference>& difference() const { return difference_; }
+  [[nodiscard]] Readings readingsOf(const Diagnostics& now) const {
+    return sampler_.readingsOf(now);
+  }
+  // For live plots. Otherwise the samples come at fixed steps.
+  void paceSamplesByCost() { sampler_.paceByCost(); }
+  // The latest, if one has come in since the last call.
+  std::optional<Sample> takeSample() { return sampler_.take(*backend_); }
+
+  // The frame that the next queued steps are reported under. Otherwise they count up from 0.
+  void numberNextFrame(std::int64_t frame) { nextFrame_ = frame; }
+  std::vector<TimeReport> takeTimeReports();
+  // The scheduled changes of the picture that have come due, since the last call.
+  std::vector<Assignment> takeViewChanges() { return std::exchange(viewChanges_, {}); }
+  void note(std::string text) { scene_.notes.push_back(std::move(text)); }
+  // What the user should hear of, since the last call.
+  std::vector<std::string> takeNotes() { return std::exchange(scene_.notes, {}); }
+
+ protected:
+  explicit Readout(RunSpec scene);
+  ~Readout() = default;
+
+  // Takes the clock back to the last good step, and throws what the user should see.
+  [[noreturn]] void failAt(const StepFault& fault);
+  void collectTimeReports();
+
+  mutable RunSpec scene_;  // reading its world makes the pending edits
+  mutable PendingEdits pendingEdits_;
+  std::optional<std::uint64_t> nextId_;
+  Workload workload_;
+  Clock clock_;
+  Agenda agenda_;
+  Plan plan_;
+  std::unique_ptr<Backend> backend_;
+  std::optional<Difference> difference_;
+  std::vector<Assignment> viewChanges_;
+  std::size_t changeCount_ = 0;
+  std::int64_t stepAtChange_ = 0;
+  std::int64_t stepAtLoad_ = 0;
+  ContactReport earlierContact_;  // as the last back end left it
+  Sampler sampler_;
+  std::optional<std::int64_t> stepAtSettling_ = 0;
+  std::int64_t nextFrame_ = 0;
+
+ private:
+  [[nodiscard]] Layer optionsToSave() const;
+
+  std::vector<TimeReport> reports_;  // not yet taken
+};
+
+}  // namespace lockstep
