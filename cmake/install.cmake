@@ -55,7 +55,7 @@ if(LOCKSTEP_WINDOW)
   install(FILES assets/desktop/lockstep.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
   # Loaded or started while it runs, so dpkg-shlibdeps cannot see them.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1-mesa-dri, libegl-mesa0, libglx-mesa0")
-  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, hicolor-icon-theme")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ffmpeg, g++, hicolor-icon-theme")
 else()
   # The same package to dpkg, in a file that says what it lacks.
   set(CPACK_DEBIAN_PACKAGE_VERSION ${PROJECT_VERSION}+nowindow)

@@ -7,7 +7,7 @@ endif()
 
 # Optimising the sanitizers' checks takes most of such a build's time.
 function(lockstep_shorten_sanitized_build)
-  foreach(target engine_load engine_library engine app_capture app_experiments app_session app_view app_bench app_gui app_cli)
+  foreach(target engine_load engine_library engine app_capture app_experiments app_session app_recordings app_workbench app_view app_bench app_gui app_cli)
     if(TARGET ${target})
       target_compile_options(${target} PRIVATE -O0)
     endif()

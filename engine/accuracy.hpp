@@ -36,7 +36,7 @@ inline double toleranceFor(Precision precision) {
 }
 
 // The result of a kernel with a data race depends on scheduling, so no trial can prove it correct.
-inline bool canBeChecked(const Settings& resolved) { return resolved.kernel != "racy"; }
+inline bool canBeChecked(const Settings& resolved) { return resolved.kernel != racyKernel; }
 
 // The tree may err by 1.5e-3 at its default θ. Its error scales as a power of θ between 3 and 4.
 inline double forceToleranceFor(const Settings& resolved) {

@@ -48,6 +48,7 @@ class Engine final : public Readout {
   // In place of `steps` and `until`. With neither, the run has no end.
   void setEnd(std::optional<std::int64_t> steps, std::optional<double> until);
 
+  [[nodiscard]] Platforms& platforms() const { return platforms_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
 
  private:

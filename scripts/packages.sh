@@ -7,7 +7,7 @@ core_packages=(
 )
 window_packages=(
   libglfw3-dev libglew-dev libegl-dev libopengl-dev libglm-dev libimgui-dev fonts-inter
-  libgl1-mesa-dri libegl-mesa0 libglx-mesa0 ffmpeg
+  fonts-jetbrains-mono libgl1-mesa-dri libegl-mesa0 libglx-mesa0 ffmpeg
 )
 app_packages=("${core_packages[@]}" "${window_packages[@]}")
 

@@ -21,7 +21,8 @@ newest_nvcc() {
   local prefix=$toolkits/newest
   rm -rf "$prefix"
   python3 -m pip install --quiet --root-user-action=ignore --target "$prefix" \
-    'nvidia-cuda-nvcc==13.*' 'nvidia-cuda-runtime==13.*' 'nvidia-cuda-cccl==13.*' 'nvidia-nvtx==13.*' >&2 || return
+    'nvidia-cuda-nvcc==13.*' 'nvidia-cuda-runtime==13.*' 'nvidia-cuda-cccl==13.*' 'nvidia-nvtx==13.*' \
+    'nvidia-cuda-nvrtc==13.*' 'nvidia-cuda-cuobjdump==13.*' 'nvidia-cuda-nvdisasm==13.*' >&2 || return
   # nvcc and CMake look for the names that the whole toolkit has.
   ln -s lib "$prefix/nvidia/cu13/lib64"
   ln -s libcudart.so.13 "$prefix/nvidia/cu13/lib/libcudart.so"

@@ -62,6 +62,10 @@ inline constexpr Metric occupancy{"occupancy", "occup.", "The share of the GPU's
 inline constexpr Metric registers{"registers", "registers", "Registers that each thread uses.", plain, detail};
 inline constexpr Metric copyShare{"copy_share", "copies", "The share of a step that goes to copies between host and GPU.", percent};
 
+inline constexpr Metric leadingStall{"leading_stall", "stall", "The commonest reason for a warp not to issue, as Nsight Compute names it."};
+inline constexpr Metric stallShare{"stall_share", "of stalls", "That reason's share of all stalls.", percent};
+inline constexpr Metric limit{"limit", "limit", "What the counters show to limit the kernel.", plain, detail};
+
 inline constexpr Metric speedUp{"speedup", "speed-up", "Over the first row of its kind.", times};
 inline constexpr Metric efficiency{"efficiency", "efficiency", "Work a second for each thread, over that of one thread.", percent};
 inline constexpr Metric serialFraction{"serial_fraction", "Amdahl", "The serial fraction that fits this kernel's times.", percent};
@@ -75,7 +79,7 @@ inline constexpr Metric branchMisses{"branch_misses", "branch misses", "Mispredi
 inline constexpr Metric blocks{"blocks", "blocks", "That the kernel's work is cut into."};
 inline constexpr Metric residentBlocks{"resident_blocks", "fit", "The blocks that the GPU holds at once."};
 inline constexpr Metric partedShare{"share_parted", "parted", "How often two copies differed.", percent};
-inline constexpr Metric wrongShare{"share_wrong", "wrong", "How often a copy differed from the result of tiled.", percent};
+inline constexpr Metric wrongShare{"share_wrong", "wrong", "How often a copy differed from the result of tiled, or on the CPU of openmp.", percent};
 inline constexpr Metric bodiesDiffering{"bodies_differing", "bodies", "Between two copies, in the worst pair."};
 inline constexpr Metric largestDifference{"largest_difference", "distance", "Between a body and its copy, in the worst pair.", scientific};
 

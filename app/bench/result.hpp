@@ -57,6 +57,7 @@ struct Chart {
 struct Experiment {
   std::string_view suite;
   std::string_view name;
+  std::string_view title;
   std::string_view summary;  // says what the size counts and what is timed
   std::vector<Chart> charts;
   std::vector<Result> results;

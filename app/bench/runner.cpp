@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "app/session/console.hpp"
+#include "engine/kernels/user_kernels.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/host_executor.hpp"
 
@@ -12,6 +13,9 @@ namespace lockstep::bench {
 
 Runner::Runner(Request request)
     : request_(std::move(request)), options_(optionsFrom(request_.options)) {
+  std::vector<std::string> notes;
+  request_.options = withUserKernels(request_.options, platforms_, options_.device, notes);
+  for (const std::string& note : notes) tell(note);
   choosePlatform(platforms_, options_);
   if (options_.bodies == 0) throw InputError("the benchmarks need at least one body");
   for (const Platform* platform : platforms_.all(options_.device)) {

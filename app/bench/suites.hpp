@@ -20,13 +20,14 @@ void runTransfer(Runner& runner);
 void runRender(Runner& runner);
 void runInstruments(Runner& runner);
 void runEdits(Runner& runner);
+void runCounters(Runner& runner);
 
 struct SuiteRow {
   Variant variant;
   void (*run)(Runner& runner);
 };
 
-inline constexpr std::array<SuiteRow, 13> suiteTable{{
+inline constexpr std::array<SuiteRow, 14> suiteTable{{
     {{"gravity", "Every force kernel over the number of bodies."}, runGravity},
     {{"tree", "The tree's error against its time."}, runTree},
     {{"scaling", "The CPU over threads and vector lanes."}, runScaling},
@@ -40,6 +41,8 @@ inline constexpr std::array<SuiteRow, 13> suiteTable{{
     {{"render", "Whole pictures of stars and of spheres."}, runRender},
     {{"instruments", "What the measuring costs."}, runInstruments},
     {{"edits", "Changing, adding and removing a body in place."}, runEdits},
+    // Last, so that the profiler cannot disturb another suite's times.
+    {{"counters", "The GPU's hardware counters for each force kernel."}, runCounters},
 }};
 
 }  // namespace lockstep::bench

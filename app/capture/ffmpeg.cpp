@@ -6,8 +6,8 @@
 
 #include <sstream>
 
-#include "app/capture/process.hpp"
 #include "engine/io/file/files.hpp"
+#include "engine/io/process/process.hpp"
 
 namespace lockstep {
 namespace {

@@ -47,7 +47,9 @@ void settleLength(RunSpec& scene) {
 
 }  // namespace
 
-void requireNoFclib(const std::string& input) {
+void requireBodies(const std::string& input) {
+  if (kernelLanguageOf(input))
+    throw InputError(input + " is a kernel, which needs a scene; give one, and --kernel " + input);
   if (looksLikeFclib(input))
     throw InputError(input + " is an FCLIB problem, which has no bodies; use `lockstep solve`");
 }
@@ -138,10 +140,10 @@ void BatchRun::tellNotes() {
 
 Summary BatchRun::summary() { return summarize(readout_, history_.medianMsPerStep(), transfer_); }
 
-Summary runBatch(const std::string& input, const Layer& user) {
-  requireNoFclib(input);
+Summary runBatch(const std::string& input, Layer user) {
+  requireBodies(input);
   Platforms platforms(tellOfLongStep);
-  RunSpec scene = loadScene(input, user, platforms);
+  RunSpec scene = loadAsTyped(input, user, platforms);
   settleLength(scene);
   requireWritableOutputs(scene);
   AutosavePlan saving = usersAutosavePlan();

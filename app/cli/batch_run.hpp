@@ -43,11 +43,11 @@ class BatchRun {
   bool follows_ = false;
 };
 
-// Throws an InputError that says what to do with such a file.
-void requireNoFclib(const std::string& input);
+// For a kernel or an FCLIB problem, throws an InputError that says what to do with it.
+void requireBodies(const std::string& input);
 
 // Runs a scene to its end with no window. OpenGL is touched only if pictures were asked for. After
 // a failed step or Ctrl-C it still writes its outputs, from the last good state, and then throws.
-Summary runBatch(const std::string& input, const Layer& user);
+Summary runBatch(const std::string& input, Layer user);
 
 }  // namespace lockstep::cli

@@ -29,6 +29,8 @@ struct Request {
   std::string percussions;  // the two outputs of `solve`
   std::string history;
   std::string scene;  // whose file `list` should print
+  std::vector<std::string> kernelFiles;
+  std::string starter = "naive";
 };
 
 // The options that bear on a solve.
@@ -36,8 +38,9 @@ inline constexpr auto solvingOptions = std::to_array<std::string_view>(
     {"backend", "solver", "precision", "device", "threads", "iterations", "tol", "relaxation",
      "check-every", "abs-tol", "rel-tol", "group-size"});
 
-// A solve ended, and wrote its results, without meeting its tolerance.
-struct NotConverged : std::runtime_error {
+// A command ended and wrote its results, but a solve has not met its tolerance, or a kernel is
+// wrong.
+struct FellShort : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
@@ -46,6 +49,8 @@ void run(const Request& request);
 void info(const Request& request);
 void solve(const Request& request);
 void benchmark(const Request& request);
+void newKernel(const Request& request);
+void check(const Request& request);
 void list(const Request& request);
 void doctor(const Request& request);
 

@@ -7,6 +7,8 @@
 #include "app/cli/drawing.hpp"
 #include "app/cli/json.hpp"
 #include "engine/config/plan.hpp"
+#include "engine/kernels/compile.hpp"
+#include "gpu/runtime/device.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -34,6 +36,19 @@ std::string tryInterop(const Platform& cuda) {
   return "CUDA writes straight into OpenGL's buffers";
 }
 
+// With the smallest kernel that there can be.
+std::string tryCompiler(KernelLanguage language, int device) {
+  const bool onGpu = language == KernelLanguage::cuda;
+  const Compilation compiled =
+      onGpu ? compileCuda(
+                  "extern \"C\" __global__ void forces(const float4*, float4*, int, float) {}",
+                  gpu::findDevice(device).architecture, *TrialProcess::of(language, device))
+            : compileCpp("extern \"C\" void forces(const float*, float*, int, float) {}");
+  if (!compiled.binaries) throw std::runtime_error(compiled.messages.back().text);
+  return onGpu ? "NVRTC compiles your .cu kernels"
+               : "the system's compiler builds your .cpp kernels";
+}
+
 }  // namespace
 
 void doctor(const Request& request) {
@@ -58,6 +73,8 @@ void doctor(const Request& request) {
   checks["window"] = window;
   checks["interop"] = interop.value_or(Json{{"ok", false}, {"detail", "it needs OpenGL"}});
   checks["ffmpeg"] = examine(ffmpegVersion);
+  checks["nvrtc"] = examine([&] { return tryCompiler(KernelLanguage::cuda, device); });
+  checks["c++"] = examine([&] { return tryCompiler(KernelLanguage::cpp, device); });
 
   if (request.json) return printJson(checks);
   for (const auto& [name, check] : checks.items()) {

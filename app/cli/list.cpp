@@ -1,6 +1,8 @@
 #include "app/bench/suites.hpp"
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
+#include "app/workbench/sources.hpp"
+#include "engine/kernels/starters.hpp"
 #include "engine/load/load.hpp"
 
 namespace lockstep::cli {
@@ -33,12 +35,28 @@ void printGroup(std::string_view title, const Json& entries) {
   std::string reason;
   for (const Json& each : entries) {
     if (each.contains("reason")) reason = each["reason"];
-    fmt::print("  {} {:<12}{:<5}{}\n", each.contains("reason") ? '*' : ' ',
-               each["name"].get<std::string>(), each.value("backend", ""),
+    fmt::print("  {} {:<17}{}\n", each.contains("reason") ? '*' : ' ',
+               fmt::format("{:<12}{}", each["name"].get<std::string>(), each.value("backend", "")),
                each["summary"].get<std::string>());
   }
   if (!reason.empty()) fmt::print("  * Unavailable here: {}.\n", reason);
   fmt::print("\n");
+}
+
+void printSource(const Assignment& variant, Axis axis, const Request& request) {
+  const std::string backend = request.options.get<std::string>("backend").value_or("auto");
+  std::vector<Variant> known;
+  for (const VariantSource& source : variantSources()) {
+    if (source.axis != axis || (backend != automatic && source.backend != backend)) continue;
+    if (!contains(known, source.name)) known.push_back({source.name});
+    if (source.name != variant.text()) continue;
+    const std::string text = textOf(source);
+    return request.json
+               ? printJson({{"name", source.name}, {"backend", source.backend}, {"text", text}})
+               : fmt::print("{}", text);
+  }
+  if (known.empty()) variant.fail("has no variants on that back end");
+  variant.fail(fmt::format("must be one of {}, not '{}'", listNames(known), variant.text()));
 }
 
 }  // namespace
@@ -49,8 +67,13 @@ void list(const Request& request) {
     return request.json ? printJson({{"name", request.scene}, {"text", text}})
                         : fmt::print("{}", text);
   }
+  for (const Assignment& each : request.options) {
+    if (const std::optional<Axis> axis = each.option->type.axis)
+      return printSource(each, *axis, request);
+  }
   Platforms platforms;
-  const Options options = optionsFrom(request.options);
+  const Options options = optionsFrom(
+      request.options.only([](const Assignment& each) { return each.name() == "device"; }));
   Json groups;
   for (const SceneRow& scene : builtInScenes()) groups["scene"].push_back(entry(scene.variant));
   for (const Option& option : optionTable()) {
@@ -59,11 +82,13 @@ void list(const Request& request) {
   }
   for (const bench::SuiteRow& suite : bench::suiteTable)
     groups["suite"].push_back(entry(suite.variant));
+  for (const Variant& starter : starterKernels) groups["starter"].push_back(entry(starter));
   if (request.json) return printJson(groups);
   for (const auto& [name, entries] : groups.items())
-    printGroup(name == "scene"   ? "Scenes"
-               : name == "suite" ? "Benchmark suites"
-                                 : "--" + name,
+    printGroup(name == "scene"     ? "Scenes"
+               : name == "suite"   ? "Benchmark suites"
+               : name == "starter" ? "Kernels for `lockstep new --from`"
+                                   : "--" + name,
                entries);
 }
 

@@ -6,6 +6,7 @@
 #include "app/cli/commands.hpp"
 #include "app/session/console.hpp"
 #include "engine/io/file/text.hpp"
+#include "engine/kernels/starters.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::cli {
@@ -13,7 +14,7 @@ namespace {
 
 constexpr int runFailed = 1;
 constexpr int badInput = 2;
-constexpr int notConverged = 3;
+constexpr int fellShort = 3;
 
 // Each option's name and text, in the order given.
 using Flags = std::vector<std::pair<std::string, std::string>>;
@@ -102,8 +103,9 @@ int dispatch(int count, char** arguments) {
 
   const std::string inputHelp =
       "A built-in scene, a scene file (.toml), a checkpoint, or a Gadget file, Tipsy file or table";
-  const CLI::Option* windowInput =
-      window.add_option("INPUT", request.input, inputHelp + "; or the folder of a series");
+  const CLI::Option* windowInput = window.add_option(
+      "INPUT", request.input,
+      inputHelp + "; or the folder of a series, a kernel, or a saved trace or benchmark");
   addOptions(window, options);
   withJson(window);
   CLI::App& runCommand =
@@ -121,11 +123,24 @@ int dispatch(int count, char** arguments) {
   addBenchFlags(
       subcommand("bench", "Run the experiments: time the variants and check them", benchmark),
       request.bench, options);
+  CLI::App& newCommand =
+      subcommand("new", "Write a working kernel to start your own from", newKernel);
+  newCommand.add_option("FILE", request.input, "NAME.cu for CUDA, or NAME.cpp for the CPU")
+      ->required();
+  newCommand.add_option("--from", request.starter, "One of: " + listNames(starterKernels))
+      ->type_name("NAME");
+  CLI::App& checkCommand =
+      subcommand("check", "Compile and run kernels, and say what is wrong with each", check);
+  checkCommand.add_option("FILE", request.kernelFiles, "Kernels, or folders of them")->required();
+  addOptions(checkCommand, options, {"bodies", "device", "threads"});
   CLI::App& listCommand =
       subcommand("list", "List scenes and variants, and why one is unavailable here", list);
   listCommand.add_option("--scene", request.scene, "Print that scene's file, to copy and change")
       ->type_name("NAME");
-  addOptions(listCommand, options, {"device"});
+  addOptions(listCommand, options, {"backend", "kernel", "sync", "solver", "reduce", "device"});
+  for (const char* variant : {"--kernel", "--sync", "--solver", "--reduce"})
+    listCommand.get_option(variant)->description("Print that variant's source code");
+  listCommand.get_option("--backend")->description("Whose, if both have a variant of that name");
   addOptions(subcommand("doctor", "Check the driver, GPU, OpenGL, interop and ffmpeg", doctor),
              options, {"device"});
 
@@ -156,9 +171,9 @@ int main(int count, char** arguments) {
   } catch (const lockstep::InputError& error) {
     lockstep::tell(error.what());
     return lockstep::cli::badInput;
-  } catch (const lockstep::cli::NotConverged& error) {
+  } catch (const lockstep::cli::FellShort& error) {
     lockstep::tell(error.what());
-    return lockstep::cli::notConverged;
+    return lockstep::cli::fellShort;
   } catch (const std::bad_alloc&) {
     lockstep::tell("the host ran out of memory");
   } catch (const std::exception& error) {

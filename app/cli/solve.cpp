@@ -89,7 +89,7 @@ void solve(const Request& request) {
   writeOutputs(request, results, compares);
   if (!compares) printFacts(factsOf(results.front()), request.json);
   const Solved& best = bestOf(results);
-  if (!best.outcome().converged) throw NotConverged(whyNotConverged(best));
+  if (!best.outcome().converged) throw FellShort(whyNotConverged(best));
 }
 
 }  // namespace lockstep::cli

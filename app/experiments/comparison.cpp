@@ -32,7 +32,11 @@ Comparison::Comparison(Platforms& platforms, Readout& simulation, const std::str
       options_(simulation.options()),
       workload_(simulation.workload()),
       start_(simulation.currentWorld()),
-      report_{.option = option, .fromStep = simulation.step(), .running = true} {
+      report_{.option = option,
+              .fromStep = simulation.step(),
+              .running = true,
+              .platform = simulation.plan().platform,
+              .precision = simulation.plan().settings.precision} {
   const Options inUse = optionsInUse(options_, simulation.plan());
   const Settings& settings = inUse.settings;
   if (inUse.text(option) == notUsed || (option == "block-size" && settings.blockSize == 0) ||
@@ -82,6 +86,8 @@ void Comparison::measureSteps(const Plan& plan, ComparisonReport::Row& row) cons
                   ? trial.backend().contactReport().solver.residual
                   : sampledForceError(trial.afterOneStep(), plan.settings);
   row.checked = canBeChecked(plan.settings);
+  row.facts = trial.backend().kernelFacts();
+  if (row.facts && row.facts->launch) row.occupancy = row.facts->launch->occupancy;
   row.timing =
       trial.time(plan.settings.substeps, workload_.rigid ? effortWithContact : effortForEachValue);
 }

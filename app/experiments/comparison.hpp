@@ -17,7 +17,10 @@ struct ComparisonReport {
     std::string unavailableReason;  // why it could not be measured, or empty
     Timing timing;
     double error = 0;
-    bool checked = true;  // false if a small error proves nothing, as with a data race
+    bool checked = true;        // false if a small error proves nothing, as with a data race
+    std::optional<bool> wrong;  // a recording's own verdict; otherwise the errors are compared
+    std::optional<double> occupancy;
+    std::optional<KernelFacts> facts;
 
     [[nodiscard]] bool measured() const { return unavailableReason.empty() && timing.samples > 0; }
   };
@@ -28,6 +31,9 @@ struct ComparisonReport {
   std::string_view errorOf;
   std::vector<Row> rows;
   bool running = false;
+  // Of the run that it started from.
+  const Platform* platform = nullptr;
+  Precision precision{};
 };
 
 // A one-line summary with each value's time.

@@ -16,6 +16,14 @@ std::pair<const Platform*, int> hardwareOf(const Plan& plan) {
 void Experiments::compare(Platforms& platforms, Readout& simulation, const std::string& option) {
   Comparison next(platforms, simulation, option);
   comparison_.emplace(std::move(next));
+  sweep_.reset();
+  justBegun_ = true;
+}
+
+void Experiments::sweep(Platforms& platforms, Readout& simulation, const std::string& option) {
+  Sweep next(platforms, simulation, option);
+  sweep_.emplace(std::move(next));
+  comparison_.reset();
   justBegun_ = true;
 }
 
@@ -44,7 +52,8 @@ std::vector<std::string> Experiments::compareSolvers(Readout& simulation, const 
 }
 
 bool Experiments::running() const {
-  return (comparison_ && comparison_->report().running) || (solvers_ && solvers_->report().running);
+  return (comparison_ && comparison_->report().running) || (sweep_ && sweep_->report().running) ||
+         (solvers_ && solvers_->report().running);
 }
 
 std::optional<std::string> Experiments::advance() {
@@ -52,6 +61,9 @@ std::optional<std::string> Experiments::advance() {
   if (comparison_ && comparison_->report().running) {
     comparison_->measureNext();
     if (!comparison_->report().running) return summaryOf(comparison_->report());
+  } else if (sweep_ && sweep_->report().running) {
+    sweep_->measureNext();
+    if (!sweep_->report().running) return "swept over " + sweep_->report().option;
   } else if (solvers_ && solvers_->report().running) {
     solvers_->runNext();
     if (!solvers_->report().running) return summaryOf(solvers_->report());
@@ -61,16 +73,30 @@ std::optional<std::string> Experiments::advance() {
 
 void Experiments::stop() {
   if (comparison_) comparison_->stop();
+  if (sweep_) sweep_->stop();
   if (solvers_) solvers_->stop();
 }
 
 void Experiments::forgetComparisons() {
   comparison_.reset();
+  sweep_.reset();
   solvers_.reset();
+  profile_.reset();
 }
 
 ComparisonReport Experiments::comparison() const {
   return comparison_ ? comparison_->report() : ComparisonReport{};
+}
+
+SweepReport Experiments::sweepReport() const { return sweep_ ? sweep_->report() : SweepReport{}; }
+
+std::string Experiments::readCounters(Readout& simulation) {
+  // This waits for all queued work, which the profiler would otherwise see too.
+  simulation.measureDiagnostics();
+  const KernelProfile& profile = profile_.emplace(
+      profileKernel(simulation.plan(), simulation.currentWorld(), simulation.options().device));
+  return fmt::format("counters of {}: {}", profile.kernel,
+                     profile.counters ? profile.limit() : profile.unavailableReason);
 }
 
 SolverComparisonReport Experiments::solverComparison() const {

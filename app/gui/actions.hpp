@@ -8,6 +8,8 @@
 
 #include "app/gui/panels/layout.hpp"
 #include "app/session/session.hpp"
+#include "app/workbench/sources.hpp"
+#include "app/workbench/workbench.hpp"
 
 namespace lockstep::gui {
 
@@ -15,6 +17,7 @@ namespace lockstep::gui {
 enum class PanelAction {
   togglePanels,
   toggleInstruments,
+  toggleCode,
   toggleHelp,
   toggleMessages,
   toggleFreeze,
@@ -36,7 +39,8 @@ enum class ViewAction {
   confirm,
   cancel,
   throwBall,
-  exportSamples,
+  resume,
+  exportInstrument,
   copyCommandLine,
   quit
 };
@@ -56,8 +60,26 @@ struct SaveAs {
   std::filesystem::path path;
 };
 
+struct NewKernel {
+  std::string_view starter;
+  KernelLanguage language;
+};
+struct SaveKernel {
+  KernelDocument* document;
+};
+struct ShowSource {
+  const VariantSource* source;
+};
+// The included one for that tab, at the part whose label holds the text. With no tab, the run
+// itself.
+struct ShowRecording {
+  std::optional<Panel> tab{};
+  std::string_view part{};
+};
+
 using Action = std::variant<Command, PanelAction, ViewAction, Panel, SidePage, ToggleCompare,
-                            ToggleSolverComparison, ClearTable, PinBaseline, Inspect, SaveAs>;
+                            ToggleSolverComparison, ClearTable, PinBaseline, Inspect, SaveAs,
+                            NewKernel, SaveKernel, ShowSource, ShowRecording>;
 using Actions = std::vector<Action>;
 
 }  // namespace lockstep::gui

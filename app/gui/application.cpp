@@ -13,11 +13,6 @@
 namespace lockstep::gui {
 namespace {
 
-// What a script gets must not depend on who last used the window.
-bool isScripted(const Options& options) {
-  return options.frames || !options.screenshot.empty() || !options.video.empty();
-}
-
 std::filesystem::path preferenceFileFor(const Options& options) {
   if (isScripted(options)) return {};
   return preferenceFile(std::getenv("XDG_CONFIG_HOME"), std::getenv("HOME"));
@@ -69,6 +64,22 @@ std::vector<std::string> notesBesideProblem(const Layer& user, bool wantsJson) {
   return notes;
 }
 
+bool endsOrWrites(const Assignment& option) {
+  return option.name() == "frames" || option.option->is(trait::output);
+}
+
+// A kernel as the input stands for --kernel. A recording is returned, once it is known to be good.
+std::filesystem::path fileForWorkbench(const std::string& input, Layer& user) {
+  if (kernelLanguageOf(input)) {
+    if (user.has("kernel")) throw InputError(input + " is a kernel, and --kernel names another");
+    user.add({"kernel", input});
+  } else if (isForWorkbench(input)) {
+    readRecording(input);
+    return input;
+  }
+  return {};
+}
+
 // Before there is a window, so that a bad file is refused as any other input is.
 Turn openProblem(Session& run, const std::string& problem) {
   run.post(command::Open{problem});
@@ -81,12 +92,28 @@ Turn openProblem(Session& run, const std::string& problem) {
 
 }  // namespace
 
-void runWindow(const std::string& input, const Layer& user,
+void runWindow(const std::string& given, Layer user,
                const std::function<void(const Summary&)>& report) {
   Platforms platforms(tellOfLongStep);
+  const std::filesystem::path forWorkbench = fileForWorkbench(given, user);
+  const std::string input = isForWorkbench(given) ? std::string(defaultScene) : given;
   // An FCLIB problem has no bodies. The pile waits unseen, for the user who leaves the problem.
   const bool isProblem = looksLikeFclib(input);
-  RunSpec scene = loadScene(isProblem ? "pile" : inputToOpen(input), user, platforms);
+  std::filesystem::path toMend;
+  const auto load = [&] {
+    return loadAsTyped(isProblem ? "pile" : inputToOpen(input), user, platforms);
+  };
+  RunSpec scene;
+  try {
+    scene = load();
+  } catch (const WrongKernel& wrong) {
+    // The window is the place to mend it, but a script would take another kernel's results for its
+    // own.
+    if (report || std::ranges::any_of(user, endsOrWrites) || !user.has("kernel")) throw;
+    toMend = wrong.file;
+    user.remove("kernel");
+    scene = load();
+  }
   requireWritableOutputs(scene);
   const Options options = scene.options;
   // A script cannot be asked, and its outputs would pass for those of the steps that it wanted.
@@ -106,6 +133,7 @@ void runWindow(const std::string& input, const Layer& user,
     std::ranges::move(notesBesideProblem(user, report != nullptr), std::back_inserter(notes));
   }
   if (!isScripted(options)) run.offerLastRun(launch.opening.notices);
+  launch.forWorkbench = toMend.empty() ? forWorkbench : toMend;
   launch.wantsSummary = report != nullptr;
   for (const std::string& note : notes) launch.opening.notices.push_back({note});
 

@@ -9,7 +9,7 @@ namespace lockstep::gui {
 
 // Opens the window, and returns once it has closed and the outputs are written. A summary takes
 // about as long as a step, so there is none unless `report` is given.
-void runWindow(const std::string& input, const Layer& user,
+void runWindow(const std::string& given, Layer user,
                const std::function<void(const Summary&)>& report);
 
 // The same on a program's simulation, with `options` for the window's own: its size, its pictures

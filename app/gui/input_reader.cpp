@@ -18,7 +18,7 @@ FrameInput InputReader::take(const std::function<void(const FrameInput&)>& layOu
 
   InputQueue& queue = window_.input();
   for (;;) {
-    const bool typing = ImGui::GetIO().WantTextInput;
+    const bool typing = ImGui::GetIO().WantTextInput || panels_.editing();
     FrameInput input = queue.takeFrame(typing);
     if (input.shortcut) takeShortcut(*input.shortcut, typing);
     if (queue.empty() || !actions_.empty()) return input;

@@ -7,6 +7,10 @@
 
 namespace lockstep::gui {
 
+bool isScripted(const Options& options) {
+  return options.frames || !options.screenshot.empty() || !options.video.empty();
+}
+
 MainLoop::MainLoop(Session& run, PreferenceStore& preferences, Launch launch)
     : launch_(std::move(launch.options)),
       wantsSummary_(launch.wantsSummary),
@@ -18,12 +22,17 @@ MainLoop::MainLoop(Session& run, PreferenceStore& preferences, Launch launch)
                                                     : Window::Opening::plain),
       scene_(std::move(launch.storedView), messages_),
       capturer_(launch_.capture, messages_),
-      panels_(preferences.current(), messages_),
+      panels_(preferences.current(), messages_, workbench_),
       history_(launch_) {
   hear(launch.opening);
   if (!window_.note().empty()) tell(window_.note());
   scene_.open(run_.readout(), false);
   scene_.publish(run_.readout());
+  hearWorkbench();
+  if (!launch.forWorkbench.empty()) openInWorkbench(launch.forWorkbench);
+  // Whoever names a kernel means to work on it, unless a script is taking pictures.
+  if (!workbench_.documents().empty() && !isScripted(launch_))
+    panels_.showCode({.document = &workbench_.documents().front()});
   if (!launch_.video.empty()) capturer_.startRecording(launch_.video, window_.pixelSize());
 }
 
@@ -59,6 +68,7 @@ void MainLoop::pass() {
   const bool advanced = takeTurn();
   if (!run_.busy() && scene_.wantsPublishing()) messages_.attempt([&] { publish(); });
   hearWriters();
+  hearWorkbench();
   messages_.attempt([&] { capturer_.collectScreenshot(Capturer::Wait::no); });
   constexpr double msBetweenSaves = 1000;
   if (hostClockMs() - savedAtMs_ > msBetweenSaves) savePreferences();

@@ -18,10 +18,16 @@ namespace lockstep::gui {
 struct Launch {
   Options options;  // its outputs hold whichever scenes come later
   Layer storedView;
-  Turn opening;  // what the run did before there was a window
+  Turn opening;                        // what the run did before there was a window
+  std::filesystem::path forWorkbench;  // a file to open at the start, or empty
   bool wantsSummary = false;
   bool isGuest = false;  // in another program, which it must never end
 };
+
+// What a script gets must not depend on who last used the window.
+bool isScripted(const Options& options);
+// Whether it is a kernel or a recording, which opens beside the scene and not in its place.
+bool isForWorkbench(const std::filesystem::path& file);
 
 class MainLoop {
  public:
@@ -69,6 +75,12 @@ class MainLoop {
   void layOutPanels(const FrameInput& input);
   [[nodiscard]] PictureFormat sceneFormat() const;
 
+  // main_loop_workbench.cpp
+  void openInWorkbench(const std::filesystem::path& file);
+  void showRecording(const ShowRecording& wanted);
+  void hearWorkbench();
+  void exportInstrument();
+
   // main_loop_recording.cpp
   void toggleRecording(std::string_view format);
   void film(const std::function<void()>& work);
@@ -83,6 +95,7 @@ class MainLoop {
   Messages messages_;
   SceneView scene_;
   Capturer capturer_;
+  Workbench workbench_;
   Panels panels_;
   Gestures gestures_;
   TooltipClock tooltips_;

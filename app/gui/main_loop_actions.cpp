@@ -42,11 +42,24 @@ void MainLoop::perform(const Action& action) {
           [&](PinBaseline pin) { history_.scoreboard().pin(pin.configuration); },
           [&](Inspect click) { scene_.inspect(click); },
           [&](const SaveAs& save) { saveAs(save.path); },
+          [&](NewKernel wanted) {
+            KernelDocument& document = workbench_.create(wanted.starter, wanted.language);
+            tell("wrote " + document.file.string());
+            panels_.showCode({.document = &document});
+          },
+          [&](SaveKernel save) { Workbench::save(*save.document); },
+          [&](ShowSource show) { panels_.showCode({show.source}); },
+          [&](const ShowRecording& wanted) { showRecording(wanted); },
       },
       action);
 }
 
 void MainLoop::post(const Command& command) {
+  if (const auto* const open = std::get_if<command::Open>(&command);
+      open != nullptr && isForWorkbench(open->input)) {
+    openInWorkbench(open->input);
+    return preferences_.current().addRecentFile(open->input);
+  }
   if (const auto* const change = std::get_if<command::Change>(&command)) {
     const Option& option = optionNamed(change->option);
     if (option.appliesAtOnce()) return changeAtOnce(option, change->value);
@@ -104,11 +117,11 @@ void MainLoop::performOnView(ViewAction action) {
       const auto [from, target] = scene_.edit().lineOfSight();
       return run_.post(command::ThrowBall{from, target});
     }
-    case ViewAction::exportSamples: {
-      const std::filesystem::path path = unusedName("diagnostics", ".csv");
-      writeSamplesCsv(path, run_.status().trends.wholeRun.samples());
-      return tell("saved " + path.string());
-    }
+    case ViewAction::resume:
+      if (run_.status().pauseWanted) run_.post(command::TogglePause{});
+      return;
+    case ViewAction::exportInstrument:
+      return exportInstrument();
     case ViewAction::copyCommandLine: {
       const std::string line = commandLineOf(setupShown(run_.status(), scene_.startingView()));
       window_.setClipboard(line);

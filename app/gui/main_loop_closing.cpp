@@ -20,6 +20,7 @@ bool needsLastState(const Options& options) {
 
 void MainLoop::close(Ending& ending) {
   savePreferences();
+  for (Notice& notice : workbench_.keepUnsaved()) messages_.add(std::move(notice));
   finishPictures(ending);
   stopWorker(ending);
   glFinish();

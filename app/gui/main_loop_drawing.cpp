@@ -62,7 +62,7 @@ void MainLoop::layOutPanels(const FrameInput& input) {
   window_.beginPanels(input);
   tooltips_.tick(input, glfwGetTime());
   const ViewStatus view = viewStatus();
-  layout_ = panels_.draw({run_.status(), view, history_, actions_, fieldEdit_});
+  layout_ = panels_.draw({run_.status(), view, history_, actions_, fieldEdit_}, input);
   messages_.attempt([&] {
     scene_.steer([&](render::Camera& camera) {
       gestures_.follow(input, fitted(sceneFormat().size, sceneIn(layout_, pixels)),

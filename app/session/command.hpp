@@ -2,12 +2,16 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <optional>
 #include <string>
 #include <variant>
 
 #include "sim/device/vector.hpp"
 
 namespace lockstep {
+
+struct KernelBuild;
 
 namespace command {
 // An FCLIB file pauses the scene, and compares the solvers on it.
@@ -39,12 +43,22 @@ struct StepOnce {};
 struct Compare {
   std::string option;
 };
-// Likewise.
+// These two likewise.
+struct Sweep {
+  std::string option;
+};
 struct CompareSolvers {
   bool warm;
 };
 struct StopMeasuring {};
 struct MeasureRoofline {};
+struct ReadCounters {};
+// Gives the build a row, and switches to it. It must not be harmful.
+struct UseKernel {
+  std::shared_ptr<const KernelBuild> build;
+  std::optional<double> ms{};  // that it took at the run's size
+  std::optional<std::filesystem::file_time_type> savedAt{};
+};
 struct ThrowBall {
   Vec3d from;
   Vec3d target;
@@ -67,11 +81,12 @@ struct Leave {
 };
 }  // namespace command
 
-using Command = std::variant<command::Open, command::Restart, command::BringBack, command::Change,
-                             command::Cycle, command::Answer, command::TogglePause,
-                             command::StepOnce, command::Compare, command::CompareSolvers,
-                             command::StopMeasuring, command::MeasureRoofline, command::ThrowBall,
-                             command::TurnOver, command::ExportContacts, command::SaveCheckpoint,
-                             command::SaveBodies, command::Seek, command::Leave>;
+using Command =
+    std::variant<command::Open, command::Restart, command::BringBack, command::Change,
+                 command::Cycle, command::Answer, command::TogglePause, command::StepOnce,
+                 command::Compare, command::Sweep, command::CompareSolvers, command::StopMeasuring,
+                 command::MeasureRoofline, command::ReadCounters, command::UseKernel,
+                 command::ThrowBall, command::TurnOver, command::ExportContacts,
+                 command::SaveCheckpoint, command::SaveBodies, command::Seek, command::Leave>;
 
 }  // namespace lockstep

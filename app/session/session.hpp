@@ -76,9 +76,12 @@ class Session {
   void execute(const command::TogglePause& toggle);
   void execute(const command::StepOnce& step);
   void execute(const command::Compare& compare);
+  void execute(const command::Sweep& sweep);
   void execute(const command::CompareSolvers& compare);
   void execute(const command::StopMeasuring& stop);
   void execute(const command::MeasureRoofline& measure);
+  void execute(const command::ReadCounters& read);
+  void execute(const command::UseKernel& use);
   void execute(const command::ThrowBall& ball);
   void execute(const command::TurnOver& turn);
   void execute(const command::ExportContacts& save);
@@ -100,6 +103,7 @@ class Session {
   void keepForRestart(const Assignment& change, const Options& before);
   void advance(std::int64_t frame, bool finished);
   void refreshChoices();
+  void listMissing(Axis axis, std::vector<Choice>& choices);
 
   void endCancelledTurn();
   void foresee(const Command& command);
@@ -127,6 +131,7 @@ class Session {
   std::size_t changesSeen_ = 0;
   std::optional<OpenProblem> problem_;
   std::optional<KernelFacts> kernelFacts_;
+  std::string kernelSymbol_;
   Turn turn_;
   std::map<std::string_view, std::vector<Choice>> choices_;
 

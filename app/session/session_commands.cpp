@@ -229,6 +229,14 @@ void Session::execute(const command::Compare& compare) {
   experiments_.compare(platforms_, *readout_, compare.option);
 }
 
+void Session::execute(const command::Sweep& sweep) {
+  experiments_.sweep(platforms_, *readout_, sweep.option);
+}
+
+void Session::execute(const command::ReadCounters& /*read*/) {
+  turn_.notices.push_back({experiments_.readCounters(*readout_)});
+}
+
 void Session::execute(const command::CompareSolvers& compare) {
   if (problem_) return compareSolversOn(*problem_);
   experiments_.compareSolvers(*readout_, compare.warm);

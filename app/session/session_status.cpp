@@ -14,11 +14,26 @@ void keepRecent(std::vector<double>& samples, double sample) {
 
 void Session::refreshChoices() {
   kernelFacts_ = readout_->backend().kernelFacts();
+  kernelSymbol_ = readout_->backend().kernelSymbol();
   for (const Option& option : optionTable()) {
     if (option.effect != Effect::live || (!option.type.axis && option.type.values.empty()))
       continue;
     choices_[option.name] =
         choicesFor(option, platforms_, readout_->options(), readout_->workload());
+    if (option.type.axis) listMissing(*option.type.axis, choices_[option.name]);
+  }
+}
+
+// With no GPU, its variants are listed all the same, with the reason.
+void Session::listMissing(Axis axis, std::vector<Choice>& choices) {
+  // Asking would start CUDA, which a run that has named the CPU need not wait for.
+  if (readout_->options().backend == "cpu") return;
+  const Platform& cuda = platforms_.cuda(readout_->options().device);
+  if (cuda.unavailableReason().empty()) return;
+  for (const Variant& variant : cuda.variants(axis)) {
+    const auto isListed = [&](const Choice& each) { return each.variant.name == variant.name; };
+    if (std::ranges::none_of(choices, isListed))
+      choices.push_back({variant, "it needs CUDA, and " + cuda.unavailableReason()});
   }
 }
 
@@ -56,7 +71,13 @@ void Session::refreshStatus() {
              paused_,
              simulation.refusal(),
              proposal_,
-             simulation.step() > 0};
+             simulation.step() > 0,
+             experiments_.sweepReport(),
+             experiments_.profile(),
+             platforms_.userKernels(),
+             kernelSymbol_,
+             simulation.options().backend != "cpu" &&
+                 platforms_.cuda(simulation.options().device).unavailableReason().empty()};
   if (problem_) status_.options.settings.limits = status_.plan.settings.limits = problem_->limits();
   for (const Command& command : queue_) foresee(command);
 }

@@ -34,7 +34,10 @@ void Session::apply(const Assignment& change) {
     return goOnIfAnswered();
   }
   const Options before = readout_->options();
-  simulation_->set({settingOf(change)});
+  // The name of a kernel's first version is also that of its file, which may have changed since.
+  const UserKernel* const user =
+      change.name() == "kernel" ? findUserKernel(platforms_, change.text()) : nullptr;
+  simulation_->set({user != nullptr ? Setting{"kernel", exactNameOf(*user)} : settingOf(change)});
   if (problem_ && bearsOnComparison(change.name())) problem_->given.add(change);
   keepForRestart(change, before);
   goOnIfAnswered();

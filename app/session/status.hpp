@@ -68,8 +68,15 @@ struct Status {
   std::optional<StepRefusal> refusal;
   std::optional<Proposal> proposal;
   bool stepped = false;  // since the scene was loaded
+  SweepReport sweep;
+  std::optional<KernelProfile> profile;  // the last that was asked for
+  std::vector<const UserKernel*> userKernels;
+  std::string kernelSymbol;  // see BackendReadout
+  bool gpuUsable = false;    // there is one, and the options do not rule it out
 
-  [[nodiscard]] bool measuring() const { return comparison.running || solvers.running; }
+  [[nodiscard]] bool measuring() const {
+    return comparison.running || sweep.running || solvers.running;
+  }
   [[nodiscard]] bool showsProblem() const { return problem.has_value(); }
   [[nodiscard]] const std::string& subject() const { return problem ? problem->file : input; }
 

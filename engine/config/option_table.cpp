@@ -50,7 +50,7 @@ constexpr auto options = std::to_array<Option>({
   {"backend", "NAME", LOCKSTEP_FIELD(backend), oneOf(backends), live, variant | incidental,
    "Where the simulation runs"},
   {"kernel", "NAME", LOCKSTEP_FIELD(settings.kernel), variantOf(Axis::kernel), live, variant,
-   "How gravity is summed; see `lockstep list`"},
+   "How gravity is summed; see `lockstep list`. Or a .cu or .cpp file of your own"},
   {"sync", "NAME", LOCKSTEP_FIELD(settings.sync), variantOf(Axis::sync), live, variant | incidental,
    "How the host and the GPU's streams wait for each other; see `lockstep list`"},
   {"solver", "NAME", LOCKSTEP_FIELD(settings.solver), variantOf(Axis::solver), live, variant,

@@ -6,6 +6,7 @@
 
 #include "gpu/backend/cuda_platform.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/user_kernel.hpp"
 #include "sim/cpu/cpu_backend.hpp"
 
 namespace lockstep {
@@ -40,6 +41,11 @@ void requireKnownNames(const std::vector<const Platform*>& platforms, const Opti
       }
     }
     if (contains(known, option.textIn(options))) continue;
+    if (const std::string file = withoutVersion(option.textIn(options));
+        option.name == "kernel" && (file.ends_with(".cu") || file.ends_with(".cpp"))) {
+      throw InputError(fmt::format(
+          "{0} is code, which runs only if you name it yourself, as with --kernel {0}", file));
+    }
     throw InputError(fmt::format("{} must be one of {}, not '{}'", option.name, listNames(known),
                                  option.textIn(options)));
   }
@@ -67,6 +73,18 @@ const Platform& Platforms::cuda(int device) {
   std::unique_ptr<Platform>& platform = cuda_[device];
   if (!platform) platform = gpu::makeCudaPlatform(gpu::findDevice(device));
   return *platform;
+}
+
+void Platforms::addKernel(const std::shared_ptr<const UserKernel>& kernel, int device) {
+  if (kernel->language == KernelLanguage::cuda) cuda(device);
+  (kernel->language == KernelLanguage::cuda ? cuda_[device] : cpu_)->addKernel(kernel);
+  userKernels_.push_back(kernel.get());
+}
+
+std::string withoutVersion(std::string kernel) {
+  const std::size_t mark = kernel.find_last_not_of("0123456789");
+  if (mark != std::string::npos && kernel[mark] == '@') kernel.resize(mark);
+  return kernel;
 }
 
 const Platform& choosePlatform(Platforms& platforms, const Options& options) {

@@ -20,16 +20,24 @@ class Platforms {
   std::vector<const Platform*> all(int device) { return {&cuda(device), &cpu()}; }
   [[nodiscard]] ProgressCallback tellProgress() const { return tellProgress_; }
 
+  // See engine/kernels/user_kernels.hpp. The platforms hold them, in the order of their coming.
+  void addKernel(const std::shared_ptr<const UserKernel>& kernel, int device);
+  [[nodiscard]] const std::vector<const UserKernel*>& userKernels() const { return userKernels_; }
+
  private:
   std::unique_ptr<Platform> cpu_;
   std::map<int, std::unique_ptr<Platform>> cuda_;
   ProgressCallback tellProgress_;
+  std::vector<const UserKernel*> userKernels_;
 };
 
 struct Plan {
   const Platform* platform = nullptr;
   Settings settings;  // with no `auto` left
 };
+
+// The file that a value of `kernel` comes from, as mine.cu of mine.cu@2. Others stay as they are.
+std::string withoutVersion(std::string kernel);
 
 // Only `auto` falls back: a variant that was named and cannot run is an InputError.
 const Platform& choosePlatform(Platforms& platforms, const Options& options);

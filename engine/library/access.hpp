@@ -1,6 +1,7 @@
 // What the project's own programs need beside the public Simulation. It is not installed.
 #pragma once
 
+#include "engine/kernels/user_kernels.hpp"
 #include "engine/readout.hpp"
 #include "lockstep/simulation.hpp"
 
@@ -11,6 +12,18 @@ Layer layerFrom(const std::vector<Setting>& settings);
 SettingValue settingValueOf(const Assignment& assignment);
 inline Setting settingOf(const Assignment& change) {
   return {std::string(change.name()), change.text()};
+}
+
+// Loads an input with what the user has typed, and so with the kernels' files that this names. It
+// puts their rows' names into `typed`, so that a restart compiles nothing.
+template <class Input>
+RunSpec loadAsTyped(const Input& input, Layer& typed, Platforms& platforms) {
+  std::vector<std::string> notes;
+  const auto device = static_cast<int>(typed.get<std::int64_t>("device").value_or(0));
+  typed = withUserKernels(typed, platforms, device, notes);
+  RunSpec scene = loadScene(input, typed, platforms);
+  scene.notes.insert(scene.notes.end(), notes.begin(), notes.end());
+  return scene;
 }
 
 struct SimulationAccess {

@@ -52,9 +52,9 @@ void requireNoOutputs(const Layer& user) {
 template <class Input>
 RunSpec loadWithoutOutputs(const Input& input, const std::vector<Setting>& settings,
                            Platforms& platforms) {
-  const Layer user = layerFrom(settings);
+  Layer user = layerFrom(settings);
   requireNoOutputs(user);
-  RunSpec scene = loadScene(input, user, platforms);
+  RunSpec scene = loadAsTyped(input, user, platforms);
   for (const Output& output : outputsOf(scene.options))
     scene.notes.push_back(
         fmt::format("the library does not write {}, which the scene names", output.path.string()));
@@ -223,7 +223,10 @@ void Simulation::set(const std::vector<Setting>& settings) {
     if (change.option->effect == Effect::restart || change.option->effect == Effect::launch)
       change.fail("cannot change during a run");
   }
-  parts_->engine().changeAll(changes);
+  Engine& engine = parts_->engine();
+  std::vector<std::string> notes;
+  engine.changeAll(withUserKernels(changes, engine.platforms(), engine.options().device, notes));
+  for (std::string& note : notes) engine.note(std::move(note));
 }
 
 SettingValue Simulation::get(const std::string& name) const {

@@ -51,11 +51,12 @@ class CudaBackend final : public Backend {
   void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) override {
     finish();
     if (meter_) meter_->discard();
-    stepper_.edit(edit, edited);
     outdated_ = outdated_ || edit.changesGravity() || !resolved.forces.empty();
-    if (!edit.changesScene()) return;
-    // Both hold the old count and the old tables.
+    if (!edit.changesScene()) return stepper_.edit(edit, edited);
+    // The meter and the launcher hold the old count and the old tables.
     meter_.reset();
+    const BlockCache::Use reuse(spareBlocks_);
+    stepper_.edit(edit, edited);
     launcher_.release();
     pending_ = resolved;
   }
@@ -63,11 +64,20 @@ class CudaBackend final : public Backend {
   void refresh() override {
     if (!outdated_) return;
     executor_.makeCurrent();
-    if (pending_) launcher_.configure(*pending_);
+    if (pending_) {
+      const BlockCache::Use reuse(spareBlocks_, BlockCache::Use::sameEdit);
+      launcher_.configure(*pending_);
+    }
     pending_.reset();
     if (stepper_.gravitates()) launcher_.computeForces();
     stepper_.addOtherForces();
     outdated_ = false;
+  }
+
+  void repeatForces() override {
+    outdated_ = true;
+    refresh();
+    finish();
   }
 
   void advance(int steps, std::int64_t frame) override {
@@ -98,6 +108,11 @@ class CudaBackend final : public Backend {
   [[nodiscard]] std::optional<KernelFacts> kernelFacts() const override {
     executor_.makeCurrent();
     return launcher_.kernelFacts();
+  }
+
+  [[nodiscard]] std::string kernelSymbol() const override {
+    executor_.makeCurrent();
+    return launcher_.kernelSymbol();
   }
 
   void sampleDiagnostics() override {
@@ -327,7 +342,8 @@ class CudaBackend final : public Backend {
   StepLauncher<Real> launcher_;
   std::unique_ptr<DiagnosticsMeter<Real>> meter_;  // after an edit, none until the next sample
   bool outdated_ = true;                           // the accelerations
-  std::optional<Settings> pending_;                // for the launcher, after an edit
+  BlockCache spareBlocks_;
+  std::optional<Settings> pending_;  // for the launcher, after an edit
 
   std::array<Slot, frameSlots> slots_;
   std::deque<Frame> frames_;  // that have not ended

@@ -11,8 +11,10 @@
 #include "gpu/sync/strategy_table.hpp"
 #include "sim/constraints/contact_problem.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/user_kernel.hpp"
 #include "sim/step/checks.hpp"
 #include "sim/step/framed_backend.hpp"
+#include "sim/step/user_rows.hpp"
 
 namespace lockstep::gpu {
 namespace {
@@ -36,7 +38,7 @@ class CudaPlatform final : public Platform {
   [[nodiscard]] std::string unavailableReason() const override { return device_.unavailableReason; }
 
   [[nodiscard]] std::vector<Variant> variants(Axis axis) const override {
-    if (axis == Axis::kernel) return variantsOf(cudaKernels());
+    if (axis == Axis::kernel) return withUserKernels(variantsOf(cudaKernels()), *this);
     if (axis == Axis::solver) return variantsOf(cudaSolvers());
     if (axis == Axis::reduce) return variantsOf(reductions());
     return variantsOf(syncStrategies());
@@ -64,8 +66,8 @@ class CudaPlatform final : public Platform {
   [[nodiscard]] Settings resolve(Settings settings, const Workload& workload) const override {
     settings = resolveKernelAndSolver(settings, workload, bestKernel(settings, workload));
     if (settings.reduce == automatic) settings.reduce = defaultReduction;
-    const KernelRow kernel =
-        settings.kernel == notUsed ? KernelRow{} : rowNamed(cudaKernels(), settings.kernel);
+    settings.userKernel = userKernelFor(*this, settings, workload);
+    const KernelRow kernel = settings.kernel == notUsed ? KernelRow{} : cudaKernelFor(settings);
     settings.blockSize = settings.kernel == notUsed ? 0 : blockSizeFor(kernel, settings);
     if (kernel.mover != Mover::ownKernels && workload.rigid) {
       throw InputError(
@@ -82,7 +84,7 @@ class CudaPlatform final : public Platform {
     const bool fused = rowNamed(syncStrategies(), settings.sync).fusesSteps;
     if (fused) requireFusable(settings, workload, kernel);
     const bool stepIsOneKernel = kernel.mover != Mover::ownKernels && kernel.mover != Mover::host;
-    if (stepIsOneKernel)
+    if (stepIsOneKernel || settings.userKernel)
       requireShortLaunch(settings.kernel + " runs a step", settings, workload, 1);
     settings.limits = limitsOn(device_, settings.limits);
 
@@ -140,7 +142,7 @@ class CudaPlatform final : public Platform {
                                                  const KernelRow& kernel) const {
     if (!workload.forces.empty()) return "event";
     const bool small = std::pow(workload.bodies, 2) <= 1.6e5 * device_.strength(settings.precision);
-    const bool fusable = !workload.rigid && settings.kernel != notUsed &&
+    const bool fusable = !workload.rigid && !settings.userKernel && settings.kernel != notUsed &&
                          settings.kernel != treeKernel && kernel.mover == Mover::ownKernels &&
                          !tripsWatchdog(settings, workload, settings.substeps);
     return small && fusable && settings.substeps >= 4 ? "grid" : "graph";
@@ -162,6 +164,7 @@ class CudaPlatform final : public Platform {
     if (settings.kernel == notUsed) refuse("built around the forces, and G is 0");
     if (settings.kernel == treeKernel)
       refuse("but building the tree takes a sort and a scan that are launches of their own");
+    if (settings.userKernel) refuse(fmt::format("but {} is a kernel of its own", settings.kernel));
     if (kernel.mover == Mover::host)
       refuse(fmt::format("but {} needs the host in every step", settings.kernel));
     requireShortLaunch(settings.sync + " runs a frame", settings, workload, settings.substeps);
@@ -187,6 +190,9 @@ class CudaPlatform final : public Platform {
   static int blockSizeFor(const KernelRow& kernel, const Settings& settings) {
     const BlockSizes& sizes = kernel.blockSizes;
     if (settings.blockSize == 0) return sizes.usual;
+    if (settings.userKernel && settings.userKernel->shape.blockSize > 0 &&
+        settings.blockSize != sizes.usual)
+      throw InputError(fmt::format("{} sets its own block size, {}", settings.kernel, sizes.usual));
     if (sizes.allow(settings.blockSize, settings.precision)) return settings.blockSize;
     throw InputError(fmt::format("{} takes blocks of {}up to {} threads, not {}", settings.kernel,
                                  sizes.multipleOf > 1 ? "whole warps, " : "",

@@ -57,6 +57,13 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
     return gravity_.kernel->facts(fused);
   }
 
+  [[nodiscard]] std::string kernelSymbol() const {
+    if (!gravity_.kernel) return {};
+    const bool fused = strategyRow(stepper_.settings()).fusesSteps;
+    return gravity_.wholeSteps ? gravity_.wholeSteps->symbol(fused)
+                               : gravity_.kernel->symbol(fused);
+  }
+
   // Null under the other kernels.
   [[nodiscard]] TreeKernel<Real>* tree() const {
     return dynamic_cast<TreeKernel<Real>*>(gravity_.kernel.get());
@@ -121,7 +128,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
   }
 
   Gravity makeGravity(const Settings& settings) const {
-    const KernelRow& row = rowNamed(cudaKernels(), settings.kernel);
+    const KernelRow row = cudaKernelFor(settings);
     const ForceSetup<Real> setup{stepper_.forceProblem(),
                                  stepper_.state().status,
                                  settings.blockSize,
@@ -130,6 +137,10 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
                                  &executor_,
                                  settings.theta};
     const ParticleStep<Real> step = stepper_.particleStep(settings);
+    if constexpr (std::is_same_v<Real, float>) {
+      if (settings.userKernel)
+        return {row.variant.name, makeUserKernel(*settings.userKernel, setup)};
+    }
     Gravity gravity{row.variant.name, row.make.get<Real>()(setup)};
     BodyArrays<Real>& spare = gravity.spare;
     if (row.mover == Mover::forceKernelBetweenBuffers || strategyRow(settings).fusesSteps)

@@ -173,6 +173,10 @@ class DirectKernelLauncher final : public ForceKernel<Real> {
               : shaped(forceBlocks<Real, DirectKernel>, directKernel_.blocks).facts());
   }
 
+  [[nodiscard]] std::string symbol(bool fused) const override {
+    return fused ? fusedLaunch().symbol() : shaped(forceBlocks<Real, DirectKernel>, 1).symbol();
+  }
+
  private:
   template <class Kernel>
   [[nodiscard]] auto shaped(Kernel kernel, int blocks) const {

@@ -42,6 +42,8 @@ class ForceKernel {
 
   // Empty where the work depends on the bodies' positions, as for the tree.
   [[nodiscard]] virtual std::optional<KernelFacts> facts(bool fused) const = 0;
+  // The mangled name of the function that sums the forces.
+  [[nodiscard]] virtual std::string symbol(bool fused) const = 0;
 };
 
 template <class Real>

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sim/core/user_kernel.hpp"
 #include "sim/device/force_problem.hpp"
 
 namespace lockstep::gpu {
@@ -58,12 +59,12 @@ constexpr std::array<KernelRow, 11> table{{
      .make = {ifBuilt<&makeTreeKernel<float>>(), ifBuilt<&makeTreeKernel<double>>()},
      .blockSizes = warpPerGroup,
      .takesSeveralSoftenings = true},
-    {.variant = {"pingpong",
+    {.variant = {pingpongKernel,
                  "A whole step in one kernel, from one buffer to another, which then swap."},
      .make = directKernel<Tiled>,
      .mover = Mover::forceKernelBetweenBuffers},
     {.variant =
-         {"racy",
+         {racyKernel,
           "A whole step in one kernel, in place: wrong, since blocks read what others write."},
      .make = directKernel<Tiled>,
      .mover = Mover::forceKernelInPlace},
@@ -72,6 +73,14 @@ constexpr std::array<KernelRow, 11> table{{
 }  // namespace
 
 std::span<const KernelRow> cudaKernels() { return table; }
+
+KernelRow cudaKernelFor(const Settings& resolved) {
+  const UserKernel* const user = resolved.userKernel.get();
+  if (user == nullptr) return rowNamed(cudaKernels(), resolved.kernel);
+  return {.variant = {user->name, user->summary},
+          .blockSizes = {user->shape.ownOrUsualBlockSize(), 1, user->largestBlock, 0},
+          .scratchBytesPerBody = 2 * sizeof(Vec4f)};
+}
 
 // The choice uses fixed thresholds and not timings, so that a run is reproducible. They are the
 // crossover points that `lockstep bench gravity` shows.

@@ -22,6 +22,10 @@ std::unique_ptr<ForceKernel<Real>> makeForceKernel(const ForceSetup<Real>& setup
 template <class Real>
 std::unique_ptr<ForceKernel<Real>> makeTreeKernel(const ForceSetup<Real>& setup);
 
+// Throws InputError if the kernel fails its trial at this size.
+std::unique_ptr<ForceKernel<float>> makeUserKernel(const UserKernel& kernel,
+                                                   const ForceSetup<float>& setup);
+
 template <class Real>
 using KernelFactory = std::unique_ptr<ForceKernel<Real>> (*)(const ForceSetup<Real>&);
 
@@ -62,6 +66,8 @@ struct KernelRow {
 };
 
 std::span<const KernelRow> cudaKernels();
+// The row of a user's kernel has no factory.
+KernelRow cudaKernelFor(const Settings& resolved);
 
 // The kernel that `auto` selects, among the direct kernels that allow the block size in the
 // settings.

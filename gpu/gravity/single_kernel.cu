@@ -122,6 +122,11 @@ KernelFacts SingleKernelSteps<Real>::facts(bool fused) const {
                                          : shaped(false, setup_).facts());
 }
 
+template <class Real>
+std::string SingleKernelSteps<Real>::symbol(bool fused) const {
+  return shaped(fused, setup_).symbol();
+}
+
 template class SingleKernelSteps<float>;
 template class SingleKernelSteps<double>;
 

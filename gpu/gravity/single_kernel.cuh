@@ -20,6 +20,7 @@ class SingleKernelSteps {
   void endFrame(int steps) const;
 
   [[nodiscard]] KernelFacts facts(bool fused) const;
+  [[nodiscard]] std::string symbol(bool fused) const;
 
  private:
   ForceSetup<Real> setup_;

@@ -84,6 +84,10 @@ class TreeLauncher final : public TreeKernel<Real> {
 
   [[nodiscard]] std::optional<KernelFacts> facts(bool) const override { return std::nullopt; }
 
+  [[nodiscard]] std::string symbol(bool) const override {
+    return launchOf(walkGroups<Real, false>, 1, 1, 0, 1).symbol();
+  }
+
  private:
   template <class Kernel>
   void launch(Kernel kernel, int first, int count, cudaStream_t stream) const {

@@ -1,10 +1,8 @@
 // cuBLAS is column-major, so it sees each of our row-major matrices transposed.
-#include <dlfcn.h>
-
 #include <string>
 
+#include "gpu/jit/toolkit.hpp"
 #include "gpu/lab/cublas.cuh"
-#include "sim/core/errors.hpp"
 
 namespace lockstep::gpu {
 namespace {
@@ -17,23 +15,12 @@ constexpr int upperPart = 1;
 constexpr int ownDiagonal = 0;
 constexpr int unitDiagonal = 1;
 
-void* openLibrary() {
-  const std::string name = "libcublas.so." + std::to_string(CUDART_VERSION / 1000);
-  void* const library = dlopen(name.c_str(), RTLD_NOW);
-  if (library == nullptr)
-    throw InputError(std::string("cuBLAS cannot be loaded (") + dlerror() +
-                     "); add the CUDA Toolkit's lib64 folder to LD_LIBRARY_PATH");
-  return library;
-}
-
 }  // namespace
 
 template <class Real>
 template <class... Arguments>
 void Cublas<Real>::call(const char* name, Arguments... arguments) const {
-  const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library_, name));
-  if (function == nullptr) throw InputError(std::string("this cuBLAS has no ") + name);
-  if (const int status = function(arguments...); status != 0)
+  if (const int status = library_.call(name, arguments...); status != 0)
     throw std::runtime_error(std::string(name) + " failed with status " + std::to_string(status));
 }
 
@@ -46,10 +33,11 @@ void Cublas<Real>::compute(std::string_view routine, Arguments... arguments) con
 }
 
 template <class Real>
-Cublas<Real>::Cublas(cudaStream_t stream) : library_(openLibrary()) {
+Cublas<Real>::Cublas(cudaStream_t stream)
+    : library_("cuBLAS", toolkitLibrary("cublas"), adviceOnToolkit) {
   void* handle = nullptr;
   call("cublasCreate_v2", &handle);
-  handle_.reset(handle, reinterpret_cast<int (*)(void*)>(dlsym(library_, "cublasDestroy_v2")));
+  handle_.reset(handle, reinterpret_cast<int (*)(void*)>(library_.find("cublasDestroy_v2")));
   call("cublasSetStream_v2", handle, stream);
 }
 

@@ -7,6 +7,8 @@
 #include <memory>
 #include <string_view>
 
+#include "sim/core/dynamic_library.hpp"
+
 namespace lockstep::gpu {
 
 template <class Real>
@@ -30,7 +32,7 @@ class Cublas {
   template <class... Arguments>
   void compute(std::string_view routine, Arguments... arguments) const;
 
-  void* library_;  // never closed, since it registers handlers that run at exit
+  DynamicLibrary library_;
   std::shared_ptr<void> handle_;
 };
 

@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "gpu/runtime/check.cuh"
+#include "gpu/runtime/device_memory.cuh"
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
 
@@ -69,35 +70,17 @@ inline void orderAfter(cudaStream_t waiting, cudaStream_t source, const Event& l
   check(cudaStreamWaitEvent(waiting, link.get()));
 }
 
-inline double freeDeviceMemory() {
-  std::size_t free = 0;
-  std::size_t total = 0;
-  check(cudaMemGetInfo(&free, &total));
-  return static_cast<double>(free);
-}
-
 template <class T>
 class DeviceBuffer {
  public:
   DeviceBuffer() = default;
-  explicit DeviceBuffer(std::size_t size) : size_(size) {
-    if (size == 0) return;
-    T* data = nullptr;
-    const cudaError_t result = cudaMalloc(&data, size * sizeof(T));
-    if (result == cudaErrorMemoryAllocation) {
-      cudaGetLastError();
-      throw InputError("the GPU is out of memory: a buffer takes " +
-                       formatBytes(1.0 * size * sizeof(T)) + " and " +
-                       formatBytes(freeDeviceMemory()) + " are free");
-    }
-    check(result);
-    data_.reset(data);
-  }
-  [[nodiscard]] T* data() const { return data_.get(); }
+  explicit DeviceBuffer(std::size_t size)
+      : block_(size > 0 ? allocateOnDevice(size * sizeof(T)) : nullptr), size_(size) {}
+  [[nodiscard]] T* data() const { return static_cast<T*>(block_.get()); }
   [[nodiscard]] std::size_t size() const { return size_; }
 
  private:
-  Owned<T*, cudaFree> data_;
+  DeviceBlock block_;
   std::size_t size_ = 0;
 };
 

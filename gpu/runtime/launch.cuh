@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <string>
 #include <type_traits>
 
 #include "gpu/runtime/check.cuh"
@@ -16,6 +17,14 @@ template <class T>
 __device__ T* sharedArray() {
   extern __shared__ __align__(16) std::byte launchShared[];
   return reinterpret_cast<T*>(launchShared);
+}
+
+inline int threadsPerMultiprocessor() {
+  int device = 0;
+  int threads = 0;
+  check(cudaGetDevice(&device));
+  check(cudaDeviceGetAttribute(&threads, cudaDevAttrMaxThreadsPerMultiProcessor, device));
+  return threads;
 }
 
 template <class... Arguments>
@@ -54,10 +63,6 @@ struct Launch {
   [[nodiscard]] LaunchFacts facts() const {
     cudaFuncAttributes attributes{};
     check(cudaFuncGetAttributes(&attributes, kernel));
-    int device = 0;
-    int threadsEach = 0;
-    check(cudaGetDevice(&device));
-    check(cudaDeviceGetAttribute(&threadsEach, cudaDevAttrMaxThreadsPerMultiProcessor, device));
     const int resident = residentBlocks();
     return {threads,
             blocks,
@@ -65,7 +70,15 @@ struct Launch {
             static_cast<int>(attributes.localSizeBytes),
             static_cast<int>(attributes.sharedSizeBytes + sharedBytes),
             resident,
-            1.0 * resident * threads / threadsEach / multiprocessors};
+            1.0 * resident * threads / threadsPerMultiprocessor() / multiprocessors};
+  }
+
+  // Empty with a driver that is too old to tell.
+  [[nodiscard]] std::string symbol() const {
+    const char* name = nullptr;
+    if (cudaFuncGetName(&name, reinterpret_cast<const void*>(kernel)) == cudaSuccess) return name;
+    cudaGetLastError();
+    return {};
   }
 };
 

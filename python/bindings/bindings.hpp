@@ -27,6 +27,7 @@ inline std::vector<Setting> settingsOf(const SettingTexts& texts) {
   return settings;
 }
 
+void bindCheck(nb::module_& module);
 void bindDeviceArray(nb::module_& module);
 void bindEdit(nb::module_& module);
 void bindSimulation(nb::module_& module);

@@ -11,12 +11,12 @@
 namespace lockstep::python {
 namespace {
 
-Simulation openInput(const std::variant<std::string, Scene>& input, const Layer& user,
+Simulation openInput(const std::variant<std::string, Scene>& input, Layer& user,
                      Platforms& platforms) {
   const auto* const name = std::get_if<std::string>(&input);
-  if (name != nullptr) cli::requireNoFclib(*name);
-  RunSpec scene = name != nullptr ? loadScene(inputNamed(*name), user, platforms)
-                                  : loadScene(std::get<Scene>(input), user, platforms);
+  if (name != nullptr) cli::requireBodies(*name);
+  RunSpec scene = name != nullptr ? loadAsTyped(inputNamed(*name), user, platforms)
+                                  : loadAsTyped(std::get<Scene>(input), user, platforms);
   requireWritableOutputs(scene);
   return SimulationAccess::start(platforms, std::move(scene));
 }
@@ -80,12 +80,17 @@ void HostedSimulation::tellDoubts() {
 void HostedSimulation::set(const std::vector<Setting>& settings) {
   adoptScheduledView();
   simulation_.set(settings);
-  user_ = merge(std::move(user_), layerFrom(settings));
+  Layer changes = layerFrom(settings);
+  // The name of the version that its file now holds.
+  if (changes.has("kernel")) changes.add(readout().options().assignment("kernel"));
+  user_ = merge(std::move(user_), changes);
 }
 
 std::vector<Setting> HostedSimulation::settingsInUse() {
   adoptScheduledView();
-  const Layer all = layerOf(optionsInUse(readout().options(), readout().plan()));
+  Options inUse = optionsInUse(readout().options(), readout().plan());
+  inUse.settings.kernel = withoutVersion(inUse.settings.kernel);
+  const Layer all = layerOf(inUse);
   std::vector<Setting> settings;
   for (const Assignment& each : all) {
     if (each.name() != "at") settings.push_back({std::string(each.name()), settingValueOf(each)});
@@ -103,6 +108,12 @@ void HostedSimulation::save(const std::filesystem::path& path) {
 Summary HostedSimulation::summary() {
   return batch_ ? batch_->summary()
                 : summarize(readout(), SimulationAccess::msPerStep(simulation_), {});
+}
+
+KernelProfile HostedSimulation::profile() {
+  // This waits for all queued work, which the profiler would otherwise see too.
+  readout().measureDiagnostics();
+  return profileKernel(readout().plan(), readout().currentWorld(), readout().options().device);
 }
 
 Picture HostedSimulation::picture(const std::vector<Setting>& settings) {

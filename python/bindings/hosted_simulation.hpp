@@ -3,6 +3,7 @@
 #pragma once
 
 #include "app/cli/batch_run.hpp"
+#include "app/experiments/kernel_profile.hpp"
 #include "engine/library/access.hpp"
 
 namespace lockstep::python {
@@ -33,6 +34,7 @@ class HostedSimulation {
   std::vector<Setting> settingsInUse();
   void save(const std::filesystem::path& path);
   Summary summary();
+  KernelProfile profile();
   // The settings are only for this call, except that the window's live ones are set.
   Picture picture(const std::vector<Setting>& settings);
   void show(const std::vector<Setting>& settings);

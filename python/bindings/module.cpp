@@ -40,6 +40,7 @@ NB_MODULE(_core, module) {
   module.attr("version") = LOCKSTEP_VERSION;
   module.def("option_names", optionNames);
   module.def("close_window", lockstep::interrupt);
+  bindCheck(module);
   bindDeviceArray(module);
   bindEdit(module);
   bindSimulation(module);

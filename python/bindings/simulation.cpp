@@ -103,6 +103,21 @@ auto readDefaultSurface(SimulationHandle& handle) {
   return std::pair(surface.friction, surface.restitution);
 }
 
+nb::dict readCounters(SimulationHandle& handle) {
+  const KernelProfile profile = readValue<&HostedSimulation::profile>(handle);
+  if (!profile.counters) throw InputError(profile.unavailableReason);
+  const gpu::Counters& counters = *profile.counters;
+  nb::dict figures;
+  for (const CounterFigure& figure : counterFigures)
+    figures[std::string(figure.key).c_str()] = counters.*figure.value;
+  nb::dict stalls;
+  for (const gpu::Stall& stall : counters.stalls)
+    stalls[std::string(stall.name).c_str()] = stall.share;
+  figures["stalls"] = stalls;
+  figures["limit"] = profile.limit();
+  return figures;
+}
+
 }  // namespace
 
 void bindSimulation(nb::module_& module) {
@@ -176,6 +191,7 @@ void bindSimulation(nb::module_& module) {
            [](Handle& handle) {
              return cli::jsonText(cli::toJson(readValue<&HostedSimulation::summary>(handle)), -1);
            })
+      .def("counters", readCounters)
       .def("picture",
            [](Handle& handle, const SettingTexts& settings) {
              Picture picture =

@@ -11,6 +11,7 @@ except ImportError as error:
         raise ImportError(f"Lockstep cannot start: {problem}") from error
     raise
 
+from ._check import check
 from ._device import DeviceArray
 from ._hooks import Bodies
 from ._picture import Picture
@@ -29,5 +30,6 @@ __all__ = [
     "State",
     "StepError",
     "__version__",
+    "check",
     "solve",
 ]

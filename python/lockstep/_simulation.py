@@ -296,6 +296,10 @@ class Simulation(AddsBodies[Ids]):
         report: dict[str, Any] = json.loads(self._core.report())
         return report
 
+    def counters(self) -> dict[str, Any]:
+        """The GPU's counters for the running force kernel, and in `limit` what holds it back."""
+        return self._core.counters()
+
     def picture(self, size: tuple[int, int] | str | None = None, **options: Any) -> Picture:
         """Draws the bodies, at a `size` of (width, height). It needs no display.
 

@@ -70,6 +70,8 @@ class BackendReadout {
   [[nodiscard]] virtual const SceneData& scene() const = 0;
   // Nothing without gravity.
   [[nodiscard]] virtual std::optional<KernelFacts> kernelFacts() const = 0;
+  // The mangled name of the CUDA function that sums the forces, or empty.
+  [[nodiscard]] virtual std::string kernelSymbol() const = 0;
 
   // Updates one body's position, velocity and acceleration, once the queued steps are finished.
   virtual void downloadBody(int index, Body& body) = 0;
@@ -102,6 +104,8 @@ class Backend : public BackendReadout {
   // Computes the forces that edits have outdated. It must come before the next step, and several
   // edits need it only once.
   virtual void refresh() = 0;
+  // Computes them although they are up to date, for a profiler to watch, and waits.
+  virtual void repeatForces() = 0;
 
   // Takes `steps` steps, or queues them. `frame` labels their time report.
   virtual void advance(int steps, std::int64_t frame) = 0;
@@ -158,6 +162,16 @@ class Platform {
   [[nodiscard]] virtual bool sharesBuffers() const = 0;
   // Opens an OpenGL buffer of the current context for publishInPlace, or throws InputError.
   [[nodiscard]] virtual std::unique_ptr<SharedBuffer> share(unsigned glBuffer) const = 0;
+
+  // They follow the built-in kernels in variants(), and last as long as the platform.
+  using UserKernels = std::vector<std::shared_ptr<const UserKernel>>;
+  [[nodiscard]] const UserKernels& userKernels() const { return userKernels_; }
+  void addKernel(std::shared_ptr<const UserKernel> kernel) {
+    userKernels_.push_back(std::move(kernel));
+  }
+
+ private:
+  UserKernels userKernels_;
 };
 
 }  // namespace lockstep

@@ -16,6 +16,14 @@ void forEachIndex(int count, Task task) {
   for (int i = 0; i < count; ++i) task(i);
 }
 
+// Calls task(first, end) for stretches that together cover the indices.
+template <class Task>
+void forEachStretch(int count, Task task) {
+  constexpr int length = 1 << 13;
+#pragma omp parallel for if (count >= leastForAllCores)
+  for (int first = 0; first < count; first += length) task(first, std::min(first + length, count));
+}
+
 template <class Make>
 auto tabulate(int count, Make make) {
   std::vector<decltype(make(0))> values(count);

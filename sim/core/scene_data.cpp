@@ -61,19 +61,30 @@ SceneData sceneDataOf(const World& world) {
 
 void copyEdited(const SceneData& before, const BodyEdit& edit, SceneData& after) {
   const Renumbering renumbering = edit.renumbering(before.count());
-  const auto copyKept = [&](const auto& from, auto& to) {
+  const auto resize = [&](auto& to) {
     // With room to spare, so that adding bodies one by one does not reallocate each time.
     if (std::cmp_less(to.capacity(), renumbering.countAfter)) {
       to.clear();
       to.reserve(capacityFor(renumbering.countAfter));
     }
     to.resize(renumbering.countAfter);
-    forEachIndex(before.count(), [&](int body) {
-      if (const int place = renumbering.placeOf(body); place >= 0) to[place] = from[body];
-    });
   };
   if (after.isRigid() != before.isRigid()) after = {};
-  forEachColumn(before.isRigid(), copyKept, before, after);
+  forEachColumn(before.isRigid(), resize, after);
+  forEachStretch(before.count(), [&](int first, int end) {
+    // The bodies between two that are removed move together.
+    auto gone = std::ranges::lower_bound(edit.removed, first);
+    for (int body = first; body < end; ++gone) {
+      const int stop = gone == edit.removed.end() ? end : std::min(*gone, end);
+      const auto copy = [&](const auto& from, auto& to) {
+        std::copy(from.begin() + body, from.begin() + stop,
+                  to.begin() + (body - (gone - edit.removed.begin())));
+      };
+      forEachColumn(before.isRigid(), copy, before, after);
+      if (stop == end) break;
+      body = stop + 1;
+    }
+  });
   for (const BodyChange& change : edit.changes) {
     if (const int place = renumbering.placeOf(change.body); change.mass && place >= 0)
       after.masses[place] = *change.mass;

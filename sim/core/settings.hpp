@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,6 +14,8 @@
 
 namespace lockstep {
 
+struct UserKernel;
+
 enum class Integrator { leapfrog, euler, adaptive };
 
 inline constexpr std::string_view automatic = "auto";
@@ -23,6 +26,10 @@ inline constexpr std::string_view treeKernel = "tree";
 // Both back ends have it.
 inline constexpr Variant treeVariant{
     treeKernel, "Far bodies act through their cells' multipoles: N log N, to a chosen accuracy."};
+
+// Both back ends have these two as well.
+inline constexpr std::string_view racyKernel = "racy";
+inline constexpr std::string_view pingpongKernel = "pingpong";
 
 struct SolverLimits {
   static constexpr double farFromSolved = 1e-3;
@@ -79,6 +86,7 @@ struct PhysicsSettings {
 // Where and how it is computed.
 struct ExecutionSettings {
   std::string kernel{automatic};
+  std::shared_ptr<const UserKernel> userKernel;  // once resolved, if `kernel` names one
   std::string sync{automatic};
   std::string solver{automatic};
   std::string reduce{automatic};

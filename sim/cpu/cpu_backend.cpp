@@ -6,6 +6,8 @@
 #include "sim/constraints/cpu_solvers.hpp"
 #include "sim/core/cancellation.hpp"
 #include "sim/cpu/adaptive_integrator.hpp"
+#include "sim/cpu/user_forces.hpp"
+#include "sim/cpu/whole_steps.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
 #include "sim/gravity/force_probe.hpp"
 #include "sim/step/density_center.hpp"
@@ -30,12 +32,17 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   void configure(const Settings& settings) override {
+    std::optional<UserForces> user;
+    if (stepper_.gravitates() && settings.userKernel)
+      user.emplace(settings.userKernel, stepper_.state().count,
+                   HostExecutor(settings.threads).threads());
     if (stepper_.gravitates() && settings.kernel == treeKernel && !tree_)
       tree_.emplace(executor_, stepper_.forceProblem());
     if (stepper_.gravitates() && !outdated_ && changesAccuracy(stepper_.settings(), settings))
-      renewForces(settings);
+      renewForces(settings, user);
     stepper_.configure(settings, cpuSolvers());
-    if (stepper_.gravitates()) kernel_ = &rowNamed(cpuKernels(), settings.kernel);
+    if (stepper_.gravitates()) kernel_ = &cpuKernelFor(settings);
+    user_ = std::move(user);
     if (settings.kernel != treeKernel) tree_.reset();
     executor_ = HostExecutor(settings.threads);
     sample_.reset();
@@ -61,6 +68,11 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     if (stepper_.gravitates()) computeForces();
     stepper_.addOtherForces();
     outdated_ = false;
+  }
+
+  void repeatForces() override {
+    outdated_ = true;
+    refresh();
   }
 
   void advance(int steps, std::int64_t frame) override {
@@ -106,6 +118,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     return KernelFacts{share * kernel_->flopsPerInteraction * count * count,
                        share * kernel_->realsMoved(count) * sizeof(Real), std::nullopt};
   }
+
+  [[nodiscard]] std::string kernelSymbol() const override { return {}; }
 
   void sampleDiagnostics() override {
     timed(report_.frame, Lane::hostStepping, Stage::diagnostics,
@@ -177,7 +191,11 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   // A step that is cancelled is taken back as any failed step is.
   void step() {
     try {
-      stepper_.step(*this);
+      if (kernel_ == nullptr || !kernel_->takesWholeSteps) return stepper_.step(*this);
+      this->inStage(Stage::fused, [&] {
+        takeWholeStep(stepper_.forceProblem(), stepper_.particleStep(stepper_.settings()),
+                      kernel_->variant.name == racyKernel, executor_.threads());
+      });
     } catch (const Cancelled&) {
       stepper_.state().status->raise(Fault::stopped);
     }
@@ -190,20 +208,21 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     step();
   }
 
-  void computeForces() override { computeForcesBy(*kernel_, stepper_.settings().theta); }
+  void computeForces() override { computeForcesBy(*kernel_, user_, stepper_.settings().theta); }
 
-  void computeForcesBy(const CpuKernelRow& kernel, double theta) {
+  void computeForcesBy(const CpuKernelRow& kernel, std::optional<UserForces>& user, double theta) {
+    if (user) return user->compute(stepper_.forceProblem());
     if (kernel.variant.name == treeKernel) return tree_->computeForces(theta);
     kernel.run.get<Real>()(stepper_.forceProblem(), executor_.threads());
   }
 
   // Before the settings are taken up, so that cancelling it changes nothing.
-  void renewForces(const Settings& next) {
+  void renewForces(const Settings& next, std::optional<UserForces>& user) {
     Vec4<Real>* const accelerations = stepper_.forceProblem().acceleration;
     const std::vector<Vec4<Real>> before =
         executor_.download(accelerations, stepper_.state().count);
     try {
-      computeForcesBy(rowNamed(cpuKernels(), next.kernel), next.theta);
+      computeForcesBy(cpuKernelFor(next), user, next.theta);
       stepper_.addOtherForces();
     } catch (...) {
       executor_.upload(accelerations, before);
@@ -271,6 +290,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   HostExecutor executor_;
   Stepper<Real, HostExecutor> stepper_;
   const CpuKernelRow* kernel_ = nullptr;
+  std::optional<UserForces> user_;
   std::optional<tree::CpuTree<Real>> tree_;
   std::optional<MassSample> massSample_;  // once it is needed
   bool outdated_ = true;                  // the accelerations

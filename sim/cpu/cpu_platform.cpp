@@ -13,6 +13,7 @@
 #include "sim/integrate/gauss_radau.hpp"
 #include "sim/step/checks.hpp"
 #include "sim/step/framed_backend.hpp"
+#include "sim/step/user_rows.hpp"
 
 namespace lockstep {
 namespace {
@@ -24,6 +25,14 @@ std::string processorName() {
     if (line.starts_with("model name") && colon != std::string::npos) return line.substr(colon + 2);
   }
   return "CPU";
+}
+
+void requirePlainSteps(const Settings& settings, const Workload& workload) {
+  const auto refuse = [&](const char* reason) { throw InputError(settings.kernel + reason); };
+  if (workload.rigid) refuse(" moves only point masses, and this scene has contact");
+  if (!workload.forces.empty()) refuse(" leaves no place in a step for an added force");
+  if (settings.integrator == Integrator::adaptive)
+    refuse(" has its own kicks and drift; use integrator leapfrog");
 }
 
 class CpuPlatform final : public Platform {
@@ -38,7 +47,7 @@ class CpuPlatform final : public Platform {
   [[nodiscard]] std::string unavailableReason() const override { return {}; }
 
   [[nodiscard]] std::vector<Variant> variants(Axis axis) const override {
-    if (axis == Axis::kernel) return variantsOf(cpuKernels());
+    if (axis == Axis::kernel) return withUserKernels(variantsOf(cpuKernels()), *this);
     if (axis == Axis::solver) return variantsOf(cpuSolvers());
     return {};
   }
@@ -63,6 +72,9 @@ class CpuPlatform final : public Platform {
     settings = resolveKernelAndSolver(
         settings, workload,
         wantsTree(settings, workload, 16384 * std::sqrt(threads_)) ? treeKernel : direct);
+    settings.userKernel = userKernelFor(*this, settings, workload);
+    if (settings.kernel != notUsed && cpuKernelFor(settings).takesWholeSteps)
+      requirePlainSteps(settings, workload);
     settings.sync = settings.reduce = notUsed;
     settings.blockSize = 0;
     const bool dense = workload.rigid && rowNamed(cpuSolvers(), settings.solver).needs.matrix;

@@ -3,7 +3,6 @@
 #include <array>
 
 #include "sim/core/cancellation.hpp"
-#include "sim/core/settings.hpp"
 #include "sim/gravity/target_block.hpp"
 
 namespace lockstep {
@@ -61,7 +60,7 @@ void openmpForces(const ForceProblem<Real>& problem, int threads) {
 
 double sourceForEachTarget(int bodies) { return 4.0 * bodies * (bodies + 2.0); }
 
-constexpr std::array<CpuKernelRow, 4> table{{
+constexpr std::array<CpuKernelRow, 6> table{{
     {{"serial", "Two nested loops on one core: the definition that the others speed up."},
      {serialForces, serialForces},
      flopsPerInteraction,
@@ -75,10 +74,26 @@ constexpr std::array<CpuKernelRow, 4> table{{
      flopsPerSharedInteraction,
      simdRealsMoved},
     {treeVariant},
+    {{pingpongKernel, "A whole step in one parallel loop, from one buffer to another."},
+     {openmpForces, openmpForces},
+     flopsPerInteraction,
+     sourceForEachTarget,
+     true},
+    {{racyKernel,
+      "A whole step in one parallel loop, in place: wrong, since threads read what others write."},
+     {openmpForces, openmpForces},
+     flopsPerInteraction,
+     sourceForEachTarget,
+     true},
 }};
 
 }  // namespace
 
 std::span<const CpuKernelRow> cpuKernels() { return table; }
+
+const CpuKernelRow& cpuKernelFor(const Settings& resolved) {
+  static constexpr CpuKernelRow userRow{{}, {}, flopsPerInteraction, sourceForEachTarget};
+  return resolved.userKernel ? userRow : rowNamed(cpuKernels(), resolved.kernel);
+}
 
 }  // namespace lockstep

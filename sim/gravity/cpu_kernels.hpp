@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "sim/core/variant.hpp"
+#include "sim/core/settings.hpp"
 #include "sim/device/force_problem.hpp"
 
 namespace lockstep {
@@ -16,9 +16,12 @@ struct CpuKernelRow {
   PerPrecision<CpuKernel> run;  // null for the tree, which keeps buffers between steps
   double flopsPerInteraction;
   double (*realsMoved)(int bodies);  // to and from the nearest cache
+  bool takesWholeSteps = false;      // see sim/cpu/whole_steps.cpp
 };
 
 std::span<const CpuKernelRow> cpuKernels();
+// A user's kernel has a row with no function, and the counts of `openmp`.
+const CpuKernelRow& cpuKernelFor(const Settings& resolved);
 
 void simdForces(const ForceProblem<float>& problem, int threads);
 void simdForces(const ForceProblem<double>& problem, int threads);

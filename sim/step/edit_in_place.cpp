@@ -10,6 +10,8 @@ bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& s
   if (settings.integrator == Integrator::adaptive || renumbering.kept() == 0 ||
       renumbering.countAfter > capacity)
     return false;
+  // A user's kernel has to pass a trial at the new size first.
+  if (settings.userKernel && edit.changesScene()) return false;
   // The units were chosen for the masses that were loaded, and single precision has little range.
   const auto suitsUnits = [&](double mass) { return mass < 0x1p24 * units.mass; };
   // Point masses were also given a frame, and lose their digits far from its origin.

@@ -48,6 +48,7 @@ class FramedBackend final : public Backend {
   }
 
   void refresh() override { inner_->refresh(); }
+  void repeatForces() override { inner_->repeatForces(); }
 
   void advance(int steps, std::int64_t frame) override {
     age(steps);
@@ -63,6 +64,7 @@ class FramedBackend final : public Backend {
   [[nodiscard]] std::optional<KernelFacts> kernelFacts() const override {
     return inner_->kernelFacts();
   }
+  [[nodiscard]] std::string kernelSymbol() const override { return inner_->kernelSymbol(); }
 
   void sampleDiagnostics() override {
     sampledOrigin_ = frame_.origin();

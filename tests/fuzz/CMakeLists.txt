@@ -1,5 +1,5 @@
 # The targets are part of every test build, where replay_test.cpp runs them.
-lockstep_folder(tests/fuzz EXCEPT libfuzzer.cpp replay_test.cpp USES app_bench tests_support)
+lockstep_folder(tests/fuzz EXCEPT libfuzzer.cpp replay_test.cpp USES app_bench app_recordings tests_support)
 target_link_libraries(tests_fuzz PRIVATE PkgConfig::hdf5)
 target_link_libraries(lockstep-tests PRIVATE tests_fuzz)
 add_library(fuzz_entry OBJECT libfuzzer.cpp)
@@ -14,7 +14,8 @@ if(LOCKSTEP_SANITIZE OR LOCKSTEP_FUZZ)
 endif()
 if(LOCKSTEP_FUZZ)
   # Only the code that parses tells the fuzzer where an input went. The physics would slow it down.
-  foreach(target sim_core sim_scene engine_io engine_config engine_load app_session app_bench)
+  foreach(target sim_core sim_scene engine_io engine_config engine_load app_session app_bench
+                 app_recordings)
     target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   add_executable(lockstep-fuzz)

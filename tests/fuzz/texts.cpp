@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "app/bench/report/files.hpp"
+#include "app/recordings/recording.hpp"
 #include "engine/io/scene/header.hpp"
 #include "engine/io/series.hpp"
 #include "tests/fuzz/checks.hpp"
@@ -62,7 +63,9 @@ bench::Report sampleReport() {
 
 bool runResults(std::string_view input) {
   put("results.json", input);
-  return accepts([] {
+  const bool isRecording =
+      accepts([&] { check(!parseRecording(input).labels().empty(), "a recording has a part"); });
+  const bool isReport = accepts([] {
     const bench::EarlierResults earlier("results.json");
     bench::Report now = sampleReport();
     earlier.judge(now.experiments.front());
@@ -71,6 +74,7 @@ bool runResults(std::string_view input) {
     check(accepts([] { const bench::EarlierResults again("again.json"); }),
           "a judged report can be read back: " + shown);
   });
+  return isRecording || isReport;
 }
 
 // A line for each file in a folder.
@@ -115,7 +119,11 @@ Target optionsTarget() {
   return target;
 }
 
-Target resultsTarget() { return {runResults, {toJson(sampleReport())}}; }
+Target resultsTarget() {
+  return {runResults,
+          {toJson(sampleReport()), R"({"traceEvents": [{"ph": "i", "name": "tiled", "ts": 0},
+  {"ph": "X", "tid": 1, "name": "forces", "cat": "forces", "ts": 1, "dur": 1, "args": {"frame": 0}}]})"}};
+}
 
 Target seriesTarget() {
   return {runSeries,

@@ -72,6 +72,16 @@ std::string svgText(double x, double y, std::string_view anchor, std::string_vie
                      text);
 }
 
+std::string svgStart(double height) {
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 560 {}" width="560" role="img">)"
+      "<style>svg {{ font: 12px Inter, system-ui, sans-serif; }} tspan {{ font-weight: 600; }} "
+      "text, circle {{ fill: currentColor; }} .grid {{ stroke: #888; stroke-opacity: .27; }} "
+      "polyline {{ fill: none; stroke: currentColor; stroke-width: 1.8; }} "
+      ".unreliable {{ fill-opacity: .15; stroke: currentColor; }}</style>",
+      height);
+}
+
 std::string xLabel(double x) {
   return x < 100 ? fmt::format("{:.3g}", x) : fmt::format("{:.0f}", x);
 }
@@ -98,7 +108,7 @@ std::string linePanel(const Chart& chart, const std::string& title, const Lines&
   const Scale y{ticks.front(), ticks.back(), 250, 36, chart.logarithmicY};
 
   std::string svg =
-      R"(<svg viewBox="0 0 560 295" width="560" role="img">)" +
+      svgStart(std::max(295.0, 40 + 17.0 * static_cast<double>(lines.size()))) +
       svgText(4, 16, "start", fmt::format("<tspan>{}</tspan> {}", axisTitle(*chart.y), title)) +
       svgText(225, 288, "middle", axisTitle(*chart.x));
   for (const double tick : ticks) {
@@ -130,7 +140,7 @@ std::string linePanel(const Chart& chart, const std::string& title, const Lines&
   return svg + "</svg>\n";
 }
 
-std::string lineCharts(const Chart& chart, const std::vector<Result>& results) {
+std::vector<std::string> lineCharts(const Chart& chart, const std::vector<Result>& results) {
   // In weak scaling the size grows with the threads, so sizes must not get separate panels.
   std::map<std::int64_t, std::set<double>> xsOfSize;
   for (const Result& row : results) {
@@ -149,12 +159,13 @@ std::string lineCharts(const Chart& chart, const std::vector<Result>& results) {
     entryNamed(entryNamed(panels, title), escapedForHtml(name))
         .push_back({{*x, shownValue(*chart.y, *y)}, row.timing.reliable()});
   }
-  std::string svg;
-  for (const auto& [title, lines] : panels) svg += linePanel(chart, title, lines);
-  return svg;
+  std::vector<std::string> svgs;
+  svgs.reserve(panels.size());
+  for (const auto& [title, lines] : panels) svgs.push_back(linePanel(chart, title, lines));
+  return svgs;
 }
 
-std::string barChart(const Metric& metric, const std::vector<Result>& results) {
+std::vector<std::string> barChart(const Metric& metric, const std::vector<Result>& results) {
   double largest = 0;
   for (const Result& row : results) largest = std::max(largest, row.number(metric).value_or(0));
   const Scale length{0, largest > 0 ? largest : 1, 0, 150, false};
@@ -172,14 +183,15 @@ std::string barChart(const Metric& metric, const std::vector<Result>& results) {
             svgText(355 + width, y, "start", format(metric, exact != nullptr ? *exact : *value));
   }
   if (bars.empty()) return {};
-  return fmt::format(R"(<svg viewBox="0 0 560 {}" width="560" role="img">)", y + 10) +
-         svgText(4, 16, "start", fmt::format("<tspan>{}</tspan>", escapedForHtml(metric.heading))) +
-         bars + "</svg>\n";
+  return {
+      svgStart(y + 10) +
+      svgText(4, 16, "start", fmt::format("<tspan>{}</tspan>", escapedForHtml(metric.heading))) +
+      bars + "</svg>\n"};
 }
 
 }  // namespace
 
-std::string toSvg(const Chart& chart, const std::vector<Result>& results) {
+std::vector<std::string> toSvgs(const Chart& chart, const std::vector<Result>& results) {
   return chart.x != nullptr ? lineCharts(chart, results) : barChart(*chart.y, results);
 }
 

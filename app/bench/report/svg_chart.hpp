@@ -4,9 +4,9 @@
 
 namespace lockstep::bench {
 
-// Returns inline SVG with a panel for each precision, and for each size if the x axis is not the
-// size. Empty if no row has the chart's metrics.
-std::string toSvg(const Chart& chart, const std::vector<Result>& results);
+// A picture for each precision, and for each size if the x axis is not the size. None if no row has
+// the chart's metrics. Each stands in a page, or alone as a file.
+std::vector<std::string> toSvgs(const Chart& chart, const std::vector<Result>& results);
 
 std::string escapedForHtml(std::string_view text);
 

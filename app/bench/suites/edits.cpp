@@ -76,6 +76,7 @@ void measureEdits(Runner& runner, const RunSpec& scene, const EditKind& kind, Re
 void runEdits(Runner& runner) {
   runner.begin({"edits",
                 "in-place",
+                "Editing a running scene",
                 "One body changed, added or removed between two steps, with the step that follows. "
                 "It must give the same bits as loading the edited bodies anew.",
                 {{&metric::scene}, {&metric::stepAloneMs}, {&metric::reloadMs}}});

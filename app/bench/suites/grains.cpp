@@ -99,6 +99,7 @@ void measurePile(Runner& runner, const Platform& platform, const World& start,
 void runPiles(Runner& runner) {
   runner.begin({"grains",
                 "pile",
+                "A pile of spheres at rest",
                 "A whole step of the pile after 3 s of settling, by number of spheres. It is right "
                 "if at rest, with no overlap of 5% and the walls carrying its weight within 2%.",
                 {{&metric::medianMs, &metric::size}, {&metric::megabytes, &metric::size}}});
@@ -241,13 +242,14 @@ void runOnce(Runner& runner, Experiment experiment, void (*run)(Runner&, const P
 void runGrains(Runner& runner) {
   runPiles(runner);
   runOnce(runner,
-          {"grains", "packing",
+          {"grains", "packing", "The density of a random packing",
            "A step of frictionless spheres that have settled for 5 s. It is right if they fill "
            "0.64 of the space, within 0.015."},
           runPacking);
   runOnce(runner,
           {"grains",
            "silo",
+           "The flow out of a silo",
            "A step of a draining silo. It is right if all flows are within 6% of one curve "
            "C (D \u2212 k d)^2.5, whatever the depth, with k from 1 to 2.2.",
            {{&metric::flow, &metric::hole}}},

@@ -119,14 +119,17 @@ void runGravitySize(Runner& runner, const Platform& platform, GravitySize size) 
                                      {{"precision", std::string(nameOf(size.precision))}});
   const Workload workload{size.bodies, false, 0};
   Settings settings = scene.options.settings;
-  const std::string wanted = platform.resolve(settings, workload).kernel;
+  const Settings named = platform.resolve(settings, workload);
+  const std::string& wanted = named.kernel;
+  // A user's kernel is raced against the built-in ones.
+  const bool besideOthers = named.userKernel != nullptr;
   settings.kernel = automatic;
   const std::string automaticKernel = platform.resolve(settings, workload).kernel;
 
   for (const Variant& kernel : platform.variants(Axis::kernel)) {
-    if (runner.request().options.has("kernel") && kernel.name != wanted) continue;
+    if (runner.request().options.has("kernel") && kernel.name != wanted && !besideOthers) continue;
     settings.kernel = kernel.name;
-    settings.dt = kernel.name == "racy" ? motionlessDt : scene.options.settings.dt;
+    settings.dt = kernel.name == racyKernel ? motionlessDt : scene.options.settings.dt;
     runner.measure(rowFor(platform, kernel.name, size.bodies, size.precision), [&](Result& row) {
       measureKernel(runner, platform, platform.resolve(settings, workload), scene.world, row);
       row.with(metric::pickedByAuto, kernel.name == automaticKernel);
@@ -160,12 +163,37 @@ void runEqualMasses(Runner& runner, const Platform& platform, GravitySize size) 
   });
 }
 
+void runBlockSizes(Runner& runner, const Platform& cuda, int bodies) {
+  const RunSpec scene = runner.scene("cube", cuda, bodies);
+  Settings settings = scene.options.settings;
+  if (settings.kernel == automatic) settings.kernel = "tiled";
+  if (settings.kernel == racyKernel) settings.dt = motionlessDt;
+  for (int threads = 8; threads <= 1024; threads *= 2) {
+    if (!runner.wants("block-size", std::to_string(threads))) continue;
+    settings.blockSize = threads;
+    Result row = rowFor(cuda, settings.kernel, bodies, settings.precision);
+    runner.measure(row.with(metric::threadsPerBlock, std::int64_t{threads}), [&](Result& result) {
+      const Settings resolved = cuda.resolve(settings, workloadOf(scene.world));
+      StepTrial trial(cuda, resolved, scene.world);
+      runner.requirePatienceFor(4 * trial.firstStepMs());
+      const double error = sampledForceError(trial.afterOneStep(), resolved);
+      result.checked = canBeChecked(resolved);
+      result.correct = error <= forceToleranceFor(resolved);
+      result.timing = trial.time(1, runner.briefEffort());
+      result.with(metric::forceError, error);
+      if (const auto facts = trial.backend().kernelFacts(); facts && facts->launch)
+        result.with(metric::occupancy, facts->launch->occupancy);
+    });
+  }
+}
+
 }  // namespace
 
 void runGravity(Runner& runner) {
   runner.begin(
       {"gravity",
        "kernels",
+       "Gravity kernels",
        "A whole step of the cube scene, by number of bodies. racy's bodies are held still.",
        {{&metric::interactions, &metric::size}, {&metric::medianMs, &metric::size}}});
   const auto platforms = runner.useAll();
@@ -181,12 +209,25 @@ void runGravity(Runner& runner) {
     if (platform->name() == "cpu" || !runner.wants("kernel", "symmetric")) continue;
     runner.begin({"gravity",
                   "equal-masses",
+                  "Gravity with equal masses",
                   "A whole step of the plummer scene, whose masses are all the same.",
                   {{&metric::interactions, &metric::size}}});
     for (const GravitySize size : gravitySizes(runner, *platform)) {
       if (size.bodies < 16384) continue;
       runner.attempt(*platform, size.bodies, [&] { runEqualMasses(runner, *platform, size); });
     }
+  }
+
+  for (const Platform* platform : platforms) {
+    if (platform->name() == "cpu") continue;
+    runner.begin(
+        {"gravity",
+         "block-sizes",
+         "Block size and occupancy",
+         "A whole step of the cube scene under tiled, or the kernel that is named, by block size.",
+         {{&metric::medianMs, &metric::threadsPerBlock}}});
+    const int bodies = runner.bodyCounts({runner.quick() ? 16384 : 100000}).front();
+    runner.attempt(*platform, bodies, [&] { runBlockSizes(runner, *platform, bodies); });
   }
 }
 

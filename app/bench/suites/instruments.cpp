@@ -71,6 +71,7 @@ void measureInstruments(Runner& runner, const Platform& platform, int bodies, Re
 void runInstruments(Runner& runner) {
   runner.begin({"instruments",
                 "cost",
+                "The cost of the instruments",
                 "A frame of one step with the stages timed, the timeline kept and the diagnostics "
                 "sampled, against one without, by number of bodies. Both must give the same bits.",
                 {{&metric::cost}}});

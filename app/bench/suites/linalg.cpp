@@ -168,12 +168,14 @@ void runLinalg(Runner& runner) {
   runner.begin(
       {"linalg",
        "matrix-vector",
+       "Matrix times vector",
        "y = A x + c by the kernel behind jor, by the matrix's side. A small A stays in cache.",
        {{&metric::bandwidth, &metric::size}}});
   runOnSystems(runner, false);
 
   runner.begin({"linalg",
                 "matrix-product",
+                "Matrix times matrix",
                 "C = A B, by the matrices' side. In double, cuBLAS may use tensor cores.",
                 {{&metric::flops, &metric::size}}});
   const std::vector<const Platform*> platforms = runner.useAll();
@@ -185,6 +187,7 @@ void runLinalg(Runner& runner) {
 
   runner.begin({"linalg",
                 "gauss-seidel",
+                "A Gauss-Seidel sweep",
                 "One linear sweep, by the matrix's side: sor's scheme without the projection, and "
                 "cuBLAS's triangular product and solve.",
                 {{&metric::medianMs, &metric::size}}});

@@ -207,6 +207,7 @@ void runSolver(Runner& runner, const std::vector<const Platform*>& platforms,
 void runProx(Runner& runner) {
   runner.begin({"prox",
                 "solvers",
+                "Contact solvers",
                 "One of 20 iterations on random problems, by number of contacts. Errors are "
                 "against the replica: the same solver on one core.",
                 {{&metric::medianMs, &metric::size}}});

@@ -117,6 +117,7 @@ void runReduce(Runner& runner) {
   runner.begin(
       {"reduce",
        "sums",
+       "Parallel sums",
        "A sum of so many elements. On the GPU, calls take turns among copies of the input.",
        {{&metric::bandwidth, &metric::size}}});
   const std::vector<const Platform*> platforms = runner.useAll();
@@ -132,6 +133,7 @@ void runReduce(Runner& runner) {
 
   runner.begin({"reduce",
                 "managed",
+                "Managed memory",
                 "grid's sum of managed memory that the host has just written, the same with a "
                 "prefetch, which is timed too, and again once the pages have moved.",
                 {{&metric::medianMs}}});

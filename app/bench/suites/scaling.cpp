@@ -166,6 +166,7 @@ void runScaling(Runner& runner) {
   const int bodies = scalingBodies(runner);
   runner.begin({"scaling",
                 "strong",
+                "More threads on the same work",
                 "The forces on a fixed number of bodies, over threads.",
                 {{&metric::speedUp, &metric::threads}}});
   scaleOverThreads(
@@ -173,6 +174,7 @@ void runScaling(Runner& runner) {
 
   runner.begin({"scaling",
                 "weak",
+                "More threads on more work",
                 "The same work for each thread, so the bodies grow with the threads' square root.",
                 {{&metric::efficiency, &metric::threads, false}}});
   scaleOverThreads(
@@ -182,18 +184,23 @@ void runScaling(Runner& runner) {
 
   runner.begin({"scaling",
                 "bandwidth",
+                "The CPU's memory bandwidth",
                 "A copy of so many doubles, over threads.",
                 {{&metric::bandwidth, &metric::threads, false}}});
   measureBandwidth(runner);
 
   runner.begin({"scaling",
                 "vectors",
+                "The gain from vector lanes",
                 "The simd kernel on one core, with one lane and with all of them.",
                 {{&metric::interactions}}});
   measureVectors(runner);
 
-  runner.begin(
-      {"scaling", "counters", "The processor's own counts, on one core.", {{&metric::cycles}}});
+  runner.begin({"scaling",
+                "counters",
+                "The CPU's counters",
+                "The processor's own counts, on one core.",
+                {{&metric::cycles}}});
   countEvents(runner);
 }
 

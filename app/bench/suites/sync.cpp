@@ -24,7 +24,7 @@ void compareStrategies(Runner& runner, const Platform& cuda, int bodies) {
   const Workload workload{bodies, false, 0};
   const RunSpec scene = runner.scene("cube", cuda, bodies, {{"sync", "device"}, {"streams", "1"}});
   Settings settings = cuda.resolve(scene.options.settings, workload);
-  if (settings.kernel == "racy") settings.dt = motionlessDt;
+  if (settings.kernel == racyKernel) settings.dt = motionlessDt;
   const World expected = afterSteps(cuda, settings, scene.world, checkedSteps);
   const double error = sampledForceError(expected, settings);
   settings.substeps = substeps;
@@ -73,6 +73,7 @@ void compareWaits([[maybe_unused]] Runner& runner, [[maybe_unused]] const Platfo
 void runSync(Runner& runner) {
   runner.begin({"sync",
                 "strategies",
+                "Sync strategies",
                 "A step in frames of 100, by number of bodies. All must give the same bits.",
                 {{&metric::medianMs, &metric::streams}}});
   if (const Platform* cuda = runner.use("cuda")) {
@@ -86,6 +87,7 @@ void runSync(Runner& runner) {
   runner.begin(
       {"sync",
        "waits",
+       "Waiting for streams",
        "A tiny kernel on each of so many streams, then one wait for the device or one for each.",
        {{&metric::medianMs, &metric::size}}});
   if (const Platform* cuda = runner.use("cuda")) {

@@ -65,6 +65,7 @@ class TreeRows {
 void runTree(Runner& runner) {
   runner.begin({"tree",
                 "accuracy",
+                "The tree's speed and accuracy",
                 "A whole step under the tree, with its sort and build, by scene, number of bodies "
                 "and theta.",
                 {{&metric::medianError, &metric::medianMs, true, &metric::theta},

@@ -84,6 +84,7 @@ void renderScene(Runner& runner, const render::Framebuffer& framebuffer, const s
 void runRender(Runner& runner) {
   runner.begin({"render",
                 "pictures",
+                "Drawing",
                 "A whole picture of so many bodies, all of them in view, until OpenGL is done.",
                 {{&metric::medianMs, &metric::size}}});
   const auto context = useOpenGl(runner);

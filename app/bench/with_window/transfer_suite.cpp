@@ -71,6 +71,7 @@ void runTransfer(Runner& runner) {
   runner.begin(
       {"transfer",
        "positions",
+       "Getting positions to OpenGL",
        "Getting so many bodies' positions into an OpenGL buffer, until both sides are done.",
        {{&metric::medianMs, &metric::size}}});
   const auto context = useOpenGl(runner);

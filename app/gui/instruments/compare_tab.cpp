@@ -10,13 +10,26 @@
 namespace lockstep::gui {
 namespace {
 
-std::vector<std::string_view> optionsWithAPart(const Status& status) {
-  std::vector<std::string_view> names;
+constexpr std::string_view sweepPrefix = "sweep ";
+
+// The options that have a part in the run, and then the sweeps that do.
+std::vector<std::string> experimentsFor(const Status& status) {
+  std::vector<std::string> names;
   for (const std::string_view name : comparableOptions) {
     const std::string inUse = status.inUse(optionNamed(name));
-    if (inUse != notUsed && inUse != automatic) names.push_back(name);
+    if (inUse != notUsed && inUse != automatic) names.emplace_back(name);
+  }
+  for (const std::string_view name : sweptOptions) {
+    if (canSweep(name, status.plan, status.workload))
+      names.push_back(std::string(sweepPrefix).append(name));
   }
   return names;
+}
+
+std::string experimentOf(const std::string& chosen, const Status& status) {
+  const std::vector<std::string> names = experimentsFor(status);
+  if (std::ranges::count(names, chosen) > 0) return chosen;
+  return status.workload.rigid ? "solver" : names.front();
 }
 
 ImU32 fillOf(const ComparedBar& bar) {
@@ -90,40 +103,56 @@ void drawHorizontalBars(std::span<const ComparedBar> bars) {
 
 }  // namespace
 
-command::Compare CompareTab::request(const Status& status) const {
-  const std::vector<std::string_view> names = optionsWithAPart(status);
-  const bool applies = std::find(names.begin(), names.end(), chosen_) != names.end();
-  return {std::string(applies ? chosen_ : status.workload.rigid ? "solver" : names.front())};
+void drawBars(const ComparisonReport& report) {
+  const std::vector<ComparedBar> bars = barsOf(report);
+  fitSideBySide(bars, ImGui::GetContentRegionAvail()) ? drawVerticalBars(bars)
+                                                      : drawHorizontalBars(bars);
+}
+
+Command CompareTab::request(const Status& status) const {
+  const std::string name = experimentOf(chosen_, status);
+  if (name.starts_with(sweepPrefix)) return command::Sweep{name.substr(sweepPrefix.size())};
+  return command::Compare{name};
 }
 
 void CompareTab::draw(const PanelContext& context) {
   const Status& status = context.status;
   const ComparisonReport& report = status.comparison;
-  column("choice", em(ImGui::GetContentRegionAvail().x < em(40) ? 9 : 11), [&] {
-    const command::Compare compare = request(status);
-    ImGui::SetNextItemWidth(-FLT_MIN);
-    if (beginDropdown("##axis", compare.option)) {
-      for (const std::string_view name : optionsWithAPart(status)) {
-        if (ImGui::Selectable(std::string(name).c_str(), name == compare.option)) chosen_ = name;
-        explain(fmt::format("{}.", optionNamed(name).help));
-      }
-      ImGui::EndCombo();
-    } else {
-      explain("The option whose values are compared. All other options stay as they are.");
-    }
-    if (ImGui::Button(report.running ? "Stop" : "Compare all", {-FLT_MIN, 0}))
-      context.actions.emplace_back(ToggleCompare{});
-    explain("Measure the time and the error of each value, on a copy of the current state (C).");
+  const SweepReport& sweep = status.sweep;
+  const auto caption = [&] {
+    if (!sweep.curves.empty())
+      wrappedLabel(sweep.option == "bodies"
+                       ? "Whole steps, on cubes of random bodies. A hollow point is unreliable."
+                       : "Whole steps, from one state. A hollow point is unreliable.",
+                   dimColor);
     if (report.rows.empty()) return;
     wrappedLabel(fmt::format("Each {} from the state at step {}. Each bar shows the time of {}, "
                              "its spread, and the {}.",
                              report.option, report.fromStep, report.timeOf, report.errorOf),
                  dimColor);
+  };
+  if (context.view.forSlide) caption();
+  controlColumn(context, "choice", em(ImGui::GetContentRegionAvail().x < em(40) ? 9 : 11), [&] {
+    const std::string current = experimentOf(chosen_, status);
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (beginDropdown("##axis", current)) {
+      for (const std::string& name : experimentsFor(status)) {
+        if (ImGui::Selectable(name.c_str(), name == current)) chosen_ = name;
+        explain(name.starts_with(sweepPrefix)
+                    ? "A curve for each kernel, over that option's values."
+                    : fmt::format("{}.", optionNamed(name).help));
+      }
+      ImGui::EndCombo();
+    } else {
+      explain("The option whose values are compared. All other options stay as they are.");
+    }
+    if (ImGui::Button(report.running || sweep.running ? "Stop" : "Compare all", {-FLT_MIN, 0}))
+      context.actions.emplace_back(ToggleCompare{});
+    explain("Measure the time and the error of each value, on a copy of the current state (C).");
+    caption();
   });
-  if (const std::vector<ComparedBar> bars = barsOf(report); !bars.empty()) {
-    return fitSideBySide(bars, ImGui::GetContentRegionAvail()) ? drawVerticalBars(bars)
-                                                               : drawHorizontalBars(bars);
-  }
+  if (!sweep.curves.empty()) return drawSweep(sweep);
+  if (!report.rows.empty()) return drawBars(report);
   wrappedLabel(
       "Choose an option to vary. Each of its values then runs from the current state, while the "
       "scene is paused.",

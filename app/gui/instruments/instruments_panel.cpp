@@ -1,4 +1,6 @@
 // The panel below the scene.
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "app/gui/instruments/tabs.hpp"
@@ -12,6 +14,9 @@ bool timelineControlsFitBesideTabs() { return ImGui::GetWindowWidth() >= em(48);
 }  // namespace
 
 void InstrumentsPanel::draw(Box box, const PanelContext& context) {
+  if (recordedComparison() != nullptr &&
+      (context.status.comparison.running || context.status.sweep.running))
+    showLive();
   fixedPanel("instruments", box, {em(0.9F), em(0.4F)}, [&] {
     hairline(box.corner, box.corner + glm::vec2(box.size.x, 0));
     if (settings_.instrumentsOpen) drawGrip(box);
@@ -20,6 +25,27 @@ void InstrumentsPanel::draw(Box box, const PanelContext& context) {
     drawSwitches(context);
     if (!settings_.instrumentsOpen) return;
     ImGui::SetCursorPosY(wholeEm(2.15F));
+    drawTab(context);
+  });
+}
+
+void InstrumentsPanel::drawSlide(Box box, const PanelContext& context) {
+  const Status& status = context.status;
+  const Panel tab = shownTab(status);
+  const Recording* const recording = recordingIn(tab);
+  const std::string hardware = status.plan.platform->hardware();
+  fixedPanel("slide", box, {em(1.4F), em(1.1F)}, [&] {
+    strongLabel(optionNamed("panel").type.values[static_cast<std::size_t>(tab)].summary);
+    label(recording != nullptr
+              ? fmt::format("{}: {}", recording->origin, recording->labels().at(part_))
+              : fmt::format("{}{}, on {}",
+                            std::filesystem::path(status.subject()).filename().string(),
+                            status.showsProblem()
+                                ? ""
+                                : fmt::format(", {} bodies", countLabel(status.workload.bodies)),
+                            hardware.substr(0, hardware.find(','))),
+          dimColor);
+    ImGui::Dummy({0, em(0.3F)});
     drawTab(context);
   });
 }
@@ -36,7 +62,7 @@ void InstrumentsPanel::toggleFreeze() {
 
 Command InstrumentsPanel::toggleCompare(const Status& status) {
   show(Panel::compare);
-  if (status.comparison.running) return command::StopMeasuring{};
+  if (status.comparison.running || status.sweep.running) return command::StopMeasuring{};
   return compare_.request(status);
 }
 
@@ -82,15 +108,22 @@ void InstrumentsPanel::drawTabButtons() {
 void InstrumentsPanel::drawSwitches(const PanelContext& context) {
   const bool open = settings_.instrumentsOpen;
   const bool measures = context.status.plan.settings.instruments;
-  if (open && measures &&
-      ((settings_.tab == Panel::timeline && timelineControlsFitBesideTabs()) ||
-       settings_.tab == Panel::physics)) {
+  const Panel tab = settings_.tab;
+  const bool timeline = tab == Panel::timeline && (measures || recordingIn(tab) != nullptr);
+  if (open && (timeline ? timelineControlsFitBesideTabs() : tab == Panel::kernel)) {
     ImGui::SameLine(0, wholeEm(1.4F));
-    settings_.tab == Panel::timeline ? timeline_.drawControls() : PhysicsTab::drawControls(context);
+    timeline ? timeline_.drawControls() : kernel_.drawControls();
+  }
+  if (open && measures && tab == Panel::physics && timelineControlsFitBesideTabs()) {
+    ImGui::SameLine(0, wholeEm(1.4F));
+    ImGui::AlignTextToFramePadding();
+    PhysicsTab::drawSpan(context.status);
   }
   const float gap = wholeEm(0.9F);
   const float fold = ImGui::GetFrameHeight();
-  const float width = switchWidth("vsync") + switchWidth("instruments") + 2 * gap + fold;
+  const bool takesRecordings = open && (tab == Panel::timeline || tab == Panel::compare);
+  const float icons = fold * (takesRecordings ? 3.0F : open ? 2.0F : 1.0F);
+  const float width = switchWidth("vsync") + switchWidth("instruments") + 2 * gap + icons;
   const float roomLeft =
       ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetItemRectMax().x - 2 * gap;
   // A narrow window hides the switches, unless they are needed to turn the instruments on.
@@ -100,15 +133,27 @@ void InstrumentsPanel::drawSwitches(const PanelContext& context) {
     ImGui::SameLine(0, gap);
     toggle(context, "instruments", SwitchPlace::afterText);
   }
-  alignRight(fold);
+  alignRight(icons);
+  if (takesRecordings) {
+    drawRecordingMenu(context);
+    ImGui::SameLine(0, 0);
+  }
+  if (open) {
+    if (iconButton(Icon::save, "Save this tab as a CSV table, and as a picture for slides.",
+                   "Ctrl+E"))
+      context.actions.emplace_back(ViewAction::exportInstrument);
+    ImGui::SameLine(0, 0);
+  }
   if (iconButton(open ? Icon::down : Icon::up,
                  "Collapse or expand the instruments. They keep measuring while collapsed.", "I"))
     settings_.instrumentsOpen = !open;
 }
 
 void InstrumentsPanel::drawTab(const PanelContext& context) {
-  const Panel tab = settings_.tab;
-  if (!context.status.plan.settings.instruments &&
+  const Panel tab = shownTab(context.status);
+  const Recording* const recording = recordingIn(tab);
+  if (recording != nullptr && !context.view.forSlide) drawRecordingBar(*recording);
+  if (recording == nullptr && !context.status.plan.settings.instruments &&
       (tab == Panel::frames || tab == Panel::timeline || tab == Panel::physics)) {
     return label("The instruments are off. The table still times whole steps and frames.",
                  dimColor);
@@ -117,19 +162,20 @@ void InstrumentsPanel::drawTab(const PanelContext& context) {
     case Panel::frames:
       return drawFramesTab(context);
     case Panel::timeline:
-      if (!timelineControlsFitBesideTabs()) timeline_.drawControls();
+      if (!timelineControlsFitBesideTabs() && !context.view.forSlide) timeline_.drawControls();
       return timeline_.draw(context);
     case Panel::table:
       return drawTableTab(context);
     case Panel::compare:
-      return compare_.draw(context);
+      return recording != nullptr ? drawBars(*recordedComparison()) : compare_.draw(context);
     case Panel::kernel:
-      return drawKernelTab(context);
+      return kernel_.draw(context);
     case Panel::race:
       return drawRaceTab(context);
     case Panel::solver:
       return solver_.draw(context);
     case Panel::physics:
+      if (context.view.forSlide) PhysicsTab::drawSpan(context.status);
       return physics_.draw(context);
   }
 }

@@ -197,6 +197,13 @@ const Sample& sampleNearest(std::span<const Sample> samples, double time) {
 
 }  // namespace
 
+void PhysicsTab::drawSpan(const Status& status) {
+  const std::span<const Sample> samples = status.trends.wholeRun.samples();
+  if (samples.empty()) return label({});
+  label(fmt::format("t: {:.3g} to {:.3g}", samples.front().moment.time, samples.back().moment.time),
+        dimColor);
+}
+
 void PhysicsTab::draw(const PanelContext& context) {
   const std::span<const Sample> samples = context.status.trends.wholeRun.samples();
   if (samples.empty()) return label("Nothing has been sampled yet.", dimColor);
@@ -217,18 +224,6 @@ void PhysicsTab::draw(const PanelContext& context) {
   ImGui::PopStyleVar();
   if (!timePointedAt_) return;
   readOut("t = " + quantityText(shown.moment.time, units.time));
-}
-
-void PhysicsTab::drawControls(const PanelContext& context) {
-  if (ImGui::Button(ImGui::GetWindowWidth() < em(38) ? "CSV" : "Export CSV"))
-    context.actions.emplace_back(ViewAction::exportSamples);
-  explain("Save the samples of these plots in the working folder.");
-  const std::span<const Sample> samples = context.status.trends.wholeRun.samples();
-  const float room = ImGui::GetWindowPos().x + ImGui::GetWindowWidth() - ImGui::GetItemRectMax().x;
-  if (samples.empty() || room < em(12)) return;
-  ImGui::SameLine();
-  label(fmt::format("t: {:.3g} to {:.3g}", samples.front().moment.time, samples.back().moment.time),
-        dimColor);
 }
 
 }  // namespace lockstep::gui

@@ -12,10 +12,10 @@ namespace lockstep::gui {
 namespace {
 
 std::string raceUnavailableReason(const Status& status) {
-  if (status.plan.platform->name() == "cpu")
-    return "the race is between the blocks of a CUDA kernel";
   if (status.workload.rigid || status.plan.settings.kernel == notUsed)
     return "it needs point masses under gravity";
+  if (status.plan.settings.integrator == Integrator::adaptive)
+    return "it needs the leapfrog integrator";
   return {};
 }
 
@@ -29,12 +29,16 @@ bool runs(const Status& status, const RaceSetup& setup) {
 void drawSetups(const PanelContext& context) {
   const auto& [status, view, history, actions, fieldEdit] = context;
   const std::string reason = raceUnavailableReason(status);
-  for (const RaceSetup& setup : raceAndCures) {
-    const bool isRace = &setup == &raceAndCures.front();
+  const std::string_view backend = status.plan.platform->name();
+  for (const RaceSetup& setup : raceAndCures(backend)) {
+    const bool isRace = setup.kernel == racyKernel;
     std::string text = fmt::format("{}{}", isRace ? "" : "cure: ", setup.variant.name);
     std::replace(text.begin(), text.end(), '-', ' ');
     ImGui::BeginDisabled(!reason.empty());
     if (choiceButton(text, status.options.twin && runs(status, setup), -FLT_MIN)) {
+      // Both back ends have these kernels, and `auto` would take the GPU's.
+      if (backend == "cpu" && status.gpuUsable)
+        actions.emplace_back(command::Change{"backend", "cpu"});
       actions.emplace_back(command::Change{"kernel", std::string(setup.kernel)});
       actions.emplace_back(command::Change{"sync", std::string(setup.sync)});
       actions.emplace_back(command::Change{"twin", "on"});
@@ -42,12 +46,14 @@ void drawSetups(const PanelContext& context) {
     ImGui::EndDisabled();
     explain(setup.variant.summary, reason);
   }
-  if (ImGui::Button("planets preset", {-FLT_MIN, 0})) {
-    actions.emplace_back(command::Open{.input = "planets", .keepsVariants = false});
+  if (status.gpuUsable) {
+    if (ImGui::Button("planets preset", {-FLT_MIN, 0}))
+      actions.emplace_back(command::Open{.input = "planets", .keepsVariants = false});
+    explain(
+        "A small system with one block per body. That is more blocks than the GPU holds at once, "
+        "so "
+        "the race shows every time.");
   }
-  explain(
-      "A small system with one block per body. That is more blocks than the GPU holds at once, so "
-      "the race shows every time.");
   toggle(context, "twin");
 }
 
@@ -108,7 +114,7 @@ void drawDivergence(const Status& status) {
 
 void drawRaceTab(const PanelContext& context) {
   const Status& status = context.status;
-  column("setups", em(10.5F), [&] { drawSetups(context); });
+  controlColumn(context, "setups", em(10.5F), [&] { drawSetups(context); });
   if (status.trends.bodiesDiffering.empty()) {
     const std::string reason = raceUnavailableReason(status);
     return wrappedLabel(reason.empty()

@@ -169,7 +169,7 @@ void SolverTab::drawButtons(const PanelContext& context) {
 
 void SolverTab::draw(const PanelContext& context) {
   const Status& status = context.status;
-  column("buttons", em(11), [&] { drawButtons(context); });
+  controlColumn(context, "buttons", em(11), [&] { drawButtons(context); });
   const float room = ImGui::GetContentRegionAvail().x;
   const bool compared = !status.solvers.rows.empty();
   if (status.workload.rigid && !(compared && status.contact.residuals().empty()))

@@ -77,6 +77,7 @@ void drawTableTab(const PanelContext& context) {
     ImGui::EndTable();
   }
 
+  if (view.forSlide) return;
   if (ImGui::SmallButton("Clear")) actions.emplace_back(ClearTable{});
   explain("Discard these timings, for example after another program has kept the machine busy.");
   ImGui::SameLine();

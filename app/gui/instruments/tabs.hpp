@@ -2,7 +2,9 @@
 #pragma once
 
 #include "app/gui/panels/panel_context.hpp"
+#include "app/gui/widgets/containers.hpp"
 #include "app/gui/widgets/plot.hpp"
+#include "app/recordings/recording.hpp"
 
 namespace lockstep::gui {
 
@@ -12,23 +14,42 @@ inline std::size_t currentFrames(const PanelContext& context) {
   return context.history.framesUnder(context.status.plan, 30);
 }
 
+// A column of buttons, which a slide leaves out.
+inline void controlColumn(const PanelContext& context, const char* id, float width,
+                          const Content& content) {
+  if (!context.view.forSlide) column(id, width, content);
+}
+
 double medianFrameMs(const PanelContext& context);
 
 void drawFramesTab(const PanelContext& context);
 void drawTableTab(const PanelContext& context);
-void drawKernelTab(const PanelContext& context);
 void drawRaceTab(const PanelContext& context);
 // Draws the solver comparison for an FCLIB file, in place of the scene.
 void drawProblem(Box box, const PanelContext& context);
 
+void drawBars(const ComparisonReport& report);
+void drawSweep(const SweepReport& report);
+void drawCounters(const PanelContext& context);
+
 class CompareTab {
  public:
   void draw(const PanelContext& context);
-  // The command that compares the values of the chosen option.
-  [[nodiscard]] command::Compare request(const Status& status) const;
+  // The command that compares, or sweeps, the values of the chosen option.
+  [[nodiscard]] Command request(const Status& status) const;
 
  private:
-  std::string_view chosen_;
+  std::string chosen_;
+};
+
+class KernelTab {
+ public:
+  void drawControls();
+  void draw(const PanelContext& context) const;
+  [[nodiscard]] bool showsCounters() const { return counters_; }
+
+ private:
+  bool counters_ = false;
 };
 
 class SolverTab {
@@ -44,7 +65,8 @@ class SolverTab {
 
 class PhysicsTab {
  public:
-  static void drawControls(const PanelContext& context);
+  // Says what time the plots cover.
+  static void drawSpan(const Status& status);
   void draw(const PanelContext& context);
 
  private:
@@ -56,11 +78,15 @@ class TimelineTab {
   void drawControls();
   void draw(const PanelContext& context);
   void toggleFreeze() { frozen_ = !frozen_; }
+  // From now on, in place of the run's. Their names must outlive this.
+  void showRecorded(std::vector<FrameSpan> spans);
+  [[nodiscard]] const std::vector<FrameSpan>& spans() const { return spans_; }
 
  private:
   enum class Subject { frames, steps };
 
   void refresh(const PanelContext& context);
+  void fit(bool complete);
   void steer(const Plot& plot);
 
   std::vector<FrameSpan> spans_;
@@ -73,6 +99,7 @@ class TimelineTab {
   Range view_{0, 0};                // in ms from the origin; empty until it has been fitted
   bool fittedWarm_ = false;
   bool steered_ = false;
+  bool recorded_ = false;
   bool frozen_ = false;
   bool wasFrozen_ = false;
   int drawnInFrame_ = -1;
@@ -90,17 +117,39 @@ class InstrumentsPanel {
   Command toggleCompare(const Status& status);
   Command toggleSolverComparison(const Status& status);
 
+  // At the first part whose label holds that text.
+  void showRecording(Recording recording, std::string_view part);
+  void showLive();
+
+  // An FCLIB problem has only the solver's.
+  [[nodiscard]] Panel shownTab(const Status& status) const {
+    return status.showsProblem() ? Panel::solver : settings_.tab;
+  }
+  // These two export that tab. The first throws InputError if it has nothing in it.
+  void writeCsv(const std::filesystem::path& path, const PanelContext& context) const;
+  void drawSlide(Box box, const PanelContext& context);
+
  private:
   void drawGrip(Box box);
   void drawTabButtons();
   void drawSwitches(const PanelContext& context);
   void drawTab(const PanelContext& context);
 
+  // instruments_recordings.cpp. The first two are null if the tab shows the run.
+  [[nodiscard]] const Recording* recordingIn(Panel tab) const;
+  [[nodiscard]] const ComparisonReport* recordedComparison() const;
+  void choosePart(std::size_t part);
+  void drawRecordingMenu(const PanelContext& context);
+  void drawRecordingBar(const Recording& recording);
+
   PanelSettings& settings_;
   TimelineTab timeline_;
   CompareTab compare_;
+  KernelTab kernel_;
   SolverTab solver_;
   PhysicsTab physics_;
+  std::optional<Recording> recording_;
+  std::size_t part_ = 0;
 };
 
 }  // namespace lockstep::gui

@@ -93,7 +93,9 @@ void TimelineTab::drawControls() {
   subjectButton("steps", Subject::steps,
                 "Zoom to a frame's first steps. The scale then stays fixed, so that sync "
                 "strategies can be compared.");
+  ImGui::BeginDisabled(recorded_);
   if (choiceButton("freeze", frozen_)) toggleFreeze();
+  ImGui::EndDisabled();
   explain(
       "Keep showing these frames while the simulation continues (F). Scroll to zoom, and drag to "
       "pan.");
@@ -105,7 +107,15 @@ void TimelineTab::drawControls() {
       "the median over recent frames.");
 }
 
+void TimelineTab::showRecorded(std::vector<FrameSpan> spans) {
+  spans_ = std::move(spans);
+  recorded_ = true;
+  if (!subject_) subject_ = Subject::steps;
+  fit(true);
+}
+
 void TimelineTab::refresh(const PanelContext& context) {
+  if (recorded_) return view_.length() == 0 ? fit(true) : void();
   const Status& status = context.status;
   // While recording, most of a frame is spent on the recording, so start zoomed to the steps.
   if (!subject_) subject_ = context.view.recordedFrames ? Subject::steps : Subject::frames;
@@ -125,13 +135,17 @@ void TimelineTab::refresh(const PanelContext& context) {
   } else if (!unfitted) {
     return;
   }
-  if (spans_.empty()) return;
+  fit(status.paused);
+}
 
+// `complete` is whether all of the last frame's timings have arrived.
+void TimelineTab::fit(bool complete) {
+  if (spans_.empty()) return;
   const auto [oldest, newest] =
       std::minmax_element(spans_.begin(), spans_.end(),
                           [](const FrameSpan& a, const FrameSpan& b) { return a.frame < b.frame; });
   const std::int64_t last =
-      std::max(oldest->frame, newest->frame - (status.paused ? 0 : framesToArrive));
+      std::max(oldest->frame, newest->frame - (complete ? 0 : framesToArrive));
   const std::int64_t first = std::max(oldest->frame, last - framesShown + 1);
   std::vector<double> stepsMs;
   std::vector<double> busyShares;
@@ -143,8 +157,10 @@ void TimelineTab::refresh(const PanelContext& context) {
     originMs_ = steps.range.low;
   }
   if (stepsMs.empty()) return;
-  busyShare_ =
-      status.plan.settings.sync != notUsed ? std::optional(median(busyShares)) : std::nullopt;
+  const bool hasStreams = std::ranges::count(spans_, Lane::stream, [](const FrameSpan& span) {
+                            return span.lane.kind;
+                          }) > 0;
+  busyShare_ = hasStreams ? std::optional(median(busyShares)) : std::nullopt;
 
   // The scale never shrinks, unless it was fitted to a run's first steps, which are slow because
   // they load the kernels.
@@ -187,8 +203,8 @@ void TimelineTab::draw(const PanelContext& context) {
   const ImVec2 corner = ImGui::GetCursorScreenPos();
   const ImVec2 room = ImGui::GetContentRegionAvail();
   const float namesWidth = em(6.4F);
-  const float laneHeight =
-      std::min(em(2.2F), (room.y - em(1.2F)) / static_cast<float>(lanes.size()));
+  const float laneHeight = std::min(em(context.view.forSlide ? 4 : 2.2F),
+                                    (room.y - em(1.2F)) / static_cast<float>(lanes.size()));
   ImGui::SetCursorScreenPos({corner.x + namesWidth, corner.y});
   const Plot plot("timeline plot", {room.x - namesWidth, room.y}, view_, {0, 1});
   drawTicks(plot, view_);

@@ -25,21 +25,24 @@ Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings
   const float instruments =
       length(settings.instrumentsOpen ? settings.instrumentsHeight : 2, 0.5F * whole.y);
   const glm::vec2 scene = whole - glm::vec2(side, transport + instruments + status);
+  // Room for a hundred columns, if the scene keeps enough.
+  const float code = settings.codeOpen ? length(50, 0.6F * scene.x) : 0;
   return {.whole = whole,
           .fontHeight = fontHeight,
           .panelsShown = true,
-          .scene = {{side, 0}, scene},
+          .scene = {{side + code, 0}, {scene.x - code, scene.y}},
           .side = {{0, 0}, {side, whole.y - status}},
           .transport = {{side, scene.y}, {scene.x, transport}},
           .instruments = {{side, scene.y + transport}, {scene.x, instruments}},
-          .statusLine = {{0, whole.y - status}, {whole.x, status}}};
+          .statusLine = {{0, whole.y - status}, {whole.x, status}},
+          .code = {{side, 0}, {code, scene.y}}};
 }
 
 Layout withoutScene(Layout layout) {
-  layout.instruments = {layout.scene.corner, {layout.scene.size.x, layout.side.size.y}};
+  layout.instruments = {{layout.side.size.x, 0}, {layout.transport.size.x, layout.side.size.y}};
   // The scene keeps one pixel, because a framebuffer cannot be empty.
   layout.scene = {{layout.whole.x - 1, 0}, {1, 1}};
-  layout.transport = {};
+  layout.transport = layout.code = {};
   layout.sceneShown = false;
   return layout;
 }

@@ -7,7 +7,7 @@
 
 namespace lockstep::gui {
 
-enum class SidePage { simulation, view, capture };
+enum class SidePage { simulation, view, capture, learn };
 
 // In font heights. The instruments' heights include their row of tabs.
 inline constexpr float sidePanelWidth = 18;
@@ -20,6 +20,7 @@ struct PanelSettings {
   bool instrumentsOpen = true;
   float instrumentsHeight = usualInstrumentsHeight;
   int textPercent = 100;  // percent of the automatic text size
+  bool codeOpen = false;  // not kept from one start to the next
 
   bool operator==(const PanelSettings&) const = default;
 };
@@ -49,6 +50,7 @@ struct Layout {
   Box instruments{};
   Box statusLine{};
   bool sceneShown = true;
+  Box code{};
 };
 
 Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings, bool panelsShown);

@@ -6,17 +6,19 @@
 
 namespace lockstep::gui {
 
-Layout Panels::draw(const PanelContext& context) {
+Layout Panels::draw(const PanelContext& context, const FrameInput& input) {
   // An FCLIB problem has no scene to draw, so its panels cannot be hidden.
   const bool problem = context.status.showsProblem();
   Layout layout =
       layoutOf(toGlm(ImGui::GetIO().DisplaySize), em(1), preferences_.panels, shown_ || problem);
   if (problem) layout = withoutScene(layout);
+  if (problem || !showsCode() || browsing()) code_.stopEditing();
   if (layout.panelsShown) {
-    drawSidePanel(layout.side, context, preferences_.panels, messages_);
+    drawSidePanel(layout.side, context, preferences_.panels, messages_, lessons_);
     if (problem) {
       drawProblem(layout.instruments, context);
     } else {
+      if (showsCode()) code_.draw(layout.code, context, input);
       drawTransportBar(layout.transport, context);
       instruments_.draw(layout.instruments, context);
     }
@@ -41,6 +43,10 @@ void Panels::perform(PanelAction action, const Status& status) {
     case PanelAction::toggleInstruments:
       preferences_.panels.instrumentsOpen = !preferences_.panels.instrumentsOpen;
       return;
+    case PanelAction::toggleCode:
+      preferences_.panels.codeOpen = !showsCode();
+      shown_ = true;
+      return;
     case PanelAction::toggleHelp:
       return flip(Sheet::help);
     case PanelAction::toggleMessages:
@@ -55,6 +61,11 @@ void Panels::perform(PanelAction action, const Status& status) {
       sheet_ = Sheet::none;
       return browser_.browseToSave(std::filesystem::path(status.input).stem().string());
   }
+}
+
+void Panels::showCode(CodeSubject subject) {
+  preferences_.panels.codeOpen = true;
+  code_.show(subject);
 }
 
 bool Panels::dismiss() {

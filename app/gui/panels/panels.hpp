@@ -1,7 +1,9 @@
 // Everything in the window but the scene.
 #pragma once
 
+#include "app/gui/code/code_pane.hpp"
 #include "app/gui/instruments/tabs.hpp"
+#include "app/gui/lessons/lesson_page.hpp"
 #include "app/gui/panels/messages.hpp"
 #include "app/gui/tools/file_browser.hpp"
 #include "app/gui/window/preferences.hpp"
@@ -10,14 +12,19 @@ namespace lockstep::gui {
 
 class Panels {
  public:
-  Panels(Preferences& preferences, Messages& messages)
-      : preferences_(preferences), messages_(messages), instruments_(preferences.panels) {}
+  Panels(Preferences& preferences, Messages& messages, Workbench& workbench)
+      : preferences_(preferences),
+        messages_(messages),
+        instruments_(preferences.panels),
+        code_(workbench) {}
 
   // Call inside a Dear ImGui frame. Returns the layout that was used.
-  Layout draw(const PanelContext& context);
+  Layout draw(const PanelContext& context, const FrameInput& input);
   void perform(PanelAction action, const Status& status);
   void show(SidePage page) { preferences_.panels.page = page; }
   InstrumentsPanel& instruments() { return instruments_; }
+  CodePane& code() { return code_; }
+  void showCode(CodeSubject subject);
   // Closes the foremost dialog, dropdown or error. False if there was none.
   bool dismiss();
 
@@ -25,13 +32,19 @@ class Panels {
   [[nodiscard]] bool shows(Panel tab) const;
   // While the file browser is open, it receives the keyboard input.
   [[nodiscard]] bool browsing() const { return browser_.isOpen(); }
+  [[nodiscard]] bool editing() const { return code_.editing(); }
+  [[nodiscard]] bool awaitsWork() const { return showsCode() && code_.waiting(); }
 
  private:
   enum class Sheet { none, help, messages };
 
+  [[nodiscard]] bool showsCode() const { return shown_ && preferences_.panels.codeOpen; }
+
   Preferences& preferences_;
   Messages& messages_;
   InstrumentsPanel instruments_;
+  CodePane code_;
+  LessonPage lessons_;
   FileBrowser browser_;
   Sheet sheet_ = Sheet::none;
   bool shown_ = true;

@@ -1,13 +1,14 @@
 // The stateless parts of the panels.
 #pragma once
 
+#include "app/gui/lessons/lesson_page.hpp"
 #include "app/gui/panels/messages.hpp"
 #include "app/gui/panels/panel_context.hpp"
 
 namespace lockstep::gui {
 
 void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings,
-                   Messages& messages);
+                   Messages& messages, LessonPage& lessons);
 void drawSimulationPage(const PanelContext& context);
 void drawViewPage(const PanelContext& context, PanelSettings& settings);
 void drawCapturePage(const PanelContext& context);

@@ -45,7 +45,8 @@ void drawScenePicker(const PanelContext& context) {
   }
   ImGui::SameLine(0, 2 * gap);
   if (iconButton(Icon::folder,
-                 "Open a scene, bodies, a series or a contact problem. You can also drop a file on "
+                 "Open a scene, bodies, a series, a contact problem, a kernel or a recording. You "
+                 "can also drop a file on "
                  "the window.",
                  "Ctrl+O"))
     context.actions.emplace_back(PanelAction::browseToOpen);
@@ -56,10 +57,11 @@ void drawScenePicker(const PanelContext& context) {
 }
 
 void drawPageTabs(SidePage& page) {
-  constexpr std::array<Variant, 3> pages{{
+  constexpr std::array<Variant, 4> pages{{
       {"Simulation", "What is computed, and how. Changes apply between two steps (F2)."},
       {"View", "Colours, labels and the camera. They change nothing but the picture (F3)."},
       {"Capture", "Screenshots, videos, and ways to reproduce this picture (F4)."},
+      {"Learn", "Short guided lessons in GPU programming, and exercises (F7)."},
   }};
   if (const auto clicked = segments(pages, static_cast<std::size_t>(page)))
     page = SidePage(*clicked);
@@ -68,7 +70,7 @@ void drawPageTabs(SidePage& page) {
 }  // namespace
 
 void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings,
-                   Messages& messages) {
+                   Messages& messages, LessonPage& lessons) {
   const float margin = wholeEm(0.9F);
   const float top = wholeEm(4.75F);
   fixedPanel("side", box, {margin, em(0.75F)}, [&] {
@@ -97,6 +99,7 @@ void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings
         drawViewPage(context, settings);
       }
       if (settings.page == SidePage::capture) drawCapturePage(context);
+      if (settings.page == SidePage::learn) lessons.draw(context);
       ImGui::Dummy({0, em(0.3F)});
     }
     ImGui::EndChild();

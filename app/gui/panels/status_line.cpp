@@ -36,7 +36,7 @@ std::vector<Remark> remarksOn(const PanelContext& context) {
                        "to end. Work already launched on a GPU runs to its end.",
                        warningColor});
   }
-  if (status.plan.settings.kernel == "racy") {
+  if (status.plan.settings.kernel == racyKernel) {
     remarks.push_back({"data race: results are wrong",
                        "This kernel reads bodies while other blocks move them.", warningColor});
   }
@@ -101,7 +101,7 @@ std::string titleOf(const Status& status, const ViewStatus& view) {
                   plainLine(std::filesystem::path(status.subject()).filename().string(), 100),
                   status.plan.platform->name());
   for (const std::string& variant : {settings.kernel, settings.solver, settings.sync}) {
-    if (variant != notUsed && !status.showsProblem()) title += ", " + variant;
+    if (variant != notUsed && !status.showsProblem()) title += ", " + plainLine(variant, 100);
   }
   if (status.measuring()) title += " (comparing)";
   if (view.stepIsLate) title += " (working)";

@@ -38,7 +38,7 @@ std::vector<ComparedBar> barsOf(const ComparisonReport& report) {
     // An error is wrong if it is far above both the smallest error and single-precision rounding.
     // The tree is an approximation, so it gets a looser limit.
     const double allowed = row.value == treeKernel ? 0.05 : std::max(1e-5, 10 * leastError);
-    bar.wrong = !(row.error <= allowed);
+    bar.wrong = row.wrong.value_or(!(row.error <= allowed));
     bar.unchecked = !row.checked && !bar.wrong;
     bar.unreliable = !timing.reliable();
     bar.fastest = ranks && timing.medianMs == fastest && row.checked;
@@ -48,16 +48,22 @@ std::vector<ComparedBar> barsOf(const ComparisonReport& report) {
                  : timing.samples == 1
                      ? "once"
                      : fmt::format("\u00b1{:.0f}%", std::max(1.0, 50 * timing.spread));
-    bar.error = bar.unchecked ? "not checked" : fmt::format("{:.1e}", row.error);
+    const bool hasError = !row.wrong || !std::isnan(row.error);
+    bar.error = bar.unchecked ? "not checked"
+                : hasError    ? fmt::format("{:.1e}", row.error)
+                : bar.wrong   ? "wrong"
+                              : "right";
     const std::string verdict =
         bar.unreliable ? ", unreliable: " + timing.doubt()
         : ranks        ? fmt::format(", {:.2f} times the fastest", timing.medianMs / fastest)
                        : "";
     bar.details =
-        fmt::format("{}: {} {}{}\n{} {:.2e}{}\n{} samples, with a spread of {:.1f}%", row.value,
-                    bar.time, report.timeOf, verdict, report.errorOf, row.error,
+        fmt::format("{}: {} {}{}\n{}{}\n{} samples, with a spread of {:.1f}%", row.value, bar.time,
+                    report.timeOf, verdict,
+                    hasError ? fmt::format("{} {:.2e}", report.errorOf, row.error) : bar.error,
                     bar.unchecked ? " this time; with a data race it varies" : "", timing.samples,
                     100 * timing.spread);
+    if (row.occupancy) bar.details += fmt::format("\noccupancy {:.0f}%", 100 * *row.occupancy);
   }
   return bars;
 }

@@ -100,6 +100,10 @@ void drawIcon(Icon icon, glm::vec2 center, ImU32 color) {
       pen.line({{-6.5, 1.5}, {-6.5, 5.5}, {6.5, 5.5}, {6.5, 1.5}});
       pen.line({{-3.5, -1.5}, {0, 2}, {3.5, -1.5}});
       return pen.line({{0, -6.5}, {0, 1.5}});
+    case Icon::code:
+      pen.line({{-3.5, -3.5}, {-7, 0}, {-3.5, 3.5}});
+      pen.line({{3.5, -3.5}, {7, 0}, {3.5, 3.5}});
+      return pen.line({{1.3, -5.5}, {-1.3, 5.5}});
     case Icon::messages:
       for (const float y : {-3.5F, 0.5F, 4.5F}) pen.line({{-5, y}, {y > 1 ? 1 : 5, y}});
       return;

@@ -22,6 +22,7 @@ enum class Icon {
   folder,
   file,
   save,
+  code,
   messages,
   help,
   close

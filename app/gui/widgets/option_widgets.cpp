@@ -59,10 +59,15 @@ void change(const PanelContext& context, std::string_view name, std::string_view
 void listChoices(const PanelContext& context, const Option& option,
                  const std::vector<Choice>& choices) {
   const std::string chosen = context.valueOf(option);
-  for (const auto& [variant, reason] : choices) {
-    if (ImGui::Selectable(std::string(variant.name).c_str(), variant.name == chosen,
-                          reason.empty() ? 0 : ImGuiSelectableFlags_Disabled))
+  for (int id = 0; const auto& [variant, reason] : choices) {
+    // The name may be that of a user's file, so it is no id. This makes the list wide enough for
+    // it.
+    ImGui::Dummy({std::min(widthOf(variant.name), em(24)), 0});
+    ImGui::SameLine(ImGui::GetCursorStartPos().x);
+    ImGui::BeginDisabled(!reason.empty());
+    if (listItem(id++, variant.name, variant.name == chosen))
       change(context, option.name, variant.name);
+    ImGui::EndDisabled();
     explain(variant.summary, reason);
   }
   ImGui::EndCombo();

@@ -12,16 +12,21 @@ namespace {
 void loadFonts(float pixels) {
   // Latin, Greek and Cyrillic, for file names, and punctuation.
   static constexpr std::array<ImWchar, 7> ranges{0x20, 0x17F, 0x391, 0x45F, 0x2010, 0x2026, 0};
+  // Comments in code have some mathematics too.
+  static constexpr std::array<ImWchar, 9> codeRanges{0x20,   0x17F,  0x391,  0x45F, 0x2010,
+                                                     0x209C, 0x2190, 0x2265, 0};
   ImFontAtlas& atlas = *ImGui::GetIO().Fonts;
   atlas.Clear();
+  const std::string_view forCode = embeddedFile("JetBrainsMono-Regular.ttf");
   for (const std::string_view font :
-       {render::embeddedFile("Inter-Regular.otf"), embeddedFile("Inter-SemiBold.otf")}) {
+       {render::embeddedFile("Inter-Regular.otf"), embeddedFile("Inter-SemiBold.otf"), forCode}) {
     ImFontConfig config;
     config.FontDataOwnedByAtlas = false;
     config.OversampleH = pixels < 24 ? 3 : pixels < 48 ? 2 : 1;
     config.RasterizerMultiply = pixels < 24 ? 1.15F : 1;
     atlas.AddFontFromMemoryTTF(const_cast<char*>(font.data()), static_cast<int>(font.size()),
-                               pixels, &config, ranges.data());
+                               pixels, &config,
+                               font.data() == forCode.data() ? codeRanges.data() : ranges.data());
   }
 }
 
@@ -69,5 +74,6 @@ void applyTheme(ThemeScale scale) {
 }
 
 ImFont* strongFont() { return ImGui::GetIO().Fonts->Fonts[1]; }
+ImFont* codeFont() { return ImGui::GetIO().Fonts->Fonts[2]; }
 
 }  // namespace lockstep::gui

@@ -46,8 +46,9 @@ inline glm::vec2 toGlm(ImVec2 v) { return {v.x, v.y}; }
 inline ImVec2 toImGui(glm::vec2 v) { return {v.x, v.y}; }
 
 ImFont* strongFont();
+ImFont* codeFont();
 
-// The typeface of headings, compiled in by cmake/embed.cmake.
+// The typefaces of headings and of code, compiled in by cmake/embed.cmake.
 std::string_view embeddedFile(std::string_view name);
 
 }  // namespace lockstep::gui

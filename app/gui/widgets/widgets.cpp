@@ -143,14 +143,19 @@ std::optional<std::size_t> segments(std::span<const Variant> choices, std::size_
   const glm::vec2 corner = toGlm(ImGui::GetCursorScreenPos());
   const float room = std::max(ImGui::GetContentRegionAvail().x, em(1));
   const float rim = wholeEm(0.12F);
-  const glm::vec2 size{room / static_cast<float>(choices.size()),
-                       ImGui::GetFrameHeight() + 2 * rim};
+  glm::vec2 size{0, ImGui::GetFrameHeight() + 2 * rim};
+  // Each gets its text's width, and an equal part of the rest.
+  float spare = room;
+  for (const Variant& choice : choices) spare -= widthOf(choice.name);
+  float left = 0;
   ImDrawList& list = *ImGui::GetWindowDrawList();
   list.AddRectFilled(toImGui(corner), {corner.x + room, corner.y + size.y}, wellColor, em(0.42F));
   std::optional<std::size_t> clicked;
   for (std::size_t i = 0; i < choices.size(); ++i) {
     const std::string name(choices[i].name);
-    const glm::vec2 from = glm::round(corner + glm::vec2(size.x * static_cast<float>(i), 0));
+    left += std::exchange(
+        size.x, std::max(widthOf(name) + spare / static_cast<float>(choices.size()), 1.0F));
+    const glm::vec2 from = glm::round(corner + glm::vec2(left, 0));
     ImGui::SetCursorScreenPos(toImGui(from));
     if (ImGui::InvisibleButton(name.c_str(), toImGui(size))) clicked = i;
     if (i == chosen)

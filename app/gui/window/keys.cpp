@@ -29,6 +29,8 @@ std::span<const KeyBinding> keyBindings() {
     {variants, GLFW_KEY_B, "B", "Next block size", command::Cycle{"block-size", 1}},
     {variants, GLFW_KEY_C, "C", "Compare all, or stop", ToggleCompare{}},
     {variants, GLFW_KEY_S, "S", "Compare solvers, or stop", ToggleSolverComparison{}},
+    {variants, GLFW_KEY_F6, "F6", "Read or write the code", PanelAction::toggleCode},
+    {variants, GLFW_KEY_F7, "F7", "Lessons and exercises", SidePage::learn},
 
     {camera, GLFW_KEY_A, "A", "Frame all bodies", ViewAction::frameAll},
     {camera, GLFW_KEY_HOME, "Home", "Reset the camera", ViewAction::resetCamera},
@@ -48,6 +50,7 @@ std::span<const KeyBinding> keyBindings() {
     {files, GLFW_KEY_C, "Ctrl+C", "Copy as command line", ViewAction::copyCommandLine, withControl},
     {files, GLFW_KEY_F5, "F5", "Save a checkpoint", command::SaveCheckpoint{}},
     {files, GLFW_KEY_E, "E", "Export the contacts", command::ExportContacts{}},
+    {files, GLFW_KEY_E, "Ctrl+E", "Export the instrument", ViewAction::exportInstrument, withControl},
     {files, GLFW_KEY_Q, "Ctrl+Q", "Quit", ViewAction::quit, withControl},
 
     {panels, GLFW_KEY_TAB, "Tab", "Hide or show the panels", PanelAction::togglePanels},

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr int preferencesVersion = 1;
-constexpr std::array<Variant, 3> pageNames{{{"simulation", {}}, {"view", {}}, {"capture", {}}}};
+constexpr std::array<Variant, 4> pageNames{{{"simulation"}, {"view"}, {"capture"}, {"learn"}}};
 
 Json toJson(const Preferences& all) {
   const PanelSettings& panels = all.panels;

@@ -201,6 +201,15 @@ void Window::beginPanels(const FrameInput& input) {
   ImGui::NewFrame();
 }
 
+void Window::beginPicture(glm::vec2 size) {
+  ImGui_ImplOpenGL3_NewFrame();
+  ImGui_ImplGlfw_NewFrame();
+  ImGuiIO& io = ImGui::GetIO();
+  io.MousePos = {nowhere.x, nowhere.y};
+  io.DisplaySize = {size.x, size.y};
+  ImGui::NewFrame();
+}
+
 void Window::setVsync(bool on) {
   if (std::exchange(vsync_, on) != on && !pacer_) glfwSwapInterval(on ? 1 : 0);
 }

@@ -45,6 +45,8 @@ class Window {
 
   static void reloadFonts();
   void beginPanels(const FrameInput& input);
+  // Begins a Dear ImGui frame of another size, with no input, that is not for the window.
+  static void beginPicture(glm::vec2 size);
   void setVsync(bool on);
   // The refresh period of the primary display, or 0 if it is unknown.
   [[nodiscard]] static double refreshMs();

@@ -123,6 +123,9 @@ Setup setupOf(const std::string& input, const Layer& run, const Options& options
               const ViewSettings& viewSettings) {
   const InputDefaults defaults(input);
   Layer given = run.only(belongsToRun);
+  // A version of a kernel lasts only as long as this process.
+  if (const auto kernel = given.get<std::string>("kernel"))
+    given.add({"kernel", withoutVersion(*kernel)});
   if (options.bodies && !given.has("bodies") && defaults.dependsOnMachine("bodies"))
     given.add(options.assignment("bodies"));
   if (defaults.choosesDt()) pinChosenStep(given, options);

@@ -77,7 +77,7 @@ void Scoreboard::addStep(std::size_t id, double ms) {
 void Scoreboard::addFrame(std::size_t id, double ms) { keep(rows_.at(id).framesMs, ms); }
 
 void Scoreboard::clear() {
-  for (Row& row : rows_) row = {row.setup};
+  for (Row& row : rows_) row = {row.setup, row.facts};
   pinned_.reset();
 }
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/core/reports.hpp"
+
 namespace lockstep {
 
 // The scene and every option that affects the frame time, always in the same order.
@@ -47,6 +49,12 @@ class Scoreboard {
   std::size_t identify(const Configuration& configuration);
   [[nodiscard]] const Configuration& operator[](std::size_t id) const { return rows_.at(id).setup; }
 
+  // For the roofline.
+  void describe(std::size_t id, const KernelFacts& facts) { rows_.at(id).facts = facts; }
+  [[nodiscard]] const std::optional<KernelFacts>& factsOf(std::size_t id) const {
+    return rows_.at(id).facts;
+  }
+
   void addStep(std::size_t id, double ms);
   void addFrame(std::size_t id, double ms);
 
@@ -61,6 +69,7 @@ class Scoreboard {
  private:
   struct Row {
     Configuration setup;
+    std::optional<KernelFacts> facts;
     std::deque<double> stepsMs;  // the most recent samples
     std::deque<double> framesMs;
     int frames = 0;

@@ -40,7 +40,7 @@ std::vector<FrameSpan> inOrder(std::vector<FrameSpan> spans) {
 }
 
 void writeTrace(std::ostream& out, std::vector<FrameSpan> spans,
-                const std::vector<TraceMark>& marks) {
+                const std::vector<TraceMark>& marks, const TraceStart& start) {
   using Json = nlohmann::ordered_json;
   spans = inOrder(std::move(spans));
   double originMs = HUGE_VAL;
@@ -60,7 +60,9 @@ void writeTrace(std::ostream& out, std::vector<FrameSpan> spans,
     write({{"ph", "M"}, {"pid", 1}, {"tid", track}, {"name", what}, {"args", arguments}});
   };
 
-  out << R"({"otherData":{"version":1},"displayTimeUnit":"ns","traceEvents":[)";
+  const Json about{{"version", 1}, {"hardware", start.hardware}, {"start", start.variants}};
+  out << R"({"otherData":)" << about.dump(-1, ' ', false, Json::error_handler_t::replace)
+      << R"(,"displayTimeUnit":"ns","traceEvents":[)";
   describe("process_name", 0, {{"name", "Lockstep"}});
   int track = 0;
   for (const FrameSpan& span : spans) {

@@ -25,8 +25,13 @@ struct TraceMark {
   std::string text;
 };
 
+struct TraceStart {
+  std::string hardware;
+  std::string variants;
+};
+
 // In the Trace Event format, which Perfetto and chrome://tracing open.
 void writeTrace(std::ostream& out, std::vector<FrameSpan> spans,
-                const std::vector<TraceMark>& marks);
+                const std::vector<TraceMark>& marks, const TraceStart& start = {});
 
 }  // namespace lockstep

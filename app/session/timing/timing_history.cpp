@@ -6,6 +6,7 @@
 
 #include "app/experiments/statistics.hpp"
 #include "engine/io/file/files.hpp"
+#include "engine/io/file/text.hpp"
 
 namespace lockstep {
 namespace {
@@ -48,6 +49,14 @@ void TimingHistory::beginFrame(const Readout& simulation, std::string_view trans
         {hostClockMs(), configuration.changesFrom(scoreboard_[records_.back().configuration])});
   }
   const bool followsSwitch = switched || nextFrame_ == firstOfScene_;
+  if (const auto facts = followsSwitch ? simulation.backend().kernelFacts() : std::nullopt)
+    scoreboard_.describe(id, *facts);
+  if (nextFrame_ == 0) {
+    start_ = {simulation.plan().platform->hardware(),
+              configuration["sync"] != notUsed
+                  ? configuration["kernel"] + ", " + configuration["sync"]
+                  : "start"};
+  }
   if (records_.size() == framesKept_) records_.pop_front();
   records_.push_back({nextFrame_++, simulation.totalSteps(), id, followsSwitch});
 }
@@ -138,7 +147,8 @@ void TimingHistory::writeCsv(const std::filesystem::path& path) const {
     for (const StageRow& row : frameStages) out << ',' << row.name << "_ms";
     for (const FrameRecord& record : records_) {
       out << fmt::format("\n{},{}", record.frame, record.step);
-      for (const char* name : variants) out << ',' << scoreboard_[record.configuration][name];
+      for (const char* name : variants)
+        out << ',' << csvField(scoreboard_[record.configuration][name]);
       out << fmt::format(",{:.4f}", record.frameMs);
       for (const double ms : record.stages.ms) out << fmt::format(",{:.4f}", ms);
     }
@@ -148,7 +158,7 @@ void TimingHistory::writeCsv(const std::filesystem::path& path) const {
 
 void TimingHistory::writeTrace(const std::filesystem::path& path) const {
   replaceFile(path, [&](std::ostream& out) {
-    lockstep::writeTrace(out, {spans_.begin(), spans_.end()}, switches_);
+    lockstep::writeTrace(out, {spans_.begin(), spans_.end()}, switches_, start_);
   });
 }
 

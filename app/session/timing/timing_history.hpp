@@ -64,6 +64,7 @@ class TimingHistory {
   std::int64_t nextFrame_ = 0;
   std::deque<FrameRecord> records_;
   std::deque<FrameSpan> spans_;
+  TraceStart start_;
   std::vector<TraceMark> switches_;
   Scoreboard scoreboard_;
 };

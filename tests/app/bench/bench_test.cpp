@@ -41,15 +41,15 @@ TEST_F(GlBench, EverySuiteMeasuresAndChecksOrSaysWhyNot) {
       EXPECT_NE(row.at("skipped"), "") << row;
       continue;
     }
-    EXPECT_EQ(row.at("correct"), true) << row;
+    EXPECT_EQ(row.at("correct"), row.at("variant") == "racy" ? Json() : Json(true)) << row;
     EXPECT_TRUE(row.at("median_ms").is_number() && row.at("size") > 0 &&
                 row.at("variant").is_string())
         << row;
     EXPECT_THAT(row.at("precision"), testing::AnyOf("single", "double", "int"));
   }
   EXPECT_THAT(measured, testing::IsSupersetOf({"gravity", "tree", "scaling", "reduce", "prox",
-                                               "linalg", "transfer", "render"}));
-  EXPECT_THAT(skipped, testing::IsSupersetOf({"sync", "race"}));
+                                               "linalg", "transfer", "render", "race"}));
+  EXPECT_THAT(skipped, testing::IsSupersetOf({"sync", "race", "counters"}));
 
   const Json file = Json::parse(readFile("r.json"));
   EXPECT_EQ(file.at("version"), 1);
@@ -58,7 +58,10 @@ TEST_F(GlBench, EverySuiteMeasuresAndChecksOrSaysWhyNot) {
   EXPECT_THAT(csv,
               testing::StartsWith("suite,experiment,backend,variant,size,precision,median_ms,"));
   EXPECT_EQ(std::count(csv.begin(), csv.end(), '\n'), rows.size() + 1);
-  const std::string html = readFile("r.html");
+  std::string html = readFile("r.html");
+  // The name of SVG's namespace is no link.
+  for (std::size_t at = 0; (at = html.find("http://www.w3.org/2000/svg")) != std::string::npos;)
+    html.erase(at, 4);
   EXPECT_THAT(html, testing::AllOf(HasSubstr("<polyline"),
                                    HasSubstr(file["hardware"]["cpu"].get<std::string>())));
   for (const char* unwanted : {"http", "src=", "<script", "\"nan", "\"inf", ",nan", ",inf"})

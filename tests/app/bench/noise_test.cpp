@@ -26,7 +26,7 @@ class Noise : public InScratchFolder {
   // Each row is compared with the first.
   static bench::Report reportOf(const std::vector<bench::Result>& rows) {
     bench::Runner runner({.options = parse("backend=cpu")});
-    runner.begin({"gravity", "kernels", "", {{&bench::metric::medianMs}}, rows});
+    runner.begin({"gravity", "kernels", "Gravity kernels", "", {{&bench::metric::medianMs}}, rows});
     runner.addSpeedUps(bench::metric::speedUp, bench::sameWork);
     return runner.report();
   }

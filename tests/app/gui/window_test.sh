@@ -9,7 +9,7 @@ set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 program=$(realpath "$(command -v "$1")")
 shift
-(($#)) || set -- variants camera files last_run outputs panels preferences recording display slow_step text soak
+(($#)) || set -- variants camera files last_run outputs panels preferences recording display slow_step text workbench learning soak
 
 for name; do
   bash -euo pipefail "$here/window/$name.sh" "$program"

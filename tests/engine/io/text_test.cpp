@@ -26,7 +26,11 @@ class UsersText : public InScratchFolder {
     row.timing.medianMs = 1;
     const Result skipped{.backend = "cpu", .skipped = text};
     const std::vector<Chart> charts{{&metric::medianMs}, {&metric::medianMs, &metric::medianMs}};
-    return {{{text, text}}, text, "today", text, {{"suite", "name", "", charts, {row, skipped}}}};
+    return {{{text, text}},
+            text,
+            "today",
+            text,
+            {{"suite", "name", "title", "", charts, {row, skipped}}}};
   }
 
   static void expectPrintable(const std::string& text) {

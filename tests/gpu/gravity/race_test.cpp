@@ -37,7 +37,7 @@ TEST_P(Race, ThePlanetsPartEveryTimeSinceTheirBlocksDoNotFit) {
 
 TEST_P(Race, EachCureLeavesNoDifferenceAndAllAgree) {
   std::vector<World> ends;
-  for (const RaceSetup& cure : std::span(raceAndCures).subspan(1)) {
+  for (const RaceSetup& cure : raceAndCures("cuda").subspan(1)) {
     Engine simulation = planets("substeps=3 kernel=" + std::string(cure.kernel) +
                                 " sync=" + std::string(cure.sync));
     ends.push_back(advanced(simulation, 5));

@@ -98,6 +98,12 @@ screenshot() {
   mv "$(grep -oE 'lockstep-[0-9]+\.png' log | tail -1)" "$1"
 }
 
+# Keeps a screenshot in the folder that LOCKSTEP_PICTURES names, for a person to look at.
+look() {
+  screenshot "$1.png"
+  [[ -z ${LOCKSTEP_PICTURES:-} ]] || cp "$1.png" "$LOCKSTEP_PICTURES"
+}
+
 # The brightest and the mean grey of a region, W:H:X:Y, in the last picture of a file.
 greys() {
   ffmpeg -v error -i "$1" -vf "crop=$2,format=gray,reverse" -frames:v 1 -f rawvideo - | od -An -v -tu1 |

@@ -26,11 +26,11 @@ if title_matches 'on cuda'; then
   kernels="blocked general naive pingpong racy roundtrip soa symmetric tiled tree unrolled"
 else
   (($(times_said 'running on the CPU, because') == 1)) || fail "it should say once why it is on the CPU"
-  cycle k tree serial openmp simd
+  cycle k tree pingpong racy serial openmp simd
   cycle shift+k openmp
   expect 'no sync to switch' press y
   press Escape
-  kernels="openmp serial simd tree"
+  kernels="openmp pingpong racy serial simd tree"
 fi
 
 press space

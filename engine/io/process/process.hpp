@@ -20,7 +20,8 @@ class Process {
     std::string output;  // the start of its output, or its exit status if it failed silently
   };
 
-  explicit Process(std::vector<std::string> command);
+  // The child gets `channel`, if there is one, as its descriptor 3.
+  explicit Process(std::vector<std::string> command, int channel = -1);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
   ~Process();
@@ -28,7 +29,11 @@ class Process {
   // Returns false if the process has exited.
   bool write(std::span<const std::uint8_t> bytes);
   // Closes its standard input and waits for it to exit.
-  Result finish();
+  Result finish(std::size_t mostBytes = 1000);
+  // Waits no longer than that, or than until the thread's work is cancelled.
+  bool endsWithin(double seconds);
+  // With all that it has started.
+  void kill() const;
 
  private:
   struct Closer {
@@ -41,5 +46,9 @@ class Process {
   pid_t id_ = 0;
   int status_ = -1;
 };
+
+// Kills the program after so many seconds, which is then its output. Throws Cancelled.
+Process::Result runToEnd(const std::vector<std::string>& command, double seconds,
+                         std::size_t mostBytes);
 
 }  // namespace lockstep

@@ -1,0 +1,29 @@
+#include "sim/step/user_rows.hpp"
+
+#include "sim/core/errors.hpp"
+#include "sim/core/user_kernel.hpp"
+
+namespace lockstep {
+
+std::vector<Variant> withUserKernels(std::vector<Variant> builtIn, const Platform& platform) {
+  for (const auto& kernel : platform.userKernels())
+    builtIn.push_back({kernel->name, kernel->summary});
+  return builtIn;
+}
+
+std::shared_ptr<const UserKernel> userKernelFor(const Platform& platform, const Settings& settings,
+                                                const Workload& workload) {
+  const auto found = std::ranges::find(platform.userKernels(), settings.kernel, &UserKernel::name);
+  if (found == platform.userKernels().end()) return nullptr;
+  const auto refuse = [&](const char* reason) { throw InputError(settings.kernel + reason); };
+  if (settings.integrator == Integrator::adaptive)
+    refuse(" takes floats, and adaptive needs doubles; use integrator leapfrog");
+  if (settings.precision != Precision::float32) refuse(" takes floats; use precision single");
+  if (settings.softeningLaw != SofteningLaw::plummer)
+    refuse(" is written for Plummer's softening; use softening-law plummer");
+  if (hasSeveralSoftenings(settings, workload))
+    refuse(" takes one softening, and here they differ; give one with the option softening");
+  return *found;
+}
+
+}  // namespace lockstep
