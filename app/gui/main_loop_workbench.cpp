@@ -34,7 +34,7 @@ void MainLoop::hearWorkbench() {
   }
   for (Notice& notice : news.notices) messages_.add(std::move(notice));
   for (Command& command : news.commands) run_.post(std::move(command));
-  panels_.code().follow(run_.status());
+  panels_.followInCode(run_.status());
   if (news.changesLook || panels_.awaitsWork()) pacer_.redrawUntilSettled();
 }
 

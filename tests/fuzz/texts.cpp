@@ -120,9 +120,9 @@ Target optionsTarget() {
 }
 
 Target resultsTarget() {
-  return {runResults,
-          {toJson(sampleReport()), R"({"traceEvents": [{"ph": "i", "name": "tiled", "ts": 0},
-  {"ph": "X", "tid": 1, "name": "forces", "cat": "forces", "ts": 1, "dur": 1, "args": {"frame": 0}}]})"}};
+  return {runResults, {toJson(sampleReport()), R"({"otherData": {"version": 1}, "traceEvents": [
+  {"ph": "i", "name": "tiled", "ts": 0},
+  {"ph": "X", "tid": 2, "name": "forces", "cat": "forces", "ts": 1, "dur": 1, "args": {"frame": 0}}]})"}};
 }
 
 Target seriesTarget() {

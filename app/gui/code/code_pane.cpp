@@ -26,7 +26,7 @@ std::string_view summaryOfSource(const VariantSource& source, const Status& stat
 
 }  // namespace
 
-void CodePane::follow(const Status& status) {
+void CodePane::follow(const Status& status, bool inLesson) {
   // If several change at once, the last of these is shown.
   for (const Axis axis : {Axis::reduce, Axis::sync, Axis::solver, Axis::kernel}) {
     CodeSubject now = runningOn(axis, status);
@@ -39,7 +39,7 @@ void CodePane::follow(const Status& status) {
         now = {.document = document};
     }
     const bool holds = subject_.document != nullptr && (editing_ || axis != Axis::kernel);
-    if (!holds) show(now);
+    if (!holds && !inLesson) show(now);
   }
   if (subject_.empty()) show({variantSources().data()});
 }

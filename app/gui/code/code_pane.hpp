@@ -12,11 +12,13 @@ class CodePane {
  public:
   explicit CodePane(Workbench& workbench) : workbench_(workbench) {}
 
-  // Call it at every pass, shown or not. It turns to whichever variant has changed.
-  void follow(const Status& status);
+  // Call it at every pass, shown or not. It turns to whichever variant has changed, unless a lesson
+  // chooses what it shows.
+  void follow(const Status& status, bool inLesson);
   void draw(Box box, const PanelContext& context, const FrameInput& input);
 
   void show(CodeSubject subject);
+  void showSource() { mode_ = Mode::source; }
   // Goes to its first error, if it is the one shown.
   void noteBuilt(const KernelDocument& document);
   // Whether it takes the keyboard.

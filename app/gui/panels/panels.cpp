@@ -66,6 +66,11 @@ void Panels::perform(PanelAction action, const Status& status) {
 void Panels::showCode(CodeSubject subject) {
   preferences_.panels.codeOpen = true;
   code_.show(subject);
+  code_.showSource();
+}
+
+void Panels::followInCode(const Status& status) {
+  code_.follow(status, preferences_.panels.page == SidePage::learn);
 }
 
 bool Panels::dismiss() {

@@ -25,6 +25,7 @@ class Panels {
   InstrumentsPanel& instruments() { return instruments_; }
   CodePane& code() { return code_; }
   void showCode(CodeSubject subject);
+  void followInCode(const Status& status);
   // Closes the foremost dialog, dropdown or error. False if there was none.
   bool dismiss();
 

@@ -34,8 +34,8 @@ class TransportBar {
     const float room = ImGui::GetContentRegionAvail().x - recordedRoom + gap_;
     // In a narrow bar, a series' slider has priority over the buttons, which all have shortcuts.
     const bool cramped =
-        status_.seriesLength > 0 && room - 5 * (side_ + gap_) < em(leastSeriesRoom);
-    const float lastButtons = cramped ? 1 : 5;
+        status_.seriesLength > 0 && room - 4 * (side_ + gap_) < em(leastSeriesRoom);
+    const float lastButtons = cramped ? 1 : status_.seriesLength > 0 ? 4 : 5;
     const float end = ImGui::GetCursorScreenPos().x + room - lastButtons * (side_ + gap_);
     const glm::vec2 line = toGlm(ImGui::GetCursorScreenPos());
     const float textTop = line.y + (side_ - em(1)) / 2;
@@ -45,7 +45,7 @@ class TransportBar {
 
     drawText({end + recordedRoom - widthOf(recorded) - gap_, textTop}, recorded, errorColor);
     ImGui::SetCursorScreenPos({end + recordedRoom, line.y});
-    if (!cramped)
+    if (status_.seriesLength == 0)
       button(Icon::code, "Show the code that is running, or write a kernel of your own.", "F6",
              PanelAction::toggleCode);
     if (frames || !cramped) {

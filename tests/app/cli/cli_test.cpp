@@ -101,7 +101,7 @@ TEST_F(CommandLine, BadInputExitsWithTwoAndPrintsNoResult) {
            {"run cube --out a.csv --diagnostics a.csv", "would be lost"},
            {"run cube --trace t.csv", "trace must be a name that ends in .json"},
            {"run cube --block-size 2048", "block-size must be a whole number from 1 to 1024"},
-           {"run cube --kernel racy --backend cpu", "racy needs the cuda back end"},
+           {"run cube --kernel tiled --backend cpu", "tiled needs the cuda back end"},
        }) {
     const Outcome outcome = shell("$L " + arguments + " --json");
     EXPECT_EQ(outcome.status, 2) << arguments;

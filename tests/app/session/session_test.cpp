@@ -124,7 +124,7 @@ TEST_F(Control, PauseStepCycleAndRestart) {
   EXPECT_THAT(sampled, testing::ElementsAre(0, 5, 7));  // the start, the pause and the steps
 
   turnAfter(run, {command::Cycle{"kernel", 1}, command::Cycle{"kernel", 1}});
-  EXPECT_EQ(run.status().plan.settings.kernel, "serial");
+  EXPECT_EQ(run.status().plan.settings.kernel, "pingpong");
   turnAfter(run, {command::Cycle{"kernel", -1}});
   EXPECT_EQ(run.status().step, 7);
   EXPECT_THAT(turnAfter(run, {command::Cycle{"sync", 1}}).notices.at(0).text,

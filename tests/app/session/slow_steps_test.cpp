@@ -26,8 +26,8 @@ TEST_F(SlowSteps, AKernelThatWouldStallWaitsForAYesAndCanThenBeCancelled) {
   Session run = live("plummer", "bodies=60000 kernel=tree substeps=100 threads=1");
   const command::Cycle next{"kernel", 1};
   EXPECT_THAT(turn(run, {command::TogglePause{}, next}),
-              HasSubstr("kernel serial would take about"));
-  EXPECT_THAT(turn(run, {next}), HasSubstr("kernel openmp would take about"));
+              HasSubstr("kernel pingpong would take about"));
+  EXPECT_THAT(turn(run, {next}), HasSubstr("kernel racy would take about"));
   turn(run, {command::Answer{false}});
   EXPECT_FALSE(run.status().proposal);
   turn(run, {command::Change{"kernel", "serial"}});

@@ -145,7 +145,9 @@ TEST_F(StoredFiles, BenchmarkResultsAreComparedWith) {
 TEST_F(StoredFiles, ATraceKeepsItsKeys) {
   const auto keysOf = [](const std::string& file) {
     const auto trace = nlohmann::json::parse(readFile(file));
-    std::set<std::string> keys{trace.at("otherData").dump(), trace.at("displayTimeUnit").dump()};
+    std::set<std::string> keys{trace.at("displayTimeUnit").dump()};
+    for (const auto& item : trace.at("otherData").items())
+      keys.insert(item.key() + item.value().dump());
     for (const auto& event : trace.at("traceEvents")) {
       for (const auto& item : event.items()) keys.insert(event.at("name").dump() + item.key());
     }

@@ -41,9 +41,9 @@ TEST_F(Nvrtc, TakesTheUsualHeadersAndAGpuThatItDoesNotKnow) {
 }
 
 TEST_F(Nvrtc, ErrorsHaveTheirLines) {
-  const Compilation result = compiled(starterWith("naive.cu", {{"sum.y +=", "sun.y +="}}));
+  const Compilation result = compiled(starterWith("naive.cu", {{"part.y +=", "sun.y +="}}));
   EXPECT_FALSE(result.binaries);
-  EXPECT_EQ(result.messages.at(0).line, 25);
+  EXPECT_EQ(result.messages.at(0).line, 28);
   EXPECT_THAT(result.messages.at(0).text, HasSubstr("\"sun\" is undefined"));
   EXPECT_THAT(compiled(starterWith("naive.cu", {{"int count", "long count"}})).messages.at(0).text,
               HasSubstr("forces must take"));
@@ -52,7 +52,7 @@ TEST_F(Nvrtc, ErrorsHaveTheirLines) {
 TEST(CppCompiler, ErrorsHaveTheirLines) {
   const Compilation result = compileCpp(starterWith("naive.cpp", {{"ay +=", "aw +="}}));
   EXPECT_FALSE(result.binaries);
-  EXPECT_EQ(result.messages.at(0).line, 22);
+  EXPECT_EQ(result.messages.at(0).line, 23);
   EXPECT_TRUE(result.messages.at(0).isError);
   EXPECT_THAT(compileCpp("extern \"C\" void forces(double*) {}").messages.at(0).text,
               HasSubstr("forces must take"));

@@ -81,6 +81,7 @@ TEST_P(Judging, ResultsThatDifferBetweenRunsAreADoubt) {
                    })"
               // It starts its sum at another source each time.
               : starter("naive", {{"#pragma omp", "static int calls = 0; ++calls;\n#pragma omp"},
+                                  {"double ax", "float ax"},
                                   {"bodies + 4 * j", "bodies + 4 * ((j + calls) % count)"}}));
   EXPECT_EQ(build.verdict.findings.at(0).mistake, "not-repeatable");
   EXPECT_TRUE(build.isAtWorst(Finding::doubt));

@@ -99,7 +99,7 @@ TEST_F(CodeInFiles, IsCompiledOnlyIfTheUserNamesIt) {
   ASSERT_TRUE(std::filesystem::exists("compiled"));
 
   const std::string options = "[options]\nkernel = \"k.cpp\"\n";
-  const std::string bodies = "[[system]]\nkind = \"plummer\"\nbodies = 50\n";
+  const std::string bodies = "[[system]]\nscene = \"plummer\"\nbodies = 50\n";
   write("on_base.toml", "base = \"run.hdf5\"\n" + options);
   write("own.toml", options + bodies);
   write("later.toml", "[options]\nat = [\"1:kernel=k.cpp\"]\n" + bodies);
