@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/io/file/files.hpp"
 #include "engine/kernels/kernel_build.hpp"
 
 namespace lockstep {
@@ -21,6 +22,13 @@ void timeKernel(const KernelBuild& build, const Options& options, Grade& grade) 
           ->run(TrialCase(grade.bodies),
                 {.width = width, .timedRuns = runs, .limitSeconds = 3 + 0.01 * runs * onceMs})
           .ms;
+}
+
+// A name such as mine.cc or mine.cpp.txt gets a row too, or its student would be missed.
+bool looksLikeKernel(const std::filesystem::path& file) {
+  const std::string ending = extensionOf(file);
+  return kernelLanguageOf(file) || ending == ".cc" || ending == ".cxx" || ending == ".c" ||
+         (ending == ".txt" && kernelLanguageOf(file.stem()));
 }
 
 }  // namespace
@@ -41,7 +49,7 @@ std::vector<std::filesystem::path> kernelFilesIn(const std::vector<std::string>&
     for (auto each = fs::recursive_directory_iterator(path); each != end(each); ++each) {
       if (each->path().filename().string().starts_with('.')) {
         each.disable_recursion_pending();
-      } else if (kernelLanguageOf(each->path()) && !each->is_directory()) {
+      } else if (looksLikeKernel(each->path()) && !each->is_directory()) {
         files.push_back(each->path());
       }
     }
@@ -59,6 +67,10 @@ Grade gradeKernel(const std::filesystem::path& file, const Options& options) {
     grade.failures.push_back(std::move(failure));
     return grade;
   };
+  if (!kernelLanguageOf(file)) {
+    grade.skipped = "its name ends in neither .cu nor .cpp; rename it";
+    return grade;
+  }
   std::string source;
   try {
     source = readKernelSource(file);

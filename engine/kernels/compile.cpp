@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <future>
 #include <iterator>
 #include <sstream>
 
@@ -102,7 +103,14 @@ std::vector<CompilerMessage> messagesIn(const std::string& log) {
     int number = 0;
     if (line.starts_with(ownName))
       std::from_chars(line.data() + ownName.size() + 1, line.data() + line.size(), number);
-    messages.push_back({number, line[kind + 1] == 'e', line.substr(text + 2)});
+    CompilerMessage message{number, line[kind + 1] == 'e', line.substr(text + 2)};
+    // The code that follows the user's names the function twice.
+    if (number == 0 && message.text.find("forces") != std::string::npos &&
+        (message.text.find("declared") != std::string::npos ||
+         message.text.find("is undefined") != std::string::npos))
+      message.text = "it defines no function named `forces`";
+    if (messages.empty() || messages.back().line != number || messages.back().text != message.text)
+      messages.push_back(std::move(message));
   }
   return messages;
 }
@@ -138,16 +146,25 @@ Compilation compileCpp(const std::string& source) {
   };
   const std::string assembly = folder.pathOf("kernel.s");
   const std::string library = folder.pathOf("kernel.so");
+  const std::string input = folder.add("kernel.cpp", wrapped({}, source, afterCpp));
+  // An optimiser keeps a shared variable in a register, which hides a data race on it. So the trial
+  // also runs a form that is not optimised.
+  const std::string staggered = folder.pathOf("staggered.so");
+  std::future<Process::Result> unoptimised = std::async(std::launch::async, [&] {
+    return compile({"-std=c++20", "-O0", "-march=native", "-w", "-shared", "-Wl,-Bsymbolic", "-o",
+                    staggered, input});
+  });
   // Without errno a square root is one instruction, and a loop around it can be vectorised.
-  const Process::Result compiled =
-      compile({"-std=c++20", "-O3", "-march=native", "-fno-math-errno", "-Wall", "-S", "-o",
-               assembly, folder.add("kernel.cpp", wrapped({}, source, afterCpp))});
+  const Process::Result compiled = compile({"-std=c++20", "-O3", "-march=native", "-fno-math-errno",
+                                            "-Wall", "-S", "-o", assembly, input});
   if (!compiled.succeeded) return failedWith(compiled.output);
   // Its calls must reach its own functions, and not those of an earlier version.
   const Process::Result linked = compile({"-shared", "-Wl,-Bsymbolic", "-o", library, assembly});
   if (!linked.succeeded) return failedWith(linked.output);
-  return {messagesIn(compiled.output), readFile(assembly),
-          std::make_shared<const Binaries>(Binaries{readFile(library)})};
+  return {
+      messagesIn(compiled.output), readFile(assembly),
+      std::make_shared<const Binaries>(Binaries{
+          readFile(library), unoptimised.get().succeeded ? readFile(staggered) : std::string()})};
 }
 
 }  // namespace lockstep

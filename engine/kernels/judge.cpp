@@ -77,11 +77,21 @@ class Judge {
     return !trial_.run(bodies, options).errors.wrong();
   }
 
+  // That run is slow by design, so a kernel that has ended in the usual one may run out of time.
+  [[nodiscard]] std::optional<TrialResult> staggeredRun(const TrialCase& bodies) const {
+    try {
+      return trial_.run(bodies, {.staggered = true, .limitSeconds = 10});
+    } catch (const HarmFound& harm) {
+      if (harm.finding.mistake != "endless-loop") throw;
+      return std::nullopt;
+    }
+  }
+
   // Of a count that leaves no tile or block partly filled.
   [[nodiscard]] std::optional<Finding> mistakeInWholeTiles() const {
     const TrialCase& whole = caseOf(wholeCount_);
     const TrialResult result = trial_.run(whole);
-    const TrialResult staggered = trial_.run(whole, {.staggered = true, .limitSeconds = 10});
+    const TrialResult staggered = staggeredRun(whole).value_or(result);
     if (!result.errors.wrong() && !staggered.errors.wrong()) return std::nullopt;
 
     Finding finding = race(whole, result, staggered).value_or(Finding{});
@@ -95,6 +105,12 @@ class Judge {
                                             const TrialResult& staggered) const {
     if (!onGpu_) {
       if (!isRight(whole, {.width = 1})) return std::nullopt;
+      if (!isRight(whole, {.width = 1, .staggered = true})) {
+        return Finding{"wrong-forces",
+                       "it is right only when it is optimised. Look for a variable that is read "
+                       "before it is set",
+                       Finding::wrong};
+      }
       return Finding{"data-race",
                      "it is right on one thread and wrong on several, so it has a data race. Look "
                      "for a missing barrier, or for a variable that the threads share and write",
@@ -167,9 +183,10 @@ class Judge {
     if (isRight(caseOf(wholeCount_, 1e-6))) return wrongSoftening();
     if (std::optional<Finding> finding = wrongBlockSize(whole, 32)) return *finding;
     return wrong("wrong-forces",
-                 fmt::format("its forces are off by {:.2g}%. Each source adds m d / (|d|^2 + "
+                 fmt::format("its forces are off by {:.2g} times their size. A sum starts at zero, "
+                             "and each source adds m d / (|d|^2 + "
                              "softeningSquared)^1.5, where d points from the target to the source",
-                             100 * result.errors.overall));
+                             result.errors.overall));
   }
 
   static Finding wrongSoftening() {
@@ -212,8 +229,8 @@ class Judge {
   [[nodiscard]] Finding causeOfNan(const TrialCase& bodies) const {
     if (trial_.run(bodies, {.zeroMargins = true}).errors.finite) {
       return {"read-past-end",
-              fmt::format("it reads past the end of the {} bodies. The last tile is only partly "
-                          "full: load only while the index is below the count",
+              fmt::format("it reads past the end of the {} bodies. Load only while the index is "
+                          "below the count, in the last tile too",
                           bodies.count()),
               Finding::harmful};
     }

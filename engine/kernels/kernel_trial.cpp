@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
+#include <thread>
 
 #include "sim/core/host_executor.hpp"
 
@@ -14,8 +16,8 @@ namespace {
   const std::string what = failure.what();
   if (failure.timedOut) {
     throw HarmFound("endless-loop",
-                    fmt::format("{} on {} bodies. Look for an endless loop, or a barrier that some "
-                                "threads never reach",
+                    fmt::format("{} on {} bodies. Look for an endless loop, a barrier that some "
+                                "threads never reach, or threads that are started for each body",
                                 what, count));
   }
   const bool foreseen = what.starts_with(trial::outOfBounds);
@@ -25,6 +27,14 @@ namespace {
   throw HarmFound("out-of-bounds",
                   fmt::format("{} on {} bodies. Check each index, and the size of each tile",
                               foreseen ? std::string_view(what) : trial::outOfBounds, count));
+}
+
+// On a machine with more work than cores, a kernel that is right takes longer too.
+double slowdownByLoad() {
+  double load = 0;
+  getloadavg(&load, 1);
+  const double share = load / std::max(1U, std::thread::hardware_concurrency());
+  return std::clamp(share * share, 1.0, 10.0);
 }
 
 // Around the bodies a NaN spoils any sum that reads it. Around the accelerations a number shows an
@@ -98,7 +108,8 @@ TrialResult KernelTrial::run(const TrialCase& bodies, const TrialOptions& option
   const int count = bodies.count();
   int width = options.width > 0 ? options.width : usualWidth_;
   // With more threads than cores, some have to wait for others.
-  if (options.staggered && !onGpu_) width = std::max(width, std::clamp(4 * width, 16, 64));
+  if (options.staggered && !onGpu_ && options.width == 0)
+    width = std::max(width, std::clamp(4 * width, 16, 64));
   const std::string before = blockFor(bodies, options.zeroMargins);
   std::string block = before;
   TrialResult result{std::vector<Vec4f>(count)};
@@ -106,7 +117,7 @@ TrialResult KernelTrial::run(const TrialCase& bodies, const TrialOptions& option
     result.ms = process_->run(
         binaries_,
         {shape_, count, bodies.softeningSquared(), width, options.staggered, options.timedRuns},
-        block, options.limitSeconds);
+        block, options.limitSeconds * slowdownByLoad());
   } catch (const TrialFailure& failure) {
     reportFailure(failure, count);
   }

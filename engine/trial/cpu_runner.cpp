@@ -9,18 +9,24 @@
 namespace lockstep::trial {
 namespace {
 
+CpuKernelEntry entryOf(const std::string& path) {
+  void* const library = dlopen(path.c_str(), RTLD_NOW);
+  if (library == nullptr) {
+    const std::string cause = dlerror();
+    if (const std::size_t at = cause.find("undefined symbol"); at != std::string::npos)
+      throw KernelFault("it cannot be loaded: " + cause.substr(at));
+    throw std::runtime_error(cause + "; set TMPDIR to a folder in which programs may run");
+  }
+  const auto entry = reinterpret_cast<CpuKernelEntry>(dlsym(library, kernelEntryOnCpu));
+  if (entry == nullptr) throw KernelFault(noSuchFunction);
+  return entry;
+}
+
 class CpuRunner final : public Runner {
  public:
   Loaded load(const BinaryPaths& paths) override {
-    void* const library = dlopen(paths.plain.c_str(), RTLD_NOW);
-    if (library == nullptr) {
-      const std::string cause = dlerror();
-      if (const std::size_t at = cause.find("undefined symbol"); at != std::string::npos)
-        throw KernelFault("it cannot be loaded: " + cause.substr(at));
-      throw std::runtime_error(cause + "; set TMPDIR to a folder in which programs may run");
-    }
-    entry_ = reinterpret_cast<CpuKernelEntry>(dlsym(library, kernelEntryOnCpu));
-    if (entry_ == nullptr) throw KernelFault(noSuchFunction);
+    plain_ = entryOf(paths.plain);
+    staggered_ = paths.staggered.empty() ? plain_ : entryOf(paths.staggered);
     return {};
   }
 
@@ -41,9 +47,9 @@ class CpuRunner final : public Runner {
   double run(const Run& run) override {
     const auto start = std::chrono::steady_clock::now();
     try {
-      entry_(block_ + 4 * KernelArrays::bodies,
-             block_ + 4 * KernelArrays(run.count).accelerations(), run.count, run.softeningSquared,
-             run.width);
+      (run.staggered ? staggered_ : plain_)(block_ + 4 * KernelArrays::bodies,
+                                            block_ + 4 * KernelArrays(run.count).accelerations(),
+                                            run.count, run.softeningSquared, run.width);
     } catch (const std::exception& error) {
       throw KernelFault(std::string("it threw an exception: ") + error.what());
     }
@@ -52,7 +58,8 @@ class CpuRunner final : public Runner {
   }
 
  private:
-  CpuKernelEntry entry_ = nullptr;
+  CpuKernelEntry plain_ = nullptr;
+  CpuKernelEntry staggered_ = nullptr;
   void* mapping_ = nullptr;
   std::size_t mapped_ = 0;
   float* block_ = nullptr;

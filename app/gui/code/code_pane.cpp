@@ -125,7 +125,8 @@ void CodePane::drawVerdict(const PanelContext& context) {
   if (document.building) {
     label("Compiling and trying it\u2026", dimColor);
   } else if (runs) {
-    label(fmt::format("{} is running.", running.kernel),
+    label(fmt::format("{} {}is running.", running.kernel,
+                      document.failures.empty() ? "passed the check, and " : ""),
           document.failures.empty() ? goodColor : warningColor);
   } else if (running.kernel != notUsed) {
     label(fmt::format("{} runs on.", running.kernel), dimColor);

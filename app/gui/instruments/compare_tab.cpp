@@ -119,6 +119,8 @@ void CompareTab::draw(const PanelContext& context) {
   const Status& status = context.status;
   const ComparisonReport& report = status.comparison;
   const SweepReport& sweep = status.sweep;
+  // A lesson may have begun it.
+  if (report.running) chosen_ = report.option;
   const auto caption = [&] {
     if (!sweep.curves.empty())
       wrappedLabel(sweep.option == "bodies"

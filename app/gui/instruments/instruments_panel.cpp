@@ -35,9 +35,16 @@ void InstrumentsPanel::drawSlide(Box box, const PanelContext& context) {
   const Recording* const recording = recordingIn(tab);
   const std::string hardware = status.plan.platform->hardware();
   fixedPanel("slide", box, {em(1.4F), em(1.1F)}, [&] {
-    strongLabel(optionNamed("panel").type.values[static_cast<std::size_t>(tab)].summary);
+    const bool swept =
+        tab == Panel::compare && recording == nullptr && !status.sweep.curves.empty();
+    strongLabel(
+        swept
+            ? fmt::format("Each kernel, over a range of the option {}.", status.sweep.option)
+            : std::string(optionNamed("panel").type.values[static_cast<std::size_t>(tab)].summary));
     label(recording != nullptr
               ? fmt::format("{}: {}", recording->origin, recording->labels().at(part_))
+          : swept && status.sweep.option == "bodies"
+              ? "On " + hardware.substr(0, hardware.find(','))
               : fmt::format("{}{}, on {}",
                             std::filesystem::path(status.subject()).filename().string(),
                             status.showsProblem()

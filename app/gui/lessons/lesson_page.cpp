@@ -28,11 +28,6 @@ void LessonPage::drawList(const PanelContext& context) {
     }
     explain(lesson.topic.summary);
   }
-  wrappedLabel(withGpu
-                   ? "A lesson opens a scene of its own. Ctrl+Z brings your run back."
-                   : "With no GPU, a lesson uses CPU threads, or a recording from a GPU. It may "
-                     "open a scene of its own, and Ctrl+Z brings your run back.",
-               dimColor);
 
   heading("Exercises");
   for (const Variant& exercise : std::span(starterKernels).subspan(workingStarters)) {
@@ -43,6 +38,12 @@ void LessonPage::drawList(const PanelContext& context) {
   }
   wrappedLabel("Each writes a kernel into the working folder. Mend it, and save it to be graded.",
                dimColor);
+  wrappedLabel(
+      "A lesson may open a scene of its own. Your run is then under Kept runs, in the list of "
+      "scenes.",
+      dimColor);
+  if (!withGpu)
+    wrappedLabel("With no GPU, lessons use CPU threads, or a recording from a GPU.", dimColor);
 }
 
 void LessonPage::drawStep(const PanelContext& context) {
@@ -59,7 +60,7 @@ void LessonPage::drawStep(const PanelContext& context) {
   if (answer_) {
     wrappedLabel(*answer_ == step.right
                      ? "Right."
-                     : fmt::format("No. The answer is: {}.", step.answers[step.right]),
+                     : fmt::format("Not quite. The answer is \"{}\".", step.answers[step.right]),
                  *answer_ == step.right ? goodColor : warningColor);
     wrappedLabel(step.explanation);
   }

@@ -92,9 +92,9 @@ Lesson waiting(bool gpu) {
     return gpu ? Actions{set("sync", sync), source(Axis::sync, sync)}
                : Actions{ShowRecording{Panel::timeline, sync}, source(Axis::sync, sync)};
   };
-  Actions first =
-      gpu ? scene("cube", {set("bodies", "4096"), set("substeps", "20"), Panel::timeline})
-          : Actions{};
+  Actions first = gpu ? scene("cube", {set("bodies", "1024"), set("kernel", "auto"),
+                                       set("substeps", "20"), Panel::timeline})
+                      : Actions{};
   for (Action& action : timeline("device")) first.push_back(std::move(action));
   return {
       {"Who waits for whom", "The host, the streams, and the gaps between kernels."},
@@ -184,12 +184,13 @@ Lesson solvers(bool gpu) {
         "contacts at once from the old values. sor, Gauss-Seidel's, updates one after another, "
         "each "
         "from the newest.",
-        "Which gets further in the same number of iterations?",
+        "Which gains more from one iteration?",
         {"jor", "sor", "They do the same"},
         1,
         {command::CompareSolvers{false}},
         "Point at a solver for its iterations and its residual. Under sor a force can cross the "
-        "whole stack in one sweep. Under jor it moves one contact, and the steps must be smaller."},
+        "whole stack in one sweep. Under jor it moves one contact, and the steps must be smaller. "
+        "But the plot is against time: jor-sparse makes far cheaper iterations, and so many more."},
        {{source(Axis::solver, "sor-colored", backend)},
         "sor is serial by nature. sor-colored sorts the contacts into colours, and updates all of "
         "one colour at once.",

@@ -15,10 +15,11 @@ TEST_F(KernelCommands, CheckGradesAClassInOrder) {
   write("class/bob/mine.cpp", starterWith("exercise-mass.cpp"));
   write("class/bob/._mine.cpp", "not code");
   write("class/cy.cpp", "int x = ;");
+  write("class/di.cpp.txt", "");
   const Outcome outcome = shell("$L check class --bodies 500 --json");
   EXPECT_EQ(outcome.status, 3);
   const nlohmann::json results = nlohmann::json::parse(outcome.out).at("results");
-  ASSERT_EQ(results.size(), 3);
+  ASSERT_EQ(results.size(), 4);
   EXPECT_EQ(results[0]["file"], "class/ada/mine.cpp");
   EXPECT_EQ(results[0]["correct"], true);
   EXPECT_TRUE(results[0]["failures"].empty());
@@ -27,6 +28,7 @@ TEST_F(KernelCommands, CheckGradesAClassInOrder) {
   EXPECT_EQ(results[1]["mistakes"][0], "wrong-mass");
   EXPECT_THAT(results[2]["failures"][0].get<std::string>(), testing::StartsWith("cy.cpp:1: "));
   EXPECT_TRUE(results[2]["median_ms"].is_null());
+  EXPECT_THAT(results[3]["skipped"].get<std::string>(), HasSubstr("rename it"));
 }
 
 TEST_F(KernelCommands, WhatCannotBeDoneIsRefusedWithItsCause) {

@@ -89,6 +89,22 @@ TEST_P(Judging, ResultsThatDifferBetweenRunsAreADoubt) {
 
 LOCKSTEP_ON_BOTH_BACKENDS(Judging);
 
+using JudgingThreads = Judging;
+
+// An optimiser would keep them in registers, and the result would be right.
+TEST_P(JudgingThreads, SumsThatTheThreadsShareAreADataRace) {
+  EXPECT_EQ(mistakeIn(starter("naive", {{"double ax = 0, ay = 0, az = 0;", "ax = ay = az = 0;"},
+                                        {"#pragma omp", "double ax, ay, az;\n#pragma omp"}})),
+            "data-race");
+}
+
+TEST_P(JudgingThreads, AnEmptyFileSaysWhatItLacks) {
+  EXPECT_THAT(built("").failures("k"),
+              testing::ElementsAre(HasSubstr("no function named `forces`")));
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, JudgingThreads, testing::Values("cpu"));
+
 using JudgingWarps = Judging;
 
 TEST_P(JudgingWarps, MistakesWithTilesAreToldApart) {

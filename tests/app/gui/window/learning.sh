@@ -3,8 +3,8 @@
 # shellcheck source=tests/app/gui/window/driver.sh
 source "$(dirname "$0")/driver.sh"
 
-ending=cpp exercise=411 last_sweep=653
-"$program" run cube --backend cuda --bodies 10 --steps 1 >/dev/null 2>&1 && ending=cu exercise=379 last_sweep=695
+ending=cpp last_sweep=632
+"$program" run cube --backend cuda --bodies 10 --steps 1 >/dev/null 2>&1 && ending=cu last_sweep=695
 "$program" run cube --bodies 300 --steps 20 --trace saved.json >/dev/null 2>&1
 
 # The tab's table must have a line that matches.
@@ -20,14 +20,13 @@ start galaxies --bodies 300 --size 1280x720 --supersample 1
 # The last choice under Compare sweeps the threads, or the block size.
 press 4
 click 390 522
-look menu
 click 390 $last_sweep
 expect 'swept' press c
 exports compare '^(simd|tiled),2,[0-9]' sweep
 press F7
 
 # An exercise is refused with its mistake, and runs once it is mended.
-expect 'wrong mass' click 140 $exercise
+expect 'wrong mass' click 140 343
 look exercise
 "$program" new "right.$ending" 2>/dev/null
 expect "exercise-mass.* is running" cp "right.$ending" "exercise-mass.$ending"
