@@ -45,8 +45,11 @@ TEST_F(Nvrtc, ErrorsHaveTheirLines) {
   EXPECT_FALSE(result.binaries);
   EXPECT_EQ(result.messages.at(0).line, 28);
   EXPECT_THAT(result.messages.at(0).text, HasSubstr("\"sun\" is undefined"));
-  EXPECT_THAT(compiled(starterWith("naive.cu", {{"int count", "long count"}})).messages.at(0).text,
-              HasSubstr("forces must take"));
+  EXPECT_THAT(
+      compiled(starterWith("naive.cu", {{"float softeningSquared", "double softeningSquared"}}))
+          .messages.at(0)
+          .text,
+      HasSubstr("forces must take"));
 }
 
 TEST(CppCompiler, ErrorsHaveTheirLines) {

@@ -22,7 +22,7 @@ press 4
 click 390 522
 click 390 $last_sweep
 expect 'swept' press c
-exports compare '^(simd|tiled),2,[0-9]' sweep
+exports compare '^(simd,1|tiled,32),[0-9]' sweep
 press F7
 
 # An exercise is refused with its mistake, and runs once it is mended.
