@@ -9,7 +9,9 @@ namespace {
 
 // The first of these that holds is the one to mend first.
 std::string measuredLimit(const gpu::Counters& counted, const LaunchFacts* launch) {
-  const gpu::Stall& stall = counted.stalls.front();
+  // A warp that is not selected is ready, so that stall is no limit.
+  const gpu::Stall& stall =
+      counted.stalls.at(counted.stalls.front().name == "not_selected" ? 1 : 0);
   const double issuing = 100 * counted.issueRate;
   if (counted.memoryShare > 0.7) {
     return fmt::format("Memory bandwidth limits it: it uses {:.0f}% of the peak.",

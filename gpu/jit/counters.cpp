@@ -68,6 +68,8 @@ Counters readCounters(int device, const std::function<void()>& launch) {
 
   Counters counters{};
   for (const CounterRow& row : counterTable) counters.*row.field = row.scale * *value++;
+  // Hits and requests are counted in different passes, so their ratio can pass 1.
+  for (double* rate : {&counters.l1HitRate, &counters.l2HitRate}) *rate = std::min(*rate, 1.0);
   double stalled = 0;
   for (Stall stall : stallTable) {
     stalled += stall.share = *value++;
