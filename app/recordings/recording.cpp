@@ -158,11 +158,11 @@ Recording parseRecording(std::string_view json) {
   TraceReader trace;
   bool inEvents = false;
   const auto onPart = [&](int depth, RecordedJson::parse_event_t event, RecordedJson& parsed) {
-    using enum RecordedJson::parse_event_t;
+    using Event = RecordedJson::parse_event_t;
     // The JSON library copies and prints values recursively.
     if (depth > 16) throw InputError("it is nested too deeply");
-    if (depth == 1 && event == key) inEvents = parsed == "traceEvents";
-    if (!inEvents || depth != 2 || event != object_end) return true;
+    if (depth == 1 && event == Event::key) inEvents = parsed == "traceEvents";
+    if (!inEvents || depth != 2 || event != Event::object_end) return true;
     trace.add(parsed);
     return false;
   };
