@@ -190,7 +190,8 @@ Lesson solvers(bool gpu) {
         {command::CompareSolvers{false}},
         "Point at a solver for its iterations and its residual. Under sor a force can cross the "
         "whole stack in one sweep. Under jor it moves one contact, and the steps must be smaller. "
-        "But the plot is against time: jor-sparse makes far cheaper iterations, and so many more."},
+        "Both use a dense matrix, and get few iterations in this time. The plot shows the gap "
+        "best for their sparse forms, jor-sparse and sor-colored."},
        {{source(Axis::solver, "sor-colored", backend)},
         "sor is serial by nature. sor-colored sorts the contacts into colours, and updates all of "
         "one colour at once.",
