@@ -8,7 +8,8 @@ extern "C" __global__ void forces(const float4* bodies, float4* accelerations, i
   if (i >= count) return;  // the last block has threads to spare
   const float4 target = bodies[i];
 
-  float3 sum = {0, 0, 0};
+  // A long sum of floats would lose digits.
+  double3 sum = {0, 0, 0};
   for (int j = 0; j < count; ++j) {
     const float4 source = bodies[j];
     const float dx = source.x - target.x;
@@ -21,5 +22,5 @@ extern "C" __global__ void forces(const float4* bodies, float4* accelerations, i
     sum.y += strength * dy;
     sum.z += strength * dz;
   }
-  accelerations[i] = {sum.x, sum.y, sum.z, 0};
+  accelerations[i] = make_float4(sum.x, sum.y, sum.z, 0);
 }

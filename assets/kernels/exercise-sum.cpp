@@ -14,7 +14,8 @@ extern "C" void forces(const float* bodies, float* accelerations, int count,
 #pragma omp parallel for
   for (int i = 0; i < count; ++i) {
     const float* target = bodies + 4 * i;
-    float ax = 0, ay = 0, az = 0;
+    // A long sum of floats would lose digits.
+    double ax = 0, ay = 0, az = 0;
     for (int j = 0; j < count; ++j) {
       // Add the acceleration from source j here.
     }

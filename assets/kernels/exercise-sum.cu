@@ -12,9 +12,10 @@ extern "C" __global__ void forces(const float4* bodies, float4* accelerations, i
   if (i >= count) return;  // the last block has threads to spare
   const float4 target = bodies[i];
 
-  float3 sum = {0, 0, 0};
+  // A long sum of floats would lose digits.
+  double3 sum = {0, 0, 0};
   for (int j = 0; j < count; ++j) {
     // Add the acceleration from source j here.
   }
-  accelerations[i] = {sum.x, sum.y, sum.z, 0};
+  accelerations[i] = make_float4(sum.x, sum.y, sum.z, 0);
 }

@@ -17,6 +17,8 @@ extern "C" __global__ void forces(const float4* bodies, float4* accelerations, i
     tile[threadIdx.x] = bodies[first + threadIdx.x];
     __syncthreads();  // the tile is full
 
+    // One long sum of floats would lose digits, so each tile has a sum of its own.
+    float3 part = {0, 0, 0};
     for (int j = 0; j < blockDim.x; ++j) {
       const float4 source = tile[j];
       const float dx = source.x - target.x;
@@ -24,10 +26,11 @@ extern "C" __global__ void forces(const float4* bodies, float4* accelerations, i
       const float dz = source.z - target.z;
       const float inverse = rsqrtf(softeningSquared + dx * dx + dy * dy + dz * dz);
       const float strength = source.w * inverse * inverse * inverse;
-      sum.x += strength * dx;
-      sum.y += strength * dy;
-      sum.z += strength * dz;
+      part.x += strength * dx;
+      part.y += strength * dy;
+      part.z += strength * dz;
     }
+    sum = {sum.x + part.x, sum.y + part.y, sum.z + part.z};
     __syncthreads();  // no thread is still reading the tile
   }
   if (i < count) accelerations[i] = {sum.x, sum.y, sum.z, 0};

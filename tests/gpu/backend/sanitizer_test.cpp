@@ -151,6 +151,21 @@ TEST_P(Sanitizer, EveryShapeAndWallOnSeveralBlocks) {
   }
 }
 
+TEST_P(Sanitizer, Edits) {
+  World solids = stirredPile(40);
+  fixLastBody(solids);
+  for (const World& world : {makeCube(139, 1), solids}) {
+    Engine simulation = start(world, "dt=0.002");
+    advanced(simulation, 1);
+    simulation.edit({.changes = {{.body = 1, .velocity = Vec3d{0, 0, 1}}},
+                     .removed = {0, 7},
+                     .added = {{{.mass = 1, .position = {0, 0, 9}}}}});
+    const World after = advanced(simulation, 2);
+    EXPECT_EQ(after.count(), world.count() - 1);
+    EXPECT_NEAR(after.bodies.back().position.z, 9, 0.01);
+  }
+}
+
 INSTANTIATE_TEST_SUITE_P(Cuda, Sanitizer, testing::Values("cuda"));
 INSTANTIATE_TEST_SUITE_P(Cuda, SanitizerOfGravity, testing::Values("cuda"));
 

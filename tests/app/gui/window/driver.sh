@@ -10,6 +10,11 @@ unset WAYLAND_DISPLAY XDG_SESSION_TYPE LOCKSTEP_AUTOSAVE
 app=
 trap '[[ -z $app ]] || kill -KILL "$app" 2>/dev/null; rm -rf "$folder"' EXIT
 
+# The ending of a kernel of the user's own: cu where there is a GPU.
+kernel_ending() {
+  if "$program" run cube --backend cuda --bodies 10 --steps 1 >/dev/null 2>&1; then echo cu; else echo cpp; fi
+}
+
 fail() {
   echo "FAILED: $*"
   cat log

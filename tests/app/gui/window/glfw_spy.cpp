@@ -1,12 +1,18 @@
-// Loaded before GLFW by display.sh. It reports each picture and each wait on standard output, and
-// it takes a window one pixel wide for a minimised one, since X11 has no windows of 0 × 0.
+// Loaded before GLFW, for what xdotool cannot do. It reports each picture and each wait on standard
+// output. It takes a window one pixel wide for a minimised one, since X11 has no windows of 0 × 0.
+// And it drops on the window the file that a link named `drop` points to.
 #include <dlfcn.h>
 
 #include <cstdio>
+#include <filesystem>
+#include <utility>
 
 struct GLFWwindow;
 
 namespace {
+
+using DropCallback = void (*)(GLFWwindow*, int, const char**);
+DropCallback onDrop = nullptr;
 
 void report(const char* event) {
   std::puts(event);
@@ -25,6 +31,15 @@ extern "C" {
 void glfwSwapBuffers(GLFWwindow* window) {
   report("swap");
   callGlfw("glfwSwapBuffers", window);
+  if (!std::filesystem::is_symlink("drop")) return;
+  const std::string file = std::filesystem::canonical("drop");
+  std::filesystem::remove("drop");
+  const char* path = file.c_str();
+  onDrop(window, 1, &path);
+}
+
+DropCallback glfwSetDropCallback(GLFWwindow* /*window*/, DropCallback callback) {
+  return std::exchange(onDrop, callback);
 }
 
 void glfwSwapInterval(int interval) {

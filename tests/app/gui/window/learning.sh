@@ -3,8 +3,8 @@
 # shellcheck source=tests/app/gui/window/driver.sh
 source "$(dirname "$0")/driver.sh"
 
-ending=cpp last_sweep=632
-"$program" run cube --backend cuda --bodies 10 --steps 1 >/dev/null 2>&1 && ending=cu last_sweep=695
+ending=$(kernel_ending) last_sweep=632
+[[ $ending == cpp ]] || last_sweep=695
 "$program" run cube --bodies 300 --steps 20 --trace saved.json >/dev/null 2>&1
 
 # The tab's table must have a line that matches.

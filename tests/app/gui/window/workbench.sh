@@ -3,8 +3,7 @@
 # shellcheck source=tests/app/gui/window/driver.sh
 source "$(dirname "$0")/driver.sh"
 
-ending=cpp
-"$program" run cube --backend cuda --bodies 10 --steps 1 >/dev/null 2>&1 && ending=cu
+ending=$(kernel_ending)
 mine=mine.$ending
 "$program" new "tiled.$ending" --from tiled 2>/dev/null
 bodies=()
