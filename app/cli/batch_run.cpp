@@ -142,7 +142,7 @@ Summary BatchRun::summary() { return summarize(readout_, history_.medianMsPerSte
 
 Summary runBatch(const std::string& input, Layer user) {
   requireBodies(input);
-  Platforms platforms(tellOfLongStep);
+  Platforms platforms(tellOfLongWork);
   RunSpec scene = loadAsTyped(input, user, platforms);
   settleLength(scene);
   requireWritableOutputs(scene);

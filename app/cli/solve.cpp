@@ -18,7 +18,10 @@ std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
         fmt::format(columns, "solver", "backend", "iterations", "residual", "ms", "outcome"));
   std::vector<Solved> results;
   Json rows = Json::array();
-  for (const Variant& solver : choosePlatform(platforms, options).variants(Axis::solver)) {
+  // The CPU has every solver, and the GPU runs those that it has.
+  const Platform& platform =
+      options.backend == automatic ? platforms.cpu() : choosePlatform(platforms, options);
+  for (const Variant& solver : platform.variants(Axis::solver)) {
     options.settings.solver = solver.name;
     try {
       const Solved& result = results.emplace_back(solveProblem(platforms, options, problem));

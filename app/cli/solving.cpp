@@ -9,10 +9,13 @@ namespace {
 constexpr int mostContactsForNewton = 20000;
 
 Plan planFor(Platforms& platforms, Options options, int contacts) {
-  if (options.settings.solver == automatic) options.settings.solver = "accelerated";
-  if (options.backend == automatic && options.settings.solver == "accelerated" &&
-      contacts <= mostContactsForNewton)
-    options.backend = platforms.cpu().name();
+  Settings& settings = options.settings;
+  if (settings.solver == automatic) {
+    const bool onCpu = (options.backend == automatic && contacts <= mostContactsForNewton) ||
+                       &choosePlatform(platforms, options) == &platforms.cpu();
+    const bool suitsNewton = settings.precision == Precision::float64 && !settings.limits.classic();
+    settings.solver = onCpu && suitsNewton ? newtonSolver : "accelerated";
+  }
   return {&choosePlatform(platforms, options), options.settings};
 }
 

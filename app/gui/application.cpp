@@ -94,7 +94,7 @@ Turn openProblem(Session& run, const std::string& problem) {
 
 void runWindow(const std::string& given, Layer user,
                const std::function<void(const Summary&)>& report) {
-  Platforms platforms(tellOfLongStep);
+  Platforms platforms(tellOfLongWork);
   const std::filesystem::path forWorkbench = fileForWorkbench(given, user);
   const std::string input = isForWorkbench(given) ? std::string(defaultScene) : given;
   // An FCLIB problem has no bodies. The pile waits unseen, for the user who leaves the problem.

@@ -62,11 +62,11 @@ void tellInPassing(std::string_view note) {
   say(stderr, fmt::format("{}lockstep: {}", eraseLine, note));
 }
 
-double tellOfLongStep(double share, double seconds) {
+double tellOfLongWork(std::string_view work, double share, double seconds) {
   // Every step begins with this call, so it must not cost a system call.
   const double firstSeconds = seconds < 2 || tellsToTerminal() ? 2 : 10;
   if (seconds < firstSeconds) return firstSeconds;
-  tellInPassing(fmt::format("{:.1f}% of a long step done, after {:.0f} s", 100 * share, seconds));
+  tellInPassing(fmt::format("{:.1f}% of {} done, after {:.0f} s", 100 * share, work, seconds));
   return seconds + (tellsToTerminal() ? 0.25 : std::min(seconds, 300.0));
 }
 

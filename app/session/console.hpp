@@ -46,7 +46,7 @@ bool tellsToTerminal();
 void tellInPassing(std::string_view note);
 void endPassingLine();
 // For Settings::tellProgress.
-double tellOfLongStep(double share, double seconds);
+double tellOfLongWork(std::string_view work, double share, double seconds);
 
 // What a run should say as it starts: how its input was read, and why it is on the CPU if `auto`
 // would have had it on a GPU.

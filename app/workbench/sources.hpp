@@ -13,7 +13,7 @@ struct VariantSource {
   Axis axis;
   std::string_view backend;
   std::string_view name;
-  std::array<std::string_view, 3> files;  // its own first, and then what it builds on
+  std::array<std::string_view, 5> files;  // its own first, and then what it builds on
 };
 
 std::span<const VariantSource> variantSources();

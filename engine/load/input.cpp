@@ -105,7 +105,7 @@ class FromSceneFile final : public Generated {
   }
 
   World build(const Options& options, const UnitConversion& conversion) override {
-    if (systems_.empty()) return makeWorld(recipe_, options.seed);
+    if (systems_.empty()) return makeWorld(recipe_, options.seed, options.settings.tellProgress);
     SystemsSetting setting{options.seed, options.settings.gravitationalConstant /
                                              conversion.of(dimension::gravitationalConstant)};
     if (options.isGiven("softening"))
@@ -114,7 +114,7 @@ class FromSceneFile final : public Generated {
     World points = makeSystems(systems_, setting);
     if (!isMixed()) return points;
 
-    World world = makeWorld(recipe_, options.seed);
+    World world = makeWorld(recipe_, options.seed, options.settings.tellProgress);
     for (auto& [body, name] : points.names) world.names[world.count() + body] = std::move(name);
     for (const Body& body : points.bodies) world.add(body);
     world.rigidBodies.resize(world.bodies.size());

@@ -28,6 +28,7 @@ RunSpec build(const std::string& name, Input& input, const Layer& user, Platform
 
   const auto workload = concerning(name, [&] { return input.size(options, conversion); });
   if (workload && platforms != nullptr) makePlan(*platforms, options, *workload);
+  if (platforms != nullptr) options.settings.tellProgress = platforms->tellProgress();
   concerning(name, [&] {
     scene.world = input.build(options, conversion);
     convertUnits(scene, conversion);

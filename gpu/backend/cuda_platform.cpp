@@ -129,12 +129,14 @@ class CudaPlatform final : public Platform {
  private:
   [[nodiscard]] std::string_view bestKernel(const Settings& settings,
                                             const Workload& workload) const {
-    const bool treeCanRun =
-        (settings.sync == automatic || !rowNamed(syncStrategies(), settings.sync).fusesSteps) &&
-        warpPerGroup.allow(settings.blockSize, settings.precision);
-    return treeCanRun && wantsTree(settings, workload, 3.0 * smoothBodyCount(settings.precision))
+    const bool fused =
+        settings.sync != automatic && rowNamed(syncStrategies(), settings.sync).fusesSteps;
+    // The contact solver's error is larger than the tree's, so solids gain nothing from exact sums.
+    const double directBodies = (workload.rigid ? 0.6 : 3) * smoothBodyCount(settings.precision);
+    return rowNamed(cudaKernels(), treeKernel).suits(settings, fused) &&
+                   wantsTree(settings, workload, directBodies)
                ? treeKernel
-               : fastestKernel(device_, workload, settings);
+               : fastestKernel(device_, workload, settings, fused);
   }
 
   // `grid` saves the launches, which matters for many small steps. Large ones run slower inside it.
@@ -143,7 +145,7 @@ class CudaPlatform final : public Platform {
     if (!workload.forces.empty()) return "event";
     const bool small = std::pow(workload.bodies, 2) <= 1.6e5 * device_.strength(settings.precision);
     const bool fusable = !workload.rigid && !settings.userKernel && settings.kernel != notUsed &&
-                         settings.kernel != treeKernel && kernel.mover == Mover::ownKernels &&
+                         !kernel.sorts && kernel.mover == Mover::ownKernels &&
                          !tripsWatchdog(settings, workload, settings.substeps);
     return small && fusable && settings.substeps >= 4 ? "grid" : "graph";
   }
@@ -162,8 +164,8 @@ class CudaPlatform final : public Platform {
     if (workload.rigid)
       refuse("but finding contacts takes a sort and scans that are launches of their own");
     if (settings.kernel == notUsed) refuse("built around the forces, and G is 0");
-    if (settings.kernel == treeKernel)
-      refuse("but building the tree takes a sort and a scan that are launches of their own");
+    if (kernel.sorts)
+      refuse(fmt::format("but {} sorts the bodies, in launches of their own", settings.kernel));
     if (settings.userKernel) refuse(fmt::format("but {} is a kernel of its own", settings.kernel));
     if (kernel.mover == Mover::host)
       refuse(fmt::format("but {} needs the host in every step", settings.kernel));

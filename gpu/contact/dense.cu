@@ -1,7 +1,9 @@
 // The dense solvers on the GPU. `jor` is the shared Jacobi iteration over the product in
-// linalg/warp_product.cuh. `sor` and `sor-relaxed` are the sweep of linalg/tiled_sweep.cuh, with
+// linalg/symmetric_product.cuh, or in warp_product.cuh for a G from a file, which may be
+// unsymmetric. `sor` and `sor-relaxed` are the sweep of linalg/tiled_sweep.cuh, with
 // Coulomb's projection as its rule.
 #include "gpu/contact/solver_table.hpp"
+#include "gpu/linalg/symmetric_product.cuh"
 #include "gpu/linalg/tiled_sweep.cuh"
 #include "sim/constraints/dense.hpp"
 
@@ -35,8 +37,12 @@ template <class Real>
 void runJor(DeviceExecutor& executor, const Problem<Real>& problem,
             const DelassusOperator<Real>& delassus) {
   assembleMatrix(executor, problem, delassus, {StepRule::jacobi});
-  executor.runAsTeam(warpPerTriple(problem.capacity),
-                     Solve<DenseJacobi<Real, WarpProduct>>{{{problem}}});
+  const std::int64_t width = warpPerTriple(problem.capacity);
+  if (std::holds_alternative<MatrixFreeDelassus<Real>>(delassus)) {
+    executor.runAsTeam(width, Solve<DenseJacobi<Real, SymmetricProduct>>{{{problem}}});
+  } else {
+    executor.runAsTeam(width, Solve<DenseJacobi<Real, WarpProduct>>{{{problem}}});
+  }
 }
 
 template <class Real>

@@ -6,7 +6,7 @@ namespace lockstep::gpu {
 namespace {
 
 constexpr std::array<SolverRow, 6> table{{
-    {{"jor", "Projected Jacobi on the dense matrix: a warp a contact, bound by memory bandwidth."},
+    {{"jor", "Projected Jacobi on the dense matrix, bound by memory bandwidth."},
      {.matrix = true},
      {ifBuilt<&runJor<float>>(), ifBuilt<&runJor<double>>()}},
     {{"sor",

@@ -9,11 +9,12 @@
 
 #include <cstddef>
 
-#include "sim/device/vector.hpp"
+#include "gpu/runtime/device_executor.cuh"
+#include "sim/core/arena.hpp"
 
 namespace lockstep::gpu {
 
-// One three-component sum for each body. The words must start at zero, and take() resets them.
+// One three-component sum for each body. take() resets it to zero.
 struct ExactSums {
   static constexpr int bins = 16;
   static constexpr int exponentsPerBin = 16;
@@ -21,7 +22,12 @@ struct ExactSums {
   unsigned long long* words;  // [bin][axis][body], so that a warp's atomics coalesce
   int stride;
 
-  static std::size_t wordsFor(int stride) { return std::size_t{3} * bins * stride; }
+  // `bodies` should be a multiple of a warp.
+  ExactSums(int bodies, Arena<DeviceExecutor>& arena, cudaStream_t stream) : stride(bodies) {
+    const std::size_t count = std::size_t{3} * bins * stride;
+    arena.allocate(count, words);
+    check(cudaMemsetAsync(words, 0, count * sizeof *words, stream));
+  }
 
   template <class Real>
   __device__ void add(int body, Vec3<Real> value) const {

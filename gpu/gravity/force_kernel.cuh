@@ -2,6 +2,8 @@
 
 #include <cuda_runtime.h>
 
+#include <stdexcept>
+
 #include "gpu/gravity/kernel_table.hpp"
 #include "sim/device/force_problem.hpp"
 #include "sim/integrate/kick_drift.hpp"
@@ -37,8 +39,10 @@ class ForceKernel {
   virtual void launchBlocks(int first, int count, cudaStream_t stream) = 0;
 
   // Whole steps in one cooperative kernel, which may overwrite `spare`.
-  virtual void launchFusedSteps(const ParticleStep<Real>& step, const BodyArrays<Real>& spare,
-                                int steps) = 0;
+  virtual void launchFusedSteps(const ParticleStep<Real>& /*step*/,
+                                const BodyArrays<Real>& /*spare*/, int /*steps*/) {
+    throw std::logic_error("this kernel cannot run inside another");
+  }
 
   // Empty where the work depends on the bodies' positions, as for the tree.
   [[nodiscard]] virtual std::optional<KernelFacts> facts(bool fused) const = 0;

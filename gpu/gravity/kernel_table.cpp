@@ -24,7 +24,7 @@ constexpr PerPrecision<KernelFactory> directKernel{
     ifBuilt<&makeForceKernel<DirectKernel, float>>(),
     ifBuilt<&makeForceKernel<DirectKernel, double>>()};
 
-constexpr std::array<KernelRow, 11> table{{
+constexpr std::array<KernelRow, 12> table{{
     {.variant =
          {"roundtrip",
           "Forces on the GPU, positions moved on the host, and copies both ways every step."},
@@ -51,6 +51,11 @@ constexpr std::array<KernelRow, 11> table{{
      .make = directKernel<Symmetric>,
      .blockSizes = wholeWarps,
      .scratchBytesPerBody = 384},
+    {.variant = {"tensor", "Distant pairs as products of small matrices, on the tensor cores."},
+     .make = {ifBuilt<&makeTensorKernel>(), directKernel<Symmetric>.forDouble},
+     .blockSizes = oneWarpOnly,
+     .scratchBytesPerBody = 440,
+     .sorts = true},
     {.variant = {"general",
                  "Tiles of only the bodies that have mass, each with its own softening."},
      .make = directKernel<General>,
@@ -58,7 +63,8 @@ constexpr std::array<KernelRow, 11> table{{
     {.variant = treeVariant,
      .make = {ifBuilt<&makeTreeKernel<float>>(), ifBuilt<&makeTreeKernel<double>>()},
      .blockSizes = warpPerGroup,
-     .takesSeveralSoftenings = true},
+     .takesSeveralSoftenings = true,
+     .sorts = true},
     {.variant = {pingpongKernel,
                  "A whole step in one kernel, from one buffer to another, which then swap."},
      .make = directKernel<Tiled>,
@@ -85,15 +91,18 @@ KernelRow cudaKernelFor(const Settings& resolved) {
 // The choice uses fixed thresholds and not timings, so that a run is reproducible. They are the
 // crossover points that `lockstep bench gravity` shows.
 std::string_view fastestKernel(const Device& device, const Workload& workload,
-                               const Settings& settings) {
+                               const Settings& settings, bool fused) {
   const int bodies = workload.bodies;
   if (hasSeveralSoftenings(settings, workload) || 2 * workload.massless > bodies) return "general";
-  const auto fits = [&](const BlockSizes& sizes) {
-    return sizes.allow(settings.blockSize, settings.precision);
+  const auto suits = [&](std::string_view name) {
+    return rowNamed(cudaKernels(), name).suits(settings, fused);
   };
+  if (settings.precision == Precision::float32 && device.hasFastTensorCores() &&
+      bodies >= 500 * device.multiprocessors && suits("tensor"))
+    return "tensor";
   const double pairsPerMultiprocessor = 0.5 * bodies * bodies / device.strength(settings.precision);
-  if (pairsPerMultiprocessor >= 8e4 && fits(wholeWarps)) return "symmetric";
-  return bodies > 256 && fits(fourTargetsPerThread) ? "blocked" : "unrolled";
+  if (pairsPerMultiprocessor >= 8e4 && suits("symmetric")) return "symmetric";
+  return bodies > 256 && suits("blocked") ? "blocked" : "unrolled";
 }
 
 }  // namespace lockstep::gpu

@@ -19,6 +19,8 @@ struct ForceSetup;
 template <template <class, SofteningLaw> class DirectKernel, class Real>
 std::unique_ptr<ForceKernel<Real>> makeForceKernel(const ForceSetup<Real>& setup);
 
+std::unique_ptr<ForceKernel<float>> makeTensorKernel(const ForceSetup<float>& setup);
+
 template <class Real>
 std::unique_ptr<ForceKernel<Real>> makeTreeKernel(const ForceSetup<Real>& setup);
 
@@ -51,6 +53,7 @@ struct BlockSizes {
 inline constexpr BlockSizes threadPerTarget{128, 1, 1024, 1024};
 inline constexpr BlockSizes fourTargetsPerThread{64, 1, 512, 256};
 inline constexpr BlockSizes wholeWarps{32, 32, 512, 256};
+inline constexpr BlockSizes oneWarpOnly{32, 32, 32, 32};
 inline constexpr BlockSizes warpPerGroup{64, 32, 256, 256};
 
 // What integrates the bodies' motion.
@@ -63,15 +66,20 @@ struct KernelRow {
   int scratchBytesPerBody = 0;
   Mover mover = Mover::ownKernels;
   bool takesSeveralSoftenings = false;
+  bool sorts = false;  // which takes launches of its own, so it cannot run inside another kernel
+
+  // Whether it can run with the block size and the strategy that the settings ask for.
+  [[nodiscard]] bool suits(const Settings& settings, bool fused) const {
+    return blockSizes.allow(settings.blockSize, settings.precision) && !(sorts && fused);
+  }
 };
 
 std::span<const KernelRow> cudaKernels();
 // The row of a user's kernel has no factory.
 KernelRow cudaKernelFor(const Settings& resolved);
 
-// The kernel that `auto` selects, among the direct kernels that allow the block size in the
-// settings.
+// The kernel that `auto` selects, among the direct kernels that suit the settings.
 std::string_view fastestKernel(const Device& device, const Workload& workload,
-                               const Settings& settings);
+                               const Settings& settings, bool fused);
 
 }  // namespace lockstep::gpu

@@ -53,10 +53,6 @@ class UserKernelLauncher final : public ForceKernel<float> {
     return true;
   }
 
-  void launchFusedSteps(const ParticleStep<float>&, const BodyArrays<float>&, int) override {
-    throw std::logic_error("a user's kernel cannot run inside another");
-  }
-
   // Its loops are not known, so its traffic is taken to be that of `tiled` or of `naive`.
   [[nodiscard]] std::optional<KernelFacts> facts(bool /*fused*/) const override {
     const int count = setup_.problem.count;

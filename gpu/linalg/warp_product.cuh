@@ -7,11 +7,6 @@
 
 namespace lockstep::gpu {
 
-template <class Real>
-__device__ Vec3<Real> sumOverWarp(Vec3<Real> v) {
-  return {sumOverWarp(v.x), sumOverWarp(v.y), sumOverWarp(v.z)};
-}
-
 struct WarpProduct {
   template <class Real>
   __device__ static void apply(Team& team, const AffineMap<Real>& map) {

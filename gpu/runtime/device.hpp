@@ -39,6 +39,11 @@ struct Device {
            (precision == Precision::float32 ? lanes / 128 : lanes / singleToDoubleRate / 64);
   }
 
+  // Those of data-centre GPUs. A desktop GPU's are several times slower beside its other units.
+  [[nodiscard]] bool hasFastTensorCores() const {
+    return architecture == 80 || (architecture >= 90 && architecture < 110);
+  }
+
   // About a fifth of a second's work on a slow GPU, well under a display watchdog's timeout.
   [[nodiscard]] double interactionsPerLaunch(Precision precision) const {
     return 1e9 * multiprocessors / (precision == Precision::float32 ? 1 : singleToDoubleRate);

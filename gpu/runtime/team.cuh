@@ -38,6 +38,13 @@ class Team {
     sync();
   }
 
+  // Calls task(i) with a whole block for each i.
+  template <class Task>
+  __device__ void forEachByBlock(int count, Task task) const {
+    for (int i = blockIdx.x; i < count; i += gridDim.x) task(i);
+    sync();
+  }
+
   // Each block copies a tile of `items` to shared memory, runs the task on it, and copies it back.
   template <class Item, class Task>
   __device__ void forEachTile(Item* items, int count, Task task) const {

@@ -35,7 +35,7 @@ bool isOfWindow(const Assignment& option) {
 HostedSimulation::HostedSimulation(const std::variant<std::string, Scene>& input,
                                    const std::vector<Setting>& settings)
     : user_(layerFrom(settings)),
-      platforms_(tellOfLongStep),
+      platforms_(tellOfLongWork),
       simulation_(openInput(input, user_, platforms_)) {
   for (const std::string& note : openingNotes(readout(), platforms_)) tell(note);
   if (outputsOf(readout().options()).empty() && !readout().options().frames) return;

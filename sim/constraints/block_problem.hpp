@@ -2,6 +2,7 @@
 // ξ = G P + c that obeys the law in prox.hpp. G need not be symmetric.
 #pragma once
 
+#include <map>
 #include <vector>
 
 #include "sim/core/reports.hpp"
@@ -22,6 +23,29 @@ struct BlockProblem {
 
   [[nodiscard]] int count() const { return static_cast<int>(constant.size()); }
 };
+
+// From a Delassus operator: see problem.hpp.
+template <class Operator>
+BlockProblem blocksOf(const Operator& delassus, int count) {
+  BlockProblem result;
+  for (int k = 0; k < count; ++k) {
+    std::map<int, Mat3<double>> row;
+    delassus.forEachBlock(k, [&](int column, const auto& part) {
+      const Mat3<double> block = part.template as<double>();
+      const auto [place, isNew] = row.try_emplace(column, block);
+      Mat3<double>& sum = place->second;
+      if (!isNew) sum = {sum.x + block.x, sum.y + block.y, sum.z + block.z};
+    });
+    for (const auto& [column, block] : row) {
+      result.columns.push_back(column);
+      result.blocks.push_back(block);
+    }
+    result.rowStart.push_back(static_cast<int>(result.columns.size()));
+    result.constant.push_back(delassus.constant(k).template as<double>());
+    result.friction.push_back(delassus.friction(k));
+  }
+  return result;
+}
 
 struct Solution {
   std::vector<Vec3d> percussions;

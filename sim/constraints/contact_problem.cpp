@@ -1,7 +1,6 @@
 #include "sim/constraints/contact_problem.hpp"
 
 #include <algorithm>
-#include <map>
 #include <numeric>
 
 #include "sim/constraints/matrix_free_delassus.hpp"
@@ -90,22 +89,7 @@ BlockProblem blocksOf(const ContactProblem& problem) {
                                             .contacts = bodies.contacts.data(),
                                             .bias = bodies.bias.data(),
                                             .incidences = incidences.entries.data()};
-  BlockProblem result;
-  for (int k = 0; k < problem.count(); ++k) {
-    std::map<int, Mat3<double>> row;
-    delassus.forEachBlock(k, [&](int column, const Mat3<double>& block) {
-      Mat3<double>& sum = row[column];
-      sum = {sum.x + block.x, sum.y + block.y, sum.z + block.z};
-    });
-    for (const auto& [column, block] : row) {
-      result.columns.push_back(column);
-      result.blocks.push_back(block);
-    }
-    result.rowStart.push_back(static_cast<int>(result.columns.size()));
-    result.constant.push_back(delassus.constant(k));
-    result.friction.push_back(delassus.friction(k));
-  }
-  return result;
+  return blocksOf(delassus, problem.count());
 }
 
 }  // namespace lockstep

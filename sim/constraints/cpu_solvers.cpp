@@ -4,6 +4,7 @@
 
 #include "sim/constraints/dense.hpp"
 #include "sim/constraints/matrix_free.hpp"
+#include "sim/constraints/newton/newton_step.hpp"
 
 namespace lockstep {
 namespace {
@@ -69,7 +70,7 @@ template <template <class, class> class Method>
 constexpr PerPrecision<CpuSolver> matrixFree{solveMatrixFree<Method, float, HostExecutor>,
                                              solveMatrixFree<Method, double, HostExecutor>};
 
-constexpr std::array<CpuSolverRow, 6> table{{
+constexpr std::array<CpuSolverRow, 7> table{{
     {{"jor", "Projected Jacobi on the dense matrix: all contacts at once, from the last iterate."},
      {.matrix = true},
      {solveByJacobi, solveByJacobi}},
@@ -85,9 +86,13 @@ constexpr std::array<CpuSolverRow, 6> table{{
     {{"sor-colored", "Gauss-Seidel with no matrix: contacts that share no body go at once."},
      {.colorOrder = true},
      matrixFree<ColoredGaussSeidel>},
-    {{"accelerated", "Nesterov's momentum between coloured sweeps; Newton's method for a file."},
+    {{"accelerated", "Nesterov's momentum between coloured sweeps."},
      {.colorOrder = true, .momentum = true},
      matrixFree<NesterovSweeps>},
+    {{newtonSolver,
+      "Sweeps, and Newton's method where they stall: for small problems, on one core."},
+     {},
+     {runNewton<float>, runNewton<double>}},
 }};
 
 }  // namespace

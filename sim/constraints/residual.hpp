@@ -43,6 +43,9 @@ class Residual {
     if (scale_ == 0) team.forEach(count, [&](int k) { problem.percussion[k] = {}; });
   }
 
+  // Unless the method finds islands.
+  [[nodiscard]] double denominator() const { return std::sqrt(scale_); }
+
   template <class Team, class Method>
   LOCKSTEP_TASK double measure(Team& team, const Method& method) const {
     const auto& problem = method.problem;

@@ -17,13 +17,17 @@ class ResidualLog {
   [[nodiscard]] LOCKSTEP_TASK double elapsedMs() const { return clockMs() - startMs_; }
 
   LOCKSTEP_TASK void add(int iteration, double residual, bool last) {
+    add({iteration, writes() ? static_cast<float>(elapsedMs()) : 0, residual}, last);
+  }
+
+  LOCKSTEP_TASK void add(ResidualSample sample, bool last) {
     if (offered_++ % stride_ != 0 && !last) return;
     if (size_ == capacity_) {
       size_ = divideRoundingUp(size_, 2);
       stride_ *= 2;
       for (int i = 0; i < size_ && writes(); ++i) history_[i] = history_[2 * i];
     }
-    if (writes()) history_[size_] = {iteration, static_cast<float>(elapsedMs()), residual};
+    if (writes()) history_[size_] = sample;
     ++size_;
   }
 

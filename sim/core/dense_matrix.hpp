@@ -10,21 +10,29 @@ namespace lockstep {
 // zeros to whole groups of four triples, so that each starts on a 16-byte boundary.
 template <class Real>
 struct DenseMatrix {
+  static constexpr int columnsPerSum = 128;
+
   Real* entries;
   int triples;
   int stride;
 
   static LOCKSTEP_HD int strideFor(int triples) { return 3 * roundUp(triples, 4); }
   static std::size_t entriesFor(int triples) {
-    return 3 * static_cast<std::size_t>(triples) * strideFor(triples);
+    const std::size_t rows = 3 * static_cast<std::size_t>(triples);
+    return (rows + rows / columnsPerSum + 1) * strideFor(triples);
   }
-  static double bytesFor(int triples) { return 3.0 * triples * strideFor(triples) * sizeof(Real); }
+  static double bytesFor(int triples) { return 1.0 * sizeof(Real) * entriesFor(triples); }
 
   LOCKSTEP_HD DenseMatrix(Real* storage, int tripleCount)
       : entries(storage), triples(tripleCount), stride(strideFor(tripleCount)) {}
 
   [[nodiscard]] LOCKSTEP_HD Real* row(int index) const {
     return entries + static_cast<std::int64_t>(index) * stride;
+  }
+
+  // Room after the last row, for a product's sums over each stretch of columnsPerSum columns.
+  [[nodiscard]] LOCKSTEP_HD Real* partialSums(int stretch) const {
+    return row(3 * triples + stretch);
   }
 
   // The three entries of `column` in a triple's rows.

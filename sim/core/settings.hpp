@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/core/progress_report.hpp"
 #include "sim/core/variant.hpp"
 #include "sim/device/softening_law.hpp"
 #include "sim/device/vector.hpp"
@@ -31,6 +32,9 @@ inline constexpr Variant treeVariant{
 inline constexpr std::string_view racyKernel = "racy";
 inline constexpr std::string_view pingpongKernel = "pingpong";
 
+// Only the CPU has it.
+inline constexpr std::string_view newtonSolver = "newton";
+
 struct SolverLimits {
   static constexpr double farFromSolved = 1e-3;
 
@@ -51,10 +55,6 @@ struct SolverLimits {
     return absoluteTolerance > 0 || relativeTolerance > 0;
   }
 };
-
-// An adaptive step can take any time, so it reports the share that it has done and the seconds that
-// it has taken. The result is the time at which to report next.
-using ProgressCallback = double (*)(double share, double seconds);
 
 // The bodies at the moment for which a ForceFunction is asked, in the world's units and axes.
 struct ForceArguments {

@@ -4,7 +4,6 @@
 #include <fstream>
 
 #include "sim/constraints/cpu_solvers.hpp"
-#include "sim/constraints/newton/newton_solver.hpp"
 #include "sim/constraints/solver_trial.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/cpu/cpu_backend.hpp"
@@ -33,6 +32,12 @@ void requirePlainSteps(const Settings& settings, const Workload& workload) {
   if (!workload.forces.empty()) refuse(" leaves no place in a step for an added force");
   if (settings.integrator == Integrator::adaptive)
     refuse(" has its own kicks and drift; use integrator leapfrog");
+}
+
+void requireLimitsToSuit(const Settings& settings) {
+  if (settings.solver == newtonSolver && settings.limits.classic())
+    throw InputError(
+        "newton stops by tol alone, since abs-tol and rel-tol measure a sweep's change");
 }
 
 class CpuPlatform final : public Platform {
@@ -75,6 +80,7 @@ class CpuPlatform final : public Platform {
     settings.userKernel = userKernelFor(*this, settings, workload);
     if (settings.kernel != notUsed && cpuKernelFor(settings).takesWholeSteps)
       requirePlainSteps(settings, workload);
+    requireLimitsToSuit(settings);
     settings.sync = settings.reduce = notUsed;
     settings.blockSize = 0;
     const bool dense = workload.rigid && rowNamed(cpuSolvers(), settings.solver).needs.matrix;
@@ -92,20 +98,9 @@ class CpuPlatform final : public Platform {
 
   [[nodiscard]] SolverTrial prepareSolve(const ContactProblem& problem,
                                          const Settings& resolved) const override {
-    SolverTrial sweeps = solverTrialOn(HostExecutor(resolved.threads), problem,
-                                       rowNamed(cpuSolvers(), resolved.solver), resolved.precision);
-    const auto* blocks = std::get_if<BlockProblem>(&problem.form);
-    if (blocks == nullptr || resolved.solver != "accelerated" ||
-        resolved.precision != Precision::float64)
-      return sweeps;
-    // Newton's steps have no use for the classic test, which measures a sweep's change.
-    return [sweeps, blocks = *blocks, start = problem.start](const SolverLimits& limits) {
-      if (limits.classic()) return sweeps(limits);
-      Stopwatch stopwatch;
-      SolverRun run{solveByNewton(blocks, start, limits)};
-      run.solveMs = stopwatch.lap();
-      return run;
-    };
+    requireLimitsToSuit(resolved);
+    return solverTrialOn(HostExecutor(resolved.threads), problem,
+                         rowNamed(cpuSolvers(), resolved.solver), resolved.precision);
   }
 
   [[nodiscard]] std::unique_ptr<SharedBuffer> share(unsigned /*glBuffer*/) const override {

@@ -68,13 +68,10 @@ void GaussRadau::step(double dt, const HostExecutor& executor,
   const auto computeUnlessFailed = [&] {
     if (!state_.status->faulted()) computeForces();
   };
-  const double startMs = hostClockMs();
-  double dueSeconds = 0;
+  ProgressReport progress(settings.tellProgress, "a long step");
   double last = 0;
   for (double left = dt; left != 0 && !state_.status->faulted();) {
-    const double seconds = (hostClockMs() - startMs) / 1e3;
-    if (settings.tellProgress != nullptr && seconds >= dueSeconds)
-      dueSeconds = settings.tellProgress(1 - left / dt, seconds);
+    progress.reach(1 - left / dt);
     const PairRate fastest = fastestPair(executor.threads());
     const double steps = std::max(1.0, std::ceil(std::abs(left) * fastest.rate / shareOfPairTime));
     // Rounded so that the inner steps add up to dt exactly.

@@ -1,4 +1,4 @@
-// Morton keys: a body's family, and then 20 bits of each coordinate, interleaved.
+// Keys that put bodies in order along a space-filling curve, from 20 bits of each coordinate.
 #pragma once
 
 #include "sim/device/force_problem.hpp"
@@ -40,20 +40,56 @@ struct KeyGrid {
     if (rank == samples - 1 - samples / 100) high[axis] = own;
   }
 
-  // Bodies outside the grid are clamped to its faces.
-  [[nodiscard]] LOCKSTEP_HD std::uint64_t keyOf(Vec3<Real> position, std::uint64_t family) const {
-    constexpr Real cells = 1 << bitsPerAxis;
-    const Real width = greater(high[0] - low[0], greater(high[1] - low[1], high[2] - low[2]));
-    const Real scale = cells * inverseOrZero(margin * width);
-    const auto bits = [&](int axis, Real value) {
-      const Real cell = (value - (low[axis] + high[axis]) / 2) * scale + cells / 2;
-      return spread(cell > 0 ? static_cast<std::uint32_t>(lesser(cell, cells - 1)) : 0) << axis;
-    };
-    return family << 3 * bitsPerAxis | bits(0, position.x) | bits(1, position.y) |
-           bits(2, position.z);
+  // The body's family, and then its coordinates' bits, interleaved.
+  [[nodiscard]] LOCKSTEP_HD std::uint64_t mortonKey(Vec3<Real> position,
+                                                    std::uint64_t family) const {
+    return family << 3 * bitsPerAxis | interleaved(cellOf(position));
+  }
+
+  // Hilbert's curve never jumps as Morton's does, so any stretch of it is compact. Each octant
+  // holds a turned and mirrored copy of the whole curve. That is undone level by level, which
+  // leaves the key in Gray code (Skilling 2004).
+  [[nodiscard]] LOCKSTEP_HD std::uint64_t hilbertKey(Vec3<Real> position) const {
+    Cell cell = cellOf(position);
+    for (std::uint32_t level = 1U << (bitsPerAxis - 1); level > 1; level /= 2) {
+      const std::uint32_t finer = level - 1;
+      const auto undo = [&](std::uint32_t& coordinate) {
+        if ((coordinate & level) != 0) {
+          cell.z ^= finer;
+        } else {
+          const std::uint32_t differing = (cell.z ^ coordinate) & finer;
+          cell.z ^= differing;
+          coordinate ^= differing;
+        }
+      };
+      undo(cell.z);
+      undo(cell.y);
+      undo(cell.x);
+    }
+    std::uint64_t key = interleaved(cell);
+    for (unsigned shift = 1; shift < 64; shift *= 2) key ^= key >> shift;
+    return key;
   }
 
  private:
+  using Cell = Vec3<std::uint32_t>;
+
+  // Bodies outside the grid are clamped to its faces.
+  [[nodiscard]] LOCKSTEP_HD Cell cellOf(Vec3<Real> position) const {
+    constexpr Real cells = 1 << bitsPerAxis;
+    const Real width = greater(high[0] - low[0], greater(high[1] - low[1], high[2] - low[2]));
+    const Real scale = cells * inverseOrZero(margin * width);
+    const auto along = [&](int axis, Real value) -> std::uint32_t {
+      const Real cell = (value - (low[axis] + high[axis]) / 2) * scale + cells / 2;
+      return cell > 0 ? static_cast<std::uint32_t>(lesser(cell, cells - 1)) : 0;
+    };
+    return {along(0, position.x), along(1, position.y), along(2, position.z)};
+  }
+
+  static LOCKSTEP_HD std::uint64_t interleaved(Cell cell) {
+    return spread(cell.x) | spread(cell.y) << 1U | spread(cell.z) << 2U;
+  }
+
   // Inserts two zeros after each bit, for interleaving.
   static LOCKSTEP_HD std::uint64_t spread(std::uint64_t v) {
     v = (v | v << 32U) & 0x001f00000000ffffU;

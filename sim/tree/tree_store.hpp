@@ -31,8 +31,8 @@ struct Construction {
 
   LOCKSTEP_HD void makeKey(int body) const {
     const ForceProblem<Real>& problem = tree.problem;
-    keys[body] = grid->keyOf(problem.bodies[body].xyz(),
-                             problem.family != nullptr ? problem.family[body] : 0);
+    keys[body] = grid->mortonKey(problem.bodies[body].xyz(),
+                                 problem.family != nullptr ? problem.family[body] : 0);
     tree.bodyAt[body] = body;
   }
 
@@ -139,6 +139,7 @@ class TreeStore {
   }
 
   [[nodiscard]] const Tree<Real>& tree() const { return work_.tree; }
+  [[nodiscard]] int mostGroups() const { return work_.mostLeaves; }
 
   void build() {
     const Construction<Real> work = work_;

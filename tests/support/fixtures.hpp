@@ -23,6 +23,11 @@ RunSpec sceneOfText(std::string_view text);
 // The message of what `action` throws, or "nothing was thrown".
 std::string failureOf(const std::function<void()>& action);
 
+// Whether a CUDA kernel can run under the `grid` strategy.
+inline bool runsInOneKernel(std::string_view kernel) {
+  return kernel != "roundtrip" && kernel != "tensor" && kernel != treeKernel;
+}
+
 bool sameBits(const World& a, const World& b);
 double largestDistance(const World& a, const World& b, Vec3d Body::*quantity);
 

@@ -100,7 +100,7 @@ void runOnSystem(Runner& runner, const std::vector<const Platform*>& platforms, 
       platforms,
       3 * triples,
       metric::bandwidth,
-      DenseMatrix<Real>::bytesFor(triples),
+      9.0 * sizeof(Real) * triples * triples,
       [&](const std::vector<Real>& result) { return relativeError(result, sweeps ? x : y); }};
   const auto onGpu = [&]([[maybe_unused]] const gpu::Device& device,
                          [[maybe_unused]] std::string_view variant) {

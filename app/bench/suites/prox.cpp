@@ -217,7 +217,8 @@ void runProx(Runner& runner) {
     const std::vector<ContactProblem> problems = problemsOfSize(runner, contacts);
     for (const Precision precision : runner.precisions()) {
       for (const CpuSolverRow& solver : cpuSolvers()) {
-        if (runner.wants("solver", solver.variant.name))
+        // Newton's iterations are not alike, so one has no time of its own.
+        if (solver.variant.name != newtonSolver && runner.wants("solver", solver.variant.name))
           runSolver(runner, platforms, problems, precision, solver.variant.name);
       }
     }

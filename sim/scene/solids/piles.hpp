@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "sim/core/progress_report.hpp"
 #include "sim/core/world.hpp"
 
 namespace lockstep {
@@ -20,6 +21,7 @@ struct PileRecipe {
 };
 
 // Appends the spheres, the floor and four walls.
-void addPile(World& world, const PileRecipe& recipe, std::uint64_t seed);
+void addPile(World& world, const PileRecipe& recipe, std::uint64_t seed,
+             ProgressCallback tell = nullptr);
 
 }  // namespace lockstep

@@ -24,8 +24,8 @@ auto* randomCountOf(auto& part) {
 
 class WorldMaker {
  public:
-  WorldMaker(const SceneRecipe& recipe, std::uint64_t seed)
-      : recipe_(recipe), world_(recipe.setting), seed_(seed) {}
+  WorldMaker(const SceneRecipe& recipe, std::uint64_t seed, ProgressCallback tell)
+      : recipe_(recipe), world_(recipe.setting), seed_(seed), tell_(tell) {}
 
   World make() {
     world_.bodies.reserve(recipe_.bodyCount());
@@ -73,7 +73,7 @@ class WorldMaker {
   void add(const Wall& wall) { world_.walls.push_back(wall); }
   void add(const PileRecipe& pile) {
     const auto earlier = std::ssize(world_.walls);
-    addPile(world_, pile, nextSeed());
+    addPile(world_, pile, nextSeed(), tell_);
     obstacles_.insert(obstacles_.end(), world_.walls.begin() + earlier, world_.walls.end());
   }
   void add(const RopeRecipe& rope) {
@@ -119,6 +119,7 @@ class WorldMaker {
   const SceneRecipe& recipe_;
   World world_;
   std::uint64_t seed_;
+  ProgressCallback tell_;
   std::vector<Wall> obstacles_;  // the walls that fills avoid, including later ones
   std::vector<int> firstBodies_;
   std::vector<std::size_t> ropeWalls_;
@@ -171,9 +172,9 @@ double resizeRecipe(SceneRecipe& recipe, int bodies) {
   return shrinks ? shrinkage : 1;
 }
 
-World makeWorld(const SceneRecipe& recipe, std::uint64_t seed) {
+World makeWorld(const SceneRecipe& recipe, std::uint64_t seed, ProgressCallback tell) {
   requireHostRoom(recipe.bodyCount(), sizeof(Body) + sizeof(RigidBody));
-  return WorldMaker(recipe, seed).make();
+  return WorldMaker(recipe, seed, tell).make();
 }
 
 }  // namespace lockstep

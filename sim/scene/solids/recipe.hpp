@@ -43,6 +43,6 @@ struct SceneRecipe {
 double resizeRecipe(SceneRecipe& recipe, int bodies);
 
 // Throws InputError for bad input, or if the host has too little memory.
-World makeWorld(const SceneRecipe& recipe, std::uint64_t seed);
+World makeWorld(const SceneRecipe& recipe, std::uint64_t seed, ProgressCallback tell = nullptr);
 
 }  // namespace lockstep

@@ -124,8 +124,8 @@ TEST_F(ContactFiles, EverySolverSolvesAnExportedFrame) {
   writeColumn();
   ASSERT_EQ(shell("$L run column.toml --steps 0 --fclib p.hdf5").status, 0);
   EXPECT_THAT(shell("$L info p.hdf5").out, HasSubstr("column, step 1"));
-  for (const std::string solver :
-       {"auto", "jor", "sor", "sor-relaxed", "jor-sparse", "sor-colored", "accelerated"}) {
+  for (const std::string solver : {"auto", "jor", "sor", "sor-relaxed", "jor-sparse", "sor-colored",
+                                   "accelerated", "newton"}) {
     const nlohmann::json result =
         solved("p.hdf5 --tol 1e-11 --out r.csv --history h.csv --solver " + solver);
     EXPECT_EQ(result.at("contacts"), 3);

@@ -58,9 +58,22 @@ TEST(Cards, TheDefaultSceneIsAsMuchWorkForALaneOnEachAndIsSummedDirectly) {
     const int inDouble = platform->smoothBodyCount(Precision::float64);
     EXPECT_NEAR(1.0 * inSingle * inSingle / card.singleLanes, 6.4e5, 0.3e5) << card.name;
     EXPECT_NEAR(1.0 * inDouble * inDouble / card.doubleLanes, 1.1e6, 0.25e6) << card.name;
-    EXPECT_EQ(chosenOn(card, "precision=single", inSingle).kernel, "symmetric") << card.name;
+    EXPECT_EQ(chosenOn(card, "precision=single", inSingle).kernel,
+              card.name == "H100" ? "tensor" : "symmetric")
+        << card.name;
     EXPECT_EQ(chosenOn(card, "precision=double", inDouble).kernel, "symmetric") << card.name;
   }
+}
+
+TEST(Cards, TensorGivesWayWhereItCannotRunAndToTheTreeSoonerAmongSolids) {
+  const Card h100 = commonCards().back();
+  EXPECT_EQ(chosenOn(h100, "", 50'000).kernel, "symmetric");
+  EXPECT_EQ(chosenOn(h100, "", 300'000).kernel, "tensor");
+  EXPECT_EQ(chosenOn(h100, "sync=grid", 100'000).kernel, "symmetric");
+  EXPECT_EQ(chosenOn(h100, "block-size=64", 100'000).kernel, "symmetric");
+  EXPECT_THAT(failureOf([&] { chosenOn(h100, "kernel=tensor sync=grid", 1000); }),
+              HasSubstr("tensor sorts the bodies"));
+  EXPECT_EQ(gpu::makeCudaPlatform(h100.device)->resolve({}, {100'000, true}).kernel, treeKernel);
 }
 
 TEST(Cards, SlowDoublePrecisionSoonerOutweighsTheLaunches) {

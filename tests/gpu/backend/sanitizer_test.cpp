@@ -31,7 +31,7 @@ class SanitizerOfGravity : public OnBackend {
                   1e-5);
       };
       expectRightForces("graph", 1);
-      if (kernel != "roundtrip" && kernel != "tree") expectRightForces("grid", 2);
+      if (runsInOneKernel(kernel)) expectRightForces("grid", 2);
       if (kernel != "symmetric") continue;
       simulation.change({"block-size", "96"});
       expectRightForces("grid", 1);
@@ -82,6 +82,17 @@ TEST_P(SanitizerOfGravity, Instruments) {
   for (const char* law : {"plummer", "spline"}) {
     for (const char* precision : {"single", "double"})
       measure(523, std::string("softening-law=") + law + " precision=" + precision);
+  }
+}
+
+// Compact clumps, so that few bodies are enough for tiles to be far from each other.
+TEST_P(SanitizerOfGravity, TensorCores) {
+  World world = makeCube(1100, 1);
+  for (Body& body : world.bodies)
+    body.position = 0.01 * body.position + unitVector<double>(static_cast<int>(body.id % 3));
+  for (const char* law : {"plummer", "spline"}) {
+    Engine simulation = startWith(world, std::string("kernel=tensor softening-law=") + law);
+    EXPECT_LT(forceErrors(advanced(simulation, 1), simulation.plan().settings, 7).back(), 1e-5);
   }
 }
 

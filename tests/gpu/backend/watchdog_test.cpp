@@ -68,7 +68,7 @@ TEST(CudaWatchdog, ForcesInSeveralLaunchesAreThoseOfOne) {
     return world;
   };
   for (const std::string kernel :
-       {"naive", "tiled", "unrolled", "blocked", "symmetric", "general"}) {
+       {"naive", "tiled", "unrolled", "blocked", "symmetric", "tensor", "general"}) {
     const World sliced = stepOn(slow, kernel);
     EXPECT_FALSE(sameBits(sliced, begin)) << kernel;
     EXPECT_TRUE(sameBits(sliced, stepOn(whole, kernel))) << kernel;

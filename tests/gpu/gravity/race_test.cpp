@@ -80,12 +80,11 @@ TEST_P(BlockSize, EachOneIsRightOrRefusedWithItsReason) {
           simulation.change({"block-size", std::to_string(size)});
         });
         if (simulation.plan().settings.blockSize != size) {
-          EXPECT_TRUE(size % 32 != 0 || size > 256);
+          EXPECT_TRUE(size % 32 != 0 || size > (kernel == "tensor" ? 32 : 256));
           EXPECT_THAT(failure, HasSubstr(kernel + " takes blocks of"));
           continue;
         }
-        for (const char* sync :
-             {kernel == "roundtrip" || kernel == "tree" ? "event" : "grid", "graph"}) {
+        for (const char* sync : {runsInOneKernel(kernel) ? "grid" : "event", "graph"}) {
           simulation.change({"sync", sync});
           EXPECT_LT(forceError(advanced(simulation, 1), 1, 0.02, 7), single ? 1e-5 : 1e-12);
           if (kernel == "tree") continue;

@@ -18,7 +18,7 @@ TEST_P(Sync, EveryStrategyAndStreamCountGivesTheSameBits) {
           "softening=0.02 dt=0.01 kernel=" + kernel + " precision=" + precision;
       const World expected = after(7, begin, options + " sync=device streams=1");
       for (const std::string& sync : variants(Axis::sync)) {
-        if ((kernel == "roundtrip" || kernel == "tree") && sync == "grid") continue;
+        if (!runsInOneKernel(kernel) && sync == "grid") continue;
         for (const char* lanes : {" streams=1 substeps=1", " streams=3 substeps=3"}) {
           EXPECT_TRUE(sameBits(after(7, begin, options + " sync=" + sync + lanes), expected))
               << options << " " << sync << lanes;

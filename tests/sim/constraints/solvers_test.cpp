@@ -105,6 +105,13 @@ class Solvers : public WithContact {
     return platform().prepareSolve(problem, settings)(settings.limits).solution;
   }
 
+  // Newton's method runs on the CPU alone, which has no watchdog, and has no classic test.
+  std::vector<std::string> sweepingSolvers() {
+    std::vector<std::string> solvers = variants(Axis::solver);
+    std::erase(solvers, newtonSolver);
+    return solvers;
+  }
+
   static double distance(const std::vector<Vec3d>& a, const std::vector<Vec3d>& b) {
     double sum = 0;
     for (std::size_t k = 0; k < a.size(); ++k) sum += dot(a[k] - b.at(k), a[k] - b.at(k));
@@ -133,7 +140,7 @@ TEST_P(Solvers, DenseSweepsTakeTheIteratesOfAPlainSerialLoop) {
 
 TEST_P(Solvers, OutOfTimeEachEndsAtItsFirstCheckWithTheIterateThatItHas) {
   const ContactProblem problem = problemOf(mixedPile(70));
-  for (const std::string& solver : variants(Axis::solver)) {
+  for (const std::string& solver : sweepingSolvers()) {
     SCOPED_TRACE(solver);
     Settings settings =
         optionsFrom(parse("precision=double tol=0 check-every=3 solver=" + solver)).settings;
@@ -156,6 +163,21 @@ TEST_P(Solvers, SparseAndDenseJacobiTakeTheSameIteratesInEitherForm) {
     EXPECT_LT(distance(solve(problem, "tol=0 iterations=23 solver=jor").percussions,
                        solve(problem, "tol=0 iterations=23 solver=jor-sparse").percussions),
               1e-13);
+  }
+}
+
+// On a GPU, `jor` then reads only half of G. The sizes give odd and even numbers of tiles.
+TEST_P(Solvers, SparseAndDenseJacobiAgreeOnLargeProblems) {
+  if (GetParam() == "cpu") GTEST_SKIP() << "the CPU has one product for all sizes";
+  for (const int bodies : {300, 320, 340, 700}) {
+    const ContactProblem problem = problemOf(stirredPile(bodies));
+    ASSERT_GT(problem.count(), 600);
+    const std::vector<Vec3d> sparse =
+        solve(problem, "tol=0 iterations=9 solver=jor-sparse").percussions;
+    EXPECT_LT(distance(solve(problem, "tol=0 iterations=9 solver=jor").percussions, sparse), 1e-12);
+    EXPECT_LT(distance(solve(problem, "tol=0 iterations=9 solver=jor precision=single").percussions,
+                       sparse),
+              1e-4);
   }
 }
 
@@ -196,7 +218,7 @@ TEST_P(Solvers, EachReachesCoulombsLawAndRecordsItsWayThere) {
 
 TEST_P(Solvers, TheClassicTestStopsAtTheFirstCheckWhereNoComponentHasMovedTooFar) {
   const ContactProblem problem = skewed(problemOf(stirredPile(12)));
-  for (const std::string& name : variants(Axis::solver)) {
+  for (const std::string& name : sweepingSolvers()) {
     const std::string solver = " solver=" + name;
     const auto excessAfter = [&](int iterations) {
       const auto upTo = [&](int cap) {
@@ -231,7 +253,10 @@ TEST_P(Solvers, NothingToSolveAndNotANumberEndAtOnce) {
     EXPECT_EQ(rest.outcome.residual, 0) << solver;
     EXPECT_EQ(distance(rest.percussions, constant), 0) << solver;
     constant[3].x = std::nan("");
-    EXPECT_FALSE(solve(problem, "abs-tol=1e9 solver=" + solver).outcome.converged) << solver;
+    EXPECT_FALSE(
+        solve(problem, (solver == newtonSolver ? "tol=1e9" : "abs-tol=1e9") + (" solver=" + solver))
+            .outcome.converged)
+        << solver;
   }
 }
 

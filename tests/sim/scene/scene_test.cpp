@@ -6,6 +6,7 @@
 #include "sim/scene/nature.hpp"
 #include "sim/scene/particles/generators.hpp"
 #include "sim/scene/particles/placement.hpp"
+#include "sim/scene/solids/piles.hpp"
 #include "sim/scene/suggestions.hpp"
 #include "tests/support/disk_shape.hpp"
 #include "tests/support/reference.hpp"
@@ -197,6 +198,41 @@ TEST(Scenes, ThePileIsADensePackingWithNoOverlap) {
       rigidBody += 4 * std::numbers::pi / 3 * std::pow(radius, 3);
   }
   EXPECT_NEAR(rigidBody / (4 * inner * inner * 0.6), 0.58, 0.03);
+}
+
+// A shallow pile, so that few spheres cover nine patches.
+TEST(Scenes, AWidePileIsLevelHasNoOverlapAndIsTheSameOnAnyThreads) {
+  const auto packedBy = [](int threads) {
+    const int usual = omp_get_max_threads();
+    omp_set_num_threads(threads);
+    World world;
+    addPile(world, {.count = 21'000, .deepest = 3.5}, 1,
+            [](std::string_view work, double share, double) {
+              EXPECT_EQ(work, "the pile's packing");
+              EXPECT_LT(share, 1);
+              return 0.0;
+            });
+    omp_set_num_threads(usual);
+    return world;
+  };
+  World world = packedBy(3);
+  EXPECT_TRUE(sameBits(world, packedBy(1)));
+  const double width = -2 * world.walls[1].point.x;
+  ASSERT_GT(width, 3 * 20 * 0.12);
+
+  std::vector<Vec4<double>> balls;
+  balls.reserve(world.count());
+  for (int i = 0; i < world.count(); ++i)
+    balls.push_back(extend(world.bodies[i].position, world.rigidBodies[i].shape.radius));
+  std::ranges::sort(balls, {}, &Vec4<double>::x);
+  std::array<double, 18> volumes{};  // in strips, of which some lie along the patches' borders
+  for (auto ball = balls.begin(); ball != balls.end(); ++ball) {
+    for (auto other = ball + 1; other != balls.end() && other->x < ball->x + 0.12; ++other)
+      ASSERT_GT(length(ball->xyz() - other->xyz()), ball->w + other->w - 1e-12);
+    volumes.at(static_cast<int>((ball->x / width + 0.5) * volumes.size())) += std::pow(ball->w, 3);
+  }
+  const auto [least, most] = std::ranges::minmax(std::span(volumes).subspan(1, 16));
+  EXPECT_LT(most / least, 1.1);
 }
 
 TEST(Suggestions, ResolveAPlanetsOrbit) {

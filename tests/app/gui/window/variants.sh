@@ -20,10 +20,10 @@ if title_matches 'on cuda'; then
     press k
     await eval "[[ \$(title) != '$before' ]]"
   done
-  cycle k general tree pingpong racy roundtrip naive soa tiled unrolled blocked symmetric
+  cycle k tensor general tree pingpong racy roundtrip naive soa tiled unrolled blocked symmetric
   cycle y grid device stream event graph
   cycle shift+k blocked
-  kernels="blocked general naive pingpong racy roundtrip soa symmetric tiled tree unrolled"
+  kernels="blocked general naive pingpong racy roundtrip soa symmetric tensor tiled tree unrolled"
 else
   (($(times_said 'running on the CPU, because') == 1)) || fail "it should say once why it is on the CPU"
   cycle k tree pingpong racy serial openmp simd
@@ -74,7 +74,9 @@ press Escape
 click 100 25
 click 100 "$("$program" list | awk '$1 == "pile" { print 10 + 21 * NR }')"
 await title_matches 'pile on'
-cycle l jor sor sor-relaxed jor-sparse sor-colored accelerated
+newton=newton
+! title_matches 'on cuda' || newton=
+cycle l $newton jor sor sor-relaxed jor-sparse sor-colored accelerated
 screenshot pile.png
 expect 'compared solvers on step' press x v s
 screenshot chains.png
@@ -92,6 +94,6 @@ for lane in 'host: drawing' 'host: steps' OpenGL; do
 done
 timed() { tail -n +2 times.csv | cut -d, -f"$1" | grep -vx none | LC_ALL=C sort -u | xargs; }
 [[ $(timed 4) == "$kernels" ]] || fail "frames were timed for the kernels $(timed 4)"
-[[ $(timed 6) == "accelerated jor jor-sparse sor sor-colored sor-relaxed" ]] || fail "frames were timed for the solvers $(timed 6)"
+[[ $(timed 6) == "accelerated jor jor-sparse ${newton:+newton }sor sor-colored sor-relaxed" ]] || fail "frames were timed for the solvers $(timed 6)"
 grep -qE '"bodies": (201|1001),' out || fail "no ball was thrown"
 grep -q '"solver": "accelerated"' out || fail "the summary is $(cat out)"
