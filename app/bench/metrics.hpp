@@ -97,6 +97,8 @@ inline constexpr Metric residual{"residual", "residual", "After the last iterati
 
 inline constexpr Metric contacts{"contacts", "contacts", "Of the last step."};
 inline constexpr Metric stepIterations{"step_iterations", "iterations", "That the last step took."};
+inline constexpr Metric innerSteps{"inner_steps", "inner", "That the last step was divided into."};
+inline constexpr Metric startMs{"start_ms", "start ms", "Making the bodies and loading them. One sample."};
 inline constexpr Metric megabytes{"megabytes", "MB", "The growth of the memory in use, from before the world was loaded."};
 inline constexpr Metric penetration{"max_penetration", "overlap", "The deepest of the last step, over the smaller radius.", percent};
 inline constexpr Metric weightCarried{"weight_carried", "on walls", "The walls' upward force in the last step, over the weight.", percent};

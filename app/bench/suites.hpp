@@ -15,6 +15,7 @@ void runRace(Runner& runner);
 void runReduce(Runner& runner);
 void runProx(Runner& runner);
 void runGrains(Runner& runner);
+void runSolids(Runner& runner);
 void runLinalg(Runner& runner);
 void runTransfer(Runner& runner);
 void runRender(Runner& runner);
@@ -27,7 +28,7 @@ struct SuiteRow {
   void (*run)(Runner& runner);
 };
 
-inline constexpr std::array<SuiteRow, 14> suiteTable{{
+inline constexpr std::array<SuiteRow, 15> suiteTable{{
     {{"gravity", "Every force kernel over the number of bodies."}, runGravity},
     {{"tree", "The tree's error against its time."}, runTree},
     {{"scaling", "The CPU over threads and vector lanes."}, runScaling},
@@ -36,6 +37,7 @@ inline constexpr std::array<SuiteRow, 14> suiteTable{{
     {{"reduce", "Each parallel sum, and managed memory."}, runReduce},
     {{"prox", "Each contact solver, against its serial replica."}, runProx},
     {{"grains", "Whole steps of a pile, a packing and a silo."}, runGrains},
+    {{"solids", "The start and the steps of whole scenes of solids, in motion."}, runSolids},
     {{"linalg", "Matrix kernels, beside cuBLAS."}, runLinalg},
     {{"transfer", "Interop against copy."}, runTransfer},
     {{"render", "Whole pictures of stars and of spheres."}, runRender},

@@ -11,8 +11,8 @@
 //   - A tile of sources that is near the group, or in which one force stands out, is put off. The
 //     warp meets those tiles afterwards in ordinary arithmetic (pairs_once.cuh).
 //
-// In double precision this is `symmetric`. The tensor cores' double products share their units with
-// the ordinary ones, and are only twice as fast, which the wider products use up.
+// In double precision this is `symmetric`. Products of doubles are only twice as fast on the tensor
+// cores, and cannot run beside the ordinary arithmetic, so they would gain almost nothing.
 #include "gpu/gravity/direct_kernel.cuh"
 #include "gpu/gravity/exact_sum.cuh"
 #include "gpu/gravity/pairs_once.cuh"

@@ -43,6 +43,26 @@ LOCKSTEP_HD_LARGE Manifold<Real> collide(const PosedShape<Real>& a, const PosedS
   return manifold;
 }
 
+// A quick lower bound on the gap between two shapes. Each is a box grown by its radius.
+template <class Real>
+LOCKSTEP_HD Real leastGap(const PosedShape<Real>& a, const PosedShape<Real>& b) {
+  const narrow::OrientedBox<Real> first = narrow::boxOf(a, a.center);
+  const narrow::OrientedBox<Real> second = narrow::boxOf(b, a.center);
+  const auto seenFrom = [](const narrow::OrientedBox<Real>& own,
+                           const narrow::OrientedBox<Real>& other) {
+    // The other's bounding box in these axes is at least as near as the other itself.
+    Real squared = 0;
+    for (int k = 0; k < 3; ++k) {
+      const Real apart = std::abs(dot(other.center - own.center, own.axes[k])) - own.half[k] -
+                         other.reach(own.axes[k]);
+      if (apart > 0) squared = multiplyAdd(apart, apart, squared);
+    }
+    return squared;
+  };
+  return std::sqrt(std::fmax(seenFrom(first, second), seenFrom(second, first))) - a.shape.radius -
+         b.shape.radius;
+}
+
 // Against the half-space that `normal` points out of. The points are on the body's surface.
 template <class Real>
 LOCKSTEP_HD_LARGE Manifold<Real> collideWithPlane(const PosedShape<Real>& a, Vec3<Real> point,

@@ -65,16 +65,19 @@ struct Islands {
       of(k).largestTerm.offer(std::isnan(terms[k]) ? HUGE_VAL : std::abs(terms[k]));
     });
     // A thread first sums several terms, to reduce atomic contention on a large island's total.
-    const int rows = lesser(count, 1 << 14);
+    const int rows = lesser(count, greater(1 << 14, count / 32));
     team.forEach(rows, [&](int row) {
       std::int64_t part = 0;
-      for (int k = row; k < count; k += rows) {
+      int k = row;
+      for (;; k += rows) {
         const double share = terms[k] / of(k).largestTerm.value();
         if (std::abs(share) <= 1) part += static_cast<std::int64_t>(units * share);
-        if (k + rows < count && firstOf[k + rows] == firstOf[k]) continue;
-        if (part != 0) addAtomically(of(k).total, static_cast<std::uint64_t>(part));
+        if (k + rows >= count) break;
+        if (firstOf[k + rows] == firstOf[k] || part == 0) continue;
+        addAtomically(of(k).total, static_cast<std::uint64_t>(part));
         part = 0;
       }
+      addTogether(of(k).total, static_cast<std::uint64_t>(part));
     });
     team.forEach(count, [&](int k) {
       if (!isFirst(k)) return;

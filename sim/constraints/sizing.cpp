@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t maxContacts = 1 << 29;
 
 double bytesPerContact(Precision precision) {
-  constexpr double realsPerContact = 92;
+  constexpr double realsPerContact = 97;
   return realsPerContact * (precision == Precision::float32 ? sizeof(float) : sizeof(double));
 }
 

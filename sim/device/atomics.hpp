@@ -43,6 +43,22 @@ LOCKSTEP_HD void addAtomically(std::uint64_t& target, std::uint64_t value) {
 #endif
 }
 
+// For a target that many threads add to. The lanes of a warp that share it make one addition.
+LOCKSTEP_HD void addTogether(std::uint64_t& target, std::uint64_t value) {
+#ifdef __CUDA_ARCH__
+  const unsigned active = __activemask();
+  const unsigned peers = __match_any_sync(active, reinterpret_cast<unsigned long long>(&target));
+  const int lane = threadIdx.x % 32;
+  if (__popc(peers) > 16) {
+    std::uint64_t sum = 0;
+    for (unsigned left = peers; left != 0; left &= left - 1)
+      sum += __shfl_sync(peers, value, __ffs(left) - 1);
+    value = lane == __ffs(peers) - 1 ? sum : 0;
+  }
+#endif
+  if (value != 0) addAtomically(target, value);
+}
+
 LOCKSTEP_HD std::uint64_t readAtomically(std::uint64_t& source) {
 #ifdef __CUDA_ARCH__
   return static_cast<volatile std::uint64_t&>(source);

@@ -156,11 +156,14 @@ void runEqualMasses(Runner& runner, const Platform& platform, GravitySize size) 
   const RunSpec scene = runner.scene("plummer", platform, size.bodies,
                                      {{"precision", std::string(nameOf(size.precision))}});
   Settings settings = scene.options.settings;
-  settings.kernel = "symmetric";
-  runner.measure(rowFor(platform, settings.kernel, size.bodies, size.precision), [&](Result& row) {
-    measureKernel(runner, platform, platform.resolve(settings, workloadOf(scene.world)),
-                  scene.world, row);
-  });
+  for (const char* kernel : {"symmetric", "tensor"}) {
+    if (!runner.wants("kernel", kernel)) continue;
+    settings.kernel = kernel;
+    runner.measure(rowFor(platform, kernel, size.bodies, size.precision), [&](Result& row) {
+      measureKernel(runner, platform, platform.resolve(settings, workloadOf(scene.world)),
+                    scene.world, row);
+    });
+  }
 }
 
 void runBlockSizes(Runner& runner, const Platform& cuda, int bodies) {
@@ -206,7 +209,9 @@ void runGravity(Runner& runner) {
   addExponents(runner.results());
 
   for (const Platform* platform : platforms) {
-    if (platform->name() == "cpu" || !runner.wants("kernel", "symmetric")) continue;
+    if (platform->name() == "cpu" ||
+        !(runner.wants("kernel", "symmetric") || runner.wants("kernel", "tensor")))
+      continue;
     runner.begin({"gravity",
                   "equal-masses",
                   "Gravity with equal masses",

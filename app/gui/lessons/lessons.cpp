@@ -87,6 +87,35 @@ Lesson occupancy(bool gpu) {
         "sums within a thread are another, and registers are the fastest memory that there is."}}};
 }
 
+Lesson tensorCores(bool gpu) {
+  const Actions setUp = gpu ? scene("cube", {set("bodies", "100000"), set("kernel", "tensor"),
+                                             source(Axis::kernel, "tensor")})
+                            : Actions{source(Axis::kernel, "tensor")};
+  return {
+      {"Tensor cores", "Gravity as matrix products, and how 11 bits can be enough."},
+      {{setUp,
+        "symmetric spends 17 instructions on a pair. tensor gets the squared distances and the "
+        "sums "
+        "of the forces from matrix products. A pair is left with a square root and three other "
+        "instructions, and the products add about as many again.",
+        "How much faster is tensor, with 100,000 bodies on an H200?",
+        {"Under twice as fast", "About four times", "About sixteen times"},
+        0,
+        gpu ? comparing("kernel") : Actions{recorded("gravity kernels, cuda, 100000, single")},
+        "Another limit takes over. A multiprocessor has 128 lanes that multiply, but only 16 that "
+        "take square roots. tensor also has to sort the bodies, so it loses when they are few."},
+       {{},
+        "A tensor core multiplies numbers of 11 bits. Each pair's weight, 1/r\u00b3, is rounded to "
+        "that, which is an error of about 2e-4.",
+        "How large is the error of tensor's forces?",
+        {"About 2e-4", "About 1e-5", "Under 1e-6"},
+        2,
+        {Panel::compare},
+        "Point at its bar. Only a weight's difference from that at its group's centre is rounded, "
+        "and the errors of many pairs average out. Near pairs, and any that stand out, are left to "
+        "ordinary arithmetic."}}};
+}
+
 Lesson waiting(bool gpu) {
   const auto timeline = [&](const char* sync) {
     return gpu ? Actions{set("sync", sync), source(Axis::sync, sync)}
@@ -205,7 +234,8 @@ Lesson solvers(bool gpu) {
 }
 
 std::vector<Lesson> allLessons(bool gpu) {
-  return {tiling(gpu), occupancy(gpu), waiting(gpu), dataRace(gpu), reductions(), solvers(gpu)};
+  return {tiling(gpu),  occupancy(gpu), waiting(gpu),    dataRace(gpu),
+          reductions(), solvers(gpu),   tensorCores(gpu)};
 }
 
 }  // namespace

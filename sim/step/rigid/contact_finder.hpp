@@ -1,5 +1,4 @@
-// Finds one body's contact points: with walls, with bodies on coarser levels of the grid, and with
-// bodies of higher index on its own level. So each pair is found once.
+// Finds one body's contact points, with a neighbour or with the walls.
 #pragma once
 
 #include "sim/collision/gap_acceleration.hpp"
@@ -8,20 +7,6 @@
 #include "sim/step/rigid/motion_limits.hpp"
 
 namespace lockstep {
-
-// The centre of the sphere that bounds a body from the step's start to the next midpoint. The
-// velocity is relative to `drift`, so that a pile that moves as a whole keeps small bounds.
-template <class Real>
-LOCKSTEP_HD Vec3d sweptCenterOf(const RigidSystem<Real>& system, Vec3d midpoint, Vec3d velocity) {
-  return addScaled(midpoint, system.dt / 4, velocity - system.notes->drift);
-}
-
-// The distance from a shape's surface to a point, which is given relative to the shape's centre.
-template <class Real>
-LOCKSTEP_HD Real distanceFrom(const Shape<Real>& shape, Quaternion<Real> orientation,
-                              Vec3<Real> point) {
-  return length(narrow::boxOf<Real>({{}, orientation, shape}, {}).excess(point)) - shape.radius;
-}
 
 // A world of spheres gets a kernel without the other shapes' code, which would take most of its
 // registers.
@@ -40,134 +25,41 @@ class ContactFinder {
       : system_(system),
         slot_(slot),
         body_(system.grid.bodyOfSlot[slot]),
-        fixed_(isFixed(body_)),
+        fixed_(system.isFixed(body_)),
         own_(system.movers[slot]),
         fall_(fallOf(system, body_)) {}
 
   [[nodiscard]] LOCKSTEP_TASK int body() const { return body_; }
   [[nodiscard]] LOCKSTEP_TASK int end() const { return fixed_ ? ~slot_ : slot_; }
 
-  // Stores the broad phase's neighbours, in a pass of its own to limit warp divergence. Threads
-  // find neighbours in different iterations of the search, so a narrow phase inside that loop would
-  // run once for each of them.
-  LOCKSTEP_TASK void keepNeighbours() const {
-    if (isPoint()) return;
-    int found = 0;
-    forEachNeighbour([&](int slot) {
-      if (++found <= keptNeighbours) kept(found) = slot;
-      return found <= keptNeighbours;
-    });
-    kept(0) = found;
+  // A quick test, which most neighbours of a box fail. If the two could touch but move too far in
+  // one step, it asks for a shorter step.
+  [[nodiscard]] LOCKSTEP_TASK bool mayTouch(int slot) const {
+    const Sweep<Real> sweep = sweepPast(slot);
+    const Real reach = sweep.margin + Real(closedGap) * sweep.size;
+    Real gap = nearestPass(sweep.motion) - outerRadiusAt(slot_) - outerRadiusAt(slot);
+    if constexpr (!onlySpheres) {
+      if (gap <= reach && !sweep.simple) {
+        const PosedShape<Real> other{-sweep.motion.offset, system_.orientations[slot],
+                                     shapeAt(slot)};
+        gap = std::fmax(gap, leastGap(ownAt({}, 0), other) - sweep.travel);
+      }
+    }
+    return isHasty(sweep) ? mayPass(sweep, gap) : gap <= reach;
   }
 
-  // Counts the contact points, and drops the stored neighbours that have none, to speed up forEach.
-  [[nodiscard]] LOCKSTEP_TASK int count() const {
-    if (isPoint()) return 0;
-    int contactPoints = 0;
-    int touched = 0;
-    const auto counted = [&](const Found&) { ++contactPoints; };
-    forEachKept([&](int slot) {
-      const int before = contactPoints;
-      withNeighbour(slot, counted);
-      if (contactPoints > before && ++touched <= keptNeighbours) kept(touched) = slot;
-    });
-    kept(0) = touched;
-    withWalls(counted);
-    return contactPoints;
-  }
-
+  // Returns the time at which it found the points. Given that time, it finds them again with no
+  // search.
   template <class Take>
-  LOCKSTEP_TASK void forEach(Take take) const {
-    forEachKept([&](int slot) { withNeighbour(slot, take); });
-    withWalls(take);
-  }
-
- private:
-  using OnePoint = Manifold<Real, 1>;
-
-  // Zero curving, for gaps that can only accelerate open, which is safe to ignore.
-  struct Straight {
-    LOCKSTEP_HD Real operator()(const ManifoldPoint<Real>& /*point*/, Real /*time*/) const {
-      return 0;
-    }
-  };
-
-  [[nodiscard]] LOCKSTEP_TASK int& kept(int row) const {
-    return system_.neighbours[static_cast<std::size_t>(row) * system_.state.count + slot_];
-  }
-
-  [[nodiscard]] LOCKSTEP_TASK bool isPoint() const { return own_.innerRadius == 0; }
-
-  [[nodiscard]] LOCKSTEP_TASK bool isFixed(int body) const {
-    return system_.fixedCount > 0 && system_.traits[body].fixed != 0;
-  }
-
-  [[nodiscard]] LOCKSTEP_TASK Real ownMargin() const {
-    return marginOf(system_, own_.innerRadius, fall_);
-  }
-
-  // Visits the stored neighbours. If there were too many to store, it repeats the search.
-  template <class Visit>
-  LOCKSTEP_TASK void forEachKept(Visit visit) const {
-    const int last = kept(0);
-    if (last <= keptNeighbours) {
-      for (int i = 1; i <= last; ++i) visit(int{kept(i)});
-      return;
-    }
-    forEachNeighbour([&](int slot) {
-      visit(slot);
-      return true;
-    });
-  }
-
-  // Visits the slots whose bounding spheres overlap this body's and whose contacts it is to list,
-  // until visit returns false.
-  template <class Visit>
-  LOCKSTEP_TASK void forEachNeighbour(Visit visit) const {
-    // Among many fast bodies the search becomes quadratic, and shorter steps are cheaper than that.
-    constexpr int mostFast = 4096;
-    const CellGrid<Real>& grid = system_.grid;
-    const Vec4<Real> bounds = grid.bounds[slot_];
-    const Vec3d center = sweptCenterOf(system_, own_.position, own_.velocity);
-    const int ownLevel = grid.levelOfBody[body_];
-    int fast = 0;
-    for (std::uint64_t levels = system_.notes->levelsInUse >> ownLevel << ownLevel; levels != 0;
-         levels &= levels - 1) {
-      const int level = countBits(~levels & (levels - 1));
-      const int weight = grid.levels[level].forFast ? 1 : 0;
-      grid.forEachSlotNear(center, level, [&](int slot) {
-        const Vec4<Real> other = grid.bounds[slot];
-        const Vec3<Real> apart = bounds.xyz() - other.xyz();
-        if (dot(apart, apart) <= (bounds.w + other.w) * (bounds.w + other.w)) {
-          const int partner = grid.bodyOfSlot[slot];
-          if ((level != ownLevel || partner > body_) && !(fixed_ && isFixed(partner)) &&
-              (weight == 0 || grid.levelOfBody[partner] == level) && !visit(slot))
-            return false;
-        }
-        fast += weight;
-        return fast <= mostFast;
-      });
-    }
-    if (fast > mostFast / 4) system_.status().limitStep(std::cbrt(1.0 * fast / mostFast));
-  }
-
-  template <class Take>
-  LOCKSTEP_TASK void withNeighbour(int slot, Take take) const {
+  LOCKSTEP_TASK Real withNeighbour(int slot, std::optional<Real> knownTime, Take take) const {
     const MidpointState<Real> other = system_.movers[slot];
     const int partner = system_.grid.bodyOfSlot[slot];
-    const RelativeMotion<Real> motion{(own_.position - other.position).template as<Real>(),
-                                      (own_.velocity - other.velocity).template as<Real>(),
-                                      own_.angularVelocity, other.angularVelocity};
-    Sweep<Real> sweep = sweepOf(motion, length(motion.velocity));
-    sweep.size = std::fmin(own_.innerRadius, other.innerRadius);
-    sweep.margin += marginOf(system_, other.innerRadius, fall_);
-    const auto found = Taking<Take>{take, isFixed(partner) ? ~slot : slot, partner, sweep};
+    const Sweep<Real> sweep = sweepPast(slot);
+    const RelativeMotion<Real>& motion = sweep.motion;
+    const auto found = Taking<Take>{take, system_.isFixed(partner) ? ~slot : slot, partner, sweep};
 
     if constexpr (onlySpheres) {
-      if (isHasty(sweep) &&
-          !mayPass(sweep, nearestPass(motion) - own_.innerRadius - other.innerRadius))
-        return;
-      sweep.run(
+      return sweep.run(
           [&](Real time, Real /*margin*/) {
             ManifoldPoint<Real> point = pointBetweenSpheres<Real>(
                 motion.offsetAt(time), own_.innerRadius, {}, other.innerRadius);
@@ -180,21 +72,10 @@ class ContactFinder {
                         (point.gap + static_cast<Real>(2 * radii));
             return OnePoint{1, {point}};
           },
-          Straight{}, found);
+          Straight{}, found, knownTime);
     } else {
-      const Shape<Real> a = system_.state.shape[body_];
       const Shape<Real> b = system_.state.shape[partner];
-      sweep.travel += length(other.angularVelocity) * length(b.halfExtents) * sweep.dt;
-      sweep.simple = sweep.simple && b.kind() == ShapeKind::sphere;
-      const Real pass = nearestPass(motion) - a.outerRadius() - b.outerRadius();
-      if (pass > sweep.margin + Real(closedGap) * sweep.size) return;
-      if (isHasty(sweep)) {
-        const Real apart = std::fmax(
-            distanceFrom(b, system_.orientations[slot], motion.offset) - a.outerRadius(),
-            distanceFrom(a, system_.orientations[slot_], -motion.offset) - b.outerRadius());
-        if (!mayPass(sweep, apart - sweep.travel)) return;
-      }
-      sweep.run(
+      return sweep.run(
           [&](Real time, Real margin) {
             return collide<Real>(
                 ownAt({}, time),
@@ -207,12 +88,13 @@ class ContactFinder {
               curving.addAxes(b, orientationAt(slot, other.angularVelocity, time), false);
             return curving.inward();
           },
-          found);
+          found, knownTime);
     }
   }
 
   template <class Take>
   LOCKSTEP_TASK void withWalls(Take take) const {
+    if (own_.innerRadius == 0) return;
     const WallTree& tree = system_.wallTree;
     for (int place = 0; place < system_.wallCount && !fixed_; ++place) {
       int index = place;
@@ -231,6 +113,44 @@ class ContactFinder {
         withVessel(wall, partner, take);
       }
     }
+  }
+
+ private:
+  using OnePoint = Manifold<Real, 1>;
+
+  // Zero curving, for gaps that can only accelerate open, which is safe to ignore.
+  struct Straight {
+    LOCKSTEP_HD Real operator()(const ManifoldPoint<Real>& /*point*/, Real /*time*/) const {
+      return 0;
+    }
+  };
+
+  [[nodiscard]] LOCKSTEP_TASK Real ownMargin() const {
+    return marginOf(system_, own_.innerRadius, fall_);
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Shape<Real> shapeAt(int slot) const {
+    return system_.state.shape[system_.grid.bodyOfSlot[slot]];
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Real outerRadiusAt(int slot) const {
+    return onlySpheres ? system_.movers[slot].innerRadius : shapeAt(slot).outerRadius();
+  }
+
+  [[nodiscard]] LOCKSTEP_TASK Sweep<Real> sweepPast(int slot) const {
+    const MidpointState<Real> other = system_.movers[slot];
+    const RelativeMotion<Real> motion{(own_.position - other.position).template as<Real>(),
+                                      (own_.velocity - other.velocity).template as<Real>(),
+                                      own_.angularVelocity, other.angularVelocity};
+    Sweep<Real> sweep = sweepOf(motion, length(motion.velocity));
+    sweep.size = std::fmin(own_.innerRadius, other.innerRadius);
+    sweep.margin += marginOf(system_, other.innerRadius, fall_);
+    if constexpr (!onlySpheres) {
+      const Shape<Real> shape = shapeAt(slot);
+      sweep.travel += length(other.angularVelocity) * length(shape.halfExtents) * sweep.dt;
+      sweep.simple = sweep.simple && shape.kind() == ShapeKind::sphere;
+    }
+    return sweep;
   }
 
   // Three times the distance that the body can reach in a step, to allow for a vessel that tilts.

@@ -152,7 +152,7 @@ class ContactStore {
                         s.movers, s.impacts, s.averaging, s.moves);
     forBodies_.allocate(s.gravitates ? bodies : 0, s.accelerations[0], s.accelerations[1]);
     forBodies_.allocate((keptNeighbours + 1) * bodies, s.neighbours);
-    forBodies_.allocate(bodies + 1, s.contactStart, s.delassus.incidenceStart);
+    forBodies_.allocate(bodies + 1, s.pairStart, s.delassus.incidenceStart);
   }
 
   void uploadState(const World& world) {
@@ -160,7 +160,7 @@ class ContactStore {
     states.reserve(world.rigidBodies.size());
     for (int i = 0; i < world.count(); ++i) {
       states.push_back({world.bodies[i].position, world.bodies[i].velocity,
-                        world.rigidBodies[i].angularVelocity, world.rigidBodies[i].orientation});
+                        world.rigidBodies[i].angularVelocity, 0, world.rigidBodies[i].orientation});
     }
     executor_.upload(system_.rigidBodies[parity()], states);
     if (system_.gravitates) {
@@ -182,9 +182,11 @@ class ContactStore {
     arena.allocate(capacity, s.lists[0].contactPoints, s.lists[1].contactPoints, s.ends, s.colorOf,
                    s.groupOf, s.sortedGroups, s.contactsByColor, s.delassus.contacts,
                    s.delassus.bias, s.problem.percussion, s.problem.stepSizes, s.corrections,
-                   s.aftermaths, s.encounters);
+                   s.aftermaths, s.encounters, s.pairs);
+    const int sources = capacity + bodyCapacity_ + 1;
+    arena.allocate(sources, s.pointStart);
     arena.allocate(2 * static_cast<std::size_t>(capacity), s.delassus.incidences);
-    executor_.reserve(std::max(capacity, bodyCapacity_ + 1));
+    executor_.reserve(sources);
     s.problem.capacity = capacity;
     forContacts_ = std::move(arena);
     system_ = s;

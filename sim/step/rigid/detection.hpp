@@ -1,9 +1,11 @@
-// Collision detection: sort the bodies into cells, count each body's contact points, take a prefix
-// sum, then fill the list.
+// Collision detection: sort the bodies into cells, list the pairs that may touch, and then list
+// their contact points. Each list is made by counting, a prefix sum, and filling. The narrow phase
+// has a thread for each pair, so that a body with many neighbours holds up no others.
 #pragma once
 
 #include "sim/step/rigid/contact_finder.hpp"
 #include "sim/step/rigid/moreau.hpp"
+#include "sim/step/rigid/neighbours.hpp"
 
 namespace lockstep {
 
@@ -84,28 +86,70 @@ void sortIntoCells(Executor& executor, RigidSystem<Real> system) {
   });
 }
 
+// Nothing is ever dropped: the host grows the buffers and takes the step again. Returns how many of
+// the pairs or points the step goes on with.
+template <class Real>
+LOCKSTEP_HD int admit(const RigidSystem<Real>& system, std::int64_t found) {
+  StepStatus& status = system.status();
+  if (!status.faulted() && found > system.problem.capacity) {
+    status.contactsFound = found;
+    status.raise(Fault::contactsOverflow);
+  }
+  if (status.faulted()) status.halted = 1;
+  return system.halted() ? 0 : static_cast<int>(found);
+}
+
 // Radii in the wrong units make every pair touch, and counting a million bodies' pairs would take
 // hours. So counting stops once the total exceeds what memory could hold, and the step then fails.
 template <bool onlySpheres, class Real>
-LOCKSTEP_TASK int countContacts(const RigidSystem<Real>& system, int slot) {
+LOCKSTEP_TASK int countPairs(const RigidSystem<Real>& system, int slot) {
   constexpr int crowd = 64;
-  std::uint64_t& inCrowds = system.notes->contactsInCrowds;
+  std::uint64_t& inCrowds = system.notes->pairsInCrowds;
   if (system.halted() || readAtomically(inCrowds) > system.mostContactPoints) return 0;
-  const int contactPoints = ContactFinder<Real, onlySpheres>(system, slot).count();
-  if (contactPoints > crowd) addAtomically(inCrowds, contactPoints);
-  return contactPoints;
+  const ContactFinder<Real, onlySpheres> finder(system, slot);
+  const int pairs =
+      Neighbours(system, slot).keepIf([&](int other) { return finder.mayTouch(other); });
+  if (pairs > crowd) addAtomically(inCrowds, pairs);
+  return pairs;
 }
 
-template <bool onlySpheres, class Real>
-LOCKSTEP_TASK void fillContacts(const RigidSystem<Real>& system, int slot) {
-  using Finder = ContactFinder<Real, onlySpheres>;
-  const ContactList<Real> list = system.list();
-  int next = static_cast<int>(system.contactStart[slot]);
-  const int end = static_cast<int>(system.contactStart[slot + 1]);
-  list.ofBody[system.grid.bodyOfSlot[slot]] = {next, end};
-  if (next == end) return;
-  const Finder finder(system, slot);
-  finder.forEach([&](typename Finder::Found found) {
+template <bool onlySpheres, class Real, class Executor>
+void listPairs(Executor& executor, RigidSystem<Real> system) {
+  const int bodies = system.state.count;
+  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
+    if (!system.halted()) Neighbours(system, slot).find();
+  });
+  executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int slot) {
+    system.pairStart[slot] = slot < bodies ? countPairs<onlySpheres>(system, slot) : 0;
+  });
+  executor.exclusiveScan(system.pairStart, bodies + 1);
+  executor.forEach(1, [=] LOCKSTEP_TASK(int) {
+    system.notes->pairCount = admit(system, system.pairStart[bodies]);
+  });
+  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
+    if (system.halted()) return;
+    CandidatePair<Real>* next = system.pairs + system.pairStart[slot];
+    Neighbours(system, slot)
+        .forEachPassed(
+            [&](int other) {
+              return ContactFinder<Real, onlySpheres>(system, slot).mayTouch(other);
+            },
+            [&](int other) {
+              *next++ = {slot, other, 0};
+            });
+  });
+}
+
+template <class Real>
+LOCKSTEP_HD std::int64_t& wallPointStart(const RigidSystem<Real>& system, int slot) {
+  return system.pointStart[system.pairStart[slot + 1] + slot];
+}
+
+// Stores a finder's points from `next` on, each described from the earlier body.
+template <class Real, class Finder>
+LOCKSTEP_TASK auto storingPoints(const RigidSystem<Real>& system, const Finder& finder,
+                                 std::int64_t& next) {
+  return [&](typename Finder::Found found) {
     Ends ends{finder.end(), found.partnerEnd};
     if (found.partner < finder.body()) {
       const Vec3<Real> leverArm = found.point.leverArm;
@@ -116,40 +160,71 @@ LOCKSTEP_TASK void fillContacts(const RigidSystem<Real>& system, int slot) {
     }
     system.ends[next] = ends;
     system.encounters[next] = found.encounter;
-    list.contactPoints[next++] = {
+    system.list().contactPoints[next++] = {
         found.point.leverArm, found.partner, found.point.normal, found.point.gap, {}, notColored,
         ContactState::open,   true};
+  };
+}
+
+template <bool onlySpheres, class Real, class Executor>
+void countPoints(Executor& executor, RigidSystem<Real> system) {
+  using Finder = ContactFinder<Real, onlySpheres>;
+  const int bodies = system.state.count;
+  const int capacity = system.problem.capacity;
+  executor.forEachUneven(capacity + 1, [=] LOCKSTEP_TASK(int index) {
+    // The host does not know the count, so the prefix sum runs over the unused sources too.
+    if (index >= system.notes->pairCount) {
+      system.pointStart[index + bodies] = 0;
+      return;
+    }
+    CandidatePair<Real>& pair = system.pairs[index];
+    int points = 0;
+    pair.time = Finder(system, pair.slot).withNeighbour(pair.partnerSlot, {}, [&](const auto&) {
+      ++points;
+    });
+    system.pointStart[index + pair.slot] = points;
+  });
+  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
+    if (system.halted()) {
+      system.pointStart[slot] = 0;
+      return;
+    }
+    int points = 0;
+    Finder(system, slot).withWalls([&](const auto&) { ++points; });
+    wallPointStart(system, slot) = points;
+  });
+  executor.exclusiveScan(system.pointStart, capacity + bodies + 1);
+  executor.forEach(1, [=] LOCKSTEP_TASK(int) {
+    system.notes->contactCount = admit(system, system.pointStart[capacity + bodies]);
   });
 }
 
 template <bool onlySpheres, class Real, class Executor>
 void listContacts(Executor& executor, RigidSystem<Real> system) {
-  const int bodies = system.state.count;
-  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
-    if (!system.halted()) ContactFinder<Real, onlySpheres>(system, slot).keepNeighbours();
+  using Finder = ContactFinder<Real, onlySpheres>;
+  listPairs<onlySpheres>(executor, system);
+  countPoints<onlySpheres>(executor, system);
+  executor.forEachUneven(system.problem.capacity, [=] LOCKSTEP_TASK(int index) {
+    if (system.halted() || index >= system.notes->pairCount) return;
+    const CandidatePair<Real> pair = system.pairs[index];
+    std::int64_t next = system.pointStart[index + pair.slot];
+    if (next == system.pointStart[index + pair.slot + 1]) return;
+    const Finder finder(system, pair.slot);
+    finder.withNeighbour(pair.partnerSlot, pair.time, storingPoints(system, finder, next));
   });
-  executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int slot) {
-    system.contactStart[slot] = slot < bodies ? countContacts<onlySpheres>(system, slot) : 0;
-  });
-  executor.exclusiveScan(system.contactStart, bodies + 1);
-
-  // No contact is ever dropped: the host grows the buffers and takes the step again.
-  executor.forEach(1, [=] LOCKSTEP_TASK(int) {
-    StepStatus& status = system.status();
-    if (!status.faulted() && system.contactStart[bodies] > system.problem.capacity) {
-      status.contactsFound = system.contactStart[bodies];
-      status.raise(Fault::contactsOverflow);
-    }
-    if (status.faulted()) status.halted = 1;
-    system.notes->contactCount =
-        system.halted() ? 0 : static_cast<int>(system.contactStart[bodies]);
-  });
-
-  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
+  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int slot) {
     system.colorsTaken[slot] = 0;
     system.claim[slot] = ~std::uint64_t{0};
     system.uncolored[slot] = 0;
-    if (!system.halted()) fillContacts<onlySpheres>(system, slot);
+    if (system.halted()) return;
+    const auto startOf = [&](int owner) {
+      return static_cast<int>(system.pointStart[system.pairStart[owner] + owner]);
+    };
+    system.list().ofBody[system.grid.bodyOfSlot[slot]] = {startOf(slot), startOf(slot + 1)};
+    std::int64_t next = wallPointStart(system, slot);
+    if (next == startOf(slot + 1)) return;
+    const Finder finder(system, slot);
+    finder.withWalls(storingPoints(system, finder, next));
   });
 }
 

@@ -8,7 +8,7 @@ namespace lockstep {
 LOCKSTEP_HD RigidBodyState stateAt(const KinematicBody& fixed, double time) {
   const Displacement displacement = fixed.motion.at(time);
   const Vec3d position = displacement.place(fixed.homePosition);
-  return {position, displacement.velocityAt(position), displacement.angularVelocity,
+  return {position, displacement.velocityAt(position), displacement.angularVelocity, 0,
           composed(fixed.homeOrientation, displacement.rotation)};
 }
 

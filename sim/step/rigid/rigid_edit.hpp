@@ -1,8 +1,6 @@
 // Edits the solids' states in place, and keeps their cached contacts for the next warm start.
 #pragma once
 
-#include <cstring>
-
 #include "sim/step/edit_in_place.hpp"
 #include "sim/step/rigid/system.hpp"
 
@@ -36,8 +34,7 @@ void editRigidState(Executor& executor, const RigidSystem<Real>& system, int par
   executor.forEach(edit.patchCount, [=] LOCKSTEP_TASK(int i) {
     const BodyChange& change = edit.patches[i].change;
     RigidBodyState& state = states[change.body];
-    // A GPU reads the padding along with the fields.
-    if (edit.patches[i].isNew) std::memset(static_cast<void*>(&state), 0, sizeof state);
+    if (edit.patches[i].isNew) state = {};
     if (change.position) state.position = *change.position;
     if (change.velocity) state.velocity = *change.velocity;
     if (change.angularVelocity) state.angularVelocity = *change.angularVelocity;

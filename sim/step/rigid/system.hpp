@@ -18,6 +18,7 @@ struct RigidBodyState {
   Vec3d position;
   Vec3d velocity;
   Vec3d angularVelocity;
+  double unused = 0;  // a GPU would read padding along with the fields
   Quaternion<double> orientation;
 };
 
@@ -51,6 +52,14 @@ struct WallState {
 };
 
 inline constexpr int keptNeighbours = 24;
+
+// Two bodies that may touch. The first lists their contact points.
+template <class Real>
+struct CandidatePair {
+  int slot;
+  int partnerSlot;
+  Real time;  // at which the narrow phase found the points
+};
 
 // Each body has a 64-bit mask of the colours that its contacts use.
 inline constexpr int colorCount = 64;
@@ -144,7 +153,8 @@ struct Handover {
 struct StepNotes {
   Vec3d drift{};  // a typical velocity; the broad phase measures speeds relative to it
   std::uint64_t levelsInUse = 0;
-  std::uint64_t contactsInCrowds = 0;  // a running total over bodies with very many contacts
+  std::uint64_t pairsInCrowds = 0;  // a running total over bodies with very many neighbours
+  int pairCount = 0;
   int contactCount = 0;
   int contactsApart = 0;
   std::uint64_t hasImpacts = 0;
@@ -196,7 +206,7 @@ struct RigidSystem {
   // For each slot.
   MidpointState<Real>* movers;
   Quaternion<Real>* orientations;  // at the midpoint, unless all are spheres
-  std::int64_t* contactStart;
+  std::int64_t* pairStart;
   std::uint64_t* colorsTaken;
   std::uint64_t* claim;
   int* uncolored;   // how many of its contacts got no colour
@@ -204,6 +214,12 @@ struct RigidSystem {
   Impact<Real>* impacts;
   Real* averaging;            // see restitution.hpp
   BodyVelocity<Real>* moves;  // the displacements of position correction
+
+  // For each pair, of which there is room for as many as of contact points.
+  CandidatePair<Real>* pairs;
+  // The first contact point of each source of them. A slot's sources are its pairs and then its
+  // walls, so pair p of slot s is source p + s.
+  std::int64_t* pointStart;
 
   // For each contact point.
   Ends* ends;
@@ -224,6 +240,9 @@ struct RigidSystem {
   [[nodiscard]] LOCKSTEP_HD bool halted() const { return status().halted != 0; }
   [[nodiscard]] LOCKSTEP_HD int count() const { return problem.count(); }
   [[nodiscard]] LOCKSTEP_HD Real timeStep() const { return static_cast<Real>(dt); }
+  [[nodiscard]] LOCKSTEP_HD bool isFixed(int body) const {
+    return fixedCount > 0 && traits[body].fixed != 0;
+  }
   [[nodiscard]] LOCKSTEP_HD bool isEven() const { return status().stepsBegun % 2 == 0; }
 
   // Between two steps, `atEnd` and `list` are those of the last successful step.

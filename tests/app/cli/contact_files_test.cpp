@@ -128,6 +128,7 @@ TEST_F(ContactFiles, EverySolverSolvesAnExportedFrame) {
                                    "accelerated", "newton"}) {
     const nlohmann::json result =
         solved("p.hdf5 --tol 1e-11 --out r.csv --history h.csv --solver " + solver);
+    EXPECT_EQ(result.at("solver"), solver == "auto" ? "newton" : solver);
     EXPECT_EQ(result.at("contacts"), 3);
     EXPECT_EQ(result.at("converged"), true);
     EXPECT_GT(result.at("ms"), 0);
@@ -155,7 +156,8 @@ TEST_F(ContactFiles, NotConvergingExitsWithThreeAndBadInputWithTwo) {
            {"solve r.csv", "HDF5"},
            {"solve cut.hdf5", "cut short"},
            {"run cut.hdf5", "cut short"},
-           {"solve p.hdf5 --solver newton", "solver must be one of auto, jor"},
+           {"solve p.hdf5 --solver lemke", "solver must be one of auto, jor"},
+           {"solve p.hdf5 --solver newton --abs-tol 1", "newton stops by tol alone"},
            {"solve p.hdf5 --out p.hdf5", "would be lost"},
            {"solve p.hdf5 --group-size 3", "group-size must be one of 1, 2, 4, 8, 16"},
            {"run p.hdf5", "use `lockstep solve`"},
@@ -197,7 +199,7 @@ TEST_F(ContactFiles, TheWindowComparesSolversOnItsFrameOrOnADroppedFileAndExport
   const auto expectComparison = [&](const char* subject, bool warm) {
     const SolverComparisonReport& solvers = run.status().solvers;
     EXPECT_EQ(solvers.subject, subject);
-    ASSERT_EQ(solvers.rows.size(), 6);
+    ASSERT_EQ(solvers.rows.size(), run.status().plan.platform->name() == "cpu" ? 7 : 6);
     for (const SolverComparisonReport::Row& row : solvers.rows) {
       EXPECT_LE(row.history.back().residual, 1e-8) << row.solver;
       EXPECT_EQ(row.outcome.iterations == 0, warm) << row.solver;

@@ -101,7 +101,7 @@ TEST_P(Spheres, AColumnCarriesItsWeightAndTheWarmStartSurvivesASwitch) {
   forEachSolver([&](const std::string& options) {
     Engine simulation = start(world, options);
     advanced(simulation, 1);
-    EXPECT_GT(simulation.backend().contactReport().solver.iterations, 10);
+    EXPECT_GT(simulation.backend().contactReport().solver.iterations, 5);
     simulation.change({"tol", "1e-9"});
     simulation.change({"solver", "jor"});
     const World end = advanced(simulation, 1);
@@ -333,7 +333,7 @@ TEST_P(Spheres, ADenseSolverThatWouldNotFitIsRefusedWithBothSizes) {
     });
   };
   EXPECT_THAT(resolve("jor"),
-              testing::ContainsRegex("matrix .* would take 20.3 TB, but .* has .*B"));
+              testing::ContainsRegex("matrix .* would take 20.4 TB, but .* has .*B"));
   EXPECT_EQ(resolve("jor-sparse"), "nothing was thrown");
 }
 

@@ -1,0 +1,111 @@
+// Finds one body's neighbours in the grid: the bodies on coarser levels, and those of higher index
+// on its own level. So each pair is found once.
+#pragma once
+
+#include "sim/step/rigid/system.hpp"
+
+namespace lockstep {
+
+// The centre of the sphere that bounds a body from the step's start to the next midpoint. The
+// velocity is relative to `drift`, so that a pile that moves as a whole keeps small bounds.
+template <class Real>
+LOCKSTEP_HD Vec3d sweptCenterOf(const RigidSystem<Real>& system, Vec3d midpoint, Vec3d velocity) {
+  return addScaled(midpoint, system.dt / 4, velocity - system.notes->drift);
+}
+
+template <class Real>
+class Neighbours {
+ public:
+  LOCKSTEP_TASK Neighbours(const RigidSystem<Real>& system, int slot)
+      : system_(system), slot_(slot) {}
+
+  // Stores them, in a pass of its own to limit warp divergence. Threads find neighbours in
+  // different iterations of the search, so a test inside that loop would run once for each of them.
+  LOCKSTEP_TASK void find() const {
+    int found = 0;
+    forEachNeighbour([&](int slot) {
+      if (++found <= keptNeighbours) kept(found) = slot;
+      return found <= keptNeighbours;
+    });
+    kept(0) = found;
+  }
+
+  // Drops those that fail the test, and counts the rest.
+  template <class Test>
+  [[nodiscard]] LOCKSTEP_TASK int keepIf(Test test) const {
+    int passed = 0;
+    forEachKept([&](int slot) {
+      if (test(slot) && ++passed <= keptNeighbours) kept(passed) = slot;
+    });
+    kept(0) = passed;
+    return passed;
+  }
+
+  // Visits those that passed. Where there were too many to store, it needs the test again.
+  template <class Test, class Visit>
+  LOCKSTEP_TASK void forEachPassed(Test test, Visit visit) const {
+    const bool stored = kept(0) <= keptNeighbours;
+    forEachKept([&](int slot) {
+      if (stored || test(slot)) visit(slot);
+    });
+  }
+
+ private:
+  [[nodiscard]] LOCKSTEP_TASK int& kept(int row) const {
+    return system_.neighbours[static_cast<std::size_t>(row) * system_.state.count + slot_];
+  }
+
+  // Visits the stored neighbours. If there were too many to store, it repeats the search.
+  template <class Visit>
+  LOCKSTEP_TASK void forEachKept(Visit visit) const {
+    const int last = kept(0);
+    if (last <= keptNeighbours) {
+      for (int i = 1; i <= last; ++i) visit(int{kept(i)});
+      return;
+    }
+    forEachNeighbour([&](int slot) {
+      visit(slot);
+      return true;
+    });
+  }
+
+  // Visits the slots whose bounding spheres overlap this body's and whose contacts it is to list,
+  // until visit returns false.
+  template <class Visit>
+  LOCKSTEP_TASK void forEachNeighbour(Visit visit) const {
+    // Among many fast bodies the search becomes quadratic, and shorter steps are cheaper than that.
+    constexpr int mostFast = 4096;
+    const CellGrid<Real>& grid = system_.grid;
+    const MidpointState<Real>& own = system_.movers[slot_];
+    if (own.innerRadius == 0) return;
+    const int body = grid.bodyOfSlot[slot_];
+    const bool fixed = system_.isFixed(body);
+    const Vec4<Real> bounds = grid.bounds[slot_];
+    const Vec3d center = sweptCenterOf(system_, own.position, own.velocity);
+    const int ownLevel = grid.levelOfBody[body];
+    int fast = 0;
+    for (std::uint64_t levels = system_.notes->levelsInUse >> ownLevel << ownLevel; levels != 0;
+         levels &= levels - 1) {
+      const int level = countBits(~levels & (levels - 1));
+      const int weight = grid.levels[level].forFast ? 1 : 0;
+      grid.forEachSlotNear(center, level, [&](int slot) {
+        const Vec4<Real> other = grid.bounds[slot];
+        const Vec3<Real> apart = bounds.xyz() - other.xyz();
+        if (dot(apart, apart) <= (bounds.w + other.w) * (bounds.w + other.w)) {
+          const int partner = grid.bodyOfSlot[slot];
+          if ((level != ownLevel || partner > body) && !(fixed && system_.isFixed(partner)) &&
+              (weight == 0 || grid.levelOfBody[partner] == level) && !visit(slot))
+            return false;
+        }
+        fast += weight;
+        return fast <= mostFast;
+      });
+    }
+    if (fast > mostFast / 4) system_.status().limitStep(std::cbrt(1.0 * fast / mostFast));
+  }
+
+  const RigidSystem<Real>& system_;
+  int slot_;
+};
+
+}  // namespace lockstep
