@@ -1,6 +1,6 @@
-// A *bundle* is a cell of about a dozen groups. Most of the cells that its groups would accept are
-// far from all of them. So one warp first walks the tree for the whole bundle, and adds those cells
-// to a shared expansion. Each group then starts from the cells that are left.
+// A *bundle* is a cell of about two dozen groups. Most of the cells that its groups would accept
+// are far from all of them. So one warp first walks the tree for the whole bundle, and adds those
+// cells to a shared expansion. Each group then starts from the cells that are left.
 #pragma once
 
 #include "gpu/gravity/tree_walk.cuh"
@@ -32,8 +32,8 @@ template <class Real>
 struct Bundles {
   // In bodies. No two bundles can start within the same `fewest` places, so their places number
   // them, with no counting.
-  static constexpr int fewest = 128;
-  static constexpr int most = 384;
+  static constexpr int fewest = 256;
+  static constexpr int most = 768;
 
   int count;  // of numbers; the last is for the groups that are in no bundle
   Bundle<Real>* all;
@@ -72,9 +72,9 @@ struct Bundles {
           const OpeningDecision verdict = opening.firstVerdict(
               tree.problem.law, whole, cell, softenings2Between(tree, whole, index));
           if (verdict == OpeningDecision::expand) return {.expanded = true};
-          // A cell that is smaller than the bundle is not opened, since a group may still accept
-          // it.
-          if (verdict == OpeningDecision::open && cell.radius > whole.radius)
+          // A cell that is little larger than the bundle is not opened, since a group may still
+          // accept it.
+          if (verdict == OpeningDecision::open && cell.radius > Real(1.25) * whole.radius)
             return {.opened = true};
           return {.near = {~index, 1}};
         });

@@ -58,13 +58,25 @@ class WarpWalk {
       goesOn = !done() && nearCount + lanesPerWarp <= WalkLists::mostRuns;
       while (farCount >= (goesOn ? lanesPerWarp : 1)) expandCells(farCount, local);
     }
-#pragma unroll
-    for (Real& term : local.terms) term = sumOverWarp(term);
     __syncwarp();
-    return local;
+    return summedOverWarp(local);
   }
 
  private:
+  __device__ __forceinline__ tree::LocalExpansion<Real> summedOverWarp(
+      tree::LocalExpansion<Real> local) const {
+    constexpr int first = tree::localTerms - lanesPerWarp;
+    Real last[lanesPerWarp];
+#pragma unroll
+    for (int k = 0; k < lanesPerWarp; ++k) last[k] = local.terms[first + k];
+    const Real own = scatterSumsOverWarp(last, lane_);
+#pragma unroll
+    for (int k = 0; k < tree::localTerms; ++k)
+      local.terms[k] =
+          k < first ? sumOverWarp(local.terms[k]) : __shfl_sync(allLanes, own, k - first);
+    return local;
+  }
+
   // Warp-level stream compaction: appends the values of the lanes that have one, in lane order.
   template <class T>
   __device__ __forceinline__ void append(T* list, int& count, bool has, T value) const {

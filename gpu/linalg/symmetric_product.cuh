@@ -10,7 +10,7 @@ namespace lockstep::gpu {
 
 struct SymmetricProduct {
   // A smaller matrix stays in the cache, and the second pass would cost more than it saves.
-  static constexpr int fewestTriples = 600;
+  static constexpr int fewestTriples = 1200;
 
   template <class Real>
   __device__ static void apply(Team& team, const AffineMap<Real>& map) {
@@ -23,8 +23,10 @@ struct SymmetricProduct {
     team.forEachByBlock(tiles * (tiles + 1) / 2, [&](int index) {
       const int row = index / (tiles + 1);
       const int column = row + index % (tiles + 1);
-      if (column < tiles) return multiplyTile(map, row, column);
-      multiplyTile(map, tiles - 1 - row, column - 1 - row);
+      const bool stays = index < bytesKeptInCache / (tileSide * tileSide * sizeof(Real));
+      const int2 tile =
+          column < tiles ? int2{row, column} : int2{tiles - 1 - row, column - 1 - row};
+      stays ? multiplyTile<true>(map, tile.x, tile.y) : multiplyTile<false>(map, tile.x, tile.y);
     });
 
     // Four lanes share an entry, so that more loads are in flight.
@@ -45,27 +47,41 @@ struct SymmetricProduct {
   static constexpr int warps = Team::threadsPerBlock / lanesPerWarp;
   static constexpr int rowsPerWarp = tileSide / warps;
   static constexpr int rowsAtOnce = 8;
+  // The other tiles are loaded as streams, which the cache drops first. So these stay there from
+  // one product to the next.
+  static constexpr int bytesKeptInCache = 24 << 20;
 
-  // A warp takes some rows, and a lane four columns of each.
   template <class Real>
+  using Two = std::conditional_t<sizeof(Real) == 4, float2, double2>;
+  static constexpr int halfSide = tileSide / 2;
+
+  // A warp takes some rows, and a lane two columns in each half of them.
+  template <bool stays, class Real>
   __device__ static void multiplyTile(const AffineMap<Real>& map, int tileRow, int tileColumn) {
-    __shared__ Vec4<Real> columnSums[warps][lanesPerWarp];
+    __shared__ Two<Real> columnSums[warps][2][lanesPerWarp];
     const DenseMatrix<Real>& matrix = map.matrix;
     const int size = 3 * matrix.triples;
     const int warp = threadIdx.x / lanesPerWarp;
     const int lane = threadIdx.x % lanesPerWarp;
-    const int column = tileColumn * tileSide + 4 * lane;
+    const int column = tileColumn * tileSide + 2 * lane;
     const auto x = [&](int i) { return i < size ? reinterpret_cast<const Real*>(map.x)[i] : 0; };
-    const Vec4<Real> along{x(column), x(column + 1), x(column + 2), x(column + 3)};
+    const Vec4<Real> along{x(column), x(column + 1), x(column + halfSide),
+                           x(column + halfSide + 1)};
 
     Vec4<Real> down{};
     for (int batch = 0; batch < rowsPerWarp; batch += rowsAtOnce) {
       const int first = tileRow * tileSide + warp * rowsPerWarp + batch;
-      Vec4<Real> entries[rowsAtOnce]{};
+      Vec4<Real> entries[rowsAtOnce];
 #pragma unroll
       for (int k = 0; k < rowsAtOnce; ++k) {
-        if (first + k < size && column < size)
-          entries[k] = *reinterpret_cast<const Vec4<Real>*>(matrix.row(first + k) + column);
+        const auto twoAt = [&](int from) {
+          const auto* const two = reinterpret_cast<const Two<Real>*>(matrix.row(first + k) + from);
+          if (first + k >= size || from >= size) return Two<Real>{};
+          return stays ? *two : __ldcs(two);
+        };
+        const Two<Real> left = twoAt(column);
+        const Two<Real> right = twoAt(column + halfSide);
+        entries[k] = {left.x, left.y, right.x, right.y};
       }
       const Real factors = x(first + lane % rowsAtOnce);
       Real across[rowsAtOnce];
@@ -84,7 +100,8 @@ struct SymmetricProduct {
     // A tile on the diagonal has been read whole.
     if (tileRow == tileColumn) return;
     __syncthreads();
-    columnSums[warp][lane] = down;
+    columnSums[warp][0][lane] = {down.x, down.y};
+    columnSums[warp][1][lane] = {down.z, down.w};
     __syncthreads();
     const int own = tileColumn * tileSide + threadIdx.x;
     if (threadIdx.x >= tileSide || own >= size) return;

@@ -26,7 +26,7 @@ bool changesAccuracy(const Settings& before, const Settings& after);
 
 // Of the tree's arrays, at most.
 inline double treeBytesPerBody(Precision precision) {
-  return precision == Precision::float32 ? 94 : 152;
+  return precision == Precision::float32 ? 90 : 147;
 }
 
 // Throws InputError, with both sizes, unless the run fits in `available` bytes.

@@ -90,11 +90,16 @@ template <class Real>
 struct OpeningCriterion {
   Real widest2;    // the largest (ρ/R)², however light the cell
   Real tolerance;  // the largest error of a cell, over the total acceleration
+  Real leafTolerance;
 
-  // The tolerance falls with log N, because each level of the tree adds errors of its own.
+  // The tolerance falls with log N, because each level of the tree adds errors of its own. Among
+  // millions of bodies the leaves add little of the whole error, and they are the dearest to
+  // refuse.
   OpeningCriterion(double theta, int bodies)
       : widest2(static_cast<Real>(std::pow(std::min(1.5 * theta, 0.9), 2))),
-        tolerance(static_cast<Real>(0.01 * std::pow(theta, order) / std::log(bodies + 1e5))) {}
+        tolerance(static_cast<Real>(0.01 * std::pow(theta, order) / std::log(bodies + 1e5))),
+        leafTolerance(tolerance *
+                      static_cast<Real>(std::clamp(std::cbrt(bodies / 1e6), 1.0, 2.5))) {}
 
   [[nodiscard]] LOCKSTEP_HD OpeningDecision judge(const Tree<Real>& tree, const Group<Real>& group,
                                                   const Cell<Real>& cell, int index) const {
@@ -127,7 +132,7 @@ struct OpeningCriterion {
     const Cell<Real>& cell = tree.cells[index];
     const Sight sight(tree.problem.law, softenings2Between(tree, group, index), nearest2,
                       cell.radius);
-    return admits(group, sight, 2 * sight.angle2, cell.center.w);
+    return admits(group, sight, 2 * sight.angle2, cell.center.w, tolerance);
   }
 
  private:
@@ -143,7 +148,8 @@ struct OpeningCriterion {
     // The targets' error adds up coherently over neighbouring cells, so a small cell's mass is
     // scaled up to the group's volume.
     const Real smaller = greater(Real{1}, Real(0.75) * group.radius * reciprocal(cell.radius));
-    return admits(group, sight, angle2 * angle2, smaller * smaller * smaller * cell.center.w);
+    return admits(group, sight, angle2 * angle2, smaller * smaller * smaller * cell.center.w,
+                  cell.children == 0 ? leafTolerance : tolerance);
   }
 
   LOCKSTEP_HD bool admitsPoint(const Tree<Real>& tree, const Group<Real>& group,
@@ -154,7 +160,7 @@ struct OpeningCriterion {
       nearest2 = lesser(nearest2, dot(d, d));
     }
     const Sight sight(tree.problem.law, softenings, nearest2, cell.radius);
-    return admits(group, sight, 2 * sight.angle2, cell.center.w);
+    return admits(group, sight, 2 * sight.angle2, cell.center.w, tolerance);
   }
 
   // A cell's inverse distance and opening angle, both squared, allowing for the softening.
@@ -178,12 +184,12 @@ struct OpeningCriterion {
   };
 
   // Rejects the cell if any value is NaN.
-  LOCKSTEP_HD bool admits(const Group<Real>& group, const Sight& sight, Real seriesError,
-                          Real mass) const {
+  LOCKSTEP_HD bool admits(const Group<Real>& group, const Sight& sight, Real seriesError, Real mass,
+                          Real allowed) const {
     const Real error =
         (seriesError + sight.softeningError) * lesser(group.acceleration, mass * sight.inverse2);
     return static_cast<int>(sight.angle2 < widest2) &
-           static_cast<int>(error < tolerance * group.acceleration);
+           static_cast<int>(error < allowed * group.acceleration);
   }
 };
 

@@ -8,6 +8,7 @@
 #include <complex>
 
 #include "sim/core/cancellation.hpp"
+#include "sim/scene/random.hpp"
 
 namespace lockstep {
 namespace {
@@ -19,6 +20,8 @@ constexpr int furthestRoll = 6;
 // The top of the pile, as a 2D grid of columns that each keep their last few spheres.
 class PileTop {
  public:
+  static constexpr int cached = 6;
+
   PileTop(double width, double largestRadius)
       : largestRadius_(largestRadius),
         halfWidth_(width / 2),
@@ -49,7 +52,6 @@ class PileTop {
   }
 
  private:
-  static constexpr int cached = 6;
   struct Column {
     std::array<Ball, cached> balls;
     int added = 0;
@@ -69,10 +71,8 @@ class PileTop {
 // A square of the floor, on which spheres are dropped. They may roll a little way out of it.
 class alignas(64) Patch {
  public:
-  Patch(PileTop& top, Vec3d corner, double width, double roll, const Random& random)
-      : top_(top), corner_(corner), width_(width), roll_(roll), random_(random) {}
-
-  [[nodiscard]] const Random& random() const { return random_; }
+  Patch(PileTop& top, Vec3d corner, double width, double roll, std::uint64_t seed)
+      : top_(top), corner_(corner), width_(width), roll_(roll), random_(seed) {}
 
   Ball drop(double smallestRadius, double largestRadius) {
     const double radius = random_.uniform(smallestRadius, largestRadius);
@@ -101,7 +101,8 @@ class alignas(64) Patch {
     const double dx = at.x - other.x;
     const double dy = at.y - other.y;
     const double rise2 = reach * reach - dx * dx - dy * dy;
-    at.z = std::max(at.z, rise2 > 0 ? other.z + std::sqrt(std::abs(rise2)) : 0);
+    // For a miss the second term is negative. A branch would be mispredicted all the time.
+    at.z = std::max(at.z, std::min(other.z + std::sqrt(std::abs(rise2)), 1e300 * rise2));
   }
 
   // Rolls a sphere downhill by a pattern search, whose stride shrinks when a direction fails.
@@ -111,19 +112,21 @@ class alignas(64) Patch {
     std::complex<double> direction = std::polar(1.0, firstAngle);
     Vec3d center{};
     double range = 0;
+    int closeCount = 0;
     for (double stride = radius / 2; stride > 2e-4 * radius; direction *= goldenTurn) {
       const double slack = range - 1.5 * stride;
       if (slack < 0 || dot(at - center, at - center) > slack * slack || range > 100 * stride) {
         center = at;
         range = std::min(1.5 * stride + radius / 4, 10 * stride);
-        close_.clear();
+        closeCount = 0;
         top_.forEachNear(at, radius + range, [&](const Ball& other) {
           const double reach = radius + range + other.w;
-          if (dot(at - other.xyz(), at - other.xyz()) < reach * reach) close_.push_back(other);
+          close_[closeCount] = other;
+          closeCount += dot(at - other.xyz(), at - other.xyz()) < reach * reach ? 1 : 0;
         });
       }
       Vec3d next = inside(at + stride * Vec3d{direction.real(), direction.imag(), -1}, radius);
-      for (const Ball& other : close_) liftOnto(other, next, radius);
+      for (int i = 0; i < closeCount; ++i) liftOnto(close_[i], next, radius);
       stride = next.z < at.z ? std::min(1.4 * stride, radius / 2) : 0.9 * stride;
       if (next.z < at.z) at = next;
     }
@@ -135,24 +138,26 @@ class alignas(64) Patch {
   double width_;
   double roll_;
   Random random_;
-  std::vector<Ball> close_;
+  // A search reaches at most three of the largest radii each way, and so into under five columns.
+  std::array<Ball, 5 * 5 * PileTop::cached> close_{};
 };
 
 }  // namespace
 
-std::vector<Ball> deposit(const Deposit& wanted, Random& random, ProgressCallback tell) {
+std::vector<Ball> deposit(const Deposit& wanted, std::uint64_t seed, ProgressCallback tell) {
   const double diameter = 2 * wanted.largestRadius;
   const auto fitting = static_cast<int>(wanted.width / diameter / narrowestPatch);
   const int side = fitting > 2 ? fitting : 1;
   const int patchCount = side * side;
   const double patchWidth = wanted.width / side;
   PileTop top(wanted.width, wanted.largestRadius);
+  Random seeds(~seed);
   std::vector<Patch> patches;
   patches.reserve(patchCount);
   for (int i = 0; i < patchCount; ++i) {
     const auto edge = [&](int index) { return index * patchWidth - wanted.width / 2; };
     patches.emplace_back(top, Vec3d{edge(i % side), edge(i / side), 0}, patchWidth,
-                         furthestRoll * diameter, side > 1 ? Random(random.bits()) : random);
+                         furthestRoll * diameter, i == 0 ? seed : seeds.bits());
   }
 
   // Patch i makes every patchCount-th ball.
@@ -173,7 +178,6 @@ std::vector<Ball> deposit(const Deposit& wanted, Random& random, ProgressCallbac
       }
     }
   }
-  if (side == 1) random = patches.front().random();
   return balls;
 }
 

@@ -2,10 +2,11 @@
 // random packing with no overlap, in which every sphere already rests on something.
 #pragma once
 
+#include <cstdint>
 #include <vector>
 
 #include "sim/core/progress_report.hpp"
-#include "sim/scene/random.hpp"
+#include "sim/device/vector.hpp"
 
 namespace lockstep {
 
@@ -19,6 +20,6 @@ struct Deposit {
 };
 
 // The result does not depend on the number of threads. Throws Cancelled if that is wanted.
-std::vector<Ball> deposit(const Deposit& wanted, Random& random, ProgressCallback tell);
+std::vector<Ball> deposit(const Deposit& wanted, std::uint64_t seed, ProgressCallback tell);
 
 }  // namespace lockstep

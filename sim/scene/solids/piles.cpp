@@ -5,6 +5,7 @@
 
 #include "sim/core/host_executor.hpp"
 #include "sim/core/parallel.hpp"
+#include "sim/scene/random.hpp"
 #include "sim/scene/solids/deposition.hpp"
 
 namespace lockstep {
@@ -42,18 +43,29 @@ std::vector<int> spatialOrder(const std::vector<Ball>& balls, double cell) {
 
 void addPile(World& world, const PileRecipe& recipe, std::uint64_t seed, ProgressCallback tell) {
   const double width = widthOf(recipe);
-  Random random(seed);
   const std::vector<Ball> balls =
-      deposit({recipe.count, recipe.smallestRadius, recipe.largestRadius, width}, random, tell);
-  for (const int index : spatialOrder(balls, 2 * recipe.largestRadius)) {
-    const auto shape = Shape<double>::sphere(balls[index].w);
-    // Drawn one by one, since compilers evaluate a call's arguments in different orders.
-    const double scalarPart = random.normal();
-    world.add({.mass = recipe.density * shape.volume(), .position = balls[index].xyz()},
-              {.shape = shape,
-               .orientation = normalized(extend(random.normalVector(), scalarPart)),
-               .material = recipe.material});
-  }
+      deposit({recipe.count, recipe.smallestRadius, recipe.largestRadius, width}, seed, tell);
+  const std::vector<int> order = spatialOrder(balls, 2 * recipe.largestRadius);
+  const int earlier = world.count();
+  world.bodies.resize(earlier + recipe.count);
+  world.rigidBodies.resize(world.bodies.size());
+  forEachStretch(recipe.count, [&](int first, int end) {
+    Random random(seed + 1 + first);
+    for (int i = first; i < end; ++i) {
+      const Ball& ball = balls[order[i]];
+      const auto shape = Shape<double>::sphere(ball.w);
+      Body& body = world.bodies[earlier + i];
+      body = {.mass = recipe.density * shape.volume(), .position = ball.xyz()};
+      body.id = earlier + i;
+      body.component = Component::solid;
+      // Drawn one by one, since compilers evaluate a call's arguments in different orders.
+      const double scalarPart = random.normal();
+      world.rigidBodies[earlier + i] = {
+          .shape = shape,
+          .orientation = normalized(extend(random.normalVector(), scalarPart)),
+          .material = recipe.material};
+    }
+  });
 
   world.walls.push_back({.material = recipe.wallMaterial, .name = "floor"});
   for (const auto& [inward, name] : {std::pair{Vec3d{1, 0, 0}, "left"},

@@ -236,7 +236,7 @@ TEST_F(Control, UnavailableChoicesCarryTheirReason) {
     return rowNamed(std::span<const Choice>(run.status().choices.at(option)), value)
         .unavailableReason;
   };
-  EXPECT_THAT(reason("solver", "sor"), HasSubstr("would take 259 GB"));
+  EXPECT_THAT(reason("solver", "sor"), HasSubstr("would take 261 GB"));
   EXPECT_EQ(reason("solver", "jor-sparse"), "");
   EXPECT_THAT(reason("sync", "graph"), HasSubstr("needs the cuda back end"));
 }

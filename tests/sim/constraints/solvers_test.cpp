@@ -169,9 +169,9 @@ TEST_P(Solvers, SparseAndDenseJacobiTakeTheSameIteratesInEitherForm) {
 // On a GPU, `jor` then reads only half of G. The sizes give odd and even numbers of tiles.
 TEST_P(Solvers, SparseAndDenseJacobiAgreeOnLargeProblems) {
   if (GetParam() == "cpu") GTEST_SKIP() << "the CPU has one product for all sizes";
-  for (const int bodies : {300, 320, 340, 700}) {
+  for (const int bodies : {540, 560, 580, 1100}) {
     const ContactProblem problem = problemOf(stirredPile(bodies));
-    ASSERT_GT(problem.count(), 600);
+    ASSERT_GT(problem.count(), 1200);
     const std::vector<Vec3d> sparse =
         solve(problem, "tol=0 iterations=9 solver=jor-sparse").percussions;
     EXPECT_LT(distance(solve(problem, "tol=0 iterations=9 solver=jor").percussions, sparse), 1e-12);
