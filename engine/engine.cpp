@@ -58,7 +58,7 @@ void Engine::noteChoiceOfTree() {
   if (options().settings.kernel != automatic || plan_.settings.kernel != treeKernel ||
       std::exchange(toldOfTree_, true))
     return;
-  const char* const onGpu = hasSeveralSoftenings(plan_.settings, workload_) ? "general" : "blocked";
+  const char* const onGpu = hasSeveralSoftenings(plan_.settings, workload_) ? "general" : "tensor";
   scene_.notes.push_back(fmt::format(
       "kernel auto chose the tree for {} bodies, at theta {}; for exact sums, use --kernel {}",
       workload_.bodies, plan_.settings.theta,

@@ -38,7 +38,8 @@ void runJor(DeviceExecutor& executor, const Problem<Real>& problem,
             const DelassusOperator<Real>& delassus) {
   assembleMatrix(executor, problem, delassus, {StepRule::jacobi});
   const std::int64_t width = warpPerTriple(problem.capacity);
-  if (std::holds_alternative<MatrixFreeDelassus<Real>>(delassus)) {
+  if (std::holds_alternative<MatrixFreeDelassus<Real>>(delassus) &&
+      problem.capacity >= SymmetricProduct::fewestTriples) {
     executor.runAsTeam(width, Solve<DenseJacobi<Real, SymmetricProduct>>{{{problem}}});
   } else {
     executor.runAsTeam(width, Solve<DenseJacobi<Real, WarpProduct>>{{{problem}}});

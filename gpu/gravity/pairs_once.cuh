@@ -85,13 +85,12 @@ struct PairRing {
   static constexpr int lanes = lanesPerWarp;
   static constexpr int turnsUnrolled = atOnce == 8 ? 1 : 2;
 
-  Vec4<Real> target[targets];
-  Vec3<Real> acceleration[targets]{};
-
   // Returns the acceleration of this lane's source, negated. `ring` is shared memory for the tile
   // twice in a row, so that lane + turn needs no wrapping.
-  __device__ __forceinline__ Vec3<Real> meetTile(Vec4<Real> mine, Real softening2, int lane,
-                                                 RingSource<Real>* ring) {
+  static __device__ __forceinline__ Vec3<Real> meetTile(const Vec4<Real>* target,
+                                                        Vec3<Real>* acceleration, Vec4<Real> mine,
+                                                        const Real& softening2, int lane,
+                                                        RingSource<Real>* ring) {
     __syncwarp();
     ring[lane] = ring[lane + lanes] = {mine.w, mine.xyz()};
     __syncwarp();
@@ -102,7 +101,7 @@ struct PairRing {
       const RingSource<Real> source = ring[lane + turn];
 #pragma unroll
       for (int first = 0; first < targets; first += atOnce)
-        meet(source, first, softening2, reaction);
+        meet(source, &target[first], &acceleration[first], softening2, reaction);
       reaction = {__shfl_sync(allLanes, reaction.x, lane + 1),
                   __shfl_sync(allLanes, reaction.y, lane + 1),
                   __shfl_sync(allLanes, reaction.z, lane + 1)};
@@ -114,21 +113,20 @@ struct PairRing {
  private:
   // The order of these lines affects the compiler's assignment of register banks, and so the speed,
   // by a few percent.
-  __device__ __forceinline__ void meet(const RingSource<Real>& source, int first, Real softening2,
-                                       Vec3<Real>& reaction) {
+  static __device__ __forceinline__ void meet(const RingSource<Real>& source,
+                                              const Vec4<Real>* target, Vec3<Real>* acceleration,
+                                              const Real& softening2, Vec3<Real>& reaction) {
     Vec3<Real> d[atOnce];
     Real cube[atOnce];
 #pragma unroll
-    for (int k = 0; k < atOnce; ++k) d[k] = source.position - target[first + k].xyz();
+    for (int k = 0; k < atOnce; ++k) d[k] = source.position - target[k].xyz();
     pairStrengths<law>(d, softening2, cube);
 #pragma unroll
     for (int k = 0; k < atOnce; ++k)
-      reaction = addScaled(reaction, weighs ? target[first + k].w * cube[k] : cube[k], d[k]);
+      reaction = addScaled(reaction, weighs ? target[k].w * cube[k] : cube[k], d[k]);
 #pragma unroll
-    for (int k = 0; k < atOnce; ++k) {
-      Vec3<Real>& sum = acceleration[first + k];
-      sum = addScaled(sum, weighs ? source.mass * cube[k] : cube[k], d[k]);
-    }
+    for (int k = 0; k < atOnce; ++k)
+      acceleration[k] = addScaled(acceleration[k], weighs ? source.mass * cube[k] : cube[k], d[k]);
   }
 };
 

@@ -84,21 +84,26 @@ struct PairsOnce {
 
   __device__ __forceinline__ void runWarp(int ownRun, int lane, RingSource<Real>* ring) const {
     const auto run = meetings.run(ownRun);
-    PairRing<Real, law, tilesPerGroup, atOnce, weighs> pairs;
+    Vec4<Real> target[tilesPerGroup];
+    Vec3<Real> acceleration[tilesPerGroup]{};
 #pragma unroll
-    for (int k = 0; k < tilesPerGroup; ++k)
-      pairs.target[k] = load((run.ownTile + k) * lanes + lane);
+    for (int k = 0; k < tilesPerGroup; ++k) target[k] = load((run.ownTile + k) * lanes + lane);
 
     for (int step = run.firstStep; step < run.endStep; ++step) {
       const int mine = meetings.tileAt(run, step) * lanes + lane;
-      const Vec3<Real> reaction = pairs.meetTile(load(mine), problem.softening2, lane, ring);
-      if (!meetings.isMutual(step) && mine < problem.count) sums.add(mine, -reaction);
+      const Vec3<Real> reaction = PairRing<Real, law, tilesPerGroup, atOnce, weighs>::meetTile(
+          target, acceleration, load(mine), problem.softening2, lane, ring);
+      // Meetings::isMutual, written out. With the call, CUDA 13.0 assigns the loop's registers in a
+      // way that is 6% slower.
+      const int groupsAhead = step / tilesPerGroup;
+      const bool meetsBothWays = groupsAhead == 0 || 2 * groupsAhead == meetings.groups;
+      if (!meetsBothWays && mine < problem.count) sums.add(mine, -reaction);
     }
 
 #pragma unroll
     for (int k = 0; k < tilesPerGroup; ++k) {
       const int body = (run.ownTile + k) * lanes + lane;
-      if (body < problem.count) sums.add(body, pairs.acceleration[k]);
+      if (body < problem.count) sums.add(body, acceleration[k]);
     }
   }
 

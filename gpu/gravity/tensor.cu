@@ -97,22 +97,20 @@ struct TensorKernel {
                                                            int lane) const {
     __shared__ RingSource<float> ring[2 * lanes];
     Vec3<float> totals[tilesPerGroup]{};
-    PairRing<float, law, tilesPerGroup, 2, true> pairs;
+    Vec4f target[tilesPerGroup];
 #pragma unroll
     for (int k = 0; k < tilesPerGroup; ++k)
-      pairs.target[k] = sorted.bodies[(run.ownTile + k) * lanes + lane];
+      target[k] = sorted.bodies[(run.ownTile + k) * lanes + lane];
     for (; tiles != 0; tiles &= tiles - 1) {
       const int step = run.firstStep + __ffsll(static_cast<long long>(tiles)) - 1;
       const int place = meetings.tileAt(run, step) * lanes + lane;
-      const Vec3<float> reaction =
-          pairs.meetTile(sorted.bodies[place], problem.softening2, lane, ring);
+      Vec3<float> sumsOfTile[tilesPerGroup]{};
+      const Vec3<float> reaction = PairRing<float, law, tilesPerGroup, 2, true>::meetTile(
+          target, sumsOfTile, sorted.bodies[place], problem.softening2, lane, ring);
       if (!meetings.isMutual(step)) sums.add(place, -reaction);
         // Near forces are large and cancel, so a long sum of them would lose digits.
 #pragma unroll
-      for (int k = 0; k < tilesPerGroup; ++k) {
-        totals[k] += pairs.acceleration[k];
-        pairs.acceleration[k] = {};
-      }
+      for (int k = 0; k < tilesPerGroup; ++k) totals[k] += sumsOfTile[k];
     }
 #pragma unroll
     for (int k = 0; k < tilesPerGroup; ++k) sums.add((run.ownTile + k) * lanes + lane, totals[k]);

@@ -10,7 +10,7 @@ namespace lockstep::gpu {
 
 struct SymmetricProduct {
   // A smaller matrix stays in the cache, and the second pass would cost more than it saves.
-  static constexpr int fewestTriples = 1200;
+  static constexpr int fewestTriples = 900;
 
   template <class Real>
   __device__ static void apply(Team& team, const AffineMap<Real>& map) {
@@ -46,7 +46,7 @@ struct SymmetricProduct {
   static constexpr int tileSide = DenseMatrix<float>::columnsPerSum;
   static constexpr int warps = Team::threadsPerBlock / lanesPerWarp;
   static constexpr int rowsPerWarp = tileSide / warps;
-  static constexpr int rowsAtOnce = 8;
+  static constexpr int rowsAtOnce = 4;  // more would spill registers
   // The other tiles are loaded as streams, which the cache drops first. So these stay there from
   // one product to the next.
   static constexpr int bytesKeptInCache = 24 << 20;

@@ -26,7 +26,7 @@ exports compare '^(simd,1|tiled,32),[0-9]' sweep
 press F7
 
 # An exercise is refused with its mistake, and runs once it is mended.
-expect 'wrong mass' click 140 343
+expect 'wrong mass' click 140 368
 look exercise
 "$program" new "right.$ending" 2>/dev/null
 expect "exercise-mass.* is running" cp "right.$ending" "exercise-mass.$ending"

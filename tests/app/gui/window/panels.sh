@@ -51,7 +51,7 @@ press 8
 await shows 24:12:690:465 'top > 120'
 await shows 24:12:755:411 'top > 120'
 
-# Six solvers' names have no room side by side, and so the last lies at the foot.
+# The solvers' names have no room side by side, and so the last lies at the foot.
 click 100 25
 click 100 "$("$program" list | awk '$1 == "cradle" { print 10 + 21 * NR }')"
 await title_matches 'cradle on'
