@@ -88,8 +88,11 @@ void check(const Request& request) {
 void newKernel(const Request& request) {
   writeStarter(request.input, request.starter);
   if (request.json) return printJson({{"file", request.input}, {"from", request.starter}});
-  tell(fmt::format("wrote {}. Run it with: lockstep --kernel {}", request.input,
-                   shellWord(request.input)));
+  const bool isExercise = request.starter.starts_with("exercise");
+  tell(fmt::format(
+      "wrote {}. {} {}", request.input,
+      isExercise ? "Have it graded with: lockstep check" : "Run it with: lockstep --kernel",
+      shellWord(request.input)));
 }
 
 }  // namespace lockstep::cli

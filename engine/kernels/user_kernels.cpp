@@ -86,6 +86,13 @@ std::string exactNameOf(const UserKernel& kernel) {
   return kernel.version == 1 ? kernel.name + "@1" : kernel.name;
 }
 
+std::string typedNameOf(const Platforms& platforms, const std::string& row) {
+  const UserKernel* const kernel = findUserKernel(platforms, row);
+  if (kernel == nullptr) return row;
+  return kernel == versionsOf(platforms, kernel->file).back() ? withoutVersion(row)
+                                                              : exactNameOf(*kernel);
+}
+
 const UserKernel* findUserKernel(const Platforms& platforms, std::string_view name) {
   for (const UserKernel* kernel : platforms.userKernels()) {
     if (kernel->name == name || exactNameOf(*kernel) == name) return kernel;

@@ -29,4 +29,8 @@ std::string exactNameOf(const UserKernel& kernel);
 // Null if neither platform has a row of that name, or of that exact name.
 const UserKernel* findUserKernel(const Platforms& platforms, std::string_view name);
 
+// What selects a kernel's row again: the file for its latest version, which any process can load,
+// and else the exact name.
+std::string typedNameOf(const Platforms& platforms, const std::string& row);
+
 }  // namespace lockstep

@@ -89,7 +89,7 @@ void HostedSimulation::set(const std::vector<Setting>& settings) {
 std::vector<Setting> HostedSimulation::settingsInUse() {
   adoptScheduledView();
   Options inUse = optionsInUse(readout().options(), readout().plan());
-  inUse.settings.kernel = withoutVersion(inUse.settings.kernel);
+  inUse.settings.kernel = typedNameOf(platforms_, inUse.settings.kernel);
   const Layer all = layerOf(inUse);
   std::vector<Setting> settings;
   for (const Assignment& each : all) {

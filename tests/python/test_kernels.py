@@ -27,6 +27,10 @@ def test_a_kernel_runs_and_a_wrong_version_is_refused(backend, program):
     assert own.report()["kernel"] == f"{mine}@2"
     assert own.settings["kernel"] == str(mine)
 
+    own.set(kernel=f"{mine}@1")
+    own.set(kernel=own.get("kernel"))
+    assert own.get("kernel") == f"{mine}@1"
+
 
 def test_counters_are_a_gpus(plummer, backend):
     if backend == "cpu":

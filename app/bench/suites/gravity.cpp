@@ -121,7 +121,7 @@ void runGravitySize(Runner& runner, const Platform& platform, GravitySize size) 
   Settings settings = scene.options.settings;
   const Settings named = platform.resolve(settings, workload);
   const std::string& wanted = named.kernel;
-  // A user's kernel is raced against the built-in ones.
+  // A user's kernel is timed beside the built-in ones.
   const bool besideOthers = named.userKernel != nullptr;
   settings.kernel = automatic;
   const std::string automaticKernel = platform.resolve(settings, workload).kernel;

@@ -168,7 +168,7 @@ Lesson dataRace(bool gpu) {
         "the threads are scheduled, and that differs each time."},
        {{},
         "The race is between one thread's write and another's read.",
-        "Which of these cures it?",
+        "Which of these gives every body the right force?",
         {"Making each write atomic", "Writing to a second array", "Running on one thread"},
         1,
         {set("kernel", "pingpong")},
