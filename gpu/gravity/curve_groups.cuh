@@ -86,21 +86,27 @@ struct CurveGroups {
     if (lane == 0) groups[group] = described;
   }
 
-  // Each group's mass is put as far away as any of it can be.
+  // It must not be too high for any one body, such as a sun, which does not feel its own mass. So
+  // each group counts with the weakest pull that it can have, which is none if the two overlap.
   __device__ void estimateAcceleration(int group, int lane) const {
     const Vec3<float> center = groups[group].center;
     const float radius = groups[group].radius;
+    const auto pullAt = [&](float distance) {
+      const float inverse = inverseRoot(multiplyAdd(distance, distance, problem.softening2));
+      return distance * inverse * inverse * inverse;
+    };
     Vec3<float> sum{};
     float sizes = 0;
     for (int index = lane; index < count; index += lanesPerWarp) {
       const CurveGroup& other = groups[index];
       const Vec3<float> d = other.center - center;
-      const float d2 = dot(d, d) + std::numeric_limits<float>::min();
-      const float distance = d2 * inverseRoot(d2) + other.radius + radius;
-      const float inverse = inverseRoot(multiplyAdd(distance, distance, problem.softening2));
-      const float size = other.mass * inverse * inverse;
+      const float d2 = dot(d, d);
+      const float inverse = inverseRoot(d2 + std::numeric_limits<float>::min());
+      const float radii = other.radius + radius;
+      const float size =
+          other.mass * fminf(pullAt(fmaxf(d2 * inverse - radii, 0)), pullAt(d2 * inverse + radii));
       sum = addScaled(sum, size, inverse * d);
-      sizes += size * (distance * inverse);
+      sizes += size;
     }
     // The second term keeps the scale above zero where the forces cancel.
     const auto estimate =

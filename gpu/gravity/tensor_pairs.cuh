@@ -86,7 +86,6 @@ class TensorPairs {
       const Vec4f moments = extend(mass * target.x, mass);
       add(targetTotals_, moments);
 
-      __syncwarp();
       giveRow({twice(x.high), twice(y.high), twice(z.high), twice(square.high)},
               {twice(one.high), twice(one.low), roundToHalves(x.low, y.low),
                roundToHalves(z.low, square.low)},
@@ -177,6 +176,7 @@ class TensorPairs {
   };
 
   __device__ void giveRow(uint4 leftHalf, uint4 rightHalf, Vec4f moments) const {
+    __syncwarp();
     exchange_.numbers.leftHalf[lane_] = leftHalf;
     exchange_.numbers.rightHalf[lane_] = rightHalf;
     exchange_.moments.whole[lane_] = {Split(moments.x).both(), Split(moments.y).both(),

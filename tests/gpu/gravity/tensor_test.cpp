@@ -36,6 +36,20 @@ TEST_P(Tensor, AFewSunsAmongDust) {
   expectAccurate([](Body& body, Random&) { body.mass = body.id % 20'000 == 7 ? 1 : 1e-12; });
 }
 
+// The dust's own pull is then a millionth of the sun's.
+TEST_P(Tensor, ALoneSunFeelsTheDustAccurately) {
+  World begin = makeCube(70'001, 1);
+  begin.bodies.front().mass = 1e6;
+  const World world = after(0, begin, "kernel=tensor softening=0.001");
+  EXPECT_LT(forceError(world, 1, 0.001, 1, 1), 3e-6);
+}
+
+TEST_P(Tensor, ManyBodiesAtEachOfFewPoints) {
+  expectAccurate(
+      [](Body& body, Random&) { body.position = 0.3 * Random(body.id / 200).normalVector(); },
+      {"1e-12", "0.02"});
+}
+
 TEST_P(Tensor, MasslessBodies) {
   expectAccurate([](Body& body, Random&) { body.mass *= body.position.x > 0 ? 1 : 0; });
 }
