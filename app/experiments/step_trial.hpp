@@ -5,6 +5,9 @@
 
 namespace lockstep {
 
+// The wall-clock time per step, from the first launch until the last step is done.
+double msPerStep(Backend& backend, int stepsPerFrame, int frames = 1);
+
 // Loads a world on its own back end, without instruments, and takes one step, ready to be timed.
 class StepTrial {
  public:
@@ -14,13 +17,10 @@ class StepTrial {
   [[nodiscard]] double firstStepMs() const { return firstStepMs_; }
   [[nodiscard]] Backend& backend() const { return *backend_; }
 
-  // The wall-clock time per step, from the first launch until the last step is done. Each sample
-  // runs enough frames to make the clock's overhead negligible.
+  // Samples msPerStep, each time with enough frames to make the clock's overhead negligible.
   Timing time(int stepsPerFrame, const Effort& effort);
 
  private:
-  double msPerStep(int stepsPerFrame, int frames);
-
   std::unique_ptr<Backend> backend_;
   double firstStepMs_;
   World afterOneStep_;

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "app/bench/suites.hpp"
+#include "app/experiments/step_trial.hpp"
 #include "sim/core/wall_loads.hpp"
 #include "sim/scene/solids/piles.hpp"
 
@@ -33,22 +34,13 @@ class Grains {
     constexpr int batch = 8;
     const auto batches = static_cast<int>(std::lround(seconds / settings_.dt / batch));
     for (int done = 0; done < batches; ++done) {
-      const double ms = msPerStep(batch);
+      const double ms = msPerStep(*backend_, batch);
       if (done == 1) runner_.requirePatienceFor(ms * batch * batches);
     }
   }
 
-  // Wall-clock time, from the first launch until the last step is done.
-  double msPerStep(int steps) {
-    Stopwatch stopwatch;
-    backend_->advance(steps, 0);
-    backend_->finish();
-    backend_->takeTimeReports();
-    return stopwatch.lap() / steps;
-  }
-
   Timing time() {
-    return sampleTimes(runner_.effort(), [&] { return msPerStep(4); });
+    return sampleTimes(runner_.effort(), [&] { return msPerStep(*backend_, 4); });
   }
 
   const World& world() {

@@ -1,23 +1,25 @@
 // Times whole scenes of solids in motion, with the variants that `auto` picks for them.
 #include "app/bench/suites.hpp"
+#include "app/experiments/step_trial.hpp"
 #include "sim/scene/solids/fill.hpp"
 
 namespace lockstep::bench {
 namespace {
 
 struct SolidScene {
-  const char* name;
+  std::string_view name;
   int stepsBefore;
-  // 0 keeps the scene's own number.
+  // 0 for the pyramid, whose size is fixed.
   int bodiesOnGpu;
   int bodiesOnCpu;
   int bodiesWhenQuick;
 };
 
+constexpr int pyramidBodies = 141;
 constexpr std::string_view boxHeap = "box-heap";
 constexpr std::array scenes{
     SolidScene{"pyramid", 300, 0, 0, 0}, SolidScene{"rubble", 100, 300'000, 3000, 200},
-    SolidScene{"pile", 100, 1 << 22, 3000, 200}, SolidScene{"box-heap", 480, 510'000, 500, 30}};
+    SolidScene{"pile", 100, 1 << 22, 3000, 200}, SolidScene{boxHeap, 480, 510'000, 500, 30}};
 
 // Loose boxes fall on a floor, from up to 8 m, with the options of `pile`.
 RunSpec heapOfBoxes(Runner& runner, const Platform& platform, int boxes) {
@@ -44,7 +46,7 @@ void measureScene(Runner& runner, const Platform& platform, const SolidScene& wa
                   Result& row) {
   Stopwatch stopwatch;
   RunSpec scene = wanted.name == boxHeap ? heapOfBoxes(runner, platform, bodies)
-                                         : runner.scene(wanted.name, platform, bodies);
+                                         : runner.scene(std::string(wanted.name), platform, bodies);
   World& world = scene.world;
   Settings settings = platform.resolve(scene.options.settings, workloadOf(world));
   settings.instruments = false;
@@ -53,20 +55,13 @@ void measureScene(Runner& runner, const Platform& platform, const SolidScene& wa
   row = rowFor(platform, settings.solver, world.count(), settings.precision);
 
   constexpr int batch = 4;
-  const auto msPerStep = [&] {
-    Stopwatch watch;
-    backend->advance(batch, 0);
-    backend->finish();
-    backend->takeTimeReports();
-    return watch.lap() / batch;
-  };
   double spentMs = 0;
   for (int step = 0; step < wanted.stepsBefore; step += batch) {
-    const double ms = msPerStep();
+    const double ms = msPerStep(*backend, batch);
     spentMs += batch * ms;
     if (step > 0) runner.requirePatienceFor(spentMs + ms * (wanted.stepsBefore - step));
   }
-  row.timing = sampleTimes(runner.effort(), msPerStep);
+  row.timing = sampleTimes(runner.effort(), [&] { return msPerStep(*backend, batch); });
 
   backend->download(world);
   const ContactReport report = backend->contactReport();
@@ -93,7 +88,7 @@ void runSolids(Runner& runner) {
       const int usual = runner.quick()              ? scene.bodiesWhenQuick
                         : platform->name() == "cpu" ? scene.bodiesOnCpu
                                                     : scene.bodiesOnGpu;
-      const int bodies = usual > 0 ? runner.bodyCounts({usual}).front() : 141;
+      const int bodies = usual > 0 ? runner.bodyCounts({usual}).front() : pyramidBodies;
       Result row = rowFor(*platform, automatic, bodies, runner.options().settings.precision);
       runner.measure(row.with(metric::scene, std::string(scene.name)), [&](Result& result) {
         measureScene(runner, *platform, scene, bodies, result);
