@@ -101,7 +101,9 @@ TEST_P(Spheres, AColumnCarriesItsWeightAndTheWarmStartSurvivesASwitch) {
   forEachSolver([&](const std::string& options) {
     Engine simulation = start(world, options);
     advanced(simulation, 1);
-    EXPECT_GT(simulation.backend().contactReport().solver.iterations, 5);
+    // Newton's steps are fewer than sweeps, but still more than the warm start needs below.
+    const bool isNewton = options == exactly("newton");
+    EXPECT_GT(simulation.backend().contactReport().solver.iterations, isNewton ? 5 : 10);
     simulation.change({"tol", "1e-9"});
     simulation.change({"solver", "jor"});
     const World end = advanced(simulation, 1);
