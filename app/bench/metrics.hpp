@@ -35,6 +35,7 @@ inline constexpr Metric streams{"streams", "streams", "CUDA streams.", plain, se
 inline constexpr Metric threadsPerBlock{"threads_per_block", "block", "Threads in a block.", plain, setting};
 inline constexpr Metric theta{"theta", "theta", "The tree's opening angle.", plain, setting};
 inline constexpr Metric scene{"scene", "scene", "The built-in scene.", plain, setting};
+inline constexpr Metric tolerance{"tolerance", "tol", "The residual to be reached.", scientific, setting};
 
 inline constexpr Metric kernel{"kernel", "kernel", "The force kernel."};
 inline constexpr Metric sync{"sync", "sync", "The sync strategy.", plain, detail};
@@ -89,6 +90,7 @@ inline constexpr Metric overCublas{"speedup_over_cublas", "x cuBLAS", "Speed-up 
 inline constexpr Metric problems{"problems", "problems", "Seeded random problems of this size.", plain, detail};
 inline constexpr Metric iterations{"iterations", "iterations", "That each solve took.", plain, detail};
 inline constexpr Metric overReplica{"speedup_over_replica", "x replica", "Speed-up of an iteration over the same solver on one core.", times};
+inline constexpr Metric overSorColored{"speedup_over_sor_colored", "x sor-colored", "Speed-up over sor-colored, where that reached the same residual.", times};
 inline constexpr Metric uploadMs{"upload_ms", "in ms", "Copying the problem in."};
 inline constexpr Metric setupMs{"setup_ms", "setup ms", "A solve of no iterations: step sizes, the matrix and one residual."};
 inline constexpr Metric downloadMs{"download_ms", "out ms", "Copying the percussions out."};

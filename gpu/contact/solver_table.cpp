@@ -5,7 +5,7 @@
 namespace lockstep::gpu {
 namespace {
 
-constexpr std::array<SolverRow, 6> table{{
+constexpr std::array<SolverRow, 7> table{{
     {{"jor", "Projected Jacobi on the dense matrix, bound by memory bandwidth."},
      {.matrix = true},
      {ifBuilt<&runJor<float>>(), ifBuilt<&runJor<double>>()}},
@@ -26,8 +26,12 @@ constexpr std::array<SolverRow, 6> table{{
      {.colorOrder = true},
      {ifBuilt<&runSorColored<float>>(), ifBuilt<&runSorColored<double>>()}},
     {{"accelerated", "Nesterov's momentum between coloured sweeps."},
-     {.colorOrder = true, .momentum = true},
+     {.colorOrder = true, .momentum = Momentum::betweenSweeps},
      {ifBuilt<&runAccelerated<float>>(), ifBuilt<&runAccelerated<double>>()}},
+    {{"apgd",
+      "Jacobi with momentum, made safe for friction: for small residuals on large problems."},
+     {.momentum = Momentum::apgd},
+     {ifBuilt<&runApgd<float>>(), ifBuilt<&runApgd<double>>()}},
 }};
 
 }  // namespace

@@ -37,6 +37,8 @@ template <class Real>
 void runSorColored(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
 template <class Real>
 void runAccelerated(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
+template <class Real>
+void runApgd(DeviceExecutor&, const Problem<Real>&, const DelassusOperator<Real>&);
 
 #define LOCKSTEP_INSTANTIATE_SOLVER(name)                                                     \
   template void name(DeviceExecutor&, const Problem<float>&, const DelassusOperator<float>&); \

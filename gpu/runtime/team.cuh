@@ -103,6 +103,40 @@ class Team {
     return value;
   }
 
+  // Each warp takes a stretch of the items, and combines those whose key is that of its current
+  // run. So a large key gets one commit from a warp, and not one from each item.
+  template <class KeyOf, class ValueOf, class Combine, class Commit>
+  __device__ void reduceByKey(int count, KeyOf keyOf, ValueOf valueOf, Combine combine,
+                              Commit commit) const {
+    constexpr int noKey = -1;
+    const int lane = rank() % lanesPerWarp;
+    const int stretch = roundUp(divideRoundingUp(count, size() / lanesPerWarp), lanesPerWarp);
+    const int end = min(count, (rank() / lanesPerWarp + 1) * stretch);
+    int runKey = noKey;
+    decltype(valueOf(0)) run{};
+    const auto endRun = [&] {
+      for (auto& part : run) part = reduceWarp(part, combine);
+      if (lane == 0 && runKey != noKey) commit(runKey, run);
+      run = {};
+    };
+    for (int first = rank() / lanesPerWarp * stretch; first < end; first += lanesPerWarp) {
+      const bool exists = first + lane < end;
+      const int key = exists ? keyOf(first + lane) : noKey;
+      const auto value = exists ? valueOf(first + lane) : decltype(run){};
+      if (__popc(__ballot_sync(allLanes, exists && key == runKey)) < lanesPerWarp / 8) {
+        if (runKey != noKey) endRun();
+        runKey = __shfl_sync(allLanes, key, 0);
+      }
+      if (key == runKey) {
+        for (std::size_t i = 0; i < run.size(); ++i) run[i] = combine(run[i], value[i]);
+      } else if (exists) {
+        commit(key, value);
+      }
+    }
+    if (runKey != noKey) endRun();
+    sync();
+  }
+
  private:
   struct OneBlock {
     template <class Task>

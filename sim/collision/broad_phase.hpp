@@ -71,6 +71,7 @@ GridPlan planGrid(const std::vector<double>& radii);
 template <class Real>
 struct CellGrid {
   const GridLevel* levels;
+  const double* margin;  // that the bounding spheres have at most in this step
   int cellCount;
   int* cellStart;  // each cell's first slot, and then the end of the last
 
@@ -81,20 +82,29 @@ struct CellGrid {
   int* slotOfBody;
   Vec4<Real>* bounds;  // for each slot, the bounding sphere's centre and radius
 
+  // The cells grow with the margin. Otherwise it would send the largest bodies of a pile up a
+  // level, where their slots are far from those of their neighbours.
+  [[nodiscard]] LOCKSTEP_HD GridLevel levelAt(int index) const {
+    GridLevel level = levels[index];
+    if (*margin > 0) level.cellsPerLength /= 1 + std::fmin(4 * *margin * level.cellsPerLength, 0.5);
+    return level;
+  }
+
   // The level whose cells hold a bounding sphere of this radius, or the coarsest if none does.
   [[nodiscard]] LOCKSTEP_HD int levelFor(int levelAtRest, double radius) const {
     int level = levelAtRest;
-    if (levels[level].holds(radius)) return level;
+    if (levelAt(level).holds(radius)) return level;
     while (level + 1 < GridPlan::levelCount &&
-           !(levels[level].forFast && levels[level].holds(radius)))
+           !(levels[level].forFast && levelAt(level).holds(radius)))
       ++level;
     return level;
   }
 
-  // Visits the slots in the 27 cells around `position`, until visit(slot) returns false.
+  // Calls visit(first, end) for the runs of slots in the 27 cells around `position`, until it
+  // returns false.
   template <class Visit>
-  LOCKSTEP_TASK void forEachSlotNear(Vec3d position, int levelIndex, Visit visit) const {
-    const GridLevel level = levels[levelIndex];
+  LOCKSTEP_TASK void forEachRunNear(Vec3d position, int levelIndex, Visit visit) const {
+    const GridLevel level = levelAt(levelIndex);
     const Vec3<std::uint32_t> middle = level.coordinatesOf(position);
     for (std::uint32_t row = 0; row < 9; ++row) {
       Vec3<std::uint32_t> at = middle + Vec3<std::uint32_t>{row / 3 - 1, ~0U, row % 3 - 1};
@@ -103,9 +113,7 @@ struct CellGrid {
         const std::uint32_t inBar = GridLevel::barWidth - at.y % GridLevel::barWidth;
         const std::uint32_t run = left < inBar ? left : inBar;
         const std::uint32_t cell = level.cellAt(at);
-        for (int slot = cellStart[cell], end = cellStart[cell + run]; slot < end; ++slot) {
-          if (!visit(slot)) return;
-        }
+        if (!visit(cellStart[cell], cellStart[cell + run])) return;
         at.y += run;
         left -= run;
       }

@@ -7,7 +7,6 @@
 #pragma once
 
 #include <limits>
-#include <optional>
 
 #include "sim/collision/manifold.hpp"
 
@@ -62,16 +61,14 @@ struct Sweep {
 
   // manifoldAt(time, margin) is the narrow phase, and curvingOf(point, time) is as in
   // gap_acceleration.hpp. Calls found(point, time, curving), with the gap extrapolated linearly to
-  // the midpoint. Returns that time, which spares a second run the search.
+  // the midpoint.
   template <class ManifoldAt, class CurvingOf, class Found>
-  LOCKSTEP_HD Real run(ManifoldAt manifoldAt, CurvingOf curvingOf, Found found,
-                       std::optional<Real> knownTime = {}) const {
-    Search search{knownTime.value_or(0)};
+  LOCKSTEP_HD void run(ManifoldAt manifoldAt, CurvingOf curvingOf, Found found) const {
+    Search search;
     decltype(manifoldAt(dt, margin)) manifold;
     do {
       manifold = manifoldAt(search.time, margin + travel);
-    } while (!knownTime && travel > Real(slowClosing) * size &&
-             goesOn(search, manifold, curvingOf));
+    } while (travel > Real(slowClosing) * size && goesOn(search, manifold, curvingOf));
 
     const Real time = search.time;
     for (int i = 0; i < manifold.count; ++i) {
@@ -83,7 +80,6 @@ struct Sweep {
       const Real least = point.gap + std::fmin(rate * dt, -rate * dt / 2) - curving * dt * dt / 2;
       if (least <= closed() + margin) found(point, time, curving);
     }
-    return time;
   }
 
  private:

@@ -1,6 +1,7 @@
 // One contact, and its Jacobian: the block of the matrix W that couples it to its two bodies.
 #pragma once
 
+#include "sim/device/inverse_root.hpp"
 #include "sim/device/vector.hpp"
 
 namespace lockstep {
@@ -22,20 +23,12 @@ struct Twist {
 // GPU's memory, so loading the masses costs no extra traffic.
 template <class Real>
 struct alignas(16) BodyVelocity {
-  static constexpr Real needsTensor = -1;
-
   Vec3<Real> linear;
   Real inverseMass;
   Vec3<Real> angular;
-  Real inverseInertia;  // or needsTensor, if the inertia is not isotropic
+  Real inverseInertia;  // used only where no body has an InertiaTensor
 
   [[nodiscard]] LOCKSTEP_HD Twist<Real> twist() const { return {linear, angular}; }
-
-  LOCKSTEP_HD BodyVelocity& operator+=(const Twist<Real>& change) {
-    linear += change.linear;
-    angular += change.angular;
-    return *this;
-  }
 
   template <class To>
   [[nodiscard]] BodyVelocity<To> as() const {
@@ -67,11 +60,12 @@ struct alignas(16) Contact {
   // The contact frame: the normal and two tangents, which are cheaper to recompute than to load.
   [[nodiscard]] LOCKSTEP_HD Mat3<Real> frame() const {
     const Real sign = normal.z < 0 ? -1 : 1;
-    const Real scale = -1 / (sign + normal.z);
+    const Real scale = -reciprocal(sign + normal.z);
     const Real mixed = scale * normal.x * normal.y;
-    return {normal,
-            {1 + sign * scale * normal.x * normal.x, sign * mixed, -sign * normal.x},
-            {mixed, sign + scale * normal.y * normal.y, -normal.y}};
+    return {
+        normal,
+        {multiplyAdd(sign * scale * normal.x, normal.x, Real(1)), sign * mixed, -sign * normal.x},
+        {mixed, multiplyAdd(scale * normal.y, normal.y, sign), -normal.y}};
   }
 
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> toWorld(Vec3<Real> p) const {
@@ -87,12 +81,12 @@ struct alignas(16) Contact {
   // are in world axes.
   [[nodiscard]] LOCKSTEP_HD Twist<Real> load(int side, Vec3<Real> push) const {
     if (side != 0) push = -push;
-    return {push, cross(leverArm(side), push)};
+    return {push, addCross({}, leverArm(side), push)};
   }
 
   // Wᵀ u for one side: that body's contribution to the relative velocity, in world axes.
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> share(int side, const Twist<Real>& twist) const {
-    const Vec3<Real> point = twist.linear + cross(twist.angular, leverArm(side));
+    const Vec3<Real> point = addCross(twist.linear, twist.angular, leverArm(side));
     return side == 0 ? point : -point;
   }
 
@@ -116,8 +110,8 @@ struct alignas(16) Contact {
 
 // An entry in a body's list of its contacts.
 struct Incidence {
-  unsigned side : 1;
-  int contact : 31;
+  int contact;
+  int side;
 };
 
 }  // namespace lockstep

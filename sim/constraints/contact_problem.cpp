@@ -38,7 +38,7 @@ Coloring colorsFor(const BodyProblem& problem) {
     contact.forEachSide([&](int side) {
       const int body = contact.sides[side].body;
       for (auto i = incidences.start[body]; i < incidences.start[body + 1]; ++i)
-        visit(incidences.entries[i].contact);
+        visit(incidences.entries[i] / 2);
     });
   });
 }
@@ -61,17 +61,15 @@ Incidences incidencesOf(const BodyProblem& problem) {
   const auto forEachEnd = [&](auto visit) {
     for (int k = 0; k < std::ssize(problem.contacts); ++k) {
       const Contact<double>& contact = problem.contacts[k];
-      contact.forEachSide([&](int side) {
-        visit(contact.sides[side].body, Incidence{static_cast<unsigned>(side), k});
-      });
+      contact.forEachSide([&](int side) { visit(contact.sides[side].body, 2 * k + side); });
     }
   };
-  Incidences result{std::vector<std::int64_t>(problem.freeVelocity.size() + 1)};
-  forEachEnd([&](int body, Incidence) { ++result.start[body + 1]; });
+  Incidences result{std::vector<int>(problem.freeVelocity.size() + 1)};
+  forEachEnd([&](int body, int /*entry*/) { ++result.start[body + 1]; });
   std::partial_sum(result.start.begin(), result.start.end(), result.start.begin());
   result.entries.resize(result.start.back());
-  std::vector<std::int64_t> next = result.start;
-  forEachEnd([&](int body, Incidence at) { result.entries[next[body]++] = at; });
+  std::vector<int> next = result.start;
+  forEachEnd([&](int body, int entry) { result.entries[next[body]++] = entry; });
   return result;
 }
 

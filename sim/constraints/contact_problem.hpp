@@ -5,14 +5,14 @@
 #include <variant>
 
 #include "sim/constraints/block_problem.hpp"
-#include "sim/constraints/contact.hpp"
+#include "sim/constraints/body_pair.hpp"
 
 namespace lockstep {
 
 // The arrays of a MatrixFreeDelassus.
 struct BodyProblem {
   std::vector<BodyVelocity<double>> freeVelocity;
-  std::vector<Mat3<double>> inverseInertia;  // empty if no body needs one
+  std::vector<InertiaTensor<double>> inverseInertia;  // empty if no body needs one
   std::vector<Contact<double>> contacts;
   std::vector<Vec3d> bias;
 };
@@ -32,10 +32,10 @@ struct SolverRun {
   double downloadMs = 0;
 };
 
-// Each body's contacts, in order.
+// Each body's contacts, in order, as MatrixFreeDelassus lists them.
 struct Incidences {
-  std::vector<std::int64_t> start;
-  std::vector<Incidence> entries;
+  std::vector<int> start;
+  std::vector<int> entries;
 };
 Incidences incidencesOf(const BodyProblem& problem);
 

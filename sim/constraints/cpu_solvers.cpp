@@ -2,8 +2,9 @@
 
 #include <array>
 
+#include "sim/constraints/apgd.hpp"
 #include "sim/constraints/dense.hpp"
-#include "sim/constraints/matrix_free.hpp"
+#include "sim/constraints/nesterov_sweeps.hpp"
 #include "sim/constraints/newton/newton_step.hpp"
 
 namespace lockstep {
@@ -70,7 +71,7 @@ template <template <class, class> class Method>
 constexpr PerPrecision<CpuSolver> matrixFree{solveMatrixFree<Method, float, HostExecutor>,
                                              solveMatrixFree<Method, double, HostExecutor>};
 
-constexpr std::array<CpuSolverRow, 7> table{{
+constexpr std::array<CpuSolverRow, 8> table{{
     {{"jor", "Projected Jacobi on the dense matrix: all contacts at once, from the last iterate."},
      {.matrix = true},
      {solveByJacobi, solveByJacobi}},
@@ -87,8 +88,12 @@ constexpr std::array<CpuSolverRow, 7> table{{
      {.colorOrder = true},
      matrixFree<ColoredGaussSeidel>},
     {{"accelerated", "Nesterov's momentum between coloured sweeps."},
-     {.colorOrder = true, .momentum = true},
+     {.colorOrder = true, .momentum = Momentum::betweenSweeps},
      matrixFree<NesterovSweeps>},
+    {{"apgd",
+      "Jacobi with momentum, made safe for friction: for small residuals on large problems."},
+     {.momentum = Momentum::apgd},
+     matrixFree<Apgd>},
     {{newtonSolver,
       "Sweeps, and Newton's method where they stall: for small problems, on one core."},
      {},

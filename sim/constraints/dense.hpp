@@ -51,7 +51,7 @@ struct Assemble {
   // Within a group the update is Jacobi's, so its bound is over the group's own columns.
   [[nodiscard]] LOCKSTEP_TASK DelassusDiagonal<Real> stiffnessOf(
       int k, const DenseMatrix<Real>& matrix) const {
-    DelassusDiagonal<Real> stiffness = delassus.stiffness(k);
+    DelassusDiagonal<Real> stiffness = delassus.stiffness(k, update.rule);
     const int together = update.together;
     if (together == 0) return stiffness;
     stiffness.bound = {};

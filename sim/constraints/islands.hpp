@@ -2,14 +2,18 @@
 // Islands are independent problems, so each has its own residual and momentum.
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "sim/device/atomics.hpp"
 
 namespace lockstep {
 
 struct Island {
   // Scratch space for Islands::sum.
-  AtomicMaximum largestTerm;
-  std::uint64_t total = 0;
+  static constexpr int mostSums = 2;
+  AtomicMaximum largestTerm[mostSums];
+  std::uint64_t total[mostSums]{};
 
   double scale = 0;  // the squared denominator of its residual
   double residual = 0;
@@ -22,80 +26,108 @@ struct Island {
   double leastSize = HUGE_VAL;
 };
 
-// Each array has an entry for every contact. An island's record is at its first contact's index.
+// The operator says what the nodes are: bodies, if it has any. An island's record is at the index
+// of its first node.
 struct Islands {
-  std::uint64_t* firstOf;
+  // For each node.
+  int* parent;
   Island* records;
-  double* terms;
+  // For each contact.
+  int* ofContact;
+  double* terms;  // mostSums of them
 
-  [[nodiscard]] LOCKSTEP_HD Island& of(int k) const { return records[firstOf[k]]; }
-  [[nodiscard]] LOCKSTEP_HD bool isFirst(int k) const { return static_cast<int>(firstOf[k]) == k; }
+  [[nodiscard]] LOCKSTEP_HD Island& of(int k) const { return records[ofContact[k]]; }
+  [[nodiscard]] LOCKSTEP_HD bool isFirst(int node) const { return parent[node] == node; }
 
-  // Parallel union-find: every contact points at an earlier one of its island. Concurrent unions
-  // can overwrite each other's links, so the pass repeats until it joins nothing.
+  // Parallel union-find, in which every node points at an earlier one of its island.
   template <class Team, class Operator>
   LOCKSTEP_TASK void find(Team& team, int count, const Operator& delassus) const {
-    team.forEach(count, [&](int k) { firstOf[k] = k; });
-    const auto join = [&](int k) {
-      bool joined = false;
-      delassus.forEachLink(k, [&](int other) {
-        const std::uint64_t a = rootOf(k);
-        const std::uint64_t b = rootOf(other);
-        if (a == b) return;
-        atomicMinimum(firstOf[greater(a, b)], lesser(a, b));
-        joined = true;
-      });
-      atomicMinimum(firstOf[k], rootOf(k));
-      return joined ? 1.0 : 0.0;
-    };
-    while (team.reduce(count, join, Larger{}) > 0) {
-    }
+    const int nodes = delassus.nodes(count);
+    team.forEach(nodes, [&](int node) { parent[node] = node; });
     team.forEach(count, [&](int k) {
-      if (isFirst(k)) records[k] = {};
+      delassus.forEachLink(k, [&](int other) { join(delassus.nodeOf(k), other); });
     });
+    team.forEach(nodes, [&](int node) {
+      const int root = rootOf(node);
+      atomicMinimum(parent[node], root);
+      if (root == node) records[node] = {};
+    });
+    team.forEach(count, [&](int k) { ofContact[k] = parent[delassus.nodeOf(k)]; });
   }
 
-  // Calls take(island, the sum of its terms). The terms are added in fixed point, scaled by the
-  // largest, so that the result does not depend on the order of the atomics.
-  template <class Team, class Term, class Take>
-  LOCKSTEP_TASK void sum(Team& team, int count, Term term, Take take) const {
+  // Calls take(island, sums), where termsOf(k) is an array with a term of each sum. The terms are
+  // added in fixed point, scaled by the largest, so that their order does not matter.
+  template <class Team, class TermsOf, class Take>
+  LOCKSTEP_TASK void sum(Team& team, int count, int nodes, TermsOf termsOf, Take take) const {
+    using Terms = decltype(termsOf(0));
+    constexpr std::size_t sums = std::tuple_size_v<Terms>;
+    static_assert(sums <= Island::mostSums);
+    using Parts = std::array<std::uint64_t, sums>;
     constexpr double units = 0x1p32;
-    team.forEach(count, [&](int k) {
-      terms[k] = term(k);
-      of(k).largestTerm.offer(std::isnan(terms[k]) ? HUGE_VAL : std::abs(terms[k]));
-    });
-    // A thread first sums several terms, to reduce atomic contention on a large island's total.
-    const int rows = lesser(count, greater(1 << 14, count / 32));
-    team.forEach(rows, [&](int row) {
-      std::int64_t part = 0;
-      int k = row;
-      for (;; k += rows) {
-        const double share = terms[k] / of(k).largestTerm.value();
-        if (std::abs(share) <= 1) part += static_cast<std::int64_t>(units * share);
-        if (k + rows >= count) break;
-        if (firstOf[k + rows] == firstOf[k] || part == 0) continue;
-        addAtomically(of(k).total, static_cast<std::uint64_t>(part));
-        part = 0;
+    const auto islandOf = [&](int k) { return ofContact[k]; };
+    const auto sizes = [&](int k) {
+      Terms values = termsOf(k);
+      for (std::size_t i = 0; i < sums; ++i) {
+        terms[sums * k + i] = values[i];
+        values[i] = std::isnan(values[i]) ? HUGE_VAL : std::abs(values[i]);
       }
-      addTogether(of(k).total, static_cast<std::uint64_t>(part));
+      return values;
+    };
+    team.reduceByKey(count, islandOf, sizes, Larger{}, [&](int island, const Terms& largest) {
+      for (std::size_t i = 0; i < sums; ++i) records[island].largestTerm[i].offer(largest[i]);
     });
-    team.forEach(count, [&](int k) {
-      if (!isFirst(k)) return;
-      Island& island = records[k];
-      const auto total = static_cast<double>(static_cast<std::int64_t>(island.total));
-      take(island, island.largestTerm.value() * (total / units));
-      island.largestTerm = {};
-      island.total = 0;
+
+    const auto shares = [&](int k) {
+      Parts parts{};
+      for (std::size_t i = 0; i < sums; ++i) {
+        if (terms[sums * k + i] == 0) continue;
+        const double share = terms[sums * k + i] / of(k).largestTerm[i].value();
+        if (std::abs(share) <= 1) parts[i] = static_cast<std::int64_t>(units * share);
+      }
+      return parts;
+    };
+    const auto plus = [](std::uint64_t a, std::uint64_t b) { return a + b; };
+    team.reduceByKey(count, islandOf, shares, plus, [&](int island, const Parts& parts) {
+      for (std::size_t i = 0; i < sums; ++i) {
+        if (parts[i] != 0) addAtomically(records[island].total[i], parts[i]);
+      }
+    });
+
+    team.forEach(nodes, [&](int node) {
+      if (!isFirst(node)) return;
+      Island& island = records[node];
+      Terms result;
+      for (std::size_t i = 0; i < sums; ++i) {
+        const auto total = static_cast<std::int64_t>(std::exchange(island.total[i], 0));
+        result[i] =
+            std::exchange(island.largestTerm[i], {}).value() * (static_cast<double>(total) / units);
+      }
+      take(island, result);
     });
   }
 
  private:
-  [[nodiscard]] LOCKSTEP_HD std::uint64_t rootOf(std::uint64_t k) const {
-    for (std::uint64_t next = readAtomically(firstOf[k]); next != k;) {
-      k = next;
-      next = readAtomically(firstOf[k]);
+  // Shortens the path as it goes.
+  [[nodiscard]] LOCKSTEP_HD int rootOf(int node) const {
+    for (int next = readAtomically(parent[node]); next != node;) {
+      const int after = readAtomically(parent[next]);
+      if (after != next) atomicMinimum(parent[node], after);
+      node = std::exchange(next, after);
     }
-    return k;
+    return node;
+  }
+
+  // If another thread has hung the later root elsewhere meanwhile, that place is joined next.
+  LOCKSTEP_HD void join(int a, int b) const {
+    for (;;) {
+      a = rootOf(a);
+      b = rootOf(b);
+      if (a == b) return;
+      const int later = greater(a, b);
+      b = lesser(a, b);
+      a = atomicMinimum(parent[later], b);
+      if (a == later) return;
+    }
   }
 };
 

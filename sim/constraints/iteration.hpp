@@ -2,6 +2,7 @@
 // stays on the device and the host never waits for it.
 //
 // A Method has a `problem`, and supplies:
+//   prepare(team)       optional: whatever setUp needs
 //   setUp(k)            whatever it keeps for a contact; returns c
 //   refresh(team, n)    makes slip() current, after n iterations
 //   slip(k), friction(k)
@@ -53,6 +54,7 @@ struct Solve {
     const SolverLimits& limits = problem.limits;
     const int count = problem.count();
     ResidualLog log(problem);
+    if constexpr (requires { method.prepare(team); }) method.prepare(team);
     const Residual residual(team, method);
     // One thread reads the clock, so that all leave the loop together.
     const auto outOfTime = [&] {

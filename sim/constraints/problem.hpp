@@ -3,10 +3,11 @@
 // offers, for contact k:
 //
 //   friction(k), constant(k)   μ and c
-//   stiffness(k)               what the step sizes come from
+//   findCrowding(team, out), stiffness(k, rule, crowding)   what the step sizes come from
 //   follow(team, count, P)     takes note of new percussions, after which slip(k) is ξ
-//   sweep(team, colors, P, R, changed)   Gauss-Seidel in place, calling changed(k, P′ − P)
-//   forEachLink(k, visit)      enough of the contacts that it affects to tie its island together
+//   followByColor(team, colors, P)   the same, for a solver that has colours
+//   sweep(team, colors, P, R)  Gauss-Seidel in place
+//   nodes(count), nodeOf(k), forEachLink(k, visit)   a graph whose components are the islands
 //   forEachBlock(k, visit)     G's 3 × 3 blocks in that row, where those of one column add up
 #pragma once
 
@@ -26,9 +27,15 @@ template <class Real>
 struct Workspace {
   Vec3<Real>* previous;  // P before the last sweep, for the classic tolerances
 
-  Vec3<Real>* change;  // for `accelerated`
-  Vec3<Real>* before;
+  Vec3<Real>* ahead;  // P with momentum
+
+  Vec3<Real>* before;  // for `accelerated`
+  BodyVelocity<Real>* velocityBefore;
   Islands islands;
+
+  Vec3<Real>* restartTerms;  // for `apgd`
+  Real* deSaxce;
+  Real* crowding;
 
   Real* matrix;  // for the dense solvers: G by rows, with c, μ and ξ
   Vec3<Real>* constant;
@@ -64,11 +71,13 @@ template <class Real, class Executor>
 using Solver = void (*)(Executor& executor, const Problem<Real>& problem,
                         const DelassusOperator<Real>& delassus);
 
+enum class Momentum { none, betweenSweeps, apgd };
+
 // What a solver needs its caller to provide.
 struct SolverNeeds {
   bool matrix = false;
-  bool colorOrder = false;  // is faster if the contacts are stored by colour
-  bool momentum = false;
+  bool colorOrder = false;  // sweeps by colour, and so has the contacts stored that way
+  Momentum momentum = Momentum::none;
 };
 
 }  // namespace lockstep

@@ -64,13 +64,15 @@ LOCKSTEP_HD Vec3<Real> gaussSeidelUpdate(Vec3<Real> p, Vec3<Real> xi, Vec3<Real>
   return prox<Real>({normal, stepped.y, stepped.z}, friction);
 }
 
-// Π(z), the Euclidean projection on the friction cone |z_T| ≤ μ z_N.
+// Π(z), the nearest point in the friction cone |z_T| ≤ μ z_N. The square of a tangential distance
+// counts `weight` times.
 template <class Real>
-LOCKSTEP_HD Vec3<Real> projectOnCone(Vec3<Real> z, Real friction) {
+LOCKSTEP_HD Vec3<Real> projectOnCone(Vec3<Real> z, Real friction, Real weight = 1) {
   const Real tangential = tangentialLength(z);
-  if (friction * tangential <= -z.x) return {};
+  const Real slope = weight * friction;
+  if (slope * tangential <= -z.x) return {};
   if (tangential <= friction * z.x) return z;
-  const Real normal = (z.x + friction * tangential) / (1 + friction * friction);
+  const Real normal = (z.x + slope * tangential) / (1 + slope * friction);
   const Real scale = friction * normal / tangential;
   return {normal, scale * z.y, scale * z.z};
 }

@@ -31,10 +31,13 @@ class Residual {
       const Islands& islands = problem.work.islands;
       islands.find(team, count, method.delassus);
       if (problem.movesBodies) {
-        islands.sum(team, count, term, [](Island& island, double sum) { island.scale = sum; });
-        islands.sum(team, count, start, [](Island& island, double sum) {
-          if (island.scale == 0) island.scale = sum;
-        });
+        islands.sum(
+            team, count, method.nodes(),
+            [&](int k) {
+              const double closing = term(k);
+              return std::array{closing, start(k)};
+            },
+            [](Island& island, auto sums) { island.scale = sums[0] != 0 ? sums[0] : sums[1]; });
         return;
       }
     }
@@ -57,13 +60,14 @@ class Residual {
     if constexpr (FindsIslands<Method>) {
       const Islands& islands = problem.work.islands;
       if (problem.movesBodies) {
-        islands.sum(team, count, term,
-                    [](Island& island, double sum) { island.residual = ratio(sum, island.scale); });
-        const auto ofIsland = [&](int k) {
-          const double residual = islands.isFirst(k) ? islands.records[k].residual : 0;
+        islands.sum(
+            team, count, method.nodes(), [&](int k) { return std::array{term(k)}; },
+            [](Island& island, auto sums) { island.residual = ratio(sums[0], island.scale); });
+        const auto ofIsland = [&](int node) {
+          const double residual = islands.isFirst(node) ? islands.records[node].residual : 0;
           return std::isnan(residual) ? HUGE_VAL : residual;
         };
-        return team.reduce(count, ofIsland, Larger{});
+        return team.reduce(method.nodes(), ofIsland, Larger{});
       }
     }
     return ratio(team.reduce(count, term, Plus{}), scale_);

@@ -27,13 +27,14 @@ class AssembledProblem {
       problem_.colors = {colors, hold(std::move(coloring.start)), hold(std::move(coloring.order))};
     }
     std::visit([&](const auto& form) { delassus_ = delassusFor(form); }, problem.form);
-    executor_.reserve(problem.count() + 1);
+    nodes_ = std::visit([&](const auto& any) { return any.nodes(problem.count()); }, delassus_);
+    executor_.reserve(std::max(problem.count(), nodes_) + 1);
   }
 
   // Every run begins from the problem's initial percussions.
   SolverRun run(Solver<Real, Executor> solver, const SolverLimits& limits) {
     constexpr int mostSamples = 1 << 18;
-    workspace_.fit(problem_.capacity, needs_, limits);
+    workspace_.fit(problem_.capacity, nodes_, needs_, limits);
     Problem<Real> problem = problem_;
     problem.work = workspace_.arrays();
     problem.limits = limits;
@@ -96,6 +97,7 @@ class AssembledProblem {
 
   Executor executor_;
   SolverNeeds needs_;
+  int nodes_ = 0;
   std::vector<Vec3<Real>> start_;
   Arena<Executor> arena_;
   WorkspaceStore<Real, Executor> workspace_;

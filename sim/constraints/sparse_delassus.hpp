@@ -10,6 +10,7 @@ namespace lockstep {
 template <class Real>
 struct SparseDelassus {
   static constexpr bool relaxingKeepsSlips = false;
+  static constexpr bool holdsTensors = false;
 
   // As in BlockProblem.
   int* rowStart;
@@ -20,12 +21,21 @@ struct SparseDelassus {
 
   Vec3<Real>* slips;
 
+  template <class Task>
+  void specialized(Task task) const {
+    task(*this);
+  }
+
   [[nodiscard]] LOCKSTEP_HD Real friction(int k) const { return frictions[k]; }
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> constant(int k) const { return constants[k]; }
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> slip(int k) const { return slips[k]; }
 
+  template <class Team>
+  LOCKSTEP_TASK void findCrowding(Team& /*team*/, Real* /*crowding*/) const {}
+
   // The bound is Gershgorin's: the sum of magnitudes along each row of G.
-  [[nodiscard]] LOCKSTEP_HD DelassusDiagonal<Real> stiffness(int k) const {
+  [[nodiscard]] LOCKSTEP_HD DelassusDiagonal<Real> stiffness(
+      int k, StepRule /*rule*/, const Real* /*crowding*/ = nullptr) const {
     const auto size = [](Vec3<Real> v) { return std::abs(v.x) + std::abs(v.y) + std::abs(v.z); };
     DelassusDiagonal<Real> sum{};
     forEachBlock(k, [&](int column, const Mat3<Real>& block) {
@@ -48,24 +58,34 @@ struct SparseDelassus {
     });
   }
 
-  template <class Team, class Changed>
-  LOCKSTEP_TASK void sweep(Team& team, const Colors& colors, Vec3<Real>* percussion,
-                           const StepSizes<Real>* steps, Changed changed) const {
-    colors.forEachBetweenTiles(team,
-                               [&](int k, int) { changed(k, relax(k, percussion, steps[k])); });
+  template <class Team>
+  LOCKSTEP_TASK void followByColor(Team& team, const Colors& colors,
+                                   const Vec3<Real>* percussion) const {
+    follow(team, colors.contacts(), percussion);
   }
 
-  LOCKSTEP_HD Vec3<Real> relax(int k, Vec3<Real>* percussion, StepSizes<Real> steps) const {
+  template <class Team>
+  LOCKSTEP_TASK void sweep(Team& team, const Colors& colors, Vec3<Real>* percussion,
+                           const StepSizes<Real>* steps) const {
+    colors.forEachBetweenTiles<1>(team, [&](const Patch<1>& patch) {
+      const int k = patch.contacts[0];
+      relax(k, percussion, steps[k]);
+    });
+  }
+
+  LOCKSTEP_HD void relax(int k, Vec3<Real>* percussion, StepSizes<Real> steps) const {
     Vec3<Real> sum = constants[k];
     Vec3<Real> normalColumn{};
     forEachBlock(k, [&](int column, const Mat3<Real>& block) {
       sum += block * percussion[column];
       if (column == k) normalColumn = {block.x.x, block.y.x, block.z.x};
     });
-    const Vec3<Real> before = percussion[k];
-    percussion[k] = gaussSeidelUpdate(before, sum, normalColumn, steps, frictions[k]);
-    return percussion[k] - before;
+    percussion[k] = gaussSeidelUpdate(percussion[k], sum, normalColumn, steps, frictions[k]);
   }
+
+  // Islands are made of contacts.
+  [[nodiscard]] LOCKSTEP_HD int nodes(int count) const { return count; }
+  [[nodiscard]] LOCKSTEP_HD int nodeOf(int k) const { return k; }
 
   template <class Visit>
   LOCKSTEP_HD void forEachLink(int k, Visit visit) const {

@@ -15,14 +15,17 @@ struct DelassusDiagonal {
 
 // Jacobi is stable for R < 2 / bound, and Gauss-Seidel for R < 2 / diagonal. Over-relaxing the
 // normal propagates a load through a deep pile several times faster, but can cycle where the normal
-// is coupled to the tangents, as at a box's corner.
-enum class StepRule { jacobi, gaussSeidel, overRelaxed };
+// is coupled to the tangents, as at a box's corner. With full momentum, Jacobi is stable only
+// for R < 4/3 / bound.
+enum class StepRule { jacobi, withMomentum, gaussSeidel, overRelaxed };
 
 template <class Real>
 LOCKSTEP_HD StepSizes<Real> stepSizesFor(const DelassusDiagonal<Real>& stiffness, StepRule rule,
                                          double relaxation) {
   constexpr Real stableStep = 1.7;
-  const Real boundShare = rule == StepRule::jacobi ? 1 / stableStep : 0;
+  const Real boundShare = rule == StepRule::jacobi         ? 1 / stableStep
+                          : rule == StepRule::withMomentum ? 1 / Real(1.3)
+                                                           : 0;
   const auto step = [&](Real scale, Real diagonal, Real bound) {
     const Real largest = std::fmax(diagonal, boundShare * bound);
     // A row of zeros has no scale, and any step suits it.

@@ -13,14 +13,22 @@ class WorkspaceStore {
  public:
   [[nodiscard]] const Workspace<Real>& arrays() const { return arrays_; }
 
-  // Throws InputError, and keeps what it had, if the arrays would not fit.
-  void fit(int capacity, SolverNeeds needs, const SolverLimits& limits) {
+  // `nodes` is the operator's. Throws InputError, and keeps what it had, if the arrays would not
+  // fit.
+  void fit(int capacity, int nodes, SolverNeeds needs, const SolverLimits& limits) {
     const auto sizeIf = [&](bool needed) { return needed ? capacity : 0; };
     Workspace<Real> arrays = arrays_;
     Arena<Executor> vectors;
     vectors.allocate(sizeIf(limits.classic()), arrays.previous);
-    vectors.allocate(sizeIf(needs.momentum), arrays.change, arrays.before, arrays.islands.firstOf,
-                     arrays.islands.records, arrays.islands.terms);
+    const bool sweeps = needs.momentum == Momentum::betweenSweeps;
+    const bool apgd = needs.momentum == Momentum::apgd;
+    Islands& islands = arrays.islands;
+    vectors.allocate(sizeIf(sweeps || apgd), arrays.ahead);
+    vectors.allocate(sizeIf(sweeps), arrays.before, islands.ofContact);
+    vectors.allocate(Island::mostSums * sizeIf(sweeps), islands.terms);
+    vectors.allocate(sweeps ? nodes : 0, arrays.velocityBefore, islands.parent, islands.records);
+    vectors.allocate(sizeIf(apgd), arrays.restartTerms, arrays.deSaxce);
+    vectors.allocate(apgd ? nodes : 0, arrays.crowding);
 
     // The matrix may take most of the memory, so it is reallocated only when its size changes.
     if (const int size = sizeIf(needs.matrix); size != denseSize_) {

@@ -119,6 +119,23 @@ class HostExecutor {
     return std::accumulate(partial.begin(), partial.end(), 0.0, combine);
   }
 
+  // Calls commit(key, values) until it has had all of each key's values, some of them combined
+  // first, and from several threads. valueOf(i) is an array, whose elements are folded from 0. The
+  // grouping varies, so `combine` must be exact.
+  template <class KeyOf, class ValueOf, class Combine, class Commit>
+  void reduceByKey(int count, KeyOf keyOf, ValueOf valueOf, Combine combine, Commit commit) const {
+    constexpr int chunk = 256;
+    loop(divideRoundingUp(count, chunk), count >= smallestSharedLoop, [&](int c) {
+      for (int i = c * chunk, end = std::min(count, i + chunk); i < end;) {
+        const int key = keyOf(i);
+        auto run = valueOf(i);
+        while (++i < end && keyOf(i) == key)
+          std::ranges::transform(run, valueOf(i), run.begin(), combine);
+        commit(key, run);
+      }
+    });
+  }
+
  private:
   struct OneThread {
     template <class Task>

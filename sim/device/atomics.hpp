@@ -18,6 +18,19 @@ LOCKSTEP_HD void atomicMinimum(std::uint64_t& target, std::uint64_t value) {
 #endif
 }
 
+// Returns the old value.
+LOCKSTEP_HD int atomicMinimum(int& target, int value) {
+#ifdef __CUDA_ARCH__
+  return atomicMin(&target, value);
+#else
+  const std::atomic_ref shared(target);
+  int seen = shared;
+  while (value < seen && !shared.compare_exchange_weak(seen, value)) {
+  }
+  return seen;
+#endif
+}
+
 LOCKSTEP_HD void setBitsAtomically(std::uint64_t& target, std::uint64_t bits) {
 #ifdef __CUDA_ARCH__
   atomicOr(reinterpret_cast<unsigned long long*>(&target), bits);
@@ -26,12 +39,18 @@ LOCKSTEP_HD void setBitsAtomically(std::uint64_t& target, std::uint64_t bits) {
 #endif
 }
 
-// Returns the old value.
-LOCKSTEP_HD int incrementAtomically(int& target) {
+// Increments a counter that all threads share, and returns its old value. An address takes about
+// one atomic in a nanosecond, so the lanes of a warp make one together.
+LOCKSTEP_HD std::uint64_t takeTicket(std::uint64_t& counter) {
 #ifdef __CUDA_ARCH__
-  return atomicAdd(&target, 1);
+  const unsigned active = __activemask();
+  const int before = __popc(active & ((1U << threadIdx.x % 32) - 1));
+  unsigned long long first = 0;
+  if (before == 0)
+    first = atomicAdd(reinterpret_cast<unsigned long long*>(&counter), __popc(active));
+  return __shfl_sync(active, first, __ffs(active) - 1) + before;
 #else
-  return std::atomic_ref(target).fetch_add(1, std::memory_order_relaxed);
+  return std::atomic_ref(counter).fetch_add(1, std::memory_order_relaxed);
 #endif
 }
 
@@ -43,25 +62,10 @@ LOCKSTEP_HD void addAtomically(std::uint64_t& target, std::uint64_t value) {
 #endif
 }
 
-// For a target that many threads add to. The lanes of a warp that share it make one addition.
-LOCKSTEP_HD void addTogether(std::uint64_t& target, std::uint64_t value) {
+template <class Integer>
+LOCKSTEP_HD Integer readAtomically(Integer& source) {
 #ifdef __CUDA_ARCH__
-  const unsigned active = __activemask();
-  const unsigned peers = __match_any_sync(active, reinterpret_cast<unsigned long long>(&target));
-  const int lane = threadIdx.x % 32;
-  if (__popc(peers) > 16) {
-    std::uint64_t sum = 0;
-    for (unsigned left = peers; left != 0; left &= left - 1)
-      sum += __shfl_sync(peers, value, __ffs(left) - 1);
-    value = lane == __ffs(peers) - 1 ? sum : 0;
-  }
-#endif
-  if (value != 0) addAtomically(target, value);
-}
-
-LOCKSTEP_HD std::uint64_t readAtomically(std::uint64_t& source) {
-#ifdef __CUDA_ARCH__
-  return static_cast<volatile std::uint64_t&>(source);
+  return static_cast<volatile Integer&>(source);
 #else
   return std::atomic_ref(source).load(std::memory_order_relaxed);
 #endif

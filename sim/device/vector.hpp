@@ -56,6 +56,14 @@ LOCKSTEP_HD Vec3<Real> cross(Vec3<Real> a, Vec3<Real> b) {
   return {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
 }
 
+// base + a × b, in six fused operations.
+template <class Real>
+LOCKSTEP_HD Vec3<Real> addCross(Vec3<Real> base, Vec3<Real> a, Vec3<Real> b) {
+  return {multiplyAdd(a.y, b.z, multiplyAdd(-a.z, b.y, base.x)),
+          multiplyAdd(a.z, b.x, multiplyAdd(-a.x, b.z, base.y)),
+          multiplyAdd(a.x, b.y, multiplyAdd(-a.y, b.x, base.z))};
+}
+
 template <class Real>
 LOCKSTEP_HD Real length(Vec3<Real> v) {
   return std::sqrt(dot(v, v));

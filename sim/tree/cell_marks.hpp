@@ -16,13 +16,13 @@ template <class Real, class Executor>
 std::vector<CellMark> cellMarks(Executor& executor, Tree<Real> tree, DisplayMapping mapping,
                                 int most) {
   const typename Executor::template Buffer<CellMark> buffer(most);
-  const typename Executor::template Buffer<int> counter(1);
+  const typename Executor::template Buffer<std::uint64_t> counter(1);
   CellMark* const marks = buffer.data();
-  int* const found = counter.data();
+  std::uint64_t* const found = counter.data();
   const int cells = 2 * executor.download(tree.counts, 1).front().leaves;
 
   for (int largest = 2 * (tree.problem.count / std::max(most, 1)) + 1; most > 0; largest *= 2) {
-    executor.upload(found, std::vector{0});
+    executor.upload(found, std::vector<std::uint64_t>(1));
     executor.forEach(cells, [=] LOCKSTEP_TASK(int index) {
       const Cell<Real> cell = tree.cells[index];
       const int pair = index - index % 2;
@@ -33,11 +33,11 @@ std::vector<CellMark> cellMarks(Executor& executor, Tree<Real> tree, DisplayMapp
         return (mapping.scale * (corner.xyz().template as<double>() - mapping.origin))
             .template as<float>();
       };
-      const int slot = incrementAtomically(*found);
+      const auto slot = static_cast<int>(takeTicket(*found));
       if (slot < most)
         marks[slot] = {mapped(tree.bounds[index].low), mapped(tree.bounds[index].high), cell.count};
     });
-    const int count = executor.download(found, 1).front();
+    const auto count = static_cast<int>(executor.download(found, 1).front());
     if (count > most) continue;
     // Sorted, because the order in which threads found the cells would change the picture's last
     // bits.

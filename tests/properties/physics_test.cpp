@@ -28,7 +28,9 @@ void checkProjections() {
   const double size = length(exact);
 
   for (const bool onCone : {false, true}) {
-    const auto project = onCone ? projectOnCone<Real> : prox<Real>;
+    const auto project = [&](Vec3<Real> z, Real mu) {
+      return onCone ? projectOnCone(z, mu) : prox(z, mu);
+    };
     const Vec3d image = project(point, friction).template as<double>();
     RC_ASSERT(image.x >= 0);
     RC_ASSERT(tangentialLength(image) <= friction * image.x * (1 + rounding));

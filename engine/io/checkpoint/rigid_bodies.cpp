@@ -170,7 +170,13 @@ void checkWalls(const World& world) {
 void checkContacts(const World& world, const std::vector<bool>& fixed) {
   // A colour of 64 or more means that the contact is uncoloured.
   constexpr int colors = 64;
-  std::vector<std::uint64_t> colorsTaken(world.rigidBodies.size());
+  // Only the points of one patch share a colour. They have one partner, or all are on walls.
+  struct Taken {
+    std::uint64_t byAll = 0;
+    std::uint64_t byLastPartner = 0;
+    int lastPartner = -1;
+  };
+  std::vector<Taken> colorsTaken(world.rigidBodies.size());
   std::pair previous{0, 0};
   for (std::size_t i = 0; i < world.contacts.size(); ++i) {
     const CachedContact& contact = world.contacts[i];
@@ -178,12 +184,16 @@ void checkContacts(const World& world, const std::vector<bool>& fixed) {
     requireOfRow(contact.body < contact.partner && ends >= previous, "contact", i,
                  "is out of order");
     previous = ends;
-    for (const int body : {contact.body, contact.partner}) {
+    for (const auto& [body, other] : {ends, std::pair{contact.partner, contact.body}}) {
       if (body >= world.count() || fixed[body] || contact.color >= colors) continue;
+      Taken& taken = colorsTaken[body];
+      const int partner = std::min(other, world.count());
+      if (std::exchange(taken.lastPartner, partner) != partner) taken.byLastPartner = 0;
       const std::uint64_t bit = std::uint64_t{1} << contact.color;
-      requireOfRow((colorsTaken[body] & bit) == 0, "contact", i,
+      requireOfRow((taken.byAll & ~taken.byLastPartner & bit) == 0, "contact", i,
                    "has the colour of another on the same body");
-      colorsTaken[body] |= bit;
+      taken.byAll |= bit;
+      taken.byLastPartner |= bit;
     }
   }
 }

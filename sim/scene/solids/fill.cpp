@@ -64,7 +64,9 @@ std::optional<Vec3d> findFreePlace(double radius, const Region& region, const Wo
       return clearance(place, world.rigidBodies[body], world.bodies[body].position) < radius;
     };
     const auto meetsWall = [&](const Wall& wall) { return clearance(place, wall) < radius; };
-    if (region.holds(own, radius) && !grid.anyNear(place, radius, meetsBody) &&
+    // In a crowd, a body in the place's own cell nearly always settles the matter.
+    if (region.holds(own, radius) && !grid.anyNear(place, 0, meetsBody) &&
+        !grid.anyNear(place, radius, meetsBody) &&
         std::none_of(walls.begin(), walls.end(), meetsWall))
       return place;
   }

@@ -31,8 +31,10 @@ template <class Real>
 LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, double time) {
   const int body = system.grid.bodyOfSlot[slot];
   BodyVelocity<Real>& free = system.delassus.freeVelocity[slot];
+  InertiaTensor<Real>* const tensors = system.delassus.inverseInertia;
   if (system.traits[body].fixed != 0) {
     free = {};
+    if (tensors != nullptr) tensors[slot] = {};
     return;
   }
   const Shape<Real> shape = system.state.shape[body];
@@ -54,105 +56,69 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, double 
         integrateGyroscopic(angularVelocity, shape.template as<double>().inertia(), system.dt) -
         angularVelocity;
     velocity.angular = rotated(change, then).template as<Real>();
-    velocity.inverseInertia = BodyVelocity<Real>::needsTensor;
 
     const Quaternion<Real> q = then.template as<Real>();
     const Vec3<Real> own = (1 / mass) * Vec3<Real>{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
     const auto row = [&](int axis) {
       return rotated(componentProduct(own, rotated(unitVector<Real>(axis), inverse(q))), q);
     };
-    system.delassus.inverseInertia[slot] = {row(0), row(1), row(2)};
+    const Mat3<Real> m{row(0), row(1), row(2)};
+    tensors[slot] = {{m.x.x, m.y.y, m.z.z}, {m.y.z, m.z.x, m.x.y}};
+  } else if (tensors != nullptr) {
+    tensors[slot] = InertiaTensor<Real>::isotropic(velocity.inverseInertia);
   }
   free = velocity;
-}
-
-// A Contact's first side must be movable, so the sides are swapped if the earlier body is
-// kinematic.
-template <class Real>
-LOCKSTEP_HD Contact<Real> contactOf(Ends ends, const ContactPoint<Real>& contactPoint,
-                                    Vec3<Real> laterLeverArm, Real friction) {
-  using Side = typename Contact<Real>::Side;
-  const Side earlier{contactPoint.leverArm, ends.earlier < 0 ? noBody : ends.earlier};
-  const Side later{laterLeverArm, ends.later < 0 ? noBody : ends.later};
-  if (ends.earlier < 0) return {-contactPoint.normal, friction, {later, earlier}};
-  return {contactPoint.normal, friction, {earlier, later}};
-}
-
-// A body's incidence list is ordered by colour, so counting the lower bits of its colour mask gives
-// each contact's index without a sort.
-template <class Real>
-LOCKSTEP_HD void listIncidences(const RigidSystem<Real>& system, int k,
-                                const Contact<Real>& contact, std::uint32_t color) {
-  contact.forEachSide([&](int side) {
-    const int slot = contact.sides[side].body;
-    const std::int64_t* const start = system.delassus.incidenceStart + slot;
-    const std::int64_t place =
-        color < colorCount
-            ? start[0] + countBits(system.colorsTaken[slot] & ((std::uint64_t{1} << color) - 1))
-            : start[1] - system.uncolored[slot]--;
-    system.delassus.incidences[place] = {static_cast<unsigned>(side), k};
-  });
 }
 
 template <class Real>
 LOCKSTEP_HD void assembleContact(const RigidSystem<Real>& system, int k) {
   const int index = system.contactPointOf(k);
-  const ContactPoint<Real> contactPoint = system.list().contactPoints[index];
   const Ends ends = system.ends[index];
-  const Contact<Real> contact = contactOf(
-      ends, contactPoint, system.encounters[index].laterLeverArm, surfaceOf(system, ends).friction);
-  const ContactMotion<Real> approach(system, contact, index);
+  const Vec3<Real> force = system.list().contactPoints[index].force;
+  const Contact<Real> contact = contactAt(system, index, surfaceOf(system, ends).friction);
+  system.delassus.bias[k] =
+      ContactMotion<Real>(system, contact, index).bias(system.notes->hasImpacts != 0);
   system.delassus.contacts[k] = contact;
-  system.delassus.bias[k] = approach.bias(false);
-  if (approach.timeOfImpact() < Real(INFINITY)) setFlags(system.notes->hasImpacts, 1);
 
   // The warm start is force × duration. The duration is capped, because an impact's force from a
   // far shorter step would become a huge impulse in this one.
   const double span = system.handover->memory.forceSpan;
   const auto duration = static_cast<Real>(span > 0 ? std::fmin(system.dt, 16 * span) : system.dt);
   system.problem.percussion[k] =
-      prox(contact.frame() * ((ends.earlier < 0 ? -duration : duration) * contactPoint.force),
-           contact.friction);
-  if (const std::uint32_t color = system.colorOf[index]; color < colorCount)
-    listIncidences(system, k, contact, color);
+      prox(contact.frame() * ((ends.earlier < 0 ? -duration : duration) * force), contact.friction);
+}
+
+// Sorts the contacts' sides by body.
+template <class Real, class Executor>
+void listIncidences(Executor& executor, RigidSystem<Real> system) {
+  const int bodies = system.state.count;
+  const int sides = 2 * system.problem.capacity;
+  executor.forEach(sides, [=] LOCKSTEP_TASK(int i) {
+    const int body =
+        i / 2 < system.count() ? system.delassus.contacts[i / 2].sides[i % 2].body : noBody;
+    system.sortKeys[i] = body != noBody ? body : bodies;
+  });
+  executor.sort(system.sortKeys, system.sortedKeys, system.delassus.incidences, sides,
+                static_cast<int>(std::bit_width(static_cast<unsigned>(bodies))));
+  executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int slot) {
+    system.delassus.incidenceStart[slot] =
+        lowerBound(system.sortedKeys, 0, sides, static_cast<std::uint32_t>(slot));
+  });
 }
 
 template <class Real, class Executor>
 void assembleProblem(Executor& executor, RigidSystem<Real> system) {
-  const int bodies = system.state.count;
-  const Colors colors = system.problem.colors;
-  executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int i) {
-    if (i == bodies) {
-      system.delassus.incidenceStart[bodies] = 0;
-      return;
-    }
-    assembleBody(system, i, system.dt / 2);
-    system.delassus.incidenceStart[i] = countBits(system.colorsTaken[i]) + system.uncolored[i];
+  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int slot) {
+    if (!system.halted() && system.notes->hasImpacts != 0)
+      system.impacts[slot] = firstImpactOf(system, slot);
+    const double share = system.halted() ? 0.5 : impactOf(system, slot).turnsAt / system.timeStep();
+    assembleBody(system, slot, share * system.dt);
   });
-  executor.exclusiveScan(system.delassus.incidenceStart, bodies + 1);
-
   executor.forEach(system.problem.capacity, [=] LOCKSTEP_TASK(int k) {
     if (k < system.count()) assembleContact(system, k);
   });
-  executor.forEach(1, [=] LOCKSTEP_TASK(int) {
-    for (int i = colors.start[colors.groups() - 1]; i < system.count(); ++i) {
-      const int k = colors.order != nullptr ? colors.order[i] : i;
-      listIncidences(system, k, system.delassus.contacts[k], beyondColors);
-    }
-  });
-
-  executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
-    if (!system.halted() && system.notes->hasImpacts != 0)
-      system.impacts[slot] = firstImpactOf(system, slot);
-  });
-  executor.forEach(system.onlySpheres ? 0 : bodies, [=] LOCKSTEP_TASK(int slot) {
-    const double share = impactOf(system, slot).turnsAt / system.timeStep();
-    if (!system.halted() && share != 0.5) assembleBody(system, slot, share * system.dt);
-  });
-  executor.forEach(system.problem.capacity, [=] LOCKSTEP_TASK(int k) {
-    if (k < system.count() && system.notes->hasImpacts != 0)
-      system.delassus.bias[k] = ContactMotion<Real>(system, k).bias(true);
-  });
+  if (system.problem.colors.order != nullptr || system.mayGainEnergy())
+    listIncidences(executor, system);
 }
 
 }  // namespace lockstep

@@ -1,73 +1,97 @@
 // Contact matching and incremental graph colouring. Each contact point inherits its force (the warm
-// start) and colour from the last step, new ones are coloured, and all are sorted into the groups
-// of colors.hpp. A pile at rest has almost no new contacts, so this costs little.
+// start) from the last step, and each patch its colour. New patches are coloured, and all are
+// sorted into the groups of colors.hpp. A pile at rest has almost no new ones, so this costs
+// little.
 #pragma once
 
+#include <utility>
+
 #include "sim/device/atomics.hpp"
-#include "sim/step/rigid/system.hpp"
+#include "sim/step/rigid/impacts.hpp"
 
 namespace lockstep {
 
-// The contact point between two bodies that is nearest to `leverArm`, or −1 if there is none. It
-// may be listed under either body.
-template <class Real>
-LOCKSTEP_HD int nearestContact(const ContactList<Real>& list, int bodyCount, int earlier, int later,
-                               Vec3<Real> leverArm) {
-  int nearest = -1;
-  Real least = 0;
+// The points that touched between two bodies, which may be listed under either.
+template <class Real, class Visit>
+LOCKSTEP_HD void forEachPointBetween(const ContactList<Real>& list, int bodyCount, int earlier,
+                                     int later, Visit visit) {
+  bool found = false;
   const auto search = [&](ContactRange range, int partner) {
     for (int i = range.first; i < range.end; ++i) {
       if (list.contactPoints[i].partner != partner || !list.contactPoints[i].touches) continue;
-      const Vec3<Real> apart = list.contactPoints[i].leverArm - leverArm;
-      if (nearest >= 0 && dot(apart, apart) >= least) continue;
-      nearest = i;
-      least = dot(apart, apart);
+      found = true;
+      visit(i, list.contactPoints[i]);
     }
   };
   search(list.ofBody[earlier], later);
-  if (nearest < 0 && later < bodyCount) search(list.ofBody[later], earlier);
-  return nearest;
+  if (!found && later < bodyCount) search(list.ofBody[later], earlier);
 }
 
-// A contact point matches an old one if each is the other's nearest. So no force or colour is
-// inherited twice, and the narrow phase needs no feature ids.
+// Of the contact points that it is shown, keeps the one nearest to a lever arm.
+template <class Real>
+struct NearestPoint {
+  Vec3<Real> leverArm;
+  int index = -1;
+  Real least = 0;
+
+  LOCKSTEP_HD void consider(int candidate, const ContactPoint<Real>& contactPoint) {
+    const Vec3<Real> apart = contactPoint.leverArm - leverArm;
+    if (index >= 0 && dot(apart, apart) >= least) return;
+    index = candidate;
+    least = dot(apart, apart);
+  }
+};
+
+// A contact point matches an old one if each is the other's nearest. So no force is inherited
+// twice, and the narrow phase needs no feature ids.
 template <class Real>
 LOCKSTEP_HD void inherit(const RigidSystem<Real>& system, int k) {
   const ContactList<Real> now = system.list();
   const ContactList<Real> last = system.lastList();
   const Ends ends = system.ends[k];
-  const auto nearestIn = [&, earlier = system.bodyAt(ends.earlier),
-                          later = system.bodyAt(ends.later)](const ContactList<Real>& list,
-                                                             Vec3<Real> leverArm) {
-    return nearestContact(list, system.state.count, earlier, later, leverArm);
-  };
-  ContactPoint<Real>& contactPoint = now.contactPoints[k];
-  const int before = nearestIn(last, contactPoint.leverArm);
+  const int earlier = system.bodyAt(ends.earlier);
+  const int later = system.bodyAt(ends.later);
+  NearestPoint<Real> before{now.contactPoints[k].leverArm};
   std::uint8_t color = notColored;
-  // Two spheres have only one point.
-  if (before >= 0 &&
-      (system.onlySpheres || nearestIn(now, last.contactPoints[before].leverArm) == k)) {
-    contactPoint.force = last.contactPoints[before].force;
-    if (last.contactPoints[before].color < colorCount) color = last.contactPoints[before].color;
+  forEachPointBetween(last, system.state.count, earlier, later,
+                      [&](int i, const ContactPoint<Real>& old) {
+                        before.consider(i, old);
+                        color = lesser(color, old.color);
+                      });
+  if (before.index >= 0) {
+    // Two spheres have only one point.
+    NearestPoint<Real> back{last.contactPoints[before.index].leverArm};
+    if (!system.onlySpheres)
+      forEachPointBetween(now, system.state.count, earlier, later,
+                          [&](int i, const ContactPoint<Real>& rival) { back.consider(i, rival); });
+    if (system.onlySpheres || back.index == k)
+      now.contactPoints[k].force = last.contactPoints[before.index].force;
   }
-  system.colorOf[k] = color;
-  if (color == notColored) return;
+
+  PlaceInPatch& place = system.places[k];
+  if (place.layer != 0) return;
+  if (!place.inherits || color >= colorCount) {
+    system.waiting[0][takeTicket(system.notes->waiting[0])] = k;
+    return;
+  }
+  place.color = color;
   ends.forEachFree(
       [&](int slot) { setBitsAtomically(system.colorsTaken[slot], std::uint64_t{1} << color); });
 }
 
-// Parallel colouring in the manner of Jones and Plassmann. In each round every uncoloured contact
-// bids for its two bodies with an atomic minimum. One that wins both takes the lowest colour that
-// neither uses. A bid is a hash of the contact's index, so the result is deterministic.
+// Parallel colouring in the manner of Jones and Plassmann. In each round every waiting patch bids
+// for its two bodies with an atomic minimum. One that wins both takes the lowest colour that
+// neither uses, and the others wait for the next round. A bid is a hash of the index of the patch's
+// first point, so the result does not depend on the order in which they wait.
 template <class Real>
-struct ColorNewContacts {
+struct ColorNewPatches {
   RigidSystem<Real> system;
 
   // A later round's bids are lower, so the old ones need no clearing.
   static LOCKSTEP_HD std::uint64_t bidOf(int k, std::uint32_t round) {
     std::uint32_t shuffled = static_cast<std::uint32_t>(k) * 0x9e3779b1U;
     shuffled = (shuffled ^ (shuffled >> 15U)) * 0x85ebca6bU;
-    return std::uint64_t{~round} << 32U | shuffled;
+    return std::uint64_t{~round - 1} << 32U | shuffled;
   }
 
   [[nodiscard]] LOCKSTEP_HD std::uint64_t freeColors(Ends ends) const {
@@ -76,51 +100,61 @@ struct ColorNewContacts {
     return ~taken;
   }
 
-  [[nodiscard]] LOCKSTEP_HD bool bid(int k, std::uint32_t round) const {
-    if (system.colorOf[k] != notColored) return false;
+  LOCKSTEP_HD void bid(int k, std::uint32_t round) const {
     const Ends ends = system.ends[k];
     if (freeColors(ends) == 0) {
-      system.colorOf[k] = beyondColors;
-      ends.forEachFree([&](int slot) { incrementAtomically(system.uncolored[slot]); });
-      return false;
+      system.places[k].color = beyondColors;
+      return;
     }
     ends.forEachFree([&](int slot) { atomicMinimum(system.claim[slot], bidOf(k, round)); });
-    return true;
   }
 
-  LOCKSTEP_HD void takeColor(int k, std::uint32_t round) const {
-    if (system.colorOf[k] != notColored) return;
+  // Returns whether it has to wait.
+  [[nodiscard]] LOCKSTEP_HD bool takeColor(int k, std::uint32_t round) const {
     const Ends ends = system.ends[k];
     bool won = true;
-    ends.forEachFree([&](int slot) { won = won && system.claim[slot] == bidOf(k, round); });
-    if (!won) return;
+    ends.forEachFree([&](int slot) { won &= system.claim[slot] == bidOf(k, round); });
+    if (!won) return system.places[k].color == notColored;
     const std::uint64_t free = freeColors(ends);
     const std::uint64_t lowest = free & (~free + 1);
-    system.colorOf[k] = static_cast<std::uint8_t>(countBits(lowest - 1));
+    system.places[k].color = static_cast<std::uint8_t>(countBits(lowest - 1));
     ends.forEachFree([&](int slot) { system.colorsTaken[slot] |= lowest; });
+    return false;
   }
 
   template <class Team>
   LOCKSTEP_TASK void operator()(Team& team) const {
-    const int count = system.count();
-    for (std::uint32_t round = 1;; ++round) {
-      if (team.reduce(
-              count, [&](int k) { return bid(k, round) ? 1.0 : 0.0; }, Larger{}) == 0)
-        break;
-      team.forEach(count, [&](int k) { takeColor(k, round); });
+    std::uint64_t* const counts = system.notes->waiting;
+    int* now = system.waiting[0];
+    int* next = system.waiting[1];
+    for (std::uint32_t round = 0; !system.halted() && counts[round % 2] > 0; ++round) {
+      const auto count = static_cast<int>(counts[round % 2]);
+      std::uint64_t& left = counts[1 - round % 2];
+      team.forEach(count, [&](int i) {
+        if (i == 0) left = 0;
+        bid(now[i], round);
+      });
+      team.forEach(count, [&](int i) {
+        if (const int k = now[i]; takeColor(k, round)) next[takeTicket(left)] = k;
+      });
+      now = std::exchange(next, now);
     }
   }
 };
 
+// By group, and within a group the largest patches first.
 template <class Real>
-LOCKSTEP_HD int groupOfContact(const RigidSystem<Real>& system, int k) {
+LOCKSTEP_HD std::uint32_t sortKeyOf(const RigidSystem<Real>& system, int k) {
   constexpr int tileSize = itemsPerTile<BodyVelocity<Real>>;
+  const Colors& colors = system.problem.colors;
   const Ends ends = system.ends[k];
   const int first = (ends.earlier >= 0 ? ends.earlier : ends.later) / tileSize;
   const int second = (ends.later >= 0 ? ends.later : ends.earlier) / tileSize;
-  const int color = system.colorOf[k];
-  const bool withinTile = first == second && color < colorCount;
-  return (withinTile ? first * colorCount : system.problem.colors.firstBetweenTiles()) + color;
+  const PlaceInPatch place = system.places[k];
+  const std::uint8_t color = system.places[k - place.layer].color;
+  const int tile = first == second && color < colorCount ? first : colors.tiles;
+  return static_cast<std::uint32_t>(colors.groupOf(tile, color, place.layer) + 1) * colors.layers -
+         place.size;
 }
 
 template <class Real, class Executor>
@@ -128,19 +162,22 @@ void colorContacts(Executor& executor, RigidSystem<Real> system) {
   const int capacity = system.problem.capacity;
   const Colors colors = system.problem.colors;
   executor.forEach(capacity, [=] LOCKSTEP_TASK(int k) {
-    if (k < system.count()) inherit(system, k);
+    if (k >= system.count()) return;
+    inherit(system, k);
+    noteSupport(system, k);
   });
-  executor.runAsTeam(Colors::teamWidth(capacity), ColorNewContacts<Real>{system});
+  executor.runAsTeam(Colors::teamWidth(capacity / colors.layers), ColorNewPatches<Real>{system});
 
   // The host does not know the count, so the whole buffer is sorted, with unused entries last.
+  const std::uint32_t unused = static_cast<std::uint32_t>(colors.groups()) * colors.layers;
   executor.forEach(capacity, [=] LOCKSTEP_TASK(int k) {
-    system.groupOf[k] = k < system.count() ? groupOfContact(system, k) : colors.groups();
+    system.sortKeys[k] = k < system.count() ? sortKeyOf(system, k) : unused;
   });
-  executor.sort(system.groupOf, system.sortedGroups, system.contactsByColor, capacity,
-                static_cast<int>(std::bit_width(static_cast<unsigned>(colors.groups()))));
+  executor.sort(system.sortKeys, system.sortedKeys, system.contactsByColor, capacity,
+                static_cast<int>(std::bit_width(unused)));
   executor.forEach(colors.groups() + 1, [=] LOCKSTEP_TASK(int group) {
-    colors.start[group] =
-        lowerBound(system.sortedGroups, 0, system.count(), static_cast<std::uint32_t>(group));
+    colors.start[group] = lowerBound(system.sortedKeys, 0, system.count(),
+                                     static_cast<std::uint32_t>(group) * colors.layers);
   });
 }
 

@@ -48,10 +48,8 @@ class ContactFinder {
     return isHasty(sweep) ? mayPass(sweep, gap) : gap <= reach;
   }
 
-  // Returns the time at which it found the points. Given that time, it finds them again with no
-  // search.
   template <class Take>
-  LOCKSTEP_TASK Real withNeighbour(int slot, std::optional<Real> knownTime, Take take) const {
+  LOCKSTEP_TASK void withNeighbour(int slot, Take take) const {
     const MidpointState<Real> other = system_.movers[slot];
     const int partner = system_.grid.bodyOfSlot[slot];
     const Sweep<Real> sweep = sweepPast(slot);
@@ -59,7 +57,7 @@ class ContactFinder {
     const auto found = Taking<Take>{take, system_.isFixed(partner) ? ~slot : slot, partner, sweep};
 
     if constexpr (onlySpheres) {
-      return sweep.run(
+      sweep.run(
           [&](Real time, Real /*margin*/) {
             ManifoldPoint<Real> point = pointBetweenSpheres<Real>(
                 motion.offsetAt(time), own_.innerRadius, {}, other.innerRadius);
@@ -72,23 +70,24 @@ class ContactFinder {
                         (point.gap + static_cast<Real>(2 * radii));
             return OnePoint{1, {point}};
           },
-          Straight{}, found, knownTime);
+          Straight{}, found);
     } else {
-      const Shape<Real> b = system_.state.shape[partner];
-      return sweep.run(
+      // As they were last posed, which is for the time at which the curving is asked.
+      PosedShape<Real> a;
+      PosedShape<Real> b{{}, {}, system_.state.shape[partner]};
+      sweep.run(
           [&](Real time, Real margin) {
-            return collide<Real>(
-                ownAt({}, time),
-                {-motion.offsetAt(time), orientationAt(slot, other.angularVelocity, time), b},
-                margin);
+            a = ownAt({}, time);
+            b = {-motion.offsetAt(time), orientationAt(slot, other.angularVelocity, time), b.shape};
+            return collide<Real>(a, b, margin);
           },
           [&](const ManifoldPoint<Real>& point, Real time) {
-            GapAcceleration<Real> curving = curvingAt(motion, point, time, b.radius);
-            if (b.kind() != ShapeKind::sphere)
-              curving.addAxes(b, orientationAt(slot, other.angularVelocity, time), false);
+            GapAcceleration<Real> curving = curvingAt(motion, point, time, b.shape.radius, false);
+            curving.addAxes(a.shape, a.orientation, true);
+            curving.addAxes(b.shape, b.orientation, false);
             return curving.inward();
           },
-          found, knownTime);
+          found);
     }
   }
 

@@ -43,7 +43,7 @@ class ContactStore {
   [[nodiscard]] int count() const { return handover().contactCount; }
 
   void configure(const Settings& settings, SolverNeeds needs) {
-    workspace_.fit(system_.problem.capacity, needs, settings.limits);
+    workspace_.fit(system_.problem.capacity, bodyCapacity_, needs, settings.limits);
     needs_ = needs;
     system_.stepTolerance = settings.stepTolerance;
     system_.problem.limits = settings.limits;
@@ -59,7 +59,7 @@ class ContactStore {
     const int capacity = contactCapacityFor(system_.state.count, contactsFound);
     const HostContactPoints<Real> contactPoints = downloadContactPoints();
     requireContactMemory(capacity, precisionOf<Real>, Executor::availableMemory());
-    workspace_.fit(capacity, needs_, system_.problem.limits);
+    workspace_.fit(capacity, bodyCapacity_, needs_, system_.problem.limits);
     // Free the old arrays first, so that old and new need not fit in memory together.
     forContacts_ = {};
     try {
@@ -119,9 +119,12 @@ class ContactStore {
     const double inverse = 1 / massUnit_;
     for (BodyVelocity<double>& body : form.freeVelocity) {
       body.inverseMass *= inverse;
-      if (body.inverseInertia > 0) body.inverseInertia *= inverse;
+      body.inverseInertia *= inverse;
     }
-    for (Mat3<double>& m : form.inverseInertia) m = {inverse * m.x, inverse * m.y, inverse * m.z};
+    for (auto& [diagonal, offDiagonal] : form.inverseInertia) {
+      diagonal = extend(inverse * diagonal.xyz());
+      offDiagonal = extend(inverse * offDiagonal.xyz());
+    }
     for (Vec3d& percussion : start) percussion = massUnit_ * percussion;
     return {std::move(form), std::move(start), true};
   }
@@ -147,7 +150,7 @@ class ContactStore {
     forBodies_.allocate(entryRowsFor(bodyCapacity_), s.entries);
     forBodies_.allocate(bodies, s.grid.cellOfBody, s.grid.cellOfSlot, s.grid.bodyOfSlot,
                         s.grid.slotOfBody, s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody,
-                        s.colorsTaken, s.claim, s.uncolored, s.delassus.freeVelocity,
+                        s.colorsTaken, s.claim, s.impactReports, s.delassus.freeVelocity,
                         s.delassus.velocity, s.grid.levelOfBody, s.rigidBodies[0], s.rigidBodies[1],
                         s.movers, s.impacts, s.averaging, s.moves);
     forBodies_.allocate(s.gravitates ? bodies : 0, s.accelerations[0], s.accelerations[1]);
@@ -171,6 +174,7 @@ class ContactStore {
     }
     system_.handover = constant(std::vector{Handover{world.motionTime, world.contactMemory,
                                                      static_cast<int>(world.contacts.size()), 0}});
+    system_.grid.margin = &system_.handover->memory.margin;
     system_.notes = constant(std::vector<StepNotes>(1));
   }
 
@@ -179,14 +183,14 @@ class ContactStore {
     RigidSystem<Real> s = system_;
     s.mostContactPoints =
         std::max(capacity, mostContactsIn(Executor::availableMemory(), precisionOf<Real>));
-    arena.allocate(capacity, s.lists[0].contactPoints, s.lists[1].contactPoints, s.ends, s.colorOf,
-                   s.groupOf, s.sortedGroups, s.contactsByColor, s.delassus.contacts,
+    arena.allocate(capacity, s.lists[0].contactPoints, s.lists[1].contactPoints, s.ends, s.places,
+                   s.found, s.waiting[0], s.waiting[1], s.contactsByColor, s.delassus.contacts,
                    s.delassus.bias, s.problem.percussion, s.problem.stepSizes, s.corrections,
                    s.aftermaths, s.encounters, s.pairs);
     const int sources = capacity + bodyCapacity_ + 1;
     arena.allocate(sources, s.pointStart);
-    arena.allocate(2 * static_cast<std::size_t>(capacity), s.delassus.incidences);
-    executor_.reserve(sources);
+    arena.allocate(2 * capacity, s.delassus.incidences, s.sortKeys, s.sortedKeys);
+    executor_.reserve(std::max(sources, 2 * capacity));
     s.problem.capacity = capacity;
     forContacts_ = std::move(arena);
     system_ = s;

@@ -1,6 +1,7 @@
 // Collision detection: sort the bodies into cells, list the pairs that may touch, and then list
 // their contact points. Each list is made by counting, a prefix sum, and filling. The narrow phase
-// has a thread for each pair, so that a body with many neighbours holds up no others.
+// has a thread for each pair, so that a body with many neighbours holds up no others. It is too
+// costly to run twice, so it sets its points aside as it counts them.
 #pragma once
 
 #include "sim/step/rigid/contact_finder.hpp"
@@ -28,7 +29,7 @@ LOCKSTEP_HD void findCell(const RigidSystem<Real>& system, int body) {
   const RigidBodyState state = midpointOf(system, body);
   const Real radius = sweptRadiusOf(system, body, state.velocity);
   const int index = grid.levelFor(system.traits[body].levelAtRest, radius);
-  const GridLevel level = grid.levels[index];
+  const GridLevel level = grid.levelAt(index);
   if (!level.holds(radius)) system.status().limitStep(2 * radius * level.cellsPerLength);
   grid.levelOfBody[body] = static_cast<std::uint8_t>(index);
   grid.cellOfBody[body] =
@@ -42,6 +43,9 @@ LOCKSTEP_HD void fillSlot(const RigidSystem<Real>& system, int slot) {
   const RigidBodyState state = midpointOf(system, body);
   const Shape<Real> shape = system.state.shape[body];
   system.grid.slotOfBody[body] = slot;
+  system.colorsTaken[slot] = 0;
+  system.claim[slot] = ~std::uint64_t{0};
+  system.impactReports[slot] = {};
   system.movers[slot] = {state.position, state.velocity, state.angularVelocity.template as<Real>(),
                          shape.innerRadius()};
 
@@ -128,28 +132,25 @@ void listPairs(Executor& executor, RigidSystem<Real> system) {
   });
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
     if (system.halted()) return;
-    CandidatePair<Real>* next = system.pairs + system.pairStart[slot];
+    CandidatePair* next = system.pairs + system.pairStart[slot];
     Neighbours(system, slot)
         .forEachPassed(
             [&](int other) {
               return ContactFinder<Real, onlySpheres>(system, slot).mayTouch(other);
             },
             [&](int other) {
-              *next++ = {slot, other, 0};
+              *next++ = {slot, other};
             });
   });
 }
 
-template <class Real>
-LOCKSTEP_HD std::int64_t& wallPointStart(const RigidSystem<Real>& system, int slot) {
-  return system.pointStart[system.pairStart[slot + 1] + slot];
-}
-
-// Stores a finder's points from `next` on, each described from the earlier body.
-template <class Real, class Finder>
-LOCKSTEP_TASK auto storingPoints(const RigidSystem<Real>& system, const Finder& finder,
-                                 std::int64_t& next) {
-  return [&](typename Finder::Found found) {
+// Calls find(take) for one source of points, counts them and sets them aside, each described from
+// the earlier body.
+template <class Real, class Finder, class Find>
+LOCKSTEP_TASK void setPointsAside(const RigidSystem<Real>& system, const Finder& finder, int source,
+                                  Find find) {
+  int points = 0;
+  find([&](typename Finder::Found found) {
     Ends ends{finder.end(), found.partnerEnd};
     if (found.partner < finder.body()) {
       const Vec3<Real> leverArm = found.point.leverArm;
@@ -158,16 +159,23 @@ LOCKSTEP_TASK auto storingPoints(const RigidSystem<Real>& system, const Finder& 
       found.encounter.velocity = -found.encounter.velocity;
       ends = {ends.later, ends.earlier};
     }
-    system.ends[next] = ends;
-    system.encounters[next] = found.encounter;
-    system.list().contactPoints[next++] = {
-        found.point.leverArm, found.partner, found.point.normal, found.point.gap, {}, notColored,
-        ContactState::open,   true};
-  };
+    const int ordinal = points++;
+    const std::uint64_t place = takeTicket(system.notes->foundCount);
+    if (place >= static_cast<std::uint64_t>(system.problem.capacity)) return;
+    system.found[place] = {found.point.leverArm,
+                           found.partner,
+                           found.point.normal,
+                           found.point.gap,
+                           found.encounter,
+                           ends,
+                           source,
+                           ordinal};
+  });
+  system.pointStart[source] = points;
 }
 
 template <bool onlySpheres, class Real, class Executor>
-void countPoints(Executor& executor, RigidSystem<Real> system) {
+void findPoints(Executor& executor, RigidSystem<Real> system) {
   using Finder = ContactFinder<Real, onlySpheres>;
   const int bodies = system.state.count;
   const int capacity = system.problem.capacity;
@@ -177,21 +185,19 @@ void countPoints(Executor& executor, RigidSystem<Real> system) {
       system.pointStart[index + bodies] = 0;
       return;
     }
-    CandidatePair<Real>& pair = system.pairs[index];
-    int points = 0;
-    pair.time = Finder(system, pair.slot).withNeighbour(pair.partnerSlot, {}, [&](const auto&) {
-      ++points;
-    });
-    system.pointStart[index + pair.slot] = points;
+    const CandidatePair pair = system.pairs[index];
+    const Finder finder(system, pair.slot);
+    setPointsAside(system, finder, index + pair.slot,
+                   [&](auto take) { finder.withNeighbour(pair.partnerSlot, take); });
   });
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
     if (system.halted()) {
       system.pointStart[slot] = 0;
       return;
     }
-    int points = 0;
-    Finder(system, slot).withWalls([&](const auto&) { ++points; });
-    wallPointStart(system, slot) = points;
+    const Finder finder(system, slot);
+    setPointsAside(system, finder, static_cast<int>(system.pairStart[slot + 1]) + slot,
+                   [&](auto take) { finder.withWalls(take); });
   });
   executor.exclusiveScan(system.pointStart, capacity + bodies + 1);
   executor.forEach(1, [=] LOCKSTEP_TASK(int) {
@@ -199,32 +205,36 @@ void countPoints(Executor& executor, RigidSystem<Real> system) {
   });
 }
 
+// A source's points all have the same free bodies, so they make up patches.
+template <class Real>
+LOCKSTEP_HD void listPoint(const RigidSystem<Real>& system, const FoundPoint<Real>& found) {
+  const auto first = static_cast<int>(system.pointStart[found.source]);
+  const int points = static_cast<int>(system.pointStart[found.source + 1]) - first;
+  const int layers = system.problem.colors.layers;
+  const int layer = found.ordinal % layers;
+  const int k = first + found.ordinal;
+  system.ends[k] = found.ends;
+  system.encounters[k] = found.encounter;
+  system.list().contactPoints[k] = {found.leverArm, found.partner,      found.normal, found.gap, {},
+                                    notColored,     ContactState::open, true};
+  system.places[k] = {static_cast<std::uint8_t>(layer),
+                      static_cast<std::uint8_t>(lesser(layers, points - (found.ordinal - layer))),
+                      notColored, found.ordinal == 0};
+  noteImpact(system, k);
+}
+
 template <bool onlySpheres, class Real, class Executor>
 void listContacts(Executor& executor, RigidSystem<Real> system) {
-  using Finder = ContactFinder<Real, onlySpheres>;
   listPairs<onlySpheres>(executor, system);
-  countPoints<onlySpheres>(executor, system);
-  executor.forEachUneven(system.problem.capacity, [=] LOCKSTEP_TASK(int index) {
-    if (system.halted() || index >= system.notes->pairCount) return;
-    const CandidatePair<Real> pair = system.pairs[index];
-    std::int64_t next = system.pointStart[index + pair.slot];
-    if (next == system.pointStart[index + pair.slot + 1]) return;
-    const Finder finder(system, pair.slot);
-    finder.withNeighbour(pair.partnerSlot, pair.time, storingPoints(system, finder, next));
-  });
-  executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int slot) {
-    system.colorsTaken[slot] = 0;
-    system.claim[slot] = ~std::uint64_t{0};
-    system.uncolored[slot] = 0;
+  findPoints<onlySpheres>(executor, system);
+  executor.forEach(greater(system.problem.capacity, system.state.count), [=] LOCKSTEP_TASK(int i) {
     if (system.halted()) return;
-    const auto startOf = [&](int owner) {
-      return static_cast<int>(system.pointStart[system.pairStart[owner] + owner]);
+    if (i < system.count()) listPoint(system, FoundPoint<Real>(system.found[i]));
+    if (i >= system.state.count) return;
+    const auto startOf = [&](int slot) {
+      return static_cast<int>(system.pointStart[system.pairStart[slot] + slot]);
     };
-    system.list().ofBody[system.grid.bodyOfSlot[slot]] = {startOf(slot), startOf(slot + 1)};
-    std::int64_t next = wallPointStart(system, slot);
-    if (next == startOf(slot + 1)) return;
-    const Finder finder(system, slot);
-    finder.withWalls(storingPoints(system, finder, next));
+    system.list().ofBody[system.grid.bodyOfSlot[i]] = {startOf(i), startOf(i + 1)};
   });
 }
 

@@ -8,7 +8,7 @@
 
 namespace lockstep {
 
-inline int entryRowsFor(int bodies) { return std::min(divideRoundingUp(bodies, 4), 3 << 14); }
+inline int entryRowsFor(int bodies) { return std::min(bodies, 3 << 14); }
 
 // Where a body is when its velocity changes.
 template <class Real>

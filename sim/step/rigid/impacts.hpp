@@ -35,6 +35,19 @@ LOCKSTEP_HD Surface<Real> surfaceOf(const RigidSystem<Real>& system, Ends ends) 
   return surface;
 }
 
+// A Contact's first side must be movable, so the sides are swapped if the earlier body is
+// kinematic.
+template <class Real>
+LOCKSTEP_HD Contact<Real> contactAt(const RigidSystem<Real>& system, int index, Real friction) {
+  using Side = typename Contact<Real>::Side;
+  const Ends ends = system.ends[index];
+  const ContactPoint<Real> point = system.list().contactPoints[index];
+  const Side earlier{point.leverArm, ends.earlier < 0 ? noBody : ends.earlier};
+  const Side later{system.encounters[index].laterLeverArm, ends.later < 0 ? noBody : ends.later};
+  if (ends.earlier < 0) return {-point.normal, friction, {later, earlier}};
+  return {point.normal, friction, {earlier, later}};
+}
+
 // The motion of one of the solver's contacts in the absence of percussions. Velocities are of its
 // first side relative to its second, in world axes.
 template <class Real>
@@ -77,8 +90,8 @@ struct ContactMotion {
 
   // What smooth forces add to the first side's speed in a step.
   [[nodiscard]] LOCKSTEP_HD Real fall() const {
-    if (!system.gravitates) return length((system.dt * system.field).template as<Real>());
-    return length(system.delassus.freeVelocity[contact.sides[0].body].linear);
+    const int body = system.gravitates ? system.bodyAt(contact.sides[0].body) : 0;
+    return length((system.dt * system.accelerationOf(body)).template as<Real>());
   }
 
   // Whether it closes faster than two steps of free fall, or following a curve, would explain.
@@ -158,26 +171,45 @@ struct ContactMotion {
   }
 };
 
+// Every contact point calls this, and once all have, noteSupport.
+template <class Real>
+LOCKSTEP_HD void noteImpact(const RigidSystem<Real>& system, int index) {
+  const ContactMotion<Real> approach(system, contactAt(system, index, Real(0)), index);
+  const double time = approach.timeOfImpact();
+  if (!(time < HUGE_VAL)) return;
+  setFlags(system.notes->hasImpacts, 1);
+  // The bits of positive numbers sort as their values do, and the sign makes room for one more.
+  const std::uint64_t key =
+      __builtin_bit_cast(std::uint64_t, time) << 1U | (approach.restitution() > 0 ? 0U : 1U);
+  approach.ends.forEachFree(
+      [&](int slot) { atomicMinimum(system.impactReports[slot].earliest, key); });
+}
+
+template <class Real>
+LOCKSTEP_HD void noteSupport(const RigidSystem<Real>& system, int index) {
+  if (system.notes->hasImpacts == 0) return;
+  const Ends ends = system.ends[index];
+  ends.forEachFree([&](int slot) {
+    ImpactReports& reports = system.impactReports[slot];
+    if (reports.earliest == ImpactReports::never) return;
+    const ContactMotion<Real> approach(system, contactAt(system, index, Real(0)), index);
+    if (approach.timeOfImpact() < Real(INFINITY) || approach.gap > approach.closed()) return;
+    const bool bothFree = ends.earlier >= 0 && ends.later >= 0;
+    setBitsAtomically(reports.support,
+                      ImpactReports::rests | (bothFree ? ImpactReports::crowded : 0));
+  });
+}
+
 template <class Real>
 LOCKSTEP_HD Impact<Real> firstImpactOf(const RigidSystem<Real>& system, int slot) {
   const Real dt = system.timeStep();
-  Impact<Real> impact{Real(INFINITY), dt / 2, false, false};
-  bool rests = false;
-  bool bounces = false;
-  system.delassus.forEachIncidence(slot, [&](const Contact<Real>& contact, Incidence at) {
-    const ContactMotion<Real> approach(system, contact, system.contactPointOf(at.contact));
-    const Real time = approach.timeOfImpact();
-    if (time < impact.first) {
-      impact.first = time;
-      bounces = approach.restitution() > 0;
-    } else if (time == Real(INFINITY) && approach.gap <= approach.closed()) {
-      rests = true;
-      impact.crowded = impact.crowded || contact.sides[1].body != noBody;
-    }
-  });
+  const auto [earliest, support] = system.impactReports[slot];
+  Impact<Real> impact{Real(INFINITY), dt / 2, (support & ImpactReports::crowded) != 0, false};
+  if (earliest == ImpactReports::never) return impact;
+  impact.first = static_cast<Real>(__builtin_bit_cast(double, earliest >> 1U));
   if (impact.first <= dt && !impact.crowded) {
     impact.turnsAt = impact.first;
-    impact.inFlight = bounces && !rests;
+    impact.inFlight = earliest % 2 == 0 && support == 0;
   }
   return impact;
 }

@@ -76,7 +76,7 @@ class MoreauIntegrator final : public TimeIntegrator<Real> {
     whenAssembled();
     parts.inStage(Stage::solve, [&] {
       solve(system.problem);
-      if (system.bounces && system.hasFriction) solve(assembleAgainstGains(executor_, system));
+      if (system.mayGainEnergy()) solve(assembleAgainstGains(executor_, system));
       settleContacts(executor_, system);
     });
   }

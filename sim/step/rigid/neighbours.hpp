@@ -69,6 +69,18 @@ class Neighbours {
     });
   }
 
+  // A bit for each of these slots. With no branch in the loop, a GPU has several loads in flight.
+  [[nodiscard]] LOCKSTEP_TASK std::uint32_t overlapping(Vec4<Real> bounds, int first,
+                                                        int count) const {
+    std::uint32_t hits = 0;
+    for (int i = 0; i < count; ++i) {
+      const Vec4<Real> other = system_.grid.bounds[first + i];
+      const Vec3<Real> apart = bounds.xyz() - other.xyz();
+      hits |= (dot(apart, apart) <= (bounds.w + other.w) * (bounds.w + other.w) ? 1U : 0U) << i;
+    }
+    return hits;
+  }
+
   // Visits the slots whose bounding spheres overlap this body's and whose contacts it is to list,
   // until visit returns false.
   template <class Visit>
@@ -88,16 +100,19 @@ class Neighbours {
          levels &= levels - 1) {
       const int level = countBits(~levels & (levels - 1));
       const int weight = grid.levels[level].forFast ? 1 : 0;
-      grid.forEachSlotNear(center, level, [&](int slot) {
-        const Vec4<Real> other = grid.bounds[slot];
-        const Vec3<Real> apart = bounds.xyz() - other.xyz();
-        if (dot(apart, apart) <= (bounds.w + other.w) * (bounds.w + other.w)) {
-          const int partner = grid.bodyOfSlot[slot];
-          if ((level != ownLevel || partner > body) && !(fixed && system_.isFixed(partner)) &&
-              (weight == 0 || grid.levelOfBody[partner] == level) && !visit(slot))
-            return false;
+      grid.forEachRunNear(center, level, [&](int first, int end) {
+        for (; first < end && fast <= mostFast; first += 32) {
+          const int count = lesser(end - first, 32);
+          for (std::uint32_t hits = overlapping(bounds, first, count); hits != 0;
+               hits &= hits - 1) {
+            const int slot = first + countBits(~hits & (hits - 1));
+            const int partner = grid.bodyOfSlot[slot];
+            if ((level != ownLevel || partner > body) && !(fixed && system_.isFixed(partner)) &&
+                (weight == 0 || grid.levelOfBody[partner] == level) && !visit(slot))
+              return false;
+          }
+          fast += weight * count;
         }
-        fast += weight;
         return fast <= mostFast;
       });
     }

@@ -78,19 +78,21 @@ LOCKSTEP_HD void cacheContact(const RigidSystem<Real>& system, int k) {
       ((approach.ends.earlier < 0 ? -1 : 1) / dt) * contact.toWorld(percussion);
   const Real weight = (dt / span) * (dt / span);
   contactPoint.force = addScaled(weight * force, 1 - weight, contactPoint.force);
-  contactPoint.color = system.colorOf[index];
+  contactPoint.color = system.places[index - system.places[index].layer].color;
   contactPoint.state = stateOf(percussion, velocity, contact.friction, Real(1e-7) * size / span);
   contactPoint.touches = !(contactPoint.force == Vec3<Real>{}) ||
                          std::fmin(approach.gap, gapAtEnd) <= approach.closed();
-  if (!contactPoint.touches) incrementAtomically(system.notes->contactsApart);
+  if (!contactPoint.touches) takeTicket(system.notes->contactsApart);
   system.list().contactPoints[index] = contactPoint;
 }
 
-template <class Real>
+template <class Real, class Operator>
 struct ReportAndSeparate {
-  static constexpr int blocksPerMultiprocessor = sizeof(Real) == 4 ? 4 : 2;
+  static constexpr int blocksPerMultiprocessor =
+      (sizeof(Real) == 4 ? 4 : 2) / (Operator::holdsTensors ? 2 : 1);
 
   RigidSystem<Real> system;
+  Operator delassus;
 
   template <class Team>
   LOCKSTEP_TASK void operator()(Team& team) const {
@@ -98,11 +100,11 @@ struct ReportAndSeparate {
     StepNotes& notes = *system.notes;
     double deepest = notes.deepestToRemove.value();
     const bool removes = deepest > 0;
-    if (removes) deepest = removeOverlap(team, system, deepest);
+    if (removes) deepest = removeOverlap(team, system, delassus, deepest);
     team.once([&] {
       ContactReport& report = system.status().contact;
       notes.removesOverlap = removes;
-      report.contacts = notes.contactCount - notes.contactsApart;
+      report.contacts = notes.contactCount - static_cast<int>(notes.contactsApart);
       report.maxPenetration = std::fmax(notes.deepestOther.value(), deepest);
       if (notes.contactsAgain > 0) {
         notes.outcomeAgain.iterations += report.solver.iterations;
@@ -128,7 +130,10 @@ void settleContacts(Executor& executor, RigidSystem<Real> system) {
   executor.forEach(system.problem.capacity, [=] LOCKSTEP_TASK(int k) {
     if (k < system.count()) cacheContact(system, k);
   });
-  executor.runAsTeam(Colors::teamWidth(system.problem.capacity), ReportAndSeparate<Real>{system});
+  system.delassus.specialized([&]<class Operator>(const Operator& delassus) {
+    executor.runAsTeam(Colors::teamWidth(system.problem.capacity),
+                       ReportAndSeparate<Real, Operator>{system, delassus});
+  });
 }
 
 }  // namespace lockstep

@@ -27,34 +27,22 @@ LOCKSTEP_HD Real wantedCorrection(const ContactResult<Real>& contact) {
   return (contact.overlapAtEnd - left) * contact.size;
 }
 
-template <class Real>
-LOCKSTEP_HD void relaxOverlap(const RigidSystem<Real>& system, int k, BodyVelocity<Real>* at) {
-  const MatrixFreeDelassus<Real>& delassus = system.delassus;
-  const Contact<Real> contact = delassus.contacts[k];
-  const PositionCorrection<Real> correction = system.corrections[k];
-  BodyVelocity<Real> moves[2]{};
-  Real opened = 0;
-  Real stiffness = 0;
-  contact.forEachSide([&](int side) {
-    moves[side] = at[contact.sides[side].body];
-    opened += dot(contact.normal, contact.share(side, moves[side].twist()));
-    stiffness += dot(contact.normal, delassus.give(contact, side, moves[side], contact.normal));
-  });
-  const Real push = clampToPositive(correction.push + (correction.wanted - opened) / stiffness);
-  if (push == correction.push) return;
-
-  system.corrections[k].push = push;
-  contact.forEachSide([&](int side) {
-    const int body = contact.sides[side].body;
-    const Twist<Real> load = contact.load(side, (push - correction.push) * contact.normal);
-    at[body] = moves[side] += delassus.response(body, moves[side], load);
-  });
+template <class Real, class Pair>
+LOCKSTEP_HD Real relaxOverlap(Pair& moves, const Contact<Real>& contact,
+                              PositionCorrection<Real> correction) {
+  const Real missing = correction.wanted - dot(contact.normal, moves.relativeVelocity(contact));
+  if (missing <= 0 && correction.push == 0) return 0;
+  const Real stiffness = dot(contact.normal, moves.give(contact, contact.normal));
+  const Real push = clampToPositive(correction.push + missing / stiffness);
+  moves.push(contact, (push - correction.push) * contact.normal);
+  return push;
 }
 
 // Projected Gauss-Seidel sweeps on the frictionless contact problem for displacements, until they
 // stop making progress. Takes the deepest overlap, and returns the deepest that remains.
-template <class Real, class Team>
-LOCKSTEP_TASK double removeOverlap(Team& team, const RigidSystem<Real>& system, double deepest) {
+template <class Real, class Team, class Operator>
+LOCKSTEP_TASK double removeOverlap(Team& team, const RigidSystem<Real>& system,
+                                   const Operator& delassus, double deepest) {
   constexpr int sweepsPerRound = 3;
   constexpr int mostRounds = 8;
   const int count = system.count();
@@ -68,14 +56,14 @@ LOCKSTEP_TASK double removeOverlap(Team& team, const RigidSystem<Real>& system, 
     return aftermath.overlapAtEnd -
            dot(contact.normal, contact.relativeVelocity(system.moves)) / aftermath.size;
   };
+  const auto relax = [&](int k, auto& moves, const Contact<Real>& contact,
+                         PositionCorrection<Real> correction) {
+    const Real push = relaxOverlap(moves, contact, correction);
+    if (push != correction.push) system.corrections[k].push = push;
+  };
   for (int round = 0; round < mostRounds; ++round) {
-    for (int sweep = 0; sweep < sweepsPerRound; ++sweep) {
-      system.problem.colors.forEachContact(
-          team, system.moves, system.state.count, [&](int k, int later, BodyVelocity<Real>* at) {
-            if (later < count) prefetch(later, system.delassus.contacts, system.corrections);
-            relaxOverlap(system, k, at);
-          });
-    }
+    for (int sweep = 0; sweep < sweepsPerRound; ++sweep)
+      delassus.sweepOver(team, system.problem.colors, system.moves, relax, system.corrections);
     if (deepest <= deepOverlap) return deepest;
     const double before = deepest;
     deepest = team.reduce(count, overlapLeft, Larger{});

@@ -21,8 +21,7 @@ class RigidTables {
     describeMaterials(scene);
     // The next step corrects the solver's error at a persistent contact, but not at a bounce.
     system_.problem.roughResidual = SolverLimits::farFromSolved / (system_.bounces ? 1000 : 1);
-    arena_.allocate(system_.onlySpheres ? 0 : scene.count(), system_.delassus.inverseInertia,
-                    system_.orientations);
+    arena_.allocate(system_.onlySpheres ? 0 : scene.count(), system_.orientations);
   }
 
  private:
@@ -45,7 +44,9 @@ class RigidTables {
     s.grid.levels = constant(plan.levels);
     s.grid.cellCount = static_cast<int>(plan.cells);
     arena_.allocate(s.grid.cellCount + 1, s.grid.cellStart);
+    arena_.allocate(traits.onlySpheres ? 0 : scene.count(), s.delassus.inverseInertia);
     s.problem.colors.count = colorCount;
+    s.problem.colors.layers = traits.onlySpheres ? 1 : largestPatch;
     s.problem.colors.tiles = divideRoundingUp(scene.count(), itemsPerTile<BodyVelocity<Real>>);
     arena_.allocate(s.problem.colors.groups() + 1, s.problem.colors.start);
   }

@@ -54,17 +54,24 @@ struct WallState {
 inline constexpr int keptNeighbours = 24;
 
 // Two bodies that may touch. The first lists their contact points.
-template <class Real>
-struct CandidatePair {
+struct alignas(8) CandidatePair {
   int slot;
   int partnerSlot;
-  Real time;  // at which the narrow phase found the points
 };
 
-// Each body has a 64-bit mask of the colours that its contacts use.
+// Each body has a 64-bit mask of the colours that its patches use.
 inline constexpr int colorCount = 64;
 inline constexpr std::uint8_t beyondColors = colorCount;
 inline constexpr std::uint8_t notColored = colorCount + 1;
+
+struct alignas(4) PlaceInPatch {
+  std::uint8_t layer;
+  std::uint8_t size;  // of the patch
+  // These two are of a patch's first point. Only the first patch between two bodies keeps their
+  // colour from the last step.
+  std::uint8_t color;
+  bool inherits;
+};
 
 // A contact as it is detected and cached: a point that is closed, or may close within the step. It
 // is listed under the body that found it, and described from the "earlier" of its two bodies, the
@@ -116,6 +123,19 @@ struct alignas(8) Ends {
   }
 };
 
+// A contact point as the narrow phase leaves it, before its place in the list is known.
+template <class Real>
+struct FoundPoint {
+  Vec3<Real> leverArm;
+  int partner;
+  Vec3<Real> normal;
+  Real gap;
+  ContactKinematics<Real> encounter;
+  Ends ends;
+  int source;   // see RigidSystem::pointStart
+  int ordinal;  // among the source's points
+};
+
 // How far a contact should open to remove its overlap, and the push that does it.
 template <class Real>
 struct alignas(8) PositionCorrection {
@@ -137,8 +157,18 @@ template <class Real>
 struct Impact {
   Real first;     // or infinity
   Real turnsAt;   // when its velocity changes, which is the midpoint unless it is struck
-  bool crowded;   // it rests on a body that can move
+  bool crowded;   // it is struck, and rests on a body that can move
   bool inFlight;  // it rests on nothing, and bounces
+};
+
+// What a body's contacts report with atomics, from which its Impact is made.
+struct alignas(16) ImpactReports {
+  static constexpr std::uint64_t never = ~std::uint64_t{0};
+  static constexpr std::uint64_t rests = 1;
+  static constexpr std::uint64_t crowded = 2;
+
+  std::uint64_t earliest = never;  // the bits of its time, and then 1 unless it bounces
+  std::uint64_t support = 0;
 };
 
 // The state that one successful step passes to the next.
@@ -155,8 +185,10 @@ struct StepNotes {
   std::uint64_t levelsInUse = 0;
   std::uint64_t pairsInCrowds = 0;  // a running total over bodies with very many neighbours
   int pairCount = 0;
+  std::uint64_t foundCount = 0;
   int contactCount = 0;
-  int contactsApart = 0;
+  std::uint64_t waiting[2]{};  // patches without a colour, in even and odd rounds
+  std::uint64_t contactsApart = 0;
   std::uint64_t hasImpacts = 0;
   std::uint64_t gainsEnergy = 0;
   bool removesOverlap = false;
@@ -209,24 +241,26 @@ struct RigidSystem {
   std::int64_t* pairStart;
   std::uint64_t* colorsTaken;
   std::uint64_t* claim;
-  int* uncolored;   // how many of its contacts got no colour
   int* neighbours;  // [keptNeighbours + 1][slot]: a count, and then slots
+  ImpactReports* impactReports;
   Impact<Real>* impacts;
   Real* averaging;            // see restitution.hpp
   BodyVelocity<Real>* moves;  // the displacements of position correction
 
   // For each pair, of which there is room for as many as of contact points.
-  CandidatePair<Real>* pairs;
+  CandidatePair* pairs;
   // The first contact point of each source of them. A slot's sources are its pairs and then its
   // walls, so pair p of slot s is source p + s.
   std::int64_t* pointStart;
 
   // For each contact point.
+  FoundPoint<Real>* found;  // in no order
   Ends* ends;
   ContactKinematics<Real>* encounters;
-  std::uint8_t* colorOf;
-  std::uint32_t* groupOf;  // as Colors numbers them
-  std::uint32_t* sortedGroups;
+  PlaceInPatch* places;
+  int* waiting[2];          // the first points of patches without a colour
+  std::uint32_t* sortKeys;  // two for each point, for the incidences
+  std::uint32_t* sortedKeys;
   int* contactsByColor;
 
   // For the solver, whose contacts are in the order of the contact points or else sorted by colour.
@@ -258,6 +292,9 @@ struct RigidSystem {
   [[nodiscard]] LOCKSTEP_HD ContactList<Real> list() const {
     return isEven() ? lists[0] : lists[1];
   }
+
+  // Whether a step may be solved twice: see restitution.hpp.
+  [[nodiscard]] bool mayGainEnergy() const { return bounces && hasFriction; }
 
   [[nodiscard]] LOCKSTEP_HD int contactPointOf(int contact) const {
     return problem.colors.order == nullptr ? contactsByColor[contact] : contact;
