@@ -121,22 +121,24 @@ struct MatrixFreeDelassus {
     sweepOver(team, colors, velocity, apply, percussion);
   }
 
-  template <class Team>
+  // With a `lead`, it starts from P + lead, which the velocities must already follow. Adding that
+  // here and not before keeps the rounding of the sum out of the velocities.
+  template <class Team, class... Lead>
   LOCKSTEP_TASK void sweep(Team& team, const Colors& colors, Vec3<Real>* percussion,
-                           const StepSizes<Real>* steps) const {
+                           const StepSizes<Real>* steps, const Lead*... lead) const {
     const auto relax = [&](int k, Pair& pair, const Contact<Real>& contact, Vec3<Real> before,
-                           Vec3<Real> offset, StepSizes<Real> stepSizes) {
+                           Vec3<Real> offset, StepSizes<Real> stepSizes, Lead... ahead) {
       const Mat3<Real> axes = contact.frame();
       const Vec3<Real> after =
-          gaussSeidelUpdate(before, axes * pair.relativeVelocity(contact) + offset,
+          gaussSeidelUpdate((before + ... + ahead), axes * pair.relativeVelocity(contact) + offset,
                             axes * pair.give(contact, contact.normal), stepSizes, contact.friction);
+      if (!(after == before)) percussion[k] = after;
+      const Vec3<Real> change = ((after - before) - ... - ahead);
       // Most open contacts stay open. A patch has no branch for that, so that the compiler can
       // overlap the work on its contacts.
-      if (isotropic && after == before) return;
-      if (!(after == before)) percussion[k] = after;
-      pair.push(contact, contact.toWorld(after - before));
+      if (!isotropic || !(change == Vec3<Real>{})) pair.push(contact, contact.toWorld(change));
     };
-    sweepOver(team, colors, velocity, relax, percussion, bias, steps);
+    sweepOver(team, colors, velocity, relax, percussion, bias, steps, lead...);
   }
 
   // Calls update(k, pair, contact, arrays[k]...) for every contact, colour by colour. The pair is

@@ -18,26 +18,28 @@ struct NesterovSweeps : MatrixFree<Real, Operator, StepRule::gaussSeidel, true> 
   static constexpr bool findsIslands = true;
 
   int sweeps = 0;
+  int followedAt = 0;
 
   template <class Team>
-  LOCKSTEP_TASK void refresh(Team& team, int /*iterations*/) const {
+  LOCKSTEP_TASK void refresh(Team& team, int iterations) {
+    if (hasBodies && iterations > 0 && sweeps - followedAt < sweepsPerFollow) return;
     followAfresh(team);
+    followedAt = sweeps;
   }
 
   template <class Team>
   LOCKSTEP_TASK void sweep(Team& team) {
     const Problem<Real>& p = this->problem;
-    const bool tests = (sweeps + 1) % sweepsPerTest == 0;
-    extrapolate(team, tests);
-    this->delassus.sweep(team, p.colors, p.percussion, p.stepSizes);
-    ++sweeps;
-    if (tests) restartWhereAstray(team);
+    extrapolate(team);
+    this->delassus.sweep(team, p.colors, p.percussion, p.stepSizes, p.work.lead);
+    if (++sweeps % sweepsPerTest == 0) restartWhereAstray(team);
     if (sweeps == sweepsPerTest && p.movesBodies && p.limits.reserveIterations > 0)
       dropStaleImpacts(team);
   }
 
  private:
   static constexpr int sweepsPerTest = 4;
+  static constexpr int sweepsPerFollow = 50;
   static constexpr bool hasBodies = Operator::relaxingKeepsSlips;
 
   [[nodiscard]] LOCKSTEP_TASK Real momentumOf(const Island& island) const {
@@ -49,7 +51,7 @@ struct NesterovSweeps : MatrixFree<Real, Operator, StepRule::gaussSeidel, true> 
 
   // The velocities are linear in P, so they are extrapolated alike, and need not be summed again.
   template <class Team>
-  LOCKSTEP_TASK void extrapolate(Team& team, bool tests) const {
+  LOCKSTEP_TASK void extrapolate(Team& team) const {
     const Problem<Real>& p = this->problem;
     const Islands& islands = p.work.islands;
     const int count = p.count();
@@ -57,11 +59,8 @@ struct NesterovSweeps : MatrixFree<Real, Operator, StepRule::gaussSeidel, true> 
       if (k < count) {
         const Vec3<Real> x = p.percussion[k];
         const Vec3<Real> before = sweeps > 0 ? p.work.before[k] : x;
-        const Vec3<Real> y = addScaled(x, momentumOf(islands.of(k)), x - before);
-        if (tests) p.work.ahead[k] = y;
-        if (sweeps > 0 && x == before) return;
-        p.percussion[k] = y;
-        p.work.before[k] = x;
+        p.work.lead[k] = momentumOf(islands.of(k)) * (x - before);
+        if (sweeps == 0 || !(x == before)) p.work.before[k] = x;
       } else if constexpr (hasBodies) {
         const int body = k - count;
         const BodyVelocity<Real> u = this->delassus.velocity[body];
@@ -130,13 +129,13 @@ struct NesterovSweeps : MatrixFree<Real, Operator, StepRule::gaussSeidel, true> 
     // The inner product is weighted by R⁻¹, which makes it an energy, so that light and heavy
     // bodies count fairly.
     const auto termsOf = [&](int k) {
-      const Vec3<Real> x = p.percussion[k];
       const StepSizes<Real> r = p.stepSizes[k];
-      const Vec3<Real> change = x - p.work.ahead[k];
+      const Vec3<Real> move = p.percussion[k] - p.work.before[k];
+      const Vec3<Real> change = move - p.work.lead[k];
       const Vec3d weighted =
           Vec3<Real>{change.x / r.normal, change.y / r.tangent, change.z / r.tangent}
               .template as<double>();
-      return std::array{dot(weighted, (x - p.work.before[k]).template as<double>()),
+      return std::array{dot(weighted, move.template as<double>()),
                         dot(weighted, change.template as<double>())};
     };
     p.work.islands.sum(team, p.count(), this->nodes(), termsOf,

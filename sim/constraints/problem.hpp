@@ -6,7 +6,7 @@
 //   findCrowding(team, out), stiffness(k, rule, crowding)   what the step sizes come from
 //   follow(team, count, P)     takes note of new percussions, after which slip(k) is ξ
 //   followByColor(team, colors, P)   the same, for a solver that has colours
-//   sweep(team, colors, P, R)  Gauss-Seidel in place
+//   sweep(team, colors, P, R[, lead])   Gauss-Seidel in place, from P or from P + lead
 //   nodes(count), nodeOf(k), forEachLink(k, visit)   a graph whose components are the islands
 //   forEachBlock(k, visit)     G's 3 × 3 blocks in that row, where those of one column add up
 #pragma once
@@ -27,13 +27,13 @@ template <class Real>
 struct Workspace {
   Vec3<Real>* previous;  // P before the last sweep, for the classic tolerances
 
-  Vec3<Real>* ahead;  // P with momentum
-
-  Vec3<Real>* before;  // for `accelerated`
+  Vec3<Real>* lead;  // for `accelerated`
+  Vec3<Real>* before;
   BodyVelocity<Real>* velocityBefore;
   Islands islands;
 
-  Vec3<Real>* restartTerms;  // for `apgd`
+  Vec3<Real>* ahead;  // for `apgd`
+  Vec3<Real>* restartTerms;
   Real* deSaxce;
   Real* crowding;
 

@@ -13,7 +13,7 @@ namespace {
 constexpr std::int64_t maxContacts = 1 << 29;
 
 double bytesPerContact(Precision precision) {
-  constexpr double realsPerContact = 97;
+  constexpr double realsPerContact = 89;
   return realsPerContact * (precision == Precision::float32 ? sizeof(float) : sizeof(double));
 }
 
@@ -42,7 +42,7 @@ void requireMatrixMemory(int capacity, Precision precision, double available) {
                 "this back end", available);
 }
 
-// An accelerated iteration costs more than twice a plain one. A large pile of similar spheres does
+// An accelerated iteration costs more than a plain one. A large pile of similar spheres does
 // not need it. Without it a stack of boxes would sway, and a heavy body would sink into a light
 // one.
 std::string_view chooseSolver(const Workload& workload) {

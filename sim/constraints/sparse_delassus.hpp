@@ -73,6 +73,13 @@ struct SparseDelassus {
     });
   }
 
+  template <class Team>
+  LOCKSTEP_TASK void sweep(Team& team, const Colors& colors, Vec3<Real>* percussion,
+                           const StepSizes<Real>* steps, const Vec3<Real>* lead) const {
+    team.forEach(colors.contacts(), [&](int k) { percussion[k] += lead[k]; });
+    sweep(team, colors, percussion, steps);
+  }
+
   LOCKSTEP_HD void relax(int k, Vec3<Real>* percussion, StepSizes<Real> steps) const {
     Vec3<Real> sum = constants[k];
     Vec3<Real> normalColumn{};

@@ -23,11 +23,10 @@ class WorkspaceStore {
     const bool sweeps = needs.momentum == Momentum::betweenSweeps;
     const bool apgd = needs.momentum == Momentum::apgd;
     Islands& islands = arrays.islands;
-    vectors.allocate(sizeIf(sweeps || apgd), arrays.ahead);
-    vectors.allocate(sizeIf(sweeps), arrays.before, islands.ofContact);
+    vectors.allocate(sizeIf(sweeps), arrays.lead, arrays.before, islands.ofContact);
     vectors.allocate(Island::mostSums * sizeIf(sweeps), islands.terms);
     vectors.allocate(sweeps ? nodes : 0, arrays.velocityBefore, islands.parent, islands.records);
-    vectors.allocate(sizeIf(apgd), arrays.restartTerms, arrays.deSaxce);
+    vectors.allocate(sizeIf(apgd), arrays.ahead, arrays.restartTerms, arrays.deSaxce);
     vectors.allocate(apgd ? nodes : 0, arrays.crowding);
 
     // The matrix may take most of the memory, so it is reallocated only when its size changes.

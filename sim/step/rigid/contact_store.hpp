@@ -184,12 +184,15 @@ class ContactStore {
     s.mostContactPoints =
         std::max(capacity, mostContactsIn(Executor::availableMemory(), precisionOf<Real>));
     arena.allocate(capacity, s.lists[0].contactPoints, s.lists[1].contactPoints, s.ends, s.places,
-                   s.found, s.waiting[0], s.waiting[1], s.contactsByColor, s.delassus.contacts,
-                   s.delassus.bias, s.problem.percussion, s.problem.stepSizes, s.corrections,
-                   s.aftermaths, s.encounters, s.pairs);
+                   s.contactsByColor, s.delassus.bias, s.problem.percussion, s.encounters, s.pairs);
+    arena.allocateInTurn(capacity, s.found, s.delassus.contacts, s.aftermaths, s.corrections,
+                         s.problem.stepSizes);
     const int sources = capacity + bodyCapacity_ + 1;
     arena.allocate(sources, s.pointStart);
     arena.allocate(2 * capacity, s.delassus.incidences, s.sortKeys, s.sortedKeys);
+    // The incidences are listed after the colouring.
+    s.waiting[0] = s.delassus.incidences;
+    s.waiting[1] = s.delassus.incidences + capacity;
     executor_.reserve(std::max(sources, 2 * capacity));
     s.problem.capacity = capacity;
     forContacts_ = std::move(arena);

@@ -1,6 +1,7 @@
 #include <linux/perf_event.h>
 #include <nlohmann/json.hpp>
 
+#include <map>
 #include <set>
 
 #include "app/bench/contact_problems.hpp"
@@ -169,6 +170,19 @@ TEST_F(Bench, BadInputIsRefusedBeforeAnythingRuns) {
     EXPECT_EQ(outcome.status, 2) << arguments;
     EXPECT_EQ(outcome.out, "") << arguments;
     EXPECT_THAT(outcome.err, HasSubstr(message));
+  }
+}
+
+TEST_F(Bench, ASmallerResidualTakesMoreIterations) {
+  std::map<std::string, std::vector<int>> onPyramid;
+  for (const Json& row : results("convergence --backend cpu")) {
+    if (row.value("scene", "") == "pyramid" && !row.contains("skipped"))
+      onPyramid[row.at("variant")].push_back(row.at("step_iterations"));
+  }
+  EXPECT_EQ(onPyramid.size(), 3);
+  for (const auto& [solver, iterations] : onPyramid) {
+    EXPECT_TRUE(std::ranges::is_sorted(iterations)) << solver;
+    EXPECT_LT(iterations.front(), iterations.back()) << solver;
   }
 }
 

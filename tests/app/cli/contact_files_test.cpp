@@ -125,7 +125,7 @@ TEST_F(ContactFiles, EverySolverSolvesAnExportedFrame) {
   ASSERT_EQ(shell("$L run column.toml --steps 0 --fclib p.hdf5").status, 0);
   EXPECT_THAT(shell("$L info p.hdf5").out, HasSubstr("column, step 1"));
   for (const std::string solver : {"auto", "jor", "sor", "sor-relaxed", "jor-sparse", "sor-colored",
-                                   "accelerated", "newton"}) {
+                                   "accelerated", "apgd", "newton"}) {
     const nlohmann::json result =
         solved("p.hdf5 --tol 1e-11 --out r.csv --history h.csv --solver " + solver);
     EXPECT_EQ(result.at("solver"), solver == "auto" ? "newton" : solver);
@@ -199,7 +199,7 @@ TEST_F(ContactFiles, TheWindowComparesSolversOnItsFrameOrOnADroppedFileAndExport
   const auto expectComparison = [&](const char* subject, bool warm) {
     const SolverComparisonReport& solvers = run.status().solvers;
     EXPECT_EQ(solvers.subject, subject);
-    ASSERT_EQ(solvers.rows.size(), run.status().plan.platform->name() == "cpu" ? 7 : 6);
+    ASSERT_EQ(solvers.rows.size(), run.status().plan.platform->name() == "cpu" ? 8 : 7);
     for (const SolverComparisonReport::Row& row : solvers.rows) {
       EXPECT_LE(row.history.back().residual, 1e-8) << row.solver;
       EXPECT_EQ(row.outcome.iterations == 0, warm) << row.solver;

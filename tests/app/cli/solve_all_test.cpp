@@ -23,7 +23,7 @@ TEST_F(SolveAll, EachSolverRunsAsIfItHadBeenNamed) {
       solve("--solver all --iterations 300 --json --history all.csv --out best.csv");
   ASSERT_EQ(all.status, 0) << all.err;
   const nlohmann::json results = nlohmann::json::parse(all.out).at("results");
-  ASSERT_EQ(results.size(), 7);
+  ASSERT_EQ(results.size(), 8);
   EXPECT_THAT(readFile("all.csv"), testing::StartsWith("solver,iteration,ms,residual\njor,0,"));
 
   for (nlohmann::json row : results) {

@@ -154,7 +154,8 @@ TEST_P(Sanitizer, EveryShapeAndWallOnSeveralBlocks) {
                          .motion = {.angularVelocity = {0, 0, 1}},
                          .profile = {{0.5, 0}, {0.5, 0.3}, {0.6, 0.4}},
                          .thickness = 0.01});
-  for (const char* options : {"solver=sor-colored", "solver=accelerated precision=double"}) {
+  for (const char* options :
+       {"solver=sor-colored", "solver=accelerated precision=double", "solver=apgd"}) {
     Engine simulation = start(world, std::string("iterations=3 ") + options);
     const std::size_t contacts = advanced(simulation, 2).contacts.size();
     EXPECT_GT(contacts, 2000);

@@ -22,8 +22,9 @@ TEST(Prox, TheConeProjectionIsTheNearestPoint) {
   for (int trial = 0; trial < 2000; ++trial) {
     const double friction = trial % 10 == 0 ? 0 : random.uniform(0, 3);
     const Vec3d z = random.normalVector();
-    const Vec3d inside = projectOnCone(z, friction);
-    const Vec3d rest = z - inside;
+    const double weight = trial % 2 == 0 ? 1 : random.uniform(0.1, 10);
+    const Vec3d inside = projectOnCone(z, friction, weight);
+    const Vec3d rest = componentProduct(z - inside, {1, weight, weight});
     ASSERT_GE(inside.x, 0);
     ASSERT_LE(std::hypot(inside.y, inside.z), friction * inside.x + 1e-12);
     ASSERT_LE(friction * std::hypot(rest.y, rest.z), -rest.x + 1e-12);

@@ -168,7 +168,7 @@ TEST_P(Spheres, APlateOnMoreBallsThanThereAreColorsPressesOnThemAll) {
     addBall(world, {0.3 * (i % 10), 0.3 * row, 0.1}, {}, 1, 0.1);
   }
   addBox(world, {1.35, 1.35, 0.3}, {1.5, 1.5, 0.1}, {}, 50);
-  for (const char* solver : {"jor-sparse", "sor-colored", "accelerated"}) {
+  for (const char* solver : {"jor-sparse", "sor-colored", "accelerated", "apgd"}) {
     const World end = after(20, world, exactly(solver) + "tol=1e-9");
     ASSERT_EQ(end.contacts.size(), 200);
     EXPECT_LT(largestDistance(end, world, &Body::position), 1e-9) << solver;

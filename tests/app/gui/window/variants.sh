@@ -76,7 +76,7 @@ click 100 "$("$program" list | awk '$1 == "pile" { print 10 + 21 * NR }')"
 await title_matches 'pile on'
 newton=newton
 ! title_matches 'on cuda' || newton=
-cycle l $newton jor sor sor-relaxed jor-sparse sor-colored accelerated
+cycle l apgd $newton jor sor sor-relaxed jor-sparse sor-colored accelerated
 screenshot pile.png
 expect 'compared solvers on step' press x v s
 screenshot chains.png
@@ -94,6 +94,6 @@ for lane in 'host: drawing' 'host: steps' OpenGL; do
 done
 timed() { tail -n +2 times.csv | cut -d, -f"$1" | grep -vx none | LC_ALL=C sort -u | xargs; }
 [[ $(timed 4) == "$kernels" ]] || fail "frames were timed for the kernels $(timed 4)"
-[[ $(timed 6) == "accelerated jor jor-sparse ${newton:+newton }sor sor-colored sor-relaxed" ]] || fail "frames were timed for the solvers $(timed 6)"
+[[ $(timed 6) == "accelerated apgd jor jor-sparse ${newton:+newton }sor sor-colored sor-relaxed" ]] || fail "frames were timed for the solvers $(timed 6)"
 grep -qE '"bodies": (201|1001),' out || fail "no ball was thrown"
 grep -q '"solver": "accelerated"' out || fail "the summary is $(cat out)"
