@@ -89,9 +89,7 @@ struct ColorNewPatches {
 
   // A later round's bids are lower, so the old ones need no clearing.
   static LOCKSTEP_HD std::uint64_t bidOf(int k, std::uint32_t round) {
-    std::uint32_t shuffled = static_cast<std::uint32_t>(k) * 0x9e3779b1U;
-    shuffled = (shuffled ^ (shuffled >> 15U)) * 0x85ebca6bU;
-    return std::uint64_t{~round - 1} << 32U | shuffled;
+    return std::uint64_t{~round - 1} << 32U | scrambled(k);
   }
 
   [[nodiscard]] LOCKSTEP_HD std::uint64_t freeColors(Ends ends) const {

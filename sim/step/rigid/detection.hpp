@@ -205,21 +205,31 @@ void findPoints(Executor& executor, RigidSystem<Real> system) {
   });
 }
 
+// Each pair of bodies has its own first corner and direction around a patch. If all patches were
+// swept alike, their errors would add up, and a wall of boxes would lean.
+template <class Real>
+LOCKSTEP_HD int layerOf(const RigidSystem<Real>& system, Ends ends, int corner, int size) {
+  const std::uint32_t choice =
+      scrambled(scrambled(system.bodyAt(ends.earlier)) + system.bodyAt(ends.later)) >> 16U;
+  return static_cast<int>(((choice % 2 == 0 ? corner : size - 1 - corner) + choice / 2) % size);
+}
+
 // A source's points all have the same free bodies, so they make up patches.
 template <class Real>
 LOCKSTEP_HD void listPoint(const RigidSystem<Real>& system, const FoundPoint<Real>& found) {
   const auto first = static_cast<int>(system.pointStart[found.source]);
   const int points = static_cast<int>(system.pointStart[found.source + 1]) - first;
   const int layers = system.problem.colors.layers;
-  const int layer = found.ordinal % layers;
-  const int k = first + found.ordinal;
+  const int before = found.ordinal - found.ordinal % layers;
+  const int size = lesser(layers, points - before);
+  const int layer = size > 1 ? layerOf(system, found.ends, found.ordinal - before, size) : 0;
+  const int k = first + before + layer;
   system.ends[k] = found.ends;
   system.encounters[k] = found.encounter;
   system.list().contactPoints[k] = {found.leverArm, found.partner,      found.normal, found.gap, {},
                                     notColored,     ContactState::open, true};
-  system.places[k] = {static_cast<std::uint8_t>(layer),
-                      static_cast<std::uint8_t>(lesser(layers, points - (found.ordinal - layer))),
-                      notColored, found.ordinal == 0};
+  system.places[k] = {static_cast<std::uint8_t>(layer), static_cast<std::uint8_t>(size), notColored,
+                      k == first};
   noteImpact(system, k);
 }
 

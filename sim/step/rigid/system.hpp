@@ -64,6 +64,12 @@ inline constexpr int colorCount = 64;
 inline constexpr std::uint8_t beyondColors = colorCount;
 inline constexpr std::uint8_t notColored = colorCount + 1;
 
+// A hash that is different for every value.
+LOCKSTEP_HD std::uint32_t scrambled(std::uint32_t value) {
+  value *= 0x9e3779b1U;
+  return (value ^ (value >> 15U)) * 0x85ebca6bU;
+}
+
 struct alignas(4) PlaceInPatch {
   std::uint8_t layer;
   std::uint8_t size;  // of the patch

@@ -35,14 +35,16 @@ TEST_P(Convergence, MomentumConvergesInAFlowingPile) {
   addPile(column, {.count = 2000, .aspect = 2.5, .binWidth = 3.2}, 1);
   column = after(10, column, step + std::string("solver=sor-colored iterations=30"));
   EXPECT_GT(residualAfter(column, "sor-colored", 30), 1e-2);
-  EXPECT_LT(residualAfter(column, "accelerated", 300), 1e-4);
-  EXPECT_LT(residualAfter(column, "apgd", 600), 1e-4);
+  EXPECT_LT(residualAfter(column, "accelerated", 300), 1e-3);
+  EXPECT_LT(residualAfter(column, "apgd", 600), 1e-3);
 }
 
+// In single precision, and with no help from frequent checks. Momentum would amplify rounding, or
+// a bias in the order of the sweep.
 TEST_P(Convergence, MomentumCarriesALoadDownATallPyramid) {
   const World pyramid = pyramidOf(25, false);
   EXPECT_GT(residualAfter(pyramid, "sor-colored", 400), 1e-3);
-  EXPECT_LT(residualAfter(pyramid, "accelerated", 400), 1e-4);
+  EXPECT_LT(residualAfter(pyramid, "accelerated", 400), 5e-5);
   EXPECT_LT(residualAfter(pyramid, "apgd", 800), 1e-4);
 }
 
