@@ -42,12 +42,12 @@ void requireMatrixMemory(int capacity, Precision precision, double available) {
                 "this back end", available);
 }
 
-// An accelerated iteration costs more than a plain one. A large pile of similar spheres does
-// not need it. Without it a stack of boxes would sway, and a heavy body would sink into a light
-// one.
-std::string_view chooseSolver(const Workload& workload) {
-  return workload.bodies - workload.fixed > 2000 && workload.onlyLikeSpheres ? "sor-colored"
-                                                                             : "accelerated";
+// An accelerated iteration costs more than a plain one, and a large pile of similar spheres gains
+// little from it in a short solve. Without it a stack of boxes would sway, and a heavy body would
+// sink into a light one.
+std::string_view chooseSolver(const Workload& workload, int iterations) {
+  const bool largePile = workload.bodies - workload.fixed > 2000 && workload.onlyLikeSpheres;
+  return largePile && iterations < 100 ? "sor-colored" : "accelerated";
 }
 
 }  // namespace lockstep

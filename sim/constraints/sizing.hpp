@@ -18,6 +18,6 @@ void requireContactMemory(int capacity, Precision precision, double available);
 void requireMatrixMemory(int capacity, Precision precision, double available);
 
 // The solver that `auto` selects.
-std::string_view chooseSolver(const Workload& workload);
+std::string_view chooseSolver(const Workload& workload, int iterations);
 
 }  // namespace lockstep

@@ -111,7 +111,8 @@ Settings resolveKernelAndSolver(Settings settings, const Workload& workload,
                                 std::string_view bestKernel) {
   settings.forces = workload.forces;
   if (settings.kernel == automatic) settings.kernel = bestKernel;
-  if (settings.solver == automatic) settings.solver = chooseSolver(workload);
+  if (settings.solver == automatic)
+    settings.solver = chooseSolver(workload, settings.limits.iterations);
   if (settings.gravitationalConstant == 0) settings.kernel = notUsed;
   if (!workload.rigid) settings.solver = notUsed;
   if (workload.rigid && settings.dt < 0) {

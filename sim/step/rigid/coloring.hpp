@@ -71,7 +71,8 @@ LOCKSTEP_HD void inherit(const RigidSystem<Real>& system, int k) {
   PlaceInPatch& place = system.places[k];
   if (place.layer != 0) return;
   if (!place.inherits || color >= colorCount) {
-    system.waiting[0][takeTicket(system.notes->waiting[0])] = k;
+    system.hashes[k] = system.hashOf(ends);
+    system.waiting[0][takeTicket(system.tickets->waiting[0])] = k;
     return;
   }
   place.color = color;
@@ -81,15 +82,17 @@ LOCKSTEP_HD void inherit(const RigidSystem<Real>& system, int k) {
 
 // Parallel colouring in the manner of Jones and Plassmann. In each round every waiting patch bids
 // for its two bodies with an atomic minimum. One that wins both takes the lowest colour that
-// neither uses, and the others wait for the next round. A bid is a hash of the index of the patch's
-// first point, so the result does not depend on the order in which they wait.
+// neither uses, and the others wait for the next round. A bid is a hash of the patch's
+// bodies, so the result does not depend on the order in which they wait.
 template <class Real>
 struct ColorNewPatches {
   RigidSystem<Real> system;
 
-  // A later round's bids are lower, so the old ones need no clearing.
-  static LOCKSTEP_HD std::uint64_t bidOf(int k, std::uint32_t round) {
-    return std::uint64_t{~round - 1} << 32U | scrambled(k);
+  // From the top: 13 bits that fall with the round, so that old bids need no clearing, 22 of the
+  // hash, and the point's index, which breaks ties. A body runs out of colours in far fewer rounds.
+  [[nodiscard]] LOCKSTEP_HD std::uint64_t bidOf(int k, std::uint32_t round) const {
+    return std::uint64_t{~round - 1} << 51U | std::uint64_t{system.hashes[k] >> 10U} << 29U |
+           static_cast<std::uint32_t>(k);
   }
 
   [[nodiscard]] LOCKSTEP_HD std::uint64_t freeColors(Ends ends) const {
@@ -104,7 +107,8 @@ struct ColorNewPatches {
       system.places[k].color = beyondColors;
       return;
     }
-    ends.forEachFree([&](int slot) { atomicMinimum(system.claim[slot], bidOf(k, round)); });
+    const std::uint64_t own = bidOf(k, round);
+    ends.forEachFree([&](int slot) { atomicMinimum(system.claim[slot], own); });
   }
 
   // Returns whether it has to wait.
@@ -122,7 +126,7 @@ struct ColorNewPatches {
 
   template <class Team>
   LOCKSTEP_TASK void operator()(Team& team) const {
-    std::uint64_t* const counts = system.notes->waiting;
+    std::uint64_t* const counts = system.tickets->waiting;
     int* now = system.waiting[0];
     int* next = system.waiting[1];
     for (std::uint32_t round = 0; !system.halted() && counts[round % 2] > 0; ++round) {

@@ -176,6 +176,7 @@ class ContactStore {
                                                      static_cast<int>(world.contacts.size()), 0}});
     system_.grid.margin = &system_.handover->memory.margin;
     system_.notes = constant(std::vector<StepNotes>(1));
+    system_.tickets = constant(std::vector<StepTickets>(1));
   }
 
   void allocateForContacts(int capacity) {
@@ -190,7 +191,8 @@ class ContactStore {
     const int sources = capacity + bodyCapacity_ + 1;
     arena.allocate(sources, s.pointStart);
     arena.allocate(2 * capacity, s.delassus.incidences, s.sortKeys, s.sortedKeys);
-    // The incidences are listed after the colouring.
+    // The colouring ends before either sort.
+    s.hashes = s.sortKeys;
     s.waiting[0] = s.delassus.incidences;
     s.waiting[1] = s.delassus.incidences + capacity;
     executor_.reserve(std::max(sources, 2 * capacity));

@@ -160,7 +160,7 @@ LOCKSTEP_TASK void setPointsAside(const RigidSystem<Real>& system, const Finder&
       ends = {ends.later, ends.earlier};
     }
     const int ordinal = points++;
-    const std::uint64_t place = takeTicket(system.notes->foundCount);
+    const std::uint64_t place = takeTicket(system.tickets->found);
     if (place >= static_cast<std::uint64_t>(system.problem.capacity)) return;
     system.found[place] = {found.point.leverArm,
                            found.partner,
@@ -209,8 +209,7 @@ void findPoints(Executor& executor, RigidSystem<Real> system) {
 // swept alike, their errors would add up, and a wall of boxes would lean.
 template <class Real>
 LOCKSTEP_HD int layerOf(const RigidSystem<Real>& system, Ends ends, int corner, int size) {
-  const std::uint32_t choice =
-      scrambled(scrambled(system.bodyAt(ends.earlier)) + system.bodyAt(ends.later)) >> 16U;
+  const std::uint32_t choice = system.hashOf(ends) >> 16U;
   return static_cast<int>(((choice % 2 == 0 ? corner : size - 1 - corner) + choice / 2) % size);
 }
 

@@ -53,7 +53,9 @@ LOCKSTEP_HD Vec3d typicalVelocity(const RigidSystem<Real>& system) {
 template <class Real, class Executor>
 void driftToMidpoint(Executor& executor, RigidSystem<Real> system) {
   executor.forEach(1, [=] LOCKSTEP_TASK(int) {
-    if (system.status().begin()) *system.notes = {.drift = typicalVelocity(system)};
+    if (!system.status().begin()) return;
+    *system.notes = {.drift = typicalVelocity(system)};
+    *system.tickets = {};
   });
   executor.forEach(system.fixedCount + system.wallCount, [=] LOCKSTEP_TASK(int i) {
     if (system.halted()) return;

@@ -82,7 +82,7 @@ LOCKSTEP_HD void cacheContact(const RigidSystem<Real>& system, int k) {
   contactPoint.state = stateOf(percussion, velocity, contact.friction, Real(1e-7) * size / span);
   contactPoint.touches = !(contactPoint.force == Vec3<Real>{}) ||
                          std::fmin(approach.gap, gapAtEnd) <= approach.closed();
-  if (!contactPoint.touches) takeTicket(system.notes->contactsApart);
+  if (!contactPoint.touches) takeTicket(system.tickets->apart);
   system.list().contactPoints[index] = contactPoint;
 }
 
@@ -104,7 +104,7 @@ struct ReportAndSeparate {
     team.once([&] {
       ContactReport& report = system.status().contact;
       notes.removesOverlap = removes;
-      report.contacts = notes.contactCount - static_cast<int>(notes.contactsApart);
+      report.contacts = notes.contactCount - static_cast<int>(system.tickets->apart);
       report.maxPenetration = std::fmax(notes.deepestOther.value(), deepest);
       if (notes.contactsAgain > 0) {
         notes.outcomeAgain.iterations += report.solver.iterations;

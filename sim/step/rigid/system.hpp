@@ -64,12 +64,6 @@ inline constexpr int colorCount = 64;
 inline constexpr std::uint8_t beyondColors = colorCount;
 inline constexpr std::uint8_t notColored = colorCount + 1;
 
-// A hash that is different for every value.
-LOCKSTEP_HD std::uint32_t scrambled(std::uint32_t value) {
-  value *= 0x9e3779b1U;
-  return (value ^ (value >> 15U)) * 0x85ebca6bU;
-}
-
 struct alignas(4) PlaceInPatch {
   std::uint8_t layer;
   std::uint8_t size;  // of the patch
@@ -185,16 +179,21 @@ struct Handover {
   double unconvergedSteps;  // an inner step counts as its fraction of a step
 };
 
+// Counters for takeTicket. They have a cache line of their own, since every atomic would take the
+// notes out of a GPU's L1 cache.
+struct StepTickets {
+  std::uint64_t found = 0;
+  std::uint64_t waiting[2]{};  // patches without a colour, in even and odd rounds
+  std::uint64_t apart = 0;     // contact points that did not touch
+};
+
 // Values that the stages of one step pass to each other.
 struct StepNotes {
   Vec3d drift{};  // a typical velocity; the broad phase measures speeds relative to it
   std::uint64_t levelsInUse = 0;
   std::uint64_t pairsInCrowds = 0;  // a running total over bodies with very many neighbours
   int pairCount = 0;
-  std::uint64_t foundCount = 0;
   int contactCount = 0;
-  std::uint64_t waiting[2]{};  // patches without a colour, in even and odd rounds
-  std::uint64_t contactsApart = 0;
   std::uint64_t hasImpacts = 0;
   std::uint64_t gainsEnergy = 0;
   bool removesOverlap = false;
@@ -238,6 +237,7 @@ struct RigidSystem {
 
   Handover* handover;
   StepNotes* notes;
+  StepTickets* tickets;
   Ledger* entries;  // partial sums of this step's ledger
   CellGrid<Real> grid;
 
@@ -265,6 +265,7 @@ struct RigidSystem {
   ContactKinematics<Real>* encounters;
   PlaceInPatch* places;
   int* waiting[2];          // the first points of patches without a colour
+  std::uint32_t* hashes;    // of those patches
   std::uint32_t* sortKeys;  // two for each point, for the incidences
   std::uint32_t* sortedKeys;
   int* contactsByColor;
@@ -310,6 +311,17 @@ struct RigidSystem {
   [[nodiscard]] LOCKSTEP_HD int bodyAt(int end) const {
     const int slot = Ends::slotOf(end);
     return slot < state.count ? grid.bodyOfSlot[slot] : slot;
+  }
+
+  // A hash of a contact's two bodies, which does not depend on what else is in the scene. All walls
+  // count as one, since a patch may be on several.
+  [[nodiscard]] LOCKSTEP_HD std::uint32_t hashOf(Ends pair) const {
+    const auto scrambled = [](std::uint32_t value) {
+      value *= 0x9e3779b1U;
+      return (value ^ (value >> 15U)) * 0x85ebca6bU;
+    };
+    const int later = bodyAt(pair.later);
+    return scrambled(scrambled(bodyAt(pair.earlier)) + (later < state.count ? later : 0));
   }
 
   // The time over which cached forces are averaged: the step's length, but shrinking only

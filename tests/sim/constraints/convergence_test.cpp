@@ -48,6 +48,12 @@ TEST_P(Convergence, MomentumCarriesALoadDownATallPyramid) {
   EXPECT_LT(residualAfter(pyramid, "apgd", 800), 1e-4);
 }
 
+TEST_P(Convergence, AutoGivesALargePileMomentumOnlyInLongSolves) {
+  const World pile = makePile(2001, 1);
+  EXPECT_EQ(start(pile, "iterations=99").plan().settings.solver, "sor-colored");
+  EXPECT_EQ(start(pile, "iterations=100").plan().settings.solver, "accelerated");
+}
+
 // A box within a square pyramid has 32 contact points, with 8 others.
 TEST_P(Convergence, OnlyThePointsOfOnePatchShareAColor) {
   const World pyramid = after(3, pyramidOf(5, true), step);
