@@ -53,6 +53,7 @@ struct Solve {
     const auto& problem = start.problem;
     const SolverLimits& limits = problem.limits;
     const int count = problem.count();
+    if (problem.isRepeat && count == 0) return;
     ResidualLog log(problem);
     if constexpr (requires { method.prepare(team); }) method.prepare(team);
     const Residual residual(team, method);

@@ -55,6 +55,7 @@ struct Problem {
   SolverLimits limits;
   double roughResidual;  // above this residual, the reserve iterations are used too
   bool movesBodies;      // is from a scene, so its residual is in velocities: see residual.hpp
+  bool isRepeat;         // of a solved problem, and so with no contacts has nothing to do
 
   SolverOutcome* outcome;
   int* samples;  // how much of the history is filled

@@ -89,8 +89,7 @@ void measureFrame(Runner& runner, const Platform& platform, const Frame& frame,
       Result row = rowFor(platform, solver, state.world.count(), state.options.settings.precision);
       row.with(metric::scene, std::string(frame.scene)).with(metric::tolerance, tolerance);
       runner.measure(row, [&](Result& result) {
-        measureSolve(runner, platform, state, tolerance,
-                     runner.quick() ? frame.limitMs / 10 : frame.limitMs, result);
+        measureSolve(runner, platform, state, tolerance, frame.limitMs, result);
       });
       // It would not reach a smaller residual either.
       if (!runner.results().back().skipped.empty()) break;

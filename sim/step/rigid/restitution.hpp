@@ -66,6 +66,7 @@ Problem<Real> assembleAgainstGains(Executor& executor, RigidSystem<Real> system)
   });
 
   Problem<Real> problem = system.problem;
+  problem.isRepeat = true;
   problem.counted = &system.notes->contactsAgain;
   problem.outcome = &system.notes->outcomeAgain;
   problem.samples = &system.notes->samplesAgain;
