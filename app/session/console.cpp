@@ -92,7 +92,9 @@ std::string_view unconvergedHint(const Settings& settings, const SolverOutcome& 
   if (outcome.outOfTime)
     return "; it ran out of time on a GPU that drives a display, so use --backend cpu";
   const bool nearRounding = settings.precision == Precision::float32 && outcome.residual < 1e-4;
-  return nearRounding ? "; single precision may get no closer, so raise --tol or use double" : "";
+  return nearRounding ? "; raise --tol or --iterations, or use double, since single precision may "
+                        "get no closer"
+                      : "";
 }
 
 }  // namespace lockstep

@@ -22,7 +22,7 @@ constexpr std::array<SolverRow, 7> table{{
      {},
      {ifBuilt<&runJorSparse<float>>(), ifBuilt<&runJorSparse<double>>()}},
     {{"sor-colored",
-      "Gauss-Seidel with no matrix: contacts that share no body go at once, between barriers."},
+      "Gauss-Seidel with no matrix: pairs that share no body go at once, between barriers."},
      {.colorOrder = true},
      {ifBuilt<&runSorColored<float>>(), ifBuilt<&runSorColored<double>>()}},
     {{"accelerated", "Nesterov's momentum between coloured sweeps."},

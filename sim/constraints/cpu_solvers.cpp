@@ -84,7 +84,7 @@ constexpr std::array<CpuSolverRow, 8> table{{
     {{"jor-sparse", "The iterates of jor from body velocities, in time linear in the contacts."},
      {},
      matrixFree<SparseJacobi>},
-    {{"sor-colored", "Gauss-Seidel with no matrix: contacts that share no body go at once."},
+    {{"sor-colored", "Gauss-Seidel with no matrix: pairs that share no body go at once."},
      {.colorOrder = true},
      matrixFree<ColoredGaussSeidel>},
     {{"accelerated", "Nesterov's momentum between coloured sweeps."},

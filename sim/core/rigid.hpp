@@ -84,7 +84,7 @@ struct CachedContact {
   Vec3d normal;    // towards `body`
   double gap;
   ContactState state;
-  std::uint8_t color;  // graph colour: no two contacts of one body share it
+  std::uint8_t color;  // graph colour: of a body's contacts, only those of one patch share it
 };
 
 // What a rigid-body step carries over from the previous one, besides the contacts.

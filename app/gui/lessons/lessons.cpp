@@ -225,11 +225,12 @@ Lesson solvers(bool gpu) {
         "sor is serial by nature. sor-colored sorts the contacts into colours, and updates all of "
         "one colour at once.",
         "Why is that no data race?",
-        {"It uses atomic additions", "One colour shares no body"},
+        {"It uses atomic additions", "Its threads share no body"},
         1,
         {},
-        "No two contacts of a colour touch the same body, and a barrier follows each colour. So it "
-        "is a true Gauss-Seidel sweep, in another order. The plot shows each residual against "
+        "One thread takes the few contacts between two bodies. No other thread of that colour "
+        "touches them, and a barrier follows each colour. So it is a true Gauss-Seidel sweep, in "
+        "another order. The plot shows each residual against "
         "time."}}};
 }
 
