@@ -12,9 +12,10 @@
 namespace lockstep::gui {
 namespace {
 
-constexpr std::array<ImU32, 6> solverColors{
+constexpr std::array<ImU32, 8> solverColors{
     IM_COL32(238, 130, 190, 255), IM_COL32(96, 170, 255, 255),  IM_COL32(110, 214, 224, 255),
-    IM_COL32(240, 150, 70, 255),  IM_COL32(232, 210, 100, 255), IM_COL32(104, 208, 144, 255)};
+    IM_COL32(240, 150, 70, 255),  IM_COL32(232, 210, 100, 255), IM_COL32(104, 208, 144, 255),
+    IM_COL32(176, 140, 255, 255), IM_COL32(228, 228, 232, 255)};
 
 // Residuals are plotted as log10. The clamp keeps an exact zero finite, and NaN goes off the top.
 double exponentOf(double value) {
