@@ -9,12 +9,18 @@ picture_of() {
   start "./$1" --size 800x520 --steps 0 --supersample 1
   await title_matches paused
   click 544 118
-  screenshot "$3"
+  await has_settled "$3"
   shown=$(title)
   quit
 }
-# All but the status line, which has the latest message.
-digest() { ffmpeg -v error -i "$1" -vf crop=800:490:0:0 -f md5 -; }
+# All but the instruments and the status line, which follow the clock and show no names.
+digest() { ffmpeg -v error -i "$1" -vf crop=800:490:0:0,drawbox=288:280:512:210:black:t=fill -f md5 -; }
+# The card opens a few frames after the click, and the panel above it then makes room.
+has_settled() {
+  screenshot earlier.png
+  screenshot "$1"
+  [[ $(digest earlier.png) == $(digest "$1") ]]
+}
 
 picture_of $'%s%n##\xe9t\xe9\n2' "%n##$(printf 'long%.0s' {1..10000})" odd.png
 [[ $shown == 'Lockstep: %s%n##?t? 2 on '* ]] || fail "the title is $shown"
