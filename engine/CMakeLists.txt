@@ -1,7 +1,7 @@
 lockstep_folder(engine/config USES gpu_backend sim_cpu)
 
 lockstep_folder(engine/io USES engine_config sim_scene)
-target_link_libraries(engine_io PRIVATE Eigen3::Eigen PkgConfig::hdf5 PkgConfig::toml ZLIB::ZLIB)
+target_link_libraries(engine_io PRIVATE Eigen3::Eigen PkgConfig::assimp PkgConfig::hdf5 PkgConfig::toml ZLIB::ZLIB)
 
 lockstep_folder(engine/load USES engine_io)
 file(GLOB scenes CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/assets/scenes/*.toml)

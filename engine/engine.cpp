@@ -43,6 +43,7 @@ Engine::Engine(Platforms& platforms, RunSpec scene)
   noteChoiceOfTree();
   if (options().twin) twin_ = std::make_unique<Twin>(plan_, scene_.world, step());
   advanceTwin(options().settings.dt);
+  logGauges();
 }
 
 void Engine::takeUpProgress() {
@@ -132,6 +133,8 @@ void Engine::convertTo(Options next) {
   countChange();
   clock_.convert(conversion.of(dimension::time), scene_.world.time);
   advanceTwin(plan.settings.dt);
+  gaugeLog_.clear();
+  logGauges();
 }
 
 // A twin starts again at every change, and both copies are loaded alike.

@@ -60,13 +60,21 @@ class Engine final : public Readout {
   void switchTo(const Plan& plan, bool twinned);
   bool editInPlace(const BodyEdit& edit);
   RunSpec edited(const BodyEdit& edit);
-  std::vector<std::int64_t> giveIds(std::vector<NewBody>& bodies);
+  std::vector<std::int64_t> prepareEdit(BodyEdit& edit);
+  void countEdit();
   RunSpec present();
   void reload(RunSpec scene, std::vector<ForceFunction> forces);
   void noteEdit();
   void replaceBackend(std::unique_ptr<Backend> next);
   void advanceTwin(double dt);
   void makeScheduledChanges();
+  [[nodiscard]] std::int64_t exchangeInterval() const;
+  [[nodiscard]] std::int64_t gaugeInterval() const;
+  [[nodiscard]] std::int64_t stepsToNextService() const;
+  void serveScene(double span);
+  void exchangeGrains();
+  void passEmptyTime(double span);
+  void logGauges();
   void takeSteps(int count, std::int64_t frame);
   void stepToEndTime(std::int64_t frame);
 
@@ -74,6 +82,7 @@ class Engine final : public Readout {
   SceneData spareScene_;  // the memory for the next edit
   std::unique_ptr<Twin> twin_;
   bool toldOfTree_ = false;
+  bool toldOfFullInlet_ = false;
 };
 
 }  // namespace lockstep

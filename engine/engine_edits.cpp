@@ -84,18 +84,22 @@ void chooseForFirstBodies(RunSpec& scene, Platforms& platforms) {
 
 std::vector<std::int64_t> Engine::edit(BodyEdit edit) {
   finish();
-  const int count = edit.renumbering(workload_.bodies).countAfter;
-  if (count > maxBodies)
-    throw InputError("a scene holds at most " + std::to_string(maxBodies) + " bodies");
-  std::vector<std::int64_t> ids = giveIds(edit.added);
+  std::vector<std::int64_t> ids = prepareEdit(edit);
   const bool needsOptions =
       needsGravityFor(edit, options()) || needsOwnSofteningFor(edit, options().settings);
+  const std::size_t gauges = scene_.world.gauges.size();
   if (needsOptions || !editInPlace(edit)) reload(edited(edit), forces());
+  if (scene_.world.gauges.size() != gauges) logGauges();
+  countEdit();
+  noteEdit();
+  return ids;
+}
+
+void Engine::countEdit() {
+  ++editCount_;
   sampler_.forgetBaseline();
   sampler_.startOver(totalSteps());
   stepAtSettling_.reset();
-  noteEdit();
-  return ids;
 }
 
 // The world after the edit, with what its options then need.
@@ -123,7 +127,11 @@ RunSpec Engine::edited(const BodyEdit& edit) {
   return next;
 }
 
-std::vector<std::int64_t> Engine::giveIds(std::vector<NewBody>& bodies) {
+// Gives the new bodies their ids.
+std::vector<std::int64_t> Engine::prepareEdit(BodyEdit& edit) {
+  if (edit.renumbering(workload_.bodies).countAfter > maxBodies)
+    throw InputError("a scene holds at most " + std::to_string(maxBodies) + " bodies");
+  std::vector<NewBody>& bodies = edit.added;
   // At the first edit, before any body is removed.
   if (!nextId_)
     nextId_ =
@@ -232,6 +240,7 @@ void Engine::restore(const SavedRun& saved) {
   // Ids that were given since stay used, and the state may be another run's.
   nextId_ = std::max(nextId_.value_or(0), idAfter(backend_->scene().ids));
   countChange();
+  logGauges();
 }
 
 }  // namespace lockstep

@@ -16,12 +16,14 @@ void Engine::advance(int steps) {
     // After an edit. This may be cancelled, and so comes before the steps are counted.
     backend_->refresh();
     if (plan_.settings.instruments && !sampler_.hasBaseline()) measure();
-    const std::int64_t count = std::min({end - step(), clock_.wholeStepsLeft(options()),
-                                         agenda_.stepsToNextStop(options().schedule, clock_)});
+    const std::int64_t count =
+        std::min({end - step(), clock_.wholeStepsLeft(options()),
+                  agenda_.stepsToNextStop(options().schedule, clock_), stepsToNextService()});
     if (count > 0) {
       clock_.advance(count);
       takeSteps(static_cast<int>(count), frame);
       advanceTwin(plan_.settings.dt);
+      serveScene(static_cast<double>(count) * plan_.settings.dt);
     } else if (!atEnd()) {
       stepToEndTime(frame);
     }
@@ -35,6 +37,32 @@ void Engine::advance(int steps) {
     // The frame is whole without its sample.
     sampler_.startOver(totalSteps());
   }
+}
+
+std::int64_t Engine::gaugeInterval() const {
+  return scene_.world.gauges.empty() ? 0 : gaugeLog_.intervalFor(options().measuresEvery);
+}
+
+std::int64_t Engine::stepsToNextService() const {
+  std::int64_t steps = INT64_MAX;
+  for (const std::int64_t interval : {exchangeInterval(), gaugeInterval()}) {
+    if (interval > 0) steps = std::min(steps, interval - totalSteps() % interval);
+  }
+  return steps;
+}
+
+// After steps that took this long. It comes before the visits, so that a checkpoint includes it.
+void Engine::serveScene(double span) {
+  const auto isDue = [&](std::int64_t interval) {
+    return interval > 0 && totalSteps() % interval == 0;
+  };
+  passEmptyTime(span);
+  if (isDue(gaugeInterval())) logGauges();
+  if (isDue(exchangeInterval())) exchangeGrains();
+}
+
+void Engine::logGauges() {
+  if (!scene_.world.gauges.empty()) gaugeLog_.add(readGauges());
 }
 
 void Engine::takeSteps(int count, std::int64_t frame) {
@@ -88,6 +116,7 @@ void Engine::stepToEndTime(std::int64_t frame) {
   clock_.advance(1);
   clock_.reset(*options().until);
   advanceTwin(shorter.dt);
+  serveScene(shorter.dt);
 }
 
 void Engine::advanceTwin(double dt) {

@@ -56,6 +56,19 @@ Sample Readout::measure() {
   return sampler_.measure(*backend_, {totalSteps(), time()});
 }
 
+GaugeLog::Sample Readout::readGauges() {
+  finish();
+  if (workload_.rigid) return {totalSteps(), time(), backend_->gaugeStates()};
+  std::vector<GaugeState> states(scene_.world.gauges.size());
+  std::ranges::transform(scene_.world.gauges, states.begin(), &Gauge::state);
+  return {totalSteps(), time(), std::move(states)};
+}
+
+Measures Readout::measures(std::size_t mostRows) {
+  if (scene_.world.gauges.empty()) return {};
+  return gaugeLog_.measures(scene_.world, readGauges(), mostRows);
+}
+
 Snapshot Readout::snapshot(World spare) {
   if (!sampler_.hasBaseline()) measure();
   spare = currentWorld();

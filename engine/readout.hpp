@@ -7,6 +7,7 @@
 
 #include "engine/accuracy.hpp"
 #include "engine/agenda.hpp"
+#include "engine/gauge_log.hpp"
 #include "engine/io/snapshot.hpp"
 #include "engine/load/load.hpp"
 #include "engine/pending_edits.hpp"
@@ -48,6 +49,8 @@ class Readout {
   [[nodiscard]] bool atEnd() const { return clock_.atEnd(options()); }
   // Of options, scheduled or not.
   [[nodiscard]] std::size_t changeCount() const { return changeCount_; }
+  // Of edits to the bodies, with those that inlets and outlets make.
+  [[nodiscard]] std::size_t editCount() const { return editCount_; }
   [[nodiscard]] std::int64_t stepAtChange() const { return stepAtChange_; }  // of totalSteps
 
   // These wait for the queued steps, and throw StepError if one has failed.
@@ -58,6 +61,8 @@ class Readout {
   ContactProblem nextProblem();
   Diagnostics measureDiagnostics() { return measure().diagnostics; }
   Sample measure();
+  // Those of the scene's gauges. Where they have more rows than that, neighbours are averaged.
+  Measures measures(std::size_t mostRows = SIZE_MAX);
   // With all that it takes to go on from here. It takes over the memory of `spare`.
   Snapshot snapshot(World spare = {});
   // For snapshots to know the rows of --diagnostics that lead to them.
@@ -95,6 +100,7 @@ class Readout {
   // Takes the clock back to the last good step, and throws what the user should see.
   [[noreturn]] void failAt(const StepFault& fault);
   void collectTimeReports();
+  GaugeLog::Sample readGauges();
 
   mutable RunSpec scene_;  // reading its world makes the pending edits
   mutable PendingEdits pendingEdits_;
@@ -107,10 +113,12 @@ class Readout {
   std::optional<Difference> difference_;
   std::vector<Assignment> viewChanges_;
   std::size_t changeCount_ = 0;
+  std::size_t editCount_ = 0;
   std::int64_t stepAtChange_ = 0;
   std::int64_t stepAtLoad_ = 0;
   ContactReport earlierContact_;  // as the last back end left it
   Sampler sampler_;
+  GaugeLog gaugeLog_;
   std::optional<std::int64_t> stepAtSettling_ = 0;
   std::int64_t nextFrame_ = 0;
 

@@ -4,6 +4,7 @@
 core_packages=(
   g++ cmake ninja-build pkg-config zlib1g-dev
   libhwy-dev libcli11-dev libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libhdf5-dev libeigen3-dev libstb-dev
+  libassimp-dev libqhull-dev
 )
 window_packages=(
   libglfw3-dev libglew-dev libegl-dev libopengl-dev libglm-dev libimgui-dev fonts-inter

@@ -40,7 +40,7 @@ double residualOf(const BlockProblem& problem, const std::vector<Vec3d>& percuss
     Vec3d slip = problem.constant[k];
     for (int i = problem.rowStart[k]; i < problem.rowStart[k + 1]; ++i)
       slip += problem.blocks[i] * percussions.at(problem.columns[i]);
-    const Vec3d violation = naturalMap(percussions.at(k), slip, problem.friction[k]);
+    const Vec3d violation = naturalMap(percussions.at(k), slip, problem.law(k, percussions));
     violation2 += dot(violation, violation);
     scale2 += dot(problem.constant[k], problem.constant[k]);
   }

@@ -102,6 +102,7 @@ inline constexpr Metric stepIterations{"step_iterations", "iterations", "That th
 inline constexpr Metric innerSteps{"inner_steps", "inner", "That the last step was divided into."};
 inline constexpr Metric startMs{"start_ms", "start ms", "Making the bodies and loading them. One sample."};
 inline constexpr Metric megabytes{"megabytes", "MB", "The growth of the memory in use, from before the world was loaded."};
+inline constexpr Metric overPlain{"time_over_plain", "x plain", "Its time over that of the scene above, which lacks its rolling friction or mesh.", times};
 inline constexpr Metric penetration{"max_penetration", "overlap", "The deepest of the last step, over the smaller radius.", percent};
 inline constexpr Metric weightCarried{"weight_carried", "on walls", "The walls' upward force in the last step, over the weight.", percent};
 inline constexpr Metric speed{"rms_speed", "m/s", "The speed at which the mass would have the kinetic energy.", scientific};

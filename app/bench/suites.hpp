@@ -16,6 +16,7 @@ void runReduce(Runner& runner);
 void runProx(Runner& runner);
 void runGrains(Runner& runner);
 void runSolids(Runner& runner);
+void runMachines(Runner& runner);
 void runConvergence(Runner& runner);
 void runLinalg(Runner& runner);
 void runTransfer(Runner& runner);
@@ -29,7 +30,7 @@ struct SuiteRow {
   void (*run)(Runner& runner);
 };
 
-inline constexpr std::array<SuiteRow, 16> suiteTable{{
+inline constexpr std::array<SuiteRow, 17> suiteTable{{
     {{"gravity", "Every force kernel over the number of bodies."}, runGravity},
     {{"tree", "The tree's error against its time."}, runTree},
     {{"scaling", "The CPU over threads and vector lanes."}, runScaling},
@@ -39,6 +40,7 @@ inline constexpr std::array<SuiteRow, 16> suiteTable{{
     {{"prox", "Each contact solver, against its serial replica."}, runProx},
     {{"grains", "Whole steps of a pile, a packing and a silo."}, runGrains},
     {{"solids", "The start and the steps of whole scenes of solids, in motion."}, runSolids},
+    {{"machines", "What hulls, rolling friction and meshes cost."}, runMachines},
     {{"convergence", "How soon each sparse solver reaches a residual."}, runConvergence},
     {{"linalg", "Matrix kernels, beside cuBLAS."}, runLinalg},
     {{"transfer", "Interop against copy."}, runTransfer},

@@ -6,6 +6,7 @@
 #include "app/session/console.hpp"
 #include "engine/io/fclib/fclib.hpp"
 #include "engine/io/gadget/gadget.hpp"
+#include "engine/io/mesh/mesh_file.hpp"
 #include "engine/io/series.hpp"
 #include "engine/load/base_chain.hpp"
 #include "engine/load/load.hpp"
@@ -23,6 +24,28 @@ void describeProblem(const Request& request) {
               {"contacts", file.problem.count()},
               {"blocks", file.problem.blocks.size()}},
              request.json);
+}
+
+void describeMesh(const Request& request) {
+  const auto [mesh, scale] = readMeshFile(request.input);
+  const std::optional<double> volume = volumeOf(*mesh);
+  Vec3d low = mesh->vertices().front();
+  Vec3d high = low;
+  for (const Vec3d& v : mesh->vertices()) {
+    low = {std::min(low.x, v.x), std::min(low.y, v.y), std::min(low.z, v.z)};
+    high = {std::max(high.x, v.x), std::max(high.y, v.y), std::max(high.z, v.z)};
+  }
+  const auto list = [factor = scale](Vec3d v) {
+    return Json{factor * v.x, factor * v.y, factor * v.z};
+  };
+  Json facts{{"format", "mesh"},
+             {"triangles", mesh->triangles().size()},
+             {"low", list(low)},
+             {"high", list(high)},
+             {"area", scale * scale * areaOf(*mesh)},
+             {"closed", volume.has_value()}};
+  if (volume) facts["volume"] = scale * scale * scale * *volume;
+  printFacts(facts, request.json);
 }
 
 // Of the lengths that the bodies bring, or null if none does.
@@ -74,6 +97,7 @@ Json factsOf(const std::filesystem::path& path, const Layer& user) {
 
 void info(const Request& request) {
   if (looksLikeFclib(request.input)) return describeProblem(request);
+  if (isMeshFile(request.input)) return describeMesh(request);
   const std::vector<std::filesystem::path> series = seriesInFolder(request.input);
   if (series.empty())
     return printFacts(factsOf(inputNamed(request.input), request.options), request.json);

@@ -60,6 +60,11 @@ Json toJson(const Summary& summary) {
     facts["impulse"] = list(diagnostics.ledger.impulse);
     facts["angular_impulse"] = list(diagnostics.ledger.angularImpulse);
   }
+  if (summary.jointError) facts["joint_error"] = *summary.jointError;
+  for (const Inlet& inlet : summary.inlets) facts["added"].push_back(inlet.added);
+  for (const Outlet& outlet : summary.outlets) facts["removed"].push_back(outlet.removed);
+  for (const MeasureSeries& each : summary.measures)
+    facts["measures"][each.name][each.quantity] = each.average;
   if (summary.transfer) facts["transfer"] = *summary.transfer;
   return facts;
 }

@@ -58,7 +58,7 @@ std::vector<std::string> notesBesideProblem(const Layer& user, bool wantsJson) {
   };
   if (wantsJson) note("json");
   for (const char* name : {"solver", "precision", "tol", "iterations", "out", "contacts",
-                           "wall-loads", "fclib", "diagnostics"}) {
+                           "wall-loads", "measures", "fclib", "diagnostics"}) {
     if (user.has(name)) note(name);
   }
   return notes;

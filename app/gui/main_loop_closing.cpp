@@ -12,7 +12,7 @@ namespace {
 bool needsLastState(const Options& options) {
   return std::ranges::any_of(
       std::array{options.out, options.diagnostics, options.contacts, options.wallLoads,
-                 options.fclib, options.timings, options.trace},
+                 options.measures, options.fclib, options.timings, options.trace},
       [](const std::filesystem::path& path) { return !path.empty(); });
 }
 

@@ -57,6 +57,8 @@ struct Options {
   std::filesystem::path trace;
   std::filesystem::path contacts;
   std::filesystem::path wallLoads;
+  std::filesystem::path measures;
+  std::int64_t measuresEvery = 10;
   std::filesystem::path fclib;
 
   PictureSize size{1280, 720};

@@ -9,6 +9,7 @@
 #include "engine/io/foreign_formats.hpp"
 #include "engine/io/gadget/gadget.hpp"
 #include "engine/io/hdf5/hdf5.hpp"
+#include "engine/io/mesh/mesh_file.hpp"
 #include "engine/io/table/outline.hpp"
 #include "engine/io/tipsy/tipsy.hpp"
 #include "sim/core/errors.hpp"
@@ -43,6 +44,11 @@ void checkStartOfScene(std::string_view start) {
 }
 
 InputFile readBodyFile(const std::filesystem::path& path, const ReadHints& hints) {
+  if (isMeshFile(path)) {
+    throw InputError(
+        "it is a mesh, which has no bodies; name it as the file of a [[mesh]] or a [[hull]] in a "
+        "scene file");
+  }
   if (looksLikeHdf5(path)) return readGadgetHdf5(path, hints);
   const InputBytes content(path, checkStartOfBodies);
   std::string_view bytes = content.view();

@@ -351,6 +351,8 @@ Measurements Simulation::measure() {
           SimulationAccess::msPerStep(*this)};
 }
 
+Measures Simulation::measures() { return parts_->engine().measures(); }
+
 std::vector<std::string> Simulation::takeNotes() { return parts_->engine().takeNotes(); }
 
 }  // namespace lockstep

@@ -56,7 +56,8 @@ const std::string& checkedName(const std::string& name) {
 
 Shape<double> shapeOfSolid(const Solid& solid) {
   Shape<double> shape{};
-  if (const auto* sphere = std::get_if<SphereShape>(&solid.shape)) shape.radius = sphere->radius;
+  if (const auto* sphere = std::get_if<SphereShape>(&solid.shape))
+    shape = Shape<double>::sphere(sphere->radius);
   if (const auto* capsule = std::get_if<CapsuleShape>(&solid.shape)) {
     requireThat(capsule->halfLength >= 0, "its half length must not be negative");
     shape = Shape<double>::capsule(capsule->radius, capsule->halfLength);
@@ -73,13 +74,15 @@ class MaterialFinder {
  public:
   MaterialFinder(const std::vector<Material>& existing, const std::vector<MaterialPair>& pairs,
                  std::vector<Material>& added)
-      : existingCount_(static_cast<int>(existing.size())), added_(added) {
-    // One with a colour or a pair is more than its two values.
+      : existingCount_(static_cast<int>(existing.size())),
+        added_(added),
+        usual_(existing.front().surface) {
+    // One with a colour or a pair is more than its surface.
     std::vector<bool> paired(existing.size());
     for (const MaterialPair& pair : pairs) paired[pair.first] = paired[pair.second] = true;
     for (int i = 0; i < existingCount_; ++i) {
       const auto& [surface, color] = existing[i];
-      if (!color && !paired[i]) known_.try_emplace({surface.friction, surface.restitution}, i);
+      if (!color && !paired[i]) known_.try_emplace(surface, i);
     }
   }
 
@@ -89,16 +92,18 @@ class MaterialFinder {
     requireThat(std::isfinite(friction) && friction >= 0,
                 "its friction must be finite, and not negative");
     requireThat(restitution >= 0 && restitution <= 1, "its restitution must be from 0 to 1");
-    const auto [entry, isNew] = known_.try_emplace(
-        {friction, restitution}, existingCount_ + static_cast<int>(added_.size()));
-    if (isNew) added_.push_back({.surface = {friction, restitution}});
+    const Surface<double> whole{friction, restitution, usual_.rolling, usual_.spinning};
+    const auto [entry, isNew] =
+        known_.try_emplace(whole, existingCount_ + static_cast<int>(added_.size()));
+    if (isNew) added_.push_back({.surface = whole});
     return entry->second;
   }
 
  private:
   int existingCount_;
   std::vector<Material>& added_;
-  std::map<std::pair<double, double>, int> known_;
+  Surface<double> usual_;
+  std::map<Surface<double>, int> known_;
 };
 
 NewBody newBodyOf(const PointMass& point) {

@@ -41,14 +41,4 @@ SceneHeader headerOfScene(const std::string& name);
 // The layer under the user's: the defaults and what the input states, in the units of its numbers.
 Layer ownLayer(const Layer& stated, const Layer& user);
 
-// Puts `subject` before the cause of an InputError.
-template <class Action>
-auto concerning(std::string_view subject, Action action) {
-  try {
-    return action();
-  } catch (const InputError& error) {
-    throw InputError(std::string(subject).append(": ").append(error.what()));
-  }
-}
-
 }  // namespace lockstep

@@ -18,6 +18,11 @@ double thinnestOf(const World& world) {
   forEachFreeRigidBody(world, [&](const Body&, const RigidBody& rigidBody) {
     thinnest = std::min(thinnest, rigidBody.shape.innerRadius());
   });
+  for (const Inlet& inlet : world.inlets) {
+    for (int turn = 0; turn < std::ssize(inlet.grains.shapes); ++turn)
+      thinnest =
+          std::min(thinnest, inlet.grains.grain(turn, inlet.grains.smallestRadius).innerRadius());
+  }
   return thinnest;
 }
 

@@ -175,6 +175,21 @@ class CudaBackend final : public Backend {
     return stepper_.contactMarks(mapping);
   }
 
+  std::vector<GaugeState> gaugeStates() override {
+    finish();
+    return stepper_.gaugeStates();
+  }
+
+  std::vector<PlacedSolid> solidsNear(const std::optional<Zone>& zone) override {
+    finish();
+    return stepper_.solidsNear(zone);
+  }
+
+  double motionTime() override {
+    finish();
+    return stepper_.motionTime();
+  }
+
   ContactProblem nextProblem() override {
     finish();
     refresh();

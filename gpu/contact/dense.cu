@@ -12,24 +12,48 @@ namespace {
 
 // The inherited refresh recomputes ξ, which also clears the rounding error that the incremental
 // updates have accumulated.
-template <class Real>
-struct TiledGaussSeidel : DenseMethod<Real, WarpProduct> {
+template <class Real, bool bounded>
+struct TiledGaussSeidel : DenseMethod<Real, WarpProduct, bounded> {
   bool relaxed;
+
+  __device__ auto lawAtStart(int k) const {
+    if constexpr (bounded) {
+      return this->problem.work.laws[k];
+    } else {
+      return this->friction(k);
+    }
+  }
 
   __device__ void sweep(Team& team) const {
     const Problem<Real>& p = this->problem;
+    // A rule is made before its band's turn, when its bearer may or may not have had its own. So a
+    // couple keeps the bounds from the start of the sweep.
+    if constexpr (bounded)
+      team.forEach(p.count(), [&](int k) { p.work.laws[k] = lawOf(*this, k, p.percussion); });
     // With a zero column, the update is Jacobi's.
     const auto ruleFor = [&](int contact, const DiagonalBlock<Real>& block) {
       return [normalColumn = relaxed ? Vec3<Real>{} : block.columns[0],
               stepSizes = p.stepSizes[contact],
-              friction = p.work.friction[contact]](Vec3<Real> percussion, Vec3<Real> slip) {
-        return gaussSeidelUpdate(percussion, slip, normalColumn, stepSizes, friction);
+              law = lawAtStart(contact)](Vec3<Real> percussion, Vec3<Real> slip) {
+        return gaussSeidelUpdate(percussion, slip, normalColumn, stepSizes, law);
       };
     };
     TiledSweep<Real, decltype(ruleFor)>{slipMap(p), reinterpret_cast<std::byte*>(p.work.scratch),
                                         ruleFor, relaxed ? p.limits.groupSize : 1}(team);
   }
 };
+
+template <class Real>
+void sweepInTiles(DeviceExecutor& executor, const Problem<Real>& problem,
+                  const DelassusOperator<Real>& delassus, bool relaxed) {
+  if (hasBounds(delassus)) {
+    runSweepingTeam<Real>(executor, problem.capacity,
+                          Solve<TiledGaussSeidel<Real, true>>{{{problem}, relaxed}});
+  } else {
+    runSweepingTeam<Real>(executor, problem.capacity,
+                          Solve<TiledGaussSeidel<Real, false>>{{{problem}, relaxed}});
+  }
+}
 
 }  // namespace
 
@@ -38,11 +62,13 @@ void runJor(DeviceExecutor& executor, const Problem<Real>& problem,
             const DelassusOperator<Real>& delassus) {
   assembleMatrix(executor, problem, delassus, {StepRule::jacobi});
   const std::int64_t width = warpPerTriple(problem.capacity);
-  if (std::holds_alternative<MatrixFreeDelassus<Real>>(delassus) &&
-      problem.capacity >= SymmetricProduct::fewestTriples) {
-    executor.runAsTeam(width, Solve<DenseJacobi<Real, SymmetricProduct>>{{{problem}}});
+  if (hasBounds(delassus)) {
+    executor.runAsTeam(width, Solve<DenseJacobi<Real, WarpProduct, true>>{{{problem}}});
+  } else if (std::holds_alternative<MatrixFreeDelassus<Real>>(delassus) &&
+             problem.capacity >= SymmetricProduct::fewestTriples) {
+    executor.runAsTeam(width, Solve<DenseJacobi<Real, SymmetricProduct, false>>{{{problem}}});
   } else {
-    executor.runAsTeam(width, Solve<DenseJacobi<Real, WarpProduct>>{{{problem}}});
+    executor.runAsTeam(width, Solve<DenseJacobi<Real, WarpProduct, false>>{{{problem}}});
   }
 }
 
@@ -50,16 +76,14 @@ template <class Real>
 void runSor(DeviceExecutor& executor, const Problem<Real>& problem,
             const DelassusOperator<Real>& delassus) {
   assembleMatrix(executor, problem, delassus, {StepRule::gaussSeidel});
-  runSweepingTeam<Real>(executor, problem.capacity,
-                        Solve<TiledGaussSeidel<Real>>{{{problem}, false}});
+  sweepInTiles(executor, problem, delassus, false);
 }
 
 template <class Real>
 void runSorRelaxed(DeviceExecutor& executor, const Problem<Real>& problem,
                    const DelassusOperator<Real>& delassus) {
   assembleMatrix(executor, problem, delassus, {StepRule::jacobi, problem.limits.groupSize});
-  runSweepingTeam<Real>(executor, problem.capacity,
-                        Solve<TiledGaussSeidel<Real>>{{{problem}, true}});
+  sweepInTiles(executor, problem, delassus, true);
 }
 
 LOCKSTEP_INSTANTIATE_SOLVER(runJor);

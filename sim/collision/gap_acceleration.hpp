@@ -31,7 +31,7 @@ class GapAcceleration {
     (count_++ == 0 ? first_ : second_) = {direction, ofA ? a_.angularVelocity : b_.angularVelocity};
   }
 
-  LOCKSTEP_HD void addAxes(const Shape<Real>& shape, Quaternion<Real> orientation, bool ofA) {
+  LOCKSTEP_HD void addAxes(const RoundedBox<Real>& shape, Quaternion<Real> orientation, bool ofA) {
     const Vec3<Real> half = shape.halfExtents;
     if (half.x > 0) addDirection(rotated(unitVector<Real>(0), orientation), ofA);
     if (half.y > 0) addDirection(rotated(unitVector<Real>(1), orientation), ofA);

@@ -8,15 +8,11 @@
 
 namespace lockstep {
 
-// A gap under this fraction of the smaller inner radius counts as closed, so that rounding does not
-// make resting contacts flicker.
-inline constexpr double closedGap = 1e-3;
-
 template <class Real>
 struct PosedShape {
   Vec3<Real> center;
   Quaternion<Real> orientation;
-  Shape<Real> shape;
+  RoundedBox<Real> shape;
 };
 
 // A contact point between a body `a` and another body or a wall.

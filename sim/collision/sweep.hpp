@@ -72,7 +72,7 @@ struct Sweep {
 
     const Real time = search.time;
     for (int i = 0; i < manifold.count; ++i) {
-      ManifoldPoint<Real> point = manifold.points[i];
+      auto point = manifold.points[i];
       const Real rate = motion.rateOf(point, time);
       const Real curving = std::fmax(curvingOf(point, time), Real(0));
       // After a near miss, extrapolating back to the start would report a false overlap.
@@ -111,7 +111,7 @@ struct Sweep {
 
     bool mayHaveMet = false;
     for (int i = 0; i < manifold.count; ++i) {
-      const ManifoldPoint<Real>& point = manifold.points[i];
+      const auto& point = manifold.points[i];
       if (point.gap < -closed() / 4) search.pierces = true;
       if (!first) continue;
       const Real change = motion.rateOf(point, 0) * dt;

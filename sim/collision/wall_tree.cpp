@@ -8,10 +8,7 @@
 namespace lockstep {
 namespace {
 
-Vec3d likenessOf(const Wall& wall) {
-  if (wall.kind == WallKind::rope) return {static_cast<double>(wall.body), 0, 0};
-  return wall.kind == WallKind::plane ? wall.axis : wall.point;
-}
+Vec3d likenessOf(const Wall& wall) { return wall.kind == WallKind::plane ? wall.axis : wall.point; }
 
 }  // namespace
 

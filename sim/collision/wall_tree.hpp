@@ -40,24 +40,19 @@ struct Box3d {
 
 // Bounds on where a group of walls can act within a step.
 struct WallBounds {
-  Box3d vessels{};
+  Box3d vessels{};  // and meshes
   // A plane's height at x is normal · (x − the tree's origin) − offset.
   Box3d normals{};
   double largestOffset = -HUGE_VAL;
-  int firstTiedBody = INT32_MAX;
-  int lastTiedBody = -1;
 
   LOCKSTEP_HD void add(const WallBounds& other) {
     vessels.add(other.vessels);
     normals.add(other.normals);
     largestOffset = std::fmax(largestOffset, other.largestOffset);
-    if (other.firstTiedBody < firstTiedBody) firstTiedBody = other.firstTiedBody;
-    if (other.lastTiedBody > lastTiedBody) lastTiedBody = other.lastTiedBody;
   }
 
-  [[nodiscard]] LOCKSTEP_HD bool mayTouch(int body, Vec3d fromOrigin, double reach) const {
-    return (firstTiedBody <= body && body <= lastTiedBody) ||
-           vessels.meets(Box3d::around(fromOrigin, reach)) ||
+  [[nodiscard]] LOCKSTEP_HD bool mayTouch(Vec3d fromOrigin, double reach) const {
+    return vessels.meets(Box3d::around(fromOrigin, reach)) ||
            (!normals.isEmpty() && normals.leastDot(fromOrigin) - largestOffset <= reach);
   }
 };
@@ -84,11 +79,11 @@ struct WallTree {
 
   // Stackless traversal: the first index in `order`, from `place` on, whose wall the body may
   // touch, or `count` if there is none.
-  [[nodiscard]] LOCKSTEP_HD int next(int place, int body, Vec3d position, double reach) const {
+  [[nodiscard]] LOCKSTEP_HD int next(int place, Vec3d position, double reach) const {
     for (int level = levels; level > 0 && place < count; --level) {
       const int node = place >> (branchBits * level);
       if (node << (branchBits * level) != place ||
-          nodes[startOf(level) + node].mayTouch(body, position - origin, reach))
+          nodes[startOf(level) + node].mayTouch(position - origin, reach))
         continue;
       place = (node + 1) << (branchBits * level);
       level = levels + 1;

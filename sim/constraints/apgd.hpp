@@ -8,7 +8,8 @@
 //   x′ = Π(y − R (ξ(y) + (s, 0, 0)))        y′ = x′ + n / (n + 3) (x′ − x)
 //
 // Meanwhile s follows μ |ξ_T| through a low-pass filter, which hides the momentum's oscillations
-// from it. At a fixed point the two are equal, so the result obeys the exact law.
+// from it. At a fixed point the two are equal, so the result obeys the exact law. The load that
+// bounds a couple is held and filtered in the same way.
 #pragma once
 
 #include "sim/constraints/matrix_free.hpp"
@@ -39,7 +40,7 @@ struct Apgd : MatrixFree<Real, Operator, StepRule::withMomentum> {
     if (iterations > 0) this->delassus.follow(team, p.count(), p.work.ahead);
     ++run;
     const bool tests = (iterations + 1) % iterationsPerTest == 0;
-    team.forEach(p.count(), [&](int k) { update(k, tests); });
+    forEachAfterBearer(team, *this, [&](int k) { update(k, tests); });
     ++iterations;
     if (tests) restartIfAstray(team);
   }
@@ -55,13 +56,22 @@ struct Apgd : MatrixFree<Real, Operator, StepRule::withMomentum> {
     const StepSizes<Real> r = p.stepSizes[k];
     const Real friction = this->friction(k);
     const Vec3<Real> xi = this->slip(k);
-    Real s = friction * tangentialLength(xi);
+    Bounds<Real> bounds;
+    if constexpr (Operator::hasBounds) bounds = this->bounds(k);
+    const bool isContact = bounds.isContact();
+    Real s =
+        bounds.bearer != noBearer ? p.percussion[bounds.bearer].x : friction * tangentialLength(xi);
     if (iterations > 0) s = multiplyAdd(filterShare, s - p.work.deSaxce[k], p.work.deSaxce[k]);
 
-    const Vec3<Real> trial{y.x - r.normal * (xi.x + s), y.y - r.tangent * xi.y,
+    const Vec3<Real> trial{y.x - r.normal * (isContact ? xi.x + s : xi.x), y.y - r.tangent * xi.y,
                            y.z - r.tangent * xi.z};
-    const Vec3<Real> next = projectOnCone(trial, friction, r.normal / r.tangent);
-    const bool sticks = next == trial && next.x > 0;
+    const Vec3<Real> next =
+        isContact
+            ? projectOnCone(trial, friction, r.normal / r.tangent)
+            : prox(trial, Law<Real>{0, bounds.bearer != noBearer ? bounds.scaled(s) : bounds});
+    // Whether no friction is at its limit, and it is not open.
+    const bool sticks =
+        isContact ? next == trial && next.x > 0 : next == trial || bounds.bearer == noBearer;
 
     // Weighted by R⁻¹, these products are energies, so that light and heavy bodies count fairly.
     const Vec3<Real> change = next - y;

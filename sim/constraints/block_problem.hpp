@@ -1,12 +1,12 @@
 // A contact problem given by its Delassus matrix G and no bodies, as FCLIB stores one: find P with
-// ξ = G P + c that obeys the law in prox.hpp. G need not be symmetric.
+// ξ = G P + c that obeys the laws in prox.hpp and law.hpp. G need not be symmetric.
 #pragma once
 
 #include <map>
 #include <vector>
 
+#include "sim/constraints/law.hpp"
 #include "sim/core/reports.hpp"
-#include "sim/device/vector.hpp"
 
 namespace lockstep {
 
@@ -17,11 +17,24 @@ struct BlockProblem {
   std::vector<int> columns;
   std::vector<Mat3<double>> blocks;
 
-  // For each contact.
+  // For each block. One that has a bearer shares a block of G with it, if only of zeros.
   std::vector<Vec3d> constant;
   std::vector<double> friction;
+  std::vector<Bounds<double>> bounds{};  // empty if all are contacts
 
   [[nodiscard]] int count() const { return static_cast<int>(constant.size()); }
+  [[nodiscard]] Law<double> law(int k, const std::vector<Vec3d>& percussions) const {
+    return {friction[k], bounds.empty() ? Bounds<double>{} : bounds[k].under(percussions.data())};
+  }
+
+  // ‖c‖, together with the loads that the bounds impose.
+  [[nodiscard]] double drive() const {
+    double square = 0;
+    for (const Vec3d c : constant) square += dot(c, c);
+    for (const Bounds<double>& each : bounds)
+      square += std::pow(clampNormal(0.0, Law<double>{0, each}), 2);
+    return std::sqrt(square);
+  }
 };
 
 // From a Delassus operator: see problem.hpp.
@@ -43,6 +56,9 @@ BlockProblem blocksOf(const Operator& delassus, int count) {
     result.rowStart.push_back(static_cast<int>(result.columns.size()));
     result.constant.push_back(delassus.constant(k).template as<double>());
     result.friction.push_back(delassus.friction(k));
+    if constexpr (Operator::hasBounds) {
+      if (delassus.hasBearers()) result.bounds.push_back(delassus.bounds(k).template as<double>());
+    }
   }
   return result;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/constraints/contact.hpp"
+#include "sim/constraints/jacobian.hpp"
 
 namespace lockstep {
 
@@ -18,7 +18,7 @@ struct InertiaTensor {
   }
 
   template <class To>
-  [[nodiscard]] InertiaTensor<To> as() const {
+  [[nodiscard]] LOCKSTEP_HD InertiaTensor<To> as() const {
     return {diagonal.template as<To>(), offDiagonal.template as<To>()};
   }
 };
@@ -48,8 +48,12 @@ class MovingBody {
 
   LOCKSTEP_HD void take(const Twist<Real>& load) {
     state_.linear = addScaled(state_.linear, state_.inverseMass, load.linear);
-    state_.angular = isotropic ? addScaled(state_.angular, state_.inverseInertia, load.angular)
-                               : state_.angular + tensor_ * load.angular;
+    turn(load.angular);
+  }
+
+  LOCKSTEP_HD void turn(Vec3<Real> moment) {
+    state_.angular = isotropic ? addScaled(state_.angular, state_.inverseInertia, moment)
+                               : state_.angular + tensor_ * moment;
   }
 
  private:
@@ -94,7 +98,29 @@ class BodyPair {
     pushed_ = true;
   }
 
-  // Open contacts usually stay open, and then cost no writes.
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> relativeSpin() const {
+    return bodies_[0].state().angular - bodies_[1].state().angular;
+  }
+
+  LOCKSTEP_HD void turn(Vec3<Real> moment) {
+    bodies_[0].turn(moment);
+    bodies_[1].turn(-moment);
+    pushed_ = true;
+  }
+
+  // The same for any block, in its own axes.
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> slip(const Jacobian<Real>& jacobian) const {
+    return jacobian.share(0, bodies_[0].state().twist()) +
+           jacobian.share(1, bodies_[1].state().twist());
+  }
+
+  LOCKSTEP_HD void push(const Jacobian<Real>& jacobian, Vec3<Real> percussion) {
+    bodies_[0].take(jacobian.load(0, percussion));
+    bodies_[1].take(jacobian.load(1, percussion));
+    pushed_ = true;
+  }
+
+  // It writes nothing unless they were pushed.
   LOCKSTEP_HD void store(const Contact<Real>& contact, BodyVelocity<Real>* at) const {
     if (!pushed_) return;
     contact.forEachSide([&](int side) { at[contact.sides[side].body] = bodies_[side].state(); });

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "sim/constraints/matrix_free_delassus.hpp"
+#include "sim/constraints/coupled_delassus.hpp"
 
 namespace lockstep {
 namespace {
@@ -87,7 +87,10 @@ BlockProblem blocksOf(const ContactProblem& problem) {
                                             .contacts = bodies.contacts.data(),
                                             .bias = bodies.bias.data(),
                                             .incidences = incidences.entries.data()};
-  return blocksOf(delassus, problem.count());
+  if (bodies.couples.empty()) return blocksOf(delassus, problem.count());
+  return blocksOf(
+      CoupledDelassus<double>{delassus, bodies.couples.data(), bodies.jointBlocks.data()},
+      problem.count());
 }
 
 }  // namespace lockstep

@@ -9,20 +9,26 @@
 
 namespace lockstep {
 
-// The arrays of a MatrixFreeDelassus.
+// The arrays of a MatrixFreeDelassus, or with couples of a CoupledDelassus.
 struct BodyProblem {
   std::vector<BodyVelocity<double>> freeVelocity;
   std::vector<InertiaTensor<double>> inverseInertia;  // empty if no body needs one
   std::vector<Contact<double>> contacts;
   std::vector<Vec3d> bias;
+  std::vector<Couple<double>> couples{};
+  std::vector<JointBlock<double>> jointBlocks{};
 };
 
 struct ContactProblem {
   std::variant<BodyProblem, BlockProblem> form;
-  std::vector<Vec3d> start;  // the initial P of each contact
+  std::vector<Vec3d> start;  // the initial P of each block
   bool ofScene = false;      // selects the form of the residual: see residual.hpp
 
   [[nodiscard]] int count() const { return static_cast<int>(start.size()); }
+  [[nodiscard]] int contacts() const {
+    const auto* bodies = std::get_if<BodyProblem>(&form);
+    return bodies != nullptr ? static_cast<int>(bodies->contacts.size()) : count();
+  }
 };
 
 struct SolverRun {

@@ -18,21 +18,21 @@ struct RowProduct {
 };
 
 // `sor`: contact by contact, each seeing the new percussions of those before it.
-template <class Real>
-struct SerialGaussSeidel : DenseMethod<Real, RowProduct> {
+template <class Real, bool bounded>
+struct SerialGaussSeidel : DenseMethod<Real, RowProduct, bounded> {
   void sweep(HostExecutor& /*team*/) const {
     const Problem<Real>& p = this->problem;
     const AffineMap<Real> map = slipMap(p);
     for (int k = 0; k < p.count(); ++k) {
       p.percussion[k] = gaussSeidelUpdate(p.percussion[k], map.evaluate(k), map.matrix.at(k, 3 * k),
-                                          p.stepSizes[k], this->friction(k));
+                                          p.stepSizes[k], lawOf(*this, k, p.percussion));
     }
   }
 };
 
 // `sor-relaxed`: group by group, and within a group all from the same percussions.
-template <class Real>
-struct SerialGroups : DenseMethod<Real, RowProduct> {
+template <class Real, bool bounded>
+struct SerialGroups : DenseMethod<Real, RowProduct, bounded> {
   void sweep(HostExecutor& /*team*/) const {
     const Problem<Real>& p = this->problem;
     const AffineMap<Real> map = slipMap(p);
@@ -41,30 +41,42 @@ struct SerialGroups : DenseMethod<Real, RowProduct> {
       for (int k = first; k < end; ++k) map.y[k] = map.evaluate(k);
       for (int k = first; k < end; ++k)
         p.percussion[k] =
-            jacobiUpdate(p.percussion[k], map.y[k], p.stepSizes[k], this->friction(k));
+            jacobiUpdate(p.percussion[k], map.y[k], p.stepSizes[k], lawOf(*this, k, p.percussion));
     }
   }
 };
 
+template <class Real, bool bounded>
+using SerialJacobi = DenseJacobi<Real, RowProduct, bounded>;
+
+template <template <class, bool> class Method, class Real>
+void solveDense(HostExecutor& executor, const Problem<Real>& problem,
+                const DelassusOperator<Real>& delassus, DenseUpdate update) {
+  assembleMatrix(executor, problem, delassus, update);
+  if (hasBounds(delassus)) {
+    executor.runAsTeam(problem.capacity, Solve<Method<Real, true>>{{{problem}}});
+  } else {
+    executor.runAsTeam(problem.capacity, Solve<Method<Real, false>>{{{problem}}});
+  }
+}
+
 template <class Real>
 void solveByJacobi(HostExecutor& executor, const Problem<Real>& problem,
                    const DelassusOperator<Real>& delassus) {
-  assembleMatrix(executor, problem, delassus, {StepRule::jacobi});
-  executor.runAsTeam(problem.capacity, Solve<DenseJacobi<Real, RowProduct>>{{{problem}}});
+  solveDense<SerialJacobi>(executor, problem, delassus, {StepRule::jacobi});
 }
 
 template <class Real>
 void solveByGaussSeidel(HostExecutor& executor, const Problem<Real>& problem,
                         const DelassusOperator<Real>& delassus) {
-  assembleMatrix(executor, problem, delassus, {StepRule::gaussSeidel});
-  executor.runAsTeam(problem.capacity, Solve<SerialGaussSeidel<Real>>{{{problem}}});
+  solveDense<SerialGaussSeidel>(executor, problem, delassus, {StepRule::gaussSeidel});
 }
 
 template <class Real>
 void solveByGroups(HostExecutor& executor, const Problem<Real>& problem,
                    const DelassusOperator<Real>& delassus) {
-  assembleMatrix(executor, problem, delassus, {StepRule::jacobi, problem.limits.groupSize});
-  executor.runAsTeam(problem.capacity, Solve<SerialGroups<Real>>{{{problem}}});
+  solveDense<SerialGroups>(executor, problem, delassus,
+                           {StepRule::jacobi, problem.limits.groupSize});
 }
 
 template <template <class, class> class Method>

@@ -43,6 +43,7 @@ struct Assemble {
       });
       problem.work.constant[k] = delassus.constant(k);
       problem.work.friction[k] = delassus.friction(k);
+      if constexpr (Operator::hasBounds) problem.work.bounds[k] = delassus.bounds(k);
       problem.stepSizes[k] =
           stepSizesFor(stiffnessOf(k, matrix), update.rule, problem.limits.relaxation);
     });
@@ -77,8 +78,9 @@ void assembleMatrix(Executor& executor, const Problem<Real>& problem,
 }
 
 // Product::apply(team, map) is the back end's matrix-vector product, which fills an AffineMap's y.
-template <class Real, class Product>
+template <class Real, class Product, bool bounded>
 struct DenseMethod {
+  static constexpr bool hasBounds = bounded;
   static constexpr int blocksPerMultiprocessor = 2;
 
   Problem<Real> problem;
@@ -86,6 +88,8 @@ struct DenseMethod {
   [[nodiscard]] LOCKSTEP_TASK Vec3<Real> setUp(int k) const { return problem.work.constant[k]; }
   [[nodiscard]] LOCKSTEP_TASK Vec3<Real> slip(int k) const { return problem.work.slip[k]; }
   [[nodiscard]] LOCKSTEP_TASK Real friction(int k) const { return problem.work.friction[k]; }
+  [[nodiscard]] LOCKSTEP_TASK Bounds<Real> bounds(int k) const { return problem.work.bounds[k]; }
+  [[nodiscard]] LOCKSTEP_TASK bool hasBearers() const { return true; }
 
   template <class Team>
   LOCKSTEP_TASK void refresh(Team& team, int /*iterations*/) const {
@@ -94,8 +98,8 @@ struct DenseMethod {
 };
 
 // `jor`: P′ = prox(P − R (G P + c)) for all contacts at once.
-template <class Real, class Product>
-struct DenseJacobi : DenseMethod<Real, Product> {
+template <class Real, class Product, bool bounded>
+struct DenseJacobi : DenseMethod<Real, Product, bounded> {
   // A sweep ends by updating ξ, so only the first iteration needs a product here.
   template <class Team>
   LOCKSTEP_TASK void refresh(Team& team, int iterations) const {

@@ -5,7 +5,7 @@
 //   prepare(team)       optional: whatever setUp needs
 //   setUp(k)            whatever it keeps for a contact; returns c
 //   refresh(team, n)    makes slip() current, after n iterations
-//   slip(k), friction(k)
+//   slip(k), friction(k), and the rest of what lawOf takes
 //   sweep(team)         one iteration
 #pragma once
 
@@ -14,13 +14,27 @@
 
 namespace lockstep {
 
+// Calls update(k) for all blocks at once, but for a block that has a bearer only after that one.
+template <class Team, class Method, class Update>
+LOCKSTEP_TASK void forEachAfterBearer(Team& team, const Method& method, Update update) {
+  if constexpr (Method::hasBounds) {
+    for (int borne = 0; borne < (method.hasBearers() ? 2 : 1); ++borne) {
+      team.forEach(method.problem.count(), [&](int k) {
+        if ((method.bounds(k).bearer != noBearer) == (borne == 1)) update(k);
+      });
+    }
+  } else {
+    team.forEach(method.problem.count(), update);
+  }
+}
+
 // One projected Jacobi step, P′ = prox(P − R ξ), from the current ξ.
 template <class Team, class Method>
 LOCKSTEP_TASK void updateAllAtOnce(Team& team, const Method& method) {
   const auto& p = method.problem;
-  team.forEach(p.count(), [&](int k) {
-    p.percussion[k] =
-        jacobiUpdate(p.percussion[k], method.slip(k), p.stepSizes[k], method.friction(k));
+  forEachAfterBearer(team, method, [&](int k) {
+    p.percussion[k] = jacobiUpdate(p.percussion[k], method.slip(k), p.stepSizes[k],
+                                   lawOf(method, k, p.percussion));
   });
 }
 

@@ -19,6 +19,8 @@ struct MatrixFree {
                                                  : byColor ? std::min(mostResidentTiles, 3)
                                                            : 4;
 
+  static constexpr bool hasBounds = Operator::hasBounds;
+
   Problem<Real> problem;
   Operator delassus;
 
@@ -46,6 +48,8 @@ struct MatrixFree {
   [[nodiscard]] LOCKSTEP_TASK int nodes() const { return delassus.nodes(problem.count()); }
   [[nodiscard]] LOCKSTEP_TASK Vec3<Real> slip(int k) const { return delassus.slip(k); }
   [[nodiscard]] LOCKSTEP_TASK Real friction(int k) const { return delassus.friction(k); }
+  [[nodiscard]] LOCKSTEP_TASK Bounds<Real> bounds(int k) const { return delassus.bounds(k); }
+  [[nodiscard]] LOCKSTEP_TASK bool hasBearers() const { return delassus.hasBearers(); }
 };
 
 // `jor-sparse`: the iterates of `jor`. A pass over the contacts and one over the bodies replace a

@@ -20,6 +20,7 @@ template <class Real, bool isotropic = false>
 struct MatrixFreeDelassus {
   static constexpr bool relaxingKeepsSlips = true;
   static constexpr bool holdsTensors = !isotropic;
+  static constexpr bool hasBounds = false;
   static constexpr int layers = isotropic ? 1 : largestPatch;
   using Pair = BodyPair<Real, isotropic>;
 
@@ -32,7 +33,7 @@ struct MatrixFreeDelassus {
 
   // For each contact.
   Contact<Real>* contacts;
-  Vec3<Real>* bias;
+  Vec3<Real>* bias;  // for each block
   // 2 × contact + side, grouped by body. The coloured solvers do without.
   int* incidences;
 
@@ -40,8 +41,10 @@ struct MatrixFreeDelassus {
   template <class Task>
   void specialized(Task task) const {
     if (inverseInertia != nullptr) return task(*this);
-    task(MatrixFreeDelassus<Real, true>{bodies, freeVelocity, velocity, nullptr, incidenceStart,
-                                        contacts, bias, incidences});
+    task(withoutTensors());
+  }
+  [[nodiscard]] MatrixFreeDelassus<Real, true> withoutTensors() const {
+    return {bodies, freeVelocity, velocity, nullptr, incidenceStart, contacts, bias, incidences};
   }
 
   [[nodiscard]] LOCKSTEP_HD Real friction(int k) const { return contacts[k].friction; }

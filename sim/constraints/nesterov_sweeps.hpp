@@ -107,7 +107,9 @@ struct NesterovSweeps : MatrixFree<Real, Operator, StepRule::gaussSeidel, true> 
         [&](int k) {
           const Vec3<Real> percussion = p.percussion[k];
           const Vec3<Real> slip = this->slip(k);
-          return std::array{double{percussion.x} * slip.x,
+          bool isContact = true;
+          if constexpr (Operator::hasBounds) isContact = this->bounds(k).isContact();
+          return std::array{isContact ? double{percussion.x} * slip.x : 0,
                             double{dot(percussion, slip - this->delassus.constant(k))}};
         },
         [&](Island& island, auto sums) {

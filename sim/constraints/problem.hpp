@@ -1,8 +1,9 @@
 // A contact problem as a solver sees it: find the percussions (impulses) P for which the relative
 // velocities ξ = G P + c obey the law in prox.hpp. A DelassusOperator represents G, c and μ. It
-// offers, for contact k:
+// offers, for block k, which is a contact unless the operator has bounds:
 //
 //   friction(k), constant(k)   μ and c
+//   bounds(k), hasBearers()    only with `hasBounds`: see law.hpp
 //   findCrowding(team, out), stiffness(k, rule, crowding)   what the step sizes come from
 //   follow(team, count, P)     takes note of new percussions, after which slip(k) is ξ
 //   followByColor(team, colors, P)   the same, for a solver that has colours
@@ -14,8 +15,8 @@
 #include <variant>
 
 #include "sim/constraints/colors.hpp"
+#include "sim/constraints/coupled_delassus.hpp"
 #include "sim/constraints/islands.hpp"
-#include "sim/constraints/matrix_free_delassus.hpp"
 #include "sim/constraints/sparse_delassus.hpp"
 #include "sim/core/reports.hpp"
 #include "sim/core/settings.hpp"
@@ -40,6 +41,8 @@ struct Workspace {
   Real* matrix;  // for the dense solvers: G by rows, with c, μ and ξ
   Vec3<Real>* constant;
   Real* friction;
+  Bounds<Real>* bounds;
+  Law<Real>* laws;  // as a sweep on a GPU starts
   Vec3<Real>* slip;
   Vec3<Real>* scratch;
 };
@@ -47,7 +50,7 @@ struct Workspace {
 template <class Real>
 struct Problem {
   int capacity;            // sizes the launches, since only the device knows the count
-  const int* counted;      // the number of contacts
+  const int* counted;      // the number of blocks
   Vec3<Real>* percussion;  // the warm start, and then the result
   StepSizes<Real>* stepSizes;
   Colors colors;
@@ -66,7 +69,26 @@ struct Problem {
 };
 
 template <class Real>
-using DelassusOperator = std::variant<MatrixFreeDelassus<Real>, SparseDelassus<Real>>;
+using DelassusOperator =
+    std::variant<MatrixFreeDelassus<Real>, CoupledDelassus<Real>, SparseDelassus<Real>>;
+
+// Whether any block may be other than a contact.
+template <class Real>
+bool hasBounds(const DelassusOperator<Real>& delassus) {
+  const auto* sparse = std::get_if<SparseDelassus<Real>>(&delassus);
+  return sparse != nullptr ? sparse->hasBearers()
+                           : std::holds_alternative<CoupledDelassus<Real>>(delassus);
+}
+
+// The law of block k under the present percussions, from an operator or a method.
+template <class Real, class Source>
+LOCKSTEP_HD auto lawOf(const Source& source, int k, const Vec3<Real>* percussions) {
+  if constexpr (Source::hasBounds) {
+    return Law<Real>{source.friction(k), source.bounds(k).under(percussions)};
+  } else {
+    return source.friction(k);
+  }
+}
 
 template <class Real, class Executor>
 using Solver = void (*)(Executor& executor, const Problem<Real>& problem,

@@ -32,36 +32,47 @@ LOCKSTEP_HD Real clampToPositive(Real value) {
   return value < 0 ? 0 : value;
 }
 
-// Clamps the normal part at 0, then projects the tangential part on the disk that friction allows.
-// It uses an inverse root, because a square root and a division would make a GPU's serial sweep
-// nearly three times slower.
+// Projects the tangential part on a disk. It uses an inverse root, because a square root and a
+// division would make a GPU's serial sweep nearly three times slower.
 template <class Real>
-LOCKSTEP_HD Vec3<Real> prox(Vec3<Real> p, Real friction) {
-  const Real normal = clampToPositive(p.x);
-  const Real limit = friction * normal;
+LOCKSTEP_HD Vec3<Real> projectOnDisk(Vec3<Real> p, Real limit) {
   constexpr Real aboveZero = std::numeric_limits<Real>::min();
   const Real squared = multiplyAdd(p.y, p.y, multiplyAdd(p.z, p.z, aboveZero));
   const Real inverse = inverseRoot(squared);
   const bool slides = squared > limit * limit;
-  return {normal, slides ? limit * p.y * inverse : p.y, slides ? limit * p.z * inverse : p.z};
+  return {p.x, slides ? limit * p.y * inverse : p.y, slides ? limit * p.z * inverse : p.z};
 }
 
 template <class Real>
-LOCKSTEP_HD Vec3<Real> jacobiUpdate(Vec3<Real> p, Vec3<Real> xi, StepSizes<Real> r, Real friction) {
-  return prox<Real>({p.x - r.normal * xi.x, p.y - r.tangent * xi.y, p.z - r.tangent * xi.z},
-                    friction);
+LOCKSTEP_HD Real clampNormal(Real value, Real /*friction*/) {
+  return clampToPositive(value);
+}
+
+// Clamps the normal part at 0, then projects the tangential part on the disk that friction allows.
+template <class Real>
+LOCKSTEP_HD Vec3<Real> prox(Vec3<Real> p, Real friction) {
+  const Real normal = clampToPositive(p.x);
+  return projectOnDisk<Real>({normal, p.y, p.z}, friction * normal);
+}
+
+// `law` is a contact's friction, or a Law: see law.hpp.
+template <class Real, class AnyLaw>
+LOCKSTEP_HD Vec3<Real> jacobiUpdate(Vec3<Real> p, Vec3<Real> xi, StepSizes<Real> r,
+                                    const AnyLaw& law) {
+  return prox(Vec3<Real>{p.x - r.normal * xi.x, p.y - r.tangent * xi.y, p.z - r.tangent * xi.z},
+              law);
 }
 
 // As jacobiUpdate, but the tangential update already uses the new normal percussion. `normalColumn`
 // is the change of this contact's ξ for a unit change of its P_N.
-template <class Real>
+template <class Real, class AnyLaw>
 LOCKSTEP_HD Vec3<Real> gaussSeidelUpdate(Vec3<Real> p, Vec3<Real> xi, Vec3<Real> normalColumn,
-                                         StepSizes<Real> r, Real friction) {
-  const Real normal = clampToPositive(multiplyAdd(-r.normal, xi.x, p.x));
+                                         StepSizes<Real> r, const AnyLaw& law) {
+  const Real normal = clampNormal(multiplyAdd(-r.normal, xi.x, p.x), law);
   // Grouped to shorten the dependency chain: only the last multiply-add waits for the new normal.
   const Vec3<Real> stepped =
       addScaled(addScaled(p, -r.tangent, xi), normal - p.x, -r.tangent * normalColumn);
-  return prox<Real>({normal, stepped.y, stepped.z}, friction);
+  return prox(Vec3<Real>{normal, stepped.y, stepped.z}, law);
 }
 
 // Π(z), the nearest point in the friction cone |z_T| ≤ μ z_N. The square of a tangential distance

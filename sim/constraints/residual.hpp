@@ -24,6 +24,14 @@ class Residual {
     const int count = problem.count();
     const auto term = [&](int k) {
       const auto c = method.setUp(k);
+      if constexpr (Method::hasBounds) {
+        if (const auto bounds = method.bounds(k); problem.movesBodies && !bounds.isContact()) {
+          // What would violate its law with no percussions at all.
+          const auto scale = 1 / problem.stepSizes[k].normal;
+          const Law<decltype(c.x)> law{0, bounds.scaled(bounds.bearer == noBearer ? scale : 0)};
+          return squared(naturalMap({}, c, law));
+        }
+      }
       return problem.movesBodies && c.x >= 0 ? 0 : squared(c);
     };
     const auto start = [&](int k) { return squared(asVelocity(problem, k)); };
@@ -54,8 +62,9 @@ class Residual {
     const auto& problem = method.problem;
     const int count = problem.count();
     const auto term = [&](int k) {
-      const auto percussion = problem.movesBodies ? asVelocity(problem, k) : problem.percussion[k];
-      return squared(naturalMap(percussion, method.slip(k), method.friction(k)));
+      const auto scale = problem.movesBodies ? 1 / problem.stepSizes[k].normal : 1;
+      return squared(naturalMap(scale * problem.percussion[k], method.slip(k),
+                                scaledLaw(lawOf(method, k, problem.percussion), scale)));
     };
     if constexpr (FindsIslands<Method>) {
       const Islands& islands = problem.work.islands;

@@ -73,7 +73,7 @@ class AssembledProblem {
     return array;
   }
 
-  MatrixFreeDelassus<Real> delassusFor(const BodyProblem& form) {
+  DelassusOperator<Real> delassusFor(const BodyProblem& form) {
     Incidences incidences = incidencesOf(form);
     MatrixFreeDelassus<Real> delassus{.bodies = static_cast<int>(form.freeVelocity.size()),
                                       .freeVelocity = hold(converted<Real>(form.freeVelocity)),
@@ -83,14 +83,19 @@ class AssembledProblem {
                                       .bias = hold(converted<Real>(form.bias)),
                                       .incidences = hold(std::move(incidences.entries))};
     arena_.allocate(delassus.bodies, delassus.velocity);
-    return delassus;
+    if (form.couples.empty()) return delassus;
+    return CoupledDelassus<Real>{delassus, hold(converted<Real>(form.couples)),
+                                 hold(converted<Real>(form.jointBlocks))};
   }
 
   SparseDelassus<Real> delassusFor(const BlockProblem& form) {
     SparseDelassus<Real> delassus{
-        hold(form.rowStart), hold(form.columns), hold(converted<Real>(form.blocks)),
+        hold(form.rowStart),
+        hold(form.columns),
+        hold(converted<Real>(form.blocks)),
         hold(converted<Real>(form.constant)),
-        hold(std::vector<Real>(form.friction.begin(), form.friction.end()))};
+        hold(std::vector<Real>(form.friction.begin(), form.friction.end())),
+        hold(converted<Real>(form.bounds))};
     arena_.allocate(form.count(), delassus.slips);
     return delassus;
   }

@@ -11,6 +11,7 @@ template <class Real>
 struct SparseDelassus {
   static constexpr bool relaxingKeepsSlips = false;
   static constexpr bool holdsTensors = false;
+  static constexpr bool hasBounds = true;
 
   // As in BlockProblem.
   int* rowStart;
@@ -18,6 +19,7 @@ struct SparseDelassus {
   Mat3<Real>* blocks;
   Vec3<Real>* constants;
   Real* frictions;
+  Bounds<Real>* blockBounds;  // null if all are contacts
 
   Vec3<Real>* slips;
 
@@ -27,6 +29,10 @@ struct SparseDelassus {
   }
 
   [[nodiscard]] LOCKSTEP_HD Real friction(int k) const { return frictions[k]; }
+  [[nodiscard]] LOCKSTEP_HD bool hasBearers() const { return blockBounds != nullptr; }
+  [[nodiscard]] LOCKSTEP_HD Bounds<Real> bounds(int k) const {
+    return blockBounds != nullptr ? blockBounds[k] : Bounds<Real>{};
+  }
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> constant(int k) const { return constants[k]; }
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> slip(int k) const { return slips[k]; }
 
@@ -87,7 +93,8 @@ struct SparseDelassus {
       sum += block * percussion[column];
       if (column == k) normalColumn = {block.x.x, block.y.x, block.z.x};
     });
-    percussion[k] = gaussSeidelUpdate(percussion[k], sum, normalColumn, steps, frictions[k]);
+    percussion[k] = gaussSeidelUpdate(percussion[k], sum, normalColumn, steps,
+                                      Law<Real>{frictions[k], bounds(k).under(percussion)});
   }
 
   // Islands are made of contacts.

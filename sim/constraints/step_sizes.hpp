@@ -1,7 +1,7 @@
 // The step sizes R that keep each kind of sweep stable. The relaxation factor scales them.
 #pragma once
 
-#include "sim/constraints/prox.hpp"
+#include "sim/constraints/law.hpp"
 
 namespace lockstep {
 

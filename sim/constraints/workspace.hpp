@@ -34,8 +34,8 @@ class WorkspaceStore {
       requireMatrixMemory(size, precisionOf<Real>, Executor::availableMemory());
       Arena<Executor> dense;
       dense.allocate(DenseMatrix<Real>::entriesFor(size), arrays.matrix);
-      dense.allocate(size, arrays.constant, arrays.friction, arrays.slip, arrays.scratch);
-
+      dense.allocate(size, arrays.constant, arrays.friction, arrays.bounds, arrays.laws,
+                     arrays.slip, arrays.scratch);
       dense_ = std::move(dense);
       denseSize_ = size;
     }

@@ -54,6 +54,15 @@ struct DeviceVectors {
   int device;
 };
 
+// A solid where it is now. With periodic sides, that is its image nearest to what was asked about.
+struct PlacedSolid {
+  int body;
+  int outlet;
+  Vec3d position;
+  Quaternion<double> orientation;
+  Shape<double> shape;
+};
+
 // A graphics buffer that a device can write in place. `stream` is the device's queue.
 class SharedBuffer {
  public:
@@ -81,6 +90,11 @@ class BackendReadout {
   virtual std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) = 0;
   // It needs solids.
   virtual std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) = 0;
+  // So do these, which wait for the queued steps.
+  virtual std::vector<GaugeState> gaugeStates() = 0;
+  // Those that may reach into a zone, or without one those that an outlet is about to take.
+  virtual std::vector<PlacedSolid> solidsNear(const std::optional<Zone>& zone) = 0;
+  virtual double motionTime() = 0;
 
   // Only the first publishing after a frame is credited to it. The span lasts until the next call.
   virtual std::span<const Vec4f> publishToHost(const DisplayMapping& mapping) = 0;

@@ -53,17 +53,53 @@ void renumberBodies(std::vector<T>& rows, const Renumbering& renumbering) {
   std::erase_if(rows, [](const T& row) { return row.body < 0; });
 }
 
-void renumberContacts(World& world, const Renumbering& renumbering) {
-  std::vector<int> ropesBefore;  // that are removed, for each wall
-  int gone = 0;
-  for (const Wall& wall : world.walls) {
-    ropesBefore.push_back(gone);
-    if (wall.kind == WallKind::rope && renumbering.placeOf(wall.body) < 0) ++gone;
+void follow(JointDefinition& joint, const Renumbering& renumbering) {
+  joint.body = renumbering.placeOf(joint.body);
+  if (joint.base != theWorld) joint.base = renumbering.placeOf(joint.base);
+}
+
+void follow(GaugeDefinition& gauge, const Renumbering& renumbering) {
+  if (gauge.kind == GaugeKind::body) gauge.target = renumbering.placeOf(gauge.target);
+}
+
+// Erases the rows whose indices are listed, and returns where each row is afterwards.
+template <class T>
+Renumbering eraseRows(std::vector<T>& rows, const std::vector<int>& gone) {
+  const auto count = static_cast<int>(rows.size());
+  const auto removed = static_cast<int>(gone.size());
+  const Renumbering renumbering{gone.data(), removed, count, count - removed};
+  removeRows(rows, renumbering);
+  return renumbering;
+}
+
+// A rope's anchor goes with its joint, so the walls are renumbered too.
+void renumberAttachments(World& world, const Renumbering& renumbering) {
+  std::vector<int> jointsGone;
+  std::vector<int> wallsGone;
+  for (int i = 0; i < std::ssize(world.joints); ++i) {
+    if (!losesBody(world.joints[i], renumbering)) continue;
+    jointsGone.push_back(i);
+    if (world.joints[i].wall >= 0) wallsGone.push_back(world.joints[i].wall);
   }
+  std::ranges::sort(wallsGone);
+  const Renumbering joints = eraseRows(world.joints, jointsGone);
+  const Renumbering walls = eraseRows(world.walls, wallsGone);
+  for (Joint& joint : world.joints) {
+    follow(joint, renumbering);
+    if (joint.wall >= 0) joint.wall = walls.placeOf(joint.wall);
+  }
+  for (Gauge& gauge : world.gauges) {
+    follow(gauge, renumbering);
+    if (gauge.kind == GaugeKind::wall) gauge.target = walls.placeOf(gauge.target);
+    if (gauge.kind == GaugeKind::joint) gauge.target = joints.placeOf(gauge.target);
+  }
+  std::erase_if(world.gauges, [](const Gauge& gauge) { return gauge.target < 0; });
+
   renumberBodies(world.contacts, renumbering);
   for (CachedContact& contact : world.contacts) {
     const int wall = contact.partner - renumbering.countBefore;
-    contact.partner = renumbering.placeOf(contact.partner) - (wall >= 0 ? ropesBefore[wall] : 0);
+    contact.partner = wall >= 0 ? renumbering.countAfter + walls.placeOf(wall)
+                                : renumbering.placeOf(contact.partner);
   }
   std::erase_if(world.contacts, [](const CachedContact& contact) { return contact.partner < 0; });
 }
@@ -75,7 +111,6 @@ void removeBodies(World& world, const Renumbering& renumbering) {
   removeRows(world.adaptive.velocityRemainders, renumbering);
   if (world.frame) renumberBodies(world.frame->remainders, renumbering);
   renumber(world.kinematicBodies, renumbering);
-  renumber(world.walls, renumbering);
   std::map<int, std::string> names;
   for (auto& [body, name] : world.names) {
     if (const int place = renumbering.placeOf(body); place >= 0) names[place] = std::move(name);
@@ -121,19 +156,28 @@ void renumber(std::vector<KinematicBody>& kinematicBodies, const Renumbering& re
   renumberBodies(kinematicBodies, renumbering);
 }
 
-void renumber(std::vector<Wall>& walls, const Renumbering& renumbering) {
-  for (Wall& wall : walls) {
-    if (wall.kind == WallKind::rope) wall.body = renumbering.placeOf(wall.body);
-  }
-  std::erase_if(walls,
-                [](const Wall& wall) { return wall.kind == WallKind::rope && wall.body < 0; });
+void renumber(std::vector<JointDefinition>& joints, const Renumbering& renumbering) {
+  for (JointDefinition& joint : joints) follow(joint, renumbering);
+}
+
+void renumber(std::vector<GaugeDefinition>& gauges, const Renumbering& renumbering) {
+  for (GaugeDefinition& gauge : gauges) follow(gauge, renumbering);
+}
+
+bool losesBody(const JointDefinition& joint, const Renumbering& renumbering) {
+  return renumbering.placeOf(joint.body) < 0 ||
+         (joint.base != theWorld && renumbering.placeOf(joint.base) < 0);
+}
+
+bool losesBody(const GaugeDefinition& gauge, const Renumbering& renumbering) {
+  return gauge.kind == GaugeKind::body && renumbering.placeOf(gauge.target) < 0;
 }
 
 void applyEdit(const BodyEdit& edit, World& world) {
   const Renumbering renumbering = edit.renumbering(world.count());
   for (const BodyChange& change : edit.changes) applyChange(change, world);
   dropRemainders(edit.changes, world);
-  if (!edit.removed.empty() || !edit.added.empty()) renumberContacts(world, renumbering);
+  if (!edit.removed.empty() || !edit.added.empty()) renumberAttachments(world, renumbering);
   if (!edit.removed.empty()) removeBodies(world, renumbering);
   if (!edit.added.empty()) addBodies(edit, world);
   if (!edit.addedMaterials.empty()) {

@@ -3,11 +3,25 @@
 #include <cstdint>
 #include <exception>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "lockstep/errors.hpp"
 
 namespace lockstep {
+
+inline constexpr const char* outOfRange =
+    "these numbers are too large or too small to compute with; use other units";
+
+// Puts `subject` before the cause of an InputError.
+template <class Action>
+auto concerning(std::string_view subject, Action action) {
+  try {
+    return action();
+  } catch (const InputError& error) {
+    throw InputError(std::string(subject).append(": ").append(error.what()));
+  }
+}
 
 // A back end's StepError. It holds the state from just before the inner step that did.
 struct StepFault : StepError {

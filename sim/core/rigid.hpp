@@ -1,14 +1,18 @@
 // What a World of rigid bodies holds beyond point masses.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/core/motion.hpp"
 #include "sim/core/shape.hpp"
+#include "sim/core/triangle_mesh.hpp"
 
 namespace lockstep {
+
+inline constexpr int noOutlet = -1;
 
 struct RigidBody {
   Shape<double> shape{};
@@ -16,6 +20,7 @@ struct RigidBody {
   Quaternion<double> orientation{0, 0, 0, 1};
   int material = 0;
   Vec3d lastAcceleration{};  // from mutual gravity at the last midpoint, for the step tolerance
+  int outlet = noOutlet;     // the one that it has entered, and that is about to take it
 };
 
 // A body that forces do not move. It stays at its home pose, or follows its motion from there.
@@ -26,7 +31,7 @@ struct KinematicBody {
   Motion motion{};
 };
 
-enum class WallKind : std::uint8_t { plane, vessel, rope };
+enum class WallKind : std::uint8_t { plane, vessel, anchor, mesh };
 
 // A vertex of a vessel's profile.
 template <class Real>
@@ -38,26 +43,43 @@ struct ProfilePoint {
 // A boundary that bodies cannot move. `point` and `axis` are given before any motion.
 // - A plane is a half-space, out of which the axis points.
 // - A vessel is a shell of revolution, solid within half its thickness of the revolved profile.
-// - A rope keeps one body's centre within `length` of the point.
+// - An anchor touches nothing. It holds the end of a rope, which is a joint, and takes its load.
+// - A mesh is a surface of triangles with no thickness, about the point.
 struct Wall {
   Vec3d point{};
   Vec3d axis{0, 0, 1};  // of unit length
   WallKind kind = WallKind::plane;
   int material = 0;
   Motion motion{};
-  std::string name{};  // given by the user, or empty
+  std::string name{};       // given by the user, or empty
+  double until = HUGE_VAL;  // when it is taken away, on the clock of the motions
 
   std::vector<ProfilePoint<double>> profile{};
   double thickness = 0;
 
-  int body = -1;
-  double length = 0;
+  std::shared_ptr<const TriangleMesh> mesh{};
+  Quaternion<double> orientation{0, 0, 0, 1};
+  double scale = 1;
 };
 
 template <class Real>
 struct Surface {
   Real friction;
   Real restitution;
+  // Lengths: the torque against rolling, or against spinning about the normal, is at most this
+  // times the normal force.
+  Real rolling;
+  Real spinning;
+
+  [[nodiscard]] LOCKSTEP_HD bool resistsTurning() const { return rolling > 0 || spinning > 0; }
+
+  // How two materials meet, unless a pair says otherwise.
+  [[nodiscard]] LOCKSTEP_HD Surface against(const Surface& other) const {
+    return {std::fmin(friction, other.friction), std::fmin(restitution, other.restitution),
+            std::fmin(rolling, other.rolling), std::fmin(spinning, other.spinning)};
+  }
+
+  friend auto operator<=>(const Surface&, const Surface&) = default;
 };
 
 struct Material {
@@ -65,8 +87,7 @@ struct Material {
   std::optional<Vec3d> color{};  // sRGB, from 0 to 1
 };
 
-// Overrides the surface between two materials. By default, they meet with the smaller friction and
-// the smaller restitution of the two.
+// Overrides the surface between two materials.
 struct MaterialPair {
   int first;
   int second;
@@ -85,6 +106,7 @@ struct CachedContact {
   double gap;
   ContactState state;
   std::uint8_t color;  // graph colour: of a body's contacts, only those of one patch share it
+  Vec3d torque{};      // on `body`, from rolling and spinning friction
 };
 
 // What a rigid-body step carries over from the previous one, besides the contacts.

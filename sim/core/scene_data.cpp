@@ -44,9 +44,23 @@ auto freeSolidsOf(const SceneData& scene) {
 
 }  // namespace
 
+bool SceneData::resistsTurning() const {
+  const auto resists = [](const auto& each) { return each.surface.resistsTurning(); };
+  return std::ranges::any_of(materials, resists) || std::ranges::any_of(materialPairs, resists);
+}
+
+bool SceneData::needsCouples() const {
+  return resistsTurning() || !std::ranges::all_of(joints, &JointDefinition::isTether);
+}
+
 SceneData sceneDataOf(const World& world) {
   SceneData scene{.kinematicBodies = world.kinematicBodies,
+                  .compounds = world.compounds,
                   .walls = world.walls,
+                  .joints = {world.joints.begin(), world.joints.end()},
+                  .periodic = world.periodic,
+                  .outlets = world.outlets,
+                  .gauges = {world.gauges.begin(), world.gauges.end()},
                   .materials = world.materials,
                   .materialPairs = world.materialPairs,
                   .field = world.field};
@@ -94,7 +108,12 @@ void copyEdited(const SceneData& before, const BodyEdit& edit, SceneData& after)
     setRow(after, row++, each.body, before.isRigid() ? &each.rigidBody : nullptr);
 
   renumber(after.kinematicBodies = before.kinematicBodies, renumbering);
-  renumber(after.walls = before.walls, renumbering);
+  renumber(after.joints = before.joints, renumbering);
+  renumber(after.gauges = before.gauges, renumbering);
+  after.compounds = before.compounds;
+  after.walls = before.walls;
+  after.periodic = before.periodic;
+  after.outlets = before.outlets;
   after.materials = before.materials;
   after.materials.insert(after.materials.end(), edit.addedMaterials.begin(),
                          edit.addedMaterials.end());
@@ -112,9 +131,10 @@ Workload workloadOf(const SceneData& scene) {
                                    return scene.ownSoftenings[i] != scene.ownSoftenings.front();
                                  }) > 0;
   if (!scene.isRigid()) return workload;
+  workload.blocksPerContact = scene.needsCouples() ? 2 : 1;
   constexpr double likeMasses = 100;
   const auto isFree = freeSolidsOf(scene);
-  workload.onlyLikeSpheres = massRatioOf(scene) <= likeMasses &&
+  workload.onlyLikeSpheres = massRatioOf(scene) <= likeMasses && scene.joints.empty() &&
                              countWhere(count, [&](int i) {
                                return scene.shapeKinds[i] != ShapeKind::sphere && isFree(i);
                              }) == 0;

@@ -22,7 +22,12 @@ struct SceneData {
   std::vector<int> materialOf;
 
   std::vector<KinematicBody> kinematicBodies;
+  Compounds compounds;
   std::vector<Wall> walls;
+  std::vector<JointDefinition> joints;
+  PeriodicBox periodic;
+  std::vector<Outlet> outlets;
+  std::vector<GaugeDefinition> gauges;
   std::vector<Material> materials;  // at least one
   std::vector<MaterialPair> materialPairs;
   Vec3d field{};
@@ -30,8 +35,13 @@ struct SceneData {
   [[nodiscard]] int count() const { return static_cast<int>(ids.size()); }
   [[nodiscard]] bool isRigid() const { return !innerRadii.empty(); }
   [[nodiscard]] bool isIsolated() const {
-    return walls.empty() && kinematicBodies.empty() && field == Vec3d{};
+    return walls.empty() && kinematicBodies.empty() && field == Vec3d{} && !periodic.repeats() &&
+           std::ranges::none_of(joints,
+                                [](const JointDefinition& each) { return each.base == theWorld; });
   }
+  [[nodiscard]] bool resistsTurning() const;
+  // Whether the solver needs more than a block for each contact: see coupled_delassus.hpp.
+  [[nodiscard]] bool needsCouples() const;
 };
 
 SceneData sceneDataOf(const World& world);
@@ -49,6 +59,7 @@ struct Workload {
   bool ownSofteningsDiffer = false;
   int fixed = 0;
   bool onlyLikeSpheres = true;  // among the solids that can move
+  int blocksPerContact = 1;
   std::vector<ForceFunction> forces{};
 };
 

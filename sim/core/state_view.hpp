@@ -95,7 +95,14 @@ struct StateView {
   BodyArrays<Real> now;
   BodyArrays<Real> lastGood;  // for point masses, the state at the start of the current step
   const Shape<Real>* shape;   // null for point masses
+  const Quaternion<double>* principalAxes;  // of each compound
   StepStatus* status;
+
+  [[nodiscard]] LOCKSTEP_HD Quaternion<double> principalAxesOf(
+      int body, Quaternion<double> orientation) const {
+    return shape[body].isCompound() ? composed(principalAxes[shape[body].compound], orientation)
+                                    : orientation;
+  }
 
   // Every step of point masses calls this first, for each body. Returns false if an earlier step
   // failed.

@@ -2,6 +2,28 @@
 
 namespace lockstep {
 
+std::vector<CachedContact> contactsWithRopes(const World& world) {
+  std::vector<CachedContact> contacts = world.contacts;
+  for (const Joint& joint : world.joints) {
+    if (joint.wall < 0 || joint.until <= world.motionTime) continue;
+    const auto [moving, still] = framesOf(joint, world);
+    const Vec3d toAnchor = still.anchor - moving.anchor;
+    const double gap = joint.highest - length(toAnchor);
+    const bool pulls = joint.state.stop != 0;
+    if (!pulls && gap > closedGap * world.rigidBodies[joint.body].shape.innerRadius()) continue;
+    contacts.push_back({joint.body,
+                        world.count() + joint.wall,
+                        joint.state.force,
+                        {},
+                        normalized(toAnchor),
+                        gap,
+                        pulls ? ContactState::sticking : ContactState::open});
+  }
+  const auto ends = [](const CachedContact& each) { return std::pair(each.body, each.partner); };
+  if (contacts.size() > world.contacts.size()) std::ranges::stable_sort(contacts, {}, ends);
+  return contacts;
+}
+
 std::vector<WallLoad> wallLoads(const World& world) {
   // Maps a contact's partner index (bodies, then walls) to its load, or to -1.
   std::vector<int> loadOf(world.bodies.size(), -1);
@@ -16,16 +38,17 @@ std::vector<WallLoad> wallLoads(const World& world) {
   }
 
   std::vector<WallLoad> loads(centers.size());
-  for (const CachedContact& contact : world.contacts) {
+  for (const CachedContact& contact : contactsWithRopes(world)) {
     const Vec3d point = world.bodies[contact.body].position + contact.leverArm;
-    const auto add = [&](int index, Vec3d force) {
+    const auto add = [&](int index, double sign) {
+      const Vec3d force = sign * contact.force;
       if (index < 0) return;
       ++loads[index].contacts;
       loads[index].force += force;
-      loads[index].torque += cross(point - centers[index], force);
+      loads[index].torque += cross(point - centers[index], force) + sign * contact.torque;
     };
-    add(loadOf[contact.body], contact.force);
-    add(loadOf[contact.partner], -contact.force);
+    add(loadOf[contact.body], 1);
+    add(loadOf[contact.partner], -1);
   }
   return loads;
 }

@@ -57,10 +57,70 @@ double kineticEnergy(const World& world) {
   for (const Body& body : world.bodies) twice += body.mass * dot(body.velocity, body.velocity);
   for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
     const RigidBody& rigidBody = world.rigidBodies[i];
-    twice += world.bodies[i].mass * twiceRotationalEnergy(rigidBody.shape, rigidBody.orientation,
-                                                          rigidBody.angularVelocity);
+    const Quaternion<double> axes =
+        principalAxesOf(rigidBody.shape, world.compounds, rigidBody.orientation);
+    twice +=
+        world.bodies[i].mass * dot(rigidBody.angularVelocity,
+                                   spinMomentum(rigidBody.shape, axes, rigidBody.angularVelocity));
   }
   return twice / 2;
+}
+
+Surface<double> surfaceBetween(const World& world, int first, int second) {
+  for (const MaterialPair& pair : world.materialPairs) {
+    if (std::minmax(pair.first, pair.second) == std::minmax(first, second)) return pair.surface;
+  }
+  return world.material(first).surface.against(world.material(second).surface);
+}
+
+Joint ropeOf(const World& world, int anchor, int body, double length) {
+  const Wall& wall = world.walls[anchor];
+  const Surface<double> surface =
+      surfaceBetween(world, world.rigidBodies[body].material, wall.material);
+  return {{.kind = JointKind::distance,
+           .body = body,
+           .lowest = 0,
+           .highest = length,
+           .restitution = surface.restitution,
+           .wall = anchor,
+           .until = wall.until},
+          {},
+          wall.name};
+}
+
+std::pair<JointFrame, JointFrame> framesOf(const JointDefinition& joint, const World& world) {
+  const auto onBody = [&](const JointFrame& frame, int body) {
+    return frame.on(world.bodies[body].position, world.rigidBodies[body].orientation);
+  };
+  const JointFrame moving = onBody(joint.onBody, joint.body);
+  JointFrame still = joint.base != theWorld ? onBody(joint.onBase, joint.base) : joint.onBase;
+  if (joint.wall >= 0) {
+    const Wall& anchor = world.walls[joint.wall];
+    still.anchor = anchor.motion.at(world.motionTime).place(anchor.point);
+  }
+  still.anchor += world.periodic.periodsIn(moving.anchor - still.anchor);
+  return {moving, still};
+}
+
+double largestJointError(const World& world) {
+  double largest = 0;
+  for (const Joint& joint : world.joints) {
+    if (joint.until <= world.motionTime) continue;
+    const auto sizeOf = [&](int body) {
+      return body != theWorld ? world.rigidBodies[body].shape.innerRadius() : HUGE_VAL;
+    };
+    const double size = std::min(sizeOf(joint.body), sizeOf(joint.base));
+    const auto [moving, still] = framesOf(joint, world);
+    largest = std::max(
+        largest, joint.errorOf(joint.misfitOf(moving, still, joint.state.coordinate), size) / size);
+  }
+  return largest;
+}
+
+void moveHome(Wall& wall, const Displacement& by) {
+  wall.point = by.place(wall.point);
+  wall.axis = rotated(wall.axis, by.rotation);
+  wall.orientation = composed(wall.orientation, by.rotation);
 }
 
 bool hasCuedMotion(const World& world) {
@@ -77,20 +137,16 @@ void requireCuedMotion(const World& world) {
 int cueMotions(World& world) {
   const double now = world.motionTime;
   int started = 0;
-  const auto restart = [&](Motion& motion, auto moveHome) {
+  const auto restart = [&](Motion& motion, auto move) {
     if (!motion.onCue || (now >= motion.start && now < motion.start + motion.duration)) return;
     const Displacement reached = motion.at(now);
-    moveHome(reached);
+    move(reached);
     motion.pivot = reached.pivot;
     motion.start = now;
     ++started;
   };
-  for (Wall& wall : world.walls) {
-    restart(wall.motion, [&](const Displacement& by) {
-      wall.point = by.place(wall.point);
-      wall.axis = rotated(wall.axis, by.rotation);
-    });
-  }
+  for (Wall& wall : world.walls)
+    restart(wall.motion, [&](const Displacement& by) { moveHome(wall, by); });
   for (KinematicBody& fixed : world.kinematicBodies) {
     restart(fixed.motion, [&](const Displacement& by) {
       fixed.homePosition = by.place(fixed.homePosition);

@@ -10,7 +10,12 @@
 #include <utility>
 #include <vector>
 
+#include "sim/core/compound.hpp"
+#include "sim/core/gauge.hpp"
+#include "sim/core/joint.hpp"
 #include "sim/core/ledger.hpp"
+#include "sim/core/periodic.hpp"
+#include "sim/core/portal.hpp"
 #include "sim/core/rest_frame.hpp"
 #include "sim/core/rigid.hpp"
 
@@ -68,7 +73,13 @@ struct World {
   // no size. The rest needs solids.
   std::vector<RigidBody> rigidBodies;
   std::vector<KinematicBody> kinematicBodies;
+  Compounds compounds;
   std::vector<Wall> walls;
+  std::vector<Joint> joints;
+  PeriodicBox periodic;
+  std::vector<Inlet> inlets;
+  std::vector<Outlet> outlets;
+  std::vector<Gauge> gauges;
   std::vector<Material> materials;  // the first is the default; with none, Material{} is
   std::vector<MaterialPair> materialPairs;
   std::vector<CachedContact> contacts;  // ordered by body, then partner
@@ -80,7 +91,9 @@ struct World {
   [[nodiscard]] int count() const { return static_cast<int>(bodies.size()); }
   [[nodiscard]] bool isRigid() const { return !rigidBodies.empty(); }
   [[nodiscard]] bool isIsolated() const {
-    return walls.empty() && kinematicBodies.empty() && field == Vec3d{};
+    return walls.empty() && kinematicBodies.empty() && field == Vec3d{} && !periodic.repeats() &&
+           std::ranges::none_of(joints,
+                                [](const JointDefinition& each) { return each.base == theWorld; });
   }
 
   [[nodiscard]] int materialCount() const {
@@ -106,6 +119,15 @@ double totalMass(const World& world);
 Vec3d centerOfMass(const World& world);
 double kineticEnergy(const World& world);
 
+// How two materials meet.
+Surface<double> surfaceBetween(const World& world, int first, int second);
+// The joint that holds a body's centre within a length of an anchor among the walls.
+Joint ropeOf(const World& world, int anchor, int body, double length);
+// A joint's two frames in the world: that on its body, and that on its base.
+std::pair<JointFrame, JointFrame> framesOf(const JointDefinition& joint, const World& world);
+// The largest error of a joint that holds, as a fraction of its smaller body's inner radius.
+double largestJointError(const World& world);
+
 // Calls visit(body, solid) for each solid that is not fixed.
 template <class Visit>
 void forEachFreeRigidBody(const World& world, Visit visit) {
@@ -118,6 +140,9 @@ void forEachFreeRigidBody(const World& world, Visit visit) {
     }
   }
 }
+
+// Makes the place that a motion has taken a wall to its place before any motion.
+void moveHome(Wall& wall, const Displacement& by);
 
 bool hasCuedMotion(const World& world);
 // Throws InputError if it has none.

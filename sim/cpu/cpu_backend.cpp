@@ -166,6 +166,14 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     return stepper_.contactMarks(mapping);
   }
 
+  std::vector<GaugeState> gaugeStates() override { return stepper_.gaugeStates(); }
+
+  std::vector<PlacedSolid> solidsNear(const std::optional<Zone>& zone) override {
+    return stepper_.solidsNear(zone);
+  }
+
+  double motionTime() override { return stepper_.motionTime(); }
+
   ContactProblem nextProblem() override {
     const CancellationScope toTheEnd;
     return stepper_.nextProblem(*this);

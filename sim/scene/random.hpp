@@ -4,7 +4,7 @@
 #include <numbers>
 #include <random>
 
-#include "sim/device/vector.hpp"
+#include "sim/device/rotation.hpp"
 
 namespace lockstep {
 
@@ -24,6 +24,14 @@ class Random {
   double angle() { return uniform(0, 2 * std::numbers::pi); }
   Vec3d normalVector() { return {normal(), normal(), normal()}; }
   Vec3d direction() { return normalized(normalVector()); }
+
+  Vec3d pointIn(Vec3d halfExtents) {
+    return componentProduct(halfExtents, Vec3d{uniform(-1, 1), uniform(-1, 1), uniform(-1, 1)});
+  }
+  Quaternion<double> orientation() {
+    const Vec3d axis = normalVector();
+    return normalized(extend(axis, normal()));
+  }
 
   // A random radius in a Plummer sphere of unit scale, within the inner fraction `share` of its
   // mass.

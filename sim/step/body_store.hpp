@@ -27,6 +27,10 @@ class BodyStore {
                     state_.now.orientation, shapes_);
     arena_.allocate(1, state_.status);
     state_.shape = shapes_;
+    std::vector<Quaternion<double>> principalAxes;
+    principalAxes.reserve(world.compounds.size());
+    for (const auto& compound : world.compounds) principalAxes.push_back(compound->principal);
+    state_.principalAxes = arena_.keep(executor, principalAxes);
 
     const BodyArrays<Real>& now = state_.now;
     upload(now.position, world.bodies, [&](const Body& body) {

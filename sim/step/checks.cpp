@@ -73,6 +73,28 @@ void requireUncrowded(const World& world) {
   });
 }
 
+// A body meets only the nearest image of another. A fixed or joined one may be wider, as a lid is.
+void requireRoomInPeriod(const World& world, const Settings& settings) {
+  const Vec3d period = world.periodic.period;
+  if (!world.periodic.repeats()) return;
+  if (settings.gravitationalConstant != 0)
+    throw InputError("mutual gravity does not reach across periodic sides; set G = 0");
+  double shortest = HUGE_VAL;
+  for (const double size : {period.x, period.y, period.z}) {
+    if (size > 0) shortest = std::min(shortest, size);
+  }
+  std::vector<bool> held(world.bodies.size());
+  for (const Joint& joint : world.joints) held[joint.body] = true;
+  forEachFreeRigidBody(world, [&](const Body& body, const RigidBody& rigidBody) {
+    const double width = 2 * rigidBody.shape.outerRadius();
+    if (width <= shortest / 2 || held[&body - world.bodies.data()]) return;
+    throw InputError(fmt::format(
+        "body {} is {:.6g} across, and so could touch another on both sides of a period of {:.6g}; "
+        "make the period at least twice as long as a free body",
+        formatId(body.id), width, shortest));
+  });
+}
+
 }  // namespace
 
 void requireWellPosed(const World& world, const Settings& settings) {
@@ -84,6 +106,7 @@ void requireWellPosed(const World& world, const Settings& settings) {
   }
   if (settings.precision == Precision::float32) requireSizesInSingle(world);
   requireUncrowded(world);
+  requireRoomInPeriod(world, settings);
   const auto unsoftened = [&](const Body& body) { return softeningOf(body, settings) == 0; };
   if (settings.gravitationalConstant == 0) return;
   if (std::all_of(world.bodies.begin(), world.bodies.end(), unsoftened))
@@ -141,7 +164,9 @@ void requireRoom(const Settings& resolved, const Workload& workload, double scra
   if (!workload.rigid) return;
   const int capacity = contactCapacityFor(workload.bodies, workload.contacts);
   requireContactMemory(capacity, resolved.precision, available - forBodies);
-  if (denseSolver) requireMatrixMemory(capacity, resolved.precision, available - forBodies);
+  if (denseSolver)
+    requireMatrixMemory(workload.blocksPerContact * capacity, resolved.precision,
+                        available - forBodies);
 }
 
 std::string describeFault(const StepStatus& status, const SolverLimits& limits, bool rigid,

@@ -62,9 +62,10 @@ LOCKSTEP_HD DiagnosticSums sumOverBodies(const StateView<Real>& state, Vec3d fie
     Vec3d turning = cross(x, v);
     if (state.shape != nullptr) {
       const Vec3d angularVelocity = state.now.angularVelocity[body].xyz().template as<double>();
-      const Vec3d own =
-          spinMomentum(state.shape[body].template as<double>(),
-                       state.now.orientation[body].template as<double>(), angularVelocity);
+      const Vec3d own = spinMomentum(
+          state.shape[body].template as<double>(),
+          state.principalAxesOf(body, state.now.orientation[body].template as<double>()),
+          angularVelocity);
       twiceKinetic += dot(angularVelocity, own);
       turning += own;
       sums.terms[Sums::lifting] += mass * length(field) * state.shape[body].innerRadius();

@@ -112,6 +112,21 @@ class FramedBackend final : public Backend {
     return inner_->contactMarks(inFrame(mapping));
   }
 
+  std::vector<GaugeState> gaugeStates() override {
+    finish();
+    return inner_->gaugeStates();
+  }
+
+  std::vector<PlacedSolid> solidsNear(const std::optional<Zone>& zone) override {
+    finish();
+    return inner_->solidsNear(zone);
+  }
+
+  double motionTime() override {
+    finish();
+    return inner_->motionTime();
+  }
+
   ContactProblem nextProblem() override {
     finish();
     return inner_->nextProblem();

@@ -1,6 +1,9 @@
 // What is read off the state to be drawn, or to be handed to other code.
 #pragma once
 
+#include <algorithm>
+
+#include "sim/core/arena.hpp"
 #include "sim/core/backend.hpp"
 #include "sim/step/rigid/system.hpp"
 
@@ -61,6 +64,36 @@ void writeRigidVectors(Executor& executor, RigidSystem<Real> system, BodyVector 
     reinterpret_cast<Vec3d*>(target)[body] =
         vector == BodyVector::position ? state.position : state.velocity;
   });
+}
+
+// The solids whose bounding spheres may reach into a zone, or without one those that an outlet has
+// marked. They are in their order.
+template <class Real, class Executor>
+std::vector<PlacedSolid> solidsNear(Executor& executor, RigidSystem<Real> system,
+                                    const std::optional<Zone>& near) {
+  const bool marked = !near;
+  const Zone zone = near.value_or(Zone{});
+  for (std::uint64_t room = 1024;;) {
+    Arena<Executor> arena;
+    std::uint64_t* const found = arena.keep(executor, std::vector<std::uint64_t>(1));
+    PlacedSolid* solids = nullptr;
+    arena.allocate(room, solids);
+    executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int body) {
+      const RigidBodyState& state = system.atEnd()[body];
+      const Shape<double> shape = system.state.shape[body].template as<double>();
+      const Vec3d nearest = zone.center + system.periodic.shortest(state.position - zone.center);
+      if (marked ? state.outlet == noOutlet
+                 : shape.isPoint() || zone.depthOf(nearest) < -shape.outerRadius())
+        return;
+      if (const std::uint64_t place = takeTicket(*found); place < room)
+        solids[place] = {body, static_cast<int>(state.outlet), nearest, state.orientation, shape};
+    });
+    const std::uint64_t count = executor.download(found, 1).front();
+    if (count > std::exchange(room, count)) continue;
+    std::vector<PlacedSolid> result = executor.download(solids, count);
+    std::ranges::sort(result, {}, &PlacedSolid::body);
+    return result;
+  }
 }
 
 // A contact point that stayed apart, or whose body has been removed, gets a mark with no body.

@@ -176,6 +176,12 @@ class Stepper {
     return moreau_->contactMarks(mapping, units_.mass);
   }
 
+  std::vector<GaugeState> gaugeStates() { return moreau_->store().gaugeStates(); }
+  std::vector<PlacedSolid> solidsNear(const std::optional<Zone>& zone) {
+    return lockstep::solidsNear(executor_, moreau_->store().system(), zone);
+  }
+  double motionTime() { return moreau_->store().motionTime(); }
+
   [[nodiscard]] Diagnostics inWorldUnits(Diagnostics d) const {
     // The accelerations are then not those of gravity alone.
     if (forces_.hasOthers() && !isRigid()) d.forceError.reset();

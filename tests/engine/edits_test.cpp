@@ -117,7 +117,7 @@ TEST_P(Edits, RopesAndFixedBodiesFollowTheirBodies) {
   World world = ground(0.5);
   for (int i = 0; i < 5; ++i) addBall(world, {2.0 * i, 0, 3});
   fixLastBody(world);
-  world.walls.push_back({.point = {6, 0, 5}, .kind = WallKind::rope, .body = 3, .length = 2});
+  hang(world, 3, {6, 0, 5}, 2);
   world.names = {{0, "first"}, {3, "hung"}};
   Engine engine = start(world, "dt=0.002");
   advanced(engine, 10);

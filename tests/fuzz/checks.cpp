@@ -38,9 +38,11 @@ void checkWalls(const World& world) {
     check(isFinite(wall.point) && isUnit(extend(wall.axis)), "a wall has a place and an axis");
     check(isIndex(wall.material, world.materialCount()), "a wall's material exists");
     check(wall.kind != WallKind::vessel || wall.profile.size() >= 2, "a vessel has a profile");
-    if (wall.kind != WallKind::rope) continue;
-    check(isIndex(wall.body, std::ssize(world.rigidBodies)), "a rope has a body");
-    check(std::isfinite(wall.length), "a rope has a length");
+    check((wall.kind == WallKind::mesh) == (wall.mesh != nullptr), "a mesh has triangles");
+  }
+  for (const Joint& joint : world.joints) {
+    check(isIndex(joint.body, std::ssize(world.rigidBodies)), "a joint has a body");
+    check(joint.lowest <= joint.highest, "a joint's limits are in order");
   }
 }
 

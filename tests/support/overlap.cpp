@@ -31,7 +31,7 @@ bool anyBodiesOverlap(const World& world) {
     const std::vector<Vec3d> points = corePoints(world, i);
     for (const Wall& wall : world.walls) {
       for (const Vec3d point : points) {
-        if (clearance(point, wall) < shape.radius - slack) return true;
+        if (clearance(point, wall, shape.radius) < shape.radius - slack) return true;
       }
     }
     for (int j = 0; j < world.count(); ++j) {
@@ -41,7 +41,9 @@ bool anyBodiesOverlap(const World& world) {
       if (i == j || length(center - world.bodies[i].position) > reach) continue;
       other.shape.halfExtents = (1 - 1e-5) * other.shape.halfExtents;
       for (const Vec3d point : points) {
-        if (clearance(point, other, center) <= std::max(0.0, shape.radius - slack)) return true;
+        if (clearance(point, other.shape, center, other.orientation, world.compounds, HUGE_VAL) <=
+            std::max(0.0, shape.radius - slack))
+          return true;
       }
     }
   }

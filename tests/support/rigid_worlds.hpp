@@ -51,6 +51,11 @@ inline void fixLastBody(World& world, const Motion& motion = {}) {
                                    world.rigidBodies.back().orientation, motion});
 }
 
+inline void hang(World& world, int body, Vec3d anchor, double length, const Motion& motion = {}) {
+  world.walls.push_back({.point = anchor, .kind = WallKind::anchor, .motion = motion});
+  world.joints.push_back(ropeOf(world, static_cast<int>(world.walls.size()) - 1, body, length));
+}
+
 inline World makePile(int bodies, std::uint64_t seed) {
   World world = space(0.5);
   world.field = {0, 0, -g};

@@ -54,7 +54,9 @@ inline Shell squareRing(double thickness) {
 template <class Real>
 struct In {
   static PosedShape<Real> rounded(const Body& body) {
-    return {body.center.as<Real>(), body.orientation.as<Real>(), body.shape.as<Real>()};
+    return {body.center.as<Real>(),
+            body.orientation.as<Real>(),
+            {body.shape.halfExtents.as<Real>(), static_cast<Real>(body.shape.radius)}};
   }
   static void append(Points& points, const Manifold<Real>& manifold) {
     for (const auto& [leverArm, normal, gap] : std::span(manifold.points, manifold.count)) {

@@ -6,6 +6,7 @@
 
 #include "app/capture/video.hpp"
 #include "app/session/outputs/receipts.hpp"
+#include "engine/io/fclib/fclib.hpp"
 #include "engine/io/file/files.hpp"
 #include "engine/io/gadget/gadget4_run.hpp"
 #include "engine/io/series.hpp"
@@ -159,6 +160,9 @@ void requireWritableOutputs(const RunSpec& scene) {
   if (!scene.world.isRigid() &&
       !(options.contacts.empty() && options.wallLoads.empty() && options.fclib.empty()))
     throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
+  if (!options.measures.empty() && scene.world.gauges.empty())
+    throw InputError(scene.input + " has no [[measure]] table, and so no measures to write");
+  if (!options.fclib.empty()) requireFitForFclib(scene.world);
 
   if (isForGadget4(options.out)) requireFitForGadget4(options.out, scene.world, options.settings);
   checkUntrustedOutputs(outputsNamedByFile(options), scene);

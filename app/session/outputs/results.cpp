@@ -67,6 +67,9 @@ void Ending::writeFilesOfRun(Readout& simulation, OutputWriter& outputWriter) {
   attempt([&] { writeTable(options.contacts, writeContactsCsv); });
   attempt([&] { writeTable(options.wallLoads, writeWallLoadsCsv); });
   attempt([&] {
+    if (!options.measures.empty()) writeMeasuresCsv(options.measures, simulation.measures());
+  });
+  attempt([&] {
     if (!options.fclib.empty()) writeNextProblem(options.fclib, simulation);
   });
 }
@@ -126,7 +129,13 @@ Summary summarize(Readout& simulation, double msPerStep, std::optional<std::stri
           simulation.readingsOf(diagnostics),
           simulation.difference(),
           simulation.world().isRigid() ? std::optional(simulation.contactReport()) : std::nullopt,
-          std::move(transfer)};
+          std::move(transfer),
+          simulation.world().joints.empty()
+              ? std::nullopt
+              : std::optional(largestJointError(simulation.currentWorld())),
+          simulation.world().inlets,
+          simulation.world().outlets,
+          simulation.measures(0).series};
 }
 
 }  // namespace lockstep

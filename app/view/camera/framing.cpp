@@ -67,14 +67,14 @@ void addVessel(Landmarks& landmarks, const Wall& vessel) {
 }
 
 // The anchor, and the bottom and the far end of the body's swing.
-void addRope(Landmarks& landmarks, const Wall& rope, const World& world) {
-  const Vec3d anchor = rope.motion.at(world.motionTime).place(rope.point);
+void addRope(Landmarks& landmarks, const Joint& rope, const World& world) {
+  const Vec3d anchor = framesOf(rope, world).second.anchor;
   landmarks.push_back({anchor, 0});
   if (length(world.field) == 0) return;
   const Vec3d down = normalized(world.field);
   const Vec3d hanging = world.bodies[rope.body].position - anchor;
   const double radius = world.rigidBodies[rope.body].shape.outerRadius();
-  landmarks.push_back({anchor + rope.length * down, radius});
+  landmarks.push_back({anchor + rope.highest * down, radius});
   landmarks.push_back({anchor + 2 * dot(hanging, down) * down - hanging, radius});
 }
 
@@ -168,7 +168,9 @@ DisplayMapping frameSolids(const World& world) {
   Landmarks landmarks = bodyLandmarks(world);
   for (const Wall& wall : world.walls) {
     if (wall.kind == WallKind::vessel) addVessel(landmarks, wall);
-    if (wall.kind == WallKind::rope) addRope(landmarks, wall, world);
+  }
+  for (const Joint& joint : world.joints) {
+    if (joint.wall >= 0) addRope(landmarks, joint, world);
   }
   addPlanes(landmarks, world);
   // A body or two should not fill the picture by themselves.

@@ -122,10 +122,11 @@ void addWalls(render::Scenery& scenery, const World& world, const DisplayMapping
       scenery.vessels.push_back({.wall = index, .thickness = scaled(wall.thickness)});
       for (const auto& [radius, height] : wall.profile)
         scenery.vessels.back().profile.emplace_back(scaled(radius), scaled(height));
-    } else {
-      scenery.ropes.push_back({index, wall.body});
     }
     ++index;
+  }
+  for (const Joint& joint : world.joints) {
+    if (joint.wall >= 0) scenery.ropes.push_back({joint.wall, joint.body});
   }
 }
 

@@ -45,7 +45,8 @@ struct BoxShape {
   Vector3 halfExtents{};
 };
 
-// Two surfaces meet with the smaller of each of their values.
+// Two surfaces meet with the smaller of each of their values. Rolling and spinning friction are
+// those of the scene's default material.
 struct SurfaceProperties {
   double friction = 0.5;   // Coulomb's coefficient
   double restitution = 0;  // from 0 to 1

@@ -12,6 +12,7 @@
 
 #include "lockstep/edit.hpp"
 #include "lockstep/errors.hpp"
+#include "lockstep/measures.hpp"
 
 namespace lockstep {
 
@@ -142,6 +143,9 @@ class LOCKSTEP_API Simulation {
   [[nodiscard]] std::optional<DeviceArray> deviceVelocities();
 
   [[nodiscard]] Measurements measure();
+  // Those of the scene's [[measure]] tables, with a row for every `measures-every` steps of this
+  // run.
+  [[nodiscard]] Measures measures();
   // What a user should hear of, such as the options that were chosen, since the last call.
   std::vector<std::string> takeNotes();
 

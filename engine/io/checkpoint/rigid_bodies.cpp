@@ -4,16 +4,11 @@
 
 #include <algorithm>
 
-#include "engine/io/hdf5/record_table.hpp"
-#include "sim/core/errors.hpp"
+#include "engine/io/checkpoint/machinery.hpp"
+#include "engine/io/checkpoint/rows.hpp"
 
 namespace lockstep {
 namespace {
-
-constexpr FieldRange notNegative{0};
-constexpr FieldRange zeroToOne{0, 1};
-
-FieldRange indexBelow(std::size_t count) { return {0, static_cast<double>(count) - 1}; }
 
 struct MaterialRow {
   Surface<double> surface;
@@ -40,6 +35,8 @@ void describeMotion(RecordFields& fields, const Motion& motion) {
 void describeSurface(RecordFields& fields, const Surface<double>& surface) {
   fields.field("friction", surface.friction, notNegative);
   fields.field("restitution", surface.restitution, zeroToOne);
+  fields.optionalField("rolling_friction", surface.rolling, notNegative);
+  fields.optionalField("spinning_friction", surface.spinning, notNegative);
 }
 
 // Index ranges are checked against what the world holds at that moment, so a table must be read
@@ -69,12 +66,12 @@ struct RigidTables {
 
   [[nodiscard]] RecordTable<RigidBody> rigidBodies() const {
     return {group + "/solids", [&](RecordFields& fields, const RigidBody& row) {
-              fields.field("half_extents", row.shape.halfExtents, notNegative);
-              fields.field("radius", row.shape.radius, notNegative);
+              describeShape(fields, row.shape);
               fields.field("spin", row.angularVelocity);
               fields.field("orientation", row.orientation);
               fields.field("material", row.material, material());
               fields.optionalField("last_pull", row.lastAcceleration);
+              fields.optionalField("outlet", row.outlet, FieldRange{noOutlet, INT32_MAX});
             }};
   }
 
@@ -89,17 +86,17 @@ struct RigidTables {
 
   [[nodiscard]] RecordTable<Wall> walls() const {
     return {group + "/walls", [&](RecordFields& fields, const Wall& row) {
-              fields.field("kind", row.kind, {0, static_cast<double>(WallKind::rope)});
+              fields.field("kind", row.kind, {0, static_cast<double>(WallKind::mesh)});
               fields.field("point", row.point);
               fields.field("axis", row.axis);
               fields.field("material", row.material, material());
               fields.field("thickness", row.thickness, notNegative);
-              fields.field("body", row.body, {-1, rigidBody().highest});
-              fields.field("length", row.length, notNegative);
+              fields.optionalField("until", row.until, perhapsInfinite);
+              fields.optionalField("orientation", row.orientation);
+              fields.optionalField("scale", row.scale, FieldRange{1e-150, 1e150});
               describeMotion(fields, row.motion);
             }};
   }
-  [[nodiscard]] std::string wallNames() const { return group + "/walls/name"; }
 
   [[nodiscard]] RecordTable<ProfileRow> profiles() const {
     return {group + "/profiles", [&](RecordFields& fields, const ProfileRow& row) {
@@ -120,15 +117,10 @@ struct RigidTables {
               fields.field("gap", row.gap);
               fields.field("state", row.state, {0, static_cast<double>(ContactState::sliding)});
               fields.field("color", row.color, {0, UINT8_MAX});
+              fields.optionalField("torque", row.torque);
             }};
   }
 };
-
-void requireOfRow(bool holds, std::string_view what, std::size_t index, std::string_view fault) {
-  if (!holds) throw InputError(fmt::format("{} {} {}", what, index, fault));
-}
-
-bool isUnitLength(Vec4<double> v) { return std::abs(dot(v.xyz(), v.xyz()) + v.w * v.w - 1) < 1e-3; }
 
 // Returns whether each body is kinematic.
 std::vector<bool> checkRigidBodies(const World& world) {
@@ -143,11 +135,9 @@ std::vector<bool> checkRigidBodies(const World& world) {
   for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
     const Shape<double>& shape = world.rigidBodies[i].shape;
     const bool isPointMass = world.bodies[i].component != Component::solid && !fixed[i];
-    if (isPointMass && shape.halfExtents == Vec3d{} && shape.radius == 0) continue;
-    const bool flat = shape.halfExtents.x == 0 && shape.halfExtents.y == 0;
-    requireOfRow(shape.innerRadius() > 0 && std::isfinite(shape.outerRadius()) &&
-                     (shape.radius == 0 || flat),
-                 "solid", i, "is not a sphere, a capsule or a box");
+    if (isPointMass && shape.halfExtents == Vec3d{} && shape.outerRadius() == 0) continue;
+    requireOfRow(isSolidShape(shape, world), "solid", i,
+                 "is not a sphere, a capsule, a box or a compound");
     requireOfRow(isUnitLength(world.rigidBodies[i].orientation), "solid", i,
                  "has an orientation that is not of unit length");
     requireOfRow(fixed[i] || world.bodies[i].mass > 0, "solid", i, "has no mass");
@@ -162,8 +152,9 @@ void checkWalls(const World& world) {
                  "has an axis that is not of unit length");
     requireOfRow(wall.kind != WallKind::vessel || wall.profile.size() >= 2, "wall", i,
                  "is a vessel without a profile");
-    requireOfRow(wall.kind != WallKind::rope || wall.body >= 0, "wall", i,
-                 "is a rope without a body");
+    requireOfRow(
+        (wall.kind == WallKind::mesh) == (wall.mesh != nullptr) && isUnitLength(wall.orientation),
+        "wall", i, "is a mesh without its triangles or its orientation");
   }
 }
 
@@ -206,11 +197,9 @@ void addRigidState(Hdf5Writer& file, const std::string& group, const World& worl
   for (const auto& [surface, color] : world.materials)
     materials.push_back({surface, color.has_value(), color.value_or(Vec3d{})});
   std::vector<ProfileRow> profiles;
-  std::vector<std::string> names;
-  for (const Wall& wall : world.walls) {
-    for (const ProfilePoint<double>& point : wall.profile)
-      profiles.push_back({static_cast<int>(names.size()), point});
-    names.push_back(wall.name);
+  for (int wall = 0; wall < std::ssize(world.walls); ++wall) {
+    for (const ProfilePoint<double>& point : world.walls[wall].profile)
+      profiles.push_back({wall, point});
   }
 
   const RigidTables tables{group, world};
@@ -219,9 +208,11 @@ void addRigidState(Hdf5Writer& file, const std::string& group, const World& worl
   tables.rigidBodies().add(file, world.rigidBodies);
   tables.kinematicBodies().add(file, world.kinematicBodies);
   tables.walls().add(file, world.walls);
-  if (!names.empty()) file.addTexts(tables.wallNames(), names);
+  addNamesOf(file, group + "/walls", world.walls);
   tables.profiles().addCopy(file, std::move(profiles));
   tables.contacts().add(file, world.contacts);
+  addGeometry(file, group, world);
+  addMachinery(file, group, world);
 }
 
 void readRigidState(const Hdf5Reader& file, const std::string& group, World& world) {
@@ -236,18 +227,15 @@ void readRigidState(const Hdf5Reader& file, const std::string& group, World& wor
   }
   world.kinematicBodies = tables.kinematicBodies().read(file);
   world.walls = tables.walls().read(file);
-  if (!world.walls.empty()) {
-    const std::vector<std::string> names = file.texts(tables.wallNames());
-    if (names.size() != world.walls.size())
-      throw InputError(tables.wallNames() + " does not have one for each wall");
-    for (std::size_t i = 0; i < names.size(); ++i) world.walls[i].name = names[i];
-  }
+  readNamesOf(file, group + "/walls", world.walls);
   for (const auto& [wall, point] : tables.profiles().read(file))
     world.walls[wall].profile.push_back(point);
   world.contacts = tables.contacts().read(file);
+  readGeometry(file, group, world);
 
   checkWalls(world);
   checkContacts(world, checkRigidBodies(world));
+  readMachinery(file, group, world);
 }
 
 }  // namespace lockstep

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/constraints/block_problem.hpp"
+#include "sim/core/world.hpp"
 
 namespace lockstep {
 
@@ -24,6 +25,9 @@ bool looksLikeFclib(const std::filesystem::path& path);
 
 // Throws InputError "path: cause".
 FclibFile readFclib(const std::filesystem::path& path);
+
+// Throws InputError if the world has blocks that FCLIB cannot hold.
+void requireFitForFclib(const World& world);
 
 // Writes the local form. `guess` is empty or has a percussion for each contact. A failure leaves
 // any existing file intact.

@@ -9,6 +9,7 @@
 #include "engine/io/hdf5/hdf5.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
+#include "sim/core/scene_data.hpp"
 
 namespace lockstep {
 namespace {
@@ -28,6 +29,12 @@ std::vector<Vec3d> velocitiesUnder(const BlockProblem& problem,
       velocities[row] += problem.blocks[k] * percussions[problem.columns[k]];
   }
   return velocities;
+}
+
+[[noreturn]] void refuseOtherBlocks() {
+  throw InputError(
+      "this problem has joints, or rolling or spinning friction, and Lockstep writes only contacts "
+      "and ropes as FCLIB");
 }
 
 void requireRoomToWrite(const std::filesystem::path& path, const BlockProblem& problem) {
@@ -74,10 +81,15 @@ void addCompressedColumns(Hdf5Writer& file, const std::string& matrix,
 
 }  // namespace
 
+void requireFitForFclib(const World& world) {
+  if (sceneDataOf(world).needsCouples()) refuseOtherBlocks();
+}
+
 void writeFclib(const std::filesystem::path& path, const BlockProblem& problem,
                 std::span<const Vec3d> guess, std::string_view title) {
   if (!guess.empty() && guess.size() != problem.constant.size())
     throw std::invalid_argument("a guess needs one percussion for each contact");
+  if (!problem.bounds.empty()) refuseOtherBlocks();
   requireWritable(path);
   requireRoomToWrite(path, problem);
 

@@ -1,26 +1,32 @@
-// [[sphere]], [[capsule]], [[box]] and [[pyramid]].
+// [[sphere]], [[capsule]], [[box]], [[hull]], [[compound]] and [[pyramid]].
 #include "engine/io/scene/tables.hpp"
 
 namespace lockstep {
 namespace {
 
-Section solidSection(const TomlValue& table, ShapeKind kind) {
-  const auto with = [&](const char* name, Keys keys) {
-    keys.insert(keys.end(),
-                {"mass", "velocity", "angular_velocity", "orientation", "rotation", "density",
-                 "material", "friction", "restitution", "fixed", "motion", "name", "line", "arc"});
-    return Section(table, name, keys);
+Section solidSection(const TomlValue& table, SolidTable kind) {
+  const auto with = [&](const char* name, const Keys& own) {
+    const Keys moving{"mass", "velocity", "angular_velocity", "orientation", "rotation", "density"};
+    return Section(table, name,
+                   joined(joined(joined(own, moving), materialKeys),
+                          {"fixed", "motion", "name", "line", "arc"}));
   };
-  if (kind == ShapeKind::sphere) return with("[[sphere]]", {"position", "radius"});
-  if (kind == ShapeKind::box) return with("[[box]]", {"position", "half_extents"});
+  if (kind == SolidTable::sphere) return with("[[sphere]]", {"position", "radius"});
+  if (kind == SolidTable::box) return with("[[box]]", {"position", "half_extents"});
+  if (kind == SolidTable::hull) return with("[[hull]]", {"position", "points", "file", "scale"});
+  if (kind == SolidTable::compound) return with("[[compound]]", {"position", "parts", "scale"});
   return with("[[capsule]]", {"position", "radius", "half_length"});
 }
 
-Shape<double> readShape(const Section& section, ShapeKind kind) {
-  if (kind == ShapeKind::box) return Shape<double>::box(section.extents("half_extents"));
-  const double radius = section.positive("radius");
-  if (kind == ShapeKind::sphere) return Shape<double>::sphere(radius);
-  return Shape<double>::capsule(radius, section.positive("half_length"));
+// With its centre of mass, which for a hull or a compound may be left where its points put it.
+AddedCompound readPlacedShape(const Section& section, SolidTable kind, SceneContext& context) {
+  if (kind != SolidTable::hull && kind != SolidTable::compound) {
+    const Vec3d position = section.vector("position");
+    return {readRoundedBox(section, static_cast<ShapeKind>(kind)), position};
+  }
+  const AddedCompound made =
+      kind == SolidTable::hull ? readHull(section, context) : readCompound(section, context);
+  return {made.shape, section.vector("position", made.center)};
 }
 
 double readMass(const Section& section, const Shape<double>& shape,
@@ -66,14 +72,15 @@ ArcPattern readArcPattern(const Section& owner) {
 
 }  // namespace
 
-PatternRecipe readRigidBody(const TomlValue& table, ShapeKind kind, SceneContext& context) {
+PatternRecipe readRigidBody(const TomlValue& table, SolidTable kind, SceneContext& context) {
   const Section section = solidSection(table, kind);
-  PatternRecipe recipe{.body = {.position = section.vector("position"),
-                                .velocity = section.vector("velocity", Vec3d{})},
-                       .rigidBody = {.shape = readShape(section, kind),
-                                     .angularVelocity = section.vector("angular_velocity", Vec3d{}),
-                                     .orientation = section.orientation(),
-                                     .material = context.materials.of(section)}};
+  const auto [shape, position] = readPlacedShape(section, kind, context);
+  PatternRecipe recipe{
+      .body = {.position = position, .velocity = section.vector("velocity", Vec3d{})},
+      .rigidBody = {.shape = shape,
+                    .angularVelocity = section.vector("angular_velocity", Vec3d{}),
+                    .orientation = section.orientation(),
+                    .material = context.materials.of(section)}};
   recipe.body.mass = readMass(section, recipe.rigidBody.shape, context.materials);
   readFixing(section, recipe);
   const std::string_view copies = section.oneOf({"line", "arc"});
@@ -85,9 +92,10 @@ PatternRecipe readRigidBody(const TomlValue& table, ShapeKind kind, SceneContext
 PatternRecipe readPyramid(const TomlValue& table, SceneContext& context) {
   constexpr int mostLevels = 10000;
   const Section section(table, "[[pyramid]]",
-                        {"position", "levels", "half_extents", "square", "gap", "orientation",
-                         "rotation", "mass", "density", "material", "friction", "restitution"});
-  const RigidBody rigidBody{.shape = readShape(section, ShapeKind::box),
+                        joined({"position", "levels", "half_extents", "square", "gap",
+                                "orientation", "rotation", "mass", "density"},
+                               materialKeys));
+  const RigidBody rigidBody{.shape = readRoundedBox(section, ShapeKind::box),
                             .orientation = section.orientation(),
                             .material = context.materials.of(section)};
   const Vec3d lift = rotated(Vec3d{0, 0, rigidBody.shape.halfExtents.z}, rigidBody.orientation);

@@ -4,27 +4,44 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/io/mesh/mesh_file.hpp"
 #include "engine/io/scene/tables.hpp"
+#include "sim/scene/shapes/convex_hull.hpp"
 
 namespace lockstep {
 namespace {
 
-const Wall& findVessel(const Section& section, const std::vector<Wall>& vessels) {
-  if (vessels.empty()) section.lacks("a [[vessel]] in the scene");
-  if (vessels.size() == 1 && !section.has("name")) return vessels[0];
+// `name` may be left out where there is only one of that kind.
+const Wall& findContainer(const Section& section, const SceneContext& context, WallKind kind) {
+  const std::string_view word = kind == WallKind::mesh ? "mesh" : "vessel";
+  const auto count = std::ranges::count(context.containers, kind, &Wall::kind);
+  if (count == 0) section.lacks(fmt::format("a [[{}]] in the scene", word));
   std::vector<std::string_view> names;
-  for (const Wall& vessel : vessels) {
-    if (vessel.name.empty()) continue;
-    if (vessel.name == section.text("name")) return vessel;
-    names.push_back(vessel.name);
+  for (const Wall& wall : context.containers) {
+    if (wall.kind != kind) continue;
+    if ((count == 1 && !section.has("name")) || wall.name == section.text("name")) return wall;
+    if (!wall.name.empty()) names.push_back(wall.name);
   }
-  section.get("name").fail(fmt::format("no vessel is named '{}'; {}{}", section.text("name"),
+  section.get("name").fail(fmt::format("no {} is named '{}'; {}{}", word, section.text("name"),
                                        names.empty() ? "give one a name" : "there are ",
                                        fmt::join(names, ", ")));
 }
 
-Region readVesselRegion(const Section& section, const std::vector<Wall>& vessels) {
-  const Wall& vessel = findVessel(section, vessels);
+// One of the scene's walls, or a mesh that only gives the shape.
+Wall readClosedMesh(const Section& owner, SceneContext& context) {
+  const TomlValue& table = owner.get("mesh");
+  const bool isWall = table.items.empty() || table.find("name") != nullptr;
+  const Section section = owner.inner("mesh", isWall ? Keys{"name"} : meshKeys);
+  Wall mesh =
+      isWall ? findContainer(section, context, WallKind::mesh) : readPlacedMesh(section, context);
+  owner.require(
+      volumeOf(*mesh.mesh).has_value(), "mesh",
+      "be closed to have an inside, but this one has holes; fill a box, ball or cylinder");
+  return mesh;
+}
+
+Region readVesselRegion(const Section& section, const SceneContext& context) {
+  const Wall& vessel = findContainer(section, context, WallKind::vessel);
   const auto [bottom, top] = std::ranges::minmax(vessel.profile, {}, &ProfilePoint<double>::height);
   if (!section.has("heights")) return Region::inside(vessel, bottom.height, top.height);
   const std::vector<double> heights = section.numbers("heights", 2);
@@ -36,46 +53,76 @@ Region readVesselRegion(const Section& section, const std::vector<Wall>& vessels
   return Region::inside(vessel, lowest, highest);
 }
 
-Region readRegion(const Section& fill, const std::vector<Wall>& vessels) {
-  const std::string_view kind = fill.oneOf({"box", "ball", "cylinder", "vessel"});
-  if (kind == "box") {
-    const Section box = fill.inner(kind, {"center", "half_extents", "orientation", "rotation"});
-    return Region::box(box.vector("center"), box.extents("half_extents"), box.orientation());
-  }
-  if (kind == "ball") {
-    const Section ball = fill.inner(kind, {"center", "radius"});
-    return Region::ball(ball.vector("center"), ball.positive("radius"));
-  }
-  if (kind == "cylinder") {
-    const Section cylinder = fill.inner(kind, {"center", "radius", "half_length", "axis"});
-    return Region::cylinder(cylinder.vector("center"), cylinder.direction("axis", Vec3d{0, 0, 1}),
-                            cylinder.positive("radius"), cylinder.positive("half_length"));
-  }
-  if (kind.empty()) fill.lacks("a region: a box, ball, cylinder or vessel");
-  return readVesselRegion(fill.inner(kind, {"name", "heights"}), vessels);
+Region readRegion(const Section& fill, SceneContext& context) {
+  const std::string_view kind = fill.oneOf({"box", "ball", "cylinder", "vessel", "mesh"});
+  if (kind.empty()) fill.lacks("a region: a box, ball, cylinder, vessel or mesh");
+  if (kind == "mesh") return Region::inside(readClosedMesh(fill, context));
+  if (kind == "vessel") return readVesselRegion(fill.inner(kind, {"name", "heights"}), context);
+  return {readZone(fill, kind)};
 }
 
-std::vector<ShapeKind> readShapeKinds(const Section& fill) {
-  // In the order of ShapeKind.
-  constexpr std::array<std::string_view, 3> names{"sphere", "capsule", "box"};
-  constexpr std::string_view rule = R"(be a list of "sphere", "capsule" or "box")";
+// A table among the shapes is a hull or a compound.
+Shape<double> readOwnShape(const TomlValue& table, SceneContext& context) {
+  const Section section(table, "a shape", {"points", "parts", "file"});
+  const bool isHull = section.oneOf({"points", "parts", "file"}) == "points" ||
+                      (section.has("file") && isMeshFile(section.text("file")));
+  return (isHull ? readHull(section, context) : readCompound(section, context)).shape;
+}
+
+std::vector<Shape<double>> readShapes(const Section& fill, SceneContext& context) {
+  constexpr std::string_view rule =
+      R"(be a list of "sphere", "capsule", "box", "hull", or tables of points, parts or a file)";
   const TomlValue& list = fill.get("shapes");
   fill.require(list.type == TomlValue::Type::list && !list.items.empty(), "shapes", rule);
-  std::vector<ShapeKind> kinds;
+  const auto isStone = [](const TomlValue& item) { return item.text == "hull"; };
+  const bool hasStones = std::ranges::any_of(list.items, isStone);
+  fill.require(hasStones || !fill.has("vertices"), "vertices", R"(go with the shape "hull")");
+  std::vector<Shape<double>> shapes;
+  const double elongation = fill.within("elongation", 1, 20, 2);
   for (const TomlValue& item : list.items) {
-    const auto* name = std::ranges::find(names, item.text);
-    fill.require(name != names.end(), "shapes", rule);
-    kinds.push_back(static_cast<ShapeKind>(name - names.begin()));
+    if (item.type == TomlValue::Type::table) {
+      shapes.push_back(readOwnShape(item, context));
+    } else if (item.text == "capsule") {
+      shapes.push_back(Shape<double>::capsule(1, elongation - 1));
+    } else if (item.text == "box") {
+      shapes.push_back(Shape<double>::box({1, 1, elongation}));
+    } else {
+      fill.require(item.text == "sphere" || isStone(item), "shapes", rule);
+      shapes.push_back(Shape<double>::sphere(1));
+    }
   }
-  return kinds;
+  if (!hasStones) return shapes;
+
+  // Each turn through the list takes the next of these stones. They are the same for every seed.
+  constexpr int kindsOfStone = 32;
+  const int vertices = fill.has("vertices") ? fill.whole("vertices", 4, 256) : 20;
+  Random random(1);
+  std::vector<Shape<double>> all;
+  for (int turn = 0; turn < kindsOfStone; ++turn) {
+    const Shape<double> stone =
+        addCompound(context.setting.compounds, {randomStone(vertices, elongation, random)}).shape;
+    for (std::size_t i = 0; i < shapes.size(); ++i)
+      all.push_back(isStone(list.items[i]) ? stone : shapes[i]);
+  }
+  return all;
 }
 
 }  // namespace
 
+GrainMix readGrainMix(const Section& section, SceneContext& context) {
+  GrainMix mix;
+  std::tie(mix.smallestRadius, mix.largestRadius) = section.sizes("radius");
+  if (section.has("shapes")) mix.shapes = readShapes(section, context);
+  mix.density = context.materials.densityOf(section).value_or(mix.density);
+  mix.material = context.materials.of(section);
+  return mix;
+}
+
 PileRecipe readPile(const TomlValue& table, SceneContext& context) {
-  const Section section(table, "[[pile]]",
-                        {"count", "radius", "aspect", "deepest", "bin_width", "density", "material",
-                         "friction", "restitution", "wall_material"});
+  const Section section(
+      table, "[[pile]]",
+      joined(joined({"count", "radius", "aspect", "deepest", "bin_width", "density"}, materialKeys),
+             {"wall_material"}));
   PileRecipe pile{.count = section.whole("count", 1, maxBodies)};
   if (section.has("radius"))
     std::tie(pile.smallestRadius, pile.largestRadius) = section.sizes("radius");
@@ -91,16 +138,11 @@ PileRecipe readPile(const TomlValue& table, SceneContext& context) {
 FillRecipe readFill(const TomlValue& table, SceneContext& context) {
   const Section section(
       table, "[[fill]]",
-      {"count", "radius", "box", "ball", "cylinder", "vessel", "shapes", "elongation", "velocity",
-       "angular_velocity", "density", "material", "friction", "restitution"});
-  FillRecipe fill{.count = section.whole("count", 1, maxBodies),
-                  .region = readRegion(section, context.vessels)};
-  std::tie(fill.smallestRadius, fill.largestRadius) = section.sizes("radius");
+      joined({"count", "box", "ball", "cylinder", "vessel", "mesh", "velocity", "angular_velocity"},
+             grainKeys));
+  FillRecipe fill{section.whole("count", 1, maxBodies), readRegion(section, context),
+                  readGrainMix(section, context)};
   if (!std::isfinite(length(fill.region.halfExtents))) section.lacks("a smaller region");
-  if (section.has("shapes")) fill.shapes = readShapeKinds(section);
-  fill.elongation = section.within("elongation", 1, 20, fill.elongation);
-  fill.density = context.materials.densityOf(section).value_or(fill.density);
-  fill.material = context.materials.of(section);
   fill.velocity = section.vector("velocity", Vec3d{});
   fill.angularVelocity = section.vector("angular_velocity", Vec3d{});
   return fill;
@@ -108,11 +150,16 @@ FillRecipe readFill(const TomlValue& table, SceneContext& context) {
 
 RubbleRecipe readRubble(const TomlValue& table, SceneContext& context) {
   const Section section(table, "[[rubble]]",
-                        {"count", "center", "radius", "size_ratio", "velocity", "angular_velocity",
-                         "mass", "density", "material", "friction", "restitution"});
-  RubbleRecipe rubble{.count = section.whole("count", 1, maxBodies),
-                      .center = section.vector("center"),
-                      .radius = section.positive("radius")};
+                        joined({"count", "center", "radius", "mesh", "size_ratio", "velocity",
+                                "angular_velocity", "mass", "density"},
+                               materialKeys));
+  RubbleRecipe rubble{.count = section.whole("count", 1, maxBodies)};
+  if (section.oneOf({"center", "mesh"}) == "mesh" && section.oneOf({"radius", "mesh"}) == "mesh") {
+    rubble.mesh = readClosedMesh(section, context);
+  } else {
+    rubble.center = section.vector("center");
+    rubble.radius = section.positive("radius");
+  }
   rubble.sizeRatio = section.within("size_ratio", 1, 4, rubble.sizeRatio);
   if (section.oneOf({"mass", "density"}) == "mass") rubble.mass = section.positive("mass");
   rubble.density = context.materials.densityOf(section).value_or(rubble.density);

@@ -9,7 +9,9 @@ namespace {
 
 Surface<double> readSurface(const Section& section, Surface<double> fallback) {
   return {section.notNegative("friction", fallback.friction),
-          section.within("restitution", 0, 1, fallback.restitution)};
+          section.within("restitution", 0, 1, fallback.restitution),
+          section.notNegative("rolling_friction", fallback.rolling),
+          section.notNegative("spinning_friction", fallback.spinning)};
 }
 
 Material readMaterialProperties(const Section& section, Material material) {
@@ -26,15 +28,30 @@ std::optional<double> readDensity(const Section& section, std::optional<double> 
   return section.has("density") ? section.positive("density") : fallback;
 }
 
+PeriodicBox readPeriodicBox(const Section& world) {
+  const Section sides = world.inner("periodic", {"x", "y", "z"});
+  PeriodicBox box;
+  for (const auto& [key, axis] : {std::pair{"x", &Vec3d::x}, {"y", &Vec3d::y}, {"z", &Vec3d::z}}) {
+    if (!sides.has(key)) continue;
+    const std::vector<double> ends = sides.numbers(key, 2);
+    sides.require(ends[0] < ends[1] && std::isnormal(ends[1] - ends[0]), key, "be [low, high]");
+    box.low.*axis = ends[0];
+    box.period.*axis = ends[1] - ends[0];
+  }
+  return box;
+}
+
 }  // namespace
 
 SceneMaterials::SceneMaterials(const Section& scene, World& world)
     : world_(world), densities_(1), indexOf_{{"world", 0}} {
   world.materials.resize(1);
   if (scene.has("world")) {
-    const Section section(scene.get("world"), "[world]",
-                          {"gravity", "friction", "restitution", "density", "color"});
+    const Section section(
+        scene.get("world"), "[world]",
+        joined(joined({"gravity"}, surfaceKeys), {"density", "color", "periodic"}));
     world.field = section.vector("gravity", world.field);
+    if (section.has("periodic")) world.periodic = readPeriodicBox(section);
     world.materials[0] = readMaterialProperties(section, world.materials[0]);
     densities_[0] = readDensity(section, {});
   }
@@ -52,24 +69,22 @@ SceneMaterials::SceneMaterials(const Section& scene, World& world)
 void SceneMaterials::readMaterial(const TomlValue& table) {
   if (table.key == "world") table.fail("the material named world is set in [world]");
   const Section section(table, fmt::format("[material.{}]", table.key),
-                        {"friction", "restitution", "density", "color"});
+                        joined(surfaceKeys, {"density", "color"}));
   world_.materials.push_back(readMaterialProperties(section, world_.materials[0]));
   indexOf_[table.key] = static_cast<int>(densities_.size());
   densities_.push_back(readDensity(section, densities_[0]));
 }
 
 void SceneMaterials::readPair(const TomlValue& table) {
-  const Section section(table, "[[pair]]", {"materials", "friction", "restitution"});
+  const Section section(table, "[[pair]]", joined({"materials"}, surfaceKeys));
   if (!section.has("materials")) section.lacks("its two materials");
   const TomlValue& names = section.get("materials");
   section.require(names.type == TomlValue::Type::list && names.items.size() == 2, "materials",
                   "be a list of 2 names");
   const auto [first, second] = std::minmax({lookUp(names.items[0]), lookUp(names.items[1])});
   section.require(pairs_.emplace(first, second).second, "materials", "be a new pair");
-  const Surface<double> a = world_.materials[first].surface;
-  const Surface<double> b = world_.materials[second].surface;
-  const Surface<double> usual{std::min(a.friction, b.friction),
-                              std::min(a.restitution, b.restitution)};
+  const Surface<double> usual =
+      world_.materials[first].surface.against(world_.materials[second].surface);
   world_.materialPairs.push_back({first, second, readSurface(section, usual)});
 }
 
@@ -88,12 +103,11 @@ int SceneMaterials::named(const Section& section, std::string_view key) const {
 
 int SceneMaterials::of(const Section& section) {
   const int base = named(section, "material");
-  if (!section.has("friction") && !section.has("restitution")) return base;
+  if (std::ranges::none_of(surfaceKeys, [&](auto key) { return section.has(key); })) return base;
   Material material = world_.materials[base];
   material.surface = readSurface(section, material.surface);
   const auto [entry, isNew] =
-      changed_.try_emplace({base, material.surface.friction, material.surface.restitution},
-                           static_cast<int>(world_.materials.size()));
+      changed_.try_emplace({base, material.surface}, static_cast<int>(world_.materials.size()));
   if (isNew) world_.materials.push_back(material);
   return entry->second;
 }

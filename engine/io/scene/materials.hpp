@@ -8,6 +8,10 @@
 
 namespace lockstep {
 
+inline const Keys surfaceKeys{"friction", "restitution", "rolling_friction", "spinning_friction"};
+// What a body, a generator or a wall may say of its material.
+inline const Keys materialKeys = joined({"material"}, surfaceKeys);
+
 // Reads [world], [material.NAME] and [[pair]] into a World, and resolves other tables' materials.
 class SceneMaterials {
  public:
@@ -15,7 +19,7 @@ class SceneMaterials {
 
   // The material that `key` names, or the world's if the section has no such key.
   [[nodiscard]] int named(const Section& section, std::string_view key) const;
-  // The section's `material`, with any `friction` and `restitution` of its own applied.
+  // The section's `material`, with any of its own surfaceKeys applied.
   int of(const Section& section);
   // The section's own `density`, or else its material's.
   [[nodiscard]] std::optional<double> densityOf(const Section& section) const;
@@ -29,7 +33,7 @@ class SceneMaterials {
   std::vector<std::optional<double>> densities_;  // of the named materials, which come first
   std::map<std::string, int> indexOf_;
   std::set<std::pair<int, int>> pairs_;
-  std::map<std::tuple<int, double, double>, int> changed_;
+  std::map<std::pair<int, Surface<double>>, int> changed_;
 };
 
 }  // namespace lockstep

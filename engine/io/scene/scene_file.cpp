@@ -17,6 +17,7 @@ namespace {
 struct TableKind {
   std::string_view name;
   ScenePart (*read)(const TomlValue& table, SceneContext& context);
+  Names SceneContext::*names = nullptr;  // that its name is one of
 };
 
 template <auto reader, auto... arguments>
@@ -25,16 +26,23 @@ ScenePart readPart(const TomlValue& table, SceneContext& context) {
 }
 
 constexpr auto tableKinds = std::to_array<TableKind>({
-    {"sphere", readPart<readRigidBody, ShapeKind::sphere>},
-    {"plane", readPart<readPlane>},
-    {"box", readPart<readRigidBody, ShapeKind::box>},
-    {"capsule", readPart<readRigidBody, ShapeKind::capsule>},
-    {"vessel", readPart<readVessel>},
-    {"rope", readPart<readRope>},
+    {"sphere", readPart<readRigidBody, SolidTable::sphere>, &SceneContext::bodies},
+    {"plane", readPart<readPlane>, &SceneContext::walls},
+    {"box", readPart<readRigidBody, SolidTable::box>, &SceneContext::bodies},
+    {"capsule", readPart<readRigidBody, SolidTable::capsule>, &SceneContext::bodies},
+    {"hull", readPart<readRigidBody, SolidTable::hull>, &SceneContext::bodies},
+    {"compound", readPart<readRigidBody, SolidTable::compound>, &SceneContext::bodies},
+    {"vessel", readPart<readVessel>, &SceneContext::walls},
+    {"mesh", readPart<readMesh>, &SceneContext::walls},
+    {"rope", readPart<readRope>, &SceneContext::joints},
+    {"joint", readPart<readJoint>, &SceneContext::joints},
     {"pile", readPart<readPile>},
     {"fill", readPart<readFill>},
     {"rubble", readPart<readRubble>},
     {"pyramid", readPart<readPyramid>},
+    {"inlet", readPart<readInlet>},
+    {"outlet", readPart<readOutlet>},
+    {"measure", readPart<readMeasure>},
 });
 
 struct PartTable {
@@ -52,33 +60,40 @@ std::vector<PartTable> tablesInOrder(const Section& scene) {
   return tables;
 }
 
-// A first pass that collects names and vessels, so that a table may refer to a later one.
-void gatherReferences(const std::vector<PartTable>& tables, SceneContext& context) {
+// A first pass that collects names and containers, so that a table may refer to a later one.
+// Returns the parts that it has read for that.
+std::map<int, ScenePart> gatherReferences(const std::vector<PartTable>& tables,
+                                          SceneContext& context) {
+  std::map<int, ScenePart> read;
   std::set<std::string> taken;
   for (int part = 0; part < std::ssize(tables); ++part) {
     const auto [table, kind] = tables[part];
-    if (kind->name == "vessel") context.vessels.push_back(readVessel(*table, context));
+    if (kind->name == "vessel" || kind->name == "mesh")
+      context.containers.push_back(std::get<Wall>((read[part] = kind->read(*table, context)).what));
     const TomlValue* name = table->find("name");
     if (name == nullptr) continue;
     // The name may be written as a field of a CSV file.
     if (name->type != TomlValue::Type::string || name->text.empty() ||
         name->text.find_first_of(",\"\r\n") != std::string::npos)
       name->fail("name must be a string of one line, with no comma or quote in it");
+    if (kind->names == nullptr) continue;
     if (!taken.insert(name->text).second)
       name->fail(fmt::format("name must be unique, but '{}' is taken", name->text));
-    if (kind->name == "sphere" || kind->name == "box" || kind->name == "capsule")
-      context.namedBodies[name->text] = part;
+    (context.*kind->names).parts[name->text] = part;
   }
+  return read;
 }
 
-SceneRecipe readRecipe(const Section& scene) {
+SceneRecipe readRecipe(const Section& scene, const std::filesystem::path& folder) {
   SceneRecipe recipe;
-  SceneContext context{SceneMaterials(scene, recipe.setting)};
+  SceneContext context{recipe.setting, SceneMaterials(scene, recipe.setting), folder};
   const std::vector<PartTable> tables = tablesInOrder(scene);
-  gatherReferences(tables, context);
+  std::map<int, ScenePart> read = gatherReferences(tables, context);
   std::int64_t bodies = 0;
   for (const auto& [table, kind] : tables) {
-    recipe.parts.push_back(kind->read(*table, context));
+    const auto early = read.find(static_cast<int>(recipe.parts.size()));
+    recipe.parts.push_back(early != read.end() ? std::move(early->second)
+                                               : kind->read(*table, context));
     bodies += recipe.parts.back().bodyCount();
     requireAtMostMaxBodies(*table, bodies);
   }
@@ -102,7 +117,7 @@ SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& f
   SceneFile file{.options = std::move(header.options)};
   // Read the systems first, because the scene may take its units from one of their files.
   readSystems(root, scene, folder, hints, file);
-  file.recipe = readRecipe(scene);
+  file.recipe = readRecipe(scene, folder);
   return file;
 }
 

@@ -1,4 +1,4 @@
-// [[plane]], [[vessel]] and [[rope]], and the prescribed motion that they share with fixed bodies.
+// [[plane]], [[vessel]] and [[mesh]], and the prescribed motion that they share with fixed bodies.
 #include <fmt/format.h>
 
 #include "engine/io/scene/tables.hpp"
@@ -6,19 +6,23 @@
 namespace lockstep {
 namespace {
 
-// Reads the keys that every kind of wall has.
-Wall readWall(const Section& section, WallKind kind, Vec3d point, SceneContext& context) {
-  return {.point = point,
-          .kind = kind,
-          .material = context.materials.of(section),
-          .motion = readMotion(section, point),
-          .name = section.has("name") ? section.text("name") : ""};
+Section wallSection(const TomlValue& table, std::string name, const Keys& own) {
+  return {table, std::move(name), joined(joined(own, materialKeys), {"motion", "until", "name"})};
 }
 
-std::vector<ProfilePoint<double>> readProfile(const Section& vessel) {
+}  // namespace
+
+void readWallKeys(const Section& section, SceneContext& context, Wall& wall) {
+  wall.material = context.materials.of(section);
+  wall.motion = readMotion(section, wall.point);
+  wall.until = section.notNegative("until", HUGE_VAL);
+  if (section.has("name")) wall.name = section.text("name");
+}
+
+std::vector<ProfilePoint<double>> readProfile(const Section& section) {
   constexpr std::string_view form = "be a list of 2 or more points, each [radius, height]";
-  const TomlValue& list = vessel.get("profile");
-  vessel.require(list.type == TomlValue::Type::list && list.items.size() >= 2, "profile", form);
+  const TomlValue& list = section.get("profile");
+  section.require(list.type == TomlValue::Type::list && list.items.size() >= 2, "profile", form);
   std::vector<ProfilePoint<double>> profile;
   for (const TomlValue& item : list.items) {
     if (item.type != TomlValue::Type::list || item.items.size() != 2)
@@ -33,17 +37,6 @@ std::vector<ProfilePoint<double>> readProfile(const Section& vessel) {
   }
   return profile;
 }
-
-int partNamed(const TomlValue& name, const std::map<std::string, int>& parts) {
-  if (const auto found = parts.find(name.text); found != parts.end()) return found->second;
-  std::vector<std::string_view> names;
-  names.reserve(parts.size());
-  for (const auto& each : parts) names.push_back(each.first);
-  name.fail(fmt::format("no body is named '{}'; {}{}", name.text,
-                        names.empty() ? "give one a name" : "there are ", fmt::join(names, ", ")));
-}
-
-}  // namespace
 
 Motion readMotion(const Section& owner, Vec3d home) {
   if (!owner.has("motion")) return {};
@@ -67,37 +60,29 @@ Motion readMotion(const Section& owner, Vec3d home) {
 }
 
 Wall readPlane(const TomlValue& table, SceneContext& context) {
-  const Section section(
-      table, "[[plane]]",
-      {"point", "normal", "material", "friction", "restitution", "motion", "name"});
-  Wall plane = readWall(section, WallKind::plane, section.vector("point"), context);
-  plane.axis = section.direction("normal");
+  const Section section = wallSection(table, "[[plane]]", {"point", "normal"});
+  Wall plane{section.vector("point"), section.direction("normal")};
+  readWallKeys(section, context, plane);
   return plane;
 }
 
 Wall readVessel(const TomlValue& table, SceneContext& context) {
-  const Section section(table, "[[vessel]]",
-                        {"profile", "point", "axis", "thickness", "material", "friction",
-                         "restitution", "motion", "name"});
-  Wall vessel = readWall(section, WallKind::vessel, section.vector("point", Vec3d{}), context);
-  vessel.axis = section.direction("axis", vessel.axis);
-  vessel.profile = readProfile(section);
-  vessel.thickness = section.notNegative("thickness", 0);
+  const Section section =
+      wallSection(table, "[[vessel]]", {"profile", "point", "axis", "thickness"});
+  Wall vessel{.point = section.vector("point", Vec3d{}),
+              .axis = section.direction("axis", Vec3d{0, 0, 1}),
+              .kind = WallKind::vessel,
+              .profile = readProfile(section),
+              .thickness = section.notNegative("thickness", 0)};
+  readWallKeys(section, context, vessel);
   return vessel;
 }
 
-RopeRecipe readRope(const TomlValue& table, SceneContext& context) {
-  const Section section(table, "[[rope]]",
-                        {"body", "anchor", "length", "material", "restitution", "motion", "name"});
-  RopeRecipe rope{readWall(section, WallKind::rope, section.vector("anchor"), context)};
-  if (section.has("length")) rope.wall.length = section.positive("length");
-  const TomlValue& body = section.get("body");
-  const bool byName = body.type == TomlValue::Type::string;
-  section.require(byName || body.type == TomlValue::Type::number, "body",
-                  "be a body's number or its name");
-  if (byName) rope.part = partNamed(body, context.namedBodies);
-  rope.wall.body = byName ? 0 : section.whole("body", 0, maxBodies);
-  return rope;
+Wall readMesh(const TomlValue& table, SceneContext& context) {
+  const Section section = wallSection(table, "[[mesh]]", meshKeys);
+  Wall mesh = readPlacedMesh(section, context);
+  readWallKeys(section, context, mesh);
+  return mesh;
 }
 
 }  // namespace lockstep

@@ -20,7 +20,7 @@ void writeContactsCsv(const std::filesystem::path& path, const World& world) {
   constexpr std::array states{"open", "sticking", "sliding"};
   replaceFile(path, [&](std::ostream& out) {
     out << "body,partner,wall,x,y,z,nx,ny,nz,fx,fy,fz,normal_force,tangential_force,gap,state\n";
-    for (const CachedContact& contact : world.contacts) {
+    for (const CachedContact& contact : contactsWithRopes(world)) {
       const Body& body = world.bodies[contact.body];
       const int wall = contact.partner - world.count();
       const double normalForce = dot(contact.force, contact.normal);
@@ -37,7 +37,7 @@ void writeContactsCsv(const std::filesystem::path& path, const World& world) {
 }
 
 void writeWallLoadsCsv(const std::filesystem::path& path, const World& world) {
-  constexpr std::array kinds{"plane", "vessel", "rope"};
+  constexpr std::array kinds{"plane", "vessel", "rope", "mesh"};
   const std::vector<WallLoad> loads = wallLoads(world);
   replaceFile(path, [&](std::ostream& out) {
     out << "wall,body,kind,name,time,contacts,fx,fy,fz,tx,ty,tz\n";
@@ -53,6 +53,19 @@ void writeWallLoadsCsv(const std::filesystem::path& path, const World& world) {
       out << fmt::format(",{},{}", world.time, loads[i].contacts) << threeColumns(loads[i].force)
           << threeColumns(loads[i].torque) << '\n';
     }
+  });
+}
+
+void writeMeasuresCsv(const std::filesystem::path& path, const Measures& measures) {
+  replaceFile(path, [&](std::ostream& out) {
+    out << "step,time";
+    for (const MeasureSeries& each : measures.series)
+      out << ',' << csvField(each.name + "_" + each.quantity);
+    for (std::size_t row = 0; row < measures.times.size(); ++row) {
+      out << fmt::format("\n{},{}", measures.steps[row], measures.times[row]);
+      for (const MeasureSeries& each : measures.series) out << fmt::format(",{}", each.values[row]);
+    }
+    out << '\n';
   });
 }
 

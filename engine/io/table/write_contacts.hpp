@@ -3,6 +3,7 @@
 
 #include <filesystem>
 
+#include "lockstep/measures.hpp"
 #include "sim/core/world.hpp"
 
 namespace lockstep {
@@ -11,5 +12,6 @@ void writeContactsCsv(const std::filesystem::path& path, const World& world);
 
 // A row for each wall, and then for each fixed body.
 void writeWallLoadsCsv(const std::filesystem::path& path, const World& world);
+void writeMeasuresCsv(const std::filesystem::path& path, const Measures& measures);
 
 }  // namespace lockstep

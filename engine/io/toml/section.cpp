@@ -124,6 +124,20 @@ Vec3d Section::vector(std::string_view key, std::optional<Vec3d> fallback) const
   return read;
 }
 
+std::vector<Vec3d> Section::vectors(std::string_view key) const {
+  const TomlValue& list = get(key);
+  const std::string form = fmt::format("{} must be a list of lists, each of 3 numbers", key);
+  if (list.type != TomlValue::Type::list || list.items.empty()) list.fail(form);
+  std::vector<Vec3d> values;
+  values.reserve(list.items.size());
+  for (const TomlValue& item : list.items) {
+    if (item.type != TomlValue::Type::list || item.items.size() != 3) item.fail(form);
+    values.push_back({finiteNumber(item.items[0], key), finiteNumber(item.items[1], key),
+                      finiteNumber(item.items[2], key)});
+  }
+  return values;
+}
+
 Vec3d Section::extents(std::string_view key) const {
   const Vec3d v = vector(key);
   require(v.x > 0 && v.y > 0 && v.z > 0, key, "all be above 0");

@@ -10,6 +10,11 @@ namespace lockstep {
 
 using Keys = std::vector<std::string_view>;
 
+inline Keys joined(Keys first, const Keys& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
 // Validated access to a TOML table that may hold only the given keys. A key is required unless a
 // fallback is given. Every mistake is an InputError that gives the line and what was expected.
 class Section {
@@ -40,6 +45,7 @@ class Section {
 
   [[nodiscard]] std::vector<double> numbers(std::string_view key, std::size_t count) const;
   [[nodiscard]] Vec3d vector(std::string_view key, std::optional<Vec3d> fallback = {}) const;
+  [[nodiscard]] std::vector<Vec3d> vectors(std::string_view key) const;
   [[nodiscard]] Vec3d extents(std::string_view key) const;  // each above 0
   [[nodiscard]] Vec3d direction(std::string_view key, std::optional<Vec3d> fallback = {}) const;
   // One size, or [smallest, largest].

@@ -1,17 +1,10 @@
 #include "sim/constraints/newton/newton_step.hpp"
 
-#include <numeric>
-
 #include "sim/constraints/matrix_free.hpp"
 #include "sim/constraints/newton/newton_solver.hpp"
 
 namespace lockstep {
 namespace {
-
-double normOf(const std::vector<Vec3d>& vectors) {
-  return std::sqrt(std::accumulate(vectors.begin(), vectors.end(), 0.0,
-                                   [](double sum, Vec3d v) { return sum + dot(v, v); }));
-}
 
 template <class Real, class Operator>
 void solveWith(HostExecutor& team, const Problem<Real>& problem, const Operator& delassus) {
@@ -37,12 +30,16 @@ void solveWith(HostExecutor& team, const Problem<Real>& problem, const Operator&
       const auto [x, y, z] = blocks.blocks[i];
       blocks.blocks[i] = {unit * x, unit * y, unit * z};
     }
+    for (int k = 0; k < std::ssize(blocks.bounds); ++k) {
+      Bounds<double>& bounds = blocks.bounds[k];
+      bounds = bounds.scaled((bounds.bearer != noBearer ? unitOf(bounds.bearer) : 1) / unitOf(k));
+    }
     std::vector<Vec3d> start(count);
     for (int k = 0; k < count; ++k)
       start[k] = (1 / unitOf(k)) * problem.percussion[k].template as<double>();
 
     // Its own residual is over all of c.
-    const double toOurs = normOf(blocks.constant) / residual.denominator();
+    const double toOurs = blocks.drive() / residual.denominator();
     SolverLimits limits = problem.limits;
     limits.iterations = iterations;
     limits.tolerance /= toOurs;

@@ -16,7 +16,6 @@
 #include <algorithm>
 
 #include "sim/constraints/newton/elimination.hpp"
-#include "sim/constraints/prox.hpp"
 
 namespace lockstep::newton {
 namespace {
@@ -31,16 +30,19 @@ constexpr double shortestStep = 0.25;
 
 constexpr Block identityBlock{{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
-// ∂prox/∂z of a closed contact. Sliding, prox(z)_T = μ z_N t with t = z_T / |z_T|, which turns
-// with z_T and does not grow with it.
-Block proxDerivative(Vec3d z, double friction) {
+// ∂prox/∂z. Sliding, prox(z)_T = limit t with t = z_T / |z_T|, which turns with z_T and does not
+// grow with it. A bearer's load counts as constant.
+Block proxDerivative(Vec3d z, const Law<double>& law) {
+  const auto& [friction, bounds] = law;
+  const double follows = z.x > bounds.lower && z.x < bounds.upper ? 1 : 0;
+  const double limit = bounds.radius + friction * clampNormal(z.x, law);
   const double tangential = tangentialLength(z);
-  if (tangential < friction * z.x) return identityBlock;
-  if (tangential == 0) return diagonalMatrix({1, 0, 0});
+  if (tangential < limit) return diagonalMatrix({follows, 1, 1});
+  if (tangential == 0) return diagonalMatrix({follows, 0, 0});
   const double ty = z.y / tangential;
   const double tz = z.z / tangential;
-  const double turn = friction * z.x / tangential;
-  return {{1, 0, 0},
+  const double turn = limit / tangential;
+  return {{follows, 0, 0},
           {friction * ty, turn * tz * tz, -turn * ty * tz},
           {friction * tz, -turn * ty * tz, turn * ty * ty}};
 }
@@ -90,15 +92,16 @@ class ProximalNewton {
       const Vec3d p = percussions_[i];
       z_[i] = p - componentProduct(stepSizes(i), slip(problem_, percussions_, i)) -
               rho_ * softness_ * (p - anchor_[i]);
-      defect_[i] = p - prox(z_[i], problem_.friction[i]);
+      defect_[i] = p - prox(z_[i], problem_.law(i, percussions_));
     }
     defectNorm_ = std::sqrt(weightedDot(defect_, search_.scales, defect_));
   }
 
   // With J = ∂prox/∂z:   (I − (1 − ρ σ) J) ΔP + J R G ΔP = −F.   An open contact has J = 0.
   [[nodiscard]] ContactEquations linearize(int i) const {
-    if (z_[i].x <= 0) return {.right = -defect_[i], .known = true};
-    const Block derivative = proxDerivative(z_[i], problem_.friction[i]);
+    const Law<double> law = problem_.law(i, percussions_);
+    if (law.bounds.isContact() && z_[i].x <= 0) return {.right = -defect_[i], .known = true};
+    const Block derivative = proxDerivative(z_[i], law);
     const double kept = 1 - rho_ * softness_;
     return {
         .own = difference(identityBlock, product(derivative, diagonalMatrix({kept, kept, kept}))),

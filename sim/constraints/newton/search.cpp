@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/constraints/prox.hpp"
-
 namespace lockstep::newton {
 namespace {
 
@@ -34,8 +32,7 @@ Vector contactScales(const BlockProblem& problem) {
 
 Search::Search(const BlockProblem& assembled, Vector start, const SolverLimits& asked)
     : problem(assembled), limits(asked), scales(contactScales(assembled)) {
-  for (const Vec3d c : problem.constant) constantNorm_ += dot(c, c);
-  constantNorm_ = std::sqrt(constantNorm_);
+  constantNorm_ = problem.drive();
   if (constantNorm_ == 0) start.clear();
   start.resize(problem.count());
 
@@ -84,9 +81,10 @@ double Search::residualOf(const Vector& percussions) const {
   double shrunkSquares = 0;
   for (int i = 0; i < problem.count(); ++i) {
     const Vec3d xi = slip(problem, percussions, i);
-    const Vec3d violation = naturalMap(percussions[i], xi, problem.friction[i]);
-    const Vec3d shrunk =
-        naturalMap(std::min(scales[i].x, 1.0) * percussions[i], xi, problem.friction[i]);
+    const Law<double> law = problem.law(i, percussions);
+    const double shrinkage = std::min(scales[i].x, 1.0);
+    const Vec3d violation = naturalMap(percussions[i], xi, law);
+    const Vec3d shrunk = naturalMap(shrinkage * percussions[i], xi, scaledLaw(law, shrinkage));
     squares += dot(violation, violation);
     shrunkSquares += dot(shrunk, shrunk);
   }

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "sim/constraints/newton/anderson.hpp"
-#include "sim/constraints/prox.hpp"
 
 namespace lockstep::newton {
 namespace {
@@ -15,26 +14,27 @@ constexpr int sweepStride = 3;
 class ContactUpdate {
  public:
   // The small shift gives a singular block an inverse.
-  ContactUpdate(const Block& own, Vec3d scale, double friction, double relaxation)
+  ContactUpdate(const Block& own, Vec3d scale, double relaxation)
       : stickingSteps_(product(diagonalMatrix({relaxation, relaxation, relaxation}),
                                inverse(sum(own, diagonalMatrix(1e-3 * scale))))),
         normalColumn_{own.x.x, own.y.x, own.z.x},
-        steps_{relaxation / scale.x, relaxation / scale.y},
-        friction_(friction) {}
+        steps_{relaxation / scale.x, relaxation / scale.y} {}
 
   // First try sticking: P − G_ii⁻¹ ξ makes ξ zero. If that is outside the friction cone, take a
   // prox step.
-  Vec3d operator()(Vec3d p, Vec3d xi) const {
+  Vec3d operator()(Vec3d p, Vec3d xi, const Law<double>& law) const {
     const Vec3d sticking = p - stickingSteps_ * xi;
-    if (sticking.x > 0 && tangentialLength(sticking) <= friction_ * sticking.x) return sticking;
-    return gaussSeidelUpdate(p, xi, normalColumn_, steps_, friction_);
+    const auto& [friction, bounds] = law;
+    if (sticking.x > bounds.lower && sticking.x < bounds.upper &&
+        tangentialLength(sticking) <= bounds.radius + friction * sticking.x)
+      return sticking;
+    return gaussSeidelUpdate(p, xi, normalColumn_, steps_, law);
   }
 
  private:
   Block stickingSteps_;
   Vec3d normalColumn_;
   StepSizes<double> steps_;
-  double friction_;
 };
 
 std::vector<ContactUpdate> contactUpdates(const Search& search) {
@@ -42,7 +42,7 @@ std::vector<ContactUpdate> contactUpdates(const Search& search) {
   updates.reserve(search.problem.count());
   for (int i = 0; i < search.problem.count(); ++i) {
     updates.emplace_back(diagonalBlock(search.problem, i), search.scales[i],
-                         search.problem.friction[i], search.limits.relaxation);
+                         search.limits.relaxation);
   }
   return updates;
 }
@@ -51,7 +51,8 @@ void sweepOnce(const BlockProblem& problem, const std::vector<ContactUpdate>& up
                Vector& percussions) {
   for (int first = 0; first < sweepStride; ++first) {
     for (int i = first; i < problem.count(); i += sweepStride) {
-      percussions[i] = updates[i](percussions[i], slip(problem, percussions, i));
+      percussions[i] =
+          updates[i](percussions[i], slip(problem, percussions, i), problem.law(i, percussions));
     }
   }
 }

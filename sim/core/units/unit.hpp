@@ -24,6 +24,8 @@ inline constexpr Dimension time{0, 0, 1};
 inline constexpr Dimension velocity{1, 0, -1};
 inline constexpr Dimension acceleration{1, 0, -2};
 inline constexpr Dimension force{1, 1, -2};
+inline constexpr Dimension torque{2, 1, -2};
+inline constexpr Dimension massRate{0, 1, -1};
 inline constexpr Dimension momentum{1, 1, -1};
 inline constexpr Dimension density{-3, 1, 0};
 inline constexpr Dimension specificEnergy{2, 0, -2};

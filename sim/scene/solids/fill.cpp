@@ -18,18 +18,10 @@ namespace {
 constexpr int triesPerGrain = 20000;
 constexpr std::string_view cureForCrowding = "give fewer or smaller ones, or a larger region";
 
-Shape<double> grainShape(ShapeKind kind, double radius, double elongation) {
-  if (kind == ShapeKind::sphere) return Shape<double>::sphere(radius);
-  const Shape<double> model = kind == ShapeKind::capsule ? Shape<double>::capsule(1, elongation - 1)
-                                                         : Shape<double>::box({1, 1, elongation});
-  const double scale = radius * std::cbrt(Shape<double>::sphere(1).volume() / model.volume());
-  return {scale * model.halfExtents, scale * model.radius};
-}
-
 // A quick check of the volume, since a count that is far too large would take long to fail.
 void requireVolumeFor(const FillRecipe& recipe) {
   const double most = std::floor(Shape<double>::box(recipe.region.halfExtents).volume() /
-                                 Shape<double>::sphere(recipe.smallestRadius).volume());
+                                 Shape<double>::sphere(recipe.grains.smallestRadius).volume());
   if (recipe.count <= most || std::isnan(most)) return;
   throw InputError(fmt::format("at most {:.0f} of the {} grains have room; {}", most, recipe.count,
                                cureForCrowding));
@@ -39,18 +31,12 @@ std::vector<Shape<double>> drawGrains(const FillRecipe& recipe, Random& random) 
   std::vector<Shape<double>> grains;
   grains.reserve(recipe.count);
   for (int i = 0; i < recipe.count; ++i) {
-    grains.push_back(grainShape(recipe.shapes[i % recipe.shapes.size()],
-                                random.uniform(recipe.smallestRadius, recipe.largestRadius),
-                                recipe.elongation));
+    grains.push_back(recipe.grains.grain(
+        i, random.uniform(recipe.grains.smallestRadius, recipe.grains.largestRadius)));
   }
   std::stable_sort(grains.begin(), grains.end(),
                    [](const auto& a, const auto& b) { return a.outerRadius() > b.outerRadius(); });
   return grains;
-}
-
-Vec3d pointIn(Vec3d halfExtents, Random& random) {
-  return componentProduct(
-      halfExtents, Vec3d{random.uniform(-1, 1), random.uniform(-1, 1), random.uniform(-1, 1)});
 }
 
 std::optional<Vec3d> findFreePlace(double radius, const Region& region, const World& world,
@@ -58,12 +44,16 @@ std::optional<Vec3d> findFreePlace(double radius, const Region& region, const Wo
                                    Random& random) {
   const Vec3d room = region.halfExtents - Vec3d{radius, radius, radius};
   for (int attempt = 0; attempt < triesPerGrain; ++attempt) {
-    const Vec3d own = pointIn(room, random);
+    const Vec3d own = random.pointIn(room);
     const Vec3d place = region.center + rotated(own, region.orientation);
     const auto meetsBody = [&](int body) {
-      return clearance(place, world.rigidBodies[body], world.bodies[body].position) < radius;
+      const RigidBody& other = world.rigidBodies[body];
+      return clearance(place, other.shape, world.bodies[body].position, other.orientation,
+                       world.compounds, radius) < radius;
     };
-    const auto meetsWall = [&](const Wall& wall) { return clearance(place, wall) < radius; };
+    const auto meetsWall = [&](const Wall& wall) {
+      return clearance(place, wall, radius) < radius;
+    };
     // In a crowd, a body in the place's own cell nearly always settles the matter.
     if (region.holds(own, radius) && !grid.anyNear(place, 0, meetsBody) &&
         !grid.anyNear(place, radius, meetsBody) &&
@@ -103,14 +93,13 @@ int strew(World& world, const FillRecipe& recipe, std::span<const Wall> walls, s
         findFreePlace(shape.outerRadius(), region, world, grid, walls, random);
     if (!place) return world.count() - first;
     grid.insert(world.count(), *place, shape.outerRadius());
-    const Vec3d turnAxis = random.normalVector();
-    world.add({.mass = recipe.density * shape.volume(),
+    world.add({.mass = recipe.grains.density * shape.volume(),
                .position = *place,
                .velocity = recipe.velocity + cross(recipe.angularVelocity, *place - region.center)},
               {.shape = shape,
                .angularVelocity = recipe.angularVelocity,
-               .orientation = normalized(extend(turnAxis, random.normal())),
-               .material = recipe.material});
+               .orientation = random.orientation(),
+               .material = recipe.grains.material});
   }
   renumberByCell(world, first, grid);
   return recipe.count;
@@ -122,7 +111,7 @@ double generousVolumeOf(const Region& region) {
   Random random(1);
   double within = 0;
   for (int i = 0; i < points; ++i)
-    within += region.holds(pointIn(region.halfExtents, random), 0) ? 1 : 0;
+    within += region.holds(random.pointIn(region.halfExtents), 0) ? 1 : 0;
   return Shape<double>::box(region.halfExtents).volume() * (within + 4 * std::sqrt(within + 9)) /
          points;
 }
@@ -145,17 +134,16 @@ Region partOf(const Region& region, double share, double reach) {
 }
 
 // A million grains take minutes to jam, so first try a small sample at a slightly lower density.
-void requireRoomForSample(const FillRecipe& recipe) {
+void requireRoomForSample(const FillRecipe& recipe, const Compounds& compounds) {
   constexpr int sampleSize = 2000;
   if (recipe.count < 10 * sampleSize) return;
   double reach = 0;
-  for (const ShapeKind kind : recipe.shapes)
-    reach =
-        std::max(reach, grainShape(kind, recipe.largestRadius, recipe.elongation).outerRadius());
+  for (int turn = 0; turn < std::ssize(recipe.grains.shapes); ++turn)
+    reach = std::max(reach, recipe.grains.grain(turn, recipe.grains.largestRadius).outerRadius());
   FillRecipe sample = recipe;
   sample.count = sampleSize;
   sample.region = partOf(recipe.region, 1.0 * sampleSize / recipe.count, reach);
-  World scratch;
+  World scratch{.compounds = compounds};
   if (strew(scratch, sample, {}, 1) == sampleSize) return;
   throw InputError(
       fmt::format("{} grains are too dense to find room; {}", recipe.count, cureForCrowding));
@@ -167,10 +155,11 @@ void addFill(World& world, const FillRecipe& recipe, std::span<const Wall> walls
              std::uint64_t seed) {
   if (recipe.count == 0) return;
   requireVolumeFor(recipe);
-  requireRoomForSample(recipe);
+  requireRoomForSample(recipe, world.compounds);
   std::vector<Wall> near;
   std::ranges::copy_if(walls, std::back_inserter(near), [&](const Wall& wall) {
-    return clearance(recipe.region.center, wall) < length(recipe.region.halfExtents);
+    const double reach = length(recipe.region.halfExtents);
+    return clearance(recipe.region.center, wall, reach) < reach;
   });
   const int placed = strew(world, recipe, near, seed);
   if (placed == recipe.count) return;

@@ -12,12 +12,7 @@ namespace lockstep {
 struct FillRecipe {
   int count = 0;
   Region region{};
-  std::vector<ShapeKind> shapes{ShapeKind::sphere};  // taken in turn
-  double smallestRadius = 0;                         // of the sphere with the grain's volume
-  double largestRadius = 0;
-  double elongation = 2;  // a capsule's or a box's length over its width
-  double density = 2500;
-  int material = 0;
+  GrainMix grains{};
   Vec3d velocity{};
   Vec3d angularVelocity{};  // of the whole, about the region's centre
 };

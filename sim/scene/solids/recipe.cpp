@@ -7,12 +7,10 @@
 #include "sim/core/errors.hpp"
 #include "sim/scene/random.hpp"
 #include "sim/scene/shares.hpp"
+#include "sim/scene/solids/inflow.hpp"
 
 namespace lockstep {
 namespace {
-
-constexpr const char* outOfRange =
-    "these numbers are too large or too small to compute with; use other units";
 
 // Null unless the part is random.
 auto* randomCountOf(auto& part) {
@@ -35,15 +33,24 @@ class WorldMaker {
     }
     forEachPart([&](const ScenePart& part) {
       firstBodies_.push_back(world_.count());
+      firstWalls_.push_back(static_cast<int>(world_.walls.size()));
       std::visit([&](const auto& what) { add(what); }, part.what);
       requireUsableBodies(firstBodies_.back());
     });
-    // A rope may come before its body.
-    auto ropeWall = ropeWalls_.begin();
+    firstBodies_.push_back(world_.count());
+    // A joint may come before its bodies, and a gauge before anything.
     forEachPart([&](const ScenePart& part) {
+      const int wall = firstWalls_[firstJoints_.size()];
+      firstJoints_.push_back(static_cast<int>(world_.joints.size()));
       if (const auto* rope = std::get_if<RopeRecipe>(&part.what))
-        tie(world_.walls[*ropeWall++], rope->part ? firstBodies_[*rope->part] : 0);
+        addRope(world_, wall, bodyOf(rope->body), rope->length);
+      if (const auto* joint = std::get_if<JointRecipe>(&part.what)) join(*joint);
     });
+    forEachPart([&](const ScenePart& part) {
+      if (const auto* gauge = std::get_if<GaugeRecipe>(&part.what)) attach(*gauge);
+    });
+    openInlets();
+    for (Body& body : world_.bodies) body.position = world_.periodic.wrapped(body.position);
     return std::move(world_);
   }
 
@@ -76,10 +83,15 @@ class WorldMaker {
     addPile(world_, pile, nextSeed(), tell_);
     obstacles_.insert(obstacles_.end(), world_.walls.begin() + earlier, world_.walls.end());
   }
-  void add(const RopeRecipe& rope) {
-    ropeWalls_.push_back(world_.walls.size());
-    world_.walls.push_back(rope.wall);
+  void add(const RopeRecipe& rope) { world_.walls.push_back(rope.anchor); }
+  void add(const Outlet& outlet) { world_.outlets.push_back(outlet); }
+  void add(const Inlet& inlet) {
+    // A checkpoint holds whole numbers of up to 53 bits.
+    world_.inlets.emplace_back(inlet).seed =
+        static_cast<std::int64_t>(Random(nextSeed()).bits() >> 11U);
   }
+  static void add(const JointRecipe& /*later*/) {}
+  static void add(const GaugeRecipe& /*later*/) {}
 
   void requireUsableBodies(int first) const {
     for (int i = first; i < world_.count(); ++i) {
@@ -98,21 +110,49 @@ class WorldMaker {
     return std::ranges::binary_search(world_.kinematicBodies, body, {}, &KinematicBody::body);
   }
 
-  void tie(Wall& rope, int firstBody) const {
-    constexpr double roundingInFiles = 1.001;
-    rope.body += firstBody;
-    if (rope.body >= world_.count()) {
-      throw InputError(fmt::format("there is no body {}; the scene has {}, numbered from 0",
-                                   rope.body, world_.count()));
+  static int indexOf(Reference reference, const std::vector<int>& firsts, std::size_t count,
+                     std::string_view kind) {
+    if (reference.part) return firsts[*reference.part];
+    if (std::cmp_less(reference.number, count)) return reference.number;
+    throw InputError(fmt::format("there is no {} {}; the scene has {}, numbered from 0", kind,
+                                 reference.number, count));
+  }
+  [[nodiscard]] int bodyOf(Reference reference) const {
+    return indexOf(reference, firstBodies_, world_.bodies.size(), "body");
+  }
+
+  void join(const JointRecipe& joint) {
+    const int body = bodyOf(joint.body);
+    const int copies = joint.body.part ? firstBodies_[*joint.body.part + 1] - body : 1;
+    addJoints(world_, joint, body, joint.base ? bodyOf(*joint.base) : theWorld, copies);
+  }
+
+  void attach(const GaugeRecipe& recipe) {
+    Gauge gauge = recipe.gauge;
+    if (gauge.kind == GaugeKind::body) gauge.target = bodyOf(recipe.target);
+    if (gauge.kind == GaugeKind::joint)
+      gauge.target = indexOf(recipe.target, firstJoints_, world_.joints.size(), "joint");
+    if (gauge.kind == GaugeKind::wall) {
+      gauge.target = indexOf(recipe.target, firstWalls_, world_.walls.size(), "wall");
+      if (world_.walls[gauge.target].kind == WallKind::anchor)
+        throw InputError("that is a rope; measure it as a joint");
     }
-    if (isFixed(rope.body)) throw InputError("a rope's body must not be fixed");
-    const double distance = length(world_.bodies[rope.body].position - rope.point);
-    if (!std::isfinite(distance)) throw InputError(outOfRange);
-    if (rope.length == 0) rope.length = distance;
-    if (rope.length == 0) throw InputError("a rope needs a length if its body is at its anchor");
-    if (distance > roundingInFiles * rope.length) {
-      throw InputError(
-          fmt::format("length must be at least {:.6g}, the distance to the body", distance));
+    world_.gauges.push_back(std::move(gauge));
+  }
+
+  // An inlet's first grain is due at its start.
+  void openInlets() {
+    for (Inlet& inlet : world_.inlets) {
+      std::vector<PlacedSolid> near;
+      for (int i = 0; i < world_.count(); ++i) {
+        const RigidBody& solid = world_.rigidBodies[i];
+        const Vec3d position = world_.bodies[i].position;
+        if (inlet.zone.depthOf(position) >= -solid.shape.outerRadius())
+          near.push_back({i, noOutlet, position, solid.orientation, solid.shape});
+      }
+      const int first = world_.count();
+      add(newGrains(inlet, 0, world_, std::move(near)));
+      requireUsableBodies(first);
     }
   }
 
@@ -121,8 +161,10 @@ class WorldMaker {
   std::uint64_t seed_;
   ProgressCallback tell_;
   std::vector<Wall> obstacles_;  // the walls that fills avoid, including later ones
+  // For each part.
   std::vector<int> firstBodies_;
-  std::vector<std::size_t> ropeWalls_;
+  std::vector<int> firstWalls_;
+  std::vector<int> firstJoints_;
 };
 
 }  // namespace
@@ -165,8 +207,8 @@ double resizeRecipe(SceneRecipe& recipe, int bodies) {
     if (randomCountOf(part) == nullptr) continue;
     shrinks = shrinks || !std::holds_alternative<PileRecipe>(part.what);
     if (auto* fill = std::get_if<FillRecipe>(&part.what)) {
-      fill->smallestRadius *= shrinkage;
-      fill->largestRadius *= shrinkage;
+      fill->grains.smallestRadius *= shrinkage;
+      fill->grains.largestRadius *= shrinkage;
     }
   }
   return shrinks ? shrinkage : 1;

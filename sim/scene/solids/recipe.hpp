@@ -7,22 +7,21 @@
 
 #include "sim/core/body_edit.hpp"
 #include "sim/scene/solids/fill.hpp"
+#include "sim/scene/solids/joint_recipe.hpp"
 #include "sim/scene/solids/patterns.hpp"
 #include "sim/scene/solids/piles.hpp"
 #include "sim/scene/solids/rubble.hpp"
 
 namespace lockstep {
 
-// The wall's `body` counts from the first body of a part, or else of the world. A `length` of 0
-// stands for the distance at the start.
-struct RopeRecipe {
-  Wall wall;
-  std::optional<int> part;
+struct GaugeRecipe {
+  Gauge gauge;
+  Reference target;
 };
 
 struct ScenePart {
-  std::variant<PatternRecipe, PileRecipe, FillRecipe, RubbleRecipe, Wall, RopeRecipe,
-               std::vector<NewBody>>
+  std::variant<PatternRecipe, PileRecipe, FillRecipe, RubbleRecipe, Wall, RopeRecipe, JointRecipe,
+               Inlet, Outlet, GaugeRecipe, std::vector<NewBody>>
       what;
   std::string origin;  // such as "line 3", for messages
 
@@ -30,7 +29,7 @@ struct ScenePart {
 };
 
 struct SceneRecipe {
-  World setting;                 // the field and the materials
+  World setting;                 // the field, the materials, the compounds and the periodic sides
   std::vector<ScenePart> parts;  // bodies and walls are numbered in this order
 
   [[nodiscard]] std::int64_t bodyCount() const;

@@ -10,11 +10,6 @@ using Outline = std::span<const ProfilePoint<double>>;
 
 Vec3d magnitudes(Vec3d v) { return {std::abs(v.x), std::abs(v.y), std::abs(v.z)}; }
 
-Quaternion<double> turningZTo(Vec3d axis) {
-  if (axis.x == 0 && axis.y == 0 && axis.z < 0) return {1, 0, 0, 0};
-  return normalized(extend(cross(unitVector<double>(2), axis), 1 + axis.z));
-}
-
 double distanceToOutline(ProfilePoint<double> point, Outline outline) {
   double nearest2 = HUGE_VAL;
   for (std::size_t i = 1; i < outline.size(); ++i) {
@@ -43,25 +38,36 @@ bool outlineEncloses(ProfilePoint<double> point, Outline outline) {
 
 }  // namespace
 
+Quaternion<double> turningZTo(Vec3d axis) {
+  if (axis.x == 0 && axis.y == 0 && axis.z < 0) return {1, 0, 0, 0};
+  return normalized(extend(cross(unitVector<double>(2), axis), 1 + axis.z));
+}
+
 Region Region::box(Vec3d center, Vec3d halfExtents, Quaternion<double> orientation) {
-  return {.center = center, .orientation = orientation, .halfExtents = halfExtents};
+  return {{ZoneKind::box, center, orientation, halfExtents}};
 }
 
 Region Region::ball(Vec3d center, double radius) {
-  return {.center = center, .halfExtents = {radius, radius, radius}, .isBall = true};
+  return {{.kind = ZoneKind::ball, .center = center, .halfExtents = {radius, radius, radius}}};
 }
 
 Region Region::cylinder(Vec3d center, Vec3d axis, double radius, double halfLength) {
-  return {.center = center,
-          .orientation = turningZTo(axis),
-          .halfExtents = {radius, radius, halfLength},
-          .profile = {{radius, -halfLength}, {radius, halfLength}}};
+  return {{ZoneKind::cylinder, center, turningZTo(axis), {radius, radius, halfLength}}};
+}
+
+Region Region::inside(const Wall& closedMesh) {
+  const MeshNode& all = closedMesh.mesh->nodes().front();
+  const Vec3d low = closedMesh.scale * all.low.as<double>();
+  const Vec3d high = closedMesh.scale * all.high.as<double>();
+  Region region = box(closedMesh.point + rotated(0.5 * (low + high), closedMesh.orientation),
+                      0.5 * (high - low), closedMesh.orientation);
+  region.mesh = closedMesh;
+  return region;
 }
 
 Region Region::inside(const Wall& vessel, double lowest, double highest) {
   const double middle = (lowest + highest) / 2;
-  Region region{.center = vessel.point + middle * vessel.axis,
-                .orientation = turningZTo(vessel.axis)};
+  Region region = box(vessel.point + middle * vessel.axis, {}, turningZTo(vessel.axis));
   double widest = 0;
   for (const auto& [radius, height] : vessel.profile) {
     region.profile.push_back({radius, height - middle});
@@ -72,9 +78,12 @@ Region Region::inside(const Wall& vessel, double lowest, double highest) {
 }
 
 bool Region::holds(Vec3d own, double radius) const {
-  const Vec3d room = halfExtents - magnitudes(own);
-  if (std::min({room.x, room.y, room.z}) < radius) return false;
-  if (isBall) return length(own) + radius <= halfExtents.x;
+  if (Zone{.kind = kind, .halfExtents = halfExtents}.depthOf(own) < radius) return false;
+  if (mesh) {
+    const Vec3d point = center + rotated(own, orientation);
+    return mesh->mesh->encloses(inMeshUnits(point, *mesh)) &&
+           clearance(point, *mesh, radius) >= radius;
+  }
   if (profile.empty()) return true;
   const ProfilePoint<double> point{length(Vec3d{own.x, own.y, 0}), own.z};
   return outlineEncloses(point, profile) && distanceToOutline(point, profile) >= radius;
@@ -88,19 +97,34 @@ Vec3d Region::worldHalfExtents() const {
   return sum;
 }
 
-double clearance(Vec3d point, const Wall& wall) {
-  if (wall.kind == WallKind::rope) return HUGE_VAL;
+Vec3d inMeshUnits(Vec3d point, const Wall& mesh) {
+  return (1 / mesh.scale) * rotated(point - mesh.point, inverse(mesh.orientation));
+}
+
+double clearance(Vec3d point, const Wall& wall, double most) {
+  if (wall.kind == WallKind::anchor) return HUGE_VAL;
+  if (wall.kind == WallKind::mesh)
+    return wall.scale * wall.mesh->distanceTo(inMeshUnits(point, wall), 1.001 * most / wall.scale);
   const double height = dot(point - wall.point, wall.axis);
   if (wall.kind == WallKind::plane) return height;
   const double radius = length(point - wall.point - height * wall.axis);
   return distanceToOutline({radius, height}, wall.profile) - wall.thickness / 2;
 }
 
-double clearance(Vec3d point, const RigidBody& rigidBody, Vec3d position) {
-  const Vec3d beyond = magnitudes(rotated(point - position, inverse(rigidBody.orientation))) -
-                       rigidBody.shape.halfExtents;
+double clearance(Vec3d point, const Shape<double>& shape, Vec3d position,
+                 Quaternion<double> orientation, const Compounds& compounds, double most) {
+  const Vec3d own = rotated(point - position, inverse(orientation));
+  if (shape.isCompound()) {
+    const double fromBall = length(own) - shape.outer;
+    if (fromBall >= most) return fromBall;
+    double least = HUGE_VAL;
+    for (const ConvexPart& part : compounds[shape.compound]->parts)
+      least = std::min(least, shape.outer * part.clearance((1 / shape.outer) * own));
+    return least;
+  }
+  const Vec3d beyond = magnitudes(own) - shape.halfExtents;
   return length(Vec3d{std::max(beyond.x, 0.0), std::max(beyond.y, 0.0), std::max(beyond.z, 0.0)}) -
-         rigidBody.shape.radius;
+         shape.radius;
 }
 
 }  // namespace lockstep

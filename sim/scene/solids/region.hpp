@@ -1,22 +1,26 @@
 // Parts of space, and how much room there is around a point.
 #pragma once
 
+#include <optional>
+
+#include "sim/core/compound.hpp"
 #include "sim/core/rigid.hpp"
+#include "sim/core/zone.hpp"
 
 namespace lockstep {
 
-// A box, optionally restricted to a ball or to the inside of a surface of revolution.
-struct Region {
-  Vec3d center{};
-  Quaternion<double> orientation{0, 0, 0, 1};
-  Vec3d halfExtents{};
-  bool isBall = false;
+Quaternion<double> turningZTo(Vec3d axis);
+
+// A zone, optionally restricted to the inside of a surface of revolution or of a closed mesh.
+struct Region : Zone {
   std::vector<ProfilePoint<double>> profile{};  // about its own z, from its centre
+  std::optional<Wall> mesh{};
 
   static Region box(Vec3d center, Vec3d halfExtents, Quaternion<double> orientation);
   static Region ball(Vec3d center, double radius);
   static Region cylinder(Vec3d center, Vec3d axis, double radius, double halfLength);
   static Region inside(const Wall& vessel, double lowest, double highest);
+  static Region inside(const Wall& closedMesh);
 
   // Whether it holds all of a ball, whose centre is given in the region's own frame.
   [[nodiscard]] bool holds(Vec3d own, double radius) const;
@@ -24,8 +28,13 @@ struct Region {
   [[nodiscard]] Vec3d worldHalfExtents() const;
 };
 
-// The distance from a point to the surface, or at most 0 inside. It is infinite for a rope.
-double clearance(Vec3d point, const Wall& wall);
-double clearance(Vec3d point, const RigidBody& rigidBody, Vec3d position);
+// A point of the world in a mesh's own axes and units.
+Vec3d inMeshUnits(Vec3d point, const Wall& mesh);
+
+// The distance from a point to the surface, or at most 0 inside. Beyond `most` it may be any value
+// from that on, and for a compound it may be too small.
+double clearance(Vec3d point, const Wall& wall, double most);
+double clearance(Vec3d point, const Shape<double>& shape, Vec3d position,
+                 Quaternion<double> orientation, const Compounds& compounds, double most);
 
 }  // namespace lockstep

@@ -3,9 +3,14 @@
 #include "sim/scene/solids/rubble.hpp"
 
 #include <algorithm>
+#include <numeric>
 
+#include "sim/core/errors.hpp"
 #include "sim/scene/random.hpp"
+#include "sim/scene/shapes/meshes.hpp"
+#include "sim/scene/shares.hpp"
 #include "sim/scene/solids/ball_grid.hpp"
+#include "sim/scene/solids/region.hpp"
 
 namespace lockstep {
 namespace {
@@ -91,18 +96,57 @@ void trimOverlaps(std::vector<Boulder>& boulders) {
   }
 }
 
-}  // namespace
-
-void addRubble(World& world, const RubbleRecipe& recipe, std::uint64_t seed) {
-  if (recipe.count == 0) return;
-  Random random(seed);
-  std::vector<Boulder> boulders = strewBoulders(recipe.count, recipe.sizeRatio, random);
+std::vector<Boulder> packBall(int count, double sizeRatio, Random& random) {
+  std::vector<Boulder> boulders = strewBoulders(count, sizeRatio, random);
   for (const int sweeps : {1, 2, 4, 8, 12, 16}) {
     const BoulderPairs pairs = closeBoulders(boulders, 1.25);
     for (int sweep = 0; sweep < sweeps; ++sweep) pushApart(boulders, pairs);
   }
   trimOverlaps(boulders);
+  return boulders;
+}
 
+// Packs a ball around the mesh, and keeps the boulders that lie deepest in the mesh. The recipe
+// gets that ball's centre and radius.
+std::vector<Boulder> packMesh(RubbleRecipe& recipe, const Wall& mesh, Random& random) {
+  recipe.center = Region::inside(mesh).center;
+  const Vec3d center = inMeshUnits(recipe.center, mesh);
+  double reach = 0;
+  for (const Vec3d& vertex : mesh.mesh->vertices())
+    reach = std::max(reach, length(vertex - center));
+  const double volume = volumeOf(*mesh.mesh).value_or(0);
+  const double spacing = std::cbrt(volume / recipe.count);
+  reach += spacing;
+  recipe.radius = mesh.scale * reach;
+  const double inBall = Shape<double>::sphere(reach).volume() / volume * recipe.count;
+  if (!(inBall <= std::max(1e6, 20.0 * recipe.count) && inBall <= maxBodies))
+    throw InputError("the mesh is too thin to pack with so much rubble; use a [[fill]]");
+  requireHostRoom(static_cast<std::int64_t>(inBall), 400);
+
+  const std::vector<Boulder> all = packBall(static_cast<int>(inBall), recipe.sizeRatio, random);
+  std::vector<std::pair<double, int>> heights;  // over the surface, as far as that can matter
+  for (const Boulder& boulder : all) {
+    const Vec3d point = inMeshUnits(recipe.center + recipe.radius * boulder.center, mesh);
+    const double distance = mesh.mesh->distanceTo(point, spacing);
+    heights.emplace_back(mesh.mesh->encloses(point) ? -distance : distance, heights.size());
+  }
+  std::ranges::nth_element(heights, heights.begin() + recipe.count);
+  heights.resize(recipe.count);
+  std::ranges::sort(heights, {}, &std::pair<double, int>::second);
+  std::vector<Boulder> kept;
+  kept.reserve(heights.size());
+  for (const auto& [height, index] : heights) kept.push_back(all[index]);
+  return kept;
+}
+
+}  // namespace
+
+void addRubble(World& world, RubbleRecipe recipe, std::uint64_t seed) {
+  if (recipe.count == 0) return;
+  Random random(seed);
+  const std::vector<Boulder> boulders = recipe.mesh
+                                            ? packMesh(recipe, *recipe.mesh, random)
+                                            : packBall(recipe.count, recipe.sizeRatio, random);
   const auto shapeOf = [&](const Boulder& boulder) {
     return Shape<double>::sphere(recipe.radius * boulder.radius);
   };
@@ -112,16 +156,17 @@ void addRubble(World& world, const RubbleRecipe& recipe, std::uint64_t seed) {
     volume += shapeOf(boulder).volume();
     moment += shapeOf(boulder).volume() * boulder.center;
   }
+  // A ball is centred on its mass, and a mesh stays where it is.
+  if (recipe.mesh) recipe.center += (recipe.radius / volume) * moment;
   const double density = recipe.mass ? *recipe.mass / volume : recipe.density;
   for (const Boulder& boulder : boulders) {
     const Vec3d offset = recipe.radius * (boulder.center - (1 / volume) * moment);
-    const Vec3d turnAxis = random.normalVector();
     world.add({.mass = density * shapeOf(boulder).volume(),
                .position = recipe.center + offset,
                .velocity = recipe.velocity + cross(recipe.angularVelocity, offset)},
               {.shape = shapeOf(boulder),
                .angularVelocity = recipe.angularVelocity,
-               .orientation = normalized(extend(turnAxis, random.normal())),
+               .orientation = random.orientation(),
                .material = recipe.material});
   }
 }

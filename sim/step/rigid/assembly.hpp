@@ -4,7 +4,8 @@
 // the step's start are part of the bias b.
 #pragma once
 
-#include "sim/step/rigid/impacts.hpp"
+#include "sim/step/rigid/couples.hpp"
+#include "sim/step/rigid/joints.hpp"
 
 namespace lockstep {
 
@@ -50,8 +51,9 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, double 
   }
   if (!system.onlySpheres && shape.kind() != ShapeKind::sphere) {
     const RigidBodyState& start = system.atStart()[body];
-    const Quaternion<double> then = turned(start.orientation, start.angularVelocity, time);
-    const Vec3d angularVelocity = rotated(start.angularVelocity, inverse(start.orientation));
+    const Quaternion<double> axes = system.state.principalAxesOf(body, start.orientation);
+    const Quaternion<double> then = turned(axes, start.angularVelocity, time);
+    const Vec3d angularVelocity = rotated(start.angularVelocity, inverse(axes));
     const Vec3d change =
         integrateGyroscopic(angularVelocity, shape.template as<double>().inertia(), system.dt) -
         angularVelocity;
@@ -73,18 +75,19 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, double 
 template <class Real>
 LOCKSTEP_HD void assembleContact(const RigidSystem<Real>& system, int k) {
   const int index = system.contactPointOf(k);
+  if (system.isJointPoint(index)) {
+    system.joints.contactOfPoint[index - (system.count() - system.joints.points)] = k;
+    return;
+  }
   const Ends ends = system.ends[index];
   const Vec3<Real> force = system.list().contactPoints[index].force;
   const Contact<Real> contact = contactAt(system, index, surfaceOf(system, ends).friction);
-  system.delassus.bias[k] =
+  system.delassus.bias[system.blockOf(k)] =
       ContactMotion<Real>(system, contact, index).bias(system.notes->hasImpacts != 0);
   system.delassus.contacts[k] = contact;
 
-  // The warm start is force × duration. The duration is capped, because an impact's force from a
-  // far shorter step would become a huge impulse in this one.
-  const double span = system.handover->memory.forceSpan;
-  const auto duration = static_cast<Real>(span > 0 ? std::fmin(system.dt, 16 * span) : system.dt);
-  system.problem.percussion[k] =
+  const auto duration = static_cast<Real>(system.warmStartSpan());
+  system.problem.percussion[system.blockOf(k)] =
       prox(contact.frame() * ((ends.earlier < 0 ? -duration : duration) * force), contact.friction);
 }
 
@@ -92,7 +95,7 @@ LOCKSTEP_HD void assembleContact(const RigidSystem<Real>& system, int k) {
 template <class Real, class Executor>
 void listIncidences(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
-  const int sides = 2 * system.problem.capacity;
+  const int sides = 2 * system.capacity;
   executor.forEach(sides, [=] LOCKSTEP_TASK(int i) {
     const int body =
         i / 2 < system.count() ? system.delassus.contacts[i / 2].sides[i % 2].body : noBody;
@@ -114,8 +117,14 @@ void assembleProblem(Executor& executor, RigidSystem<Real> system) {
     const double share = system.halted() ? 0.5 : impactOf(system, slot).turnsAt / system.timeStep();
     assembleBody(system, slot, share * system.dt);
   });
-  executor.forEach(system.problem.capacity, [=] LOCKSTEP_TASK(int k) {
+  executor.forEach(system.capacity, [=] LOCKSTEP_TASK(int k) {
     if (k < system.count()) assembleContact(system, k);
+  });
+  executor.forEach(system.coupled * system.capacity, [=] LOCKSTEP_TASK(int k) {
+    if (k < system.count()) assembleCouple(system, k);
+  });
+  executor.forEach(system.joints.count, [=] LOCKSTEP_TASK(int joint) {
+    if (!system.halted()) JointStep<Real>(system, joint).assemble();
   });
   if (system.problem.colors.order != nullptr || system.mayGainEnergy())
     listIncidences(executor, system);

@@ -58,15 +58,16 @@ LOCKSTEP_HD void inherit(const RigidSystem<Real>& system, int k) {
                         before.consider(i, old);
                         color = lesser(color, old.color);
                       });
-  if (before.index >= 0) {
-    // Two spheres have only one point.
+  bool matches = before.index >= 0;
+  // A sphere has only one point on another, or on a plane.
+  if (matches && (!system.onlySpheres || (system.hasMeshes && later >= system.state.count))) {
     NearestPoint<Real> back{last.contactPoints[before.index].leverArm};
-    if (!system.onlySpheres)
-      forEachPointBetween(now, system.state.count, earlier, later,
-                          [&](int i, const ContactPoint<Real>& rival) { back.consider(i, rival); });
-    if (system.onlySpheres || back.index == k)
-      now.contactPoints[k].force = last.contactPoints[before.index].force;
+    forEachPointBetween(now, system.state.count, earlier, later,
+                        [&](int i, const ContactPoint<Real>& rival) { back.consider(i, rival); });
+    matches = back.index == k;
   }
+  if (matches) now.contactPoints[k].force = last.contactPoints[before.index].force;
+  if (system.resistsTurning) now.torques[k] = matches ? last.torques[before.index] : Vec3<Real>{};
 
   PlaceInPatch& place = system.places[k];
   if (place.layer != 0) return;
@@ -161,7 +162,7 @@ LOCKSTEP_HD std::uint32_t sortKeyOf(const RigidSystem<Real>& system, int k) {
 
 template <class Real, class Executor>
 void colorContacts(Executor& executor, RigidSystem<Real> system) {
-  const int capacity = system.problem.capacity;
+  const int capacity = system.capacity;
   const Colors colors = system.problem.colors;
   executor.forEach(capacity, [=] LOCKSTEP_TASK(int k) {
     if (k >= system.count()) return;

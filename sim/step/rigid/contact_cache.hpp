@@ -12,10 +12,11 @@ template <class Real>
 struct HostContactPoints {
   std::vector<ContactRange> ofBody;
   std::vector<ContactPoint<Real>> contactPoints;
+  std::vector<Vec3<Real>> torques;  // or none
 };
 
 template <class Real>
-HostContactPoints<Real> contactsOf(const World& world, double massUnit) {
+HostContactPoints<Real> contactsOf(const World& world, double massUnit, bool withTorques) {
   HostContactPoints<Real> result{std::vector<ContactRange>(world.count())};
   for (const CachedContact& contact : world.contacts) {
     const int next = static_cast<int>(result.contactPoints.size());
@@ -25,6 +26,8 @@ HostContactPoints<Real> contactsOf(const World& world, double massUnit) {
         {contact.leverArm.template as<Real>(), contact.partner, contact.normal.template as<Real>(),
          static_cast<Real>(contact.gap), ((1 / massUnit) * contact.force).template as<Real>(),
          contact.color, contact.state, true});
+    if (withTorques)
+      result.torques.push_back(((1 / massUnit) * contact.torque).template as<Real>());
   }
   return result;
 }
@@ -41,7 +44,8 @@ std::vector<CachedContact> contactsOf(const HostContactPoints<Real>& host, doubl
           {std::min(body, contactPoint.partner), std::max(body, contactPoint.partner),
            massUnit * contactPoint.force.template as<double>(),
            contactPoint.leverArm.template as<double>(), contactPoint.normal.template as<double>(),
-           contactPoint.gap, contactPoint.state, contactPoint.color});
+           contactPoint.gap, contactPoint.state, contactPoint.color,
+           host.torques.empty() ? Vec3d{} : massUnit * host.torques[k].template as<double>()});
     }
   }
   std::stable_sort(contacts.begin(), contacts.end(), [](const auto& a, const auto& b) {

@@ -16,10 +16,16 @@ class ContactStore {
   // Masses are in units of `massUnit`, and all else is in the world's.
   ContactStore(Executor& executor, const World& world, const SceneData& scene,
                StateView<Real> state, double massUnit, bool gravitates)
-      : executor_(executor), massUnit_(massUnit), bodyCapacity_(capacityFor(state.count)) {
+      : executor_(executor), bodyCapacity_(capacityFor(state.count)) {
     system_.state = state;
     system_.field = world.field;
+    system_.periodic = world.periodic;
+    system_.massUnit = massUnit;
     system_.gravitates = gravitates;
+    system_.resistsTurning = scene.resistsTurning();
+    system_.coupled = scene.needsCouples() ? 1 : 0;
+    RigidTables<Real, Executor>(executor_, forBodies_, system_)
+        .describeGeometry(scene, meshOfWall_);
     describe(scene,
              std::ssize(world.walls) < WallTree::fewestWalls ? Vec3d{} : bulkOf(world, 0.5).center);
     allocateForBodies();
@@ -28,13 +34,14 @@ class ContactStore {
     ContactReport& report = state.status->contact;
     Problem<Real>& problem = system_.problem;
     problem.movesBodies = true;
-    problem.counted = &system_.notes->contactCount;
+    problem.counted = &system_.notes->blockCount;
     problem.outcome = &report.solver;
     problem.samples = &report.samples;
     problem.history = report.history;
     problem.historyCapacity = ContactReport::historyCapacity;
-    allocateForContacts(contactCapacityFor(state.count, std::ssize(world.contacts)));
-    upload(contactsOf<Real>(world, massUnit));
+    allocateForContacts(
+        contactCapacityFor(state.count, std::ssize(world.contacts) + system_.joints.points));
+    upload(contactsOf<Real>(world, massUnit, system_.resistsTurning));
   }
 
   [[nodiscard]] const RigidSystem<Real>& system() const { return system_; }
@@ -59,13 +66,13 @@ class ContactStore {
     const int capacity = contactCapacityFor(system_.state.count, contactsFound);
     const HostContactPoints<Real> contactPoints = downloadContactPoints();
     requireContactMemory(capacity, precisionOf<Real>, Executor::availableMemory());
-    workspace_.fit(capacity, bodyCapacity_, needs_, system_.problem.limits);
+    workspace_.fit(system_.blockOf(capacity), bodyCapacity_, needs_, system_.problem.limits);
     // Free the old arrays first, so that old and new need not fit in memory together.
     forContacts_ = {};
     try {
       allocateForContacts(capacity);
     } catch (...) {
-      allocateForContacts(system_.problem.capacity);
+      allocateForContacts(system_.capacity);
       upload(contactPoints);
       throw;
     }
@@ -88,15 +95,27 @@ class ContactStore {
       world.bodies[i].velocity = states[i].velocity;
       world.rigidBodies[i].angularVelocity = states[i].angularVelocity;
       world.rigidBodies[i].orientation = states[i].orientation;
+      world.rigidBodies[i].outlet = static_cast<int>(states[i].outlet);
     }
     const std::vector<Vec3d> accelerations =
         executor_.download(system_.accelerations[parity()], system_.gravitates ? states.size() : 0);
     for (std::size_t i = 0; i < accelerations.size(); ++i)
       world.rigidBodies[i].lastAcceleration = accelerations[i];
-    world.contacts = contactsOf(downloadContactPoints(), massUnit_);
+    world.contacts = contactsOf(downloadContactPoints(), system_.massUnit);
+    const std::vector<JointState> joints =
+        executor_.download(system_.joints.states[parity()], world.joints.size());
+    for (std::size_t i = 0; i < joints.size(); ++i)
+      world.joints[i].state = joints[i].scaled(system_.massUnit);
+    const std::vector<GaugeState> gauges = gaugeStates();
+    for (std::size_t i = 0; i < gauges.size(); ++i) world.gauges[i].state = gauges[i];
     world.motionTime = handover().motionTime;
     world.contactMemory = handover().memory;
   }
+
+  [[nodiscard]] std::vector<GaugeState> gaugeStates() const {
+    return executor_.download(system_.gauges.states, system_.gauges.count);
+  }
+  [[nodiscard]] double motionTime() const { return handover().motionTime; }
 
   void download(int index, Body& body) const {
     const RigidBodyState state =
@@ -107,16 +126,20 @@ class ContactStore {
 
   // The contact problem that was last assembled.
   [[nodiscard]] ContactProblem downloadProblem() const {
-    const int contacts = executor_.download(system_.problem.counted, 1).front();
+    const int blocks = executor_.download(system_.problem.counted, 1).front();
+    const int contacts = blocks >> system_.coupled;
     const MatrixFreeDelassus<Real>& delassus = system_.delassus;
     const auto fetch = [&](const auto* array, int count) {
       return converted<double>(executor_.download(array, array != nullptr ? count : 0));
     };
     BodyProblem form{fetch(delassus.freeVelocity, delassus.bodies),
                      fetch(delassus.inverseInertia, delassus.bodies),
-                     fetch(delassus.contacts, contacts), fetch(delassus.bias, contacts)};
-    std::vector<Vec3d> start = fetch(system_.problem.percussion, contacts);
-    const double inverse = 1 / massUnit_;
+                     fetch(delassus.contacts, contacts),
+                     fetch(delassus.bias, blocks),
+                     fetch(system_.couples, contacts),
+                     fetch(system_.joints.blocks, 2 * system_.joints.points)};
+    std::vector<Vec3d> start = fetch(system_.problem.percussion, blocks);
+    const double inverse = 1 / system_.massUnit;
     for (BodyVelocity<double>& body : form.freeVelocity) {
       body.inverseMass *= inverse;
       body.inverseInertia *= inverse;
@@ -125,7 +148,9 @@ class ContactStore {
       diagonal = extend(inverse * diagonal.xyz());
       offDiagonal = extend(inverse * offDiagonal.xyz());
     }
-    for (Vec3d& percussion : start) percussion = massUnit_ * percussion;
+    for (JointBlock<double>& block : form.jointBlocks)
+      block.bounds = block.bounds.scaled(system_.massUnit);
+    for (Vec3d& percussion : start) percussion = system_.massUnit * percussion;
     return {std::move(form), std::move(start), true};
   }
 
@@ -139,7 +164,7 @@ class ContactStore {
   void describe(const SceneData& scene, Vec3d origin) {
     Arena<Executor> arena;
     RigidSystem<Real> system = system_;
-    RigidTables<Real, Executor>(executor_, arena, system).describe(scene, origin);
+    RigidTables<Real, Executor>(executor_, arena, system).describe(scene, meshOfWall_, origin);
     forScene_ = std::move(arena);
     system_ = system;
   }
@@ -163,7 +188,8 @@ class ContactStore {
     states.reserve(world.rigidBodies.size());
     for (int i = 0; i < world.count(); ++i) {
       states.push_back({world.bodies[i].position, world.bodies[i].velocity,
-                        world.rigidBodies[i].angularVelocity, 0, world.rigidBodies[i].orientation});
+                        world.rigidBodies[i].angularVelocity, world.rigidBodies[i].outlet,
+                        world.rigidBodies[i].orientation});
     }
     executor_.upload(system_.rigidBodies[parity()], states);
     if (system_.gravitates) {
@@ -172,6 +198,14 @@ class ContactStore {
                              &RigidBody::lastAcceleration);
       for (Vec3d* each : system_.accelerations) executor_.upload(each, accelerations);
     }
+    std::vector<JointState> joints;
+    joints.reserve(world.joints.size());
+    for (const Joint& joint : world.joints)
+      joints.push_back(joint.state.scaled(1 / system_.massUnit));
+    for (JointState*& each : system_.joints.states) each = constant(joints);
+    std::vector<GaugeState> gauges(world.gauges.size());
+    std::ranges::transform(world.gauges, gauges.begin(), &Gauge::state);
+    system_.gauges.states = constant(gauges);
     system_.handover = constant(std::vector{Handover{world.motionTime, world.contactMemory,
                                                      static_cast<int>(world.contacts.size()), 0}});
     system_.grid.margin = &system_.handover->memory.margin;
@@ -185,9 +219,17 @@ class ContactStore {
     s.mostContactPoints =
         std::max(capacity, mostContactsIn(Executor::availableMemory(), precisionOf<Real>));
     arena.allocate(capacity, s.lists[0].contactPoints, s.lists[1].contactPoints, s.ends, s.places,
-                   s.contactsByColor, s.delassus.bias, s.problem.percussion, s.encounters, s.pairs);
-    arena.allocateInTurn(capacity, s.found, s.delassus.contacts, s.aftermaths, s.corrections,
-                         s.problem.stepSizes);
+                   s.contactsByColor, s.encounters, s.pairs);
+    arena.allocate(s.blockOf(capacity), s.delassus.bias, s.problem.percussion);
+    arena.allocate(s.resistsTurning ? capacity : 0, s.lists[0].torques, s.lists[1].torques);
+    if (s.coupled != 0) {
+      arena.allocateInTurn(capacity, s.found, s.delassus.contacts, s.aftermaths, s.corrections,
+                           s.couples);
+      arena.allocate(s.blockOf(capacity), s.problem.stepSizes);
+    } else {
+      arena.allocateInTurn(capacity, s.found, s.delassus.contacts, s.aftermaths, s.corrections,
+                           s.problem.stepSizes);
+    }
     const int sources = capacity + bodyCapacity_ + 1;
     arena.allocate(sources, s.pointStart);
     arena.allocate(2 * capacity, s.delassus.incidences, s.sortKeys, s.sortedKeys);
@@ -196,7 +238,8 @@ class ContactStore {
     s.waiting[0] = s.delassus.incidences;
     s.waiting[1] = s.delassus.incidences + capacity;
     executor_.reserve(std::max(sources, 2 * capacity));
-    s.problem.capacity = capacity;
+    s.capacity = capacity;
+    s.problem.capacity = s.blockOf(capacity);
     forContacts_ = std::move(arena);
     system_ = s;
     pointAtWorkspace();
@@ -217,20 +260,22 @@ class ContactStore {
   [[nodiscard]] HostContactPoints<Real> downloadContactPoints() const {
     const ContactList<Real>& list = system_.lists[parity()];
     return {executor_.download(list.ofBody, system_.state.count),
-            executor_.download(list.contactPoints, count())};
+            executor_.download(list.contactPoints, count()),
+            executor_.download(list.torques, system_.resistsTurning ? count() : 0)};
   }
 
   void upload(const HostContactPoints<Real>& host) {
     const ContactList<Real>& list = system_.lists[parity()];
     executor_.upload(list.ofBody, host.ofBody);
     executor_.upload(list.contactPoints, host.contactPoints);
+    executor_.upload(list.torques, host.torques);
   }
 
   Executor& executor_;
-  double massUnit_;
   int bodyCapacity_;
   RigidSystem<Real> system_{};
   SolverNeeds needs_;
+  std::vector<MeshView> meshOfWall_;
   Arena<Executor> forScene_;
   Arena<Executor> forBodies_;
   Arena<Executor> forContacts_;

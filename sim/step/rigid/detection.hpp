@@ -5,8 +5,9 @@
 #pragma once
 
 #include "sim/step/rigid/contact_finder.hpp"
-#include "sim/step/rigid/moreau.hpp"
+#include "sim/step/rigid/joints.hpp"
 #include "sim/step/rigid/neighbours.hpp"
+#include "sim/step/rigid/part_finder.hpp"
 
 namespace lockstep {
 
@@ -58,7 +59,7 @@ LOCKSTEP_HD void fillSlot(const RigidSystem<Real>& system, int slot) {
   system.grid.bounds[slot] =
       extend(center, radius + 2 * std::numeric_limits<Real>::epsilon() * extent);
 
-  if (system.onlySpheres) return;
+  if (system.orientations == nullptr) return;
   const bool tumbles = shape.kind() != ShapeKind::sphere;
   const double time = tumbles && system.traits[body].fixed == 0 ? system.dt / 2 : 0;
   system.orientations[slot] =
@@ -95,7 +96,7 @@ void sortIntoCells(Executor& executor, RigidSystem<Real> system) {
 template <class Real>
 LOCKSTEP_HD int admit(const RigidSystem<Real>& system, std::int64_t found) {
   StepStatus& status = system.status();
-  if (!status.faulted() && found > system.problem.capacity) {
+  if (!status.faulted() && found > system.capacity) {
     status.contactsFound = found;
     status.raise(Fault::contactsOverflow);
   }
@@ -105,26 +106,27 @@ LOCKSTEP_HD int admit(const RigidSystem<Real>& system, std::int64_t found) {
 
 // Radii in the wrong units make every pair touch, and counting a million bodies' pairs would take
 // hours. So counting stops once the total exceeds what memory could hold, and the step then fails.
-template <bool onlySpheres, class Real>
+template <bool onlySpheres, bool periodic, class Real>
 LOCKSTEP_TASK int countPairs(const RigidSystem<Real>& system, int slot) {
   constexpr int crowd = 64;
   std::uint64_t& inCrowds = system.notes->pairsInCrowds;
   if (system.halted() || readAtomically(inCrowds) > system.mostContactPoints) return 0;
-  const ContactFinder<Real, onlySpheres> finder(system, slot);
-  const int pairs =
-      Neighbours(system, slot).keepIf([&](int other) { return finder.mayTouch(other); });
+  const SweptBody<Real, onlySpheres> own(system, slot);
+  const int pairs = Neighbours<Real, periodic>(system, slot).keepIf([&](int other) {
+    return own.mayTouch(other);
+  });
   if (pairs > crowd) addAtomically(inCrowds, pairs);
   return pairs;
 }
 
-template <bool onlySpheres, class Real, class Executor>
+template <bool onlySpheres, bool periodic, class Real, class Executor>
 void listPairs(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
-    if (!system.halted()) Neighbours(system, slot).find();
+    if (!system.halted()) Neighbours<Real, periodic>(system, slot).find();
   });
   executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int slot) {
-    system.pairStart[slot] = slot < bodies ? countPairs<onlySpheres>(system, slot) : 0;
+    system.pairStart[slot] = slot < bodies ? countPairs<onlySpheres, periodic>(system, slot) : 0;
   });
   executor.exclusiveScan(system.pairStart, bodies + 1);
   executor.forEach(1, [=] LOCKSTEP_TASK(int) {
@@ -133,11 +135,9 @@ void listPairs(Executor& executor, RigidSystem<Real> system) {
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
     if (system.halted()) return;
     CandidatePair* next = system.pairs + system.pairStart[slot];
-    Neighbours(system, slot)
+    Neighbours<Real, periodic>(system, slot)
         .forEachPassed(
-            [&](int other) {
-              return ContactFinder<Real, onlySpheres>(system, slot).mayTouch(other);
-            },
+            [&](int other) { return SweptBody<Real, onlySpheres>(system, slot).mayTouch(other); },
             [&](int other) {
               *next++ = {slot, other};
             });
@@ -145,14 +145,13 @@ void listPairs(Executor& executor, RigidSystem<Real> system) {
 }
 
 // Calls find(take) for one source of points, counts them and sets them aside, each described from
-// the earlier body.
-template <class Real, class Finder, class Find>
-LOCKSTEP_TASK void setPointsAside(const RigidSystem<Real>& system, const Finder& finder, int source,
-                                  Find find) {
-  int points = 0;
-  find([&](typename Finder::Found found) {
-    Ends ends{finder.end(), found.partnerEnd};
-    if (found.partner < finder.body()) {
+// the earlier body. `points` are those that the source already has.
+template <class Real, class Body, class Find>
+LOCKSTEP_TASK void setPointsAside(const RigidSystem<Real>& system, const Body& own, int source,
+                                  int points, Find find) {
+  find([&](Found<Real> found) {
+    Ends ends{own.end(), found.partnerEnd};
+    if (found.partner < own.body()) {
       const Vec3<Real> leverArm = found.point.leverArm;
       found.point = {found.encounter.laterLeverArm, -found.point.normal, found.point.gap};
       found.encounter.laterLeverArm = leverArm;
@@ -161,7 +160,7 @@ LOCKSTEP_TASK void setPointsAside(const RigidSystem<Real>& system, const Finder&
     }
     const int ordinal = points++;
     const std::uint64_t place = takeTicket(system.tickets->found);
-    if (place >= static_cast<std::uint64_t>(system.problem.capacity)) return;
+    if (place >= static_cast<std::uint64_t>(system.capacity)) return;
     system.found[place] = {found.point.leverArm,
                            found.partner,
                            found.point.normal,
@@ -174,11 +173,16 @@ LOCKSTEP_TASK void setPointsAside(const RigidSystem<Real>& system, const Finder&
   system.pointStart[source] = points;
 }
 
+template <class Real>
+LOCKSTEP_HD int wallSourceOf(const RigidSystem<Real>& system, int slot) {
+  return static_cast<int>(system.pairStart[slot + 1]) + slot;
+}
+
 template <bool onlySpheres, class Real, class Executor>
 void findPoints(Executor& executor, RigidSystem<Real> system) {
   using Finder = ContactFinder<Real, onlySpheres>;
   const int bodies = system.state.count;
-  const int capacity = system.problem.capacity;
+  const int capacity = system.capacity;
   executor.forEachUneven(capacity + 1, [=] LOCKSTEP_TASK(int index) {
     // The host does not know the count, so the prefix sum runs over the unused sources too.
     if (index >= system.notes->pairCount) {
@@ -187,7 +191,7 @@ void findPoints(Executor& executor, RigidSystem<Real> system) {
     }
     const CandidatePair pair = system.pairs[index];
     const Finder finder(system, pair.slot);
-    setPointsAside(system, finder, index + pair.slot,
+    setPointsAside(system, finder.own(), index + pair.slot, 0,
                    [&](auto take) { finder.withNeighbour(pair.partnerSlot, take); });
   });
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
@@ -196,12 +200,35 @@ void findPoints(Executor& executor, RigidSystem<Real> system) {
       return;
     }
     const Finder finder(system, slot);
-    setPointsAside(system, finder, static_cast<int>(system.pairStart[slot + 1]) + slot,
+    setPointsAside(system, finder.own(), wallSourceOf(system, slot), 0,
                    [&](auto take) { finder.withWalls(take); });
   });
-  executor.exclusiveScan(system.pointStart, capacity + bodies + 1);
-  executor.forEach(1, [=] LOCKSTEP_TASK(int) {
-    system.notes->contactCount = admit(system, system.pointStart[capacity + bodies]);
+}
+
+template <class Real, class Executor>
+void findPointsOfParts(Executor& executor, RigidSystem<Real> system) {
+  const int bodies = system.state.count;
+  executor.forEachUneven(system.hasCompounds ? system.capacity : 0, [=] LOCKSTEP_TASK(int index) {
+    if (index >= system.notes->pairCount) return;
+    const CandidatePair pair = system.pairs[index];
+    const PartFinder<Real> finder(system, pair.slot);
+    const int source = index + pair.slot;
+    setPointsAside(system, finder.own(), source, static_cast<int>(system.pointStart[source]),
+                   [&](auto take) { finder.withNeighbour(pair.partnerSlot, take); });
+  });
+  executor.forEachUneven(system.hasCompounds ? bodies : 0, [=] LOCKSTEP_TASK(int slot) {
+    if (system.halted()) return;
+    const PartFinder<Real> finder(system, slot);
+    const int source = wallSourceOf(system, slot);
+    setPointsAside(system, finder.own(), source, static_cast<int>(system.pointStart[source]),
+                   [&](auto take) { finder.withWalls(take); });
+  });
+  executor.forEachUneven(system.hasMeshes ? bodies : 0, [=] LOCKSTEP_TASK(int slot) {
+    if (system.halted()) return;
+    const PartFinder<Real> finder(system, slot);
+    const int source = wallSourceOf(system, slot);
+    setPointsAside(system, finder.own(), source, static_cast<int>(system.pointStart[source]),
+                   [&](auto take) { finder.withMeshes(take); });
   });
 }
 
@@ -232,13 +259,21 @@ LOCKSTEP_HD void listPoint(const RigidSystem<Real>& system, const FoundPoint<Rea
   noteImpact(system, k);
 }
 
-template <bool onlySpheres, class Real, class Executor>
-void listContacts(Executor& executor, RigidSystem<Real> system) {
-  listPairs<onlySpheres>(executor, system);
-  findPoints<onlySpheres>(executor, system);
-  executor.forEach(greater(system.problem.capacity, system.state.count), [=] LOCKSTEP_TASK(int i) {
+template <class Real, class Executor>
+void listPoints(Executor& executor, RigidSystem<Real> system) {
+  const int sources = system.capacity + system.state.count;
+  executor.exclusiveScan(system.pointStart, sources + 1);
+  executor.forEach(1, [=] LOCKSTEP_TASK(int) {
+    system.notes->contactCount = admit(system, system.pointStart[sources] + system.joints.points);
+    system.notes->blockCount = system.blockOf(system.count());
+  });
+  executor.forEach(system.joints.count, [=] LOCKSTEP_TASK(int joint) {
+    if (!system.halted()) JointStep<Real>(system, joint).list();
+  });
+  executor.forEach(greater(system.capacity, system.state.count), [=] LOCKSTEP_TASK(int i) {
     if (system.halted()) return;
-    if (i < system.count()) listPoint(system, FoundPoint<Real>(system.found[i]));
+    if (i < system.count() - system.joints.points)
+      listPoint(system, FoundPoint<Real>(system.found[i]));
     if (i >= system.state.count) return;
     const auto startOf = [&](int slot) {
       return static_cast<int>(system.pointStart[system.pairStart[slot] + slot]);
@@ -251,10 +286,16 @@ template <class Real, class Executor>
 void findContacts(Executor& executor, const RigidSystem<Real>& system) {
   sortIntoCells(executor, system);
   if (system.onlySpheres) {
-    listContacts<true>(executor, system);
+    system.periodic.repeats() ? listPairs<true, true>(executor, system)
+                              : listPairs<true, false>(executor, system);
+    findPoints<true>(executor, system);
   } else {
-    listContacts<false>(executor, system);
+    system.periodic.repeats() ? listPairs<false, true>(executor, system)
+                              : listPairs<false, false>(executor, system);
+    findPoints<false>(executor, system);
   }
+  findPointsOfParts(executor, system);
+  listPoints(executor, system);
 }
 
 }  // namespace lockstep

@@ -31,7 +31,6 @@ LOCKSTEP_HD Surface<Real> surfaceOf(const RigidSystem<Real>& system, Ends ends) 
         wall < 0 ? system.traits[system.bodyAt(ends.later)].material : system.walls[wall].material;
     surface = system.surfaces.between(own, other);
   }
-  if (wall >= 0 && system.walls[wall].kind == WallKind::rope) surface.friction = 0;
   return surface;
 }
 

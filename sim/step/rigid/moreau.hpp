@@ -5,8 +5,7 @@
 // A body that is struck changes its velocity at the time of the impact instead: see impacts.hpp.
 #pragma once
 
-#include "sim/step/rigid/energy_ledger.hpp"
-#include "sim/step/rigid/impacts.hpp"
+#include "sim/step/rigid/gauges.hpp"
 #include "sim/step/rigid/prescribed.hpp"
 
 namespace lockstep {
@@ -70,12 +69,11 @@ void driftToMidpoint(Executor& executor, RigidSystem<Real> system) {
   });
 }
 
+// A free body at the step's end, before position correction.
 template <class Real>
-LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body) {
+LOCKSTEP_HD RigidBodyState advanced(const RigidSystem<Real>& system, int slot, int body) {
   const Twist<Real> change = system.delassus.velocity[slot].twist();
   const Twist<Real> free = system.delassus.freeVelocity[slot].twist();
-  const Shape<Real> shape = system.state.shape[body];
-  const Real corners = length(shape.halfExtents);
   const Impact<Real> impact = impactOf(system, slot);
   // Scaled as a fraction of the step, so that the midpoint is exactly dt / 2 in double even when
   // Real is float.
@@ -92,6 +90,16 @@ LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body)
   if (impact.inFlight)
     state.position =
         addScaled(state.position, before - system.dt / 2, free.linear.template as<double>());
+  return state;
+}
+
+template <class Real>
+LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body) {
+  const Twist<Real> change = system.delassus.velocity[slot].twist();
+  const Twist<Real> free = system.delassus.freeVelocity[slot].twist();
+  const Shape<Real> shape = system.state.shape[body];
+  const Real corners = shape.coreRadius();
+  RigidBodyState state = advanced(system, slot, body);
 
   Real moved = 0;
   if (system.notes->removesOverlap) {
@@ -106,6 +114,11 @@ LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body)
     state.angularVelocity = rotated(state.angularVelocity, turn);
   }
   state.orientation = normalized(state.orientation);
+  if (const PeriodicBox& box = system.periodic; box.repeats()) {
+    // The nearest image is the right one only for a body that covers little of a period.
+    if (!(box.periodsIn(4 * system.dt * state.velocity) == Vec3d{})) system.status().limitStep(2);
+    state.position = box.wrapped(state.position);
+  }
 
   system.atEnd()[body] = state;
   mirror(system.state.now, body, state);
@@ -140,6 +153,30 @@ LOCKSTEP_HD void handOn(const RigidSystem<Real>& system) {
   }
 }
 
+// Marks a body whose path has entered an outlet, for the host to remove. A fast one may have
+// crossed it within the step.
+template <class Real>
+LOCKSTEP_HD void checkOutlets(const RigidSystem<Real>& system, int body) {
+  constexpr double mostSamples = 1024;
+  RigidBodyState& end = system.atEnd()[body];
+  const double size = system.state.shape[body].innerRadius();
+  if (end.outlet != noOutlet || size == 0 || system.isFixed(body)) return;
+  const Vec3d path = system.periodic.shortest(end.position - system.atStart()[body].position);
+  const double samples = std::fmin(std::ceil(2 * length(path) / size) + 1, mostSamples);
+  const double time = system.handover->motionTime + system.dt / 2;
+  for (int index = 0; index < system.outletCount; ++index) {
+    const Outlet& outlet = system.outlets[index];
+    if (time < outlet.start || time >= outlet.until) continue;
+    for (int i = 0; i < samples; ++i) {
+      const double depth = outlet.zone.depthOf(addScaled(end.position, -i / samples, path));
+      if (depth < -length(path)) break;
+      if (depth < 0) continue;
+      end.outlet = index;
+      return;
+    }
+  }
+}
+
 template <class Real, class Executor>
 void driftToEnd(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
@@ -150,8 +187,11 @@ void driftToEnd(Executor& executor, RigidSystem<Real> system) {
       return;
     }
     const KinematicBody& fixed = system.kinematicBodies[i - bodies];
-    system.atEnd()[fixed.body] = stateAt(fixed, system.handover->motionTime + system.dt);
+    placeAt(system, fixed, system.handover->motionTime + system.dt);
     mirror(system.state.now, fixed.body, system.atEnd()[fixed.body]);
+  });
+  executor.forEach(system.outletCount > 0 ? bodies : 0, [=] LOCKSTEP_TASK(int body) {
+    if (!system.halted()) checkOutlets(system, body);
   });
 }
 
@@ -159,6 +199,7 @@ void driftToEnd(Executor& executor, RigidSystem<Real> system) {
 template <class Real, class Executor>
 void closeStep(Executor& executor, RigidSystem<Real> system) {
   enterInLedger(executor, system);
+  readGauges(executor, system);
   executor.forEach(1, [=] LOCKSTEP_TASK(int) {
     if (!system.halted()) handOn(system);
   });

@@ -48,7 +48,7 @@ class MoreauIntegrator final : public TimeIntegrator<Real> {
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping, double massUnit) {
     const int count = store_.count();
-    if (std::cmp_less(marks_.size(), count)) marks_ = Marks(store_.system().problem.capacity);
+    if (std::cmp_less(marks_.size(), count)) marks_ = Marks(store_.system().capacity);
     writeContactMarks(executor_, store_.system(), mapping, massUnit, marks_.data(), count);
     std::vector<ContactMark> marks = executor_.download(marks_.data(), count);
     std::erase_if(marks, [](const ContactMark& mark) { return mark.body == noBody; });
@@ -59,7 +59,7 @@ class MoreauIntegrator final : public TimeIntegrator<Real> {
   using Marks = typename Executor::template Buffer<ContactMark>;
 
   void solve(const Problem<Real>& problem) {
-    solver_(executor_, problem, store_.system().delassus);
+    solver_(executor_, problem, store_.system().delassusOperator());
     applyPercussions(executor_, store_.system());
   }
 

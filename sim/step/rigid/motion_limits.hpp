@@ -21,7 +21,7 @@ inline constexpr double mostTwist = 0.08;    // deflection by a rotating body
 inline constexpr double mostTurn = 0.25;
 // rotation added by percussions, which detection did not predict
 inline constexpr double mostNewTurn = 0.1;
-inline constexpr double mostSwing = 0.1;  // on a rope, or of a motion's phase
+inline constexpr double mostSwing = 0.1;  // of a joint, or of a motion's phase
 
 template <class Real>
 LOCKSTEP_HD Real allowanceOf(const RigidSystem<Real>& system, Real innerRadius) {

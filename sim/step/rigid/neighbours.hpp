@@ -10,10 +10,12 @@ namespace lockstep {
 // velocity is relative to `drift`, so that a pile that moves as a whole keeps small bounds.
 template <class Real>
 LOCKSTEP_HD Vec3d sweptCenterOf(const RigidSystem<Real>& system, Vec3d midpoint, Vec3d velocity) {
-  return addScaled(midpoint, system.dt / 4, velocity - system.notes->drift);
+  return system.periodic.wrapped(
+      addScaled(midpoint, system.dt / 4, velocity - system.notes->drift));
 }
 
-template <class Real>
+// Only with `periodic` does it look across the sides, which takes registers.
+template <class Real, bool periodic>
 class Neighbours {
  public:
   LOCKSTEP_TASK Neighbours(const RigidSystem<Real>& system, int slot)
@@ -81,6 +83,12 @@ class Neighbours {
     return hits;
   }
 
+  [[nodiscard]] LOCKSTEP_TASK bool isNearestImage(int slot, Vec3d shift) const {
+    const Vec4<Real>* const bounds = system_.grid.bounds;
+    return shift == system_.periodic.periodsIn(
+                        (bounds[slot].xyz() - bounds[slot_].xyz()).template as<double>());
+  }
+
   // Visits the slots whose bounding spheres overlap this body's and whose contacts it is to list,
   // until visit returns false.
   template <class Visit>
@@ -100,21 +108,33 @@ class Neighbours {
          levels &= levels - 1) {
       const int level = countBits(~levels & (levels - 1));
       const int weight = grid.levels[level].forFast ? 1 : 0;
-      grid.forEachRunNear(center, level, [&](int first, int end) {
-        for (; first < end && fast <= mostFast; first += 32) {
-          const int count = lesser(end - first, 32);
-          for (std::uint32_t hits = overlapping(bounds, first, count); hits != 0;
-               hits &= hits - 1) {
-            const int slot = first + countBits(~hits & (hits - 1));
-            const int partner = grid.bodyOfSlot[slot];
-            if ((level != ownLevel || partner > body) && !(fixed && system_.isFixed(partner)) &&
-                (weight == 0 || grid.levelOfBody[partner] == level) && !visit(slot))
-              return false;
+      const auto search = [&](Vec3d shift) {
+        const Vec3d at = periodic ? center + shift : center;
+        const Vec4<Real> image =
+            periodic ? extend(bounds.xyz() + shift.template as<Real>(), bounds.w) : bounds;
+        grid.forEachRunNear(at, level, [&](int first, int end) {
+          for (; first < end && fast <= mostFast; first += 32) {
+            const int count = lesser(end - first, 32);
+            for (std::uint32_t hits = overlapping(image, first, count); hits != 0;
+                 hits &= hits - 1) {
+              const int slot = first + countBits(~hits & (hits - 1));
+              const int partner = grid.bodyOfSlot[slot];
+              if ((level != ownLevel || partner > body) && !(fixed && system_.isFixed(partner)) &&
+                  (weight == 0 || grid.levelOfBody[partner] == level) &&
+                  (!periodic || isNearestImage(slot, shift)) && !visit(slot))
+                return false;
+            }
+            fast += weight * count;
           }
-          fast += weight * count;
-        }
-        return fast <= mostFast;
-      });
+          return fast <= mostFast;
+        });
+      };
+      if constexpr (periodic) {
+        system_.periodic.forEachImage(center, bounds.w + 0.5 / grid.levelAt(level).cellsPerLength,
+                                      search);
+      } else {
+        search({});
+      }
     }
     if (fast > mostFast / 4) system_.status().limitStep(std::cbrt(1.0 * fast / mostFast));
   }

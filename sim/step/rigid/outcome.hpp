@@ -2,6 +2,7 @@
 // overlap that is left to remove.
 #pragma once
 
+#include "sim/step/rigid/couples.hpp"
 #include "sim/step/rigid/position_correction.hpp"
 #include "sim/step/rigid/restitution.hpp"
 
@@ -48,9 +49,10 @@ LOCKSTEP_HD void checkWaitingBounce(const ContactMotion<Real>& approach,
 template <class Real>
 LOCKSTEP_HD void cacheContact(const RigidSystem<Real>& system, int k) {
   const int index = system.contactPointOf(k);
+  if (system.isJointPoint(index)) return;
   const ContactMotion<Real> approach(system, system.delassus.contacts[k], index);
   const Contact<Real>& contact = approach.contact;
-  const Vec3<Real> percussion = system.problem.percussion[k];
+  const Vec3<Real> percussion = system.problem.percussion[system.blockOf(k)];
   const Vec3<Real> atEnd = velocityAtEnd(approach);
   const Vec3<Real> velocity = contact.frame() * atEnd;
   const Real dt = system.timeStep();
@@ -99,14 +101,14 @@ struct ReportAndSeparate {
     if (system.halted()) return;
     StepNotes& notes = *system.notes;
     double deepest = notes.deepestToRemove.value();
-    const bool removes = deepest > 0;
+    const bool removes = deepest > 0 || notes.worstJoint.value() > 0;
     if (removes) deepest = removeOverlap(team, system, delassus, deepest);
     team.once([&] {
       ContactReport& report = system.status().contact;
       notes.removesOverlap = removes;
       report.contacts = notes.contactCount - static_cast<int>(system.tickets->apart);
       report.maxPenetration = std::fmax(notes.deepestOther.value(), deepest);
-      if (notes.contactsAgain > 0) {
+      if (notes.blocksAgain > 0) {
         notes.outcomeAgain.iterations += report.solver.iterations;
         notes.outcomeAgain.diverged = notes.outcomeAgain.diverged || report.solver.diverged;
         report.solver = notes.outcomeAgain;
@@ -121,19 +123,30 @@ template <class Real, class Executor>
 void applyPercussions(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.problem.work.matrix != nullptr ? system.state.count : 0;
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
-    if (!system.halted()) system.delassus.gather(slot, system.problem.percussion);
+    if (system.halted()) return;
+    if (system.coupled != 0)
+      return system.coupledDelassus().gather(slot, system.problem.percussion);
+    system.delassus.gather(slot, system.problem.percussion);
   });
 }
 
 template <class Real, class Executor>
 void settleContacts(Executor& executor, RigidSystem<Real> system) {
-  executor.forEach(system.problem.capacity, [=] LOCKSTEP_TASK(int k) {
+  executor.forEach(system.capacity, [=] LOCKSTEP_TASK(int k) {
     if (k < system.count()) cacheContact(system, k);
   });
-  system.delassus.specialized([&]<class Operator>(const Operator& delassus) {
-    executor.runAsTeam(Colors::teamWidth(system.problem.capacity),
-                       ReportAndSeparate<Real, Operator>{system, delassus});
+  executor.forEach(system.resistsTurning ? system.capacity : 0, [=] LOCKSTEP_TASK(int k) {
+    if (k < system.count()) cacheCouple(system, k);
   });
+  executor.forEach(system.joints.count, [=] LOCKSTEP_TASK(int joint) {
+    if (!system.halted()) JointStep<Real>(system, joint).settle();
+  });
+  const auto separate = [&]<class Operator>(const Operator& delassus) {
+    executor.runAsTeam(Colors::teamWidth(system.capacity),
+                       ReportAndSeparate<Real, Operator>{system, delassus});
+  };
+  system.joints.blocks != nullptr ? separate(system.coupledDelassus())
+                                  : system.delassus.specialized(separate);
 }
 
 }  // namespace lockstep

@@ -1,9 +1,10 @@
 // Position correction. Bodies may start in overlap, an unconverged solver lets them sink, and an
 // impact may be deferred to the next step. This separates them by changing positions only, because
 // a velocity bias (Baumgarte stabilisation) would leave the correction behind as kinetic energy.
+// It removes the error of joints in the same sweeps.
 #pragma once
 
-#include "sim/step/rigid/motion_limits.hpp"
+#include "sim/step/rigid/joints.hpp"
 
 namespace lockstep {
 
@@ -58,12 +59,23 @@ LOCKSTEP_TASK double removeOverlap(Team& team, const RigidSystem<Real>& system,
   };
   const auto relax = [&](int k, auto& moves, const Contact<Real>& contact,
                          PositionCorrection<Real> correction) {
+    if constexpr (Operator::hasBounds) {
+      if (const int point = delassus.couples[k].joint; point != noJoint)
+        return relaxJoint(system.joints, point, moves);
+    }
     const Real push = relaxOverlap(moves, contact, correction);
     if (push != correction.push) system.corrections[k].push = push;
   };
+  double worstJoint = Operator::hasBounds ? system.notes->worstJoint.value() : 0;
   for (int round = 0; round < mostRounds; ++round) {
     for (int sweep = 0; sweep < sweepsPerRound; ++sweep)
       delassus.sweepOver(team, system.problem.colors, system.moves, relax, system.corrections);
+    if constexpr (Operator::hasBounds) {
+      const auto errorLeft = [&](int point) { return jointErrorLeft(system, point); };
+      const double earlier = worstJoint;
+      if (earlier > jointSlop) worstJoint = team.reduce(system.joints.points, errorLeft, Larger{});
+      if (worstJoint > jointSlop && worstJoint < 0.95 * earlier && round + 1 < mostRounds) continue;
+    }
     if (deepest <= deepOverlap) return deepest;
     const double before = deepest;
     deepest = team.reduce(count, overlapLeft, Larger{});

@@ -8,8 +8,15 @@ namespace lockstep {
 LOCKSTEP_HD RigidBodyState stateAt(const KinematicBody& fixed, double time) {
   const Displacement displacement = fixed.motion.at(time);
   const Vec3d position = displacement.place(fixed.homePosition);
-  return {position, displacement.velocityAt(position), displacement.angularVelocity, 0,
+  return {position, displacement.velocityAt(position), displacement.angularVelocity, noOutlet,
           composed(fixed.homeOrientation, displacement.rotation)};
+}
+
+template <class Real>
+LOCKSTEP_HD void placeAt(const RigidSystem<Real>& system, const KinematicBody& fixed, double time) {
+  RigidBodyState state = stateAt(fixed, time);
+  state.position = system.periodic.wrapped(state.position);
+  system.atEnd()[fixed.body] = state;
 }
 
 // A step treats a prescribed motion as having the constant velocity of its midpoint. This limits
@@ -41,34 +48,42 @@ LOCKSTEP_HD void checkSteadiness(const RigidSystem<Real>& system, const Motion& 
 template <class Real>
 LOCKSTEP_HD void placeKinematicBody(const RigidSystem<Real>& system, int index) {
   const KinematicBody& fixed = system.kinematicBodies[index];
-  system.atEnd()[fixed.body] = stateAt(fixed, system.handover->motionTime + system.dt / 2);
+  placeAt(system, fixed, system.handover->motionTime + system.dt / 2);
   checkSteadiness(system, fixed.motion, fixed.homePosition,
                   system.state.shape[fixed.body].outerRadius());
+}
+
+// The part of a wall's rotation that moves its surface. That about a drum's own axis does not.
+template <class Real>
+LOCKSTEP_HD Vec3d tiltingOf(const WallState<Real>& wall) {
+  const Vec3d turning = wall.displacement.angularVelocity;
+  return wall.kind == WallKind::mesh ? turning : cross(turning, wall.axis);
 }
 
 template <class Real>
 LOCKSTEP_HD void placeWall(const RigidSystem<Real>& system, int index) {
   WallState<Real>& wall = system.walls[index];
-  wall.displacement = wall.motion.at(system.handover->motionTime + system.dt / 2);
+  const double time = system.handover->motionTime + system.dt / 2;
+  wall.kind = time < wall.until ? wall.homeKind : WallKind::anchor;
+  wall.displacement = wall.motion.at(time);
   wall.point = wall.displacement.place(wall.homePoint);
   wall.axis = rotated(wall.homeAxis, wall.displacement.rotation);
+  wall.orientation = composed(wall.homeOrientation, wall.displacement.rotation);
+  if (time >= wall.until) return;
   checkSteadiness(system, wall.motion, wall.homePoint, std::fmax(wall.reach, system.thickest));
-  // Only tilting limits the step. Rotation about its own axis, as of a drum, does not move a
-  // surface.
-  if (wall.kind != WallKind::rope)
-    system.status().limitStep(length(cross(wall.displacement.angularVelocity, wall.axis)) *
-                              system.dt / mostSwing);
+  if (wall.kind != WallKind::anchor)
+    system.status().limitStep(length(tiltingOf(wall)) * system.dt / mostSwing);
 }
 
-// Conservative bounds: they include every body that ContactFinder's own tests of the wall accept.
+// Conservative bounds: they include every body that the finders' own tests of the wall accept.
 template <class Real>
 LOCKSTEP_HD WallBounds boundsOf(const RigidSystem<Real>& system, const WallState<Real>& wall) {
-  if (wall.kind == WallKind::rope) return {.firstTiedBody = wall.body, .lastTiedBody = wall.body};
+  if (wall.kind == WallKind::anchor) return {};
   const Vec3d point = wall.point - system.wallTree.origin;
   const Vec3d shift = system.dt * wall.displacement.velocityAt(wall.point);
-  const Vec3d tilt = system.dt * cross(wall.displacement.angularVelocity, wall.axis);
+  const Vec3d tilt = system.dt * tiltingOf(wall);
   WallBounds bounds;
-  if (wall.kind == WallKind::vessel) {
+  if (wall.kind != WallKind::plane) {
     // Tilting adds a relative motion that grows with a body's distance from the vessel's point.
     const double reach = wall.reach + wall.thickness / 2 + length(shift);
     bounds.vessels =

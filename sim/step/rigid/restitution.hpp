@@ -30,8 +30,8 @@ LOCKSTEP_HD Real averagingFor(const RigidSystem<Real>& system, int slot) {
   Real work = 0;
   Real byFriction = 0;
   system.delassus.forEachIncidence(slot, [&](const Contact<Real>& contact, Incidence at) {
-    const Vec3<Real> percussion = system.problem.percussion[at.contact];
-    if (percussion.x <= 0) return;
+    const Vec3<Real> percussion = system.problem.percussion[system.blockOf(at.contact)];
+    if (percussion.x <= 0 || system.isJointPoint(system.contactPointOf(at.contact))) return;
     const ContactMotion<Real> approach(system, contact, system.contactPointOf(at.contact));
     const Vec3<Real> atEnd = velocityAtEnd(approach);
     work += workOf(approach, percussion, atEnd);
@@ -51,10 +51,10 @@ Problem<Real> assembleAgainstGains(Executor& executor, RigidSystem<Real> system)
     system.averaging[slot] = averagingFor(system, slot);
     if (system.averaging[slot] > 0) setFlags(system.notes->gainsEnergy, 1);
   });
-  executor.forEach(system.problem.capacity, [=] LOCKSTEP_TASK(int k) {
+  executor.forEach(system.capacity, [=] LOCKSTEP_TASK(int k) {
     const int count = system.notes->gainsEnergy != 0 ? system.count() : 0;
-    if (k == 0) system.notes->contactsAgain = count;
-    if (k >= count) return;
+    if (k == 0) system.notes->blocksAgain = system.blockOf(count);
+    if (k >= count || system.isJointPoint(system.contactPointOf(k))) return;
     const ContactMotion<Real> approach(system, k);
     Real share = 0;
     approach.contact.forEachSide([&](int side) {
@@ -62,12 +62,12 @@ Problem<Real> assembleAgainstGains(Executor& executor, RigidSystem<Real> system)
     });
     const Vec3<Real> before =
         approach.contact.frame() * approach.velocityBefore(system.notes->hasImpacts != 0);
-    system.delassus.bias[k] += {0, share * before.y, share * before.z};
+    system.delassus.bias[system.blockOf(k)] += {0, share * before.y, share * before.z};
   });
 
   Problem<Real> problem = system.problem;
   problem.isRepeat = true;
-  problem.counted = &system.notes->contactsAgain;
+  problem.counted = &system.notes->blocksAgain;
   problem.outcome = &system.notes->outcomeAgain;
   problem.samples = &system.notes->samplesAgain;
   problem.history = system.notes->historyAgain;

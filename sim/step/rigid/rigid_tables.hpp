@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/core/arena.hpp"
-#include "sim/step/rigid/system.hpp"
+#include "sim/step/rigid/gauges.hpp"
 
 namespace lockstep {
 
@@ -13,15 +13,43 @@ class RigidTables {
   RigidTables(Executor& executor, Arena<Executor>& arena, RigidSystem<Real>& system)
       : executor_(executor), arena_(arena), system_(system) {}
 
+  // The geometry of meshes and compounds, which no edit in place changes. It must come first.
+  void describeGeometry(const SceneData& scene, std::vector<MeshView>& meshOfWall) {
+    const auto keep = [&](const auto& values) { return constant(values); };
+    std::map<const TriangleMesh*, MeshView> views;
+    for (const Wall& wall : scene.walls) {
+      const auto [entry, isNew] = views.try_emplace(wall.mesh.get());
+      if (isNew && wall.mesh) {
+        entry->second = {keep(wall.mesh->vertices()), keep(wall.mesh->triangles()),
+                         keep(wall.mesh->nodes())};
+        system_.hasMeshes = true;
+      }
+      meshOfWall.push_back(entry->second);
+    }
+    system_.hasCompounds = !scene.compounds.empty();
+    if (system_.hasCompounds || system_.hasMeshes)
+      system_.compounds = CompoundArrays<Real>(scene.compounds).tables(keep);
+    if (system_.hasMeshes)
+      system_.exactCompounds = CompoundArrays<double>(scene.compounds).tables(keep);
+  }
+
   // `origin` is a point among the bodies, from which the tree of walls measures.
-  void describe(const SceneData& scene, Vec3d origin) {
+  void describe(const SceneData& scene, const std::vector<MeshView>& meshOfWall, Vec3d origin) {
     describeBodies(scene);
-    describeWalls(scene);
+    describeWalls(scene, meshOfWall);
     planWallTree(scene, origin);
     describeMaterials(scene);
+    describeJoints(scene);
+    system_.outlets = constant(scene.outlets);
+    system_.outletCount = static_cast<int>(scene.outlets.size());
+    system_.gauges.count = static_cast<int>(scene.gauges.size());
+    system_.gauges.definitions = constant(scene.gauges);
+    arena_.allocate(scene.gauges.size() * gaugeRowsFor(scene.count(), system_.gauges.count),
+                    system_.gauges.rows);
     // The next step corrects the solver's error at a persistent contact, but not at a bounce.
     system_.problem.roughResidual = SolverLimits::farFromSolved / (system_.bounces ? 1000 : 1);
-    arena_.allocate(system_.onlySpheres ? 0 : scene.count(), system_.orientations);
+    arena_.allocate(system_.onlySpheres && !system_.hasMeshes ? 0 : scene.count(),
+                    system_.orientations);
   }
 
  private:
@@ -44,29 +72,62 @@ class RigidTables {
     s.grid.levels = constant(plan.levels);
     s.grid.cellCount = static_cast<int>(plan.cells);
     arena_.allocate(s.grid.cellCount + 1, s.grid.cellStart);
-    arena_.allocate(traits.onlySpheres ? 0 : scene.count(), s.delassus.inverseInertia);
+    // The solver's form for spheres has no joints' blocks.
+    const bool isotropic = traits.onlySpheres && (scene.joints.empty() || s.coupled == 0);
+    arena_.allocate(isotropic ? 0 : scene.count(), s.delassus.inverseInertia);
     s.problem.colors.count = colorCount;
     s.problem.colors.layers = traits.onlySpheres ? 1 : largestPatch;
     s.problem.colors.tiles = divideRoundingUp(scene.count(), itemsPerTile<BodyVelocity<Real>>);
     arena_.allocate(s.problem.colors.groups() + 1, s.problem.colors.start);
   }
 
-  void describeWalls(const SceneData& scene) {
+  void describeWalls(const SceneData& scene, const std::vector<MeshView>& meshOfWall) {
     std::vector<WallState<Real>> walls;
     for (const Wall& wall : scene.walls) {
       std::vector<ProfilePoint<Real>> profile;
-      double reach = 0;
+      double reach = wall.kind == WallKind::mesh ? wall.scale : 0;
       for (const auto [radius, height] : wall.profile) {
         profile.push_back({static_cast<Real>(radius), static_cast<Real>(height)});
         reach = std::max(reach, std::hypot(radius, height));
       }
-      walls.push_back({wall.kind, wall.material, wall.motion, wall.point, wall.axis,
-                       constant(profile), static_cast<int>(profile.size()),
-                       static_cast<Real>(wall.thickness), reach, wall.body, wall.length});
+      walls.push_back({wall.kind, wall.material, wall.motion, wall.until, wall.point, wall.axis,
+                       wall.orientation, constant(profile), static_cast<int>(profile.size()),
+                       static_cast<Real>(wall.thickness), reach, meshOfWall[walls.size()]});
       if (wall.kind == WallKind::vessel) system_.onlySpheres = false;
     }
-    system_.walls = constant(walls);
     system_.wallCount = static_cast<int>(walls.size());
+    walls.push_back({.homeKind = WallKind::anchor});
+    system_.walls = constant(walls);
+  }
+
+  void describeJoints(const SceneData& scene) {
+    JointTable<Real>& joints = system_.joints;
+    std::vector<int> firstPoint;
+    std::map<std::int64_t, double> apart;
+    joints.points = 0;
+    for (const JointDefinition& joint : scene.joints) {
+      firstPoint.push_back(std::exchange(joints.points, joints.points + pointsOf(joint)));
+      if (joint.collides || joint.base == theWorld) continue;
+      double& until = apart[joints.keyOf(joint.body, joint.base)];
+      until = std::max(until, joint.until);
+    }
+    joints.count = static_cast<int>(scene.joints.size());
+    joints.definitions = constant(scene.joints);
+    joints.firstPoint = constant(firstPoint);
+    arena_.allocate(joints.count, joints.entries);
+    arena_.allocate(joints.points, joints.contactOfPoint);
+    arena_.allocate(2 * system_.coupled * joints.points, joints.blocks, joints.corrections);
+
+    std::vector<std::int64_t> keys;
+    std::vector<double> untils;
+    for (const auto& [key, until] : apart) {
+      keys.push_back(key);
+      untils.push_back(until);
+    }
+    joints.apartCount = static_cast<int>(keys.size());
+    joints.apartKeys = constant(keys);
+    joints.apartUntil = constant(untils);
+    if (!keys.empty()) system_.onlySpheres = false;
   }
 
   void planWallTree(const SceneData& scene, Vec3d origin) {
@@ -87,7 +148,8 @@ class RigidTables {
       if (surface.friction > 0) system_.hasFriction = true;
       if (surface.restitution > 0) system_.bounces = true;
       return Surface<Real>{static_cast<Real>(surface.friction),
-                           static_cast<Real>(surface.restitution)};
+                           static_cast<Real>(surface.restitution),
+                           static_cast<Real>(surface.rolling), static_cast<Real>(surface.spinning)};
     };
     std::vector<Surface<Real>> ofMaterial;
     ofMaterial.reserve(scene.materials.size());

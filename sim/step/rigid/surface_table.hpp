@@ -1,4 +1,4 @@
-// The friction and restitution between two materials: the smaller of their own values, unless the
+// The surface between two materials: the smaller of their own values, unless the
 // scene lists the pair. Only listed pairs are stored, so memory is not quadratic in the materials.
 #pragma once
 
@@ -21,8 +21,7 @@ struct SurfaceTable {
   [[nodiscard]] LOCKSTEP_HD Surface<Real> between(int a, int b) const {
     const int pair = lowerBound(pairKeys, 0, pairs, keyOf(a, b));
     if (pair < pairs && pairKeys[pair] == keyOf(a, b)) return ofPair[pair];
-    return {std::fmin(ofMaterial[a].friction, ofMaterial[b].friction),
-            std::fmin(ofMaterial[a].restitution, ofMaterial[b].restitution)};
+    return ofMaterial[a].against(ofMaterial[b]);
   }
 };
 

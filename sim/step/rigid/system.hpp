@@ -3,10 +3,12 @@
 #pragma once
 
 #include "sim/collision/broad_phase.hpp"
+#include "sim/collision/convex/convex.hpp"
 #include "sim/collision/wall_tree.hpp"
 #include "sim/constraints/problem.hpp"
 #include "sim/core/state_view.hpp"
 #include "sim/step/rigid/body_traits.hpp"
+#include "sim/step/rigid/joint_table.hpp"
 #include "sim/step/rigid/surface_table.hpp"
 
 namespace lockstep {
@@ -18,7 +20,7 @@ struct RigidBodyState {
   Vec3d position;
   Vec3d velocity;
   Vec3d angularVelocity;
-  double unused = 0;  // a GPU would read padding along with the fields
+  std::int64_t outlet = noOutlet;  // as wide as the padding that a GPU would read anyway
   Quaternion<double> orientation;
 };
 
@@ -33,22 +35,25 @@ struct alignas(16) MidpointState {
 
 template <class Real>
 struct WallState {
-  WallKind kind;
+  WallKind homeKind;
   int material;
   Motion motion;
+  double until;
   Vec3d homePoint;
   Vec3d homeAxis;
+  Quaternion<double> homeOrientation;
   const ProfilePoint<Real>* profile;
   int corners;
   Real thickness;
-  double reach;  // a vessel's bounding radius about its point
-  int body;
-  double length;
+  double reach;  // the bounding radius about its point, of a vessel or a mesh
+  MeshView mesh;
 
   // At the midpoint of the step.
+  WallKind kind;  // once it is taken away, an anchor, which nothing touches
   Displacement displacement;
   Vec3d point;
   Vec3d axis;
+  Quaternion<double> orientation;
 };
 
 inline constexpr int keptNeighbours = 24;
@@ -106,6 +111,7 @@ template <class Real>
 struct ContactList {
   ContactRange* ofBody;
   ContactPoint<Real>* contactPoints;
+  Vec3<Real>* torques;  // beside their forces, if any surface resists turning
 };
 
 // The slots of a contact point's earlier and later body, with walls numbered after the slots. A
@@ -193,41 +199,63 @@ struct StepNotes {
   std::uint64_t levelsInUse = 0;
   std::uint64_t pairsInCrowds = 0;  // a running total over bodies with very many neighbours
   int pairCount = 0;
-  int contactCount = 0;
+  int contactCount = 0;  // with the joints' points
+  int blockCount = 0;
   std::uint64_t hasImpacts = 0;
   std::uint64_t gainsEnergy = 0;
   bool removesOverlap = false;
   AtomicMaximum deepestOther;  // the deepest overlap that is not being corrected
   AtomicMaximum deepestToRemove;
+  AtomicMaximum worstJoint;
   AtomicMaximum widestSwerve;
 
   // For the second solve, of impacts that would gain energy: see restitution.hpp.
-  int contactsAgain = 0;
+  int blocksAgain = 0;
   SolverOutcome outcomeAgain;
   int samplesAgain = 0;
   ResidualSample historyAgain[2]{};
+};
+
+struct GaugeTable {
+  int count;
+  const GaugeDefinition* definitions;
+  GaugeState* states;
+  GaugeTotals* rows;  // partial sums of this step
 };
 
 template <class Real>
 struct RigidSystem {
   StateView<Real> state;  // a copy in the run's precision, for gravity, drawing and diagnostics
   const BodyTraits* traits;
-  bool onlySpheres;  // and there is no vessel and no wall tree
-  bool gravitates;   // or feels other forces beside the field
-  bool bounces;      // some surface has restitution
-  bool hasFriction;  // some surface has friction
-  Real thinnest;     // the smallest inner radius
+  bool onlySpheres;     // and there is no vessel, no wall tree, and no joint that keeps two apart
+  bool gravitates;      // or feels other forces beside the field
+  bool bounces;         // some surface has restitution
+  bool hasFriction;     // some surface has friction
+  bool resistsTurning;  // some surface has rolling or spinning friction
+  bool hasCompounds;
+  bool hasMeshes;
+  int coupled;    // 1 if each contact has a second block: see coupled_delassus.hpp
+  Real thinnest;  // the smallest inner radius
   Real thickest;
   const KinematicBody* kinematicBodies;
   int fixedCount;
-  WallState<Real>* walls;
+  WallState<Real>* walls;  // and then an anchor at rest, which stands for the world in joints
   int wallCount;
   WallTree wallTree;
   SurfaceTable<Real> surfaces;
+  CompoundTables<Real> compounds;
+  CompoundTables<double> exactCompounds;  // for contacts with meshes
+  JointTable<Real> joints;
+  GaugeTable gauges;
+  const Outlet* outlets;
+  int outletCount;
+  PeriodicBox periodic;
   Vec3d field;
+  double massUnit;
   double dt;  // of the inner step
   double shareOfStep;
   double stepTolerance;
+  int capacity;                     // for contact points
   std::uint64_t mostContactPoints;  // that the buffers could ever grow to hold
 
   // Double-buffered for even and odd steps, so that a failed step leaves the last state intact.
@@ -274,15 +302,28 @@ struct RigidSystem {
   // Its velocities are the changes since the step's start.
   Problem<Real> problem;
   MatrixFreeDelassus<Real> delassus;
+  Couple<Real>* couples;
   PositionCorrection<Real>* corrections;
   ContactResult<Real>* aftermaths;
 
   [[nodiscard]] LOCKSTEP_HD StepStatus& status() const { return *state.status; }
   [[nodiscard]] LOCKSTEP_HD bool halted() const { return status().halted != 0; }
-  [[nodiscard]] LOCKSTEP_HD int count() const { return problem.count(); }
+  [[nodiscard]] LOCKSTEP_HD int count() const { return notes->contactCount; }
+  [[nodiscard]] LOCKSTEP_HD int blockOf(int contact) const { return contact << coupled; }
   [[nodiscard]] LOCKSTEP_HD Real timeStep() const { return static_cast<Real>(dt); }
   [[nodiscard]] LOCKSTEP_HD bool isFixed(int body) const {
     return fixedCount > 0 && traits[body].fixed != 0;
+  }
+  [[nodiscard]] LOCKSTEP_HD const KinematicBody& kinematicBodyOf(int body) const {
+    int first = 0;
+    for (int end = fixedCount; end - first > 1;) {
+      const int middle = (first + end) / 2;
+      (kinematicBodies[middle].body <= body ? first : end) = middle;
+    }
+    return kinematicBodies[first];
+  }
+  [[nodiscard]] LOCKSTEP_HD bool isJointPoint(int contactPoint) const {
+    return joints.points > 0 && contactPoint >= count() - joints.points;
   }
   [[nodiscard]] LOCKSTEP_HD bool isEven() const { return status().stepsBegun % 2 == 0; }
 
@@ -298,6 +339,14 @@ struct RigidSystem {
   }
   [[nodiscard]] LOCKSTEP_HD ContactList<Real> list() const {
     return isEven() ? lists[0] : lists[1];
+  }
+
+  [[nodiscard]] LOCKSTEP_HD CoupledDelassus<Real> coupledDelassus() const {
+    return {delassus, couples, joints.blocks};
+  }
+  [[nodiscard]] DelassusOperator<Real> delassusOperator() const {
+    if (coupled != 0) return coupledDelassus();
+    return delassus;
   }
 
   // Whether a step may be solved twice: see restitution.hpp.
@@ -329,6 +378,13 @@ struct RigidSystem {
   // shorter step is noisy, and gets little weight.
   [[nodiscard]] LOCKSTEP_HD double forceSpan() const {
     return std::fmax(dt, 0.75 * handover->memory.forceSpan);
+  }
+
+  // A warm start is a force times this. It is capped, because an impact's force from a far shorter
+  // step would become a huge impulse in this one.
+  [[nodiscard]] LOCKSTEP_HD double warmStartSpan() const {
+    const double span = handover->memory.forceSpan;
+    return span > 0 ? std::fmin(dt, 16 * span) : dt;
   }
 
   [[nodiscard]] LOCKSTEP_HD Vec3d accelerationOf(int body) const {

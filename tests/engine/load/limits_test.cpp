@@ -64,8 +64,7 @@ TEST_F(Limits, TheBodiesOfAScenesPartsAreAddedUp) {
 TEST_F(Limits, AFillThatCannotFitIsRefusedBeforeAnyGrainIsPlaced) {
   const FillRecipe fill{.count = maxBodies,
                         .region = Region::box({}, {1, 1, 1}, {0, 0, 0, 1}),
-                        .smallestRadius = 0.1,
-                        .largestRadius = 0.2};
+                        .grains = {.smallestRadius = 0.1, .largestRadius = 0.2}};
   World world;
   EXPECT_THAT(failureOf([&] { addFill(world, fill, {}, 1); }),
               HasSubstr("at most 1909 of the 134217728 grains have room"));
@@ -75,7 +74,9 @@ TEST_F(Limits, AFillThatCannotFitIsRefusedBeforeAnyGrainIsPlaced) {
 // Spheres that take up this share of a region of this volume.
 FillRecipe fillOf(int count, double share, const Region& region, double volume) {
   const double radius = std::cbrt(share * volume / count / Shape<double>::sphere(1).volume());
-  return {.count = count, .region = region, .smallestRadius = radius, .largestRadius = radius};
+  return {.count = count,
+          .region = region,
+          .grains = {.smallestRadius = radius, .largestRadius = radius}};
 }
 
 TEST_F(Limits, AFillThatWouldJamIsRefusedByASampleOfIt) {

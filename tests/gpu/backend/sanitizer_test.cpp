@@ -147,7 +147,7 @@ TEST_P(Sanitizer, ContactKernels) {
 TEST_P(Sanitizer, EveryShapeAndWallOnSeveralBlocks) {
   World world = mixedPile(1500);
   addBall(world, {0, 0, 0.4}, {}, 50, 0.35);
-  world.walls.push_back({.kind = WallKind::rope, .body = 1500, .length = 0.4});
+  hang(world, 1500, {}, 0.4);
   addBall(world, {0.4, 0, 0.2}, {}, 0, 0.01);
   fixLastBody(world, {.velocity = {1, 0, 0}});
   world.walls.push_back({.kind = WallKind::vessel,

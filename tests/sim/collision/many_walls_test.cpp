@@ -20,11 +20,7 @@ TEST_P(ManyWalls, EachBallIsCarriedByItsOwnTrayOrRope) {
     addBall(world, siteOf(i) + Vec3d{0.5, 0, 0.6});
     const Motion rising{.velocity = {0, 0, 1.0 + i % 50}};
     if (i % 3 == 0) {
-      world.walls.push_back({.point = siteOf(i) + Vec3d{0.5, 0, 2.5},
-                             .kind = WallKind::rope,
-                             .motion = rising,
-                             .body = i,
-                             .length = 2});
+      hang(world, i, siteOf(i) + Vec3d{0.5, 0, 2.5}, 2, rising);
     } else {
       world.walls.push_back({.point = siteOf(i),
                              .kind = WallKind::vessel,

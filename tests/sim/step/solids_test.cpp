@@ -215,7 +215,7 @@ TEST_P(Solids, ABallOnARopeSwingsWithAPendulumsPeriod) {
   World world = space(0.5);
   world.field = {0, 0, -g};
   addBall(world, {std::sin(angle), 0, -std::cos(angle)}, {}, 1, 0.1);
-  world.walls.push_back({.kind = WallKind::rope, .body = 0, .length = 1});
+  hang(world, 0, {}, 1);
   const double period = 2 * std::numbers::pi / std::sqrt(g) * (1 + angle * angle / 16);
   const World end = after(750, world, exactly() + "dt=" + std::to_string(period / 1000));
   EXPECT_NEAR(end.bodies[0].position.x, 0, 2e-4);

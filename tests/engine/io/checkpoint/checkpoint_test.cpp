@@ -48,13 +48,17 @@ std::string everyField(const World& world) {
     motion(f.motion);
   }
   for (const Wall& w : world.walls) {
-    say("\nwall", int(w.kind), w.material, w.name, w.thickness, w.body, w.length);
+    say("\nwall", int(w.kind), w.material, w.name, w.thickness, w.until, w.scale);
     vectors(w.point, w.axis);
     motion(w.motion);
     for (const auto [radius, height] : w.profile) say(radius, height);
   }
+  for (const Joint& j : world.joints) {
+    say("\njoint", int(j.kind), j.body, j.base, j.lowest, j.highest, j.wall, j.state.stop);
+    vectors(j.onBody.anchor, j.onBase.anchor, j.state.force, j.state.torque);
+  }
   for (const Material& m : world.materials) {
-    say("\nmaterial", m.surface.friction, m.surface.restitution);
+    say("\nmaterial", m.surface.friction, m.surface.restitution, m.surface.rolling);
     if (m.color) vectors(*m.color);
   }
   for (const MaterialPair& p : world.materialPairs)
@@ -96,8 +100,9 @@ Snapshot mixedSolids() {
   world.kinematicBodies = {{2, {3, 0, 0.1}, {0, 0.8, 0, 0.6}, swing}};
   world.walls = {
       {.point = {0, 0, -1}, .name = "the flo\u00f6r"},
-      {{}, {0, 1, 0}, WallKind::vessel, 1, cued, "", {{0, 0}, {1, 0.1}, {2, 3}}, 0.01},
-      {.point = {0, 0, 5}, .kind = WallKind::rope, .name = "a=b", .body = 1, .length = 4.5}};
+      {{}, {0, 1, 0}, WallKind::vessel, 1, cued, "", 7, {{0, 0}, {1, 0.1}, {2, 3}}, 0.01},
+      {.point = {0, 0, 5}, .kind = WallKind::anchor, .name = "a=b"}};
+  world.joints = {ropeOf(world, 2, 1, 4.5)};
   world.materials = {{{0.3, 0.1}}, {{0.7, 1}, Vec3d{0.1, 0.2, 0.3}}};
   world.materialPairs = {{0, 1, {0.05, 0.9}}};
   world.contacts = {{0, 1, {1, 2, 3}, {4, 5, 6}, {0, 0, 1}, -1e-5, ContactState::sliding, 3},

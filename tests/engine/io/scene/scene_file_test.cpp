@@ -57,8 +57,8 @@ TEST(SceneTables, NumberBodiesAndWallsInTheFilesOrder) {
   EXPECT_EQ(world.kinematicBodies.at(0).body, 5);
   EXPECT_EQ(world.bodies[6].position.x, -5);
   ASSERT_EQ(world.walls.size(), 3);
-  EXPECT_EQ(world.walls[0].body, 4);
-  EXPECT_EQ(world.walls[0].length, 3);
+  EXPECT_EQ(world.joints.at(0).body, 4);
+  EXPECT_EQ(world.joints[0].highest, 3);
   EXPECT_EQ(world.walls[1].name, "floor");
   EXPECT_EQ(world.walls[2].kind, WallKind::vessel);
 }

@@ -1,0 +1,212 @@
+// The contact points of two convex shapes, given a plane that separates them. They touch where a
+// vertex of one lies over a face of the other, or where two edges cross. Each such pair of features
+// near the plane gives a point with its own exact normal. Where two faces meet, these are the
+// corners of their common area, so nothing has to be clipped.
+#pragma once
+
+#include "sim/collision/box_box.hpp"
+#include "sim/collision/convex/point_set.hpp"
+
+namespace lockstep::narrow {
+
+// A pair of features counts if its normal has at least this cosine with the plane's.
+inline constexpr double featureCosine = 0.9;
+
+// The point of `host`'s core that lies under a point, on a face that looks along `outward` or on
+// the side of a segment. Returns false if there is none within `reach`.
+template <class Real>
+LOCKSTEP_HD bool liesOver(const Convex<Real>& host, Vec3<Real> point, Vec3<Real> outward,
+                          Real reach, Real tie, FeaturePoint<Real>& under) {
+  if (host.faceCount == 0) {
+    const Vec3<Real> start = host.corner(0);
+    const Vec3<Real> axis = host.corner(host.vertexCount - 1) - start;
+    const Real along = dot(point - start, axis);
+    if (!(along > 0 && along < dot(axis, axis))) return false;
+    const Vec3<Real> offset = addScaled(point - start, -along / dot(axis, axis), axis);
+    under = {{point, normalized(offset), length(offset)}, {axis}};
+    return under.gap <= reach && dot(under.normal, outward) > Real(featureCosine);
+  }
+  const Vec3<Real> own = host.axes * (point - host.origin);
+  const Vec3<Real> up = host.axes * outward;
+  Vec3<Real> normal{};
+  Real height = -INFINITY;
+  for (int i = 0; i < host.faceCount; ++i) {
+    const Vec4<Real> face = host.faces[i];
+    const Real over = host.heightOver(face, own);
+    if (over > reach) return false;
+    if (over <= height || dot(face.xyz(), up) <= Real(featureCosine)) continue;
+    height = over;
+    normal = face.xyz();
+  }
+  if (height == Real(-INFINITY)) return false;
+  const Vec3<Real> foot = addScaled(own, -height, normal);
+  for (int i = 0; i < host.faceCount; ++i) {
+    if (host.heightOver(host.faces[i], foot) > tie) return false;
+  }
+  normal = host.fromOwnAxes(normal);
+  const Vec3<Real> tangent = perpendicularTo(normal);
+  under = {{point, normal, height}, {tangent, cross(normal, tangent)}};
+  return true;
+}
+
+// `nearA` and `nearB` have a bit for each vertex that is near the plane. Beyond 64 vertices several
+// share a bit, which only costs a few more tests.
+template <class Real, class Emit>
+LOCKSTEP_HD void forEachCrossing(const Convex<Real>& a, const Convex<Real>& b, Vec3<Real> normal,
+                                 std::uint64_t nearA, std::uint64_t nearB, Emit emit) {
+  constexpr int batch = 12;
+  constexpr Real leastSine = 0.02;
+  const auto isNear = [](ConvexEdge edge, std::uint64_t bits) {
+    return ((bits >> (edge.from % 64) | bits >> (edge.to % 64)) & 1U) != 0;
+  };
+  for (int next = 0; next < b.edgeCount;) {
+    Vec3<Real> starts[batch];
+    Vec3<Real> steps[batch];
+    ConvexEdge chosen[batch];
+    int held = 0;
+    for (; next < b.edgeCount && held < batch; ++next) {
+      if (isNear(b.edges[next], nearB)) chosen[held++] = b.edges[next];
+    }
+    for (int j = 0; j < held; ++j) {
+      starts[j] = b.corner(chosen[j].from);
+      steps[j] = b.corner(chosen[j].to) - starts[j];
+    }
+    for (int i = 0; held > 0; ++i) {
+      // A loop of its own, so that a GPU's threads do the tests below together.
+      while (i < a.edgeCount && !isNear(a.edges[i], nearA)) ++i;
+      if (i >= a.edgeCount) break;
+      const Vec3<Real> start = a.corner(a.edges[i].from);
+      const Vec3<Real> step = a.corner(a.edges[i].to) - start;
+      for (int j = 0; j < held; ++j) {
+        const Vec3<Real> across = cross(step, steps[j]);
+        const Real square = dot(across, across);
+        const Real up = dot(across, normal);
+        if (up * up <= Real(featureCosine * featureCosine) * square) continue;
+        const Vec3<Real> side = cross(across, starts[j] - start);
+        const Real alongA = dot(side, steps[j]);
+        const Real alongB = dot(side, step);
+        if (!(alongA > 0 && alongA < square && alongB > 0 && alongB < square) ||
+            square < leastSine * leastSine * dot(step, step) * dot(steps[j], steps[j]))
+          continue;
+        const Vec3<Real> own = (sideOf(up) / std::sqrt(square)) * across;
+        emit(FeaturePoint<Real>{
+            {addScaled(start, alongA / square, step), own, dot(start - starts[j], own)},
+            {step, steps[j]},
+            {true, false}});
+      }
+    }
+  }
+}
+
+// Calls emit(point) for the pairs of features within `reach` of touching. `deepest` gives the
+// plane.
+template <class Real, class Emit>
+LOCKSTEP_HD void forEachFeaturePair(const Convex<Real>& a, const Convex<Real>& b,
+                                    const ManifoldPoint<Real>& deepest, Real size, Real reach,
+                                    Emit emit) {
+  const Real radii = a.radius + b.radius;
+  const Real tie = Real(closedGap / 4) * size;
+  const auto emitGrown = [&](FeaturePoint<Real> point) {
+    point.leverArm = addScaled(point.leverArm, -a.radius, point.normal);
+    point.gap -= radii;
+    emit(point);
+  };
+  // Edges further off than this cannot come to touch before the next search finds them nearer.
+  const Real edgeReach = radii + std::fmin(reach, deepest.gap + size / 4);
+  const Real bottomOfA = dot(deepest.leverArm, deepest.normal) + a.radius;
+  const Real topOfB = bottomOfA - deepest.gap - radii;
+  std::uint64_t isNear[2]{};
+  for (int ofB = 0; ofB < 2; ++ofB) {
+    const Convex<Real>& guest = ofB != 0 ? b : a;
+    const Convex<Real>& host = ofB != 0 ? a : b;
+    const Vec3<Real> outward = ofB != 0 ? -deepest.normal : deepest.normal;
+    const Real level = ofB != 0 ? -bottomOfA : topOfB;
+    std::uint64_t inReach = 0;
+    guest.forEachHeight(outward, [&](int index, Real height) {
+      const std::uint64_t bit = std::uint64_t{1} << (index % 64);
+      isNear[ofB] |= height - level <= edgeReach ? bit : 0;
+      inReach |= height - level <= radii + reach ? bit : 0;
+    });
+    for (; inReach != 0; inReach &= inReach - 1) {
+      for (int i = countBits(~inReach & (inReach - 1)); i < guest.vertexCount; i += 64) {
+        FeaturePoint<Real> point;
+        if (!liesOver(host, guest.corner(i), outward, radii + reach, tie, point)) continue;
+        if (ofB != 0) {
+          point.leverArm = addScaled(point.leverArm, -point.gap, point.normal);
+          point.normal = -point.normal;
+          point.ofA[0] = point.ofA[1] = true;
+        }
+        emitGrown(point);
+      }
+    }
+  }
+  forEachCrossing(a, b, deepest.normal, isNear[0], isNear[1], emitGrown);
+}
+
+// As for boxes: whether a lies flat on a plane of b's, and only grazes the edge of that face.
+template <class Real>
+LOCKSTEP_HD bool onlyGrazes(const Convex<Real>& a, const Convex<Real>& b,
+                            const ManifoldPoint<Real>& deepest, Real size) {
+  constexpr int most = 4;
+  const Real slight = Real(grazingOverlap) * size;
+  if (a.faceCount == 0 || deepest.gap < -slight) return false;
+  const Vec3<Real> own =
+      b.axes * (addScaled(deepest.leverArm, -deepest.gap, deepest.normal) - b.origin);
+  Vec4<Real> around[most];
+  int count = 0;
+  for (int i = 0; i < b.faceCount && count < most; ++i) {
+    if (b.heightOver(b.faces[i], own) > -slight) around[count++] = b.faces[i];
+  }
+  const auto isGrazed = [&](Vec4<Real> face) {
+    const Vec3<Real> lowest = a.support(-b.fromOwnAxes(face.xyz()));
+    return b.heightOver(face, b.axes * (lowest - b.origin)) > -slight;
+  };
+  const auto isMatched = [&](Vec4<Real> face) {
+    const Vec3<Real> normal = a.axes * b.fromOwnAxes(face.xyz());
+    for (int i = 0; i < a.faceCount; ++i) {
+      if (dot(a.faces[i].xyz(), normal) < Real(-0.9995)) return true;
+    }
+    return false;
+  };
+  for (int i = 1; i < count; ++i) {
+    for (int j = 0; j < i; ++j) {
+      if (dot(around[i].xyz(), around[j].xyz()) < Real(0.5) && isGrazed(around[i]) &&
+          isGrazed(around[j]) && (isMatched(around[i]) || isMatched(around[j])))
+        return true;
+    }
+  }
+  return false;
+}
+
+// Returns false if they are too far apart to have points.
+template <class Real>
+LOCKSTEP_HD_LARGE bool convexAgainstConvex(const Convex<Real>& a, const Convex<Real>& b,
+                                           PointSet<Real>& out) {
+  const FeaturePoint<Real> deepest = deepestPoint(a, b, out.size, out.reach());
+  if (deepest.gap > out.reach()) return false;
+  if (a.vertexCount > 1 && b.vertexCount > 1) {
+    if (onlyGrazes(a, b, deepest, out.size)) return true;
+    forEachFeaturePair(a, b, deepest, out.size, out.reach(),
+                       [&](const FeaturePoint<Real>& point) { out.add(point); });
+  }
+  // An edge or a vertex may be nearest to a vertex.
+  Real least = INFINITY;
+  for (int i = 0; i < out.count; ++i) least = std::fmin(least, out.points[i].gap);
+  if (deepest.gap < least - out.tie()) out.add(deepest);
+  if (out.count > 8) out.keepOutlines();
+  return true;
+}
+
+// Against the half-space below the origin.
+template <class Real>
+LOCKSTEP_HD_LARGE void convexAgainstPlane(const Convex<Real>& a, Vec3<Real> normal,
+                                          PointSet<Real>& out) {
+  a.forEachHeight(normal, [&](int index, Real height) {
+    if (height - a.radius > out.reach()) return;
+    out.add(
+        {{addScaled(a.corner(index) - a.origin, -a.radius, normal), normal, height - a.radius}});
+  });
+  if (out.count > 4) out.keepOutlines();
+}
+
+}  // namespace lockstep::narrow

@@ -1,0 +1,169 @@
+#include "sim/collision/convex/features.hpp"
+#include "sim/scene/shapes/convex_hull.hpp"
+#include "sim/scene/shapes/mass_properties.hpp"
+#include "tests/support/fixtures.hpp"
+
+namespace lockstep::test {
+namespace {
+
+// The separating axis test, over every face and every pair of edges.
+double largestSeparation(const ConvexPart& a, const ConvexPart& b) {
+  double largest = -HUGE_VAL;
+  const auto tryAxis = [&](Vec3d axis) {
+    for (const Vec3d direction : {axis, -axis}) {
+      double lowest = HUGE_VAL;
+      double highest = -HUGE_VAL;
+      for (const Vec3d& v : a.vertices) lowest = std::min(lowest, dot(v, direction));
+      for (const Vec3d& v : b.vertices) highest = std::max(highest, dot(v, direction));
+      largest = std::max(largest, lowest - highest);
+    }
+  };
+  for (const ConvexPart* part : {&a, &b}) {
+    for (const std::vector<int>& face : part->faces) tryAxis(part->normalOf(face));
+  }
+  const std::vector<std::array<int, 2>> edgesOfB = b.edges();
+  for (const auto& [i, j] : a.edges()) {
+    for (const auto& [k, l] : edgesOfB)
+      tryAxis(normalized(cross(a.vertices[j] - a.vertices[i], b.vertices[l] - b.vertices[k])));
+  }
+  return largest;
+}
+
+template <class Real>
+void checkAgainstEveryAxis(double tolerance) {
+  Random random(5);
+  for (int trial = 0; trial < 150; ++trial) {
+    Compounds compounds;
+    Shape<double> shapes[2];
+    for (Shape<double>& shape : shapes)
+      shape = addCompound(compounds, {randomStone(4 + trial % 9, 1 + trial % 7, random)}).shape;
+    const CompoundArrays<Real> arrays(compounds);
+    const auto tables = arrays.tables([](const auto& values) { return values.data(); });
+    const Quaternion<double> turns[2]{random.orientation(), random.orientation()};
+    const auto placed = [&](int i, Vec3d center) {
+      ConvexPart part = compounds[i]->parts[0];
+      for (Vec3d& v : part.vertices) v = center + rotated(shapes[i].outer * v, turns[i]);
+      return part;
+    };
+    const auto convex = [&](int i, Vec3d center) {
+      const Shape<Real> shape = shapes[i].as<Real>();
+      return tables.convexOf(shape, tables.firstPartOf(shape), center.as<Real>(),
+                             turns[i].as<Real>());
+    };
+
+    // The separation is convex along a line, so steps of its own length close in on an overlap.
+    const double size = std::min(shapes[0].inner, shapes[1].inner);
+    const double wanted = -size * std::pow(10, random.uniform(-4, -1.5));
+    const Vec3d direction = random.direction();
+    double distance = shapes[0].outer + shapes[1].outer;
+    double gap = HUGE_VAL;
+    for (int round = 0; round < 200 && gap > wanted / 2; ++round) {
+      if (round > 0) distance -= gap - wanted;
+      gap = largestSeparation(placed(0, {}), placed(1, distance * direction));
+    }
+    if (gap > 0) continue;
+
+    PointSet<Real> points{.size = static_cast<Real>(size)};
+    ASSERT_TRUE(
+        narrow::convexAgainstConvex(convex(0, {}), convex(1, distance * direction), points));
+    double deepest = HUGE_VAL;
+    for (int i = 0; i < points.count; ++i) {
+      const FeaturePoint<Real>& point = points.points[i];
+      deepest = std::min<double>(deepest, point.gap);
+      const Vec3d onA = point.leverArm.template as<double>();
+      EXPECT_NEAR(placed(0, {}).clearance(onA), 0, -gap + 0.01 * size) << trial;
+      EXPECT_NEAR(placed(1, distance * direction).clearance(onA), 0, -gap + 0.01 * size) << trial;
+    }
+    // A point's own normal may be a little off the best axis.
+    EXPECT_LE(deepest, gap + (closedGap / 4 + tolerance) * size) << trial;
+    EXPECT_GE(deepest, gap / narrow::featureCosine - tolerance * size) << trial;
+  }
+}
+
+TEST(ConvexShapes, TheDeepestPointIsThatOfTheSeparatingAxisTest) {
+  checkAgainstEveryAxis<double>(1e-5);
+  checkAgainstEveryAxis<float>(1e-4);
+}
+
+TEST(ConvexShapes, AFaceOfManyCornersKeepsItsOutline) {
+  std::vector<Vec3d> rim;
+  for (int i = 0; i < 200; ++i) {
+    const double angle = std::numbers::pi * (i - i % 2) / 100;
+    rim.push_back({std::cos(angle), std::sin(angle), i % 2 == 0 ? -0.5 : 0.5});
+  }
+  Compounds compounds;
+  const Shape<double> drum = addCompound(compounds, {convexHullOf(rim)}).shape;
+  const CompoundArrays<double> arrays(compounds);
+  const auto tables = arrays.tables([](const auto& values) { return values.data(); });
+  PointSet<double> points{.size = drum.inner};
+  narrow::convexAgainstPlane(
+      tables.convexOf(drum, tables.firstPartOf(drum), {0, 0, 0.5}, {0, 0, 0, 1}), {0, 0, 1},
+      points);
+  EXPECT_LE(points.count, 9);
+  for (int degrees = 0; degrees < 360; degrees += 10) {
+    const double angle = degrees * std::numbers::pi / 180;
+    double furthest = 0;
+    for (int i = 0; i < points.count; ++i)
+      furthest =
+          std::max(furthest, dot(points.points[i].leverArm, {std::cos(angle), std::sin(angle), 0}));
+    EXPECT_GT(furthest, 0.9) << degrees;
+  }
+}
+
+Vec3d sortedMomentsOf(const Shape<double>& shape) {
+  const Vec3d inertia = shape.inertia();
+  std::array moments{inertia.x, inertia.y, inertia.z};
+  std::ranges::sort(moments);
+  return {moments[0], moments[1], moments[2]};
+}
+
+TEST(MassProperties, APartHasThoseOfItsShapeWhereverItLies) {
+  const Quaternion<double> turn = rotationBy(Vec3d{0.3, 1.1, -0.7});
+  for (const Shape<double>& shape :
+       {Shape<double>::sphere(2), Shape<double>::capsule(0.3, 1), Shape<double>::box({1, 2, 3})}) {
+    Compounds compounds;
+    const auto [made, center] = addCompound(compounds, {partOf(shape, {100, 5, -7}, turn)});
+    EXPECT_NEAR(made.volume(), shape.volume(), 1e-12 * shape.volume());
+    EXPECT_NEAR(made.innerRadius(), shape.innerRadius(), 1e-12);
+    EXPECT_NEAR(made.outerRadius(), shape.outerRadius(), 1e-12);
+    EXPECT_LT(length(center - Vec3d{100, 5, -7}), 1e-12);
+    const Vec3d spin{1, -2, 0.5};
+    EXPECT_LT(
+        length(spinMomentum(made, compounds[0]->principal, spin) - spinMomentum(shape, turn, spin)),
+        1e-11);
+  }
+}
+
+TEST(MassProperties, ATetrahedronHasItsClosedForm) {
+  Compounds compounds;
+  const std::vector<Vec3d> points{{0, 0, 0}, {1, 0, 0}, {0.1, 0.1, 0.1}, {0, 1, 0}, {0, 0, 1}};
+  const auto [shape, center] = addCompound(compounds, {convexHullOf(points)});
+  EXPECT_EQ(compounds[0]->parts[0].vertices.size(), 4);
+  EXPECT_NEAR(shape.volume(), 1.0 / 6, 1e-15);
+  EXPECT_LT(length(center - Vec3d{0.25, 0.25, 0.25}), 1e-15);
+  EXPECT_LT(length(sortedMomentsOf(shape) - Vec3d{1.0 / 16, 1.0 / 16, 1.0 / 10}), 1e-15);
+}
+
+TEST(MassProperties, WhereTwoPartsOverlapTheMassCountsOnce) {
+  const auto volumeOf = [](std::vector<ConvexPart> parts) {
+    Compounds compounds;
+    return addCompound(compounds, std::move(parts)).shape.volume();
+  };
+  const Shape<double> ball = Shape<double>::sphere(1);
+  const double lens = std::numbers::pi / 12 * (4 + 1) * (2 - 1) * (2 - 1);
+  EXPECT_NEAR(volumeOf({partOf(ball), partOf(ball, {1, 0, 0})}), 2 * ball.volume() - lens,
+              1e-5 * ball.volume());
+  const Shape<double> capsule = Shape<double>::capsule(1, 2);
+  EXPECT_NEAR(volumeOf({partOf(capsule), partOf(capsule, {0, 0, 1})}),
+              Shape<double>::capsule(1, 2.5).volume(), 1e-4 * capsule.volume());
+
+  const Shape<double> cube = Shape<double>::box({1, 1, 1});
+  EXPECT_NEAR(volumeOf({partOf(cube), partOf(cube, {2, 0, 0})}), 16, 1e-12);
+  Compounds compounds;
+  const Shape<double> both = addCompound(compounds, {partOf(cube), partOf(cube, {1, 0, 0})}).shape;
+  EXPECT_NEAR(both.volume(), 12, 1e-4);
+  EXPECT_LT(length(sortedMomentsOf(both) - sortedMomentsOf(Shape<double>::box({1.5, 1, 1}))), 1e-5);
+}
+
+}  // namespace
+}  // namespace lockstep::test
