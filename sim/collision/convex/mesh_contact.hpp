@@ -189,10 +189,22 @@ LOCKSTEP_HD Supports supportsOf(const Convex<double>& a, const MeshAround& aroun
     Vec3d weights;
     if (length(nearestOf(corners, a.middle, weights) - a.middle) > a.reach + reach) return;
     const ConvexTriangle triangle(corners);
-    Supports::Support next{deepestPoint(a, triangle.convex(), size, reach)};
+    const Vec3d up = sideOf(dot(a.middle - corners[0], triangle.normal())) * triangle.normal();
+    Supports::Support next{deepestPoint(a, triangle.convex(), size, reach, up)};
     if (next.point.gap > reach) return;
-    next.onFace = std::abs(dot(next.point.normal, triangle.normal())) > 1 - 1e-12;
-    const Vec3d foot = footOf(next.point);
+    // A corner that has sunk in beside an inner edge could leave either triangle sooner aslant.
+    if (next.point.gap + a.radius < 0 && dot(next.point.normal, up) > featureCosine) {
+      const Vec3d lowest = a.support(-up);
+      const double height = dot(lowest - corners[0], up);
+      const Vec3d above = addScaled(lowest, -height, up);
+      if (length(nearestOf(corners, above, weights) - above) < -2 * (next.point.gap + a.radius)) {
+        const Vec3d tangent = perpendicularTo(up);
+        next.point = {{addScaled(lowest, -a.radius, up), up, height - a.radius},
+                      {tangent, cross(up, tangent)}};
+      }
+    }
+    next.onFace = dot(next.point.normal, up) > 1 - 1e-12;
+    const Vec3d foot = nearestOf(corners, footOf(next.point), weights);
     for (int i = 0; i < 3; ++i) {
       const Vec3d step = corners[i] - foot;
       const bool inPlane = dot(step, next.point.normal) > -closedGap * (size + length(step));

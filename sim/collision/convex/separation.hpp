@@ -3,8 +3,9 @@
 // The algorithm of Gilbert, Johnson and Keerthi (GJK) finds the point of the Minkowski difference
 // a − b that is nearest to the origin. It keeps a triangle of its points, and replaces one corner
 // at a time by a support point. That loses its accuracy as the shapes come to touch, and fails when
-// they overlap. So here a is held off by a small distance along the best direction so far. The
-// shapes are then always apart, and each better direction shortens the shift. With the shallow
+// they overlap. So here a is held off by a small distance, and each new support plane shortens the
+// shift. It is first along the line between the middles, which is a ray cast and finds the side
+// that touches even on a flat shape, and then along the best direction so far. With the shallow
 // overlaps of a simulation this ends on the facet of least penetration, and needs no second
 // algorithm.
 #pragma once
@@ -81,21 +82,24 @@ struct Simplex {
 };
 
 // The deepest point, on a's surface. If the gap exceeds `reach`, only a lower bound on it is valid.
+// The result is never worse than a guess of the normal.
 template <class Real>
 LOCKSTEP_HD_LARGE FeaturePoint<Real> deepestPoint(const Convex<Real>& a, const Convex<Real>& b,
-                                                  Real size, Real reach) {
+                                                  Real size, Real reach, Vec3<Real> guess = {}) {
   constexpr int mostRounds = 40;
   const Real heldOff = Real(4 * closedGap) * size;
   const Real rounding = Real(sizeof(Real) == 4 ? 1e-6 : 1e-12) * (a.reach + b.reach);
   const Real progress = std::fmax(rounding, Real(1e-6) * size);
   const Real radii = a.radius + b.radius;
 
-  // The ray from the middles through the origin leaves a − b near the origin, if that lies near its
-  // surface. So this start leads to the right side of a flat shape too.
   const Vec3<Real> apart = a.middle - b.middle;
-  Vec3<Real> direction = length(apart) > rounding ? normalized(apart) : unitVector<Real>(2);
+  const Vec3<Real> ray = length(apart) > rounding ? normalized(apart) : unitVector<Real>(2);
+  Vec3<Real> direction = guess == Vec3<Real>{} ? ray : guess;
   Vec3<Real> normal = direction;
   Real best = -INFINITY;
+  Real bottom = 0;           // of a, along the normal
+  Real alongRay = INFINITY;  // 0 once the ray is left
+  Vec3<Real> shift{};
   Simplex<Real> simplex{};
   for (int round = 0; round < mostRounds; ++round) {
     const Vec3<Real> onA = a.support(-direction);
@@ -104,22 +108,35 @@ LOCKSTEP_HD_LARGE FeaturePoint<Real> deepestPoint(const Convex<Real>& a, const C
     if (gap - radii > reach) return {{{}, direction, gap - radii}};
     const bool settled =
         round > 0 && dot(simplex.mixOf(simplex.points) - point, direction) <= rounding;
-    const bool gains = gap > best + progress;
+    bool gains = gap > best + progress;
     if (gap > best - (settled ? progress : 0)) {
       best = gap;
       normal = direction;
+      bottom = dot(onA, direction);
     }
-    if (settled && (!gains || best >= heldOff)) break;
+    if (alongRay > 0) {
+      const Real rise = dot(ray, direction);
+      const Real needed = std::fmax(heldOff - gap, Real(0));
+      const bool shortens = rise > 0 && needed < (alongRay - progress) * rise;
+      alongRay = shortens ? needed / rise : settled ? 0 : alongRay;
+      gains = true;
+    }
+    if (settled && (!gains || shift == Vec3<Real>{})) break;
 
     if (round == 0) simplex = {{point, point, point}, {onA, onA, onA}};
-    const Vec3<Real> shift = std::fmax(heldOff - best, Real(0)) * normal;
+    shift = alongRay > 0 ? alongRay * ray : std::fmax(heldOff - best, Real(0)) * normal;
     const bool moved = simplex.improve(point, onA, shift);
     const Vec3<Real> next = simplex.direction(shift);
-    if (!isFinite(next) || (next == direction && (settled || !moved))) break;
+    if (!isFinite(next)) break;
+    if (next == direction && (settled || !moved)) {
+      if (alongRay == 0) break;
+      alongRay = 0;
+    }
     direction = next;
   }
+  const Vec3<Real> witness = simplex.mixOf(simplex.onA);
   FeaturePoint<Real> deepest{
-      {addScaled(simplex.mixOf(simplex.onA), -a.radius, normal), normal, best - radii}};
+      {addScaled(witness, bottom - dot(witness, normal) - a.radius, normal), normal, best - radii}};
   simplex.describeFeatures(deepest);
   return deepest;
 }

@@ -1,4 +1,4 @@
-#include "sim/collision/convex/features.hpp"
+#include "sim/collision/convex/mesh_contact.hpp"
 #include "sim/scene/shapes/convex_hull.hpp"
 #include "sim/scene/shapes/mass_properties.hpp"
 #include "tests/support/fixtures.hpp"
@@ -83,6 +83,47 @@ void checkAgainstEveryAxis(double tolerance) {
 TEST(ConvexShapes, TheDeepestPointIsThatOfTheSeparatingAxisTest) {
   checkAgainstEveryAxis<double>(1e-5);
   checkAgainstEveryAxis<float>(1e-4);
+}
+
+TEST(ConvexShapes, OnAFlatMeshEveryPointHasItsNormalHoweverTheShapeLies) {
+  Random random(3);
+  std::vector<Vec3d> vertices;
+  std::vector<Triangle> triangles;
+  for (int row = 0; row < 16; ++row) {
+    const double y = row / 16.0 - 0.5;
+    for (double x = -0.5, next = 0; x < 0.5; x = next) {
+      next = x + (random.uniform() < 0.2 ? 1e-7 : random.uniform(0.005, 0.1));
+      const int first = static_cast<int>(vertices.size());
+      vertices.insert(vertices.end(),
+                      {{x, y, 0}, {next, y, 0}, {next, y + 0.0625, 0}, {x, y + 0.0625, 0}});
+      triangles.insert(triangles.end(),
+                       {{first, first + 1, first + 2}, {first, first + 3, first + 2}});
+    }
+  }
+  const TriangleMesh mesh(vertices, triangles);
+  const CompoundArrays<double> arrays({});
+  const auto tables = arrays.tables([](const auto& values) { return values.data(); });
+  for (int trial = 0; trial < 3200; ++trial) {
+    const auto shape =
+        trial % 2 == 0 ? Shape<double>::box({0.05, 0.1, 0.2}) : Shape<double>::capsule(0.05, 0.2);
+    const double sunk = std::array{-2e-4, 0.0, 1e-4, 2e-3}[trial / 2 % 4];
+    const double tilt = std::array{0.0, 1e-7, 1e-3, 0.05}[trial / 8 % 4];
+    const Quaternion<double> lying = composed(rotationBy(Vec3d{0, std::numbers::pi / 2, 0}),
+                                              rotationBy(Vec3d{0, 0, random.uniform(0, 6)}));
+    const Convex<double> convex =
+        tables.convexOf(shape, tables.firstPartOf(shape), {},
+                        composed(lying, rotationBy(tilt * random.direction())));
+    const Vec3d center{random.uniform(-1.5, 1.5), random.uniform(-1.5, 1.5),
+                       convex.radius - convex.support({0, 0, -1}).z - sunk};
+    PointSet<double> points{.size = 0.05, .margin = 0.004};
+    narrow::convexAgainstMesh(convex, {mesh.view(), 4, 0.25 * center, {0, 0, 0, 1}}, points);
+    double deepest = HUGE_VAL;
+    for (int i = 0; i < points.count; ++i) {
+      ASSERT_GT(points.points[i].normal.z, 1 - 1e-9) << trial;
+      deepest = std::min(deepest, points.points[i].gap);
+    }
+    ASSERT_NEAR(deepest, -sunk, points.closed() / 2) << trial;
+  }
 }
 
 TEST(ConvexShapes, AFaceOfManyCornersKeepsItsOutline) {

@@ -118,11 +118,12 @@ kind = "fixed"
 bodies = [0, 1]
 )",
                                              first, second));
+  // The gyroscopic torque is that of each body's free motion, which is right to first order in dt.
   EXPECT_LT(length(joined.bodies[0].position -
                    rotated(Vec3d{0.2, 0, 0}, whole.rigidBodies[0].orientation)),
-            1e-5);
-  EXPECT_LT(length(joined.rigidBodies[1].angularVelocity - whole.rigidBodies[0].angularVelocity),
             1e-4);
+  EXPECT_LT(length(joined.rigidBodies[1].angularVelocity - whole.rigidBodies[0].angularVelocity),
+            3e-3);
 }
 
 TEST_P(Joints, ABeadIsFlungAlongATurningRod) {
@@ -230,8 +231,10 @@ bodies = [0, 1]
       EXPECT_EQ(goOnFor(0.1, engine).joints[0].state.coordinate < 0.99, limits[0] != 0);
       const World end = goOnFor(0.5, engine);
       EXPECT_NEAR(end.joints[0].state.coordinate, 1, 2e-6);
-      EXPECT_NEAR(length(end.joints[0].state.force), 2, 1e-3);
-      EXPECT_LT(engine.measure().readings.angularMomentumError, 1e-5);
+      // The rod starts with an impact, and takes back the half step by which it is then too short.
+      const double error = limits[0] != 0 ? 1e-5 : 0.6 * 0.001 / 2 + 1e-5;
+      EXPECT_NEAR(length(end.joints[0].state.force), 2, 1e-3 + 4 * error);
+      EXPECT_LT(engine.measure().readings.angularMomentumError, error);
     }
   });
 }

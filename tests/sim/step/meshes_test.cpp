@@ -115,9 +115,11 @@ TEST_P(MeshWalls, NothingPassesThroughHoweverFast) {
 }
 
 TEST_P(MeshWalls, ABallBouncesToItsApex) {
-  const World end = runFor(0.542, onEarth + std::string("restitution = 0.7\n") + solids[0] +
-                                      "position = [0, 0, 0.55]\nmass = 1\n" + untidyFloor());
-  EXPECT_NEAR(end.bodies[0].position.z - 0.05, 0.49 * 0.5, 1e-4);
+  const std::string ball = onEarth + std::string("restitution = 0.7\n") + solids[0] +
+                           "position = [0, 0, 0.55]\nmass = 1\n";
+  const double apex = runFor(0.542, ball + untidyFloor()).bodies[0].position.z;
+  EXPECT_NEAR(apex - 0.05, 0.49 * 0.5, 0.005 * 0.5);
+  EXPECT_NEAR(apex, runFor(0.542, ball + floorPlane).bodies[0].position.z, 1e-6);
 }
 
 // Each crease is a small inelastic impact, so the loss falls with the angle between the faces.
