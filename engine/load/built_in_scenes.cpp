@@ -59,6 +59,12 @@ std::span<const SceneRow> builtInScenes() {
       fileScene({"billiards", "A break shot, in which sliding turns to rolling."}),
       fileScene({"rubble", "Two rubble piles, held together by their own gravity, collide."},
                 {{"bodies", "10000"}}),
+      fileScene({"heap", "Poured grains heap up to their angle of repose."}, {{"bodies", "8000"}}),
+      fileScene({"arch", "A masonry arch rocks on a shaking table, and at last falls."}),
+      fileScene({"conveyor", "A screw carries grains along a trough."}, {{"bodies", "3000"}}),
+      fileScene({"shear", "Grains are sheared between periodic sides, under a loaded lid."},
+                {{"bodies", "4000"}}),
+      fileScene({"chain", "A motor, a crank and a carriage shake a hanging chain."}),
       // A block for each body: more than any GPU holds at once.
       generatedScene("planets", {},
                      {{"kernel", "racy"}, {"block-size", "1"}, {"twin", "on"}, {"panel", "race"}}),
