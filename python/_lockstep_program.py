@@ -10,6 +10,7 @@ PROGRAM = Path(__file__).parent / "lockstep" / "bin" / "lockstep"
 # By how a library's name begins. These are the packages that a build needs, since the names of the
 # bare libraries' packages change with each release of Debian.
 PACKAGES = {
+    "libassimp": "libassimp-dev",
     "libEGL": "libegl-dev",
     "libfmt": "libfmt-dev",
     "libGL": "libopengl-dev",
@@ -20,6 +21,7 @@ PACKAGES = {
     "libhwy": "libhwy-dev",
     "libomp": "libomp-dev",
     "libOpenGL": "libopengl-dev",
+    "libqhull": "libqhull-dev",
     "libstb": "libstb-dev",
     "libtomlplusplus": "libtomlplusplus-dev",
     "libz.": "zlib1g-dev",

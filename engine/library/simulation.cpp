@@ -353,6 +353,18 @@ Measurements Simulation::measure() {
 
 Measures Simulation::measures() { return parts_->engine().measures(); }
 
+std::vector<JointReading> Simulation::joints() {
+  const World& world = parts_->engine().currentWorld();
+  std::vector<JointReading> readings;
+  readings.reserve(world.joints.size());
+  for (const Joint& joint : world.joints) {
+    const JointState& state = joint.state;
+    readings.push_back({joint.name, world.bodies[joint.body].id, publicVector(state.force),
+                        publicVector(state.torque), state.coordinate, state.drive});
+  }
+  return readings;
+}
+
 std::vector<std::string> Simulation::takeNotes() { return parts_->engine().takeNotes(); }
 
 }  // namespace lockstep

@@ -88,11 +88,15 @@ class MaterialFinder {
 
   int find(const std::optional<SurfaceProperties>& surface) {
     if (!surface) return 0;
-    const auto [friction, restitution] = *surface;
+    const auto [friction, restitution, rolling, spinning] = *surface;
     requireThat(std::isfinite(friction) && friction >= 0,
                 "its friction must be finite, and not negative");
     requireThat(restitution >= 0 && restitution <= 1, "its restitution must be from 0 to 1");
-    const Surface<double> whole{friction, restitution, usual_.rolling, usual_.spinning};
+    const Surface<double> whole{friction, restitution, rolling.value_or(usual_.rolling),
+                                spinning.value_or(usual_.spinning)};
+    requireThat(
+        std::isfinite(whole.rolling + whole.spinning) && whole.rolling >= 0 && whole.spinning >= 0,
+        "its rolling and spinning friction must be finite, and not negative");
     const auto [entry, isNew] =
         known_.try_emplace(whole, existingCount_ + static_cast<int>(added_.size()));
     if (isNew) added_.push_back({.surface = whole});

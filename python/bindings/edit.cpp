@@ -38,6 +38,7 @@ void addParticles(Edit& edit, const Numbers& masses, const Vectors& positions,
 void addSolids(Edit& edit, const ArrayIn<double, -1, -1>& sizes, const Numbers& masses,
                const Vectors& positions, const Vectors& velocities, const Rotations& orientations,
                const Vectors& angularVelocities, const std::optional<Surfaces>& surfaces,
+               const std::optional<Numbers>& rolling, const std::optional<Numbers>& spinning,
                const Names& names) {
   for (std::size_t i = 0; i < masses.size(); ++i) {
     Solid& solid = edit.solids.emplace_back(Solid{
@@ -45,6 +46,9 @@ void addSolids(Edit& edit, const ArrayIn<double, -1, -1>& sizes, const Numbers& 
         rowOf(orientations, i), rowOf(angularVelocities, i), rowOf(surfaces, i), nameAt(names, i)});
     if (sizes.shape(1) == 2) solid.shape = CapsuleShape{sizes(i, 0), sizes(i, 1)};
     if (sizes.shape(1) == 3) solid.shape = BoxShape{{sizes(i, 0), sizes(i, 1), sizes(i, 2)}};
+    if (!solid.surface) continue;
+    solid.surface->rollingFriction = rowOf(rolling, i);
+    solid.surface->spinningFriction = rowOf(spinning, i);
   }
 }
 
@@ -68,7 +72,8 @@ void bindEdit(nb::module_& module) {
       .def("add_particles", addParticles, arg("mass"), arg("position"), arg("velocity"),
            arg("softening").none(), arg("name").none())
       .def("add_solids", addSolids, arg("size"), arg("mass"), arg("position"), arg("velocity"),
-           arg("orientation"), arg("angular_velocity"), arg("surface").none(), arg("name").none())
+           arg("orientation"), arg("angular_velocity"), arg("surface").none(),
+           arg("rolling_friction").none(), arg("spinning_friction").none(), arg("name").none())
       .def("update", addUpdates, arg("ids"), arg("mass") = nb::none(), arg("position") = nb::none(),
            arg("velocity") = nb::none(), arg("orientation") = nb::none(),
            arg("angular_velocity") = nb::none())

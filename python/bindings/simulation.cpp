@@ -1,4 +1,6 @@
 // lockstep._core.Simulation: each method takes its turn, and works in a LongCall.
+#include <algorithm>
+
 #include "app/cli/report.hpp"
 #include "python/bindings/arrays.hpp"
 #include "python/bindings/callbacks.hpp"
@@ -103,6 +105,28 @@ auto readDefaultSurface(SimulationHandle& handle) {
   return std::pair(surface.friction, surface.restitution);
 }
 
+nb::tuple readMeasures(SimulationHandle& handle) {
+  Measures measures = readValue<&Simulation::measures>(handle);
+  nb::list series;
+  for (auto& [name, quantity, average, values] : measures.series)
+    series.append(nb::make_tuple(name, quantity, average, toNumpy(std::move(values))));
+  return nb::make_tuple(toNumpy<std::int64_t>(std::move(measures.steps)),
+                        toNumpy(std::move(measures.times)), series);
+}
+
+nb::tuple readJoints(SimulationHandle& handle) {
+  const std::vector<JointReading> joints = readValue<&Simulation::joints>(handle);
+  const auto column = [&]<class Field>(Field JointReading::*field) {
+    std::vector<Field> values(joints.size());
+    std::ranges::transform(joints, values.begin(), field);
+    return values;
+  };
+  return nb::make_tuple(
+      column(&JointReading::name), toNumpy<BodyId>(column(&JointReading::body)),
+      toNumpy(column(&JointReading::force)), toNumpy(column(&JointReading::torque)),
+      toNumpy(column(&JointReading::coordinate)), toNumpy(column(&JointReading::drive)));
+}
+
 nb::dict readCounters(SimulationHandle& handle) {
   const KernelProfile profile = readValue<&HostedSimulation::profile>(handle);
   if (!profile.counters) throw InputError(profile.unavailableReason);
@@ -191,6 +215,8 @@ void bindSimulation(nb::module_& module) {
            [](Handle& handle) {
              return cli::jsonText(cli::toJson(readValue<&HostedSimulation::summary>(handle)), -1);
            })
+      .def("measures", readMeasures)
+      .def("joints", readJoints)
       .def("counters", readCounters)
       .def("picture",
            [](Handle& handle, const SettingTexts& settings) {

@@ -38,17 +38,20 @@ class Solids:
     angular_velocity: Floats
     friction: Floats | None
     restitution: Floats | None
+    rolling_friction: Floats | None
+    spinning_friction: Floats | None
     name: list[bytes] | None
 
     def add_to(self, edit: _core.Edit, default_surface: tuple[float, float]) -> None:
         surface = None
-        if self.friction is not None or self.restitution is not None:
+        turning = self.rolling_friction, self.spinning_friction
+        if any(each is not None for each in (self.friction, self.restitution, *turning)):
             surface = np.full((len(self.mass), 2), default_surface, dtype=np.float64)
             for column, values in enumerate((self.friction, self.restitution)):
                 if values is not None:
                     surface[:, column] = values
         motion = self.position, self.velocity, self.orientation, self.angular_velocity
-        edit.add_solids(self.size, self.mass, *motion, surface, self.name)
+        edit.add_solids(self.size, self.mass, *motion, surface, *turning, self.name)
 
 
 class SolidKeywords(TypedDict, total=False):
@@ -61,6 +64,8 @@ class SolidKeywords(TypedDict, total=False):
     angular_velocity: AnyArray | None
     friction: AnyArray | None
     restitution: AnyArray | None
+    rolling_friction: AnyArray | None  # these two are lengths
+    spinning_friction: AnyArray | None
     name: Names
 
 
@@ -108,6 +113,8 @@ def _solids(position: Floats, size: Floats, volume: Floats, keys: SolidKeywords)
         vectors("angular_velocity", (0, 0, 0)),
         numbers("friction"),
         numbers("restitution"),
+        numbers("rolling_friction"),
+        numbers("spinning_friction"),
         _names(keys.get("name"), count),
     )
 

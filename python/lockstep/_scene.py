@@ -1,7 +1,6 @@
 """A scene built in Python: the tables of a scene file, and bodies from arrays."""
 
 import copy
-import os
 import re
 from dataclasses import dataclass
 from typing import Any
@@ -29,7 +28,8 @@ class Scene(AddsBodies[None]):
 
     The bodies get the ids 0, 1, 2 and so on in four groups, each in the order of its calls:
 
-    1. `add_sphere`, `add_box`, `add_capsule`, `add_pyramid`, `add_pile`, `add_fill`, `add_rubble`
+    1. `add_sphere`, `add_box`, `add_capsule`, `add_hull`, `add_compound`, `add_pyramid`,
+       `add_pile`, `add_fill`, `add_rubble`, `add_packing`
     2. `add_spheres`, `add_boxes`, `add_capsules`
     3. `add_system`, `add_body`
     4. `add_particles`
@@ -45,7 +45,7 @@ class Scene(AddsBodies[None]):
         self.set_world(**world)
 
     def set_world(self, **keys: Any) -> None:
-        """Sets `gravity`, and the default `friction`, `restitution`, `density` and `color`."""
+        """Sets `gravity`, the `periodic` sides, and the keys of the default material."""
         keys = given(keys)
         self._world |= {key: _toml.entry(key, value) for key, value in keys.items()}
         for key in self._surface.keys() & keys.keys():
@@ -59,11 +59,15 @@ class Scene(AddsBodies[None]):
             self._options[name] = _toml.entry(name, texts if name == "at" else texts[0])
 
     def add_material(self, name: str, **keys: Any) -> None:
-        """Names a material, of `friction`, `restitution`, `density` and `color`."""
+        """Names a material.
+
+        It has `friction`, `rolling_friction`, `spinning_friction`, `restitution`, `density` and
+        `color`.
+        """
         self._add_table("material", keys, f"[material.{_toml.quoted(str(name))}]")
 
     def add_pair(self, **keys: Any) -> None:
-        """Sets the `friction` or `restitution` between two `materials`."""
+        """Sets any of the frictions, or the `restitution`, between two `materials`."""
         self._add_table("pair", keys)
 
     def add_sphere(self, **keys: Any) -> None:
@@ -78,6 +82,14 @@ class Scene(AddsBodies[None]):
         """Needs `position`, `radius`, `half_length`, and `mass` or `density`."""
         self._add_table("capsule", keys)
 
+    def add_hull(self, **keys: Any) -> None:
+        """Adds a convex solid around `points`, (N, 3), or a `file`. Needs `mass` or `density`."""
+        self._add_table("hull", keys)
+
+    def add_compound(self, **keys: Any) -> None:
+        """Adds one solid of several `parts`, or a `file` of spheres. Needs `mass` or `density`."""
+        self._add_table("compound", keys)
+
     def add_pyramid(self, **keys: Any) -> None:
         """Stacks boxes. Needs `position`, `levels`, `half_extents`, and `mass` or `density`."""
         self._add_table("pyramid", keys)
@@ -90,6 +102,14 @@ class Scene(AddsBodies[None]):
         """Adds a shell of revolution. Needs a `profile` of (radius, height) pairs."""
         self._add_table("vessel", keys)
 
+    def add_mesh(self, **keys: Any) -> None:
+        """Adds a wall from a `file`, a `profile`, a `screw`, or `vertices` and `triangles`."""
+        self._add_table("mesh", keys)
+
+    def add_joint(self, **keys: Any) -> None:
+        """Needs a `kind` and `bodies`: two numbers or names, or one that is joined to the world."""
+        self._add_table("joint", keys)
+
     def add_rope(self, **keys: Any) -> None:
         """Ties a `body`, by its number or the name that a table gave it, to an `anchor`."""
         self._add_table("rope", keys)
@@ -99,18 +119,31 @@ class Scene(AddsBodies[None]):
         self._add_table("pile", keys)
 
     def add_fill(self, **keys: Any) -> None:
-        """Scatters `count` grains of a `radius` in a `box`, `ball`, `cylinder` or `vessel`."""
+        """Scatters `count` grains of a `radius` in a region, such as a `box` or a `mesh`."""
         self._add_table("fill", keys)
 
     def add_rubble(self, **keys: Any) -> None:
         """Packs `count` spheres into a ball of a `center` and a `radius`."""
         self._add_table("rubble", keys)
 
+    def add_packing(self, **keys: Any) -> None:
+        """Adds the grains of a `file`: from LAMMPS or LIGGGHTS, a table, or an earlier run."""
+        self._add_table("packing", keys)
+
+    def add_inlet(self, **keys: Any) -> None:
+        """Pours grains of a `radius` into a `box`, `ball` or `cylinder`, at a `rate`."""
+        self._add_table("inlet", keys)
+
+    def add_outlet(self, **keys: Any) -> None:
+        """Removes the solids that enter a `box`, `ball` or `cylinder`, or pass a `plane`."""
+        self._add_table("outlet", keys)
+
+    def add_measure(self, **keys: Any) -> None:
+        """Measures a `wall`, `body`, `joint`, `flow`, `heap` or region: see Simulation.measures."""
+        self._add_table("measure", keys)
+
     def add_system(self, **keys: Any) -> None:
         """Adds the point masses of a built-in `scene`, or of a `file`."""
-        if isinstance(keys.get("file"), str | os.PathLike):
-            # The simulation may be made in another folder, as by a worker.
-            keys["file"] = os.path.join(os.getcwd(), keys["file"])
         self._add_table("system", keys)
 
     def add_body(self, **keys: Any) -> None:

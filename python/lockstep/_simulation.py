@@ -17,6 +17,7 @@ from ._hooks import Bodies, Hook, force_hook, require_callable
 from ._new_bodies import AddsBodies, Particles, Solids
 from ._options import encoded, given, settings_of, text_of, whole_number
 from ._picture import Picture
+from ._readings import Joints, Measures
 from ._scene import Scene
 from ._signals import ending_deferred
 
@@ -230,7 +231,10 @@ class Simulation(AddsBodies[Ids]):
             self._core.apply(edit)
 
     def remove(self, ids: AnyArray) -> None:
-        """Removes the bodies with these ids. The others keep their ids and their order."""
+        """Removes the bodies with these ids. The others keep their ids and their order.
+
+        A body takes its joints with it, and any measure of it or of them.
+        """
         chosen = body_ids(ids)
         edit = _core.Edit()
         edit.remove(chosen)
@@ -288,13 +292,26 @@ class Simulation(AddsBodies[Ids]):
         self._forces = list(state._forces)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the bodies as .csv, .tipsy or .hdf5, which is also a checkpoint."""
+        """Writes the bodies as .csv, .tipsy, .hdf5 (a checkpoint), .vtkhdf, .vtu or .dump."""
         self._core.save(encoded(path, "the file"))
 
     def report(self) -> dict[str, Any]:
         """What `lockstep run --json` prints. Its errors count from the start or the last edit."""
         report: dict[str, Any] = json.loads(self._core.report())
         return report
+
+    def measures(self) -> Measures:
+        """What the scene's measures have read, with a row for every `measures_every` steps."""
+        steps, times, columns = self._core.measures()
+        measures = Measures(steps, times, {}, {})
+        for name, quantity, average, values in columns:
+            measures.series.setdefault(name, {})[quantity] = values
+            measures.averages.setdefault(name, {})[quantity] = average
+        return measures
+
+    def joints(self) -> Joints:
+        """The loads and the coordinates of the joints and ropes, after the last step."""
+        return Joints(*self._core.joints())
 
     def counters(self) -> dict[str, Any]:
         """The GPU's counters for the running force kernel, and in `limit` what holds it back."""

@@ -31,7 +31,8 @@ def _value(key: str, value: Any) -> str:
     if isinstance(value, int | float | np.floating):
         return str(value)
     if isinstance(value, str | os.PathLike):
-        return quoted(os.fsdecode(value))
+        # The simulation may be made in another folder, as by a worker.
+        return quoted(os.path.join(os.getcwd() if key == "file" else "", os.fsdecode(value)))
     if isinstance(value, Mapping):
         return "{" + ", ".join(entry(str(name), each) for name, each in value.items()) + "}"
     if isinstance(value, list | tuple):

@@ -3,5 +3,6 @@
 
 #include "lockstep/edit.hpp"
 #include "lockstep/errors.hpp"
+#include "lockstep/measures.hpp"
 #include "lockstep/scene.hpp"
 #include "lockstep/simulation.hpp"

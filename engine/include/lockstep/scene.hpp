@@ -45,11 +45,13 @@ struct BoxShape {
   Vector3 halfExtents{};
 };
 
-// Two surfaces meet with the smaller of each of their values. Rolling and spinning friction are
-// those of the scene's default material.
+// Two surfaces meet with the smaller of each of their values.
 struct SurfaceProperties {
   double friction = 0.5;   // Coulomb's coefficient
   double restitution = 0;  // from 0 to 1
+  // Lengths. Without them, those of the scene's default material.
+  std::optional<double> rollingFriction{};
+  std::optional<double> spinningFriction{};
 };
 
 // A rigid body of even density.

@@ -62,6 +62,16 @@ struct Measurements {
   double msPerStep;  // the median of recent steps, or 0 before the first
 };
 
+// What a joint or a rope did in the last step.
+struct JointReading {
+  std::string name;
+  BodyId body;  // the last of its `bodies`, on which the force and the torque act
+  Vector3 force;
+  Vector3 torque;     // about the anchor
+  double coordinate;  // a hinge's angle, a slider's travel, or a distance
+  double drive;       // the motor's torque or force along that coordinate
+};
+
 struct SavedRun;
 
 // A simulation at one moment, with its options and forces. It never changes, and copies share it.
@@ -146,6 +156,8 @@ class LOCKSTEP_API Simulation {
   // Those of the scene's [[measure]] tables, with a row for every `measures-every` steps of this
   // run.
   [[nodiscard]] Measures measures();
+  // In the scene's order. A joint is gone once one of its bodies has been removed.
+  [[nodiscard]] std::vector<JointReading> joints();
   // What a user should hear of, such as the options that were chosen, since the last call.
   std::vector<std::string> takeNotes();
 

@@ -1,0 +1,27 @@
+"""What a scene's measures and joints read. See docs/experiments.md."""
+
+from dataclasses import dataclass
+
+from ._arrays import Floats, Ids
+
+
+@dataclass(frozen=True, eq=False)
+class Measures:
+    """By a measure's name and then its quantity, as in `averages["heap"]["angle"]`."""
+
+    steps: Ids  # at the end of each row
+    times: Floats
+    series: dict[str, dict[str, Floats]]  # each row is the average since the row before
+    averages: dict[str, dict[str, float]]  # from the measure's `start` until now
+
+
+@dataclass(frozen=True, eq=False)
+class Joints:
+    """What the joints and ropes did in the last step, with a row for each, in the scene's order."""
+
+    names: list[str]  # empty for a joint that has none
+    bodies: Ids  # the last of its `bodies`, on which the force and the torque act
+    forces: Floats
+    torques: Floats  # about the anchor
+    coordinates: Floats  # a hinge's angle in radians, a slider's travel, or a distance
+    drives: Floats  # the motor's torque or force along that coordinate
