@@ -20,6 +20,24 @@ auto* randomCountOf(auto& part) {
   return pile ? &pile->count : fill ? &fill->count : rubble ? &rubble->count : nullptr;
 }
 
+// Inlets keep their flow of mass, and rolling and spinning friction their share of a radius.
+void followGrains(SceneRecipe& recipe, double shrinkage) {
+  const auto shrink = [&](Surface<double>& surface) {
+    surface.rolling *= shrinkage;
+    surface.spinning *= shrinkage;
+  };
+  for (Material& material : recipe.setting.materials) shrink(material.surface);
+  for (MaterialPair& pair : recipe.setting.materialPairs) shrink(pair.surface);
+  for (ScenePart& part : recipe.parts) {
+    if (auto* inlet = std::get_if<Inlet>(&part.what)) {
+      inlet->grains.smallestRadius *= shrinkage;
+      inlet->grains.largestRadius *= shrinkage;
+      inlet->rate /= std::pow(shrinkage, 3);
+      inlet->count = std::round(inlet->count / std::pow(shrinkage, 3));
+    }
+  }
+}
+
 class WorldMaker {
  public:
   WorldMaker(const SceneRecipe& recipe, std::uint64_t seed, ProgressCallback tell)
@@ -211,7 +229,9 @@ double resizeRecipe(SceneRecipe& recipe, int bodies) {
       fill->grains.largestRadius *= shrinkage;
     }
   }
-  return shrinks ? shrinkage : 1;
+  if (!shrinks) return 1;
+  followGrains(recipe, shrinkage);
+  return shrinkage;
 }
 
 World makeWorld(const SceneRecipe& recipe, std::uint64_t seed, ProgressCallback tell) {
