@@ -1,12 +1,15 @@
 #include <algorithm>
+#include <set>
 
 #include "app/cli/commands.hpp"
 #include "app/cli/json.hpp"
+#include "app/cli/solving.hpp"
 #include "app/session/autosave/kept_runs.hpp"
 #include "app/session/console.hpp"
 #include "engine/io/fclib/fclib.hpp"
 #include "engine/io/gadget/gadget.hpp"
 #include "engine/io/mesh/mesh_file.hpp"
+#include "engine/io/packing/packing.hpp"
 #include "engine/io/series.hpp"
 #include "engine/load/base_chain.hpp"
 #include "engine/load/load.hpp"
@@ -18,34 +21,73 @@ namespace {
 void describeProblem(const Request& request) {
   const FclibFile file = readFclib(request.input);
   for (const std::string& warning : file.warnings) tell(warning);
-  printFacts({{"format", "fclib"},
-              {"form", file.global ? "global" : "local"},
-              {"title", file.title},
-              {"contacts", file.problem.count()},
-              {"blocks", file.problem.blocks.size()}},
-             request.json);
+  Json facts{
+      {"format", "fclib"}, {"form", file.global ? "global" : "local"}, {"title", file.title}};
+  facts.update(cli::factsOf(file.layout));
+  facts["blocks"] = file.problem.blocks.size();
+  printFacts(facts, request.json);
 }
 
-void describeMesh(const Request& request) {
-  const auto [mesh, scale] = readMeshFile(request.input);
-  const std::optional<double> volume = volumeOf(*mesh);
-  Vec3d low = mesh->vertices().front();
-  Vec3d high = low;
-  for (const Vec3d& v : mesh->vertices()) {
+Json listOf(Vec3d v) { return {v.x, v.y, v.z}; }
+
+struct Extent {
+  Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
+  Vec3d high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+
+  void add(Vec3d v) {
     low = {std::min(low.x, v.x), std::min(low.y, v.y), std::min(low.z, v.z)};
     high = {std::max(high.x, v.x), std::max(high.y, v.y), std::max(high.z, v.z)};
   }
-  const auto list = [factor = scale](Vec3d v) {
-    return Json{factor * v.x, factor * v.y, factor * v.z};
-  };
+};
+
+void describeMesh(const Request& request) {
+  const MeshFile file = readMeshFile(request.input);
+  const auto& [mesh, scale] = file.surface;
+  const std::optional<double> volume = volumeOf(*mesh);
+  Extent extent;
+  for (const Vec3d& vertex : mesh->vertices()) extent.add(file.origin + scale * vertex);
   Json facts{{"format", "mesh"},
              {"triangles", mesh->triangles().size()},
-             {"low", list(low)},
-             {"high", list(high)},
+             {"low", listOf(extent.low)},
+             {"high", listOf(extent.high)},
              {"area", scale * scale * areaOf(*mesh)},
              {"closed", volume.has_value()}};
   if (volume) facts["volume"] = scale * scale * scale * *volume;
   printFacts(facts, request.json);
+}
+
+Json factsOfPacking(const std::filesystem::path& path, const Layer& user) {
+  const Packing packing =
+      readPacking(path, {.columns = user.get<std::string>("columns").value_or("")});
+  const World& world = packing.world;
+  Extent extent;
+  std::set<int> types;
+  double smallest = HUGE_VAL;
+  double largest = 0;
+  for (int i = 0; i < world.count(); ++i) {
+    const double radius = world.rigidBodies[i].shape.outerRadius();
+    for (const double side : {-radius, radius})
+      extent.add(world.bodies[i].position + Vec3d{side, side, side});
+    types.insert(world.rigidBodies[i].material);
+    smallest = std::min(smallest, radius);
+    largest = std::max(largest, radius);
+  }
+  Json facts{{"format", packing.format}, {"bodies", world.count()}};
+  if (packing.hasMasses) {
+    facts["mass"] = totalMass(world);
+    facts["center_of_mass"] = listOf(centerOfMass(world));
+  }
+  if (packing.hasRadii) facts["radius_range"] = {smallest, largest};
+  facts["low"] = listOf(extent.low);
+  facts["high"] = listOf(extent.high);
+  facts["types"] = types;
+  facts["frames"] = packing.frames;
+  if (packing.units.physical()) facts["units"] = nameOf(packing.units);
+  if (packing.box) {
+    facts["box_low"] = listOf(packing.box->low);
+    facts["box_high"] = listOf(packing.box->low + packing.box->size);
+  }
+  return facts;
 }
 
 // Of the lengths that the bodies bring, or null if none does.
@@ -60,7 +102,7 @@ Json softeningRange(const World& world) {
   return most < 0 ? Json() : Json{least, most};
 }
 
-Json factsOf(const std::filesystem::path& path, const Layer& user) {
+Json factsOfBodies(const std::filesystem::path& path, const Layer& user) {
   // A scene with a base may start from a built-in one, whose size depends on the machine.
   const bool hasBase = !baseChainOf(path).files.empty();
   Platforms platforms;
@@ -70,11 +112,10 @@ Json factsOf(const std::filesystem::path& path, const Layer& user) {
   for (const std::string& cause : {file.unmodelled.unknownUnits, file.unmodelled.incomplete}) {
     if (!cause.empty()) tell(path.string() + ": " + cause);
   }
-  const Vec3d center = centerOfMass(file.world);
   Json facts{{"format", hasBase ? "scene" : file.format},
              {"bodies", file.world.count()},
              {"mass", totalMass(file.world)},
-             {"center_of_mass", {center.x, center.y, center.z}},
+             {"center_of_mass", listOf(centerOfMass(file.world))},
              {"kinetic_energy", kineticEnergy(file.world)},
              {"time", file.world.time}};
   // The rest only where the file has something to say of it.
@@ -91,6 +132,16 @@ Json factsOf(const std::filesystem::path& path, const Layer& user) {
   if (!hasBase && file.format == "gadget-hdf5") facts["checkpoint"] = file.progress.has_value();
   if (file.progress) facts["steps"] = file.progress->steps;
   return facts;
+}
+
+// A table is one of bodies if it can be.
+Json factsOf(const std::filesystem::path& path, const Layer& user) {
+  try {
+    return factsOfBodies(path, user);
+  } catch (const InputError&) {
+    if (!holdsPacking(path)) throw;
+    return factsOfPacking(path, user);
+  }
 }
 
 }  // namespace

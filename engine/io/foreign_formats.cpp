@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "engine/io/lammps/read.hpp"
 #include "engine/io/toml/tree.hpp"
 #include "sim/core/errors.hpp"
 
@@ -65,8 +66,6 @@ constexpr auto signatures = std::to_array<Signature>({
     {"\x92\x0b", 0, "a NEMO snapshot", throughSnapprint},
     {"REBOUND Binary File", 0, "a REBOUND archive"},
     {"(Particle", 0, "a Starlab snapshot"},
-    {"ITEM: NUMBER OF ATOMS", anywhere, "a dump of LAMMPS or LIGGGHTS"},
-    {"xlo xhi", anywhere, "a data file of LAMMPS or LIGGGHTS"},
     {"Properties=species:", anywhere, "an extended XYZ file"},
     {"\n$$SOE", anywhere, "an ephemeris of JPL Horizons"},
     {"\nByte-by-byte Description of file", anywhere, "a table in the layout of CDS or the AAS"},
@@ -77,8 +76,10 @@ constexpr auto signatures = std::to_array<Signature>({
     {"\\begin{tabular}", anywhere, "a LaTeX table"},
     {"\\begin{deluxetable}", anywhere, "a LaTeX table"},
     {"# vtk DataFile", 0, "a VTK file"},
-    {"\nend_header", anywhere, "a PLY mesh"},
-    {"facet normal ", anywhere, "an STL mesh"},
+    {"\nend_header", anywhere, "a PLY mesh under another name", "end its name in .ply"},
+    {"facet normal ", anywhere, "an STL mesh under another name", "end its name in .stl"},
+    {"ISO-10303-21;", 0, "a STEP file", "export it as STL"},
+    {"LammpS RestartT", 0, "a restart file of LAMMPS", "write_data gives a data file"},
     {"<VOTABLE", anywhere, "a VOTable"},
     {"<table", anywhere, "an HTML page"},
     {"<!DOCTYPE html", 0, "an HTML page"},
@@ -112,6 +113,12 @@ bool looksLikeScene(std::string_view start) {
 }  // namespace
 
 void refuseForeignFormat(std::string_view start) {
+  if (startsAsLammps(start)) {
+    throw InputError(
+        fmt::format("it is a {} of LAMMPS or LIGGGHTS, which has no walls or materials; name it as "
+                    "the file of a [[packing]] in a scene file",
+                    startsAsLammpsDump(start) ? "dump" : "data file"));
+  }
   for (const auto& [bytes, at, format, remedy] : signatures) {
     if (at == anywhere ? standsOutsideComments(start, bytes)
                        : at < start.size() && start.substr(at).starts_with(bytes))

@@ -10,6 +10,7 @@
 #include "engine/io/gadget/gadget.hpp"
 #include "engine/io/hdf5/hdf5.hpp"
 #include "engine/io/mesh/mesh_file.hpp"
+#include "engine/io/packing/sphere_table.hpp"
 #include "engine/io/table/outline.hpp"
 #include "engine/io/tipsy/tipsy.hpp"
 #include "sim/core/errors.hpp"
@@ -61,7 +62,14 @@ InputFile readBodyFile(const std::filesystem::path& path, const ReadHints& hints
   std::string converted;
   if (isUtf16(bytes)) bytes = converted = utf8FromUtf16(bytes);
   requireText(bytes);
-  return parseTable(bytes, hints);
+  try {
+    return parseTable(bytes, hints);
+  } catch (const InputError& error) {
+    if (!startsAsMasslessSphereTable(bytes)) throw;
+    throw InputError(fmt::format(
+        "{}; or, for solid spheres, name it as the file of a [[packing]] in a scene file",
+        error.what()));
+  }
 }
 
 bool isFirstOfSet(const std::filesystem::path& path) {

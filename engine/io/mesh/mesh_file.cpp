@@ -12,9 +12,15 @@
 namespace lockstep {
 namespace {
 
-TriangleSoup trianglesIn(const std::string& given, const std::string& format) {
-  const std::string bytes = checkedMeshBytes(given, format);
-  // From memory, so that assimp opens no other file, such as an OBJ's materials.
+struct PlacedSoup {
+  TriangleSoup soup;
+  Vec3d origin;
+};
+
+PlacedSoup trianglesIn(const std::filesystem::path& path) {
+  if (!isMeshFile(path)) throw InputError("a mesh's name must end in .stl, .obj or .ply");
+  const std::string format = extensionOf(path).substr(1);
+  const auto [bytes, triangles, origin] = checkMesh(FileBytes(path).view(), format);
   Assimp::Importer importer;
   const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(),
                                                      aiProcess_Triangulate, format.c_str());
@@ -33,7 +39,9 @@ TriangleSoup trianglesIn(const std::string& given, const std::string& format) {
       soup.triangles.push_back({corner(0), corner(1), corner(2)});
     }
   }
-  return soup;
+  if (soup.triangles.size() != triangles)
+    throw InputError("it has a polygon that crosses itself; export it as triangles");
+  return {std::move(soup), origin};
 }
 
 }  // namespace
@@ -43,16 +51,18 @@ bool isMeshFile(const std::filesystem::path& path) {
   return extension == ".stl" || extension == ".obj" || extension == ".ply";
 }
 
-TriangleSoup readTriangles(const std::filesystem::path& path) {
+MeshFile readMeshFile(const std::filesystem::path& path) {
   return concerning(path.string(), [&] {
-    if (!isMeshFile(path)) throw InputError("a mesh's name must end in .stl, .obj or .ply");
-    return trianglesIn(readFile(path), extensionOf(path).substr(1));
+    const auto [soup, origin] = trianglesIn(path);
+    if (soup.triangles.empty()) throw InputError("it has no faces; a [[hull]] takes its points");
+    return MeshFile{meshFrom(soup), origin};
   });
 }
 
-SizedMesh readMeshFile(const std::filesystem::path& path) {
-  const TriangleSoup soup = readTriangles(path);
-  return concerning(path.string(), [&] { return meshFrom(soup); });
+std::vector<Vec3d> readMeshVertices(const std::filesystem::path& path) {
+  auto [soup, origin] = concerning(path.string(), [&] { return trianglesIn(path); });
+  for (Vec3d& vertex : soup.vertices) vertex += origin;
+  return std::move(soup.vertices);
 }
 
 }  // namespace lockstep

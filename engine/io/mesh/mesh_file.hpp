@@ -10,9 +10,15 @@ namespace lockstep {
 // By its extension.
 bool isMeshFile(const std::filesystem::path& path);
 
-// Polygons are cut into triangles. A cloud of points has vertices alone. Throws InputError "path:
-// cause".
-TriangleSoup readTriangles(const std::filesystem::path& path);
-SizedMesh readMeshFile(const std::filesystem::path& path);
+struct MeshFile {
+  SizedMesh surface;
+  // The place in the file that the surface lies about. It is 0 unless that would cost digits.
+  Vec3d origin{};
+};
+
+// These throw InputError "path: cause". Polygons are cut into triangles.
+MeshFile readMeshFile(const std::filesystem::path& path);
+// It also takes a cloud of points, which has no faces.
+std::vector<Vec3d> readMeshVertices(const std::filesystem::path& path);
 
 }  // namespace lockstep

@@ -14,7 +14,8 @@ Section solidSection(const TomlValue& table, SolidTable kind) {
   if (kind == SolidTable::sphere) return with("[[sphere]]", {"position", "radius"});
   if (kind == SolidTable::box) return with("[[box]]", {"position", "half_extents"});
   if (kind == SolidTable::hull) return with("[[hull]]", {"position", "points", "file", "scale"});
-  if (kind == SolidTable::compound) return with("[[compound]]", {"position", "parts", "scale"});
+  if (kind == SolidTable::compound)
+    return with("[[compound]]", {"position", "parts", "file", "scale"});
   return with("[[capsule]]", {"position", "radius", "half_length"});
 }
 

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/io/mesh/mesh_file.hpp"
 #include "engine/io/scene/tables.hpp"
 #include "sim/scene/shapes/convex_hull.hpp"
 

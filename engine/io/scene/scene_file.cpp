@@ -9,6 +9,7 @@
 #include "engine/io/scene/header.hpp"
 #include "engine/io/scene/systems.hpp"
 #include "engine/io/scene/tables.hpp"
+#include "engine/io/scene/units.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -39,6 +40,7 @@ constexpr auto tableKinds = std::to_array<TableKind>({
     {"pile", readPart<readPile>},
     {"fill", readPart<readFill>},
     {"rubble", readPart<readRubble>},
+    {"packing", readPart<readPackedSolids>},
     {"pyramid", readPart<readPyramid>},
     {"inlet", readPart<readInlet>},
     {"outlet", readPart<readOutlet>},
@@ -84,9 +86,12 @@ std::map<int, ScenePart> gatherReferences(const std::vector<PartTable>& tables,
   return read;
 }
 
-SceneRecipe readRecipe(const Section& scene, const std::filesystem::path& folder) {
-  SceneRecipe recipe;
-  SceneContext context{recipe.setting, SceneMaterials(scene, recipe.setting), folder};
+void readRecipe(const Section& scene, const std::filesystem::path& folder, const ReadHints& hints,
+                SceneFile& file) {
+  SceneRecipe& recipe = file.recipe;
+  const UnitSystem units = unitsOfScene(file.options, hints);
+  SceneContext context{recipe.setting, SceneMaterials(scene, recipe.setting), folder, units,
+                       file.warnings};
   const std::vector<PartTable> tables = tablesInOrder(scene);
   std::map<int, ScenePart> read = gatherReferences(tables, context);
   std::int64_t bodies = 0;
@@ -97,7 +102,9 @@ SceneRecipe readRecipe(const Section& scene, const std::filesystem::path& folder
     bodies += recipe.parts.back().bodyCount();
     requireAtMostMaxBodies(*table, bodies);
   }
-  return recipe;
+  if (context.units.physical() && !units.physical() && !statedGravity(file.options) &&
+      file.systems.empty())
+    file.options.add({"units", nameOf(context.units), "the units of its file of solids"});
 }
 
 }  // namespace
@@ -117,7 +124,7 @@ SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& f
   SceneFile file{.options = std::move(header.options)};
   // Read the systems first, because the scene may take its units from one of their files.
   readSystems(root, scene, folder, hints, file);
-  file.recipe = readRecipe(scene, folder);
+  readRecipe(scene, folder, hints, file);
   return file;
 }
 

@@ -3,23 +3,11 @@
 
 #include <algorithm>
 
-#include "engine/io/mesh/mesh_file.hpp"
 #include "engine/io/scene/tables.hpp"
-#include "sim/core/errors.hpp"
 #include "sim/scene/shapes/convex_hull.hpp"
 
 namespace lockstep {
 namespace {
-
-// Gives the line of a key to the errors of making something from it.
-template <class Make>
-auto madeFrom(const Section& section, std::string_view key, Make make) {
-  try {
-    return make();
-  } catch (const InputError& error) {
-    section.get(key).fail(error.what());
-  }
-}
 
 ConvexPart readHullPart(const Section& section, const SceneContext& context) {
   const std::string_view source = section.oneOf({"points", "file"});
@@ -28,8 +16,8 @@ ConvexPart readHullPart(const Section& section, const SceneContext& context) {
   if (source == "points") {
     points = section.vectors("points");
   } else {
-    const std::filesystem::path path = context.folder / section.text("file");
-    points = madeFrom(section, source, [&] { return readTriangles(path).vertices; });
+    const std::filesystem::path path = fileNamedBy(section, context);
+    points = madeFrom(section, source, [&] { return readMeshVertices(path); });
   }
   const double scale = section.positive("scale", 1);
   for (Vec3d& point : points) point = scale * point;
@@ -66,6 +54,27 @@ ConvexPart readPart(const TomlValue& table, const SceneContext& context) {
   return hull;
 }
 
+std::vector<ConvexPart> readListedParts(const Section& section, const SceneContext& context) {
+  const TomlValue& list = section.get("parts");
+  section.require(list.type == TomlValue::Type::list && !list.items.empty(), "parts",
+                  "be a list of shapes, such as [{ radius = 1, position = [0, 0, 0] }]");
+  std::vector<ConvexPart> parts;
+  for (const TomlValue& item : list.items) parts.push_back(readPart(item, context));
+  return parts;
+}
+
+std::vector<ConvexPart> readClump(const Section& section, SceneContext& context) {
+  const Packing packing = loadPacking(section, context);
+  section.require(packing.hasRadii, "file", "have a column radius or diameter");
+  std::vector<ConvexPart> parts;
+  for (int i = 0; i < packing.world.count(); ++i) {
+    const RigidBody& solid = packing.world.rigidBodies[i];
+    section.require(!solid.shape.isCompound(), "file", "hold no hulls or compounds");
+    parts.push_back(partOf(solid.shape, packing.world.bodies[i].position, solid.orientation));
+  }
+  return parts;
+}
+
 TriangleSoup readListedTriangles(const Section& section) {
   TriangleSoup soup{section.vectors("vertices")};
   const auto count = static_cast<double>(soup.vertices.size());
@@ -91,7 +100,7 @@ Screw readScrew(const Section& mesh) {
   return screw;
 }
 
-SizedMesh readSurface(const Section& section, SceneContext& context) {
+MeshFile readSurface(const Section& section, SceneContext& context) {
   const std::string_view source = section.oneOf({"file", "vertices", "profile", "screw"});
   if (source.empty()) section.lacks("a file, or vertices and triangles, a profile or a screw");
   section.require(!section.has("triangles") || source == "vertices", "triangles",
@@ -100,21 +109,22 @@ SizedMesh readSurface(const Section& section, SceneContext& context) {
                   "go with a profile or a screw");
   if (source == "vertices") {
     const TriangleSoup soup = readListedTriangles(section);
-    return madeFrom(section, source, [&] { return meshFrom(soup); });
+    return {madeFrom(section, source, [&] { return meshFrom(soup); })};
   }
   if (source == "profile") {
     const std::vector<ProfilePoint<double>> profile = readProfile(section);
     const int segments = readSegments(section);
-    return madeFrom(section, source, [&] { return meshFrom(revolvedSurface(profile, segments)); });
+    return {
+        madeFrom(section, source, [&] { return meshFrom(revolvedSurface(profile, segments)); })};
   }
   if (source == "screw") {
     const Screw screw = readScrew(section);
-    return madeFrom(section, source, [&] { return meshFrom(screwSurface(screw)); });
+    return {madeFrom(section, source, [&] { return meshFrom(screwSurface(screw)); })};
   }
   // Copies of one file share their triangles.
-  const std::filesystem::path path = context.folder / section.text("file");
-  SizedMesh& known = context.meshFiles[path];
-  if (!known.mesh) known = madeFrom(section, source, [&] { return readMeshFile(path); });
+  const std::filesystem::path path = fileNamedBy(section, context);
+  MeshFile& known = context.meshFiles[path];
+  if (!known.surface.mesh) known = madeFrom(section, source, [&] { return readMeshFile(path); });
   return known;
 }
 
@@ -134,13 +144,10 @@ AddedCompound readHull(const Section& section, SceneContext& context) {
 }
 
 AddedCompound readCompound(const Section& section, SceneContext& context) {
-  const std::string_view source = "parts";
-  if (!section.has(source)) section.lacks("parts");
-  const TomlValue& list = section.get("parts");
-  section.require(list.type == TomlValue::Type::list && !list.items.empty(), "parts",
-                  "be a list of shapes, such as [{ radius = 1, position = [0, 0, 0] }]");
-  std::vector<ConvexPart> parts;
-  for (const TomlValue& item : list.items) parts.push_back(readPart(item, context));
+  const std::string_view source = section.oneOf({"parts", "file"});
+  if (source.empty()) section.lacks("parts, or a file of spheres");
+  std::vector<ConvexPart> parts =
+      source == "parts" ? readListedParts(section, context) : readClump(section, context);
   const double scale = section.positive("scale", 1);
   for (ConvexPart& part : parts) {
     for (Vec3d& vertex : part.vertices) vertex = scale * vertex;
@@ -151,12 +158,14 @@ AddedCompound readCompound(const Section& section, SceneContext& context) {
 }
 
 Wall readPlacedMesh(const Section& section, SceneContext& context) {
-  const SizedMesh surface = readSurface(section, context);
-  const Wall wall{.point = section.vector("position", Vec3d{}),
-                  .kind = WallKind::mesh,
-                  .mesh = surface.mesh,
-                  .orientation = section.orientation(),
-                  .scale = surface.scale * section.positive("scale", 1)};
+  const auto [surface, origin] = readSurface(section, context);
+  const double scale = section.positive("scale", 1);
+  const Wall wall{
+      .point = section.vector("position", Vec3d{}) + rotated(scale * origin, section.orientation()),
+      .kind = WallKind::mesh,
+      .mesh = surface.mesh,
+      .orientation = section.orientation(),
+      .scale = surface.scale * scale};
   if (!std::isnormal(wall.scale * wall.scale)) section.lacks("a more moderate size");
   return wall;
 }

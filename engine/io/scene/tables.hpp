@@ -3,10 +3,12 @@
 
 #include <filesystem>
 
+#include "engine/io/mesh/mesh_file.hpp"
+#include "engine/io/packing/packing.hpp"
 #include "engine/io/scene/materials.hpp"
 #include "engine/io/scene/names.hpp"
+#include "sim/core/errors.hpp"
 #include "sim/scene/shapes/mass_properties.hpp"
-#include "sim/scene/shapes/meshes.hpp"
 
 namespace lockstep {
 
@@ -15,13 +17,31 @@ struct SceneContext {
   World& setting;
   SceneMaterials materials;
   std::filesystem::path folder;  // of the files that it names
+  UnitSystem units;
+  std::vector<std::string>& warnings;
   Names bodies{"body"};
   Names walls{"wall"};
   Names joints{"joint"};
   std::set<std::string> measures{};
   std::vector<Wall> containers{};  // its vessels and meshes
-  std::map<std::filesystem::path, SizedMesh> meshFiles{};
+  std::map<std::filesystem::path, MeshFile> meshFiles{};
 };
+
+// Gives the line of a key to the errors of making something from it.
+template <class Make>
+auto madeFrom(const Section& section, std::string_view key, Make make) {
+  try {
+    return make();
+  } catch (const InputError& error) {
+    section.get(key).fail(error.what());
+  }
+}
+
+// The path that the key `file` gives.
+inline std::filesystem::path fileNamedBy(const Section& section, const SceneContext& context) {
+  section.require(!section.text("file").empty(), "file", "not be empty");
+  return context.folder / section.text("file");
+}
 
 // engine/io/scene/bodies.cpp
 // It starts as ShapeKind does.
@@ -36,6 +56,11 @@ AddedCompound readCompound(const Section& section, SceneContext& context);
 inline const Keys meshKeys{"file",     "vertices", "triangles", "profile",     "screw",
                            "segments", "scale",    "position",  "orientation", "rotation"};
 Wall readPlacedMesh(const Section& section, SceneContext& context);
+
+// engine/io/scene/packings.cpp
+// The section's file, in the scene's units.
+Packing loadPacking(const Section& section, SceneContext& context);
+std::vector<NewBody> readPackedSolids(const TomlValue& table, SceneContext& context);
 
 // engine/io/scene/grains.cpp
 inline const Keys grainKeys =

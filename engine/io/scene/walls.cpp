@@ -14,7 +14,7 @@ Section wallSection(const TomlValue& table, std::string name, const Keys& own) {
 
 void readWallKeys(const Section& section, SceneContext& context, Wall& wall) {
   wall.material = context.materials.of(section);
-  wall.motion = readMotion(section, wall.point);
+  wall.motion = readMotion(section, section.vector("position", wall.point));
   wall.until = section.notNegative("until", HUGE_VAL);
   if (section.has("name")) wall.name = section.text("name");
 }
