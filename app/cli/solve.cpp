@@ -11,7 +11,8 @@ namespace {
 
 // The rows appear one by one, since a dense solver can take minutes.
 std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
-                                   const ContactProblem& problem, bool asJson) {
+                                   const ContactProblem& problem, const FclibLayout& layout,
+                                   bool asJson) {
   constexpr std::string_view columns = "{:<13}{:<9}{:>10}{:>11}{:>11}  {}\n";
   if (!asJson)
     say(stdout,
@@ -26,7 +27,7 @@ std::vector<Solved> compareSolvers(Platforms& platforms, Options options,
     try {
       const Solved& result = results.emplace_back(solveProblem(platforms, options, problem));
       const SolverOutcome& outcome = result.outcome();
-      rows.push_back(factsOf(result));
+      rows.push_back(factsOf(result, layout));
       if (asJson) continue;
       say(stdout, fmt::format(columns, solver.name, result.plan.platform->name(),
                               outcome.iterations, fmt::format("{:.1e}", outcome.residual),
@@ -52,12 +53,26 @@ const Solved& bestOf(const std::vector<Solved>& results) {
   });
 }
 
-void writeOutputs(const Request& request, const std::vector<Solved>& results, bool compared) {
+// A row for each contact, and then one for each equality.
+void writePercussions(std::ostream& out, const std::vector<Vec3d>& blocks,
+                      const FclibLayout& layout) {
+  const bool withMultipliers = layout.equalities > 0;
+  out << "r_n,r_t1,r_t2" << (layout.rolling ? ",r_r1,r_r2" : "")
+      << (withMultipliers ? ",lambda\n" : "\n");
+  for (int k = 0; k < layout.contactBlocks(); k += layout.blocksPerContact()) {
+    out << fmt::format("{},{},{}", blocks[k].x, blocks[k].y, blocks[k].z);
+    if (layout.rolling) out << fmt::format(",{},{}", blocks[k + 1].y, blocks[k + 1].z);
+    out << (withMultipliers ? ",\n" : "\n");
+  }
+  for (int k = layout.contactBlocks(); k < layout.blocks(); ++k)
+    out << fmt::format("{}{}\n", layout.rolling ? ",,,,," : ",,,", blocks[k].x);
+}
+
+void writeOutputs(const Request& request, const std::vector<Solved>& results,
+                  const FclibLayout& layout, bool compared) {
   if (!request.percussions.empty()) {
     replaceFile(request.percussions, [&](std::ostream& out) {
-      out << "r_n,r_t1,r_t2\n";
-      for (const Vec3d& p : bestOf(results).run.solution.percussions)
-        out << fmt::format("{},{},{}\n", p.x, p.y, p.z);
+      writePercussions(out, bestOf(results).run.solution.percussions, layout);
     });
   }
   if (!request.history.empty()) {
@@ -82,15 +97,14 @@ void solve(const Request& request) {
   requireDistinctOutputs({request.percussions, request.history}, {request.input});
   FclibFile file = readFclib(request.input);
   for (const std::string& warning : file.warnings) tell(warning);
-  const int contacts = file.problem.count();
-  const ContactProblem problem{std::move(file.problem), std::vector<Vec3d>(contacts)};
+  const ContactProblem problem{std::move(file.problem), std::vector<Vec3d>(file.layout.blocks())};
 
   Platforms platforms;
   const std::vector<Solved> results =
-      compares ? compareSolvers(platforms, options, problem, request.json)
+      compares ? compareSolvers(platforms, options, problem, file.layout, request.json)
                : std::vector{solveProblem(platforms, options, problem)};
-  writeOutputs(request, results, compares);
-  if (!compares) printFacts(factsOf(results.front()), request.json);
+  writeOutputs(request, results, file.layout, compares);
+  if (!compares) printFacts(factsOf(results.front(), file.layout), request.json);
   const Solved& best = bestOf(results);
   if (!best.outcome().converged) throw FellShort(whyNotConverged(best));
 }

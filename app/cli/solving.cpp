@@ -34,17 +34,25 @@ Solved solveProblem(Platforms& platforms, const Options& options, const ContactP
   return {plan, trial(plan.settings.limits)};
 }
 
-Json factsOf(const Solved& result) {
-  return {{"contacts", result.run.solution.percussions.size()},
-          {"backend", result.plan.platform->name()},
-          {"solver", result.plan.settings.solver},
-          {"precision", nameOf(result.plan.settings.precision)},
-          {"iterations", result.outcome().iterations},
-          {"residual", result.outcome().residual},
-          {"converged", result.outcome().converged},
-          {"diverged", result.outcome().diverged},
-          {"out_of_time", result.outcome().outOfTime},
-          {"ms", result.run.solveMs}};
+Json factsOf(const FclibLayout& layout) {
+  Json facts{{"contacts", layout.contacts}};
+  if (layout.rolling) facts["rolling_friction"] = true;
+  if (layout.equalities > 0) facts["equalities"] = layout.equalities;
+  return facts;
+}
+
+Json factsOf(const Solved& result, const FclibLayout& layout) {
+  Json facts = factsOf(layout);
+  facts.update({{"backend", result.plan.platform->name()},
+                {"solver", result.plan.settings.solver},
+                {"precision", nameOf(result.plan.settings.precision)},
+                {"iterations", result.outcome().iterations},
+                {"residual", result.outcome().residual},
+                {"converged", result.outcome().converged},
+                {"diverged", result.outcome().diverged},
+                {"out_of_time", result.outcome().outOfTime},
+                {"ms", result.run.solveMs}});
+  return facts;
 }
 
 std::string whyNotConverged(const Solved& result) {

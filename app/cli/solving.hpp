@@ -3,6 +3,7 @@
 
 #include "app/cli/json.hpp"
 #include "engine/config/plan.hpp"
+#include "engine/io/fclib/layout.hpp"
 #include "sim/constraints/contact_problem.hpp"
 
 namespace lockstep::cli {
@@ -19,7 +20,9 @@ struct Solved {
 
 Solved solveProblem(Platforms& platforms, const Options& options, const ContactProblem& problem);
 
-Json factsOf(const Solved& result);
+// The number of contacts, and of equalities and whether they roll, where a problem has those.
+Json factsOf(const FclibLayout& layout);
+Json factsOf(const Solved& result, const FclibLayout& layout);
 std::string whyNotConverged(const Solved& result);
 
 }  // namespace lockstep::cli

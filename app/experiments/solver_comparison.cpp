@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -10,6 +12,13 @@ namespace {
 // A solver's iteration limit is raised until it runs for about this long. Its own time limit would
 // overshoot, because on a large dense problem its convergence checks are seconds apart.
 constexpr double budgetMs = 250;
+
+// Rolling friction and equality constraints have blocks too.
+int contactsIn(const ContactProblem& problem) {
+  const auto* const blocks = std::get_if<BlockProblem>(&problem.form);
+  if (blocks == nullptr || blocks->bounds.empty()) return problem.contacts();
+  return static_cast<int>(std::ranges::count_if(blocks->bounds, &Bounds<double>::isContact));
+}
 
 Solution withinBudget(const SolverTrial& trial, SolverLimits limits) {
   constexpr int mostIterations = 1000000;
@@ -63,7 +72,7 @@ SolverComparison::SolverComparison(const Platform& platform, Settings settings,
     : platform_(&platform),
       settings_(std::move(settings)),
       problem_(std::move(problem)),
-      report_{.subject = std::move(subject), .contacts = problem_.count(), .running = true} {
+      report_{.subject = std::move(subject), .contacts = contactsIn(problem_), .running = true} {
   if (problem_.count() == 0)
     throw InputError(fmt::format("{} has no contacts to compare the solvers on", report_.subject));
   SolverLimits& limits = settings_.limits;

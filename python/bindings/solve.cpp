@@ -11,11 +11,8 @@
 namespace lockstep::python {
 namespace {
 
-std::vector<Vec3d> vectorsFrom(const Vectors& array) {
-  std::vector<Vec3d> vectors(array.shape(0));
-  for (std::size_t i = 0; i < vectors.size(); ++i)
-    vectors[i] = {array(i, 0), array(i, 1), array(i, 2)};
-  return vectors;
+std::vector<double> listFrom(const Numbers& array) {
+  return {array.data(), array.data() + array.size()};
 }
 
 Options optionsForSolve(const SettingTexts& texts) {
@@ -28,9 +25,13 @@ Options optionsForSolve(const SettingTexts& texts) {
 }
 
 // Returns the facts as JSON, the percussions, the history, and why it has not converged, if so.
-nb::tuple solveEntries(const Ids& rows, const Ids& columns, const Numbers& values, const Vectors& q,
-                       const Numbers& friction, const Vectors& guess, const SettingTexts& settings,
-                       nb::handle console) {
+// The unknowns that are left after the contacts' are the multipliers of equalities.
+nb::tuple solveEntries(const Ids& rows, const Ids& columns, const Numbers& values, const Numbers& q,
+                       const Numbers& friction, const Numbers& rollingFriction,
+                       const Numbers& guess, const SettingTexts& settings, nb::handle console) {
+  FclibLayout layout{.contacts = static_cast<int>(friction.size()),
+                     .rolling = rollingFriction.size() > 0};
+  layout.equalities = static_cast<int>(q.size()) - layout.contactUnknowns();
   const Options options = optionsForSolve(settings);
   Platforms platforms;
   cli::Solved solved;
@@ -38,16 +39,16 @@ nb::tuple solveEntries(const Ids& rows, const Ids& columns, const Numbers& value
     std::vector<MatrixEntry> entries(values.size());
     for (std::size_t k = 0; k < entries.size(); ++k)
       entries[k] = {static_cast<int>(rows(k)), static_cast<int>(columns(k)), values(k)};
-    BlockProblem blocks = assembleLocalProblem(entries, vectorsFrom(q));
-    blocks.friction.assign(friction.data(), friction.data() + friction.size());
-    solved = cli::solveProblem(platforms, options, {std::move(blocks), vectorsFrom(guess)});
+    BlockProblem blocks = assembleLocalProblem(
+        {layout, listFrom(friction), listFrom(rollingFriction)}, std::move(entries), listFrom(q));
+    solved = cli::solveProblem(platforms, options,
+                               {std::move(blocks), layout.inBlocks(listFrom(guess))});
   });
-  std::vector<Vector3> percussions;
-  for (const auto& [x, y, z] : solved.run.solution.percussions) percussions.push_back({x, y, z});
   std::vector<Vector3> history;
   for (const auto& [iteration, ms, residual] : solved.run.solution.history)
     history.push_back({static_cast<double>(iteration), ms, residual});
-  return nb::make_tuple(cli::jsonText(cli::factsOf(solved), -1), toNumpy(std::move(percussions)),
+  return nb::make_tuple(cli::jsonText(cli::factsOf(solved, layout), -1),
+                        toNumpy(layout.oneByOne(solved.run.solution.percussions)),
                         toNumpy(std::move(history)),
                         solved.outcome().converged ? "" : cli::whyNotConverged(solved));
 }

@@ -60,6 +60,9 @@ def test_no_contacts_need_no_percussions():
         ({"q": [1, 2]}, "q must have the shape"),
         ({"mu": [1, 2]}, "mu must have the shape"),
         ({"mu": -1}, "negative"),
+        ({"mu_r": 0.1}, "five rows"),
+        ({"s": [1]}, "all of V, R and s"),
+        ({"V": np.ones((3, 2)), "R": [[1]], "s": [1]}, "V must have the shape"),
         ({"solver": "nonesuch"}, "nonesuch"),
         ({"dt": 1}, "not an option of solve"),
     ],
@@ -67,3 +70,22 @@ def test_no_contacts_need_no_percussions():
 def test_bad_input_names_its_cause(changes, cause):
     with pytest.raises(lockstep.InputError, match=cause):
         lockstep.solve(**{"W": np.eye(3), "q": [-1, 0, 0], "mu": 0.5} | changes)
+
+
+def test_rolling_friction_bounds_the_last_two_rows(backend):
+    q = [-2, 3, 4, 0, 0.1, -1, 0, 0.1, -6, 8]
+    result = lockstep.solve(np.eye(10), q, 0.5, mu_r=[0.1, 0.2], backend=backend)
+    assert_allclose(result.r, [2, -0.6, -0.8, 0, -0.1, 1, 0, -0.1, 0.12, -0.16], atol=1e-7)
+    assert (result.contacts, result.rolling_friction) == (2, True)
+
+
+@pytest.mark.parametrize("solver", ["jor", "sor", "sor-colored", "accelerated", "apgd"])
+def test_equalities_hold_beside_the_contacts(backend, solver):
+    W, q, mu = coupled_problem()
+    V = 0.2 * np.random.default_rng(2).normal(size=(30, 2))
+    R, s = np.array([[3, 1], [0.5, 4]]), np.array([1, -2])
+    result = lockstep.solve(W, q, mu, V=V, R=R, s=s, tol=1e-10, solver=solver, backend=backend)
+    assert (result.contacts, result.equalities) == (10, 2)
+    assert_allclose(V.T @ result.r + R @ result.multipliers + s, 0, atol=1e-8)
+    assert_allclose(result.u, W @ result.r + V @ result.multipliers + q, atol=1e-12)
+    assert_allclose(result.r, lockstep.solve(W, q + V @ result.multipliers, mu).r, atol=1e-6)

@@ -34,6 +34,11 @@ void layOutBlocks(BlockProblem& problem, const ForEachColumn& forEachColumn) {
     };
     columns.clear();
     list(row);
+    // A contact and the block that it bears are neighbours, and must share a block of G.
+    if (!problem.bounds.empty()) {
+      if (problem.bounds[row].bearer != noBearer) list(row - 1);
+      if (row + 1 < problem.count() && problem.bounds[row + 1].bearer != noBearer) list(row + 1);
+    }
     forEachColumn(row, list);
     for (const int column : columns) listed[column] = false;
   };
@@ -197,10 +202,41 @@ void addMassPart(BlockProblem& problem, const MassPart& part) {
   }
 }
 
+// All but G.
+BlockProblem problemWithLaws(const FclibLaws& laws, std::span<const double> constant) {
+  const FclibLayout& layout = laws.layout;
+  BlockProblem problem{.constant = layout.inBlocks(constant),
+                       .friction = std::vector<double>(layout.blocks())};
+  if (layout.blocks() > layout.contacts) problem.bounds.resize(layout.blocks());
+  for (int k = 0; k < layout.contacts; ++k) {
+    const int block = k * layout.blocksPerContact();
+    problem.friction[block] = laws.friction[k];
+    if (layout.rolling) problem.bounds[block + 1] = {0, 0, laws.rollingFriction[k], block};
+  }
+  for (int block = layout.contactBlocks(); block < layout.blocks(); ++block)
+    problem.bounds[block] = {-HUGE_VAL, HUGE_VAL, 0};
+  return problem;
+}
+
+// An idle row copies a neighbour's diagonal entry, which keeps the block invertible and the
+// solver's step sizes unchanged.
+void fillIdleRows(BlockProblem& problem, const FclibLayout& layout) {
+  for (int k = 0; k < problem.count(); ++k) {
+    Mat3<double>& block = laidOutBlock(problem, k, k);
+    const bool isEquality = k >= layout.contactBlocks();
+    if (isEquality) block.y.y = block.x.x;
+    if (isEquality || layout.dimensions == 2) block.z.z = block.y.y;
+    if (!isEquality && layout.rolling && k % 2 == 1) block.x.x = block.y.y;
+  }
+}
+
 }  // namespace
 
-BlockProblem assembleLocalProblem(const std::vector<MatrixEntry>& w, std::vector<Vec3d> q) {
-  BlockProblem problem{.constant = std::move(q)};
+BlockProblem assembleLocalProblem(const FclibLaws& laws, std::vector<MatrixEntry> w,
+                                  std::span<const double> q) {
+  BlockProblem problem = problemWithLaws(laws, q);
+  for (MatrixEntry& entry : w)
+    entry = {laws.layout.rowOf(entry.row), laws.layout.rowOf(entry.column), entry.value};
   std::vector<std::vector<int>> columnsOf(problem.count());
   for (const MatrixEntry& entry : w) columnsOf[entry.row / 3].push_back(entry.column / 3);
   layOutBlocks(problem, [&](int row, const auto& visit) {
@@ -210,15 +246,18 @@ BlockProblem assembleLocalProblem(const std::vector<MatrixEntry>& w, std::vector
     Mat3<double>& block = laidOutBlock(problem, row / 3, column / 3);
     alongAxis(alongAxis(block, row % 3), column % 3) += value;
   }
+  fillIdleRows(problem, laws.layout);
   return problem;
 }
 
-BlockProblem reduceGlobalProblem(GlobalProblem global) {
-  BlockProblem problem{.constant = std::move(global.offset)};
+BlockProblem reduceGlobalProblem(const FclibLaws& laws, GlobalProblem global) {
+  BlockProblem problem = problemWithLaws(laws, global.offset);
+  for (MatrixEntry& entry : global.jacobian) entry.column = laws.layout.rowOf(entry.column);
   const std::vector<MassPart> parts =
       splitByMass(std::move(global.mass), std::move(global.jacobian), global.momentum);
   layOutSharedBlocks(problem, parts);
   for (const MassPart& part : parts) addMassPart(problem, part);
+  fillIdleRows(problem, laws.layout);
   return problem;
 }
 

@@ -37,10 +37,4 @@ void requireFclibShape(const Hdf5Reader& file, const std::string& matrix, const 
 // From compressed columns, compressed rows or triplets.
 std::vector<MatrixEntry> readFclibMatrix(const Hdf5Reader& file, const std::string& matrix);
 
-// FCLIB indexes scalars: index 3 k + axis belongs to contact k.
-template <class VectorOrBlock>
-auto& alongAxis(VectorOrBlock& v, int axis) {
-  return axis == 0 ? v.x : axis == 1 ? v.y : v.z;
-}
-
 }  // namespace lockstep

@@ -35,106 +35,119 @@ std::string findFclibGroup(const Hdf5Reader& file) {
   return {};
 }
 
-void refuseOtherLaws(const Hdf5Reader& file, const std::string& group) {
-  if (group.ends_with("_rolling") || file.has(group + "/vectors/mu_r")) {
-    throw InputError(fmt::format(
-        "{} is a problem with rolling friction, and Lockstep solves only sliding friction", group));
-  }
-  const auto refuseConstraints = [](const std::string& name) {
-    throw InputError(
-        fmt::format("{} adds equality constraints, and Lockstep solves only contacts", name));
-  };
-  for (const std::string& matrix : {group + "/V", group + "/R", group + "/G"})
-    if (file.has(matrix) && readFclibInteger(file, matrix + "/n") != 0) refuseConstraints(matrix);
-  for (const std::string& vector : {group + "/vectors/s", group + "/vectors/b"})
-    if (file.has(vector) && file.length(vector) != 0) refuseConstraints(vector);
-}
-
 // Reads a 2D or 3D problem, and always returns a 3D one.
 class FclibProblemReader {
  public:
   FclibProblemReader(const Hdf5Reader& file, std::string group)
-      : file_(file),
-        group_(std::move(group)),
-        dimensions_(readFclibInteger(file_, group_ + "/spacedim")) {
-    if (dimensions_ != 2 && dimensions_ != 3)
-      throw InputError(fmt::format("{}/spacedim is {}, but must be 2 or 3", group_, dimensions_));
-    const ImpliedSize contacts = lengthOf(group_ + "/vectors/mu");
-    unknowns_ = {dimensions_ * contacts.count,
-                 fmt::format("{} times {}", dimensions_, contacts.origin)};
+      : file_(file), group_(std::move(group)), global_(group_.starts_with("/fclib_global")) {
+    layout_.rolling = group_.ends_with("_rolling") || file_.has(vector("mu_r"));
+    // It counts a contact's unknowns.
+    const int stated = readFclibInteger(file_, group_ + "/spacedim");
+    layout_.dimensions = stated == (layout_.rolling ? 3 : 2) ? 2 : 3;
+    if (stated != layout_.unknownsPerContact()) {
+      throw InputError(fmt::format("{}/spacedim is {}, but must be {}", group_, stated,
+                                   layout_.rolling ? "3 or 5 with rolling friction" : "2 or 3"));
+    }
+    contacts_ = lengthOf(vector("mu"));
+    layout_.contacts = contacts_.count;
+    unknowns_ = {layout_.contactUnknowns(), fmt::format("{} times {}", stated, contacts_.origin)};
+
+    const std::string offsets = vector(global_ ? "b" : "s");
+    const auto hasColumns = [&](const std::string& matrix) {
+      return file_.has(group_ + matrix) && readFclibInteger(file_, group_ + matrix + "/n") != 0;
+    };
+    if (file_.has(offsets) || (global_ ? hasColumns("/G") : hasColumns("/V") || hasColumns("/R")))
+      equalities_ = lengthOf(offsets);
+    layout_.equalities = equalities_.count;
+    hasEqualities_ = equalities_.count > 0 || hasColumns(global_ ? "/G" : "/V");
   }
 
-  [[nodiscard]] bool isPlanar() const { return dimensions_ == 2; }
+  [[nodiscard]] FclibFile read() const {
+    return {.problem = global_ ? readGlobal() : readLocal(), .layout = layout_, .global = global_};
+  }
 
+ private:
+  // With equalities, the matrix is [W V; Vᵀ R], and the vector [q; s].
   [[nodiscard]] BlockProblem readLocal() const {
     requireFclibShape(file_, group_ + "/W", unknowns_, unknowns_);
-    requireFclibLength(file_, group_ + "/vectors/q", unknowns_);
+    requireFclibLength(file_, vector("q"), unknowns_);
 
     std::vector<MatrixEntry> w = readFclibMatrix(file_, group_ + "/W");
-    for (MatrixEntry& entry : w) entry = {inSpace(entry.row), inSpace(entry.column), entry.value};
-    return assembleLocalProblem(w, readForEachContact(group_ + "/vectors/q"));
+    if (hasEqualities_) {
+      requireFclibShape(file_, group_ + "/V", unknowns_, equalities_);
+      requireFclibShape(file_, group_ + "/R", equalities_, equalities_);
+      const int first = unknowns_.count;
+      for (const auto& [row, column, value] : readFclibMatrix(file_, group_ + "/V"))
+        w.insert(w.end(), {{row, first + column, value}, {first + column, row, value}});
+      for (const auto& [row, column, value] : readFclibMatrix(file_, group_ + "/R"))
+        w.push_back({first + row, first + column, value});
+    }
+    return assembleLocalProblem(readLaws(), std::move(w), readConstants("q", "s"));
   }
 
+  // With equalities, the Jacobian is [H G], and the offset [w; b].
   [[nodiscard]] BlockProblem readGlobal() const {
-    const ImpliedSize velocities = lengthOf(group_ + "/vectors/f");
+    const ImpliedSize velocities = lengthOf(vector("f"));
     requireFclibShape(file_, group_ + "/M", velocities, velocities);
     requireFclibShape(file_, group_ + "/H", velocities, unknowns_);
-    requireFclibLength(file_, group_ + "/vectors/w", unknowns_);
+    requireFclibLength(file_, vector("w"), unknowns_);
 
     GlobalProblem global{.mass = readFclibMatrix(file_, group_ + "/M"),
                          .jacobian = readFclibMatrix(file_, group_ + "/H"),
-                         .momentum = readFclibVector(file_, group_ + "/vectors/f"),
-                         .offset = readForEachContact(group_ + "/vectors/w")};
-    for (MatrixEntry& entry : global.jacobian) entry.column = inSpace(entry.column);
-    return reduceGlobalProblem(std::move(global));
+                         .momentum = readFclibVector(file_, vector("f")),
+                         .offset = readConstants("w", "b")};
+    if (hasEqualities_) {
+      requireFclibShape(file_, group_ + "/G", velocities, equalities_);
+      for (const auto& [row, column, value] : readFclibMatrix(file_, group_ + "/G"))
+        global.jacobian.push_back({row, unknowns_.count + column, value});
+    }
+    return reduceGlobalProblem(readLaws(), std::move(global));
   }
 
-  [[nodiscard]] std::vector<double> readFriction() const {
-    const std::string name = group_ + "/vectors/mu";
-    std::vector<double> friction = readFclibVector(file_, name);
+  [[nodiscard]] FclibLaws readLaws() const {
+    return {layout_, readFriction("mu"),
+            layout_.rolling ? readFriction("mu_r") : std::vector<double>()};
+  }
+
+  [[nodiscard]] std::vector<double> readFriction(const char* name) const {
+    requireFclibLength(file_, vector(name), contacts_);
+    std::vector<double> friction = readFclibVector(file_, vector(name));
     for (std::size_t k = 0; k < friction.size(); ++k) {
       if (friction[k] >= 0) continue;
-      throw InputError(
-          fmt::format("{}[{}] is {}, but friction cannot be negative", name, k, friction[k]));
+      throw InputError(fmt::format("{}[{}] is {}, but friction cannot be negative", vector(name), k,
+                                   friction[k]));
     }
     return friction;
   }
 
- private:
+  [[nodiscard]] std::vector<double> readConstants(const char* ofContacts,
+                                                  const char* ofEqualities) const {
+    std::vector<double> values = readFclibVector(file_, vector(ofContacts));
+    if (hasEqualities_)
+      std::ranges::copy(readFclibVector(file_, vector(ofEqualities)), std::back_inserter(values));
+    return values;
+  }
+
+  [[nodiscard]] std::string vector(const char* name) const { return group_ + "/vectors/" + name; }
+
   [[nodiscard]] ImpliedSize lengthOf(const std::string& name) const {
-    constexpr std::size_t most = INT_MAX / 3;
+    // A contact and an equality take up to nine rows together.
+    constexpr std::size_t most = INT_MAX / 9;
     const std::size_t count = file_.length(name);
     if (count > most)
       throw InputError(fmt::format("{} has {} values, but the limit is {}", name, count, most));
     return {static_cast<int>(count), "the length of " + name};
   }
 
-  [[nodiscard]] int inSpace(int index) const {
-    return 3 * (index / dimensions_) + index % dimensions_;
-  }
-
-  [[nodiscard]] std::vector<Vec3d> readForEachContact(const std::string& name) const {
-    const std::vector<double> values = readFclibVector(file_, name);
-    std::vector<Vec3d> vectors(values.size() / dimensions_);
-    for (int k = 0; k < unknowns_.count; ++k)
-      alongAxis(vectors[k / dimensions_], k % dimensions_) = values[k];
-    return vectors;
-  }
-
   const Hdf5Reader& file_;
   std::string group_;
-  int dimensions_;
+  bool global_;
+  bool hasEqualities_;
+  FclibLayout layout_;
+  ImpliedSize contacts_;
   ImpliedSize unknowns_;
+  ImpliedSize equalities_{};
 };
-
-// Nothing drives the added tangent, so its percussion is zero. Copying the first tangent's diagonal
-// entry keeps the block invertible and the solver's step size unchanged.
-void addSecondTangents(BlockProblem& problem) {
-  for (int row = 0; row < problem.count(); ++row) {
-    for (int k = problem.rowStart[row]; k < problem.rowStart[row + 1]; ++k)
-      if (problem.columns[k] == row) problem.blocks[k].z.z = problem.blocks[k].y.y;
-  }
-}
 
 bool hasOverflowed(const BlockProblem& problem) {
   const auto finiteBlock = [](const Mat3<double>& block) {
@@ -148,17 +161,12 @@ FclibFile readFclibContent(const Hdf5Reader& file) {
   const std::string group = findFclibGroup(file);
   if (group.empty())
     throw InputError("it is HDF5 but not FCLIB: it has neither /fclib_local nor /fclib_global");
-  refuseOtherLaws(file, group);
 
-  const FclibProblemReader reader(file, group);
-  FclibFile result{.global = group == "/fclib_global",
-                   .title = asPrintableLine(file.text(group + "/info/title"))};
-  result.problem = result.global ? reader.readGlobal() : reader.readLocal();
-  result.problem.friction = reader.readFriction();
+  FclibFile result = FclibProblemReader(file, group).read();
+  result.title = asPrintableLine(file.text(group + "/info/title"));
   if (hasOverflowed(result.problem))
     throw InputError(fmt::format("{} gives a G or c too large for double precision", group));
-  if (reader.isPlanar()) {
-    addSecondTangents(result.problem);
+  if (result.layout.dimensions == 2) {
     result.warnings.emplace_back(
         "the problem is two-dimensional, so each contact gets a second tangent, which stays idle");
   }

@@ -105,12 +105,13 @@ TEST_F(GlFclib, AFileThatIsCutShortOpensNoWindow) {
   EXPECT_THAT(outcome.err, HasSubstr("cut short"));
 }
 
-TEST_F(Fclib, RefusesOtherLaws) {
-  expectFclibRefusal({{"/fclib_global_rolling/spacedim", {5}}}, "rolling friction");
+TEST_F(Fclib, RefusesLawsThatAreIncomplete) {
+  expectFclibRefusal({{"/fclib_global_rolling/spacedim", {2}}}, "3 or 5 with rolling friction");
   EXPECT_TRUE(looksLikeFclib("in.hdf5"));
-  expectFclibRefusal(replacing(localSample(), "/fclib_local/V/n", {1}), "/V adds equality");
-  expectFclibRefusal(replacing(globalSample(), "/fclib_global/G/n", {1}), "/G adds equality");
-  expectFclibRefusal(replacing(globalSample(), "/fclib_global/vectors/b", {0}), "/b adds equality");
+  expectFclibRefusal(replacing(localSample(), "/fclib_local/V/n", {1}), "/s is missing");
+  expectFclibRefusal(replacing(globalSample(), "/fclib_global/G/n", {1}), "/b is missing");
+  expectFclibRefusal(replacing(globalSample(), "/fclib_global/vectors/b", {0}), "/G/m is missing");
+  expectFclibRefusal(replacing(localSample(), "/fclib_local/vectors/mu_r", {1}), "/mu_r has 1 v");
   expectFclibRefusal(replacing(localSample(), "/fclib_local/spacedim", {4}), "/spacedim is 4");
 }
 

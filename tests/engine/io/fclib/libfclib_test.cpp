@@ -98,10 +98,6 @@ TEST_F(Fclib, RealProblemsSurviveARoundTrip) {
     if (path.extension() != ".hdf5") continue;
     SCOPED_TRACE(path);
     EXPECT_TRUE(looksLikeFclib(path));
-    if (path.filename().string().starts_with("Chute")) {
-      EXPECT_THAT(fclibRefusal(path), HasSubstr("rolling friction"));
-      continue;
-    }
     const FclibFile file = readFclib(path);
     EXPECT_GT(file.problem.count(), 0);
     expectOrderedBlocks(file.problem);
