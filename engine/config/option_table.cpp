@@ -181,8 +181,9 @@ constexpr auto options = std::to_array<Option>({
    "Change an option after that many steps, or give event=turn; repeatable"},
 
   // Outputs.
-  {"out", "FILE", LOCKSTEP_FIELD(out), file(".csv,.tipsy,.hdf5,.h5"), launch, output,
-   "Write the bodies at the end, as .csv, .tipsy or .hdf5, which is also a checkpoint"},
+  {"out", "FILE", LOCKSTEP_FIELD(out), file(".csv,.tipsy,.hdf5,.h5,.vtkhdf,.vtu,.dump"),
+   launch, output,
+   "Write the bodies at the end: .csv, .tipsy, .hdf5 (a checkpoint), .vtkhdf, .vtu or .dump"},
   {"every", "N", LOCKSTEP_FIELD(every), whole(1), launch, none,
    "Also write the bodies every N steps, in numbered files beside --out"},
   {"overwrite", "", LOCKSTEP_FIELD(overwrite), onOff, launch, none,

@@ -76,6 +76,7 @@ constexpr auto signatures = std::to_array<Signature>({
     {"\\begin{tabular}", anywhere, "a LaTeX table"},
     {"\\begin{deluxetable}", anywhere, "a LaTeX table"},
     {"# vtk DataFile", 0, "a VTK file"},
+    {"<VTKFile", anywhere, "a VTK file"},
     {"\nend_header", anywhere, "a PLY mesh under another name", "end its name in .ply"},
     {"facet normal ", anywhere, "an STL mesh under another name", "end its name in .stl"},
     {"ISO-10303-21;", 0, "a STEP file", "export it as STL"},

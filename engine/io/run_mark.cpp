@@ -1,5 +1,7 @@
 #include "engine/io/run_mark.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <bit>
 #include <fstream>
@@ -62,6 +64,27 @@ RunMark readTableMark(const fs::path& path) {
   return mark;
 }
 
+RunMark markInText(std::string_view text) {
+  RunMark mark;
+  for (const auto& [name, value] : runMarkFields) {
+    const std::string key = fmt::format(" {}=", name);
+    const std::size_t place = text.find(key, text.find("Lockstep "));
+    if (place == std::string_view::npos) continue;
+    const std::string rest(text.substr(place + key.size()));
+    mark.*value = markValueOf(std::strtod(rest.c_str(), nullptr));
+  }
+  return mark;
+}
+
+// From the start of a .vtu or a .dump file.
+std::optional<RunMark> readCommentedMark(const fs::path& path) {
+  std::array<char, 256> bytes{};
+  std::ifstream(path, std::ios::binary).read(bytes.data(), bytes.size() - 1);
+  const std::string_view start(bytes.data());
+  if (!start.starts_with("<?xml") && !start.starts_with("ITEM: ")) return std::nullopt;
+  return markInText(start);
+}
+
 bool isOwnTable(const fs::path& path) {
   std::ifstream table(path, std::ios::binary);
   const std::vector<std::string> header = nextPlainFields(table);
@@ -112,9 +135,20 @@ std::int64_t digestOf(const World& world) {
   return digester.digest();
 }
 
+std::string textOf(const RunMark& mark) {
+  std::string text = "Lockstep";
+  for (const auto& [name, value] : runMarkFields)
+    if (mark.*value != 0) text += fmt::format(" {}={}", name, mark.*value);
+  return text;
+}
+
 RunMark readRunMark(const fs::path& path) {
   return ifReadable(path, [&] {
-    if (looksLikeHdf5(path)) return readCheckpointMark(Hdf5Reader(path));
+    if (looksLikeHdf5(path)) {
+      const Hdf5Reader file(path);
+      return isCheckpoint(file) ? readCheckpointMark(file) : markInText(file.text(runMarkDataset));
+    }
+    if (const std::optional<RunMark> mark = readCommentedMark(path)) return *mark;
     const std::optional<TipsyInfo> info = readTipsyInfo(path);
     return info ? info->mark : readTableMark(path);
   });

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "engine/io/file/files.hpp"
 #include "engine/io/input_file.hpp"
 #include "sim/core/errors.hpp"
 
@@ -68,6 +69,8 @@ void gatherSeries(const fs::path& folder, std::map<std::string, FoundSeries>& by
     if (entry.is_directory(ignored)) {
       if (path.filename().string().starts_with(gadgetFolderPrefix)) gatherSeries(path, byPattern);
     } else if (const auto name = splitNumberedName(path); name && !name->isLaterPiece) {
+      // Lockstep writes these, but does not read them.
+      if (extensionOf(path) == ".vtu" || extensionOf(path) == ".vtkhdf") continue;
       FoundSeries& series = byPattern[name->pattern];
       series.members.emplace(name->number, path);
       series.looksCounted = series.looksCounted || name->looksCounted;

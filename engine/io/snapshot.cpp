@@ -32,6 +32,9 @@ std::vector<std::string> writeSnapshot(const std::filesystem::path& path,
   if (isForGadget4(path)) return writeGadget4Run(path, snapshot);
   const std::string extension = extensionOf(path);
   if (extension == ".hdf5" || extension == ".h5") return writeGadgetHdf5(path, snapshot);
+  if (extension == ".vtkhdf") return writeVtkHdf(path, snapshot);
+  if (extension == ".vtu") return writeVtu(path, snapshot);
+  if (extension == ".dump") return writeDump(path, snapshot);
   return extension == ".tipsy" ? writeTipsy(path, snapshot) : writeBodiesCsv(path, snapshot);
 }
 
@@ -42,6 +45,7 @@ std::vector<std::filesystem::path> filesOfSnapshot(const std::filesystem::path& 
     files.insert(files.begin(), path);
     return files;
   }
+  if (extensionOf(path) == ".dump") return filesOfDump(path);
   if (extensionOf(path) != ".tipsy") return {path};
   std::vector files{path, tipsyArrayPath(path, "iord"), tipsyInfoPath(path)};
   for (const GasField& field : unmodelled.gasFields) {

@@ -19,7 +19,7 @@ struct Snapshot {
   bool marksTables = false;
 };
 
-// Writes CSV, Tipsy or Gadget HDF5, depending on the extension. HDF5 is also a checkpoint. Any
+// Writes the format that the extension names. Gadget's HDF5 is also a checkpoint. Any
 // thread may call it, and a failure leaves an existing file intact. Returns warnings about what the
 // format could not hold.
 std::vector<std::string> writeSnapshot(const std::filesystem::path& path, const Snapshot& snapshot);

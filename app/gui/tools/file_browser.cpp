@@ -11,11 +11,14 @@ namespace lockstep::gui {
 namespace {
 
 // In the order of the dialog's buttons.
-constexpr std::array<std::string_view, 4> endingsToSave{".toml", ".hdf5", ".csv", ".tipsy"};
+constexpr std::array<std::string_view, 6> endingsToSave{".toml",  ".hdf5",   ".csv",
+                                                        ".tipsy", ".vtkhdf", ".dump"};
 
 std::optional<std::size_t> kindOfName(const std::filesystem::path& name) {
-  const std::string ending = extensionOf(name);
-  const auto* const known = std::ranges::find(endingsToSave, ending == ".h5" ? ".hdf5" : ending);
+  std::string ending = extensionOf(name);
+  if (ending == ".h5") ending = ".hdf5";
+  if (ending == ".vtu") ending = ".vtkhdf";
+  const auto* const known = std::ranges::find(endingsToSave, ending);
   if (known == endingsToSave.end()) return std::nullopt;
   return known - endingsToSave.begin();
 }

@@ -8,13 +8,15 @@
 namespace lockstep::gui {
 namespace {
 
-constexpr std::array<Variant, 4> kindsToSave{{
+constexpr std::array<Variant, 6> kindsToSave{{
     {"Scene", "The set-up: its options, colours and camera. It opens at the start of the run."},
     {"Checkpoint",
      "The current state, from which the run continues bit for bit. It is also a Gadget HDF5 "
      "snapshot."},
     {"CSV", "One row per body as it is now, with enough digits to read back exactly."},
     {"Tipsy", "The bodies as they are now, for PKDGRAV, ChaNGa and pynbody."},
+    {"ParaView", "The bodies as they are now, with their shapes, the walls and the force chains."},
+    {"OVITO", "A LAMMPS dump of the bodies, with files of force chains and walls beside it."},
 }};
 
 std::string bytesText(std::uintmax_t bytes) {

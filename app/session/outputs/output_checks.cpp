@@ -11,6 +11,7 @@
 #include "engine/io/gadget/gadget4_run.hpp"
 #include "engine/io/series.hpp"
 #include "engine/io/snapshot.hpp"
+#include "engine/io/visual/surfaces.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -157,7 +158,7 @@ void requireWritableOutputs(const RunSpec& scene) {
   const Options& options = scene.options;
   if (options.every > 0 && options.out.empty())
     throw InputError("--every needs --out, which names the series: --out run.hdf5 --every 100");
-  if (!scene.world.isRigid() &&
+  if (!isOfSolids(scene.world) &&
       !(options.contacts.empty() && options.wallLoads.empty() && options.fclib.empty()))
     throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
   if (!options.measures.empty() && scene.world.gauges.empty())

@@ -117,12 +117,16 @@ class Hdf5Writer {
                     std::span<const double> values, Hdf5Number stored);
   void addAttribute(const std::string& group, const std::string& name, double value,
                     Hdf5Number stored = Hdf5Number::float64);
+  // As ASCII of a fixed length, with no terminator.
+  void addTextAttribute(const std::string& group, const std::string& name, std::string_view text);
 
   // The data is deferred: `save` calls `fill` for one block of whole rows at a time, in order.
   void addRows(const Hdf5Rows& rows, Hdf5Number stored,
                std::function<void(std::span<double>)> fill);
   void addIntegers(const Hdf5Rows& rows, Hdf5Number stored,
                    std::function<void(std::span<std::uint64_t>)> fill);
+  void addSignedIntegers(const Hdf5Rows& rows, Hdf5Number stored,
+                         std::function<void(std::span<std::int64_t>)> fill);
 
   // Call only once. A failure leaves any existing file intact.
   void save(const std::filesystem::path& path) const;
@@ -132,8 +136,8 @@ class Hdf5Writer {
  private:
   Hdf5Handle createDataset(const std::string& name, hid_t type, const Hdf5Handle& space);
   void addDataset(const std::string& name, hid_t type, const Hdf5Handle& space, const void* data);
-  void attach(const std::string& group, const std::string& name, Hdf5Number stored,
-              const Hdf5Handle& space, const double* values);
+  void attach(const std::string& group, const std::string& name, hid_t stored,
+              const Hdf5Handle& space, hid_t given, const void* values);
   template <class Value>
   void defer(const Hdf5Rows& rows, Hdf5Number stored, Hdf5Number given,
              std::function<void(std::span<Value>)> fill);

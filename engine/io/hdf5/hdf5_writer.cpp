@@ -101,22 +101,33 @@ void Hdf5Writer::addTexts(const std::string& name, std::span<const std::string> 
 void Hdf5Writer::addAttribute(const std::string& group, const std::string& name,
                               std::span<const double> values, Hdf5Number stored) {
   const auto turn = lockHdf5();
-  attach(group, name, stored, listSpace(values.size()), values.data());
+  attach(group, name, nativeType(stored), listSpace(values.size()), H5T_NATIVE_DOUBLE,
+         values.data());
 }
 
 void Hdf5Writer::addAttribute(const std::string& group, const std::string& name, double value,
                               Hdf5Number stored) {
   const auto turn = lockHdf5();
-  attach(group, name, stored, Hdf5Handle(H5Screate(H5S_SCALAR)), &value);
+  attach(group, name, nativeType(stored), Hdf5Handle(H5Screate(H5S_SCALAR)), H5T_NATIVE_DOUBLE,
+         &value);
 }
 
-void Hdf5Writer::attach(const std::string& group, const std::string& name, Hdf5Number stored,
-                        const Hdf5Handle& space, const double* values) {
+void Hdf5Writer::addTextAttribute(const std::string& group, const std::string& name,
+                                  std::string_view text) {
+  const auto turn = lockHdf5();
+  const Hdf5Handle type(H5Tcopy(H5T_C_S1));
+  H5Tset_size(*type, text.size());
+  H5Tset_strpad(*type, H5T_STR_NULLPAD);
+  attach(group, name, *type, Hdf5Handle(H5Screate(H5S_SCALAR)), *type, text.data());
+}
+
+void Hdf5Writer::attach(const std::string& group, const std::string& name, hid_t stored,
+                        const Hdf5Handle& space, hid_t given, const void* values) {
   createGroups(file_, group);
   const Hdf5Handle owner(builtOrThrown(H5Gopen2(*file_, group.c_str(), H5P_DEFAULT)));
-  const Hdf5Handle attribute(builtOrThrown(
-      H5Acreate2(*owner, name.c_str(), nativeType(stored), *space, H5P_DEFAULT, H5P_DEFAULT)));
-  builtOrThrown(H5Awrite(*attribute, H5T_NATIVE_DOUBLE, values));
+  const Hdf5Handle attribute(
+      builtOrThrown(H5Acreate2(*owner, name.c_str(), stored, *space, H5P_DEFAULT, H5P_DEFAULT)));
+  builtOrThrown(H5Awrite(*attribute, given, values));
 }
 
 Hdf5Handle Hdf5Writer::createDataset(const std::string& name, hid_t type, const Hdf5Handle& space) {
@@ -164,6 +175,11 @@ void Hdf5Writer::addRows(const Hdf5Rows& rows, Hdf5Number stored,
 void Hdf5Writer::addIntegers(const Hdf5Rows& rows, Hdf5Number stored,
                              std::function<void(std::span<std::uint64_t>)> fill) {
   defer(rows, stored, Hdf5Number::uint64, std::move(fill));
+}
+
+void Hdf5Writer::addSignedIntegers(const Hdf5Rows& rows, Hdf5Number stored,
+                                   std::function<void(std::span<std::int64_t>)> fill) {
+  defer(rows, stored, Hdf5Number::int64, std::move(fill));
 }
 
 std::string Hdf5Writer::image() const {

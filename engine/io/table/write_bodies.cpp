@@ -10,6 +10,7 @@
 #include "engine/io/file/text.hpp"
 #include "engine/io/snapshot_formats.hpp"
 #include "engine/io/table/run.hpp"
+#include "engine/io/visual/surfaces.hpp"
 #include "sim/core/body_id.hpp"
 
 namespace lockstep {
@@ -66,10 +67,9 @@ bool isOwnCsvHeader(const std::vector<std::string>& names) {
 
 std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
                                         const Snapshot& snapshot) {
-  constexpr std::array<std::string_view, 3> kinds{"sphere", "capsule", "box"};
   const World& world = snapshot.world;
   const bool withAccelerations = snapshot.settings.kernel != notUsed;
-  const bool withSoftenings = withAccelerations || !world.isRigid();
+  const bool withSoftenings = withAccelerations || !isOfSolids(world);
   const bool withExtents = std::ranges::any_of(world.rigidBodies, [](const RigidBody& rigidBody) {
     return rigidBody.shape.kind() != ShapeKind::sphere;
   });
@@ -100,7 +100,7 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
   };
   replaceFile(path, [&](std::ostream& out) {
     out << "id,mass,x,y,z,vx,vy,vz" << (withAccelerations ? ",ax,ay,az" : "")
-        << (world.isRigid() ? ",wx,wy,wz,qw,qx,qy,qz,shape,radius" : "")
+        << (isOfSolids(world) ? ",wx,wy,wz,qw,qx,qy,qz,shape,radius" : "")
         << (withExtents ? ",hx,hy,hz" : "") << (withTypes ? ",type" : "")
         << (withSoftenings ? ",softening" : "") << ends.first;
     for (const GasField* field : gasFields) out << ',' << field->name;
@@ -120,10 +120,11 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
         putVector(rigidBody.angularVelocity);
         put(rigidBody.orientation.w);
         putVector(rigidBody.orientation.xyz());
-        put(rigidBody.shape.isPoint() ? "point"
-                                      : kinds.at(static_cast<std::size_t>(rigidBody.shape.kind())),
-            rigidBody.shape.radius);
-        if (withExtents) putVector(rigidBody.shape.halfExtents);
+        // A row has no room for a compound's parts, and gives the ball around them.
+        const Shape<double>& shape = rigidBody.shape;
+        put(shapeNames.at(shapeNumberOf(shape, world.compounds)),
+            shape.isCompound() ? shape.outer : shape.radius);
+        if (withExtents) putVector(shape.isCompound() ? Vec3d{} : shape.halfExtents);
       }
       if (withTypes) put(typeOf(body));
       const double softening = softeningToSave(body, snapshot);

@@ -7,6 +7,7 @@
 #include "engine/io/file/files.hpp"
 #include "engine/io/file/text.hpp"
 #include "sim/core/body_id.hpp"
+#include "sim/core/scene_data.hpp"
 #include "sim/core/wall_loads.hpp"
 
 namespace lockstep {
@@ -18,8 +19,10 @@ std::string threeColumns(Vec3d v) { return fmt::format(",{},{},{}", v.x, v.y, v.
 
 void writeContactsCsv(const std::filesystem::path& path, const World& world) {
   constexpr std::array states{"open", "sticking", "sliding"};
+  const bool withTorques = sceneDataOf(world).resistsTurning();
   replaceFile(path, [&](std::ostream& out) {
-    out << "body,partner,wall,x,y,z,nx,ny,nz,fx,fy,fz,normal_force,tangential_force,gap,state\n";
+    out << "body,partner,wall,x,y,z,nx,ny,nz,fx,fy,fz,normal_force,tangential_force,gap,state"
+        << (withTorques ? ",tx,ty,tz,rolling_torque,spinning_torque\n" : "\n");
     for (const CachedContact& contact : contactsWithRopes(world)) {
       const Body& body = world.bodies[contact.body];
       const int wall = contact.partner - world.count();
@@ -29,9 +32,16 @@ void writeContactsCsv(const std::filesystem::path& path, const World& world) {
                        : fmt::format("{},,{}", formatId(body.id), wall))
           << threeColumns(body.position + contact.leverArm) << threeColumns(contact.normal)
           << threeColumns(contact.force)
-          << fmt::format(",{},{},{},{}\n", normalForce,
+          << fmt::format(",{},{},{},{}", normalForce,
                          length(contact.force - normalForce * contact.normal), contact.gap,
                          states.at(static_cast<std::size_t>(contact.state)));
+      if (withTorques) {
+        const double spinning = dot(contact.torque, contact.normal);
+        out << threeColumns(contact.torque)
+            << fmt::format(",{},{}", length(contact.torque - spinning * contact.normal),
+                           std::abs(spinning));
+      }
+      out << '\n';
     }
   });
 }
