@@ -35,7 +35,7 @@ set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "N-body gravity and frictional contact, on
 set(CPACK_PACKAGE_DESCRIPTION [[
 Lockstep simulates gravitating bodies, and rigid bodies in frictional contact.
 It compares force kernels, synchronization strategies and contact solvers for
-speed and accuracy, and reads Gadget, Tipsy and FCLIB files.]])
+speed and accuracy, and reads Gadget, Tipsy, LAMMPS, FCLIB and mesh files.]])
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
