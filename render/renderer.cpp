@@ -20,9 +20,24 @@ std::size_t bodyBytes(const Scenery& scenery) {
 
 Renderer::Renderer(const Scenery& scenery)
     : count_(static_cast<int>(scenery.colors.size())),
-      bodies_(makeBuffer(bodyBytes(scenery))),
+      bodyRoom_(bodyBytes(scenery)),
+      bodies_(makeBuffer(bodyRoom_)),
       colors_(makeBuffer(scenery.colors)),
       pass_(makePass(scenery)) {
+  checkOpenGl("making room for the bodies");
+}
+
+bool Renderer::hasRoomFor(const Scenery& scenery) const { return bodyBytes(scenery) <= bodyRoom_; }
+
+void Renderer::setSolids(const Scenery& scenery) {
+  if (!hasRoomFor(scenery)) {
+    // With some to spare, since CUDA takes long to open a new buffer.
+    bodyRoom_ = bodyBytes(scenery) + bodyBytes(scenery) / 4 + (1 << 16);
+    bodies_ = makeBuffer(bodyRoom_);
+  }
+  count_ = static_cast<int>(scenery.colors.size());
+  colors_ = makeBuffer(scenery.colors);
+  std::get<SolidPass>(pass_).setBodies(scenery);
   checkOpenGl("making room for the bodies");
 }
 
@@ -69,9 +84,9 @@ std::vector<float> Renderer::logarithms(std::span<const int> bodies) {
 
 void Renderer::tint(const std::optional<ColorScale>& scale) {
   if (!scale) return tint_.reset();
-  if (!tint_) tint_.emplace(count_, solid());
+  if (!tint_) tint_.emplace(solid());
   bindBodies(colors_.id());
-  tint_->apply(*scale);
+  tint_->apply(*scale, count_);
 }
 
 void Renderer::bindBodies(GLuint colors) const {

@@ -22,6 +22,13 @@ class Renderer {
  public:
   explicit Renderer(const Scenery& scenery);
 
+  // For solids that come and go, and far quicker than a new renderer: takes the scenery's colours,
+  // shapes, ropes, links and outlines. The rest must be as before. The bodies, their tint and the
+  // walls' poses must be given again before the next drawing.
+  void setSolids(const Scenery& scenery);
+  // If not, setSolids replaces the body buffer.
+  [[nodiscard]] bool hasRoomFor(const Scenery& scenery) const;
+
   [[nodiscard]] GLuint bodyBuffer() const { return bodies_.id(); }
   void upload(std::span<const std::byte> bodies);
   // These read back from OpenGL, and so block. A star's radius is 0, and only solids have
@@ -48,6 +55,7 @@ class Renderer {
   void bindBodies(GLuint colors) const;
 
   int count_;
+  std::size_t bodyRoom_;  // in bytes
   Buffer bodies_;
   Buffer colors_;
   std::variant<StarPass, SolidPass> pass_;

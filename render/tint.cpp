@@ -20,12 +20,11 @@ Buffer makePalette(ColorMap map) {
 
 }  // namespace
 
-Tint::Tint(int count, bool solid) : count_(count), colors_(makeBuffer(sizeof(GLuint) * count)) {
-  program_.set("count", count);
-  program_.set("solid", static_cast<int>(solid));
-}
+Tint::Tint(bool solid) : colors_(makeBuffer(0)) { program_.set("solid", static_cast<int>(solid)); }
 
-void Tint::apply(const ColorScale& scale) {
+void Tint::apply(const ColorScale& scale, int count) {
+  if (std::exchange(count_, count) != count) colors_ = makeBuffer(sizeof(GLuint) * count);
+  program_.set("count", count);
   if (std::exchange(map_, scale.map) != scale.map) palette_ = makePalette(scale.map);
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, palette_.id());
   glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 3, colors_.id());

@@ -11,14 +11,14 @@ namespace lockstep::render {
 // drawing passes need not know about colour maps.
 class Tint {
  public:
-  Tint(int count, bool solid);
+  explicit Tint(bool solid);
 
   // The body buffer and the bodies' own colours must be bound as for drawing.
-  void apply(const ColorScale& scale);
+  void apply(const ColorScale& scale, int count);
   [[nodiscard]] GLuint colors() const { return colors_.id(); }
 
  private:
-  int count_;
+  int count_ = 0;
   Program program_{"tint.comp"};
   Buffer colors_;
   std::optional<ColorMap> map_;

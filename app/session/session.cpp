@@ -51,6 +51,7 @@ Session::Session(Platforms& platforms, Simulation& borrowed, Layer user, Autosav
 void Session::begin(Simulation& simulation) {
   takeUp(simulation);
   pauseToShow();
+  takeReadings();
   refreshChoices();
   refreshStatus();
 }
@@ -141,6 +142,9 @@ void Session::work(const std::vector<Command>& commands, std::int64_t frame, boo
     });
   }
   if (!succeeds([&] { advance(frame, finished); })) paused_ = true;
+  const bool readingsAreDue =
+      !commands.empty() || (turn_.advanced && (paused_ || hostClockMs() >= nextReadingsAtMs_));
+  if (readingsAreDue && !left_ && !succeeds([&] { takeReadings(); })) paused_ = true;
   for (std::string& note : readout_->takeNotes()) turn_.notices.push_back({std::move(note)});
 
   // Whether a dense solver fits depends on the contacts, which drift.

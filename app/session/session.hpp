@@ -102,6 +102,7 @@ class Session {
   void keepRun();
   void keepForRestart(const Assignment& change, const Options& before);
   void advance(std::int64_t frame, bool finished);
+  void takeReadings();
   void refreshChoices();
   void listMissing(Axis axis, std::vector<Choice>& choices);
 
@@ -120,6 +121,8 @@ class Session {
   SeriesPlayer series_;
   Experiments experiments_;
   SceneTraits traits_;
+  SceneReadings readings_;
+  double nextReadingsAtMs_ = 0;
   bool paused_ = false;
   int singleSteps_ = 0;
   bool restarted_ = false;

@@ -12,6 +12,27 @@ void keepRecent(std::vector<double>& samples, double sample) {
 
 }  // namespace
 
+void Session::takeReadings() {
+  constexpr std::size_t mostRows = 400;
+  constexpr double leastPauseMs = 100;
+  constexpr double pausePerCost = 50;
+  const SceneData& scene = readout_->backend().scene();
+  // A rope acts as a contact does, and its error is not worth waiting for the GPU.
+  const auto isRope = [](const JointDefinition& joint) { return joint.wall >= 0; };
+  const bool judgesJoints =
+      readout_->plan().settings.instruments && !std::ranges::all_of(scene.joints, isRope);
+  if (judgesJoints || !scene.gauges.empty()) readout_->finish();
+  Stopwatch stopwatch;
+  SceneReadings readings;
+  if (!scene.gauges.empty())
+    readings.measures = std::make_shared<const Measures>(readout_->measures(mostRows));
+  for (const GaugeDefinition& gauge : scene.gauges)
+    readings.averaging.push_back(readout_->time() > gauge.start);
+  if (judgesJoints) readings.jointError = largestJointError(readout_->currentWorld());
+  readings_ = std::move(readings);
+  nextReadingsAtMs_ = hostClockMs() + std::max(leastPauseMs, pausePerCost * stopwatch.lap());
+}
+
 void Session::refreshChoices() {
   kernelFacts_ = readout_->backend().kernelFacts();
   kernelSymbol_ = readout_->backend().kernelSymbol();
@@ -77,7 +98,8 @@ void Session::refreshStatus() {
              platforms_.userKernels(),
              kernelSymbol_,
              simulation.options().backend != "cpu" &&
-                 platforms_.cuda(simulation.options().device).unavailableReason().empty()};
+                 platforms_.cuda(simulation.options().device).unavailableReason().empty(),
+             readings_};
   if (problem_) status_.options.settings.limits = status_.plan.settings.limits = problem_->limits();
   for (const Command& command : queue_) foresee(command);
 }

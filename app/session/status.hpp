@@ -28,6 +28,13 @@ struct SceneTraits {
   bool cuedMotion = false;
 };
 
+// What takes too long to read in every frame.
+struct SceneReadings {
+  std::shared_ptr<const Measures> measures;  // null if the scene has none
+  std::vector<bool> averaging;               // for each [[measure]], whether its start has come
+  std::optional<double> jointError;          // see largestJointError
+};
+
 // An FCLIB file, which stands in the scene's place until that goes on.
 struct OpenProblem {
   std::string file;
@@ -73,6 +80,7 @@ struct Status {
   std::vector<const UserKernel*> userKernels;
   std::string kernelSymbol;  // see BackendReadout
   bool gpuUsable = false;    // there is one, and the options do not rule it out
+  SceneReadings readings;
 
   [[nodiscard]] bool measuring() const {
     return comparison.running || sweep.running || solvers.running;

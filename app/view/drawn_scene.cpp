@@ -20,8 +20,17 @@ DrawnScene::DrawnScene(const World& world, const ViewSettings& firstView)
       mapping(frameWorld(world)),
       reach(reachOf(world, mapping)),
       metadata(world),
-      scenery(sceneryOf(world, mapping)),
+      scenery(sceneryFor(world)),
       renderer(scenery) {}
+
+render::Scenery DrawnScene::sceneryFor(const World& world) {
+  if (!showsSolids(world)) {
+    solids.reset();
+    return starScenery(world);
+  }
+  if (!solids) solids.emplace(world, mapping);
+  return solids->sceneryOf(world, mapping);
+}
 
 glm::vec4 DrawnScene::cut(const render::Camera& camera) const {
   if (viewSettings.cut == CutSide::off) return render::Style{}.cut;
@@ -38,7 +47,7 @@ std::vector<glm::vec4> DrawnScene::ballsOf(std::span<const int> bodies) {
   std::vector<glm::vec4> balls = renderer.placesAndRadii(bodies);
   if (scenery.shapes.empty()) return balls;
   for (std::size_t i = 0; i < balls.size(); ++i)
-    balls[i].w += glm::length(scenery.shapes[bodies[i]].halfExtents);
+    balls[i].w = scenery.shapes[bodies[i]].outerRadius();
   return balls;
 }
 

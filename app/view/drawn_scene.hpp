@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/view/body_metadata.hpp"
+#include "app/view/solids/solid_appearance.hpp"
 #include "engine/config/view_settings.hpp"
 #include "render/renderer.hpp"
 
@@ -9,6 +10,9 @@ namespace lockstep {
 // The drawing thread's copy of a world, with its view settings.
 struct DrawnScene {
   DrawnScene(const World& world, const ViewSettings& firstView);
+
+  // Of a world that this scene has become. It sets `solids` to match.
+  render::Scenery sceneryFor(const World& world);
 
   [[nodiscard]] bool hidesDarkMatter() const {
     return !viewSettings.darkMatter && metadata.mixesDarkMatter();
@@ -25,6 +29,7 @@ struct DrawnScene {
   DisplayMapping mapping;
   glm::vec3 reach;  // the bodies' initial half-extents around the origin
   BodyMetadata metadata;
+  std::optional<SolidAppearance> solids;  // none for stars
   render::Scenery scenery;
   render::Renderer renderer;
 };

@@ -1,7 +1,8 @@
 #include "app/view/publisher.hpp"
 
-#include "app/view/color/appearance.hpp"
+#include "app/view/body_metadata.hpp"
 #include "app/view/render_choices.hpp"
+#include "app/view/solids/walls.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -11,7 +12,7 @@ ShownContacts showContacts(Readout& simulation, const DisplayMapping& mapping,
                            render::Renderer& renderer) {
   const Overlay overlay = simulation.options().overlay;
   std::vector<ContactMark> marks;
-  if (overlay != Overlay::bodies) {
+  if (overlay != Overlay::bodies && simulation.world().isRigid()) {
     simulation.finish();
     marks = simulation.backend().contactMarks(mapping);
   }
@@ -38,8 +39,8 @@ void showCells(Readout& simulation, const DisplayMapping& mapping, render::Rende
 
 std::optional<Span> Publisher::publish(Readout& simulation, const DisplayMapping& mapping,
                                        render::Renderer& renderer) {
-  contacts_ =
-      simulation.world().isRigid() ? showContacts(simulation, mapping, renderer) : ShownContacts{};
+  contacts_ = showsSolids(simulation.world()) ? showContacts(simulation, mapping, renderer)
+                                              : ShownContacts{};
   showCells(simulation, mapping, renderer);
   const Platform& platform = *simulation.plan().platform;
   const std::string& wanted = simulation.options().transfer;

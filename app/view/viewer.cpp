@@ -1,7 +1,6 @@
 #include "app/view/viewer.hpp"
 
 #include <fmt/core.h>
-#include <glm/gtc/packing.hpp>
 
 #include "app/view/camera/coordinates.hpp"
 #include "app/view/camera/framing.hpp"
@@ -15,7 +14,9 @@ namespace lockstep {
 
 Viewer::Viewer(const Readout& simulation)
     : scene_(simulation.world(), simulation.options().viewSettings),
-      scale_(simulation.options().scale) {
+      scale_(simulation.options().scale),
+      editsSeen_(simulation.editCount()),
+      endedSeen_(SolidAppearance::endedBy(simulation.world().motionTime, simulation.world())) {
   resetCamera();
   settleCamera();
 }
@@ -23,7 +24,7 @@ Viewer::Viewer(const Readout& simulation)
 std::optional<Span> Viewer::update(Readout& simulation) {
   const Options& options = simulation.options();
   followUnits(options.scale);
-  fitBodies(simulation.world());
+  followEdits(simulation);
   makeScheduledChanges(simulation);
   wantsUpdate_ = false;
   scene_.mapping.quantity = scene_.viewSettings.coloring;
@@ -39,8 +40,13 @@ std::optional<Span> Viewer::update(Readout& simulation) {
   const std::optional<glm::vec3> before = tracker_.followedPlace();
   tracker_.locate(scene_, rig_.camera());
   tracker_.updateInspection(simulation);
-  if (const std::optional<glm::vec3> now = tracker_.followedPlace(); now && before)
+  if (const std::optional<glm::vec3> now = tracker_.followedPlace(); now && before) {
     rig_.carry(*now - *before);
+    // Across a periodic side, a trail would run through the whole box.
+    if (!(simulation.world().periodic.periodsIn(inWorld(*now, scene_.mapping) -
+                                                inWorld(*before, scene_.mapping)) == Vec3d{}))
+      tracker_.forgetTrails();
+  }
   if (!moment_) {
     aimAtFollowed();
     settleCamera();
@@ -67,26 +73,40 @@ void Viewer::followUnits(const UnitSystem& scale) {
   colorMapper_ = ColorMapper(ColorMapper::Loaded::nothing);
 }
 
-// Adapts to a change in the body count: the user can throw balls in, and a restart removes them.
-void Viewer::fitBodies(const World& world) {
-  if (scene_.metadata.count() == world.count()) return;
-  if (!world.isRigid() || !scene_.scenery.solid) return moveTo(world);
-  render::Scenery scenery = scene_.scenery;
-  scenery.colors.resize(world.bodies.size(), glm::packUnorm4x8({0.93F, 0.93F, 0.96F, 1}));
-  if (!scenery.shapes.empty()) scenery.shapes = sceneryOf(world, scene_.mapping).shapes;
-  replaceScenery(std::move(scenery), world);
+// Inlets, outlets and thrown balls change the bodies, and a restart changes them back.
+void Viewer::followEdits(const Readout& simulation) {
+  const World& world = simulation.world();
+  const bool edited = std::exchange(editsSeen_, simulation.editCount()) != simulation.editCount();
+  const std::ptrdiff_t ended = SolidAppearance::endedBy(simulation.time(), world);
+  const bool changed = std::exchange(endedSeen_, ended) != ended || edited;
+  if (scene_.metadata.count() != world.count() || (changed && scene_.solids))
+    show(world, simulation.time());
 }
 
-// Solids keep the colours given by their starting positions. Stars are recoloured, because another
-// snapshot may list them in another order.
 void Viewer::moveTo(const World& world) {
-  const render::Scenery& shown = scene_.scenery;
-  render::Scenery scenery = sceneryOf(world, scene_.mapping);
   tracker_.forgetTrails();
-  if (scenery.solid != shown.solid || scenery.colors.size() != shown.colors.size() ||
-      scenery.wallPoses.size() != shown.wallPoses.size() || scenery.beacons != shown.beacons)
+  show(world, world.motionTime);
+}
+
+// Solids keep their colours. Stars are recoloured, because another snapshot may list them in
+// another order.
+void Viewer::show(const World& world, double time) {
+  render::Scenery& shown = scene_.scenery;
+  if (scene_.solids && showsSolids(world) && shown.wallPoses.size() == world.walls.size() &&
+      shown.compounds.size() == world.compounds.size()) {
+    scene_.solids->refit(shown, world, time, scene_.mapping);
+    if (!scene_.renderer.hasRoomFor(shown)) publisher_.releaseSharedBuffer();
+    scene_.renderer.setSolids(shown);
+    scene_.metadata = BodyMetadata(world);
+    return;
+  }
+  render::Scenery scenery = scene_.sceneryFor(world);
+  if (scene_.solids) scene_.solids->refit(scenery, world, time, scene_.mapping);
+  tracker_.forgetTrails();
+  if (scenery.solid || shown.solid || scenery.colors.size() != shown.colors.size() ||
+      scenery.beacons != shown.beacons)
     return replaceScenery(std::move(scenery), world);
-  if (!scenery.solid) scene_.scenery = std::move(scenery);
+  shown = std::move(scenery);
   scene_.metadata = BodyMetadata(world);
   colorMapper_ = ColorMapper(ColorMapper::Loaded::nothing);
 }

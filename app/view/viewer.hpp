@@ -82,13 +82,16 @@ class Viewer {
 
   void makeScheduledChanges(Readout& simulation);
   void followUnits(const UnitSystem& scale);
-  void fitBodies(const World& world);
+  void followEdits(const Readout& simulation);
+  void show(const World& world, double time);
   void replaceScenery(render::Scenery scenery, const World& world);
   void aimAtFollowed();
   void annotate(const render::Framebuffer& framebuffer, int leastTextHeight);
 
   DrawnScene scene_;
-  UnitSystem scale_;     // the units that the display mapping was made for
+  UnitSystem scale_;  // the units that the display mapping was made for
+  std::size_t editsSeen_;
+  std::ptrdiff_t endedSeen_;
   Publisher publisher_;  // declared after scene_, so that it releases the renderer's buffer first
   ColorMapper colorMapper_;
   Tracker tracker_;

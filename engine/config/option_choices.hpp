@@ -46,7 +46,7 @@ inline constexpr std::array<Variant, 2> softeningLaws{{
     {"spline", "The cubic spline of Gadget and PKDGRAV: exactly Newton's beyond 2.8 lengths."},
 }};
 
-inline constexpr std::array<Variant, 8> panels{{
+inline constexpr std::array<Variant, 9> panels{{
     {"frames", "Each frame's time by stage, and how right the run is."},
     {"timeline", "What the host, each CUDA stream and OpenGL did when."},
     {"table", "The times of every configuration that has been tried."},
@@ -55,6 +55,7 @@ inline constexpr std::array<Variant, 8> panels{{
     {"race", "Two copies of the run, parted by a data race, and its cures."},
     {"solver", "The contact solver's residual, and a comparison of all solvers."},
     {"physics", "Energy, momenta, the virial ratio and the Lagrangian radii, over time."},
+    {"measures", "What the scene's [[measure]] tables measure, over time."},
 }};
 inline constexpr std::array<Variant, 3> overlays{{
     {"bodies", "The bodies themselves."},

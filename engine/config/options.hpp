@@ -13,7 +13,7 @@
 namespace lockstep {
 
 // The tabs below the scene.
-enum class Panel { frames, timeline, table, compare, kernel, race, solver, physics };
+enum class Panel { frames, timeline, table, compare, kernel, race, solver, physics, measures };
 
 enum class GasTreatment { refuse, collisionless };
 

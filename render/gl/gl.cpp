@@ -91,7 +91,7 @@ VertexArray makeVertexArray() {
   return VertexArray(id);
 }
 
-Program::Program(std::initializer_list<std::string_view> files) : program_(glCreateProgram()) {
+Program::Program(std::span<const std::string_view> files) : program_(glCreateProgram()) {
   std::array<char, 4096> log{};
   GLint succeeded = 0;
   std::string preamble;
@@ -116,8 +116,8 @@ Program::Program(std::initializer_list<std::string_view> files) : program_(glCre
   glGetProgramiv(program_.id(), GL_LINK_STATUS, &succeeded);
   glGetProgramInfoLog(program_.id(), log.size(), nullptr, log.data());
   if (succeeded == 0)
-    throw std::runtime_error(fmt::format("cannot link {}: {}", *std::rbegin(files), log.data()));
-  if (stageOf(*std::rbegin(files)) == GL_COMPUTE_SHADER)
+    throw std::runtime_error(fmt::format("cannot link {}: {}", files.back(), log.data()));
+  if (stageOf(files.back()) == GL_COMPUTE_SHADER)
     glGetProgramiv(program_.id(), GL_COMPUTE_WORK_GROUP_SIZE, glm::value_ptr(groupSize_));
 }
 

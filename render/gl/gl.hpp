@@ -6,6 +6,7 @@
 #include <glm/glm.hpp>
 
 #include <initializer_list>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -78,7 +79,9 @@ class Program {
  public:
   // Names of files in shaders/, whose extensions give their stages. A .glsl file has no stage, and
   // is prepended to the next shader, like an include.
-  Program(std::initializer_list<std::string_view> files);
+  explicit Program(std::span<const std::string_view> files);
+  Program(std::initializer_list<std::string_view> files)
+      : Program(std::span(files.begin(), files.size())) {}
 
   void use() const { glUseProgram(program_.id()); }
   void set(const char* name, int value) const;

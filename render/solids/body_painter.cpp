@@ -2,53 +2,52 @@
 
 namespace lockstep::render {
 
-BodyPainter::BodyPainter(const Scenery& scenery) : allSpheres_(scenery.shapes.empty()) {
+void BodyPainter::setBodies(const Scenery& scenery) {
   std::vector<Member> spheres;
   std::vector<Member> capsules;
   std::vector<Member> boxes;
-  for (int body = 0; const auto& [halfExtents, radius] : scenery.shapes)
-    (radius == 0 ? boxes : halfExtents.z > 0 ? capsules : spheres).push_back({halfExtents, body++});
-
-  constexpr int quadVertices = 6;
-  constexpr int hullVertices = 18;
-  const auto count = [](const auto& list) { return static_cast<int>(list.size()); };
-  const int sphereCount = allSpheres_ ? count(scenery.colors) : count(spheres);
-  boxes_ = {"hull.vert", "box.frag", hullVertices * count(boxes), makeBuffer(boxes)};
-  capsules_ = {"hull.vert", "capsule.frag", hullVertices * count(capsules), makeBuffer(capsules)};
-  spheres_ = {"sphere.vert", "sphere.frag", quadVertices * sphereCount, makeBuffer(spheres)};
-  if (sphereCount > scenery.mostSpheresAsQuads) crowd_.emplace(sphereCount, spheres);
+  for (int body = 0; const auto& [halfExtents, radius, compound, scale] : scenery.shapes) {
+    const Member member{halfExtents, body++};
+    if (compound < 0)
+      (radius == 0 ? boxes : halfExtents.z > 0 ? capsules : spheres).push_back(member);
+  }
+  boxes_.fill(boxes);
+  capsules_.fill(capsules);
+  spheres_.fill(spheres);
+  links_.fill(scenery.links);
+  compounds_.setBodies(scenery.shapes);
+  allSpheres_ = scenery.shapes.empty();
+  if (allSpheres_) spheres_.count = static_cast<int>(scenery.colors.size());
+  // A crowd stays one, since its shading differs a little, and the count may hover at the limit.
+  if (!crowd_ && spheres_.count > scenery.mostSpheresAsQuads) crowd_.emplace();
+  if (crowd_) crowd_->setSpheres(spheres_.count, spheres);
 }
 
 void BodyPainter::drawShadows(const ShadowMap& shadows) {
-  constexpr std::string_view keeper = "keep_range.glsl";
-  draw(boxes_, keeper);
-  draw(capsules_, keeper);
-  crowd_ ? crowd_->drawRanges(shadows.ranges()) : draw(spheres_, keeper);
+  drawAllButSpheres(Pass::shadowMap);
+  crowd_ ? crowd_->drawRanges(shadows.ranges()) : draw(spheres_, Pass::shadowMap);
 }
 
 void BodyPainter::drawGBuffer(const GBuffer& gBuffer, glm::ivec2 size) {
-  constexpr std::string_view keeper = "keep_surface.glsl";
-  crowd_ ? crowd_->drawGBuffer(gBuffer, size) : draw(spheres_, keeper);
-  draw(boxes_, keeper);
-  draw(capsules_, keeper);
+  crowd_ ? crowd_->drawGBuffer(gBuffer, size) : draw(spheres_, Pass::gBuffer);
+  drawAllButSpheres(Pass::gBuffer);
 }
 
 void BodyPainter::drawGhosts() {
-  for (Batch* batch : {&boxes_, &capsules_, &spheres_}) draw(*batch, "keep_ghost.glsl");
+  drawAllButSpheres(Pass::ghosts);
+  draw(spheres_, Pass::ghosts);
 }
 
-void BodyPainter::draw(Batch& batch, std::string_view keeper) const {
-  if (batch.vertices == 0) return;
-  if (!batch.programs.contains(keeper)) {
-    batch.programs.emplace(
-        keeper, Program{"view.glsl", "bodies.glsl", batch.vertexShader, "view.glsl", "rays.glsl",
-                        "surface.glsl", keeper, batch.fragmentShader});
-  }
-  const Program& program = batch.programs.at(keeper);
-  program.use();
-  program.set("allBodies", static_cast<int>(allSpheres_));
-  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, batch.members.id());
-  glDrawArrays(GL_TRIANGLES, 0, batch.vertices);
+void BodyPainter::drawAllButSpheres(Pass pass) {
+  for (Batch* batch : {&boxes_, &capsules_, &links_}) draw(*batch, pass);
+  compounds_.draw(pass);
+}
+
+void BodyPainter::draw(Batch& batch, Pass pass) const {
+  if (batch.count == 0) return;
+  batch.programs.use(pass).set("allBodies", static_cast<int>(allSpheres_));
+  glBindBufferBase(GL_SHADER_STORAGE_BUFFER, batch.binding, batch.members.id());
+  glDrawArrays(GL_TRIANGLES, 0, batch.verticesEach * batch.count);
 }
 
 }  // namespace lockstep::render

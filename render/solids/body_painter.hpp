@@ -1,21 +1,22 @@
 #pragma once
 
-#include <map>
 #include <optional>
 #include <vector>
 
-#include "render/scenery.hpp"
+#include "render/solids/compound_painter.hpp"
 #include "render/solids/shadow_map.hpp"
 #include "render/solids/sphere_rasterizer.hpp"
 
 namespace lockstep::render {
 
-// Draws the bodies, with one call for each kind of shape. There are no meshes: vertex shaders pull
-// from the body buffer, and round shapes are ray-cast impostors. The caller binds the render
-// target.
+// Draws the bodies and their joints, with one call for each kind of shape. Vertex shaders pull from
+// the body buffer, and round shapes are ray-cast impostors. The caller binds the render target.
 class BodyPainter {
  public:
-  explicit BodyPainter(const Scenery& scenery);
+  explicit BodyPainter(const Scenery& scenery) : compounds_(scenery.compounds) {}
+
+  // Takes the scenery's shapes and links, in place of any earlier ones.
+  void setBodies(const Scenery& scenery);
 
   void drawShadows(const ShadowMap& shadows);
   void drawGBuffer(const GBuffer& gBuffer, glm::ivec2 size);
@@ -25,21 +26,28 @@ class BodyPainter {
 
  private:
   struct Batch {
-    std::string_view vertexShader;
-    std::string_view fragmentShader;
-    int vertices;
-    Buffer members;
-    std::map<std::string_view, Program> programs{};  // each compiled when it is first needed
+    PassPrograms programs;
+    int verticesEach;
+    GLuint binding = 2;
+    int count = 0;
+    Buffer members{};
+
+    template <class Each>
+    void fill(const std::vector<Each>& list) {
+      count = static_cast<int>(list.size());
+      members = makeBuffer(list);
+    }
   };
 
-  // `keeper` is the GLSL file that defines `keep`, the function that writes a fragment's outputs
-  // for this pass: shadow map, G-buffer or ghost.
-  void draw(Batch& batch, std::string_view keeper) const;
+  void draw(Batch& batch, Pass pass) const;
+  void drawAllButSpheres(Pass pass);
 
-  bool allSpheres_;
-  Batch boxes_;
-  Batch capsules_;
-  Batch spheres_;
+  bool allSpheres_ = true;
+  Batch boxes_{{{"bounding_box.glsl", "rounded_box.vert"}, "box.frag"}, boxVertices};
+  Batch capsules_{{{"bounding_box.glsl", "rounded_box.vert"}, "capsule.frag"}, boxVertices};
+  Batch spheres_{{{"sphere.vert"}, "sphere.frag"}, 6};
+  Batch links_{{{"bounding_box.glsl", "link.vert"}, "capsule.frag"}, boxVertices, 3};
+  CompoundPainter compounds_;
   std::optional<SphereRasterizer> crowd_;  // if present, draws the spheres except as ghosts
 };
 

@@ -49,7 +49,8 @@ void addTriangles(std::vector<glm::vec4>& corners, const Polygon& polygon) {
 
 }  // namespace
 
-PlanePainter::PlanePainter(const Scenery& scenery) {
+PlanePainter::PlanePainter(const Scenery& scenery)
+    : period_(scenery.period), periodLow_(scenery.periodLow) {
   const auto isPane = [](const Plane& plane) { return plane.top.has_value(); };
   const bool hasPanes = std::ranges::any_of(scenery.planes, isPane);
   for (const Plane& plane : scenery.planes) {
@@ -63,10 +64,17 @@ void PlanePainter::place(std::span<const WallPose> poses) {
   std::vector<glm::vec4> corners;
   for (Face& face : faces_) {
     Polygon polygon = wholeFace(face.plane, poses[face.plane.wall]);
+    if (poses[face.plane.wall].gone) polygon.clear();
     for (const Face& other : faces_) {
+      if (poses[other.plane.wall].gone) continue;
       if (other.plane.wall == face.plane.wall || other.kind == Kind::beyondPanes) continue;
       if (face.kind == Kind::beyondPanes && other.kind == Kind::pane) continue;
       polygon = clipped(polygon, poses[other.plane.wall].point, poses[other.plane.wall].axes[2]);
+    }
+    for (const int axis : {0, 1, 2}) {
+      if (face.kind != Kind::pane || period_[axis] == 0) continue;
+      const glm::vec3 inwards = glm::mat3(1)[axis];
+      polygon = clipped(clipped(polygon, periodLow_, inwards), periodLow_ + period_, -inwards);
     }
     face.pose = poses[face.plane.wall].matrix();
     face.firstCorner = static_cast<int>(corners.size());

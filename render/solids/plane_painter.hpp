@@ -8,9 +8,9 @@
 
 namespace lockstep::render {
 
-// Draws flat walls, each cut off where it meets the others. Upright ones are panes of glass, and a
-// level floor goes on beyond them in a darker shade. The others are opaque, and seen only from the
-// inside.
+// Draws flat walls, each cut off where it meets the others. Upright ones are panes of glass, which
+// end at periodic sides, and a level floor goes on beyond them in a darker shade. The others are
+// opaque, and seen only from the inside.
 class PlanePainter {
  public:
   explicit PlanePainter(const Scenery& scenery);
@@ -34,6 +34,8 @@ class PlanePainter {
 
   void draw(const Program& program, Kind kind) const;
 
+  glm::vec3 period_;
+  glm::vec3 periodLow_;
   std::vector<Face> faces_;
   Buffer corners_;
   Program opaque_{"view.glsl", "plane.vert", "view.glsl", "surface.glsl", "plane.frag"};

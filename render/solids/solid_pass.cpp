@@ -21,13 +21,23 @@ void blended(GLenum equation, Draw draw) {
 }  // namespace
 
 SolidPass::SolidPass(const Scenery& scenery)
-    : count_(static_cast<int>(scenery.colors.size())),
-      ropes_(scenery.ropes),
+    : period_(scenery.period),
       poses_(scenery.wallPoses.size()),
       bodies_(scenery),
       planes_(scenery),
-      vessels_(scenery) {
+      vessels_(scenery),
+      meshes_(scenery) {
+  setBodies(scenery);
   placeWalls(scenery.wallPoses);
+}
+
+void SolidPass::setBodies(const Scenery& scenery) {
+  count_ = static_cast<int>(scenery.colors.size());
+  ropes_ = scenery.ropes;
+  bodies_.setBodies(scenery);
+  outlines_.clear();
+  for (const auto& [ends, color, dashed] : scenery.outlines)
+    outlines_.push_back({Lines(ends), color, dashed});
 }
 
 void SolidPass::placeWalls(std::span<const WallPose> poses) {
@@ -48,6 +58,7 @@ void SolidPass::draw(const Camera& camera, const Style& style, const Framebuffer
     view.targetRange = camera.distance();
     view.bodyCount = count_;
     view.towardsLamp = {ShadowMap::towardsLamp(), 0};
+    view.period = {period_, 0};
     view.bind(buffer);
   };
   const bool opaqueBodies = overlay_ == Overlay::bodies;
@@ -57,7 +68,10 @@ void SolidPass::draw(const Camera& camera, const Style& style, const Framebuffer
   if (opaqueBodies) {
     shadows_.begin(framebuffer.size());
     lookThrough(shadows_.view(), lampView_);
-    blended(GL_MIN, [&] { bodies_.drawShadows(shadows_); });
+    blended(GL_MIN, [&] {
+      meshes_.drawOpaque(poses_, Pass::shadowMap);
+      bodies_.drawShadows(shadows_);
+    });
   }
 
   const SolidView cameraView(camera.view(), camera.projection(framebuffer.size()),
@@ -65,7 +79,10 @@ void SolidPass::draw(const Camera& camera, const Style& style, const Framebuffer
   lookThrough(cameraView, cameraView_);
   glEnable(GL_DEPTH_TEST);
   gBuffer_.begin(framebuffer);
-  if (opaqueBodies) bodies_.drawGBuffer(gBuffer_, framebuffer.size());
+  if (opaqueBodies) {
+    bodies_.drawGBuffer(gBuffer_, framebuffer.size());
+    meshes_.drawOpaque(poses_, Pass::gBuffer);
+  }
   planes_.drawOpaque();
 
   framebuffer.bind();
@@ -86,6 +103,9 @@ void SolidPass::draw(const Camera& camera, const Style& style, const Framebuffer
   blended(GL_FUNC_ADD, [&] {
     planes_.drawPanes();
     vessels_.draw(poses_);
+    meshes_.drawGlass(poses_, lines_, !opaqueBodies);
+    for (const auto& [lines, color, dashed] : outlines_)
+      lines_.draw(lines, glm::mat4(1), color, dashed);
   });
   glDisable(GL_DEPTH_TEST);
 

@@ -6,6 +6,7 @@
 #include "render/post/fxaa.hpp"
 #include "render/solids/body_painter.hpp"
 #include "render/solids/lighting.hpp"
+#include "render/solids/mesh_painter.hpp"
 #include "render/solids/plane_painter.hpp"
 #include "render/solids/shadow_map.hpp"
 #include "render/solids/sticks.hpp"
@@ -20,6 +21,7 @@ class SolidPass {
  public:
   explicit SolidPass(const Scenery& scenery);
 
+  void setBodies(const Scenery& scenery);
   void placeWalls(std::span<const WallPose> poses);
   void showContacts(Overlay overlay, std::span<const std::byte> marks);
   void draw(const Camera& camera, const Style& style, const Framebuffer& framebuffer);
@@ -36,7 +38,15 @@ class SolidPass {
 
   void drawSticks(const StickBuffer& sticks) const;
 
-  int count_;
+  struct LoadedOutline {
+    Lines lines;
+    glm::vec4 color;
+    bool dashed;
+  };
+
+  int count_ = 0;
+  glm::vec3 period_;
+  std::vector<LoadedOutline> outlines_;
   std::vector<Rope> ropes_;
   std::vector<WallPose> poses_;
   Overlay overlay_ = Overlay::bodies;
@@ -46,6 +56,8 @@ class SolidPass {
   BodyPainter bodies_;
   PlanePainter planes_;
   VesselPainter vessels_;
+  MeshPainter meshes_;
+  LinePainter lines_;
   Program stick_{"view.glsl", "bodies.glsl", "stick.vert", "view.glsl", "rays.glsl", "stick.frag"};
   ShadowMap shadows_;
   GBuffer gBuffer_;

@@ -7,6 +7,9 @@ namespace lockstep::render {
 // The clear value for a texture of ranges (linear depths). It maps to a depth of 1.
 inline constexpr float emptyRange = 1e30F;
 
+// Of shaders/solids/bounding_box.glsl, for each box.
+inline constexpr int boxVertices = 18;
+
 // An entry in the list of bodies of one shape. As in shaders/solids/bodies.glsl.
 struct Member {
   glm::vec3 halfExtents;
@@ -34,6 +37,7 @@ struct SolidView {
   glm::vec4 towardsLamp{0};
   glm::ivec2 size;
   glm::vec2 pixelAhead;
+  glm::vec4 period{0};
 };
 
 }  // namespace lockstep::render

@@ -11,11 +11,11 @@ constexpr std::size_t queueBytes = 4 * sizeof(GLuint);
 
 }  // namespace
 
-SphereRasterizer::SphereRasterizer(int spheres, const std::vector<Member>& members)
-    : spheres_(spheres),
-      members_(makeBuffer(members)),
-      queues_(makeBuffer(queueCount * queueBytes)),
-      queued_(makeBuffer(spheres * sizeof(GLint))) {
+void SphereRasterizer::setSpheres(int spheres, const std::vector<Member>& members) {
+  spheres_ = spheres;
+  members_ = makeBuffer(members);
+  queues_ = makeBuffer(queueCount * queueBytes);
+  queued_ = makeBuffer(spheres * sizeof(GLint));
   small_.set("allBodies", static_cast<int>(members.empty()));
   small_.set("sphereCount", spheres);
   large_.set("sphereCount", spheres);

@@ -10,7 +10,7 @@ namespace lockstep::render {
 class SphereRasterizer {
  public:
   // `members` lists the spheres among other bodies, or is empty if there are no others.
-  SphereRasterizer(int spheres, const std::vector<Member>& members);
+  void setSpheres(int spheres, const std::vector<Member>& members);
 
   // Writes the minimum of the texture's value and the spheres' range (linear depth), in the bound
   // view.
@@ -21,7 +21,7 @@ class SphereRasterizer {
  private:
   void cover(bool naming) const;
 
-  int spheres_;
+  int spheres_ = 0;
   Buffer members_;
   Buffer queues_;
   Buffer queued_;

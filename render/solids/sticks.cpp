@@ -129,6 +129,7 @@ std::vector<Stick> ropeSticks(std::span<const Rope> ropes, std::span<const WallP
   const std::uint32_t color = packColor({0.86F, 0.84F, 0.78F});
   std::vector<Stick> sticks;
   for (const Rope& rope : ropes) {
+    if (poses[rope.wall].gone) continue;
     sticks.push_back({poses[rope.wall].point, radius, rope.body, color});
     sticks.push_back({poses[rope.wall].point, 5 * radius, noBody, color});
   }

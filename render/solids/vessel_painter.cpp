@@ -109,6 +109,7 @@ void VesselPainter::draw(std::span<const WallPose> poses) const {
   program_.use();
   program_.set("sectors", sectors);
   for (const Glass& vessel : vessels_) {
+    if (poses[vessel.wall].gone) continue;
     program_.set("pose", poses[vessel.wall].matrix());
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, vessel.outline.id());
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (sectors + 1), vessel.points - 1);

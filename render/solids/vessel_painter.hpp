@@ -23,7 +23,8 @@ class VesselPainter {
   };
 
   std::vector<Glass> vessels_;
-  Program program_{"view.glsl", "vessel.vert", "view.glsl", "studio.glsl", "vessel.frag"};
+  Program program_{"view.glsl",   "vessel.vert", "view.glsl",
+                   "studio.glsl", "glass.glsl",  "vessel.frag"};
 };
 
 }  // namespace lockstep::render

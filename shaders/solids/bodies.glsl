@@ -1,6 +1,6 @@
 // The body buffers that the shaders of solids read.
 struct Member {
-  vec3 halfExtents;
+  vec3 halfExtents;  // for a compound, all three are its scale
   int body;
 };
 

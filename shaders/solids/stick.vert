@@ -15,8 +15,10 @@ flat out vec3 paint;
 
 void main() {
   Stick stick = sticks[gl_VertexID / 6];
-  vec3 span = stick.body < 0 ? vec3(0) : bodies[stick.body].xyz - stick.point;
-  vec3 middle = stick.point + 0.5 * span;
+  // Across periodic sides, it stays with its body.
+  vec3 end = stick.body < 0 ? stick.point : bodies[stick.body].xyz;
+  vec3 span = shortestImage(end - stick.point);
+  vec3 middle = end - 0.5 * span;
   vec3 away = normalize(middle - eye);
 
   // A stick thinner than a pixel would break up, so it fades instead.
@@ -32,5 +34,5 @@ void main() {
   vec2 corner = squareCorners[gl_VertexID % 6];
   onRibbon = middle + 0.5 * corner.x * span +
              1.05 * radius * (corner.x * cross(away, across) + corner.y * across);
-  gl_Position = isCutAway(stick.point + span) ? outOfSight : toClip * vec4(onRibbon, 1.0);
+  gl_Position = isCutAway(end) ? outOfSight : toClip * vec4(onRibbon, 1.0);
 }

@@ -14,12 +14,15 @@ layout(std140, binding = 0) uniform View {
   vec3 towardsLamp;
   ivec2 size;
   vec2 pixelAhead;
+  vec3 period;  // 0 along an axis that does not repeat
 };
 
 // A clip-space position outside the frustum, for culling a triangle in the vertex shader.
 const vec4 outOfSight = vec4(2, 2, 2, 1);
 
 bool isCutAway(vec3 center) { return dot(cut.xyz, center) > cut.w; }
+
+vec3 shortestImage(vec3 offset) { return offset - period * round(offset / max(period, 1e-9)); }
 
 vec3 rotated(vec3 v, vec4 q) { return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v); }
 

@@ -117,6 +117,11 @@ void drawContactFigures(const Status& status) {
          "How far the last step's solution was from Coulomb's law. Amber means that the solver "
          "stopped before it converged.",
          converged ? textColor : warningColor);
+  if (const std::optional<double> error = status.readings.jointError) {
+    figure("joint error", fmt::format("{:.1e}", *error),
+           "How far the worst joint has come apart, as a fraction of its smaller body's inner "
+           "radius.");
+  }
 }
 
 void drawFigures(const Status& status, double stepMs) {

@@ -11,6 +11,12 @@ namespace {
 
 bool timelineControlsFitBesideTabs() { return ImGui::GetWindowWidth() >= em(48); }
 
+// In a narrow window, the measures take the room of two tabs that are about gravity.
+bool hasButton(Panel tab, const Status& status) {
+  if (!status.readings.measures) return tab != Panel::measures;
+  return ImGui::GetWindowWidth() >= em(38) || (tab != Panel::kernel && tab != Panel::race);
+}
+
 }  // namespace
 
 void InstrumentsPanel::draw(Box box, const PanelContext& context) {
@@ -21,7 +27,7 @@ void InstrumentsPanel::draw(Box box, const PanelContext& context) {
     hairline(box.corner, box.corner + glm::vec2(box.size.x, 0));
     if (settings_.instrumentsOpen) drawGrip(box);
     ImGui::SetCursorPosY(wholeEm(0.34F));
-    drawTabButtons();
+    drawTabButtons(context.status);
     drawSwitches(context);
     if (!settings_.instrumentsOpen) return;
     ImGui::SetCursorPosY(wholeEm(2.15F));
@@ -92,15 +98,16 @@ void InstrumentsPanel::drawGrip(Box box) {
   settings_.instrumentsHeight = std::max(height / em(1), leastInstrumentsHeight);
 }
 
-void InstrumentsPanel::drawTabButtons() {
+void InstrumentsPanel::drawTabButtons(const Status& status) {
   const std::span<const Variant> tabs = optionNamed("panel").type.values;
   for (std::size_t i = 0; i < tabs.size(); ++i) {
+    if (!hasButton(Panel(i), status) && Panel(i) != shownTab(status)) continue;
     if (i > 0) ImGui::SameLine(0, wholeEm(ImGui::GetWindowWidth() < em(56) ? 0.6F : 1));
     const std::string name = capitalized(tabs[i].name);
     const glm::vec2 corner = toGlm(ImGui::GetCursorScreenPos());
     const glm::vec2 size{widthOf(name), ImGui::GetFrameHeight()};
     if (ImGui::InvisibleButton(name.c_str(), toImGui(size))) show(Panel(i));
-    const bool chosen = settings_.instrumentsOpen && settings_.tab == Panel(i);
+    const bool chosen = settings_.instrumentsOpen && shownTab(status) == Panel(i);
     drawText({corner.x, corner.y + ImGui::GetStyle().FramePadding.y}, name,
              chosen || ImGui::IsItemHovered() ? textColor : dimColor);
     if (chosen) {
@@ -115,7 +122,7 @@ void InstrumentsPanel::drawTabButtons() {
 void InstrumentsPanel::drawSwitches(const PanelContext& context) {
   const bool open = settings_.instrumentsOpen;
   const bool measures = context.status.plan.settings.instruments;
-  const Panel tab = settings_.tab;
+  const Panel tab = shownTab(context.status);
   const bool timeline = tab == Panel::timeline && (measures || recordingIn(tab) != nullptr);
   if (open && (timeline ? timelineControlsFitBesideTabs() : tab == Panel::kernel)) {
     ImGui::SameLine(0, wholeEm(1.4F));
@@ -184,6 +191,8 @@ void InstrumentsPanel::drawTab(const PanelContext& context) {
     case Panel::physics:
       if (context.view.forSlide) PhysicsTab::drawSpan(context.status);
       return physics_.draw(context);
+    case Panel::measures:
+      return measures_.draw(context);
   }
 }
 

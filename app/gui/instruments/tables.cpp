@@ -5,6 +5,7 @@
 #include "app/gui/instruments/tabs.hpp"
 #include "engine/io/file/files.hpp"
 #include "engine/io/file/text.hpp"
+#include "engine/io/table/write_contacts.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep::gui {
@@ -150,6 +151,8 @@ void InstrumentsPanel::writeCsv(const std::filesystem::path& path,
       return tableOfResiduals(status).write(path);
     case Panel::physics:
       return writeSamplesCsv(path, status.trends.wholeRun.samples());
+    case Panel::measures:
+      return writeMeasuresCsv(path, *status.readings.measures);
   }
 }
 

@@ -73,6 +73,16 @@ class PhysicsTab {
   std::optional<double> timePointedAt_;
 };
 
+// Only for a scene that has measures.
+class MeasuresTab {
+ public:
+  void draw(const PanelContext& context);
+
+ private:
+  std::string chosen_;
+  std::optional<double> timePointedAt_;
+};
+
 class TimelineTab {
  public:
   void drawControls();
@@ -121,9 +131,11 @@ class InstrumentsPanel {
   void showRecording(Recording recording, std::string_view part);
   void showLive();
 
-  // An FCLIB problem has only the solver's.
+  // An FCLIB problem has only the solver's, and only some scenes have measures.
   [[nodiscard]] Panel shownTab(const Status& status) const {
-    return status.showsProblem() ? Panel::solver : settings_.tab;
+    if (status.showsProblem()) return Panel::solver;
+    const bool lacking = settings_.tab == Panel::measures && !status.readings.measures;
+    return lacking ? Panel::physics : settings_.tab;
   }
   // These two export that tab. The first throws InputError if it has nothing in it.
   void writeCsv(const std::filesystem::path& path, const PanelContext& context) const;
@@ -131,7 +143,7 @@ class InstrumentsPanel {
 
  private:
   void drawGrip(Box box);
-  void drawTabButtons();
+  void drawTabButtons(const Status& status);
   void drawSwitches(const PanelContext& context);
   void drawTab(const PanelContext& context);
 
@@ -148,6 +160,7 @@ class InstrumentsPanel {
   KernelTab kernel_;
   SolverTab solver_;
   PhysicsTab physics_;
+  MeasuresTab measures_;
   std::optional<Recording> recording_;
   std::size_t part_ = 0;
 };

@@ -57,7 +57,7 @@ std::span<const KeyBinding> keyBindings() {
     {panels, GLFW_KEY_F2, "F2 F3 F4", "Simulation, View, Capture", SidePage::simulation},
     {panels, GLFW_KEY_F3, "", "", SidePage::view},
     {panels, GLFW_KEY_F4, "", "", SidePage::capture},
-    {panels, GLFW_KEY_1, "1\u20138", "Choose an instrument", Panel::frames},
+    {panels, GLFW_KEY_1, "1\u20139", "Choose an instrument", Panel::frames},
     {panels, GLFW_KEY_I, "I", "Collapse the instruments", PanelAction::toggleInstruments},
     {panels, GLFW_KEY_F, "F", "Freeze the timeline", PanelAction::toggleFreeze},
     {panels, GLFW_KEY_M, "M", "Earlier messages", PanelAction::toggleMessages},
@@ -72,7 +72,7 @@ std::optional<Action> actionFor(const KeyEvent& key) {
   if ((key.modifiers & (GLFW_MOD_ALT | GLFW_MOD_SUPER)) != 0) return std::nullopt;
   const bool control = (key.modifiers & GLFW_MOD_CONTROL) != 0;
   const int digit = key.meaning - GLFW_KEY_1;
-  if (!control && digit >= 0 && digit <= static_cast<int>(Panel::physics)) return Panel(digit);
+  if (!control && digit >= 0 && digit <= static_cast<int>(Panel::measures)) return Panel(digit);
   for (const KeyBinding& binding : keyBindings()) {
     if (binding.key != key.meaning || control != (binding.manner == KeyBinding::withControl) ||
         (key.action == GLFW_REPEAT && binding.manner != KeyBinding::repeating))

@@ -64,14 +64,14 @@ std::vector<Trails::Point> Trails::Trail::smoothed() const {
   return path;
 }
 
-void Trails::extend(const std::map<int, glm::vec3>& places, float cameraDistance) {
+void Trails::extend(const std::map<std::int64_t, glm::vec3>& places, float cameraDistance) {
   std::erase_if(trails_, [&](const auto& each) { return !places.contains(each.first); });
   // The spacing is about a pixel. The directions between closer points would be rounding noise.
   for (const auto& [body, place] : places) trails_[body].extend(place, cameraDistance / 1000);
 }
 
 void Trails::draw(render::Overlay2D& overlay2d, const render::Camera& camera, glm::ivec2 size,
-                  const std::function<std::optional<glm::vec3>(int)>& colorOf) const {
+                  const std::function<std::optional<glm::vec3>(std::int64_t)>& colorOf) const {
   const float thickness = std::max(1.2F, static_cast<float>(std::min(size.x, size.y)) / 480);
   // Fade the trails when there are many, or they would hide the bodies.
   const float strength = std::min(0.8F, 2.4F / std::sqrt(static_cast<float>(trails_.size())));

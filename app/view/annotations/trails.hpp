@@ -13,13 +13,13 @@ namespace lockstep {
 // Mercury's and Jupiter's each cover most of one orbit.
 class Trails {
  public:
-  // Appends a point to each listed body's trail, and drops the trails of all other bodies.
-  void extend(const std::map<int, glm::vec3>& places, float cameraDistance);
+  // Appends a point to each listed id's trail, and drops the trails of all other bodies.
+  void extend(const std::map<std::int64_t, glm::vec3>& places, float cameraDistance);
   void clear() { trails_.clear(); }
 
   // `colorOf` gives nothing for a body that is hidden.
   void draw(render::Overlay2D& overlay2d, const render::Camera& camera, glm::ivec2 size,
-            const std::function<std::optional<glm::vec3>(int)>& colorOf) const;
+            const std::function<std::optional<glm::vec3>(std::int64_t)>& colorOf) const;
 
  private:
   struct Point {
@@ -35,7 +35,7 @@ class Trails {
     [[nodiscard]] std::vector<Point> smoothed() const;
   };
 
-  std::map<int, Trail> trails_;
+  std::map<std::int64_t, Trail> trails_;
 };
 
 }  // namespace lockstep

@@ -1,10 +1,12 @@
 #include "app/view/camera/framing.hpp"
 
 #include <algorithm>
+#include <map>
 #include <numbers>
 
 #include "app/view/body_metadata.hpp"
 #include "app/view/camera/coordinates.hpp"
+#include "sim/scene/solids/region.hpp"
 
 namespace lockstep {
 namespace {
@@ -30,7 +32,16 @@ std::vector<Displacement> stagesOf(Motion motion) {
   return result;
 }
 
-// A ball at each corner of each shape's box. A large crowd is sampled, and outliers are omitted.
+void addCorners(Landmarks& landmarks, Vec3d center, Quaternion<double> orientation,
+                Vec3d halfExtents, double radius) {
+  for (int corner = 0; corner < (halfExtents == Vec3d{} ? 1 : 8); ++corner) {
+    const Vec3d signs{corner & 1 ? 1.0 : -1.0, corner & 2 ? 1.0 : -1.0, corner & 4 ? 1.0 : -1.0};
+    landmarks.push_back(
+        {center + rotated(componentProduct(signs, halfExtents), orientation), radius});
+  }
+}
+
+// A ball at each corner of each shape. A large crowd is sampled, and outliers are omitted.
 Landmarks bodyLandmarks(const World& world) {
   const Bulk bulk = bulkOf(world, 0.995);
   const int stride = 1 + world.count() / 50'000;
@@ -38,16 +49,38 @@ Landmarks bodyLandmarks(const World& world) {
   for (int i = 0; i < world.count(); i += stride) {
     const Vec3d position = world.bodies[i].position;
     if (length(position - bulk.center) > 3 * bulk.radius) continue;
-    const RigidBody& rigidBody = world.rigidBodies[i];
-    const int corners = rigidBody.shape.kind() == ShapeKind::sphere ? 1 : 8;
-    for (int corner = 0; corner < corners; ++corner) {
-      const Vec3d signs{corner & 1 ? 1.0 : -1.0, corner & 2 ? 1.0 : -1.0, corner & 4 ? 1.0 : -1.0};
-      const Vec3d offset = componentProduct(signs, rigidBody.shape.halfExtents);
-      landmarks.push_back(
-          {position + rotated(offset, rigidBody.orientation), rigidBody.shape.radius});
+    const Shape<double>& shape = world.rigidBodies[i].shape;
+    const Quaternion<double> orientation = world.rigidBodies[i].orientation;
+    if (!shape.isCompound()) {
+      addCorners(landmarks, position, orientation, shape.halfExtents, shape.radius);
+    } else if (shape.outer < bulk.radius / 4) {
+      landmarks.push_back({position, shape.outer});
+    } else {
+      for (const ConvexPart& part : world.compounds[shape.compound]->parts) {
+        for (const Vec3d& vertex : part.vertices)
+          landmarks.push_back(
+              {position + shape.outer * rotated(vertex, orientation), shape.outer * part.radius});
+      }
     }
   }
   return landmarks;
+}
+
+// Its outermost vertices in many directions stand for the rest.
+void addMesh(Landmarks& landmarks, const Wall& wall) {
+  constexpr int directions = 64;
+  constexpr double goldenAngle = 2.399963;
+  const std::vector<Displacement> stages = stagesOf(wall.motion);
+  for (int i = 0; i < directions; ++i) {
+    const double z = (2.0 * i + 1) / directions - 1;
+    const double aside = std::sqrt(1 - z * z);
+    const Vec3d way{aside * std::cos(goldenAngle * i), aside * std::sin(goldenAngle * i), z};
+    const Vec3d outermost =
+        std::ranges::max(wall.mesh->vertices(), {}, [&](Vec3d vertex) { return dot(vertex, way); });
+    for (const Displacement& stage : stages)
+      landmarks.push_back(
+          {stage.place(wall.point + wall.scale * rotated(outermost, wall.orientation)), 0});
+  }
 }
 
 void addVessel(Landmarks& landmarks, const Wall& vessel) {
@@ -78,8 +111,93 @@ void addRope(Landmarks& landmarks, const Joint& rope, const World& world) {
   landmarks.push_back({anchor + 2 * dot(hanging, down) * down - hanging, radius});
 }
 
-// A bounding ball, centred on the landmarks' bounding box.
-Landmark ballAround(const Landmarks& landmarks) {
+void addWall(Landmarks& landmarks, const Wall& wall) {
+  if (wall.kind == WallKind::vessel) addVessel(landmarks, wall);
+  if (wall.kind == WallKind::mesh) addMesh(landmarks, wall);
+}
+
+// The level planes, or nearly level ones, that bodies can fall on.
+bool isFloor(const Wall& wall, const World& world) {
+  return wall.kind == WallKind::plane && dot(wall.axis, world.field) < -0.5 * length(world.field);
+}
+
+// The anchors, the ends of the rails, and the lowest places that bodies can swing to.
+void addJoints(Landmarks& landmarks, const World& world) {
+  struct Tether {
+    Vec3d anchor;
+    double length;
+  };
+  std::map<int, Tether> hanging;
+  for (const Joint& joint : world.joints) {
+    if (joint.wall >= 0) {
+      addRope(landmarks, joint, world);
+      continue;
+    }
+    const auto [moving, still] = framesOf(joint, world);
+    const Vec3d center = world.bodies[joint.body].position;
+    const double radius = world.rigidBodies[joint.body].shape.outerRadius();
+    landmarks.push_back({still.anchor, 0});
+    if (joint.kind == JointKind::slider) {
+      for (const double limit : {joint.lowest, joint.highest}) {
+        if (std::abs(limit) < 50 * radius)
+          landmarks.push_back({still.anchor + center - moving.anchor + limit * still.axis(2), 0});
+      }
+      continue;
+    }
+    const auto above = hanging.find(joint.base);
+    const bool swings = joint.motor.most == 0 && length(world.field) > 0 &&
+                        (joint.kind != JointKind::hinge ||
+                         std::abs(dot(still.axis(2), normalized(world.field))) < 0.9);
+    if (joint.base == theWorld ? !swings || joint.kind == JointKind::fixed : above == hanging.end())
+      continue;
+    Tether tether{still.anchor, length(moving.anchor - still.anchor) + length(joint.onBody.anchor)};
+    if (joint.base != theWorld)
+      tether = {above->second.anchor,
+                above->second.length + length(joint.onBase.anchor) + tether.length};
+    // A chain that is held at both ends swings far less.
+    if (const auto [held, isNew] = hanging.try_emplace(joint.body, tether);
+        !isNew && joint.base == theWorld && joint.until == HUGE_VAL) {
+      const Vec3d otherEnd = held->second.anchor;
+      std::erase_if(hanging, [&](const auto& each) { return each.second.anchor == otherEnd; });
+    }
+  }
+  for (const auto& [body, tether] : hanging) {
+    const Vec3d down = normalized(world.field);
+    const Vec3d now = world.bodies[body].position - tether.anchor;
+    const double radius = world.rigidBodies[body].shape.innerRadius();
+    double drop = tether.length;
+    for (const Wall& wall : world.walls) {
+      if (isFloor(wall, world))
+        drop = std::min(drop, dot(wall.point - tether.anchor, wall.axis) / dot(down, wall.axis));
+    }
+    landmarks.push_back({tether.anchor + drop * down, radius});
+    landmarks.push_back({tether.anchor + 2 * dot(now, down) * down - now, radius});
+  }
+}
+
+// The zone, and on an open floor the heap that its grains will make where they land.
+void addInlet(Landmarks& landmarks, const Inlet& inlet, const World& world) {
+  const Zone& zone = inlet.zone;
+  addCorners(landmarks, zone.center, zone.orientation, zone.halfExtents, 0);
+  if (world.walls.size() != 1 || !isFloor(world.walls.front(), world)) return;
+  const Wall& floor = world.walls.front();
+  const double height = std::max(0.0, dot(zone.center - floor.point, floor.axis));
+  const double pull = -dot(world.field, floor.axis);
+  const double rise = dot(inlet.velocity, floor.axis);
+  const double flight = (rise + std::sqrt(rise * rise + 2 * pull * height)) / pull;
+  const Vec3d landing = zone.center + flight * inlet.velocity + (flight * flight / 2) * world.field;
+  // A cone with a slope of 1 in 2 and a third of it void, which stops growing at the inlet.
+  const double grains = std::min(inlet.count, inlet.rate * (inlet.until - inlet.start));
+  const double volume = 1.5 * grains * Shape<double>::sphere(inlet.grains.largestRadius).volume();
+  const double radius = std::min(std::cbrt(6 * volume / std::numbers::pi), 1.5 * height);
+  for (int sector = 0; sector < 12; ++sector) {
+    const double angle = std::numbers::pi * sector / 6;
+    const Vec3d spoke = rotated(Vec3d{std::cos(angle), std::sin(angle), 0}, turningZTo(floor.axis));
+    landmarks.push_back({landing + radius * spoke, 0});
+  }
+}
+
+Bounds boundsAround(const Landmarks& landmarks) {
   Vec3d low = landmarks.front().center;
   Vec3d high = low;
   for (const auto& [center, radius] : landmarks) {
@@ -88,6 +206,12 @@ Landmark ballAround(const Landmarks& landmarks) {
       high.*axis = std::max(high.*axis, center.*axis + radius);
     }
   }
+  return {low, high};
+}
+
+// A bounding ball, centred on the landmarks' bounding box.
+Landmark ballAround(const Landmarks& landmarks) {
+  const auto [low, high] = boundsAround(landmarks);
   Landmark ball{0.5 * (low + high), 0};
   for (const auto& [center, radius] : landmarks)
     ball.radius = std::max(ball.radius, length(center - ball.center) + radius);
@@ -105,7 +229,7 @@ void addPlanes(Landmarks& landmarks, const World& world) {
     wall.point = now.place(wall.point);
     wall.axis = rotated(wall.axis, now.rotation);
     const double away = std::abs(dot(subject.center - wall.point, wall.axis)) / subject.radius;
-    if (dot(wall.axis, world.field) < -0.5 * length(world.field)) {
+    if (isFloor(wall, world)) {
       if (away < 50) floors.push_back(wall);
     } else if (away < 3) {
       sides.push_back(wall);
@@ -127,6 +251,46 @@ void addPlanes(Landmarks& landmarks, const World& world) {
         landmarks.push_back({onto(second, onto(first, level)), 0});
     }
   }
+}
+
+// The way from the inlets to the outlets, or as much of it as leaves the rest large enough to see.
+void addOutlets(Landmarks& landmarks, const World& world) {
+  if (world.inlets.empty()) return;
+  const Landmark subject = ballAround(landmarks);
+  const bool hasWalls = !world.walls.empty();
+  for (const Outlet& outlet : world.outlets) {
+    const Zone& zone = outlet.zone;
+    const Vec3d own = zone.toOwnAxes(subject.center);
+    const Vec3d nearest = zone.kind == ZoneKind::halfSpace
+                              ? subject.center - rotated(Vec3d{0, 0, own.z}, zone.orientation)
+                              : zone.center;
+    if (length(nearest - subject.center) < (hasWalls ? 1.5 : 20) * subject.radius)
+      landmarks.push_back({nearest, 0});
+  }
+}
+
+// Stretches the landmarks' box to the periodic sides.
+void addPeriod(Landmarks& landmarks, const PeriodicBox& periodic) {
+  if (!periodic.repeats()) return;
+  auto [low, high] = boundsAround(landmarks);
+  for (double Vec3d::*axis : {&Vec3d::x, &Vec3d::y, &Vec3d::z}) {
+    if (periodic.period.*axis == 0) continue;
+    low.*axis = periodic.low.*axis;
+    high.*axis = low.*axis + periodic.period.*axis;
+  }
+  addCorners(landmarks, 0.5 * (low + high), {0, 0, 0, 1}, 0.5 * (high - low), 0);
+}
+
+Landmarks solidLandmarks(const World& world) {
+  Landmarks landmarks = bodyLandmarks(world);
+  for (const Wall& wall : world.walls) addWall(landmarks, wall);
+  for (const Inlet& inlet : world.inlets) addInlet(landmarks, inlet, world);
+  addJoints(landmarks, world);
+  if (landmarks.empty()) landmarks.push_back({{}, 1});
+  addOutlets(landmarks, world);
+  addPlanes(landmarks, world);
+  addPeriod(landmarks, world.periodic);
+  return landmarks;
 }
 
 struct Viewpoint {
@@ -165,14 +329,7 @@ Viewpoint closestView(const render::Camera& camera, const Landmarks& landmarks, 
 }
 
 DisplayMapping frameSolids(const World& world) {
-  Landmarks landmarks = bodyLandmarks(world);
-  for (const Wall& wall : world.walls) {
-    if (wall.kind == WallKind::vessel) addVessel(landmarks, wall);
-  }
-  for (const Joint& joint : world.joints) {
-    if (joint.wall >= 0) addRope(landmarks, joint, world);
-  }
-  addPlanes(landmarks, world);
+  Landmarks landmarks = solidLandmarks(world);
   // A body or two should not fill the picture by themselves.
   double smallest = HUGE_VAL;
   for (const RigidBody& rigidBody : world.rigidBodies)
@@ -200,9 +357,18 @@ DisplayMapping frameBulk(const World& world) {
 }  // namespace
 
 DisplayMapping frameWorld(const World& world) {
-  const bool loose =
-      world.count() <= fewBodies && world.walls.empty() && world.kinematicBodies.empty();
-  return world.isRigid() && !loose ? frameSolids(world) : frameBulk(world);
+  const bool loose = world.count() <= fewBodies && world.walls.empty() &&
+                     world.kinematicBodies.empty() && world.joints.empty() &&
+                     world.inlets.empty() && !world.periodic.repeats();
+  return showsSolids(world) && !loose ? frameSolids(world) : frameBulk(world);
+}
+
+Bounds boundsOf(const World& world) { return boundsAround(solidLandmarks(world)); }
+
+Bounds boundsOf(const Wall& wall) {
+  Landmarks landmarks;
+  addWall(landmarks, wall);
+  return boundsAround(landmarks);
 }
 
 render::Camera closestCamera(const render::Camera& camera, std::span<const glm::vec4> balls,
@@ -238,7 +404,9 @@ glm::vec3 reachOf(const World& world, const DisplayMapping& mapping) {
     const glm::vec3 place = displayed(body.position, mapping);
     if (glm::length(place) < beyondView) reach = glm::max(reach, glm::abs(place));
   }
-  return reach;
+  if (world.inlets.empty()) return reach;
+  const auto [low, high] = boundsOf(world);
+  return glm::max(glm::abs(displayed(low, mapping)), glm::abs(displayed(high, mapping)));
 }
 
 }  // namespace lockstep

@@ -12,6 +12,16 @@ namespace lockstep {
 // their walls fill the default camera's picture.
 DisplayMapping frameWorld(const World& world);
 
+// A box along the world's axes.
+struct Bounds {
+  Vec3d low;
+  Vec3d high;
+};
+// Around all that frameWorld takes into the picture of a world of solids.
+Bounds boundsOf(const World& world);
+// Around a vessel or a mesh, wherever its motion takes it.
+Bounds boundsOf(const Wall& wall);
+
 // Moves the camera, keeping its direction, as close as it can with every ball inside the share
 // `filled` of the picture.
 render::Camera closestCamera(const render::Camera& camera, std::span<const glm::vec4> balls,
@@ -19,8 +29,8 @@ render::Camera closestCamera(const render::Camera& camera, std::span<const glm::
 // Like closestCamera, for any common aspect ratio, and ignoring a crowd's outliers.
 render::Camera frameBalls(const render::Camera& camera, std::vector<glm::vec4> balls);
 
-// The half-extents of a box around the origin that holds the bodies in view, in display
-// coordinates.
+// The half-extents of a box around the origin that holds the bodies in view, and those
+// that inlets will add, in display coordinates.
 glm::vec3 reachOf(const World& world, const DisplayMapping& mapping);
 
 }  // namespace lockstep

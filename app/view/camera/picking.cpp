@@ -8,21 +8,47 @@
 namespace lockstep {
 namespace {
 
-// The distance along a ray, given in the shape's own axes, to its surface. Uses sphere tracing:
-// each step is the distance to the surface, so it cannot overshoot.
-std::optional<float> rangeTo(const render::Shape& shape, glm::vec3 start, glm::vec3 ray) {
-  const float bound = shape.radius + glm::length(shape.halfExtents);
+// The distance along a ray to a surface within `bound` of the origin. Uses sphere tracing: each
+// step is the distance to the surface, so it cannot overshoot.
+template <class GapAt>
+std::optional<float> traced(glm::vec3 start, glm::vec3 ray, float bound, GapAt gapAt) {
   const float nearest = -glm::dot(start, ray);
   if (nearest + bound < 0) return std::nullopt;
   float range = std::max(0.0F, nearest - bound);
   for (int step = 0; step < 200 && range < nearest + bound; ++step) {
-    const float gap =
-        glm::length(glm::max(glm::abs(start + range * ray) - shape.halfExtents, 0.0F)) -
-        shape.radius;
+    const float gap = gapAt(start + range * ray);
     if (gap < 0.003F * bound) return range;
     range += gap;
   }
   return std::nullopt;
+}
+
+// Or less, beside a polyhedron's edge.
+float gapTo(const render::ConvexPart& part, glm::vec3 point) {
+  if (part.faces.empty()) {
+    const glm::vec3 axis = part.vertices.back() - part.vertices.front();
+    const glm::vec3 offset = point - part.vertices.front();
+    const float along = glm::dot(offset, axis);
+    const float share = along > 0 ? along / std::max(along, glm::dot(axis, axis)) : 0;
+    return glm::length(offset - share * axis) - part.radius;
+  }
+  float gap = -HUGE_VALF;
+  for (const auto& [normal, ring] : part.faces)
+    gap = std::max(gap, glm::dot(normal, point - part.vertices[ring.front()]));
+  return gap;
+}
+
+// The ray is given in the shape's own axes.
+std::optional<float> rangeTo(const render::Shape& shape, const render::Scenery& scenery,
+                             glm::vec3 start, glm::vec3 ray) {
+  return traced(start, ray, shape.outerRadius(), [&](glm::vec3 point) {
+    if (shape.compound < 0)
+      return glm::length(glm::max(glm::abs(point) - shape.halfExtents, 0.0F)) - shape.radius;
+    float gap = HUGE_VALF;
+    for (const render::ConvexPart& part : scenery.compounds[shape.compound])
+      gap = std::min(gap, gapTo(part, point / shape.scale));
+    return shape.scale * gap;
+  });
 }
 
 class Picker {
@@ -52,11 +78,11 @@ class Picker {
   std::optional<float> solidScore(int body, glm::vec3 offset, float radius, float miss) {
     const render::Shape shape =
         scenery_.shapes.empty() ? render::Shape{{}, radius} : scenery_.shapes[body];
-    if (!(miss < shape.radius + glm::length(shape.halfExtents))) return std::nullopt;
-    if (scenery_.shapes.empty()) return rangeTo(shape, -offset, ray_);
+    if (!(miss < shape.outerRadius())) return std::nullopt;
+    if (scenery_.shapes.empty()) return rangeTo(shape, scenery_, -offset, ray_);
     const glm::vec4 q = renderer_.orientations(std::array{body}).front();
     const glm::quat toOwnAxes = glm::conjugate(glm::quat(q.w, q.x, q.y, q.z));
-    return rangeTo(shape, toOwnAxes * -offset, toOwnAxes * ray_);
+    return rangeTo(shape, scenery_, toOwnAxes * -offset, toOwnAxes * ray_);
   }
 
   glm::vec3 eye_;

@@ -25,11 +25,11 @@ void Tracker::locate(DrawnScene& scene, const render::Camera& camera) {
   }
 
   const std::vector<glm::vec4> balls = scene.ballsOf(bodies);
-  std::map<int, glm::vec3> heads;
+  std::map<std::int64_t, glm::vec3> heads;
   balls_.clear();
   for (std::size_t i = 0; i < bodies.size(); ++i) {
     balls_[bodies[i]] = balls[i];
-    if (i < trailed) heads[bodies[i]] = balls[i];
+    if (i < trailed) heads[scene.metadata.idOf(bodies[i])] = balls[i];
   }
   trails_.extend(heads, camera.distance());
   followedPlace_ = followed ? std::optional<glm::vec3>(balls[followedAt]) : std::nullopt;
@@ -56,9 +56,10 @@ void Tracker::updateInspection(Readout& simulation) {
 void Tracker::drawTrails(const DrawnScene& scene, const ColorMapper& colorMapper,
                          const render::Camera& camera, glm::ivec2 size,
                          render::Overlay2D& overlay2d) const {
-  trails_.draw(overlay2d, camera, size, [&](int body) {
-    return scene.shows(body, balls_.at(body), camera)
-               ? std::optional(colorMapper.trailColor(scene, body))
+  trails_.draw(overlay2d, camera, size, [&](std::int64_t id) {
+    const std::optional<int> body = scene.metadata.find(id);
+    return body && scene.shows(*body, balls_.at(*body), camera)
+               ? std::optional(colorMapper.trailColor(scene, *body))
                : std::nullopt;
   });
 }

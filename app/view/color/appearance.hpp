@@ -22,10 +22,6 @@ render::Scenery sceneryOf(const World& world, const DisplayMapping& mapping);
 // The part of sceneryOf that handles point masses.
 render::Scenery starScenery(const World& world);
 
-// The walls' poses at `time`, which is on the same clock as World::motionTime.
-std::vector<render::WallPose> wallPosesAt(const World& world, double time,
-                                          const DisplayMapping& mapping);
-
 // Blue for a body that is identical in the twin, and yellow to red as the two copies diverge.
 std::vector<std::uint32_t> differenceColors(const World& world, std::span<const double> distances,
                                             const DisplayMapping& mapping);

@@ -1,0 +1,15 @@
+// The walls, as the renderer takes them.
+#pragma once
+
+#include "render/scenery.hpp"
+#include "sim/core/backend.hpp"
+
+namespace lockstep {
+
+void addWalls(render::Scenery& scenery, const World& world, const DisplayMapping& mapping);
+
+// The walls' poses at `time`, which is on the same clock as World::motionTime.
+std::vector<render::WallPose> wallPosesAt(const World& world, double time,
+                                          const DisplayMapping& mapping);
+
+}  // namespace lockstep
