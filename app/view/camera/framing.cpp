@@ -197,7 +197,7 @@ void addInlet(Landmarks& landmarks, const Inlet& inlet, const World& world) {
   }
 }
 
-Bounds boundsAround(const Landmarks& landmarks) {
+WorldBox boundsAround(const Landmarks& landmarks) {
   Vec3d low = landmarks.front().center;
   Vec3d high = low;
   for (const auto& [center, radius] : landmarks) {
@@ -363,9 +363,9 @@ DisplayMapping frameWorld(const World& world) {
   return showsSolids(world) && !loose ? frameSolids(world) : frameBulk(world);
 }
 
-Bounds boundsOf(const World& world) { return boundsAround(solidLandmarks(world)); }
+WorldBox boundsOf(const World& world) { return boundsAround(solidLandmarks(world)); }
 
-Bounds boundsOf(const Wall& wall) {
+WorldBox boundsOf(const Wall& wall) {
   Landmarks landmarks;
   addWall(landmarks, wall);
   return boundsAround(landmarks);

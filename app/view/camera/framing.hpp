@@ -13,14 +13,14 @@ namespace lockstep {
 DisplayMapping frameWorld(const World& world);
 
 // A box along the world's axes.
-struct Bounds {
+struct WorldBox {
   Vec3d low;
   Vec3d high;
 };
 // Around all that frameWorld takes into the picture of a world of solids.
-Bounds boundsOf(const World& world);
+WorldBox boundsOf(const World& world);
 // Around a vessel or a mesh, wherever its motion takes it.
-Bounds boundsOf(const Wall& wall);
+WorldBox boundsOf(const Wall& wall);
 
 // Moves the camera, keeping its direction, as close as it can with every ball inside the share
 // `filled` of the picture.

@@ -116,7 +116,7 @@ double shareSurroundedBy(const Wall& wall, const World& world) {
 }
 
 // Whether most of one box lies in a larger one.
-bool liesWithin(const Bounds& inner, const Bounds& outer) {
+bool liesWithin(const WorldBox& inner, const WorldBox& outer) {
   const auto volumeBetween = [](Vec3d low, Vec3d high) {
     const Vec3d size = high - low;
     return std::max(size.x, 0.0) * std::max(size.y, 0.0) * std::max(size.z, 0.0);
@@ -135,7 +135,7 @@ std::vector<bool> findContainers(const World& world) {
   std::vector<bool> isContainer(world.walls.size());
   if (std::ranges::count(world.walls, WallKind::mesh, &Wall::kind) == 0) return isContainer;
   std::map<const TriangleMesh*, std::vector<Probe>> probes;
-  std::map<std::size_t, Bounds> hollows;
+  std::map<std::size_t, WorldBox> hollows;
   for (std::size_t i = 0; i < world.walls.size(); ++i) {
     const Wall& wall = world.walls[i];
     if (wall.kind == WallKind::vessel) hollows[i] = boundsOf(wall);
