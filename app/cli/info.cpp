@@ -43,7 +43,7 @@ struct Extent {
 void describeMesh(const Request& request) {
   const MeshFile file = readMeshFile(request.input);
   const auto& [mesh, scale] = file.surface;
-  const std::optional<double> volume = volumeOf(*mesh);
+  const std::optional<double> volume = isWatertight(*mesh) ? volumeOf(*mesh) : std::nullopt;
   Extent extent;
   for (const Vec3d& vertex : mesh->vertices()) extent.add(file.origin + scale * vertex);
   Json facts{{"format", "mesh"},

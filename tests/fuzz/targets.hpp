@@ -27,6 +27,8 @@ Target seriesTarget();
 Target gadgetHdf5Target();
 Target checkpointTarget();
 Target fclibTarget();
+Target meshTarget();
+Target packingTarget();
 
 struct TargetRow {
   std::string_view name;
@@ -44,6 +46,8 @@ inline constexpr auto targets = std::to_array<TargetRow>({
     {"gadget_hdf5", gadgetHdf5Target},
     {"checkpoint", checkpointTarget},
     {"fclib", fclibTarget},
+    {"mesh", meshTarget},
+    {"packing", packingTarget},
 });
 
 }  // namespace lockstep::fuzz

@@ -85,6 +85,12 @@ void readDumpedAtoms(WordCursor& cursor, std::int64_t atoms, std::string_view gi
   std::vector<Column> columns;
   for (const std::string_view name : std::span(cursor.words()).subspan(2))
     columns.push_back({.name = std::string(name)});
+  // Lockstep's own dump says there which of its solids are not spheres.
+  if (std::ranges::count(columns, "AsphericalShape.X", &Column::name) > 0) {
+    for (Column& column : columns) {
+      if (column.name == "element") column.name = "shape";
+    }
+  }
   if (!given.empty()) columns = SphereRows::columnsNamed(given);
   const std::string_view suffix = chooseCoordinates(columns);
   SphereRows rows(columns, packing);

@@ -1,12 +1,12 @@
 #include "engine/io/mesh/mesh_file.hpp"
 
 #include <assimp/Importer.hpp>
-#include <assimp/postprocess.h>
 #include <assimp/scene.h>
 #include <fmt/core.h>
 
 #include "engine/io/file/files.hpp"
 #include "engine/io/mesh/mesh_checks.hpp"
+#include "engine/io/mesh/polygons.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -22,8 +22,7 @@ PlacedSoup trianglesIn(const std::filesystem::path& path) {
   const std::string format = extensionOf(path).substr(1);
   const auto [bytes, triangles, origin] = checkMesh(FileBytes(path).view(), format);
   Assimp::Importer importer;
-  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(),
-                                                     aiProcess_Triangulate, format.c_str());
+  const aiScene* scene = importer.ReadFileFromMemory(bytes.data(), bytes.size(), 0, format.c_str());
   if (scene == nullptr) {
     throw InputError(
         fmt::format("it cannot be read as a .{} file: {}", format, importer.GetErrorString()));
@@ -34,13 +33,14 @@ PlacedSoup trianglesIn(const std::filesystem::path& path) {
     for (const aiVector3D& v : std::span(mesh->mVertices, mesh->mNumVertices))
       soup.vertices.push_back({v.x, v.y, v.z});
     for (const aiFace& face : std::span(mesh->mFaces, mesh->mNumFaces)) {
-      if (face.mNumIndices != 3) continue;
-      const auto corner = [&](int i) { return first + static_cast<int>(face.mIndices[i]); };
-      soup.triangles.push_back({corner(0), corner(1), corner(2)});
+      std::vector<int> corners(face.mIndices, face.mIndices + face.mNumIndices);
+      for (int& corner : corners) corner += first;
+      if (corners.size() >= 3) addPolygon(soup, std::move(corners));
     }
   }
   if (soup.triangles.size() != triangles)
-    throw InputError("it has a polygon that crosses itself; export it as triangles");
+    throw InputError(
+        fmt::format("only {} of its {} triangles could be read", soup.triangles.size(), triangles));
   return {std::move(soup), origin};
 }
 

@@ -39,14 +39,11 @@ Packing packingOfRun(InputFile run) {
   if (std::ssize(edit.removed) == world.count())
     throw InputError("it holds no free solids; a [[system]] takes point masses");
   applyEdit(edit, world);
-  std::erase_if(world.contacts,
-                [&](const CachedContact& contact) { return contact.partner >= world.count(); });
   return {.format = run.format,
           .world = {.bodies = std::move(world.bodies),
                     .names = std::move(world.names),
                     .rigidBodies = std::move(world.rigidBodies),
-                    .compounds = std::move(world.compounds),
-                    .contacts = std::move(world.contacts)},
+                    .compounds = std::move(world.compounds)},
           .units = unitsOfScene(run.options, {})};
 }
 

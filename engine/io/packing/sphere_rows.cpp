@@ -89,7 +89,7 @@ Shape<double> shapeNamed(std::string_view name, double radius, Vec3d half) {
   if (name == "capsule" && half.z > 0) return Shape<double>::capsule(radius, half.z);
   if (name == "box" && std::min({half.x, half.y, half.z}) > 0) return Shape<double>::box(half);
   throw InputError(fmt::format(
-      "its shape is '{:.20}', which this table does not describe; a checkpoint (.hdf5) keeps "
+      "its shape is '{:.20}', which this file does not describe; a checkpoint (.hdf5) keeps "
       "every shape",
       name));
 }

@@ -107,6 +107,7 @@ GaugeRecipe readMeasure(const TomlValue& table, SceneContext& context) {
     const Section heap = section.inner(kind, {"point", "radius", "axis"});
     const Vec3d axis = heap.direction("axis", Vec3d{0, 0, 1});
     const double radius = heap.positive("radius");
+    heap.require(std::isfinite(radius * radius), "radius", "be of a moderate size");
     // No heap is twice as high as its radius.
     gauge.kind = GaugeKind::heap;
     gauge.zone = Region::cylinder(heap.vector("point") + radius * axis, axis, radius, radius);

@@ -29,6 +29,8 @@ const Wall& findContainer(const Section& section, const SceneContext& context, W
 // One of the scene's walls, or a mesh that only gives the shape.
 Wall readClosedMesh(const Section& owner, SceneContext& context) {
   const TomlValue& table = owner.get("mesh");
+  owner.require(table.type == TomlValue::Type::table, "mesh",
+                R"(be a table, such as { file = "shape.obj" } or { name = "hopper" })");
   const bool isWall = table.items.empty() || table.find("name") != nullptr;
   const Section section = owner.inner("mesh", isWall ? Keys{"name"} : meshKeys);
   Wall mesh =
@@ -111,6 +113,8 @@ std::vector<Shape<double>> readShapes(const Section& fill, SceneContext& context
 GrainMix readGrainMix(const Section& section, SceneContext& context) {
   GrainMix mix;
   std::tie(mix.smallestRadius, mix.largestRadius) = section.sizes("radius");
+  section.require(section.has("shapes") || !section.has("vertices"), "vertices",
+                  R"(go with shapes = ["hull"])");
   if (section.has("shapes")) mix.shapes = readShapes(section, context);
   mix.density = context.materials.densityOf(section).value_or(mix.density);
   mix.material = context.materials.of(section);
@@ -153,6 +157,8 @@ RubbleRecipe readRubble(const TomlValue& table, SceneContext& context) {
                                 "angular_velocity", "mass", "density"},
                                materialKeys));
   RubbleRecipe rubble{.count = section.whole("count", 1, maxBodies)};
+  if (!section.has("center") && !section.has("mesh"))
+    section.lacks("a center and a radius, or a mesh");
   if (section.oneOf({"center", "mesh"}) == "mesh" && section.oneOf({"radius", "mesh"}) == "mesh") {
     rubble.mesh = readClosedMesh(section, context);
   } else {

@@ -58,7 +58,9 @@ void readLimits(const Section& section, JointDefinition& joint) {
   };
   section.require(list.type == TomlValue::Type::list && list.items.size() == 2 &&
                       std::ranges::all_of(list.items, isNumber),
-                  "limits", "be [lowest, highest], where either may be -inf or inf");
+                  "limits",
+                  fmt::format("be [lowest, highest]{}, where either may be -inf or inf",
+                              joint.kind == JointKind::hinge ? " in degrees, with no unit" : ""));
   const double unit = joint.kind == JointKind::hinge ? std::numbers::pi / 180 : 1;
   joint.lowest = unit * list.items[0].number;
   joint.highest = unit * list.items[1].number;
@@ -77,6 +79,8 @@ Motor readMotor(const Section& joint, JointKind kind) {
   const Section motor = joint.inner("motor", {speed, effort});
   if (!motor.has(speed) && !motor.has(effort))
     motor.lacks(fmt::format("its {}, its {} or both", speed, effort));
+  for (const std::string_view key : {speed, effort})
+    motor.require(std::abs(motor.number(key, 0)) <= 1e100, key, "be of a moderate size");
   if (!motor.has(speed)) return {0, motor.number(effort), motor.number(effort)};
   const double most = motor.positive(effort, HUGE_VAL);
   return {motor.number(speed), -most, most};
@@ -106,6 +110,8 @@ JointRecipe readJoint(const TomlValue& table, SceneContext& context) {
   section.require(section.has("limits") || !section.has("restitution"), "restitution",
                   "go with limits");
   joint.restitution = section.within("restitution", 0, 1, 0);
+  section.require(recipe.base || recipe.isChain || !section.flag("collide"), "collide",
+                  "go with two bodies");
   joint.collides =
       section.has("collide") ? section.flag("collide") : joint.kind == JointKind::distance;
   joint.until = section.notNegative("until", HUGE_VAL);

@@ -38,6 +38,7 @@ PeriodicBox readPeriodicBox(const Section& world) {
     box.low.*axis = ends[0];
     box.period.*axis = ends[1] - ends[0];
   }
+  if (!box.repeats()) sides.lacks("x, y or z, such as { x = [0, 1] }");
   return box;
 }
 

@@ -109,7 +109,7 @@ std::vector<NewBody> readPackedSolids(const TomlValue& table, SceneContext& cont
       joined({"file", "frame", "types", "columns", "units", "density", "radius", "radius_scale",
               "scale", "position", "orientation", "rotation", "velocity"},
              materialKeys));
-  const double scale = section.positive("scale", 1);
+  const double scale = readScale(section);
   Packing packing = loadPacking(section, context);
   if (section.has("types")) keepTypes(section, packing.world);
   if (scale != 1)

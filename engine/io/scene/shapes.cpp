@@ -19,27 +19,34 @@ ConvexPart readHullPart(const Section& section, const SceneContext& context) {
     const std::filesystem::path path = fileNamedBy(section, context);
     points = madeFrom(section, source, [&] { return readMeshVertices(path); });
   }
-  const double scale = section.positive("scale", 1);
+  const double scale = readScale(section);
   for (Vec3d& point : points) point = scale * point;
   return madeFrom(section, source, [&] { return convexHullOf(points); });
 }
 
-// Its keys tell its shape.
-ConvexPart readPart(const TomlValue& table, const SceneContext& context) {
+// Its keys tell its shape, unless it names one.
+std::string shapeOfPart(const TomlValue& table) {
   const auto has = [&](std::string_view key) { return table.find(key) != nullptr; };
-  const std::string shape = has("points") || has("file") ? "hull"
-                            : has("half_extents")        ? "box"
-                            : has("half_length")         ? "capsule"
-                                                         : "sphere";
+  if (const TomlValue* named = table.find("shape")) {
+    if (std::ranges::count(Keys{"sphere", "capsule", "box", "hull"}, named->text) == 0)
+      named->fail(R"(shape must be "sphere", "capsule", "box" or "hull")");
+    return named->text;
+  }
+  if (has("points") || has("file")) return "hull";
+  if (has("half_extents")) return "box";
+  return has("half_length") ? "capsule" : "sphere";
+}
+
+ConvexPart readPart(const TomlValue& table, const SceneContext& context) {
+  const std::string shape = shapeOfPart(table);
   Keys keys{"shape", "position", "orientation", "rotation"};
   const Keys own = shape == "hull"  ? Keys{"points", "file", "scale"}
                    : shape == "box" ? Keys{"half_extents"}
                                     : Keys{"radius", "half_length"};
   keys.insert(keys.end(), own.begin(), own.end());
   const Section part(table, "a part", keys);
-  if (part.has("shape"))
-    part.require(part.text("shape") == shape, "shape",
-                 fmt::format(R"(be "{}", for these keys)", shape));
+  part.require(shape != "sphere" || !part.has("half_length"), "half_length", "go with a capsule");
+  if (shape == "box" && !part.has("half_extents")) part.lacks("half_extents");
   if (shape != "hull") {
     const ShapeKind kind = shape == "box"       ? ShapeKind::box
                            : shape == "capsule" ? ShapeKind::capsule
@@ -76,6 +83,7 @@ std::vector<ConvexPart> readClump(const Section& section, SceneContext& context)
 }
 
 TriangleSoup readListedTriangles(const Section& section) {
+  if (!section.has("triangles")) section.lacks("triangles, to go with its vertices");
   TriangleSoup soup{section.vectors("vertices")};
   const auto count = static_cast<double>(soup.vertices.size());
   for (const Vec3d& corners : section.vectors("triangles")) {
@@ -130,6 +138,12 @@ MeshFile readSurface(const Section& section, SceneContext& context) {
 
 }  // namespace
 
+double readScale(const Section& section) {
+  const double scale = section.positive("scale", 1);
+  section.require(scale >= 1e-30 && scale <= 1e30, "scale", "be from 1e-30 to 1e30");
+  return scale;
+}
+
 Shape<double> readRoundedBox(const Section& section, ShapeKind kind) {
   if (kind == ShapeKind::box) return Shape<double>::box(section.extents("half_extents"));
   const double radius = section.positive("radius");
@@ -148,7 +162,7 @@ AddedCompound readCompound(const Section& section, SceneContext& context) {
   if (source.empty()) section.lacks("parts, or a file of spheres");
   std::vector<ConvexPart> parts =
       source == "parts" ? readListedParts(section, context) : readClump(section, context);
-  const double scale = section.positive("scale", 1);
+  const double scale = readScale(section);
   for (ConvexPart& part : parts) {
     for (Vec3d& vertex : part.vertices) vertex = scale * vertex;
     part.radius *= scale;
@@ -159,7 +173,7 @@ AddedCompound readCompound(const Section& section, SceneContext& context) {
 
 Wall readPlacedMesh(const Section& section, SceneContext& context) {
   const auto [surface, origin] = readSurface(section, context);
-  const double scale = section.positive("scale", 1);
+  const double scale = readScale(section);
   const Wall wall{
       .point = section.vector("position", Vec3d{}) + rotated(scale * origin, section.orientation()),
       .kind = WallKind::mesh,

@@ -50,6 +50,7 @@ PatternRecipe readRigidBody(const TomlValue& table, SolidTable kind, SceneContex
 PatternRecipe readPyramid(const TomlValue& table, SceneContext& context);
 
 // engine/io/scene/shapes.cpp
+double readScale(const Section& section);
 Shape<double> readRoundedBox(const Section& section, ShapeKind kind);
 AddedCompound readHull(const Section& section, SceneContext& context);
 AddedCompound readCompound(const Section& section, SceneContext& context);

@@ -69,8 +69,12 @@ std::optional<Dimension> dimensionOfKey(std::string_view key) {
 
 // The items of a list have no key of their own, so they use the list's.
 void resolve(TomlValue& value, std::string_view key, const UnitSystem& units) {
-  for (TomlValue& item : value.items)
+  const TomlValue* kind = value.find("kind");
+  for (TomlValue& item : value.items) {
+    // A hinge's limits are angles.
+    if (item.key == "limits" && kind != nullptr && kind->text == "hinge") continue;
     resolve(item, value.type == TomlValue::Type::list ? key : item.key, units);
+  }
   if (value.type != TomlValue::Type::string) return;
   const std::optional<Dimension> dimension = dimensionOfKey(key);
   if (!dimension) return;

@@ -16,6 +16,8 @@ void readWallKeys(const Section& section, SceneContext& context, Wall& wall) {
   wall.material = context.materials.of(section);
   wall.motion = readMotion(section, section.vector("position", wall.point));
   wall.until = section.notNegative("until", HUGE_VAL);
+  section.require(wall.motion.onCue || wall.motion.start <= wall.until, "until",
+                  "be later than the start of its motion");
   if (section.has("name")) wall.name = section.text("name");
 }
 

@@ -14,10 +14,11 @@ namespace {
 // Files hold floats, or about as many decimal digits. In a mesh's own units, this covers their
 // rounding.
 constexpr double sameWithin = 2e-6;
+constexpr double thinnestSliver = 1e-10;
 
 void requireFewTriangles(double count) {
   if (count <= TriangleMesh::mostTriangles) return;
-  throw InputError(fmt::format("it has {:.0f} triangles, and the limit is {}", count,
+  throw InputError(fmt::format("it has {:.10g} triangles, and the limit is {}", count,
                                TriangleMesh::mostTriangles));
 }
 
@@ -41,6 +42,37 @@ TriangleSoup gridSurface(double rows, int columns, PointAt pointAt) {
     }
   }
   return soup;
+}
+
+bool isSealed(const TriangleMesh& mesh, double widestCrack) {
+  std::vector<std::pair<int, int>> edges;
+  for (const auto& [a, b, c] : mesh.triangles()) {
+    for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)})
+      edges.emplace_back(std::minmax(from, to));
+  }
+  std::ranges::sort(edges);
+  for (auto edge = edges.begin(); edge != edges.end();) {
+    const auto end = std::find_if(edge, edges.end(), [&](auto other) { return other != *edge; });
+    const auto sharing = end - edge;
+    const Vec3d from = mesh.vertices()[edge->first];
+    const Vec3d along = mesh.vertices()[edge->second] - from;
+    edge = end;
+    if (sharing % 2 == 0) continue;
+    // An edge with no partner is still sealed if another triangle runs along it, or has its ends.
+    constexpr double share = 0.382;
+    int touching = 0;
+    mesh.view().forEachNear(from + share * along, sameWithin, [&](Vec3d a, Vec3d b, Vec3d c) {
+      const Vec3d weights = nearestOnTriangle(a, b, c);
+      const auto hasCornerAt = [&](Vec3d p) {
+        return std::min({length(a - p), length(b - p), length(c - p)}) <= sameWithin;
+      };
+      if (length(weights.x * a + weights.y * b + weights.z * c) <= widestCrack ||
+          (hasCornerAt(-share * along) && hasCornerAt((1 - share) * along)))
+        ++touching;
+    });
+    if (touching <= sharing) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -81,7 +113,7 @@ SizedMesh meshFrom(const TriangleSoup& soup) {
     std::ranges::sort(corners);
     const auto [a, b, c] = cornersOf(vertices, {corners[0], corners[1], corners[2]});
     const double longest = std::max({length(b - a), length(c - b), length(a - c)});
-    if (length(cross(b - a, c - a)) > 1e-10 * longest) sorted.push_back(corners);
+    if (length(cross(b - a, c - a)) > thinnestSliver * longest) sorted.push_back(corners);
   }
   std::ranges::sort(sorted);
   sorted.erase(std::unique(sorted.begin(), sorted.end()), sorted.end());
@@ -101,28 +133,10 @@ double areaOf(const TriangleMesh& mesh) {
   return twice / 2;
 }
 
+bool isWatertight(const TriangleMesh& mesh) { return isSealed(mesh, 2 * thinnestSliver); }
+
 std::optional<double> volumeOf(const TriangleMesh& mesh) {
-  std::vector<std::pair<int, int>> edges;
-  for (const auto& [a, b, c] : mesh.triangles()) {
-    for (const auto& [from, to] : {std::pair(a, b), std::pair(b, c), std::pair(c, a)})
-      edges.emplace_back(std::minmax(from, to));
-  }
-  std::ranges::sort(edges);
-  for (auto edge = edges.begin(); edge != edges.end();) {
-    const auto end = std::find_if(edge, edges.end(), [&](auto other) { return other != *edge; });
-    const auto sharing = end - edge;
-    const Vec3d from = mesh.vertices()[edge->first];
-    const Vec3d along = mesh.vertices()[edge->second] - from;
-    edge = end;
-    if (sharing % 2 == 0) continue;
-    // An edge with no partner is still sealed if another triangle runs along it.
-    int touching = 0;
-    mesh.view().forEachNear(from + 0.382 * along, sameWithin, [&](Vec3d a, Vec3d b, Vec3d c) {
-      const Vec3d weights = nearestOnTriangle(a, b, c);
-      if (length(weights.x * a + weights.y * b + weights.z * c) <= sameWithin) ++touching;
-    });
-    if (touching <= sharing) return std::nullopt;
-  }
+  if (!isSealed(mesh, sameWithin)) return std::nullopt;
 
   // The columns over the plane z = 0. Which way a triangle faces is found by a ray, since the order
   // of its corners cannot be trusted.
@@ -150,7 +164,7 @@ TriangleSoup screwSurface(const Screw& screw) {
   // The flight twists between its edges, so its cells are kept about square.
   const double width = screw.radius - screw.innerRadius;
   const auto columns =
-      static_cast<int>(std::ceil(width * screw.segments / (2 * std::numbers::pi * screw.radius)));
+      static_cast<int>(std::ceil(width / screw.radius * screw.segments / (2 * std::numbers::pi)));
   return gridSurface(rows, columns, [&](int row, int column) {
     const double angle = 2 * std::numbers::pi * turns * row / rows;
     const double radius = screw.innerRadius + width * column / columns;

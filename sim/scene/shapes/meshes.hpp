@@ -25,7 +25,9 @@ struct SizedMesh {
 SizedMesh meshFrom(const TriangleSoup& soup);
 
 double areaOf(const TriangleMesh& mesh);
-// Nothing unless it is closed. A vertex on another triangle's edge leaves no hole.
+// Whether every edge meets another, and is not left beside a crack.
+bool isWatertight(const TriangleMesh& mesh);
+// Nothing unless it has an inside. A crack as fine as the rounding of its vertices is no hole.
 std::optional<double> volumeOf(const TriangleMesh& mesh);
 
 // About the z axis.
