@@ -16,7 +16,7 @@ using DenseRows = std::vector<Numbers>;
 using Datasets = std::map<std::string, Numbers>;
 
 enum class Storage { columns, rows, triplets };
-constexpr std::array everyStorage{Storage::columns, Storage::rows, Storage::triplets};
+inline constexpr std::array everyStorage{Storage::columns, Storage::rows, Storage::triplets};
 
 // Neither is symmetric, so that a transposition shows.
 const DenseRows sampleW{{4, 1, 0, 2, 0, 0}, {0, 5, 2, 0, 0, -1}, {3, 0, 6, 0, 0, 0},
