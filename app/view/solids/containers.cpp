@@ -47,21 +47,21 @@ double enclosureOf(const TriangleMesh& mesh, Vec3d point, Vec3d normal, Random r
 }
 
 // A place on a surface, with the enclosures of its more open side and of the other.
-struct Probe {
+struct SideProbe {
   Vec3d outwards;
   double outside;
   double inside;
 };
 
 // Spread evenly over its area.
-std::vector<Probe> probesOf(const TriangleMesh& mesh) {
+std::vector<SideProbe> probesOf(const TriangleMesh& mesh) {
   constexpr int samples = 128;
   const std::vector<Vec3d>& at = mesh.vertices();
   const auto areaOf = [&](Triangle t) { return cross(at[t.y] - at[t.x], at[t.z] - at[t.x]); };
   double whole = 0;
   for (const Triangle& triangle : mesh.triangles()) whole += length(areaOf(triangle));
   double passed = 0;
-  std::vector<Probe> probes;
+  std::vector<SideProbe> probes;
   int taken = 0;
   for (const Triangle& triangle : mesh.triangles()) {
     passed += length(areaOf(triangle));
@@ -70,7 +70,8 @@ std::vector<Probe> probesOf(const TriangleMesh& mesh) {
       const Vec3d normal = normalized(areaOf(triangle));
       const double front = enclosureOf(mesh, middle, normal, Random(taken));
       const double back = enclosureOf(mesh, middle, -normal, Random(taken));
-      probes.push_back(front < back ? Probe{normal, front, back} : Probe{-normal, back, front});
+      probes.push_back(front < back ? SideProbe{normal, front, back}
+                                    : SideProbe{-normal, back, front});
     }
   }
   return probes;
@@ -78,14 +79,14 @@ std::vector<Probe> probesOf(const TriangleMesh& mesh) {
 
 enum class Form { sheet, lump, hollow };
 
-Form formOf(const Wall& wall, const std::vector<Probe>& probes) {
+Form formOf(const Wall& wall, const std::vector<SideProbe>& probes) {
   const Vec3d up = rotated(unitVector<double>(2), inverse(wall.orientation));
   const auto count = static_cast<double>(probes.size());
   double outside = 0;
   double inside = 0;
   double upwards = 0;
   double sheltered = 0;
-  for (const Probe& probe : probes) {
+  for (const SideProbe& probe : probes) {
     outside += probe.outside / count;
     inside += probe.inside / count;
     if (dot(probe.outwards, up) < 0.1) continue;
@@ -134,13 +135,13 @@ bool liesWithin(const WorldBox& inner, const WorldBox& outer) {
 std::vector<bool> findContainers(const World& world) {
   std::vector<bool> isContainer(world.walls.size());
   if (std::ranges::count(world.walls, WallKind::mesh, &Wall::kind) == 0) return isContainer;
-  std::map<const TriangleMesh*, std::vector<Probe>> probes;
+  std::map<const TriangleMesh*, std::vector<SideProbe>> probes;
   std::map<std::size_t, WorldBox> hollows;
   for (std::size_t i = 0; i < world.walls.size(); ++i) {
     const Wall& wall = world.walls[i];
     if (wall.kind == WallKind::vessel) hollows[i] = boundsOf(wall);
     if (wall.kind != WallKind::mesh) continue;
-    std::vector<Probe>& own = probes[wall.mesh.get()];
+    std::vector<SideProbe>& own = probes[wall.mesh.get()];
     if (own.empty()) own = probesOf(*wall.mesh);
     const Form form = formOf(wall, own);
     if (form == Form::hollow || (form == Form::lump && shareSurroundedBy(wall, world) > 0))
