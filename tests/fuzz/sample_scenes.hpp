@@ -1,4 +1,4 @@
-// Two small scenes that have every kind of table between them.
+// Small scenes that have every kind of table between them.
 #pragma once
 
 namespace lockstep::fuzz {
@@ -67,6 +67,49 @@ count = 4
 center = [0, 0, 20]
 radius = 1
 mass = 5
+)";
+
+inline constexpr const char* everyMachine = R"([world]
+gravity = [0, 0, -9.81]
+density = 900
+rolling_friction = 0.01
+periodic = { x = [-20, 20] }
+[[mesh]]
+name = "cone"
+profile = [[0, 0], [2, 0], [0, 3]]
+segments = 5
+until = 2
+[[mesh]]
+screw = { radius = 1, pitch = 2, length = 1 }
+segments = 4
+position = [0, 9, 0]
+[[hull]]
+name = "stone"
+points = [[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 0, 1]]
+position = [5, 0, 0]
+[[compound]]
+parts = [{ radius = 1 }, { half_extents = [1, 1, 1], position = [2, 0, 0] }]
+position = [9, 0, 0]
+[[joint]]
+kind = "hinge"
+bodies = ["stone", 1]
+axis = [0, 0, 1]
+limits = [-30, 30]
+motor = { angular_velocity = 1, torque = 2 }
+[[fill]]
+count = 2
+radius = 0.1
+mesh = { name = "cone" }
+[[inlet]]
+rate = 5
+radius = 0.1
+ball = { center = [0, 0, 9], radius = 1 }
+[[outlet]]
+plane = { point = [0, 0, -5], normal = [0, 0, 1] }
+[[measure]]
+wall = "cone"
+[[measure]]
+heap = { point = [0, 0, 0], radius = 2 }
 )";
 
 inline constexpr const char* everySystem = R"([options]

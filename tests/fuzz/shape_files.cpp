@@ -35,8 +35,8 @@ Target meshTarget() {
     }
     return isAccepted;
   };
-  const test::Polyhedron prism = test::lShapedPrism();
-  const test::Polyhedron corner = test::tetrahedronAt({});
+  const test::FacetedSolid prism = test::lShapedPrism();
+  const test::FacetedSolid corner = test::tetrahedronAt({});
   return {run,
           {test::asciiStlOf(corner), test::binaryStlOf(corner), test::objOf(prism),
            test::plyOf(prism, "ascii"), test::plyOf(prism, "binary_big_endian"),

@@ -7,20 +7,20 @@
 
 namespace lockstep::test {
 
-struct Polyhedron {
+struct FacetedSolid {
   std::vector<Vec3d> vertices;
   std::vector<std::vector<int>> faces;
 };
 
 // Its volume is 1/6. Its faces turn either way.
-inline Polyhedron tetrahedronAt(Vec3d corner) {
+inline FacetedSolid tetrahedronAt(Vec3d corner) {
   return {{corner, corner + Vec3d{1, 0, 0}, corner + Vec3d{0, 1, 0}, corner + Vec3d{0, 0, 1}},
           {{0, 1, 2}, {0, 1, 3}, {0, 2, 3}, {1, 2, 3}}};
 }
 
 // Its volume is 3 and its area 14. Two faces are concave.
-inline Polyhedron lShapedPrism() {
-  Polyhedron prism{{}, {{0, 1, 2, 3, 4, 5}, {7, 8, 9, 10, 11, 6}}};
+inline FacetedSolid lShapedPrism() {
+  FacetedSolid prism{{}, {{0, 1, 2, 3, 4, 5}, {7, 8, 9, 10, 11, 6}}};
   for (const double z : {0, 1}) {
     prism.vertices.insert(prism.vertices.end(),
                           {{0, 0, z}, {2, 0, z}, {2, 1, z}, {1, 1, z}, {1, 2, z}, {0, 2, z}});
@@ -29,7 +29,7 @@ inline Polyhedron lShapedPrism() {
   return prism;
 }
 
-inline std::string asciiStlOf(const Polyhedron& solid) {
+inline std::string asciiStlOf(const FacetedSolid& solid) {
   std::string text = "solid part\n";
   for (const std::vector<int>& face : solid.faces) {
     text += " facet normal 0 0 0\n  outer loop\n";
@@ -43,7 +43,7 @@ inline std::string asciiStlOf(const Polyhedron& solid) {
 }
 
 // Its title starts as a text file does.
-inline std::string binaryStlOf(const Polyhedron& solid) {
+inline std::string binaryStlOf(const FacetedSolid& solid) {
   ByteWriter file{.bytes = fmt::format("{:80}", "solid part")};
   file.put(static_cast<std::uint32_t>(solid.faces.size()));
   for (const std::vector<int>& face : solid.faces) {
@@ -57,7 +57,7 @@ inline std::string binaryStlOf(const Polyhedron& solid) {
   return file.bytes;
 }
 
-inline std::string objOf(const Polyhedron& solid) {
+inline std::string objOf(const FacetedSolid& solid) {
   std::string text;
   for (const auto& [x, y, z] : solid.vertices) text += fmt::format("v {} {} {}\n", x, y, z);
   for (const std::vector<int>& face : solid.faces) {
@@ -69,7 +69,7 @@ inline std::string objOf(const Polyhedron& solid) {
 }
 
 // Each vertex starts with a colour whose byte is a line end.
-inline std::string plyOf(const Polyhedron& solid, std::string_view format) {
+inline std::string plyOf(const FacetedSolid& solid, std::string_view format) {
   ByteWriter file{
       format == "binary_big_endian",
       fmt::format("ply\nformat {} 1.0\ncomment a part\nelement vertex {}\nproperty uchar red\n"

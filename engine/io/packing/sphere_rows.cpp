@@ -105,7 +105,7 @@ bool SphereRows::namesSize(const std::vector<Column>& columns) {
 }
 
 std::vector<Column> SphereRows::columnsNamed(std::string_view list) {
-  const std::vector<Column> columns =
+  std::vector<Column> columns =
       layoutAt(list, list.find(',') == std::string_view::npos ? ' ' : ',').columns;
   for (const Column& column : columns) {
     bool isKnown = column.name == "-" || column.name == "id" || column.name == "type";

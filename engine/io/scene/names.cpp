@@ -4,7 +4,7 @@
 
 namespace lockstep {
 
-Reference Names::find(const TomlValue& value) const {
+Reference PartNames::find(const TomlValue& value) const {
   if (value.type == TomlValue::Type::number) {
     if (!(value.number >= 0 && value.number <= maxBodies) ||
         value.number != std::floor(value.number))

@@ -9,7 +9,7 @@
 namespace lockstep {
 
 // The names of one kind of thing in a scene, such as its bodies.
-struct Names {
+struct PartNames {
   std::string kind;
   std::map<std::string, int> parts{};  // the index of the part that makes each
 

@@ -18,7 +18,7 @@ namespace {
 struct TableKind {
   std::string_view name;
   ScenePart (*read)(const TomlValue& table, SceneContext& context);
-  Names SceneContext::*names = nullptr;  // that its name is one of
+  PartNames SceneContext::*names = nullptr;  // that its name is one of
 };
 
 template <auto reader, auto... arguments>

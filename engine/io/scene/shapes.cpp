@@ -174,7 +174,7 @@ AddedCompound readCompound(const Section& section, SceneContext& context) {
 Wall readPlacedMesh(const Section& section, SceneContext& context) {
   const auto [surface, origin] = readSurface(section, context);
   const double scale = readScale(section);
-  const Wall wall{
+  Wall wall{
       .point = section.vector("position", Vec3d{}) + rotated(scale * origin, section.orientation()),
       .kind = WallKind::mesh,
       .mesh = surface.mesh,

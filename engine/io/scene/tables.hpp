@@ -19,9 +19,9 @@ struct SceneContext {
   std::filesystem::path folder;  // of the files that it names
   UnitSystem units;
   std::vector<std::string>& warnings;
-  Names bodies{"body"};
-  Names walls{"wall"};
-  Names joints{"joint"};
+  PartNames bodies{"body"};
+  PartNames walls{"wall"};
+  PartNames joints{"joint"};
   std::set<std::string> measures{};
   std::vector<Wall> containers{};  // its vessels and meshes
   std::map<std::filesystem::path, MeshFile> meshFiles{};

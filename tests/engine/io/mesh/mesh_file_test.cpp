@@ -42,7 +42,7 @@ class MeshFiles : public InScratchFolder {
     return failureOf([&] { readMeshFile(name); });
   }
 
-  const Polyhedron corner_ = tetrahedronAt({});
+  const FacetedSolid corner_ = tetrahedronAt({});
 };
 
 TEST_F(MeshFiles, StlIsReadAsProgramsWriteIt) {
@@ -94,7 +94,7 @@ TEST(Polygons, AreCoveredOnceFromAnyCorner) {
            {{{0, 0}, {1, 0}, {2, 0}, {3, 0}, {3, 1}, {2, 1}, {1, 1}, {1, 2}, {1, 3}, {0, 3}}, 5},
            {{{0, 0}, {3, 0}, {3, 3}, {0, 3}, {0, 0}, {1, 1}, {1, 2}, {2, 2}, {2, 1}, {1, 1}}, 8}}) {
     for (std::size_t turn = 0; turn < 4 * outline.size(); ++turn) {
-      std::ranges::rotate(outline, outline.begin() + 1);
+      std::rotate(outline.begin(), outline.begin() + 1, outline.end());
       if (turn % outline.size() == 0) std::ranges::reverse(outline);
       const Vec3d up = turn < 2 * outline.size() ? Vec3d{0, 1, 0} : Vec3d{0, 0.6, 0.8};
       TriangleSoup soup;
@@ -111,7 +111,7 @@ TEST(Polygons, AreCoveredOnceFromAnyCorner) {
 }
 
 TEST_F(MeshFiles, AMeshFarFromTheOriginKeepsItsDigitsAndItsPlace) {
-  const Polyhedron far = tetrahedronAt({5e6 + 0.1, -4e7, 0.3});
+  const FacetedSolid far = tetrahedronAt({5e6 + 0.1, -4e7, 0.3});
   expectTetrahedron("a.stl", asciiStlOf(far));
   expectTetrahedron("a.ply", plyOf(far, "binary_little_endian"));
   expectTetrahedron("a.obj", objOf(far));
@@ -125,7 +125,7 @@ TEST_F(MeshFiles, AMeshFarFromTheOriginKeepsItsDigitsAndItsPlace) {
 }
 
 TEST_F(MeshFiles, ACloudOfPointsMakesAHullButNoWall) {
-  const Polyhedron cloud{corner_.vertices, {}};
+  const FacetedSolid cloud{corner_.vertices, {}};
   for (const auto& [name, bytes] :
        {std::pair{"a.obj", objOf(cloud)}, {"a.ply", plyOf(cloud, "ascii")}}) {
     EXPECT_THAT(refusal(name, bytes), HasSubstr("it has no faces"));
@@ -216,9 +216,10 @@ TEST_F(MeshFiles, RubbleAndGrainsFillTheShapeOfRyugu) {
                               table, path))
             .world;
     ASSERT_EQ(world.count(), 2000);
-    for (const Body& body : world.bodies) {
-      const Vec3d point = (1e-3 / scale) * body.position;
-      EXPECT_TRUE(mesh->encloses(point) || mesh->distanceTo(point, 1) * scale < 0.005) << table;
+    for (int i = 0; i < world.count(); ++i) {
+      const Vec3d point = (1e-3 / scale) * world.bodies[i].position;
+      const double height = mesh->encloses(point) ? 0 : 1e3 * scale * mesh->distanceTo(point, 1);
+      ASSERT_LT(height, world.rigidBodies[i].shape.radius) << table;
     }
     EXPECT_LT(length(centerOfMass(world)), 20);
     if (table == "[[rubble]]") {
