@@ -19,6 +19,14 @@ class ContactScenes : public InScratchFolder {
     return {platforms_, load(input, options)};
   }
 
+  // Its average over the steps of the last row.
+  static double lastReading(Engine& engine, std::string_view name, std::string_view quantity) {
+    for (const MeasureSeries& each : engine.measures().series) {
+      if (each.name == name && each.quantity == quantity) return each.values.back();
+    }
+    throw std::out_of_range(fmt::format("no {} of {} is measured", quantity, name));
+  }
+
  private:
   Platforms platforms_;
 };
@@ -51,16 +59,42 @@ TEST_F(ContactScenes, BodiesResizesTheRandomPartsOfAFile) {
   EXPECT_TRUE(sameBits(load("own.toml").world, readScene("own.toml").world));
 }
 
+TEST_F(ContactScenes, InletsAndRollingFrictionShrinkWithTheGrains) {
+  write("poured.toml", R"(
+    world = { rolling_friction = 0.002 }
+    fill = [{ count = 5, radius = 0.01, ball = { center = [0, 0, 0], radius = 1 } }]
+    [[inlet]]
+    ball = { center = [0, 0, 3], radius = 1 }
+    radius = 0.02
+    rate = 3
+    count = 10)");
+  const World world = load("poured.toml", "bodies=40").world;
+  EXPECT_DOUBLE_EQ(world.material(0).surface.rolling, 0.001);
+  EXPECT_DOUBLE_EQ(world.inlets.at(0).grains.largestRadius, 0.01);
+  EXPECT_NEAR(world.inlets.at(0).rate, 24, 1e-12);
+  EXPECT_EQ(world.inlets.at(0).count, 80);
+}
+
 TEST_F(ContactScenes, StartWithoutOverlapAndEqualTheirCopies) {
   for (const SceneRow& row : builtInScenes()) {
     if (row.generator != nullptr) continue;
     const std::string name(row.variant.name);
     write("copy.toml", sceneText(name));
     const RunSpec scene = load(name);
-    EXPECT_FALSE(anyBodiesOverlap(scene.world)) << name;
+    const auto isCompound = [](const RigidBody& each) {
+      return each.shape.kind() == ShapeKind::compound;
+    };
+    if (std::ranges::any_of(scene.world.rigidBodies, isCompound)) {
+      Engine simulation = start(name);
+      advanced(simulation, 1);
+      EXPECT_LT(simulation.contactReport().maxPenetration, 0.01) << name;
+    } else {
+      EXPECT_FALSE(anyBodiesOverlap(scene.world)) << name;
+    }
     EXPECT_TRUE(sameBits(scene.world, load("copy.toml").world)) << name;
     if (!scene.options.bodies) continue;
-    for (const int bodies : {0, 1, 31, 3000}) {
+    const auto placed = name == "shear" ? 9 : 0;
+    for (const int bodies : {placed, placed + 1, 31, 3000}) {
       const std::string size = fmt::format("bodies={}", bodies);
       const RunSpec resized = load(name, size);
       const RunSpec copy = load("copy.toml", size);
@@ -127,6 +161,51 @@ TEST_F(ContactScenes, TheRubblePilesHoldTogetherUntilTheyMeet) {
     const Vec3d drift{world.rigidBodies[i].material == 1 ? 0.8 : -1.55, 0, 0};
     ASSERT_LT(length(world.bodies[i].velocity - drift), 0.6) << i;
   }
+}
+
+TEST_F(ContactScenes, TheHeapGrowsByWhatIsPouredOnIt) {
+  Engine simulation = start("heap", "bodies=40");
+  const World world = advanced(simulation, 300);
+  EXPECT_EQ(world.inlets[0].added, 58);
+  EXPECT_EQ(world.count() + world.outlets[0].removed, 40 + 58);
+  EXPECT_GT(lastReading(simulation, "heap", "mass"), 0.7 * totalMass(world));
+}
+
+TEST_F(ContactScenes, TheArchStandsThenRocksAndFalls) {
+  Engine simulation = start("arch");
+  const auto crownAfter = [&](int steps) { return advanced(simulation, steps).bodies[8].position; };
+  const Vec3d crown = crownAfter(0);
+  EXPECT_LT(length(crownAfter(240) - crown), 1e-3);
+  EXPECT_NEAR(crownAfter(500).z, crown.z, 0.1);
+  EXPECT_LT(crownAfter(1300).z, 0.5);
+}
+
+TEST_F(ContactScenes, TheScrewPushesGrainsOutOfItsTrough) {
+  Engine simulation = start("conveyor", "bodies=60 measures-every=120");
+  const World world = advanced(simulation, 240);
+  EXPECT_GT(lastReading(simulation, "flow", "count"), 3);
+  EXPECT_LT(lastReading(simulation, "screw", "fx"), 0);
+  EXPECT_GT(lastReading(simulation, "screw", "tx"), 0);
+  for (const Body& grain : world.bodies)
+    EXPECT_TRUE(grain.position.z > -0.25 || grain.position.x > 1.95) << grain.id;
+}
+
+TEST_F(ContactScenes, TheShearedGrainsCarryTheLoadOfTheLidAndDragIt) {
+  Engine simulation = start("shear", "bodies=130 measures-every=60");
+  advanced(simulation, 420);
+  EXPECT_NEAR(lastReading(simulation, "press", "fz"), -960, 20);
+  EXPECT_LT(lastReading(simulation, "press", "fx"), -100);
+}
+
+TEST_F(ContactScenes, TheCrankDrivesItsCarriageAndTheChainHolds) {
+  Engine simulation = start("chain");
+  const World world = advanced(simulation, 600);
+  const double angle = world.joints[0].state.coordinate;
+  EXPECT_NEAR(angle, 6 * 1.2, 0.1);
+  EXPECT_NEAR(
+      world.bodies[3].position.x,
+      -0.85 + 0.15 * std::cos(angle) + std::sqrt(0.49 - std::pow(0.15 * std::sin(angle), 2)), 1e-4);
+  EXPECT_LT(largestJointError(world), 1e-3);
 }
 
 }  // namespace
