@@ -167,6 +167,8 @@ void writeDumpSurfaces(std::ostream& out, const World& world) {
     if (!world.rigidBodies[body].shape.isCompound()) continue;
     for (const ConvexPart& part : placedPartsOf(world, body)) addSurface(polygonsOf(part));
   }
+  // OVITO refuses a file with no triangles, and so its whole series.
+  if (count == 0) addTriangle({}, {}, {});
   drain(bytes, out);
   const auto counted = std::bit_cast<std::array<char, sizeof count>>(count);
   out.seekp(titleBytes).write(counted.data(), counted.size());
