@@ -18,12 +18,26 @@ __global__ void forEachKernel(int count, Task task) {
   if (i < count) task(i);
 }
 
+inline constexpr int forEachThreads = 128;
+
+// Left to itself, the compiler takes so many registers that only two blocks fit on a
+// multiprocessor.
+template <class Task>
+__global__ void __launch_bounds__(forEachThreads, 3) forEachLargeKernel(int count, Task task) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < count) task(i);
+}
+
+template <class Task>
+void launchForEach(cudaStream_t stream, int count, Task task, void (*kernel)(int, Task)) {
+  if (count == 0) return;
+  kernel<<<divideRoundingUp(count, forEachThreads), forEachThreads, 0, stream>>>(count, task);
+  check(cudaGetLastError());
+}
+
 template <class Task>
 void launchForEach(cudaStream_t stream, int count, Task task) {
-  constexpr int threads = 128;
-  if (count == 0) return;
-  forEachKernel<<<divideRoundingUp(count, threads), threads, 0, stream>>>(count, task);
-  check(cudaGetLastError());
+  launchForEach(stream, count, task, forEachKernel<Task>);
 }
 
 // A Program may say how many blocks must fit on a multiprocessor, which caps its registers. Zero
@@ -80,6 +94,11 @@ class DeviceExecutor {
   template <class Task>
   void forEachUneven(int count, Task task) const {
     forEach(count, task);
+  }
+
+  template <class Task>
+  void forEachLarge(int count, Task task) const {
+    launchForEach(stream(), count, task, forEachLargeKernel<Task>);
   }
 
   void sortInPlace(std::uint64_t* keys, int* values, std::uint64_t* spareKeys, int* spareValues,

@@ -67,6 +67,13 @@ class HostExecutor {
     for (int i = 0; i < count; ++i) task(i);
   }
 
+  // The same for tasks so large that a GPU would run few at once, unless their registers are
+  // capped.
+  template <class Task>
+  void forEachLarge(int count, Task task) const {
+    forEachUneven(count, task);
+  }
+
   // Stable, by keys below 2^keyBits. `order` receives the original place of each sorted key.
   static void sort(const std::uint32_t* keys, std::uint32_t* sortedKeys, int* order, int count,
                    int keyBits);

@@ -39,13 +39,18 @@ std::vector<WallLoad> wallLoads(const World& world) {
 
   std::vector<WallLoad> loads(centers.size());
   for (const CachedContact& contact : contactsWithRopes(world)) {
-    const Vec3d point = world.bodies[contact.body].position + contact.leverArm;
+    const Vec3d position = world.bodies[contact.body].position;
     const auto add = [&](int index, double sign) {
       const Vec3d force = sign * contact.force;
       if (index < 0) return;
+      // Fixed bodies are repeated across periodic sides, and walls are not.
+      const Vec3d offset = position - centers[index];
+      const Vec3d arm =
+          contact.leverArm +
+          (index < std::ssize(world.walls) ? offset : world.periodic.shortest(offset));
       ++loads[index].contacts;
       loads[index].force += force;
-      loads[index].torque += cross(point - centers[index], force) + sign * contact.torque;
+      loads[index].torque += cross(arm, force) + sign * contact.torque;
     };
     add(loadOf[contact.body], 1);
     add(loadOf[contact.partner], -1);

@@ -1,5 +1,6 @@
 // Periodic sides, inlets, outlets, gates and measures.
 #include "engine/io/snapshot.hpp"
+#include "sim/core/wall_loads.hpp"
 #include "tests/support/scene_runs.hpp"
 
 namespace lockstep::test {
@@ -130,6 +131,20 @@ start = 1.6
   for (const Body& body : end.bodies)
     above += body.mass * std::clamp((body.position.z - 0.25) / 0.6, 0.0, 1.0);
   EXPECT_NEAR(measured(engine, "bed", "szz"), above * g / 0.36, 0.02 * above * g / 0.36);
+}
+
+TEST_P(ContactExperiments, AFixedBodyTakesItsTorqueAcrossAPeriodicSide) {
+  const World end = runFor(0.01, onEarth + std::string(R"(periodic = { x = [0, 2] }
+[[sphere]]
+position = [0.1, 0, 0.2]
+radius = 0.1
+mass = 1
+[[box]]
+position = [1.9, 0, 0]
+half_extents = [0.3, 0.1, 0.1]
+fixed = true
+)"));
+  EXPECT_NEAR(wallLoads(end).at(0).torque.y, 0.2 * g, 1e-4);
 }
 
 TEST_P(ContactExperiments, FallingThroughPeriodicSidesKeepsTheBalance) {

@@ -106,7 +106,7 @@ inline Quaternion<double> anyOrientation(Random& random) {
 inline Body anyBody(Random& random, int kind) {
   const auto size = [&] { return random.uniform(0.3, 1.5); };
   const Shape<double> shapes[] = {Shape<double>::sphere(size()),
-                                  {{0, 0, 1.5 * size()}, size() / 2},
+                                  {{{0, 0, 1.5 * size()}, size() / 2}},
                                   Shape<double>::box({size(), size(), size()})};
   return {{}, anyOrientation(random), shapes[kind]};
 }

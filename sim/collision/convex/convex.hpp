@@ -34,8 +34,11 @@ struct Convex {
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> fromOwnAxes(Vec3<Real> v) const {
     return addScaled(addScaled(v.x * axes.x, v.y, axes.y), v.z, axes.z);
   }
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> ownCorner(int index) const {
+    return componentProduct(scale, Vec4<Real>(vertices[index]).xyz());
+  }
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> corner(int index) const {
-    return origin + fromOwnAxes(componentProduct(scale, Vec4<Real>(vertices[index]).xyz()));
+    return origin + fromOwnAxes(ownCorner(index));
   }
 
   // Calls visit(index, height) with each vertex's dot product with a direction.

@@ -49,52 +49,76 @@ LOCKSTEP_HD bool liesOver(const Convex<Real>& host, Vec3<Real> point, Vec3<Real>
   return true;
 }
 
-// `nearA` and `nearB` have a bit for each vertex that is near the plane. Beyond 64 vertices several
-// share a bit, which only costs a few more tests.
+// The edges that another may cross with a normal near `outward`: those that are nearly level, and
+// have an end no higher than `ceiling`. They come in batches, so that a GPU's threads first sift
+// together and then test together.
+template <class Real>
+struct LowEdges {
+  static constexpr int batch = 16;
+
+  int next = 0;
+  int count = 0;
+  Vec3<Real> starts[batch];
+  Vec3<Real> steps[batch];
+
+  LOCKSTEP_HD bool refill(const Convex<Real>& shape, Vec3<Real> outward, Real ceiling) {
+    constexpr Real steepest = 1 - featureCosine * featureCosine;
+    const Vec3<Real> up = shape.axes * outward;
+    ceiling -= dot(shape.origin, outward);
+    int chosen[batch];
+    for (count = 0; next < shape.edgeCount && count < batch; ++next) {
+      const ConvexEdge edge = shape.edges[next];
+      const Vec3<Real> from = shape.ownCorner(edge.from);
+      const Vec3<Real> step = shape.ownCorner(edge.to) - from;
+      const Real rise = dot(step, up);
+      if (dot(from, up) + std::fmin(rise, Real(0)) <= ceiling &&
+          rise * rise < steepest * dot(step, step))
+        chosen[count++] = next;
+    }
+    for (int i = 0; i < count; ++i) {
+      const ConvexEdge edge = shape.edges[chosen[i]];
+      starts[i] = shape.corner(edge.from);
+      steps[i] = shape.corner(edge.to) - starts[i];
+    }
+    return count > 0;
+  }
+};
+
 template <class Real, class Emit>
-LOCKSTEP_HD void forEachCrossing(const Convex<Real>& a, const Convex<Real>& b, Vec3<Real> normal,
-                                 std::uint64_t nearA, std::uint64_t nearB, Emit emit) {
-  constexpr int batch = 12;
+LOCKSTEP_HD void forEachCrossing(const LowEdges<Real>& a, const LowEdges<Real>& b,
+                                 Vec3<Real> normal, Emit emit) {
   constexpr Real leastSine = 0.02;
-  const auto isNear = [](ConvexEdge edge, std::uint64_t bits) {
-    return ((bits >> (edge.from % 64) | bits >> (edge.to % 64)) & 1U) != 0;
+  int i = 0;
+  int j = -1;
+  Vec3<Real> across;
+  Real square = 0;
+  Real alongA = 0;
+  const auto crosses = [&] {
+    across = cross(a.steps[i], b.steps[j]);
+    square = dot(across, across);
+    const Real up = dot(across, normal);
+    const Vec3<Real> side = cross(across, b.starts[j] - a.starts[i]);
+    alongA = dot(side, b.steps[j]);
+    const Real alongB = dot(side, a.steps[i]);
+    return alongA > 0 && alongA < square && alongB > 0 && alongB < square &&
+           up * up > Real(featureCosine * featureCosine) * square &&
+           square >=
+               leastSine * leastSine * dot(a.steps[i], a.steps[i]) * dot(b.steps[j], b.steps[j]);
   };
-  for (int next = 0; next < b.edgeCount;) {
-    Vec3<Real> starts[batch];
-    Vec3<Real> steps[batch];
-    ConvexEdge chosen[batch];
-    int held = 0;
-    for (; next < b.edgeCount && held < batch; ++next) {
-      if (isNear(b.edges[next], nearB)) chosen[held++] = b.edges[next];
-    }
-    for (int j = 0; j < held; ++j) {
-      starts[j] = b.corner(chosen[j].from);
-      steps[j] = b.corner(chosen[j].to) - starts[j];
-    }
-    for (int i = 0; held > 0; ++i) {
-      // A loop of its own, so that a GPU's threads do the tests below together.
-      while (i < a.edgeCount && !isNear(a.edges[i], nearA)) ++i;
-      if (i >= a.edgeCount) break;
-      const Vec3<Real> start = a.corner(a.edges[i].from);
-      const Vec3<Real> step = a.corner(a.edges[i].to) - start;
-      for (int j = 0; j < held; ++j) {
-        const Vec3<Real> across = cross(step, steps[j]);
-        const Real square = dot(across, across);
-        const Real up = dot(across, normal);
-        if (up * up <= Real(featureCosine * featureCosine) * square) continue;
-        const Vec3<Real> side = cross(across, starts[j] - start);
-        const Real alongA = dot(side, steps[j]);
-        const Real alongB = dot(side, step);
-        if (!(alongA > 0 && alongA < square && alongB > 0 && alongB < square) ||
-            square < leastSine * leastSine * dot(step, step) * dot(steps[j], steps[j]))
-          continue;
-        const Vec3<Real> own = (sideOf(up) / std::sqrt(square)) * across;
-        emit(FeaturePoint<Real>{
-            {addScaled(start, alongA / square, step), own, dot(start - starts[j], own)},
-            {step, steps[j]},
-            {true, false}});
+  for (;;) {
+    // A loop of its own, so that a GPU's threads emit together.
+    do {
+      if (++j == b.count) {
+        j = 0;
+        ++i;
       }
-    }
+    } while (i < a.count && !crosses());
+    if (i == a.count) return;
+    const Vec3<Real> own = (sideOf(dot(across, normal)) / std::sqrt(square)) * across;
+    emit(FeaturePoint<Real>{{addScaled(a.starts[i], alongA / square, a.steps[i]), own,
+                             dot(a.starts[i] - b.starts[j], own)},
+                            {a.steps[i], b.steps[j]},
+                            1});
   }
 }
 
@@ -115,17 +139,15 @@ LOCKSTEP_HD void forEachFeaturePair(const Convex<Real>& a, const Convex<Real>& b
   const Real edgeReach = radii + std::fmin(reach, deepest.gap + size / 4);
   const Real bottomOfA = dot(deepest.leverArm, deepest.normal) + a.radius;
   const Real topOfB = bottomOfA - deepest.gap - radii;
-  std::uint64_t isNear[2]{};
   for (int ofB = 0; ofB < 2; ++ofB) {
     const Convex<Real>& guest = ofB != 0 ? b : a;
     const Convex<Real>& host = ofB != 0 ? a : b;
     const Vec3<Real> outward = ofB != 0 ? -deepest.normal : deepest.normal;
     const Real level = ofB != 0 ? -bottomOfA : topOfB;
+    // Beyond 64 vertices several share a bit, which only costs a few more tests.
     std::uint64_t inReach = 0;
     guest.forEachHeight(outward, [&](int index, Real height) {
-      const std::uint64_t bit = std::uint64_t{1} << (index % 64);
-      isNear[ofB] |= height - level <= edgeReach ? bit : 0;
-      inReach |= height - level <= radii + reach ? bit : 0;
+      inReach |= height - level <= radii + reach ? std::uint64_t{1} << (index % 64) : 0;
     });
     for (; inReach != 0; inReach &= inReach - 1) {
       for (int i = countBits(~inReach & (inReach - 1)); i < guest.vertexCount; i += 64) {
@@ -134,13 +156,18 @@ LOCKSTEP_HD void forEachFeaturePair(const Convex<Real>& a, const Convex<Real>& b
         if (ofB != 0) {
           point.leverArm = addScaled(point.leverArm, -point.gap, point.normal);
           point.normal = -point.normal;
-          point.ofA[0] = point.ofA[1] = true;
+          point.directionsOfA = 2;
         }
         emitGrown(point);
       }
     }
   }
-  forEachCrossing(a, b, deepest.normal, isNear[0], isNear[1], emitGrown);
+  LowEdges<Real> ofA;
+  LowEdges<Real> ofB;
+  while (ofA.refill(a, deepest.normal, topOfB + edgeReach)) {
+    for (ofB.next = 0; ofB.refill(b, -deepest.normal, edgeReach - bottomOfA);)
+      forEachCrossing(ofA, ofB, deepest.normal, emitGrown);
+  }
 }
 
 // As for boxes: whether a lies flat on a plane of b's, and only grazes the edge of that face.

@@ -32,7 +32,7 @@ struct MeshAround {
     const auto turn = [&](Vec3d v) { return rotated(v, orientation).template as<Real>(); };
     out.add({{turn(point.leverArm), turn(point.normal), static_cast<Real>(point.gap)},
              {turn(point.along[0]), turn(point.along[1])},
-             {point.ofA[0], point.ofA[1]}});
+             point.directionsOfA});
   }
 };
 

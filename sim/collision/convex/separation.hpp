@@ -20,7 +20,7 @@ namespace lockstep {
 template <class Real>
 struct FeaturePoint : ManifoldPoint<Real> {
   Vec3<Real> along[2];  // of any length, and zero where there is none
-  bool ofA[2];
+  int directionsOfA;    // those that lie in a come first
 };
 
 namespace narrow {
@@ -72,8 +72,10 @@ struct Simplex {
       const Vec3<Real> inA = onA[j] - onA[i];
       const bool ofA = !(inA == Vec3<Real>{});
       const Vec3<Real> along = ofA ? inA : points[i] - points[j];
-      (found == 0 ? point.along[0] : point.along[1]) = along;
-      (found++ == 0 ? point.ofA[0] : point.ofA[1]) = ofA;
+      const bool leads = found++ == 0 || ofA;
+      point.along[1] = leads ? point.along[0] : along;
+      if (leads) point.along[0] = along;
+      point.directionsOfA += ofA ? 1 : 0;
     };
     join(0, 1, weights.x * weights.y);
     join(1, 2, weights.y * weights.z);

@@ -208,7 +208,7 @@ void findPoints(Executor& executor, RigidSystem<Real> system) {
 template <class Real, class Executor>
 void findPointsOfParts(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
-  executor.forEachUneven(system.hasCompounds ? system.capacity : 0, [=] LOCKSTEP_TASK(int index) {
+  executor.forEachLarge(system.hasCompounds ? system.capacity : 0, [=] LOCKSTEP_TASK(int index) {
     if (index >= system.notes->pairCount) return;
     const CandidatePair pair = system.pairs[index];
     const PartFinder<Real> finder(system, pair.slot);

@@ -78,6 +78,7 @@ struct JointEquations {
     } else {
       addFrames(joint, dt);
     }
+    if (joint.isTether()) return;
     constexpr int order[]{0, 1, 2, 4, 5, axial};
     for (int i = 0; i < 6; ++i) {
       JointEquation& equation = equations[order[i]];
@@ -87,7 +88,7 @@ struct JointEquations {
       }
       // All get the diagonal of a pull between the centres, which makes each ξ a speed.
       const double diagonal = coupling(equation.row, equation.row);
-      if (diagonal == 0 || joint.isTether()) continue;
+      if (diagonal == 0) continue;
       const double scale = std::sqrt(inverseMass() / diagonal);
       equation = equation.scaled(scale);
       if (order[i] == axial) axialScale = scale;

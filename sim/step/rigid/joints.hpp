@@ -88,7 +88,10 @@ class JointStep {
     state.coordinate = end.misfit.coordinate;
     (system_.isEven() ? system_.joints.states[0] : system_.joints.states[1])[index_] = state;
 
-    const double error = holds_ ? joint_.errorOf(end.misfit, size()) / size() : 0;
+    const double sag = sagOf(end);
+    JointMisfit misfit = end.misfit;
+    misfit.coordinate -= std::fmin(std::fmax(joint_.excessOf(misfit.coordinate), -sag), sag);
+    const double error = holds_ ? joint_.errorOf(misfit, size()) / size() : 0;
     if (error > jointSlop) {
       system_.notes->worstJoint.offer(error);
       const double before = joint_.errorOf(misfitOf(poseAt(0)), size()) / size();
@@ -97,9 +100,9 @@ class JointStep {
     forEachPoint([&](int point, int limit) {
       const int k = system_.joints.contactOfPoint[point];
       const double room = limit != 0 ? roomTo(limit, state.coordinate) : 0;
-      const double wanted =
-          holds_ ? limit * end.equations[JointEquations::axial].error - end.axialScale * room
-                 : -HUGE_VAL;
+      const double wanted = holds_ ? limit * end.equations[JointEquations::axial].error -
+                                         end.axialScale * (room + sag)
+                                   : -HUGE_VAL;
       system_.aftermaths[k] = {0, 0, Real(INFINITY), 0};
       system_.corrections[k] = {static_cast<Real>(wanted), 0};
       // A taut rope counts among the contacts.
@@ -238,6 +241,12 @@ class JointStep {
     return std::copysign(std::fmin(std::abs(speed), room / system_.dt), speed);
   }
 
+  // How far a limit that curves may be passed without position correction. That could only push,
+  // and so would take energy from a swinging rope. The next step's velocity makes it up instead.
+  [[nodiscard]] LOCKSTEP_HD double sagOf(const JointEquations& now) const {
+    return joint_.isRod() ? 0 : std::abs(now.coordinateCurving) * system_.dt * system_.dt / 4;
+  }
+
   // A limit lets its gap close by the next midpoint, and no more, unless the joint bounces off it.
   [[nodiscard]] LOCKSTEP_HD double limitBias(const JointEquations& now, int limit) const {
     const double dt = system_.dt;
@@ -246,8 +255,10 @@ class JointStep {
     const double closing = limit * now.rateOf(now.coordinateRow);
     const double fall = length(system_.accelerationOf(joint_.body)) * dt / now.axialScale;
     const double chord = chordMargin<double> * std::abs(now.coordinateCurving) * dt;
+    // If a step's ends lie on the limit, its midpoint is this far past it.
+    const double bulge = limit * now.coordinateCurving * dt * dt / 8;
     if (joint_.restitution == 0 || closing <= 2 * fall + chord)
-      return bias + now.axialScale * std::fmax(room, 0.0) / dt;
+      return bias + now.axialScale * std::fmax(room + bulge, -sagOf(now)) / dt;
     if (room > closing * dt / 2) return unreachable();
     return bias -
            now.axialScale * (joint_.restitution * closing - limit * now.coordinateCurving * dt / 2);

@@ -119,7 +119,7 @@ class PartFinder {
           GapAcceleration<Real> curving =
               SweptBody<Real, false>::curvingAt(sweep.motion, point, time, radius, partnerRadius);
           for (int i = 0; i < 2 && !(point.along[i] == Vec3<Real>{}); ++i)
-            curving.addDirection(normalized(point.along[i]), point.ofA[i]);
+            curving.addDirection(normalized(point.along[i]), i < point.directionsOfA);
           return curving.inward();
         },
         take);

@@ -20,6 +20,7 @@ class StoredFiles : public InScratchFolder {
   }
 
   // Writes what was read, and compares every dataset that the release wrote with the new one.
+  // A rope is now a joint, so its two columns of the walls and its contact, the last, have moved.
   void expectEveryValueKept(const std::string& name, const std::vector<std::string>& types) {
     const InputFile read = readInputFile(path(name));
     EXPECT_THAT(read.warnings, testing::IsEmpty());
@@ -39,8 +40,13 @@ class StoredFiles : public InScratchFolder {
           groups.push_back(dataset);
         } else if (member == "options" || member == "name") {
           EXPECT_EQ(after.texts(dataset), before.texts(dataset)) << dataset;
-        } else {
-          EXPECT_EQ(after.numbers(dataset), before.numbers(dataset)) << dataset;
+        } else if (dataset != "/Lockstep/walls/body" && dataset != "/Lockstep/walls/length") {
+          std::vector<double> expected = before.numbers(dataset);
+          if (groups[i] == "/Lockstep/contacts") {
+            const std::size_t rows = before.numbers(groups[i] + "/body").size();
+            expected.resize(expected.size() / rows * (rows - read.world.joints.size()));
+          }
+          EXPECT_EQ(after.numbers(dataset), expected) << dataset;
           ++compared;
         }
       }
@@ -85,7 +91,12 @@ TEST_F(StoredFiles, AnAdaptiveCheckpointGoesOn) {
 TEST_F(StoredFiles, ACheckpointOfSolidsGoesOnAsItsSceneDoes) {
   expectEveryValueKept("solids.hdf5", {"5"});
   Engine resumed = open("solids.hdf5");
-  EXPECT_EQ(resumed.world().contacts.size(), 6);
+  EXPECT_EQ(resumed.world().contacts.size(), 5);
+  const Hdf5Reader stored(path("solids.hdf5"));
+  const Joint rope = resumed.world().joints.at(0);
+  EXPECT_EQ(rope.body, stored.numbers("/Lockstep/walls/body").at(rope.wall));
+  EXPECT_EQ(rope.highest, stored.numbers("/Lockstep/walls/length").at(rope.wall));
+  EXPECT_EQ(rope.state.force.z, stored.numbers("/Lockstep/contacts/force").back());
   Engine scene = open("solids.toml", "backend=cpu");
   for (const World& world : {advanced(resumed, 4), advanced(scene, 14)}) {
     EXPECT_EQ(world.time, 0.028);

@@ -11,7 +11,7 @@ using Impacts = WithContact;
 LOCKSTEP_ON_BOTH_BACKENDS(Impacts);
 
 constexpr std::array<Shape<double>, 3> bullets{
-    {{{0, 0, 0}, 0.02}, {{0, 0, 0.03}, 0.02}, {{0.02, 0.02, 0.03}, 0}}};
+    {{{{0, 0, 0}, 0.02}}, {{{0, 0, 0.03}, 0.02}}, {{{0.02, 0.02, 0.03}, 0}}}};
 
 TEST_P(Impacts, NoBulletPassesAThinPlateOrAShell) {
   for (const Shape<double>& shape : bullets) {

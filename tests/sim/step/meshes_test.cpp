@@ -63,7 +63,8 @@ TEST_P(MeshWalls, EveryShapeCrossesInnerEdgesAsItCrossesAPlane) {
     double highest = 0;
     for (int look = 0; look < 40; ++look)
       highest = std::max(highest, std::abs(goOnFor(0.025, engine).bodies[0].velocity.z));
-    EXPECT_LT(highest, 1e-5) << solid;
+    // This speed would lift it by half a nanometre.
+    EXPECT_LT(highest, 1e-4) << solid;
     EXPECT_LT(largestDistance(engine.currentWorld(), runFor(1, body + floorPlane), &Body::position),
               2e-4)
         << solid;

@@ -244,7 +244,7 @@ TEST_F(Snapshots, ADamagedCheckpointIsRefusedWithTheCause) {
            {"fixed_bodies/body", {3}, "body[0] has 3"},
            {"fixed_bodies/body", {1}, "solid 2 has no mass"},
            {"walls/kind", {1, 1, 2}, "wall 0 is a vessel without"},
-           {"walls/body", {-1, -1, -1}, "wall 2 is a rope without"},
+           {"joints/wall", {0}, "joint 0 is a rope without"},
            {"walls/name", {1, 2, 3}, "does not hold strings"},
            {"profiles/wall", {1, 1, 3}, "wall[2] has 3"},
            {"material_pairs/second", {-1}, "second[0] has -1"},
