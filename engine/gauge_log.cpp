@@ -95,9 +95,9 @@ Measures GaugeLog::measures(const World& world, const Sample& now, std::size_t m
     const Gauge& gauge = world.gauges[i];
     const auto& [totals, beforeStart] = now.states[i];
     const std::size_t first = result.series.size();
-    for (const auto& [quantity, average] :
-         readingsOf(gauge, world, since(totals, beforeStart), totals))
-      result.series.push_back({gauge.name, quantity, average});
+    const GaugeTotals counted = since(totals, beforeStart);
+    for (const auto& [quantity, average] : readingsOf(gauge, world, counted, totals))
+      result.series.push_back({gauge.name, quantity, counted.time > 0 ? average : NAN});
     for (std::size_t row = 1; row < ends.size(); ++row) {
       const GaugeTotals& total = ends[row]->states[i].totals;
       const std::vector<Reading> readings =

@@ -12,6 +12,29 @@
 namespace lockstep {
 namespace {
 
+// Most programs take rolling friction as a coefficient, so people will type one.
+void noteLongLevers(RunSpec& scene) {
+  const World& world = scene.world;
+  double lever = 0;
+  const auto include = [&](const Surface<double>& surface) {
+    lever = std::max({lever, surface.rolling, surface.spinning});
+  };
+  for (const Material& material : world.materials) include(material.surface);
+  for (const MaterialPair& pair : world.materialPairs) include(pair.surface);
+  if (lever == 0) return;
+  double largest = 0;
+  forEachFreeRigidBody(world, [&](const Body&, const RigidBody& rigidBody) {
+    largest = std::max(largest, rigidBody.shape.outerRadius());
+  });
+  for (const Inlet& inlet : world.inlets) largest = std::max(largest, inlet.grains.largestRadius);
+  if (largest == 0 || lever <= largest) return;
+  scene.notes.push_back(
+      fmt::format("rolling and spinning friction are lengths, and {:.3g} exceeds the largest "
+                  "radius, {:.3g}; if "
+                  "it is a coefficient, multiply it by the grains' radius",
+                  lever, largest));
+}
+
 // Of the bodies that can move.
 double thinnestOf(const World& world) {
   double thinnest = HUGE_VAL;
@@ -127,6 +150,7 @@ void chooseMissingForSolids(RunSpec& scene) {
     settings.limits.reserveIterations = static_cast<int>(std::min(50 * std::sqrt(ratio), 1e7));
 
   if (!choices.empty()) scene.notes.push_back(fmt::format("chose {}", fmt::join(choices, " and ")));
+  noteLongLevers(scene);
 }
 
 }  // namespace lockstep

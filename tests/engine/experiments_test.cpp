@@ -178,6 +178,7 @@ box = { center = [0, 0, 0], half_extents = [1, 1, 0.006] }
 flow = { point = [0, 0, 0.5], normal = [0, 0, -1] }
 )"),
                        "dt=0.002");
+  EXPECT_TRUE(std::isnan(measured(engine, "flow", "rate")));
   EXPECT_EQ(goOnFor(0.04, engine).count(), 0);
   // Grains come in batches, here every 14 steps.
   EXPECT_EQ(goOnFor(0.16, engine).inlets[0].added, 59);

@@ -46,11 +46,11 @@ struct Summary {
   Readings readings;
   std::optional<Difference> difference;  // from the twin
   std::optional<ContactReport> contact;
-  std::optional<std::string> transfer;
+  std::optional<std::string> transfer;  // if it drew
   std::optional<double> jointError{};
   std::vector<Inlet> inlets{};
   std::vector<Outlet> outlets{};
-  std::vector<MeasureSeries> measures{};  // if it drew
+  std::vector<MeasureSeries> measures{};
 };
 
 Summary summarize(Readout& simulation, double msPerStep, std::optional<std::string> transfer);

@@ -130,7 +130,7 @@ class LOCKSTEP_API Simulation {
   [[nodiscard]] State saveState();
   // The steps that follow repeat those that followed the state, bit for bit.
   void restore(const State& state);
-  // As .csv, .tipsy or .hdf5, which is also a checkpoint.
+  // As .csv, .tipsy, .vtkhdf, .vtu, .dump or .hdf5, which is also a checkpoint.
   void save(const std::filesystem::path& path);
 
   [[nodiscard]] double time() const;

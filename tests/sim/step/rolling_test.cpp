@@ -45,6 +45,18 @@ TEST_P(RollingFriction, ABallHoldsOnASlopeUpToItsLimit) {
   });
 }
 
+TEST_P(RollingFriction, ACoefficientInPlaceOfALengthIsPointedOut) {
+  for (const double lever : {0.001, 0.1}) {
+    const std::string scene = fmt::format(
+        "world = {{ rolling_friction = {} }}\nsphere = [{{ radius = 0.005, mass = 1, position = "
+        "[0, 0, 0] }}]",
+        lever);
+    EXPECT_THAT(
+        loadScene(Scene{.tables = scene}, parse("backend=" + GetParam()), platforms()).notes,
+        testing::Contains(HasSubstr("are lengths")).Times(lever > 0.005 ? 1 : 0));
+  }
+}
+
 TEST_P(RollingFriction, ASpinningBallSlowsSteadily) {
   const std::string scene = ballWith(onEarth + std::string("spinning_friction = 0.004\n"),
                                      "angular_velocity = [0, 0, 5]\n");
