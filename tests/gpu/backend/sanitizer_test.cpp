@@ -5,12 +5,12 @@
 #include "sim/device/force_problem.hpp"
 #include "sim/scene/particles/generators.hpp"
 #include "tests/support/reference.hpp"
-#include "tests/support/rigid_worlds.hpp"
+#include "tests/support/scene_runs.hpp"
 
 namespace lockstep::test {
 namespace {
 
-using Sanitizer = OnBackend;
+using Sanitizer = WithScenes;
 
 // A test for each precision and law, so that a slow tool can take them side by side.
 class SanitizerOfGravity : public OnBackend {
@@ -160,6 +160,51 @@ TEST_P(Sanitizer, EveryShapeAndWallOnSeveralBlocks) {
     const std::size_t contacts = advanced(simulation, 2).contacts.size();
     EXPECT_GT(contacts, 2000);
     EXPECT_EQ(simulation.backend().contactMarks({}).size(), contacts);
+  }
+}
+
+TEST_P(Sanitizer, MeshesHullsJointsAndExperiments) {
+  const std::string scene = onEarth + std::string(R"(rolling_friction = 0.002
+periodic = { y = [-0.2, 0.2] }
+[[mesh]]
+profile = [[0, 0], [0.1, 0], [0.4, 0.1]]
+segments = 12
+motion = { angular_velocity = [0, 0, 1] }
+[[compound]]
+parts = [{ half_extents = [0.1, 0.02, 0.02] }, { radius = 0.03, position = [0.1, 0, 0] }]
+position = [0, 0, 0.06]
+mass = 1
+[[joint]]
+kind = "hinge"
+bodies = [0]
+axis = [0, 0, 1]
+motor = { angular_velocity = 5, torque = 2 }
+limits = [-60, 60]
+[[fill]]
+count = 160
+radius = [0.012, 0.015]
+shapes = ["sphere", "hull", "capsule", "box"]
+box = { center = [0, 0, 0.06], half_extents = [0.2, 0.2, 0.06] }
+velocity = [0, 0, -3]
+[[inlet]]
+ball = { center = [0, 0, 0.3], radius = 0.05 }
+rate = 2000
+radius = 0.015
+velocity = [0, 0, -9]
+[[outlet]]
+ball = { center = [0.1, 0.1, 0.1], radius = 0.05 }
+[[measure]]
+wall = 0
+[[measure]]
+ball = { center = [0, 0, 0.05], radius = 0.2 }
+)");
+  for (const char* options : {"solver=sor-colored", "solver=accelerated precision=double",
+                              "solver=apgd", "solver=jor", "solver=sor"}) {
+    Engine simulation = open(scene, std::string("iterations=3 dt=0.002 ") + options);
+    const World end = advanced(simulation, 3);
+    EXPECT_GT(end.inlets[0].added, 1);
+    EXPECT_GT(end.outlets[0].removed, 0);
+    EXPECT_LT(measured(simulation, "wall0", "fz"), 0);
   }
 }
 
