@@ -39,7 +39,7 @@ double refillTimeOf(const Inlet& inlet) {
 
 std::vector<NewBody> newGrains(Inlet& inlet, double time, const World& world,
                                std::vector<PlacedSolid> near) {
-  constexpr int triesPerGrain = 300;
+  constexpr int mostAttempts = 300;
   const std::int64_t due = grainsDue(inlet, time);
   const Region region{inlet.zone};
   const std::vector<Wall> walls = wallsAt(world, time);
@@ -61,7 +61,7 @@ std::vector<NewBody> newGrains(Inlet& inlet, double time, const World& world,
                                    .uniform(mix.smallestRadius, mix.largestRadius));
     const double radius = shape.outerRadius();
     std::optional<Vec3d> found;
-    for (int attempt = 0; attempt < triesPerGrain && !found; ++attempt) {
+    for (int attempt = 0; attempt < mostAttempts && !found; ++attempt) {
       const Vec3d own = random.pointIn(region.halfExtents - Vec3d{radius, radius, radius});
       const Vec3d place = region.center + rotated(own, region.orientation);
       const auto meetsBody = [&](int i) {
