@@ -7,7 +7,7 @@
 namespace lockstep {
 namespace {
 
-constexpr FieldRange aboveZero{DBL_MIN};
+constexpr FieldRange positiveRange{DBL_MIN};
 constexpr FieldRange anyCount{0, 0x1p53};
 
 struct InletShapeRow {
@@ -82,10 +82,10 @@ struct MachineryTables {
               describeZone(fields, row.zone);
               fields.field("smallest_radius", row.grains.smallestRadius, {1e-30, 1e30});
               fields.field("largest_radius", row.grains.largestRadius, {1e-30, 1e30});
-              fields.field("density", row.grains.density, aboveZero);
+              fields.field("density", row.grains.density, positiveRange);
               fields.field("material", row.grains.material, indexBelow(world.materialCount()));
               fields.field("velocity", row.velocity);
-              fields.field("rate", row.rate, aboveZero);
+              fields.field("rate", row.rate, positiveRange);
               fields.field("start", row.start);
               fields.field("until", row.until, perhapsInfinite);
               fields.field("count", row.count, {0, HUGE_VAL});
