@@ -8,7 +8,7 @@ namespace {
 using Reading = std::pair<const char*, double>;
 
 // `span` is the integral over an interval, and `total` that up to its end.
-std::vector<Reading> readingsOf(const Gauge& gauge, const World& world, const GaugeTotals& span,
+std::vector<Reading> readingsOf(const Gauge& gauge, const GaugeTotals& span,
                                 const GaugeTotals& total) {
   using Term = GaugeTotals;
   constexpr double degrees = 180 / std::numbers::pi;
@@ -50,7 +50,7 @@ std::vector<Reading> readingsOf(const Gauge& gauge, const World& world, const Ga
   for (const char* name : {"fx", "fy", "fz", "tx", "ty", "tz"})
     loads.emplace_back(name, mean(static_cast<int>(loads.size())));
   if (gauge.kind != GaugeKind::joint) return loads;
-  const JointKind kind = world.joints[gauge.target].kind;
+  const JointKind kind = gauge.jointKind;
   if (kind == JointKind::hinge) loads.emplace_back("angle", degrees * mean(Term::coordinate));
   if (kind == JointKind::slider) loads.emplace_back("travel", mean(Term::coordinate));
   if (kind == JointKind::distance) loads.emplace_back("distance", mean(Term::coordinate));
@@ -96,12 +96,12 @@ Measures GaugeLog::measures(const World& world, const Sample& now, std::size_t m
     const auto& [totals, beforeStart] = now.states[i];
     const std::size_t first = result.series.size();
     const GaugeTotals counted = since(totals, beforeStart);
-    for (const auto& [quantity, average] : readingsOf(gauge, world, counted, totals))
+    for (const auto& [quantity, average] : readingsOf(gauge, counted, totals))
       result.series.push_back({gauge.name, quantity, counted.time > 0 ? average : NAN});
     for (std::size_t row = 1; row < ends.size(); ++row) {
       const GaugeTotals& total = ends[row]->states[i].totals;
       const std::vector<Reading> readings =
-          readingsOf(gauge, world, since(total, ends[row - 1]->states[i].totals), total);
+          readingsOf(gauge, since(total, ends[row - 1]->states[i].totals), total);
       for (std::size_t k = 0; k < readings.size(); ++k)
         result.series[first + k].values.push_back(readings[k].second);
     }

@@ -31,3 +31,9 @@ for scene in pile:0.2 avalanche:0.5 hourglass:1.2 drum:2 pyramid:1.6 dominoes:2.
   lockstep run "${scene%:*}" --until "${scene#*:}" --size 480x320 --scales off --screenshot "scene-$((++place)).png"
 done
 publish scenes 'scene-*.png' 3x3
+
+place=0
+for scene in heap:8 conveyor:3 shear:1.2 arch:1.7 chain:3; do
+  lockstep run "${scene%:*}" --until "${scene#*:}" --size 400x320 --scales off --screenshot "machine-$((++place)).png"
+done
+publish machines 'machine-*.png' 5x1

@@ -59,7 +59,8 @@ void follow(JointDefinition& joint, const Renumbering& renumbering) {
 }
 
 void follow(GaugeDefinition& gauge, const Renumbering& renumbering) {
-  if (gauge.kind == GaugeKind::body) gauge.target = renumbering.placeOf(gauge.target);
+  if (gauge.kind == GaugeKind::body && gauge.target != Gauge::gone)
+    gauge.target = renumbering.placeOf(gauge.target);
 }
 
 // Erases the rows whose indices are listed, and returns where each row is afterwards.
@@ -90,10 +91,10 @@ void renumberAttachments(World& world, const Renumbering& renumbering) {
   }
   for (Gauge& gauge : world.gauges) {
     follow(gauge, renumbering);
+    if (gauge.target == Gauge::gone) continue;
     if (gauge.kind == GaugeKind::wall) gauge.target = walls.placeOf(gauge.target);
     if (gauge.kind == GaugeKind::joint) gauge.target = joints.placeOf(gauge.target);
   }
-  std::erase_if(world.gauges, [](const Gauge& gauge) { return gauge.target < 0; });
 
   renumberBodies(world.contacts, renumbering);
   for (CachedContact& contact : world.contacts) {
@@ -167,10 +168,6 @@ void renumber(std::vector<GaugeDefinition>& gauges, const Renumbering& renumberi
 bool losesBody(const JointDefinition& joint, const Renumbering& renumbering) {
   return renumbering.placeOf(joint.body) < 0 ||
          (joint.base != theWorld && renumbering.placeOf(joint.base) < 0);
-}
-
-bool losesBody(const GaugeDefinition& gauge, const Renumbering& renumbering) {
-  return gauge.kind == GaugeKind::body && renumbering.placeOf(gauge.target) < 0;
 }
 
 void applyEdit(const BodyEdit& edit, World& world) {

@@ -61,7 +61,7 @@ struct BodyEdit {
   [[nodiscard]] bool changesGravity() const;
 };
 
-// A solid that is removed takes its joints, ropes, gauges and contacts with it. A world of point
+// A solid that is removed takes its joints, ropes and contacts with it. A world of point
 // masses that gains a solid becomes one of solids.
 void applyEdit(const BodyEdit& edit, World& world);
 
@@ -69,8 +69,7 @@ void applyEdit(const BodyEdit& edit, World& world);
 void renumber(std::vector<KinematicBody>& kinematicBodies, const Renumbering& renumbering);
 void renumber(std::vector<JointDefinition>& joints, const Renumbering& renumbering);
 void renumber(std::vector<GaugeDefinition>& gauges, const Renumbering& renumbering);
-// Whether the body of a joint or a gauge goes. The two above need all of those to stay.
+// Whether a body of a joint goes. Renumbering the joints needs all of those to stay.
 bool losesBody(const JointDefinition& joint, const Renumbering& renumbering);
-bool losesBody(const GaugeDefinition& gauge, const Renumbering& renumbering);
 
 }  // namespace lockstep

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "sim/core/joint.hpp"
 #include "sim/core/zone.hpp"
 
 namespace lockstep {
@@ -11,8 +12,10 @@ namespace lockstep {
 enum class GaugeKind : std::uint8_t { wall, body, joint, flow, bulk, heap };
 
 struct GaugeDefinition {
+  static constexpr int gone = -1;
+
   GaugeKind kind = GaugeKind::wall;
-  int target = 0;    // the index of its wall, body or joint
+  int target = 0;    // the index of its wall, body or joint; once that is gone, it reads 0
   Zone zone{};       // a flow is counted out of a half-space
   double start = 0;  // on the clock of the motions; averages leave out the time before it
 };
@@ -64,6 +67,7 @@ struct Gauge : GaugeDefinition {
 
   GaugeState state{};
   std::string name{};
+  JointKind jointKind = JointKind::ball;  // of its joint, which it may outlive
 };
 
 }  // namespace lockstep

@@ -112,9 +112,18 @@ struct JointState {
   double drive = 0;  // the motor's share, as a force or torque along the coordinate
   double stop = 0;   // the limits' share
   double coordinate = 0;
+  Vec3d offset{};  // from the base's anchor to the body's; it picks the image across periodic sides
+  // The angular acceleration that all constraints gave the body and the base, in their frames'
+  // axes.
+  Vec3d forcedSpin[2]{};
 
   [[nodiscard]] JointState scaled(double factor) const {
-    return {factor * force, factor * torque, factor * drive, factor * stop, coordinate};
+    JointState state = *this;
+    state.force = factor * force;
+    state.torque = factor * torque;
+    state.drive *= factor;
+    state.stop *= factor;
+    return state;
   }
 };
 

@@ -88,7 +88,7 @@ Joint ropeOf(const World& world, int anchor, int body, double length) {
           wall.name};
 }
 
-std::pair<JointFrame, JointFrame> framesOf(const JointDefinition& joint, const World& world) {
+std::pair<JointFrame, JointFrame> framesOf(const Joint& joint, const World& world) {
   const auto onBody = [&](const JointFrame& frame, int body) {
     return frame.on(world.bodies[body].position, world.rigidBodies[body].orientation);
   };
@@ -98,7 +98,7 @@ std::pair<JointFrame, JointFrame> framesOf(const JointDefinition& joint, const W
     const Wall& anchor = world.walls[joint.wall];
     still.anchor = anchor.motion.at(world.motionTime).place(anchor.point);
   }
-  still.anchor += world.periodic.periodsIn(moving.anchor - still.anchor);
+  still.anchor += world.periodic.periodsIn(moving.anchor - still.anchor - joint.state.offset);
   return {moving, still};
 }
 

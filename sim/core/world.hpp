@@ -124,7 +124,7 @@ Surface<double> surfaceBetween(const World& world, int first, int second);
 // The joint that holds a body's centre within a length of an anchor among the walls.
 Joint ropeOf(const World& world, int anchor, int body, double length);
 // A joint's two frames in the world: that on its body, and that on its base.
-std::pair<JointFrame, JointFrame> framesOf(const JointDefinition& joint, const World& world);
+std::pair<JointFrame, JointFrame> framesOf(const Joint& joint, const World& world);
 // The largest error of a joint that holds, as a fraction of its smaller body's inner radius.
 double largestJointError(const World& world);
 

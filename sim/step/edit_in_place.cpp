@@ -26,13 +26,12 @@ bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& s
     return suitsUnits(each.body.mass) && suitsFrame(each.body.position, each.body.velocity) &&
            (shape.isPoint() || (scene.isRigid() && suitsSingle));
   };
-  // The arrays of joints and gauges have no gaps, and those of rolling friction may not exist.
+  // The arrays of joints have no gaps, and those of rolling friction may not exist.
   const auto goes = [&](const auto& each) { return losesBody(each, renumbering); };
   const auto suitsArrays = [&](const Material& each) {
     return !each.surface.resistsTurning() || scene.resistsTurning();
   };
   return std::ranges::all_of(edit.added, suitsScene) && std::ranges::none_of(scene.joints, goes) &&
-         std::ranges::none_of(scene.gauges, goes) &&
          std::ranges::all_of(edit.addedMaterials, suitsArrays) &&
          std::ranges::all_of(edit.changes, [&](const BodyChange& each) {
            return suitsUnits(each.mass.value_or(0)) &&

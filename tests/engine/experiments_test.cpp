@@ -190,6 +190,32 @@ flow = { point = [0, 0, 0.5], normal = [0, 0, -1] }
   EXPECT_NEAR(measured(engine, "flow", "rate"), 200, 1e-6);
 }
 
+TEST_P(ContactExperiments, MeasuresOutliveTheBodyThatAnOutletTakes) {
+  Engine engine = open(onEarth + std::string(R"([[sphere]]
+position = [0, 0, 1]
+radius = 0.1
+mass = 1
+line = { count = 2, step = [1, 0, 9] }
+[[joint]]
+kind = "slider"
+bodies = [0]
+axis = [0, 0, 1]
+[[outlet]]
+plane = { point = [0, 0, 0], normal = [0, 0, 1] }
+[[measure]]
+joint = 0
+[[measure]]
+body = 0
+)"),
+                       "measures-every=200");
+  ASSERT_EQ(goOnFor(0.8, engine).count(), 1);
+  const Measures measures = engine.measures();
+  EXPECT_THAT(measures.steps, testing::ElementsAre(200, 400, 600, 800));
+  ASSERT_EQ(measures.series.size(), 13);
+  EXPECT_NEAR(measures.series[6].values.front(), -g * 0.2 * 0.2 / 6, 1e-3);
+  EXPECT_EQ(measures.series[6].values.back(), 0);
+}
+
 TEST_P(ContactExperiments, ABlockedInletSaysSoAndOverlapsNothing) {
   Engine engine =
       open("[[inlet]]\nball = { center = [0, 0, 0], radius = 0.1 }\nrate = 1000\nradius = 0.03\n",

@@ -60,6 +60,9 @@ struct MachineryTables {
               fields.field("drive", row.state.drive);
               fields.field("stop", row.state.stop);
               fields.field("coordinate", row.state.coordinate);
+              fields.field("offset", row.state.offset);
+              fields.field("forced_spin", row.state.forcedSpin[0]);
+              fields.field("forced_spin_of_base", row.state.forcedSpin[1]);
             }};
   }
 
@@ -114,7 +117,8 @@ struct MachineryTables {
     return {group + "/measures", [](RecordFields& fields, const Gauge& row) {
               const auto& [totals, before] = row.state;
               fields.field("kind", row.kind, upTo(GaugeKind::heap));
-              fields.field("target", row.target, {0, INT32_MAX});
+              fields.field("target", row.target, {Gauge::gone, INT32_MAX});
+              fields.field("joint_kind", row.jointKind, upTo(JointKind::distance));
               describeZone(fields, row.zone);
               fields.field("start", row.start);
               fields.field("integrals", totals.terms[0], {}, GaugeTotals::count);

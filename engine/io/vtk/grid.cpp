@@ -141,8 +141,7 @@ class VtkGridBuilder {
   void addRope(const Joint& joint) {
     if (joint.kind != JointKind::distance || joint.until <= world_.motionTime) return;
     const auto [moving, still] = framesOf(joint, world_);
-    const Vec3d apart = moving.anchor - still.anchor;
-    const Vec3d along = joint.base == theWorld ? apart : world_.periodic.shortest(apart);
+    const Vec3d along = moving.anchor - still.anchor;
     const double push = along == Vec3d{} ? 0 : dot(joint.state.force, normalized(along));
     addCell(GridPart::rope,
             std::array{addPointOn(joint.body, moving.anchor),

@@ -6,7 +6,7 @@
 namespace lockstep {
 
 // The contact points of a convex part, of which there may be any number. Of those with one normal
-// it keeps the outline, since the others add no support.
+// it keeps the outline and the deepest, since the others add no support.
 template <class Real>
 struct PointSet {
   static constexpr int capacity = 16;
@@ -42,10 +42,13 @@ struct PointSet {
     if (point.gap < points[rival].gap - tie()) points[rival] = point;
   }
 
-  // Keeps the points that lie furthest in one of eight directions, or deepest, among those that
-  // share their normal.
+  // Keeps the points that lie furthest in one of eight directions, among those that share their
+  // normal. A finely faceted wheel rolls on others, which lie furthest only among those that are as
+  // deep. It keeps the deepest of these too.
   LOCKSTEP_HD_LARGE void keepOutlines() {
+    constexpr std::uint32_t allDirections = 255;
     std::uint32_t kept = 0;
+    std::uint32_t low = 0;
     for (int i = 0; i < count; ++i) {
       // Turned, so that the edges of an upright box make no ties.
       const Vec3<Real> first = narrow::perpendicularTo(points[i].normal);
@@ -53,17 +56,26 @@ struct PointSet {
           addScaled(Real(0.96) * first, Real(0.28), cross(points[i].normal, first));
       const Vec3<Real> v = cross(points[i].normal, u);
       std::uint32_t beaten = 0;
-      bool hasEqual = false;
+      std::uint32_t beatenAsDeep = 0;
       for (int j = 0; j < count; ++j) {
         if (j == i || dot(points[i].normal, points[j].normal) < Real(0.9999)) continue;
         const Vec3<Real> step = points[j].leverArm - points[i].leverArm;
         const Real x = dot(step, u);
         const Real y = dot(step, v);
-        beaten |=
+        const std::uint32_t directions =
             (x > 0 ? 1U : 2U) | (y > 0 ? 4U : 8U) | (x > y ? 16U : 32U) | (x > -y ? 64U : 128U);
-        hasEqual = hasEqual || points[j].gap < points[i].gap + tie();
+        beaten |= directions;
+        if (points[j].gap < points[i].gap + tie() / 16) beatenAsDeep |= directions;
       }
-      if (beaten != 255 || !hasEqual) kept |= 1U << i;
+      if (beatenAsDeep != allDirections) (beaten != allDirections ? kept : low) |= 1U << i;
+    }
+    while (low != 0 && countBits(kept) < capacity - 2) {
+      int deepest = countBits(~low & (low - 1));
+      for (int i = deepest + 1; i < count; ++i) {
+        if ((low >> i & 1U) != 0 && points[i].gap < points[deepest].gap) deepest = i;
+      }
+      low ^= 1U << deepest;
+      kept |= 1U << deepest;
     }
     const int before = count;
     count = 0;

@@ -38,8 +38,14 @@ void convertJoint(Joint& joint, const UnitConversion& conversion) {
                  effort * joint.motor.most};
   joint.until *= time;
   const JointState was = joint.state;
-  joint.state = {force * was.force, force * length * was.torque, effort * was.drive,
-                 effort * was.stop, travel * was.coordinate};
+  const double perTime2 = 1 / (time * time);
+  joint.state = {force * was.force,
+                 force * length * was.torque,
+                 effort * was.drive,
+                 effort * was.stop,
+                 travel * was.coordinate,
+                 length * was.offset,
+                 {perTime2 * was.forcedSpin[0], perTime2 * was.forcedSpin[1]}};
 }
 
 // The factor for each of a gauge's terms.
@@ -61,10 +67,8 @@ GaugeTotals factorsFor(const Gauge& gauge, const UnitConversion& conversion, boo
   return {{impulse, impulse, impulse, action, action, action, turns ? time : length * time}, time};
 }
 
-void convertGauge(Gauge& gauge, const World& world, const UnitConversion& conversion) {
-  const bool turns =
-      gauge.kind == GaugeKind::joint && world.joints[gauge.target].kind == JointKind::hinge;
-  const GaugeTotals factors = factorsFor(gauge, conversion, turns);
+void convertGauge(Gauge& gauge, const UnitConversion& conversion) {
+  const GaugeTotals factors = factorsFor(gauge, conversion, gauge.jointKind == JointKind::hinge);
   for (GaugeTotals* totals : {&gauge.state.totals, &gauge.state.beforeStart}) {
     for (int i = 0; i < GaugeTotals::count; ++i) totals->terms[i] *= factors.terms[i];
     totals->time *= factors.time;
@@ -116,7 +120,7 @@ void convertRigidBodies(World& world, const UnitConversion& conversion) {
   for (Material& material : world.materials) convertSurface(material.surface, length);
   for (MaterialPair& pair : world.materialPairs) convertSurface(pair.surface, length);
   for (Joint& joint : world.joints) convertJoint(joint, conversion);
-  for (Gauge& gauge : world.gauges) convertGauge(gauge, world, conversion);
+  for (Gauge& gauge : world.gauges) convertGauge(gauge, conversion);
   convertPortals(world, conversion);
   world.periodic = {length * world.periodic.low, length * world.periodic.period};
   const double force = conversion.of(dimension::force);

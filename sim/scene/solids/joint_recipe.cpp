@@ -23,16 +23,20 @@ JointFrame inAxesOf(const World& world, int body, const JointFrame& frame) {
   return {rotated(frame.anchor - world.bodies[body].position, back), composed(frame.axes, back)};
 }
 
-double distanceOf(const Joint& joint, const World& world) {
-  const auto [moving, still] = framesOf(joint, world);
-  const double distance = length(moving.anchor - still.anchor);
-  if (!std::isfinite(distance)) throw InputError(outOfRange);
-  return distance;
+// Another body counts with its nearest image, but an anchor on the world is not repeated.
+double takeDistance(Joint& joint, const World& world) {
+  auto [moving, still] = framesOf(joint, world);
+  if (joint.base == theWorld)
+    still.anchor = joint.wall >= 0 ? world.walls[joint.wall].point : joint.onBase.anchor;
+  joint.state.offset = moving.anchor - still.anchor;
+  joint.state.coordinate = length(joint.state.offset);
+  if (!std::isfinite(joint.state.coordinate)) throw InputError(outOfRange);
+  return joint.state.coordinate;
 }
 
 // Without limits and without a motor, it is a rod of the length that it starts with.
 void settleDistance(Joint& joint, const World& world) {
-  const double distance = joint.state.coordinate = distanceOf(joint, world);
+  const double distance = takeDistance(joint, world);
   if (joint.isTether() && joint.highest == HUGE_VAL && joint.lowest == -HUGE_VAL)
     joint.lowest = joint.highest = distance;
   if (joint.highest == 0)
@@ -79,7 +83,7 @@ void addJoints(World& world, const JointRecipe& recipe, int body, int base, int 
 void addRope(World& world, int anchor, int body, double length) {
   if (!canMove(world, body)) throw InputError("a rope's body must not be fixed");
   Joint rope = ropeOf(world, anchor, body, length);
-  const double distance = rope.state.coordinate = distanceOf(rope, world);
+  const double distance = takeDistance(rope, world);
   if (length == 0) rope.highest = distance;
   if (rope.highest == 0) throw InputError("a rope needs a length if its body is at its anchor");
   if (distance > roundingInFiles * rope.highest) {

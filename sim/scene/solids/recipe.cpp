@@ -148,8 +148,10 @@ class WorldMaker {
   void attach(const GaugeRecipe& recipe) {
     Gauge gauge = recipe.gauge;
     if (gauge.kind == GaugeKind::body) gauge.target = bodyOf(recipe.target);
-    if (gauge.kind == GaugeKind::joint)
+    if (gauge.kind == GaugeKind::joint) {
       gauge.target = indexOf(recipe.target, firstJoints_, world_.joints.size(), "joint");
+      gauge.jointKind = world_.joints[gauge.target].kind;
+    }
     if (gauge.kind == GaugeKind::wall) {
       gauge.target = indexOf(recipe.target, firstWalls_, world_.walls.size(), "wall");
       if (world_.walls[gauge.target].kind == WallKind::anchor)

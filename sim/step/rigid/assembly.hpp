@@ -11,25 +11,28 @@ namespace lockstep {
 
 // Integrates the torque-free Euler equations, I ω′ = (I ω) × ω, over one step in the body frame. It
 // uses the implicit midpoint rule, because explicit Euler would add energy to a tumbling body.
-LOCKSTEP_HD Vec3d integrateGyroscopic(Vec3d angularVelocity, Vec3d inertia, double dt) {
+// `forced` is the further change that is expected from constraints. The torque does no work only at
+// the midpoint of the whole change, so without it an unbalanced rotor would run down.
+LOCKSTEP_HD Vec3d integrateGyroscopic(Vec3d angularVelocity, Vec3d inertia, double dt,
+                                      Vec3d forced) {
   const Vec3d inverse{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
   const auto energy = [&](Vec3d w) { return dot(w, componentProduct(inertia, w)); };
   const double before = energy(angularVelocity);
   if (before == 0) return angularVelocity;
   Vec3d end = angularVelocity;
   for (int i = 0; i < 4; ++i) {
-    const Vec3d middle = 0.5 * (angularVelocity + end);
+    const Vec3d middle = 0.5 * (angularVelocity + end + forced);
     const Vec3d torque = cross(componentProduct(inertia, middle), middle);
     end = addScaled(angularVelocity, dt, componentProduct(inverse, torque));
   }
   // The midpoint rule conserves energy only once converged, so rescale after these few iterations.
-  return std::sqrt(before / energy(end)) * end;
+  return forced == Vec3d{} ? std::sqrt(before / energy(end)) * end : end;
 }
 
-// A body's u_free and M⁻¹, with its orientation at `time` from the step's start, which is when its
-// velocity changes.
+// A body's u_free and M⁻¹, with its orientation at the time when its velocity changes. `forced` is
+// as above, in the body's own axes.
 template <class Real>
-LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, double time) {
+LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, Vec3d forced = {}) {
   const int body = system.grid.bodyOfSlot[slot];
   BodyVelocity<Real>& free = system.delassus.freeVelocity[slot];
   InertiaTensor<Real>* const tensors = system.delassus.inverseInertia;
@@ -52,10 +55,12 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, double 
   if (!system.onlySpheres && shape.kind() != ShapeKind::sphere) {
     const RigidBodyState& start = system.atStart()[body];
     const Quaternion<double> axes = system.state.principalAxesOf(body, start.orientation);
-    const Quaternion<double> then = turned(axes, start.angularVelocity, time);
+    const double share = system.halted() ? 0.5 : impactOf(system, slot).turnsAt / system.timeStep();
+    const Quaternion<double> then = turned(axes, start.angularVelocity, share * system.dt);
     const Vec3d angularVelocity = rotated(start.angularVelocity, inverse(axes));
     const Vec3d change =
-        integrateGyroscopic(angularVelocity, shape.template as<double>().inertia(), system.dt) -
+        integrateGyroscopic(angularVelocity, shape.template as<double>().inertia(), system.dt,
+                            rotated(rotated(forced, start.orientation), inverse(axes))) -
         angularVelocity;
     velocity.angular = rotated(change, then).template as<Real>();
 
@@ -70,6 +75,18 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, double 
     tensors[slot] = InertiaTensor<Real>::isotropic(velocity.inverseInertia);
   }
   free = velocity;
+}
+
+// Again, expecting the constraints to turn it as they did in the last step.
+template <class Real>
+LOCKSTEP_HD void assembleJoinedBody(const RigidSystem<Real>& system, int side) {
+  const JointDefinition& joint = system.joints.definitions[side / 2];
+  const JointState& last =
+      (system.isEven() ? system.joints.states[1] : system.joints.states[0])[side / 2];
+  const bool isBase = side % 2 == 1;
+  assembleBody(
+      system, system.grid.slotOfBody[isBase ? joint.base : joint.body],
+      rotated(system.dt * last.forcedSpin[side % 2], (isBase ? joint.onBase : joint.onBody).axes));
 }
 
 template <class Real>
@@ -114,8 +131,10 @@ void assembleProblem(Executor& executor, RigidSystem<Real> system) {
   executor.forEach(system.state.count, [=] LOCKSTEP_TASK(int slot) {
     if (!system.halted() && system.notes->hasImpacts != 0)
       system.impacts[slot] = firstImpactOf(system, slot);
-    const double share = system.halted() ? 0.5 : impactOf(system, slot).turnsAt / system.timeStep();
-    assembleBody(system, slot, share * system.dt);
+    assembleBody(system, slot);
+  });
+  executor.forEach(system.joints.tumblerCount, [=] LOCKSTEP_TASK(int i) {
+    if (!system.halted()) assembleJoinedBody(system, system.joints.tumblers[i]);
   });
   executor.forEach(system.capacity, [=] LOCKSTEP_TASK(int k) {
     if (k < system.count()) assembleContact(system, k);

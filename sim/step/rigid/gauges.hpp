@@ -33,6 +33,7 @@ class GaugeRow {
 
   [[nodiscard]] LOCKSTEP_HD GaugeTotals sum() const {
     GaugeTotals sum{};
+    if (gauge_.target == GaugeDefinition::gone) return sum;
     switch (gauge_.kind) {
       case GaugeKind::joint:
         if (row_ == 0) addJoint(sum);

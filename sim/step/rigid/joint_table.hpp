@@ -37,6 +37,10 @@ struct JointTable {
   JointBlock<Real>* blocks;
   JointCorrection<Real>* corrections;
 
+  // For each joined body that can tumble, one of its joints: twice its index, plus 1 for a base.
+  int tumblerCount;
+  const int* tumblers;
+
   // The pairs of joined bodies that do not collide.
   int apartCount;
   const std::int64_t* apartKeys;  // ascending

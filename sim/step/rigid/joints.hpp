@@ -86,6 +86,7 @@ class JointStep {
     JointState state = enterLoads();
     const JointEquations end = equationsAt(1);
     state.coordinate = end.misfit.coordinate;
+    state.offset = end.sides[0].frame.anchor - end.sides[1].frame.anchor;
     (system_.isEven() ? system_.joints.states[0] : system_.joints.states[1])[index_] = state;
 
     const double sag = sagOf(end);
@@ -196,7 +197,7 @@ class JointStep {
         {sideAt(joint_.body, joint_.onBody, share), sideAt(joint_.base, joint_.onBase, share)}};
     JointSide& base = pose.sides[1];
     const Vec3d periods =
-        system_.periodic.periodsIn(pose.sides[0].frame.anchor - base.frame.anchor);
+        system_.periodic.periodsIn(pose.sides[0].frame.anchor - base.frame.anchor - last_.offset);
     base.position += periods;
     base.frame.anchor += periods;
     return pose;
@@ -313,6 +314,8 @@ class JointStep {
         fastest = std::fmax(fastest, length(side.velocity.angular));
     }
     system_.status().limitStep(fastest * system_.dt / mostSwing);
+    if (joint_.isTether() && last_.stop != 0)
+      system_.status().limitStep(std::sqrt(2 * sagOf(now) / (mostBend * size())));
   }
 
   LOCKSTEP_HD void checkVibration(const JointEquations& now, Vec3d impulse) const {
@@ -356,6 +359,7 @@ class JointStep {
     checkVibration(now, load.linear);
 
     Ledger entry;
+    Vec3d forced[2]{};
     const bool isExternal = now.sides[0].end < 0 || now.sides[1].end < 0;
     for (int which = 0; which < 2; ++which) {
       const JointSide& side = now.sides[which];
@@ -364,6 +368,8 @@ class JointStep {
         const Twist<Real> change = system_.delassus.velocity[side.end].twist();
         mean +=
             {0.5 * change.linear.template as<double>(), 0.5 * change.angular.template as<double>()};
+        const Vec3<Real> spin = change.angular - system_.delassus.freeVelocity[side.end].angular;
+        forced[which] = rotated(spin.template as<double>(), inverse(side.frame.axes));
         const Twist<double> taken = load.load(which);
         const Vec3d center = turningPointOf(system_, side.end);
         if (isExternal)
@@ -387,7 +393,11 @@ class JointStep {
     };
     return {blend(load.linear, last_.force),
             blend(load.first - cross(now.sides[0].arm(), load.linear), last_.torque),
-            blend(drive, last_.drive), blend(stop, last_.stop)};
+            blend(drive, last_.drive),
+            blend(stop, last_.stop),
+            0,
+            {},
+            {blend(forced[0], last_.forcedSpin[0]), blend(forced[1], last_.forcedSpin[1])}};
   }
 
   const RigidSystem<Real>& system_;

@@ -1,6 +1,9 @@
 // Fills in the parts of a RigidSystem that follow from its scene, at loading and after an edit.
 #pragma once
 
+#include <map>
+#include <set>
+
 #include "sim/core/arena.hpp"
 #include "sim/step/rigid/gauges.hpp"
 
@@ -112,6 +115,16 @@ class RigidTables {
       until = std::max(until, joint.until);
     }
     joints.count = static_cast<int>(scene.joints.size());
+    std::set<int> seen;
+    std::vector<int> tumblers;
+    for (int side = 0; side < 2 * joints.count; ++side) {
+      const int body = side % 2 == 0 ? scene.joints[side / 2].body : scene.joints[side / 2].base;
+      if (body != theWorld && scene.shapeKinds[body] != ShapeKind::sphere &&
+          seen.insert(body).second)
+        tumblers.push_back(side);
+    }
+    joints.tumblerCount = static_cast<int>(tumblers.size());
+    joints.tumblers = constant(tumblers);
     joints.definitions = constant(scene.joints);
     joints.firstPoint = constant(firstPoint);
     arena_.allocate(joints.count, joints.entries);

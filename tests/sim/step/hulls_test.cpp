@@ -95,6 +95,32 @@ TEST_P(Hulls, AnArchStandsOnlyIfItIsThickEnough) {
   EXPECT_GT(sinkingOf(0.104, 3, ""), 0.5);
 }
 
+// At each edge it keeps its angular momentum about that edge.
+TEST_P(Hulls, AFinelyFacetedWheelLosesWhatItsImpactsTake) {
+  constexpr double radius = 0.1;
+  for (const int sides : {64, 128, 256}) {
+    const double angle = 2 * std::numbers::pi / sides;
+    std::string wheel = "[[hull]]\npoints = [";
+    for (int i = 0; i < 2 * sides; ++i) {
+      wheel += fmt::format("[{}, {}, {}], ", radius * std::sin(angle * i), i < sides ? -0.1 : 0.1,
+                           radius * std::cos(angle * i));
+    }
+    wheel +=
+        "]\nmass = 1\nposition = [0, 0, 0.1]\nvelocity = [0.5, 0, 0]\nangular_velocity = [0, 5, "
+        "0]\n";
+    const double inertia = (2 + std::cos(angle)) / 6;
+    for (const char* floor :
+         {floorPlane, "[[box]]\nhalf_extents = [1, 1, 1]\nposition = [0, 0, -1]\nfixed = true\n",
+          "[[mesh]]\nprofile = [[0, 0], [0.1, 0], [0.2, 0], [1, 0]]\nsegments = 7\n"}) {
+      const Body end = runFor(0.5, onEarth + wheel + floor).bodies[0];
+      const double impacts = end.position.x / (angle * radius);
+      const double speed = 0.5 * std::pow((inertia + std::cos(angle)) / (inertia + 1), impacts);
+      EXPECT_NEAR(end.velocity.x, speed, 0.01) << sides << floor;
+      EXPECT_NEAR(end.velocity.y, 0, 0.002) << sides << floor;
+    }
+  }
+}
+
 TEST_P(Hulls, ADumbbellRollsWithItsMomentOfInertia) {
   const World end =
       runFor(0.5, "[world]\ngravity = [2, 0, -10]\n" + std::string(floorPlane) + R"([[compound]]

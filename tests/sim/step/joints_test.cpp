@@ -126,6 +126,43 @@ bodies = [0, 1]
             3e-3);
 }
 
+TEST_P(Joints, AnUnbalancedRotorKeepsItsSpeed) {
+  for (const double speed : {10.0, 100.0}) {
+    const World end = runFor(2, fmt::format(R"([[box]]
+half_extents = [0.2, 0.05, 0.02]
+position = [0, 0, 0]
+rotation = [0, 30, 0]
+angular_velocity = [0, 0, {}]
+mass = 1
+[[joint]]
+kind = "hinge"
+bodies = [0]
+axis = [0, 0, 1]
+)",
+                                            speed));
+    EXPECT_NEAR(end.rigidBodies[0].angularVelocity.z, speed, 0.002 * speed);
+  }
+}
+
+TEST_P(Joints, ASliderAndARopeReachFurtherThanAPeriod) {
+  const std::string periodic = onEarth + std::string("periodic = { x = [0, 1] }\n");
+  const std::string ball = "[[sphere]]\nposition = [0.5, 0, 0]\nradius = 0.05\nmass = 1\n";
+  const World slid = runFor(2, periodic + ball + R"(velocity = [1, 0, 0]
+[[joint]]
+kind = "slider"
+bodies = [0]
+axis = [1, 0, 0]
+limits = [-0.1, 1.8]
+)");
+  EXPECT_NEAR(slid.joints[0].state.coordinate, 1.8, 1e-5);
+  EXPECT_NEAR(slid.bodies[0].position.x, 0.3, 1e-5);
+
+  const std::string rope = ball + "[[rope]]\nbody = 0\nanchor = [1.7, 0, 0]\n";
+  EXPECT_LT(length(runFor(1, periodic + rope).bodies[0].velocity -
+                   runFor(1, onEarth + rope).bodies[0].velocity),
+            1e-5);
+}
+
 TEST_P(Joints, ABeadIsFlungAlongATurningRod) {
   const std::string scene = R"([[box]]
 position = [0, 0, 0]
