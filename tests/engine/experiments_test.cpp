@@ -1,4 +1,7 @@
 // Periodic sides, inlets, outlets, gates and measures.
+#include <fstream>
+
+#include "app/session/outputs/output_checks.hpp"
 #include "engine/io/snapshot.hpp"
 #include "sim/core/wall_loads.hpp"
 #include "tests/support/scene_runs.hpp"
@@ -254,6 +257,13 @@ TEST_P(ContactExperiments, ACheckpointGoesOnWithTheSameBits) {
   writeSnapshot(path, whole.snapshot());
   Engine resumed(platforms(),
                  loadScene(path.string(), parse("backend=" + GetParam()), platforms()));
+  const std::string rows = path.string() + ".csv";
+  std::ofstream(rows) << "step,time\n";
+  const RunSpec onward = loadScene(path.string(), parse("measures=" + rows), platforms());
+  EXPECT_THAT([&] { requireWritableOutputs(onward); },
+              testing::ThrowsMessage<InputError>(HasSubstr("would replace those in")));
+  std::filesystem::remove(rows);
+  EXPECT_NO_THROW(requireWritableOutputs(onward));
   std::filesystem::remove(path);
   const World end = goOnFor(0.2, whole);
   EXPECT_GT(end.outlets[0].removed, 0);

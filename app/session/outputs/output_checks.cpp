@@ -163,6 +163,13 @@ void requireWritableOutputs(const RunSpec& scene) {
     throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
   if (!options.measures.empty() && scene.world.gauges.empty())
     throw InputError(scene.input + " has no [[measure]] table, and so no measures to write");
+  if (std::error_code ignored; scene.provenance.mark.step > 0 &&
+                               fs::exists(options.measures, ignored) && !mayOverwrite(scene)) {
+    throw InputError(
+        fmt::format("a run that goes on has only its own rows, and would replace those in {}; give "
+                    "--measures another name, or --overwrite",
+                    fs::path(options.measures).string()));
+  }
   if (!options.fclib.empty()) requireFitForFclib(scene.world);
 
   if (isForGadget4(options.out)) requireFitForGadget4(options.out, scene.world, options.settings);
