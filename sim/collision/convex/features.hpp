@@ -90,7 +90,7 @@ LOCKSTEP_HD void forEachCrossing(const LowEdges<Real>& a, const LowEdges<Real>& 
   constexpr Real leastSine = 0.02;
   int i = 0;
   int j = -1;
-  Vec3<Real> across;
+  Vec3<Real> across{};
   Real square = 0;
   Real alongA = 0;
   const auto crosses = [&] {
