@@ -118,7 +118,7 @@ class JointStep {
                                     ? end.coupling(end.coordinateRow, end.coordinateRow)
                                     : end.inverseMass();
         system_.joints.corrections[2 * point + half] = {
-            holds_ ? (-errors).as<Real>() : Vec3<Real>{},
+            holds_ ? (-errors).template as<Real>() : Vec3<Real>{},
             {},
             static_cast<Real>(diagonal > 0 ? 1 / diagonal : 0),
             static_cast<Real>(size())};
