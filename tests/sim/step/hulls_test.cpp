@@ -115,7 +115,8 @@ TEST_P(Hulls, AFinelyFacetedWheelLosesWhatItsImpactsTake) {
       const Body end = runFor(0.5, onEarth + wheel + floor).bodies[0];
       const double impacts = end.position.x / (angle * radius);
       const double speed = 0.5 * std::pow((inertia + std::cos(angle)) / (inertia + 1), impacts);
-      EXPECT_NEAR(end.velocity.x, speed, 0.01) << sides << floor;
+      // The finest has edges that are within a touching gap of the floor before their turn.
+      EXPECT_NEAR(end.velocity.x, speed, sides < 256 ? 0.01 : 0.015) << sides << floor;
       EXPECT_NEAR(end.velocity.y, 0, 0.002) << sides << floor;
     }
   }
