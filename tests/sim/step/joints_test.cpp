@@ -118,12 +118,11 @@ kind = "fixed"
 bodies = [0, 1]
 )",
                                              first, second));
-  // The gyroscopic torque is that of each body's free motion, which is right to first order in dt.
   EXPECT_LT(length(joined.bodies[0].position -
                    rotated(Vec3d{0.2, 0, 0}, whole.rigidBodies[0].orientation)),
-            1e-4);
+            1e-5);
   EXPECT_LT(length(joined.rigidBodies[1].angularVelocity - whole.rigidBodies[0].angularVelocity),
-            3e-3);
+            1e-4);
 }
 
 TEST_P(Joints, AnUnbalancedRotorKeepsItsSpeed) {
