@@ -79,6 +79,7 @@ struct Surface {
             std::fmin(rolling, other.rolling), std::fmin(spinning, other.spinning)};
   }
 
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that orderings are compared with.
   friend auto operator<=>(const Surface&, const Surface&) = default;
 };
 

@@ -139,7 +139,7 @@ def test_joints_follow_edits_and_go_with_their_bodies(start):
     sim.remove(2)
     sim.step(20)
     assert_allclose(sim.joints().forces, [[0, 0, 2 * G]], atol=0.01)
-    assert list(sim.measures().series) == ["pivot"]
+    assert sim.measures().series["rod"]["fz"][-1] == 0
 
     sim.restore(state)
     sim.step(20)
