@@ -83,6 +83,8 @@ EVERY_OPTION = {
     "trace": (Path("f.json"), "f.json"),
     "contacts": (Path("g.csv"), "g.csv"),
     "wall_loads": (Path("h.csv"), "h.csv"),
+    "measures": (Path("m.csv"), "m.csv"),
+    "measures_every": (2, "2"),
     "fclib": (Path("i.hdf5"), "i.hdf5"),
     "size": ((64, 48), "64x48"),
     "fps": (25, "25"),
@@ -102,8 +104,8 @@ def test_the_table_has_every_flag(python):
 def test_a_keyword_means_what_its_flag_does(keyword, program):
     value, text = EVERY_OPTION[keyword]
     Path("table.txt").write_text("1 0 0 0 0 0 0\n2 1 0 0 0 1 0\n")
-    of_solids = keyword in ("solver", "contacts", "wall_loads", "fclib")
-    input = "table.txt" if keyword == "columns" else "cradle" if of_solids else "cube"
+    inputs = dict.fromkeys(("solver", "contacts", "wall_loads", "fclib"), "cradle")
+    input = (inputs | {"columns": "table.txt", "measures": "chain"}).get(keyword, "cube")
     others = {"backend": "cpu", "out": "python.hdf5"}
     others |= {"bodies": 20} if input == "cube" else {}
     others |= {} if keyword in ("steps", "until", "frames") else {"steps": 2}
