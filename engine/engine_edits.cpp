@@ -87,9 +87,7 @@ std::vector<std::int64_t> Engine::edit(BodyEdit edit) {
   std::vector<std::int64_t> ids = prepareEdit(edit);
   const bool needsOptions =
       needsGravityFor(edit, options()) || needsOwnSofteningFor(edit, options().settings);
-  const std::size_t gauges = scene_.world.gauges.size();
   if (needsOptions || !editInPlace(edit)) reload(edited(edit), forces());
-  if (scene_.world.gauges.size() != gauges) logGauges();
   countEdit();
   noteEdit();
   return ids;

@@ -233,7 +233,7 @@ class Simulation(AddsBodies[Ids]):
     def remove(self, ids: AnyArray) -> None:
         """Removes the bodies with these ids. The others keep their ids and their order.
 
-        A body takes its joints with it, and any measure of it or of them.
+        A body takes its joints with it, and a measure of it or of them reads 0 from then on.
         """
         chosen = body_ids(ids)
         edit = _core.Edit()

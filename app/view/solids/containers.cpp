@@ -6,6 +6,7 @@
 #include "app/view/camera/framing.hpp"
 #include "sim/scene/random.hpp"
 #include "sim/scene/shapes/meshes.hpp"
+#include "sim/scene/solids/region.hpp"
 
 namespace lockstep {
 namespace {
@@ -109,8 +110,7 @@ double shareSurroundedBy(const Wall& wall, const World& world) {
   Wall now = wall;
   moveHome(now, wall.motion.at(world.motionTime));
   const auto isSurrounded = [&](Vec3d place) {
-    const Vec3d own = (1 / now.scale) * rotated(place - now.point, inverse(now.orientation));
-    return enclosureOf(*now.mesh, own, {}, Random(1)) > 0.75;
+    return enclosureOf(*now.mesh, inMeshUnits(place, now), {}, Random(1)) > 0.75;
   };
   return static_cast<double>(std::ranges::count_if(places, isSurrounded)) /
          static_cast<double>(std::max<std::size_t>(places.size(), 1));
