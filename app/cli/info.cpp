@@ -30,21 +30,11 @@ void describeProblem(const Request& request) {
 
 Json listOf(Vec3d v) { return {v.x, v.y, v.z}; }
 
-struct Extent {
-  Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Vec3d high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-
-  void add(Vec3d v) {
-    low = {std::min(low.x, v.x), std::min(low.y, v.y), std::min(low.z, v.z)};
-    high = {std::max(high.x, v.x), std::max(high.y, v.y), std::max(high.z, v.z)};
-  }
-};
-
 void describeMesh(const Request& request) {
   const MeshFile file = readMeshFile(request.input);
   const auto& [mesh, scale] = file.surface;
   const std::optional<double> volume = isWatertight(*mesh) ? volumeOf(*mesh) : std::nullopt;
-  Extent extent;
+  Box3d extent;
   for (const Vec3d& vertex : mesh->vertices()) extent.add(file.origin + scale * vertex);
   Json facts{{"format", "mesh"},
              {"triangles", mesh->triangles().size()},
@@ -60,14 +50,13 @@ Json factsOfPacking(const std::filesystem::path& path, const Layer& user) {
   const Packing packing =
       readPacking(path, {.columns = user.get<std::string>("columns").value_or("")});
   const World& world = packing.world;
-  Extent extent;
+  Box3d extent;
   std::set<int> types;
   double smallest = HUGE_VAL;
   double largest = 0;
   for (int i = 0; i < world.count(); ++i) {
     const double radius = world.rigidBodies[i].shape.outerRadius();
-    for (const double side : {-radius, radius})
-      extent.add(world.bodies[i].position + Vec3d{side, side, side});
+    extent.add(world.bodies[i].position, radius);
     types.insert(world.rigidBodies[i].material);
     smallest = std::min(smallest, radius);
     largest = std::max(largest, radius);

@@ -26,8 +26,6 @@ void Session::takeReadings() {
   SceneReadings readings;
   if (!scene.gauges.empty())
     readings.measures = std::make_shared<const Measures>(readout_->measures(mostRows));
-  for (const GaugeDefinition& gauge : scene.gauges)
-    readings.averaging.push_back(readout_->time() > gauge.start);
   if (judgesJoints) readings.jointError = largestJointError(readout_->currentWorld());
   readings_ = std::move(readings);
   nextReadingsAtMs_ = hostClockMs() + std::max(leastPauseMs, pausePerCost * stopwatch.lap());

@@ -31,7 +31,6 @@ struct SceneTraits {
 // What takes too long to read in every frame.
 struct SceneReadings {
   std::shared_ptr<const Measures> measures;  // null if the scene has none
-  std::vector<bool> averaging;               // for each [[measure]], whether its start has come
   std::optional<double> jointError;          // see largestJointError
 };
 

@@ -11,12 +11,6 @@ namespace lockstep {
 // More than this many bodies are framed and coloured as a crowd.
 inline constexpr int fewBodies = 100;
 
-// A scene of solids may have no bodies for a while, before an inlet opens or after an outlet.
-inline bool showsSolids(const World& world) {
-  return world.isRigid() || (world.bodies.empty() && !(world.isIsolated() && world.inlets.empty() &&
-                                                       world.outlets.empty()));
-}
-
 // The point masses that are drawn individually: all of them if there are few, and otherwise the
 // suns, planets and named bodies.
 std::vector<int> notableBodies(const World& world);

@@ -24,7 +24,7 @@ DrawnScene::DrawnScene(const World& world, const ViewSettings& firstView)
       renderer(scenery) {}
 
 render::Scenery DrawnScene::sceneryFor(const World& world) {
-  if (!showsSolids(world)) {
+  if (!world.isOfSolids()) {
     solids.reset();
     return starScenery(world);
   }

@@ -39,7 +39,7 @@ void showCells(Readout& simulation, const DisplayMapping& mapping, render::Rende
 
 std::optional<Span> Publisher::publish(Readout& simulation, const DisplayMapping& mapping,
                                        render::Renderer& renderer) {
-  contacts_ = showsSolids(simulation.world()) ? showContacts(simulation, mapping, renderer)
+  contacts_ = simulation.world().isOfSolids() ? showContacts(simulation, mapping, renderer)
                                               : ShownContacts{};
   showCells(simulation, mapping, renderer);
   const Platform& platform = *simulation.plan().platform;

@@ -92,7 +92,7 @@ void Viewer::moveTo(const World& world) {
 // another order.
 void Viewer::show(const World& world, double time) {
   render::Scenery& shown = scene_.scenery;
-  if (scene_.solids && showsSolids(world) && shown.wallPoses.size() == world.walls.size() &&
+  if (scene_.solids && world.isOfSolids() && shown.wallPoses.size() == world.walls.size() &&
       shown.compounds.size() == world.compounds.size()) {
     scene_.solids->refit(shown, world, time, scene_.mapping);
     if (!scene_.renderer.hasRoomFor(shown)) publisher_.releaseSharedBuffer();

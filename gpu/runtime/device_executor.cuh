@@ -66,6 +66,10 @@ class DeviceExecutor {
   [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
   [[nodiscard]] static double availableMemory() { return freeDeviceMemory(); }
 
+  // Fewer tiles leave most of a large GPU idle, and their bodies fit in its L2 cache anyway. The
+  // bound is the same for every GPU, because tiles change the order of a sweep.
+  static bool gainsFromTiles(int tiles) { return tiles == 1 || tiles >= 256; }
+
   // CUDA's current device is per host thread, and more than one thread uses this executor in turn.
   void makeCurrent() const { check(cudaSetDevice(device_.index)); }
   void wait() const { check(cudaStreamSynchronize(stream())); }

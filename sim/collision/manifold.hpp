@@ -3,7 +3,7 @@
 // merged: they would add no support, and would make the contact forces indeterminate.
 #pragma once
 
-#include "sim/core/shape.hpp"
+#include "sim/core/geometry/shape.hpp"
 #include "sim/device/rotation.hpp"
 
 namespace lockstep {

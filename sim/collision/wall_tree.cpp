@@ -24,7 +24,7 @@ std::vector<int> orderForTree(const std::vector<Wall>& walls) {
       const auto begin = order.begin() + first;
       const auto end = order.begin() + std::min(first + run, count);
       Box3d box;
-      for (auto at = begin; at != end; ++at) box.add(Box3d::around(likenessOf(walls[*at]), 0));
+      for (auto at = begin; at != end; ++at) box.add(likenessOf(walls[*at]));
       const Vec3d sides = box.high - box.low;
       const auto longest = sides.x >= std::max(sides.y, sides.z) ? &Vec3d::x
                            : sides.y >= sides.z                  ? &Vec3d::y

@@ -6,37 +6,9 @@
 #include <vector>
 
 #include "sim/core/rigid.hpp"
+#include "sim/device/box.hpp"
 
 namespace lockstep {
-
-struct Box3d {
-  Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Vec3d high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-
-  static LOCKSTEP_HD Box3d around(Vec3d center, double reach) {
-    return {center - Vec3d{reach, reach, reach}, center + Vec3d{reach, reach, reach}};
-  }
-
-  LOCKSTEP_HD void add(const Box3d& other) {
-    low = {std::fmin(low.x, other.low.x), std::fmin(low.y, other.low.y),
-           std::fmin(low.z, other.low.z)};
-    high = {std::fmax(high.x, other.high.x), std::fmax(high.y, other.high.y),
-            std::fmax(high.z, other.high.z)};
-  }
-
-  [[nodiscard]] LOCKSTEP_HD bool isEmpty() const { return low.x > high.x; }
-
-  [[nodiscard]] LOCKSTEP_HD bool meets(const Box3d& other) const {
-    return low.x <= other.high.x && low.y <= other.high.y && low.z <= other.high.z &&
-           other.low.x <= high.x && other.low.y <= high.y && other.low.z <= high.z;
-  }
-
-  // The minimum of dot(p, v) over all points p of the box.
-  [[nodiscard]] LOCKSTEP_HD double leastDot(Vec3d v) const {
-    return std::fmin(low.x * v.x, high.x * v.x) + std::fmin(low.y * v.y, high.y * v.y) +
-           std::fmin(low.z * v.z, high.z * v.z);
-  }
-};
 
 // Bounds on where a group of walls can act within a step.
 struct WallBounds {

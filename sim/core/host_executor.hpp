@@ -35,6 +35,9 @@ class HostExecutor {
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] static double availableMemory();
 
+  // Whether a coloured sweep is faster with this many tiles than with none.
+  static bool gainsFromTiles(int /*tiles*/) { return true; }
+
   // For the work that has been enqueued, of which here there is none.
   static void wait() {}
 

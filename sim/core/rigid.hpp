@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/motion.hpp"
-#include "sim/core/shape.hpp"
-#include "sim/core/triangle_mesh.hpp"
+#include "sim/core/geometry/shape.hpp"
+#include "sim/core/geometry/triangle_mesh.hpp"
+#include "sim/core/machinery/motion.hpp"
 
 namespace lockstep {
 
@@ -114,6 +114,7 @@ struct CachedContact {
 struct ContactMemory {
   double margin = 0;     // see sim/step/rigid/motion_limits.hpp
   double forceSpan = 0;  // the length of the step that the cached forces are from, or 0 if unknown
+  double quietMargin = 0;
 };
 
 // A contact for drawing. The point is in display coordinates.

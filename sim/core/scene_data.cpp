@@ -44,11 +44,6 @@ auto freeSolidsOf(const SceneData& scene) {
 
 }  // namespace
 
-bool SceneData::resistsTurning() const {
-  const auto resists = [](const auto& each) { return each.surface.resistsTurning(); };
-  return std::ranges::any_of(materials, resists) || std::ranges::any_of(materialPairs, resists);
-}
-
 bool SceneData::needsCouples() const {
   return resistsTurning() || !std::ranges::all_of(joints, &JointDefinition::isTether);
 }

@@ -34,12 +34,8 @@ struct SceneData {
 
   [[nodiscard]] int count() const { return static_cast<int>(ids.size()); }
   [[nodiscard]] bool isRigid() const { return !innerRadii.empty(); }
-  [[nodiscard]] bool isIsolated() const {
-    return walls.empty() && kinematicBodies.empty() && field == Vec3d{} && !periodic.repeats() &&
-           std::ranges::none_of(joints,
-                                [](const JointDefinition& each) { return each.base == theWorld; });
-  }
-  [[nodiscard]] bool resistsTurning() const;
+  [[nodiscard]] bool isIsolated() const { return hasNoSurroundings(*this); }
+  [[nodiscard]] bool resistsTurning() const { return hasTurningFriction(*this); }
   // Whether the solver needs more than a block for each contact: see coupled_delassus.hpp.
   [[nodiscard]] bool needsCouples() const;
 };

@@ -3,8 +3,8 @@
 
 #include <cstdint>
 
+#include "sim/core/geometry/shape.hpp"
 #include "sim/core/reports.hpp"
-#include "sim/core/shape.hpp"
 #include "sim/device/atomics.hpp"
 
 namespace lockstep {
@@ -19,6 +19,7 @@ enum class Fault : std::uint32_t {
   badPosition,
   badVelocity,
   collision,
+  motorBlocked,  // its "body" is a joint
   stopped
 };
 

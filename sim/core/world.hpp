@@ -10,12 +10,12 @@
 #include <utility>
 #include <vector>
 
-#include "sim/core/compound.hpp"
-#include "sim/core/gauge.hpp"
-#include "sim/core/joint.hpp"
+#include "sim/core/geometry/compound.hpp"
+#include "sim/core/geometry/periodic.hpp"
 #include "sim/core/ledger.hpp"
-#include "sim/core/periodic.hpp"
-#include "sim/core/portal.hpp"
+#include "sim/core/machinery/gauge.hpp"
+#include "sim/core/machinery/joint.hpp"
+#include "sim/core/machinery/portal.hpp"
 #include "sim/core/rest_frame.hpp"
 #include "sim/core/rigid.hpp"
 
@@ -59,6 +59,19 @@ struct Subdivision {
   double excess = 0;  // the largest since the last review
 };
 
+// These two take a World or a SceneData.
+bool hasNoSurroundings(const auto& scene) {
+  return scene.walls.empty() && scene.kinematicBodies.empty() && scene.field == Vec3d{} &&
+         !scene.periodic.repeats() &&
+         std::ranges::none_of(scene.joints,
+                              [](const JointDefinition& each) { return each.base == theWorld; });
+}
+bool hasTurningFriction(const auto& scene) {
+  const auto resists = [](const auto& each) { return each.surface.resistsTurning(); };
+  return std::ranges::any_of(scene.materials, resists) ||
+         std::ranges::any_of(scene.materialPairs, resists);
+}
+
 struct World {
   double time = 0;
   std::vector<Body> bodies;
@@ -90,10 +103,15 @@ struct World {
 
   [[nodiscard]] int count() const { return static_cast<int>(bodies.size()); }
   [[nodiscard]] bool isRigid() const { return !rigidBodies.empty(); }
-  [[nodiscard]] bool isIsolated() const {
-    return walls.empty() && kinematicBodies.empty() && field == Vec3d{} && !periodic.repeats() &&
-           std::ranges::none_of(joints,
-                                [](const JointDefinition& each) { return each.base == theWorld; });
+  // Also true while it has no bodies, before an inlet opens or after an outlet.
+  [[nodiscard]] bool isOfSolids() const {
+    return bodies.empty() ? !(isIsolated() && inlets.empty() && outlets.empty()) : isRigid();
+  }
+  [[nodiscard]] bool isIsolated() const { return hasNoSurroundings(*this); }
+  // Takes a body, or theWorld.
+  [[nodiscard]] bool canMove(int body) const {
+    return body != theWorld &&
+           !std::ranges::binary_search(kinematicBodies, body, {}, &KinematicBody::body);
   }
 
   [[nodiscard]] int materialCount() const {

@@ -181,6 +181,11 @@ std::string describeFault(const StepStatus& status, const SolverLimits& limits, 
         "something moves too fast for {} inner steps to follow; {}", 1 << Subdivision::mostHalvings,
         rigid ? "give a smaller dt" : "use integrator adaptive, or give a softening");
   }
+  if (status.faultKind() == Fault::motorBlocked) {
+    return fmt::format(
+        "the motor of joint {} is blocked, and its force has no limit; give it a force or torque",
+        status.faultBody());
+  }
   if (status.faultKind() == Fault::stopped) return "it was interrupted";
   if (status.faultKind() == Fault::collision) {
     return fmt::format(

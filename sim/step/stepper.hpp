@@ -117,7 +117,8 @@ class Stepper {
     for (;;) {
       ContactProblem problem = moreau_->tryStep(parts);
       const StepStatus status = bodies_.status();
-      if (!status.faulted() || status.faultKind() == Fault::solverDiverged) {
+      if (!status.faulted() || status.faultKind() == Fault::solverDiverged ||
+          status.faultKind() == Fault::motorBlocked) {
         takeBack(status);
         return problem;
       }

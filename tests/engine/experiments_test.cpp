@@ -3,7 +3,7 @@
 
 #include "app/session/outputs/output_checks.hpp"
 #include "engine/io/snapshot.hpp"
-#include "sim/core/wall_loads.hpp"
+#include "sim/core/machinery/wall_loads.hpp"
 #include "tests/support/scene_runs.hpp"
 
 namespace lockstep::test {

@@ -5,7 +5,7 @@
 
 #include "app/bench/suites.hpp"
 #include "app/experiments/step_trial.hpp"
-#include "sim/core/wall_loads.hpp"
+#include "sim/core/machinery/wall_loads.hpp"
 #include "sim/scene/solids/piles.hpp"
 
 namespace lockstep::bench {

@@ -21,7 +21,7 @@ constexpr std::array<ComponentGroup, 5> componentGroups{{{"force", {"fx", "fy", 
                                                          {"shear stress", {"syz", "szx", "sxy"}},
                                                          {"velocity", {"vx", "vy", "vz"}}}};
 
-void addCurve(std::vector<TimeChart>& charts, const MeasureSeries& series, bool averaging) {
+void addCurve(std::vector<TimeChart>& charts, const MeasureSeries& series) {
   constexpr std::array componentColors{warningColor, goodColor, accentColor};
   std::string title = series.quantity;
   std::ranges::replace(title, '_', ' ');
@@ -37,7 +37,8 @@ void addCurve(std::vector<TimeChart>& charts, const MeasureSeries& series, bool 
   }
   // A flow's mass and count are running totals, which have no average.
   const bool ofFlow = !charts.empty() && charts.front().title == "mass rate";
-  if (!averaging || (ofFlow && (title == "mass" || title == "count"))) curve.average.reset();
+  if (std::isnan(series.average) || (ofFlow && (title == "mass" || title == "count")))
+    curve.average.reset();
   if (charts.empty() || charts.back().title != title) {
     charts.push_back({title,
                       "The heading has the latest value, in the scene's units. The average counts "
@@ -70,11 +71,9 @@ void MeasuresTab::draw(const PanelContext& context) {
   });
   if (measures.times.empty()) return label("Nothing has been measured yet.", dimColor);
 
-  const bool averaging =
-      context.status.readings.averaging.at(std::ranges::find(names, chosen_) - names.begin());
   std::vector<TimeChart> charts;
   for (const MeasureSeries& series : measures.series) {
-    if (series.name == chosen_) addCurve(charts, series, averaging);
+    if (series.name == chosen_) addCurve(charts, series);
   }
   ImGui::BeginGroup();
   timePointedAt_ = drawTimeCharts(charts, measures.times, timePointedAt_,

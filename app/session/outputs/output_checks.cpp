@@ -158,7 +158,7 @@ void requireWritableOutputs(const RunSpec& scene) {
   const Options& options = scene.options;
   if (options.every > 0 && options.out.empty())
     throw InputError("--every needs --out, which names the series: --out run.hdf5 --every 100");
-  if (!isOfSolids(scene.world) &&
+  if (!scene.world.isOfSolids() &&
       !(options.contacts.empty() && options.wallLoads.empty() && options.fclib.empty()))
     throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
   if (!options.measures.empty() && scene.world.gauges.empty())

@@ -12,16 +12,6 @@ namespace lockstep {
 // their walls fill the default camera's picture.
 DisplayMapping frameWorld(const World& world);
 
-// A box along the world's axes.
-struct WorldBox {
-  Vec3d low;
-  Vec3d high;
-};
-// Around all that frameWorld takes into the picture of a world of solids.
-WorldBox boundsOf(const World& world);
-// Around a vessel or a mesh, wherever its motion takes it.
-WorldBox boundsOf(const Wall& wall);
-
 // Moves the camera, keeping its direction, as close as it can with every ball inside the share
 // `filled` of the picture.
 render::Camera closestCamera(const render::Camera& camera, std::span<const glm::vec4> balls,

@@ -19,7 +19,7 @@ constexpr std::array<Swatch, 3> differences{{{"as its twin", {0.35F, 0.55F, 1.0F
 std::span<const Swatch> differenceSwatches() { return differences; }
 
 render::Scenery sceneryOf(const World& world, const DisplayMapping& mapping) {
-  return showsSolids(world) ? SolidAppearance(world, mapping).sceneryOf(world, mapping)
+  return world.isOfSolids() ? SolidAppearance(world, mapping).sceneryOf(world, mapping)
                             : starScenery(world);
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <map>
 
-#include "app/view/camera/framing.hpp"
+#include "app/view/camera/landmarks.hpp"
 #include "sim/scene/random.hpp"
 #include "sim/scene/shapes/meshes.hpp"
 #include "sim/scene/solids/region.hpp"
@@ -117,7 +117,7 @@ double shareSurroundedBy(const Wall& wall, const World& world) {
 }
 
 // Whether most of one box lies in a larger one.
-bool liesWithin(const WorldBox& inner, const WorldBox& outer) {
+bool liesWithin(const Box3d& inner, const Box3d& outer) {
   const auto volumeBetween = [](Vec3d low, Vec3d high) {
     const Vec3d size = high - low;
     return std::max(size.x, 0.0) * std::max(size.y, 0.0) * std::max(size.z, 0.0);
@@ -136,7 +136,7 @@ std::vector<bool> findContainers(const World& world) {
   std::vector<bool> isContainer(world.walls.size());
   if (std::ranges::count(world.walls, WallKind::mesh, &Wall::kind) == 0) return isContainer;
   std::map<const TriangleMesh*, std::vector<SideProbe>> probes;
-  std::map<std::size_t, WorldBox> hollows;
+  std::map<std::size_t, Box3d> hollows;
   for (std::size_t i = 0; i < world.walls.size(); ++i) {
     const Wall& wall = world.walls[i];
     if (wall.kind == WallKind::vessel) hollows[i] = boundsOf(wall);

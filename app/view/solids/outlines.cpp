@@ -5,7 +5,7 @@
 #include <array>
 
 #include "app/view/camera/coordinates.hpp"
-#include "app/view/camera/framing.hpp"
+#include "app/view/camera/landmarks.hpp"
 
 namespace lockstep {
 namespace {
@@ -80,20 +80,15 @@ render::Outline outlineOf(Zone zone, glm::vec3 color, const DisplayMapping& mapp
 render::Outline periodOutline(const World& world, const DisplayMapping& mapping) {
   render::Outline outline{{}, {0.72F, 0.76F, 0.95F, 0.5F}, true};
   if (!world.periodic.repeats()) return outline;
-  auto [low, high] = boundsOf(world);
-  std::array<bool, 3> repeats{};
-  for (std::size_t i = 0; double Vec3d::*axis : {&Vec3d::x, &Vec3d::y, &Vec3d::z}) {
-    repeats.at(i++) = world.periodic.period.*axis > 0;
-    if (world.periodic.period.*axis == 0) continue;
-    low.*axis = world.periodic.low.*axis;
-    high.*axis = low.*axis + world.periodic.period.*axis;
-  }
+  const Box3d box = world.periodic.fitted(boundsOf(world));
+  const Vec3d period = world.periodic.period;
+  const std::array repeats{period.x > 0, period.y > 0, period.z > 0};
   UnitLines lines;
   for (const int axis : {0, 1, 2}) {
     if (repeats.at((axis + 1) % 3) || repeats.at((axis + 2) % 3)) addCubeEdges(lines, axis);
   }
   outline.ends =
-      placedIn({.center = 0.5 * (low + high), .halfExtents = 0.5 * (high - low)}, lines, mapping);
+      placedIn({.center = box.middle(), .halfExtents = 0.5 * box.sides()}, lines, mapping);
   return outline;
 }
 

@@ -67,6 +67,7 @@ RecordTable<RunRow> runTable() {
             fields.optionalField("until_review", row.subdivision.untilReview, FieldRange{0, 1024});
             fields.optionalField("excess", row.subdivision.excess, FieldRange{0});
             fields.optionalField("contact_margin", row.contactMemory.margin, FieldRange{0});
+            fields.optionalField("quiet_margin", row.contactMemory.quietMargin, FieldRange{0});
             fields.optionalField("force_span", row.contactMemory.forceSpan, FieldRange{0});
             describeLedger(fields, "", row.ledger);
             describeLedger(fields, "start_", start.ledger);

@@ -61,8 +61,7 @@ struct MachineryTables {
               fields.field("stop", row.state.stop);
               fields.field("coordinate", row.state.coordinate);
               fields.field("offset", row.state.offset);
-              fields.field("forced_spin", row.state.forcedSpin[0]);
-              fields.field("forced_spin_of_base", row.state.forcedSpin[1]);
+              fields.optionalField("stalled_steps", row.state.stalledSteps, FieldRange{0, 1e6});
             }};
   }
 
@@ -147,16 +146,13 @@ void migrateRopes(const std::vector<RopeRow>& ropes, World& world) {
 }
 
 void checkJoints(const World& world) {
-  const auto canMove = [&](int body) {
-    return body != theWorld &&
-           !std::ranges::binary_search(world.kinematicBodies, body, {}, &KinematicBody::body);
-  };
   const auto isSolid = [&](int body) {
     return body == theWorld || !world.rigidBodies[body].shape.isPoint();
   };
   for (std::size_t i = 0; i < world.joints.size(); ++i) {
     const Joint& joint = world.joints[i];
-    requireOfRow(joint.body != joint.base && (canMove(joint.body) || canMove(joint.base)) &&
+    requireOfRow(joint.body != joint.base &&
+                     (world.canMove(joint.body) || world.canMove(joint.base)) &&
                      isSolid(joint.body) && isSolid(joint.base),
                  "joint", i, "does not join two solids of which one can move");
     requireOfRow(isUnitLength(joint.onBody.axes) && isUnitLength(joint.onBase.axes), "joint", i,

@@ -19,7 +19,7 @@ class DumpText {
            std::string_view columns)
       : out_(out) {
     const World& world = snapshot.world;
-    BoundingBox box = boundingBoxOf(world);
+    Box3d box = boundingBoxOf(world);
     Vec3d period = world.periodic.period;
     if (const double side = snapshot.unmodelled.periodicBox; side > 0)
       box = {{}, period = {side, side, side}};
@@ -82,7 +82,8 @@ void writeDumpAtoms(std::ostream& out, const Snapshot& snapshot) {
     return each.shape.kind() != ShapeKind::sphere;
   });
   std::string columns = "id type x y z vx vy vz mass";
-  if (isOfSolids(world)) columns += " radius omegax omegay omegaz quatw quati quatj quatk material";
+  if (world.isOfSolids())
+    columns += " radius omegax omegay omegaz quatw quati quatj quatk material";
   if (withShapes) columns += " element AsphericalShape.X AsphericalShape.Y AsphericalShape.Z";
   const std::vector<double> hiddenRadii = hiddenRadiiOf(world.compounds);
 
@@ -184,7 +185,7 @@ std::vector<std::string> writeDump(const std::filesystem::path& path, const Snap
   const std::vector<std::filesystem::path> files = filesOfDump(path);
   PartialFile atoms(path);
   atoms.write([&](std::ostream& out) { writeDumpAtoms(out, snapshot); });
-  if (isOfSolids(snapshot.world)) {
+  if (snapshot.world.isOfSolids()) {
     PartialFile bonds(files[1]);
     bonds.write([&](std::ostream& out) { writeDumpBonds(out, snapshot); });
     replaceFile(files[2], [&](std::ostream& out) { writeDumpSurfaces(out, snapshot.world); });

@@ -2,12 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "engine/io/file/input_bytes.hpp"
 #include "engine/io/mesh/mesh_tally.hpp"
 #include "sim/core/errors.hpp"
-#include "sim/core/triangle_mesh.hpp"
+#include "sim/core/geometry/triangle_mesh.hpp"
 
 namespace lockstep {
 
@@ -16,8 +14,7 @@ Vec3<float> MeshTally::addVertex(Vec3d vertex) {
   if (!isFinite(vertex)) throw InputError(fmt::format("vertex {} is not finite", vertices));
   if (length(vertex) > 1e18)
     throw InputError(fmt::format("vertex {} is more than 1e18 from the origin", vertices));
-  low = {std::min(low.x, vertex.x), std::min(low.y, vertex.y), std::min(low.z, vertex.z)};
-  high = {std::max(high.x, vertex.x), std::max(high.y, vertex.y), std::max(high.z, vertex.z)};
+  bounds.add(vertex);
   return (vertex - origin).as<float>();
 }
 
@@ -44,8 +41,8 @@ CheckedMesh checkMesh(std::string_view bytes, std::string_view format) {
   std::string clean = check(bytes, tally);
   if (tally.vertices == 0) throw InputError("it has no vertices");
   // Floats keep five digits of a mesh that is a hundred times its size from the origin.
-  const Vec3d middle = 0.5 * (tally.low + tally.high);
-  if (length(middle) > 100 * length(tally.high - tally.low)) {
+  const Vec3d middle = tally.bounds.middle();
+  if (length(middle) > 100 * length(tally.bounds.sides())) {
     tally = {.origin = middle};
     clean = check(bytes, tally);
   }

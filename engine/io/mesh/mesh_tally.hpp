@@ -4,15 +4,14 @@
 #include <string>
 #include <string_view>
 
-#include "sim/device/vector.hpp"
+#include "sim/device/box.hpp"
 
 namespace lockstep {
 
 // Sees each vertex and face of a file.
 struct MeshTally {
   Vec3d origin{};
-  Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Vec3d high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
+  Box3d bounds{};
   std::size_t vertices = 0;
   std::size_t triangles = 0;
 

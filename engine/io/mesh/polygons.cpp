@@ -4,20 +4,9 @@
 #include <algorithm>
 
 #include "sim/core/errors.hpp"
+#include "sim/core/geometry/compound.hpp"
 
 namespace lockstep {
-namespace {
-
-// Along the normal, and twice as long as the area.
-Vec3d areaOfPolygon(const std::vector<Vec3d>& vertices, const std::vector<int>& corners) {
-  const Vec3d first = vertices[corners.front()];
-  Vec3d sum{};
-  for (std::size_t i = 2; i < corners.size(); ++i)
-    sum += cross(vertices[corners[i - 1]] - first, vertices[corners[i]] - first);
-  return sum;
-}
-
-}  // namespace
 
 void addPolygon(TriangleSoup& soup, std::vector<int> corners) {
   const Vec3d area = areaOfPolygon(soup.vertices, corners);

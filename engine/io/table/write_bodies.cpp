@@ -69,7 +69,7 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
                                         const Snapshot& snapshot) {
   const World& world = snapshot.world;
   const bool withAccelerations = snapshot.settings.kernel != notUsed;
-  const bool withSoftenings = withAccelerations || !isOfSolids(world);
+  const bool withSoftenings = withAccelerations || !world.isOfSolids();
   const bool withExtents = std::ranges::any_of(world.rigidBodies, [](const RigidBody& rigidBody) {
     return rigidBody.shape.kind() != ShapeKind::sphere;
   });
@@ -100,7 +100,7 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
   };
   replaceFile(path, [&](std::ostream& out) {
     out << "id,mass,x,y,z,vx,vy,vz" << (withAccelerations ? ",ax,ay,az" : "")
-        << (isOfSolids(world) ? ",wx,wy,wz,qw,qx,qy,qz,shape,radius" : "")
+        << (world.isOfSolids() ? ",wx,wy,wz,qw,qx,qy,qz,shape,radius" : "")
         << (withExtents ? ",hx,hy,hz" : "") << (withTypes ? ",type" : "")
         << (withSoftenings ? ",softening" : "") << ends.first;
     for (const GasField* field : gasFields) out << ',' << field->name;

@@ -7,8 +7,7 @@
 #include "engine/io/file/files.hpp"
 #include "engine/io/file/text.hpp"
 #include "sim/core/body_id.hpp"
-#include "sim/core/scene_data.hpp"
-#include "sim/core/wall_loads.hpp"
+#include "sim/core/machinery/wall_loads.hpp"
 
 namespace lockstep {
 namespace {
@@ -19,7 +18,7 @@ std::string threeColumns(Vec3d v) { return fmt::format(",{},{},{}", v.x, v.y, v.
 
 void writeContactsCsv(const std::filesystem::path& path, const World& world) {
   constexpr std::array states{"open", "sticking", "sliding"};
-  const bool withTorques = sceneDataOf(world).resistsTurning();
+  const bool withTorques = hasTurningFriction(world);
   replaceFile(path, [&](std::ostream& out) {
     out << "body,partner,wall,x,y,z,nx,ny,nz,fx,fy,fz,normal_force,tangential_force,gap,state"
         << (withTorques ? ",tx,ty,tz,rolling_torque,spinning_torque\n" : "\n");

@@ -72,8 +72,8 @@ std::vector<Vec3d> clippedOutline(const std::vector<Vec3d>& outline, const KeptH
 }
 
 Polygons planePolygonOf(const Wall& plane, const std::vector<KeptHalfSpace>& limits,
-                        const BoundingBox& bodies) {
-  const Vec3d middle = 0.5 * (bodies.low + bodies.high);
+                        const Box3d& bodies) {
+  const Vec3d middle = bodies.middle();
   double reach = 0;
   for (const auto& [point, inward] : limits)
     reach = std::max(reach, std::abs(dot(middle - point, inward)));
@@ -133,23 +133,15 @@ Polygons polygonsOf(const ConvexPart& part) {
   return result;
 }
 
-BoundingBox boundingBoxOf(const World& world) {
-  BoundingBox box{};
-  for (int i = 0; i < world.count(); ++i) {
-    const Vec3d position = world.bodies[i].position;
-    const double radius = world.isRigid() ? world.rigidBodies[i].shape.outerRadius() : 0;
-    if (i == 0) box = {position, position};
-    for (const auto axis : vectorComponents) {
-      box.low.*axis = std::min(box.low.*axis, position.*axis - radius);
-      box.high.*axis = std::max(box.high.*axis, position.*axis + radius);
-    }
-  }
-  const double size = length(box.high - box.low);
+Box3d boundingBoxOf(const World& world) {
+  Box3d box = world.bodies.empty() ? Box3d::around({}, 0) : Box3d{};
+  for (int i = 0; i < world.count(); ++i)
+    box.add(world.bodies[i].position,
+            world.isRigid() ? world.rigidBodies[i].shape.outerRadius() : 0);
+  const double size = length(box.sides());
+  box = world.periodic.fitted(box);
   for (const auto axis : vectorComponents) {
-    if (world.periodic.period.*axis > 0) {
-      box.low.*axis = world.periodic.low.*axis;
-      box.high.*axis = box.low.*axis + world.periodic.period.*axis;
-    } else if (box.low.*axis == box.high.*axis) {
+    if (box.low.*axis == box.high.*axis) {
       box.low.*axis -= size > 0 ? size / 2 : 1;
       box.high.*axis += size > 0 ? size / 2 : 1;
     }
@@ -158,7 +150,7 @@ BoundingBox boundingBoxOf(const World& world) {
 }
 
 std::vector<Polygons> wallSurfacesOf(const World& world) {
-  const BoundingBox bodies = boundingBoxOf(world);
+  const Box3d bodies = boundingBoxOf(world);
   std::vector<KeptHalfSpace> limits;
   for (int axis = 0; axis < 3; ++axis) {
     if (world.periodic.period.*vectorComponents.at(axis) == 0) continue;

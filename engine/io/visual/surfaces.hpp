@@ -27,11 +27,6 @@ struct Polygons {
   }
 };
 
-// Also true while inlets and outlets leave it empty, so that a series keeps its columns.
-inline bool isOfSolids(const World& world) {
-  return world.bodies.empty() ? !world.inlets.empty() || !world.outlets.empty() : world.isRigid();
-}
-
 // As files name it: point, sphere, capsule, box, hull or compound.
 inline constexpr auto shapeNames =
     std::to_array<std::string_view>({"sphere", "capsule", "box", "hull", "compound", "point"});
@@ -42,12 +37,8 @@ std::vector<ConvexPart> placedPartsOf(const World& world, int body);
 // A sphere or a capsule becomes a polyhedron inside it.
 Polygons polygonsOf(const ConvexPart& part);
 
-struct BoundingBox {
-  Vec3d low;
-  Vec3d high;
-};
 // It holds all the bodies, ends at the periodic sides, and has a volume.
-BoundingBox boundingBoxOf(const World& world);
+Box3d boundingBoxOf(const World& world);
 
 // For each wall. An anchor, or a wall that has been taken away, has none. A plane ends at the other
 // planes, at the periodic sides, or some way beyond the bodies.

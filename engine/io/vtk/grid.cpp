@@ -19,7 +19,7 @@ void appendComponents(std::vector<Number>& array, Vec3d v) {
 
 class VtkGridBuilder {
  public:
-  explicit VtkGridBuilder(const World& world) : world_(world), ofSolids_(isOfSolids(world)) {
+  explicit VtkGridBuilder(const World& world) : world_(world), ofSolids_(world.isOfSolids()) {
     for (int body = 0; body < world.count(); ++body) {
       const bool isRound = ofSolids_ && shapeOf(body).kind() == ShapeKind::sphere;
       addPointOn(body, world.bodies[body].position, isRound ? shapeOf(body).radius : 0);

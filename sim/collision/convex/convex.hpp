@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "sim/collision/manifold.hpp"
-#include "sim/core/compound.hpp"
+#include "sim/core/geometry/compound.hpp"
 
 namespace lockstep {
 

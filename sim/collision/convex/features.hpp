@@ -205,14 +205,12 @@ LOCKSTEP_HD bool onlyGrazes(const Convex<Real>& a, const Convex<Real>& b,
   return false;
 }
 
-// Returns false if they are too far apart to have points.
+// Takes their deepestPoint, which must be within reach.
 template <class Real>
-LOCKSTEP_HD_LARGE bool convexAgainstConvex(const Convex<Real>& a, const Convex<Real>& b,
-                                           PointSet<Real>& out) {
-  const FeaturePoint<Real> deepest = deepestPoint(a, b, out.size, out.reach());
-  if (deepest.gap > out.reach()) return false;
+LOCKSTEP_HD_LARGE void convexAgainstConvex(const Convex<Real>& a, const Convex<Real>& b,
+                                           const FeaturePoint<Real>& deepest, PointSet<Real>& out) {
   if (a.vertexCount > 1 && b.vertexCount > 1) {
-    if (onlyGrazes(a, b, deepest, out.size)) return true;
+    if (onlyGrazes(a, b, deepest, out.size)) return;
     forEachFeaturePair(a, b, deepest, out.size, out.reach(),
                        [&](const FeaturePoint<Real>& point) { out.add(point); });
   }
@@ -221,7 +219,6 @@ LOCKSTEP_HD_LARGE bool convexAgainstConvex(const Convex<Real>& a, const Convex<R
   for (int i = 0; i < out.count; ++i) least = std::fmin(least, out.points[i].gap);
   if (deepest.gap < least - out.tie()) out.add(deepest);
   if (out.count > 8) out.keepOutlines();
-  return true;
 }
 
 // Against the half-space below the origin.

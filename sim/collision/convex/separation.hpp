@@ -11,7 +11,7 @@
 #pragma once
 
 #include "sim/collision/convex/convex.hpp"
-#include "sim/core/triangle_mesh.hpp"
+#include "sim/core/geometry/triangle_mesh.hpp"
 
 namespace lockstep {
 

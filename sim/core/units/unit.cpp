@@ -131,6 +131,16 @@ std::string plainSpelling(std::string_view text) {
   return plain;
 }
 
+// Only where a force or torque is expected, since in a table N counts bodies and nm is a length.
+std::string withoutNewtons(std::string text) {
+  for (const auto& [symbol, newtons] :
+       {std::pair<std::string_view, double>{"MN", 1e6}, {"kN", 1e3}, {"mN", 1e-3}, {"N", 1}}) {
+    if (const std::size_t at = text.find(symbol); at != std::string::npos)
+      text.replace(at, symbol.size(), fmt::format("({} kg m/s^2)", newtons));
+  }
+  return text;
+}
+
 // Parses a product of names, numbers and bracketed products, each with an optional exponent.
 class UnitParser {
  public:
@@ -219,6 +229,8 @@ std::optional<double> parseUnitOf(Dimension wanted, std::string_view text) {
   };
   if (const std::optional<double> size = sizeOf(std::string(text))) return size;
   const std::string plain = plainSpelling(text);
+  if (wanted == dimension::force || wanted == dimension::torque)
+    return sizeOf(withoutNewtons(plain));
   if (wanted == dimension::mass && plain.size() > 2) return sizeOf('m' + plain);
   constexpr std::size_t longestShortForm = 24;
   if (wanted != dimension::velocity || plain.size() > longestShortForm) return std::nullopt;
@@ -260,6 +272,9 @@ std::string describe(Dimension wanted) {
       {dimension::velocity, "a velocity", "m/s, km/s or au/day"},
       {dimension::acceleration, "an acceleration", "m/s^2"},
       {dimension::momentum, "a momentum", "kg m/s"},
+      {dimension::force, "a force", "N or kN"},
+      {dimension::torque, "a torque", "N m"},
+      {dimension::massRate, "a flow of mass", "kg/s"},
       {dimension::density, "a density", "kg/m^3"},
       {dimension::frequency, "a frequency", "Hz"},
       {dimension::angularVelocity, "an angular velocity", "rad/s, deg/s or rpm"},

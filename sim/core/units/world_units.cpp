@@ -38,14 +38,9 @@ void convertJoint(Joint& joint, const UnitConversion& conversion) {
                  effort * joint.motor.most};
   joint.until *= time;
   const JointState was = joint.state;
-  const double perTime2 = 1 / (time * time);
-  joint.state = {force * was.force,
-                 force * length * was.torque,
-                 effort * was.drive,
-                 effort * was.stop,
-                 travel * was.coordinate,
-                 length * was.offset,
-                 {perTime2 * was.forcedSpin[0], perTime2 * was.forcedSpin[1]}};
+  joint.state = {force * was.force, force * length * was.torque, effort * was.drive,
+                 effort * was.stop, travel * was.coordinate,     length * was.offset,
+                 was.stalledSteps};
 }
 
 // The factor for each of a gauge's terms.
@@ -132,7 +127,8 @@ void convertRigidBodies(World& world, const UnitConversion& conversion) {
   }
   world.field = conversion.of(dimension::acceleration) * world.field;
   world.motionTime *= time;
-  world.contactMemory = {length * world.contactMemory.margin, time * world.contactMemory.forceSpan};
+  world.contactMemory = {length * world.contactMemory.margin, time * world.contactMemory.forceSpan,
+                         length * world.contactMemory.quietMargin};
   world.ledger = world.ledger.scaled(conversion.mass, length, conversion.velocity);
 }
 

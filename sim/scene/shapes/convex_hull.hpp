@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "sim/core/compound.hpp"
+#include "sim/core/geometry/compound.hpp"
 #include "sim/scene/random.hpp"
 
 namespace lockstep {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/compound.hpp"
+#include "sim/core/geometry/compound.hpp"
 
 namespace lockstep {
 

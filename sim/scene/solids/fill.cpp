@@ -10,7 +10,7 @@
 
 #include "sim/core/errors.hpp"
 #include "sim/scene/random.hpp"
-#include "sim/scene/solids/ball_grid.hpp"
+#include "sim/scene/solids/free_place.hpp"
 
 namespace lockstep {
 namespace {
@@ -37,30 +37,6 @@ std::vector<Shape<double>> drawGrains(const FillRecipe& recipe, Random& random) 
   std::stable_sort(grains.begin(), grains.end(),
                    [](const auto& a, const auto& b) { return a.outerRadius() > b.outerRadius(); });
   return grains;
-}
-
-std::optional<Vec3d> findFreePlace(double radius, const Region& region, const World& world,
-                                   const BallGrid& grid, std::span<const Wall> walls,
-                                   Random& random) {
-  const Vec3d room = region.halfExtents - Vec3d{radius, radius, radius};
-  for (int attempt = 0; attempt < triesPerGrain; ++attempt) {
-    const Vec3d own = random.pointIn(room);
-    const Vec3d place = region.center + rotated(own, region.orientation);
-    const auto meetsBody = [&](int body) {
-      const RigidBody& other = world.rigidBodies[body];
-      return clearance(place, other.shape, world.bodies[body].position, other.orientation,
-                       world.compounds, radius) < radius;
-    };
-    const auto meetsWall = [&](const Wall& wall) {
-      return clearance(place, wall, radius) < radius;
-    };
-    // In a crowd, a body in the place's own cell nearly always settles the matter.
-    if (region.holds(own, radius) && !grid.anyNear(place, 0, meetsBody) &&
-        !grid.anyNear(place, radius, meetsBody) &&
-        std::none_of(walls.begin(), walls.end(), meetsWall))
-      return place;
-  }
-  return std::nullopt;
 }
 
 // Sorts the grains by cell. Neighbours in space become neighbours in memory, which speeds up steps.
@@ -90,7 +66,12 @@ int strew(World& world, const FillRecipe& recipe, std::span<const Wall> walls, s
 
   for (const Shape<double>& shape : grains) {
     const std::optional<Vec3d> place =
-        findFreePlace(shape.outerRadius(), region, world, grid, walls, random);
+        findFreePlace(shape.outerRadius(), region, grid, walls, triesPerGrain, random,
+                      [&](int body, Vec3d point) {
+                        const RigidBody& other = world.rigidBodies[body];
+                        return clearance(point, other.shape, world.bodies[body].position,
+                                         other.orientation, world.compounds, shape.outerRadius());
+                      });
     if (!place) return world.count() - first;
     grid.insert(world.count(), *place, shape.outerRadius());
     world.add({.mass = recipe.grains.density * shape.volume(),

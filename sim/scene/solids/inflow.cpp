@@ -4,7 +4,7 @@
 #include <bit>
 
 #include "sim/scene/random.hpp"
-#include "sim/scene/solids/ball_grid.hpp"
+#include "sim/scene/solids/free_place.hpp"
 #include "sim/scene/solids/region.hpp"
 
 namespace lockstep {
@@ -60,21 +60,11 @@ std::vector<NewBody> newGrains(Inlet& inlet, double time, const World& world,
         mix.grain(inlet.added, Random(seed + seedStride * static_cast<std::uint64_t>(inlet.added))
                                    .uniform(mix.smallestRadius, mix.largestRadius));
     const double radius = shape.outerRadius();
-    std::optional<Vec3d> found;
-    for (int attempt = 0; attempt < mostAttempts && !found; ++attempt) {
-      const Vec3d own = random.pointIn(region.halfExtents - Vec3d{radius, radius, radius});
-      const Vec3d place = region.center + rotated(own, region.orientation);
-      const auto meetsBody = [&](int i) {
-        return clearance(place, near[i].shape, near[i].position, near[i].orientation,
-                         world.compounds, radius) < radius;
-      };
-      const auto meetsWall = [&](const Wall& wall) {
-        return clearance(place, wall, radius) < radius;
-      };
-      if (region.holds(own, radius) && !grid.anyNear(place, radius, meetsBody) &&
-          std::ranges::none_of(walls, meetsWall))
-        found = place;
-    }
+    const std::optional<Vec3d> found =
+        findFreePlace(radius, region, grid, walls, mostAttempts, random, [&](int i, Vec3d point) {
+          return clearance(point, near[i].shape, near[i].position, near[i].orientation,
+                           world.compounds, radius);
+        });
     if (!found) break;
     const Quaternion<double> orientation = random.orientation();
     grid.insert(static_cast<int>(near.size()), *found, radius);

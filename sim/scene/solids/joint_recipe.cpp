@@ -12,11 +12,6 @@ namespace {
 
 constexpr double roundingInFiles = 1.001;
 
-bool canMove(const World& world, int body) {
-  return body != theWorld &&
-         !std::ranges::binary_search(world.kinematicBodies, body, {}, &KinematicBody::body);
-}
-
 JointFrame inAxesOf(const World& world, int body, const JointFrame& frame) {
   if (body == theWorld) return frame;
   const Quaternion<double> back = inverse(world.rigidBodies[body].orientation);
@@ -67,7 +62,7 @@ void addJoints(World& world, const JointRecipe& recipe, int body, int base, int 
     each.body = body + link;
     each.base = base + link;
     if (each.body == each.base) throw InputError("a joint needs two different bodies");
-    if (!canMove(world, each.body) && !canMove(world, each.base))
+    if (!world.canMove(each.body) && !world.canMove(each.base))
       throw InputError("one of a joint's bodies must not be fixed");
     if (link > 0) each.name.clear();
     // Copies along a spiral do not all lie alike, so the frame on each follows from the one before.
@@ -81,7 +76,7 @@ void addJoints(World& world, const JointRecipe& recipe, int body, int base, int 
 }
 
 void addRope(World& world, int anchor, int body, double length) {
-  if (!canMove(world, body)) throw InputError("a rope's body must not be fixed");
+  if (!world.canMove(body)) throw InputError("a rope's body must not be fixed");
   Joint rope = ropeOf(world, anchor, body, length);
   const double distance = takeDistance(rope, world);
   if (length == 0) rope.highest = distance;

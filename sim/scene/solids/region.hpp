@@ -3,9 +3,9 @@
 
 #include <optional>
 
-#include "sim/core/compound.hpp"
+#include "sim/core/geometry/compound.hpp"
+#include "sim/core/geometry/zone.hpp"
 #include "sim/core/rigid.hpp"
-#include "sim/core/zone.hpp"
 
 namespace lockstep {
 

@@ -5,34 +5,13 @@
 #pragma once
 
 #include "sim/step/rigid/couples.hpp"
-#include "sim/step/rigid/joints.hpp"
+#include "sim/step/rigid/joint_assembly.hpp"
 
 namespace lockstep {
 
-// Integrates the torque-free Euler equations, I ω′ = (I ω) × ω, over one step in the body frame. It
-// uses the implicit midpoint rule, because explicit Euler would add energy to a tumbling body.
-// `forced` is the further change that is expected from constraints. The torque does no work only at
-// the midpoint of the whole change, so without it an unbalanced rotor would run down.
-LOCKSTEP_HD Vec3d integrateGyroscopic(Vec3d angularVelocity, Vec3d inertia, double dt,
-                                      Vec3d forced) {
-  const Vec3d inverse{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
-  const auto energy = [&](Vec3d w) { return dot(w, componentProduct(inertia, w)); };
-  const double before = energy(angularVelocity);
-  if (before == 0) return angularVelocity;
-  Vec3d end = angularVelocity;
-  for (int i = 0; i < 4; ++i) {
-    const Vec3d middle = 0.5 * (angularVelocity + end + forced);
-    const Vec3d torque = cross(componentProduct(inertia, middle), middle);
-    end = addScaled(angularVelocity, dt, componentProduct(inverse, torque));
-  }
-  // The midpoint rule conserves energy only once converged, so rescale after these few iterations.
-  return forced == Vec3d{} ? std::sqrt(before / energy(end)) * end : end;
-}
-
-// A body's u_free and M⁻¹, with its orientation at the time when its velocity changes. `forced` is
-// as above, in the body's own axes.
+// A body's u_free and M⁻¹, with its orientation at the time when its velocity changes.
 template <class Real>
-LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, Vec3d forced = {}) {
+LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot) {
   const int body = system.grid.bodyOfSlot[slot];
   BodyVelocity<Real>& free = system.delassus.freeVelocity[slot];
   InertiaTensor<Real>* const tensors = system.delassus.inverseInertia;
@@ -53,18 +32,10 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, Vec3d f
     velocity.inverseInertia = 0;
   }
   if (!system.onlySpheres && shape.kind() != ShapeKind::sphere) {
-    const RigidBodyState& start = system.atStart()[body];
-    const Quaternion<double> axes = system.state.principalAxesOf(body, start.orientation);
-    const double share = system.halted() ? 0.5 : impactOf(system, slot).turnsAt / system.timeStep();
-    const Quaternion<double> then = turned(axes, start.angularVelocity, share * system.dt);
-    const Vec3d angularVelocity = rotated(start.angularVelocity, inverse(axes));
-    const Vec3d change =
-        integrateGyroscopic(angularVelocity, shape.template as<double>().inertia(), system.dt,
-                            rotated(rotated(forced, start.orientation), inverse(axes))) -
-        angularVelocity;
-    velocity.angular = rotated(change, then).template as<Real>();
+    const TumblingBody<Real> tumbling(system, slot, body);
+    velocity.angular = tumbling.changeUnder({}).template as<Real>();
 
-    const Quaternion<Real> q = then.template as<Real>();
+    const Quaternion<Real> q = tumbling.principalAxes().template as<Real>();
     const Vec3<Real> own = (1 / mass) * Vec3<Real>{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};
     const auto row = [&](int axis) {
       return rotated(componentProduct(own, rotated(unitVector<Real>(axis), inverse(q))), q);
@@ -75,18 +46,6 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot, Vec3d f
     tensors[slot] = InertiaTensor<Real>::isotropic(velocity.inverseInertia);
   }
   free = velocity;
-}
-
-// Again, expecting the constraints to turn it as they did in the last step.
-template <class Real>
-LOCKSTEP_HD void assembleJoinedBody(const RigidSystem<Real>& system, int side) {
-  const JointDefinition& joint = system.joints.definitions[side / 2];
-  const JointState& last =
-      (system.isEven() ? system.joints.states[1] : system.joints.states[0])[side / 2];
-  const bool isBase = side % 2 == 1;
-  assembleBody(
-      system, system.grid.slotOfBody[isBase ? joint.base : joint.body],
-      rotated(system.dt * last.forcedSpin[side % 2], (isBase ? joint.onBase : joint.onBody).axes));
 }
 
 template <class Real>
@@ -133,9 +92,6 @@ void assembleProblem(Executor& executor, RigidSystem<Real> system) {
       system.impacts[slot] = firstImpactOf(system, slot);
     assembleBody(system, slot);
   });
-  executor.forEach(system.joints.tumblerCount, [=] LOCKSTEP_TASK(int i) {
-    if (!system.halted()) assembleJoinedBody(system, system.joints.tumblers[i]);
-  });
   executor.forEach(system.capacity, [=] LOCKSTEP_TASK(int k) {
     if (k < system.count()) assembleContact(system, k);
   });
@@ -143,7 +99,7 @@ void assembleProblem(Executor& executor, RigidSystem<Real> system) {
     if (k < system.count()) assembleCouple(system, k);
   });
   executor.forEach(system.joints.count, [=] LOCKSTEP_TASK(int joint) {
-    if (!system.halted()) JointStep<Real>(system, joint).assemble();
+    if (!system.halted()) JointAssembly<Real>(system, joint).assemble();
   });
   if (system.problem.colors.order != nullptr || system.mayGainEnergy())
     listIncidences(executor, system);

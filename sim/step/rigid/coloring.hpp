@@ -81,6 +81,24 @@ LOCKSTEP_HD void inherit(const RigidSystem<Real>& system, int k) {
       [&](int slot) { setBitsAtomically(system.colorsTaken[slot], std::uint64_t{1} << color); });
 }
 
+template <class Real>
+LOCKSTEP_HD std::uint64_t freeColors(const RigidSystem<Real>& system, Ends ends) {
+  std::uint64_t taken = 0;
+  ends.forEachFree([&](int slot) { taken |= system.colorsTaken[slot]; });
+  return ~taken;
+}
+
+// Each colour costs a sweep a barrier. So a patch gives up a high one once a lower one is free, or
+// a heap would keep all that it needed at its most crowded.
+template <class Real>
+LOCKSTEP_HD std::uint8_t colorToKeep(const RigidSystem<Real>& system, int k) {
+  constexpr int alwaysInUse = 6;
+  const std::uint8_t color = system.places[k - system.places[k].layer].color;
+  if (color < alwaysInUse || color >= colorCount) return color;
+  return (freeColors(system, system.ends[k]) & ((std::uint64_t{1} << color) - 1)) != 0 ? notColored
+                                                                                       : color;
+}
+
 // Parallel colouring in the manner of Jones and Plassmann. In each round every waiting patch bids
 // for its two bodies with an atomic minimum. One that wins both takes the lowest colour that
 // neither uses, and the others wait for the next round. A bid is a hash of the patch's
@@ -96,15 +114,9 @@ struct ColorNewPatches {
            static_cast<std::uint32_t>(k);
   }
 
-  [[nodiscard]] LOCKSTEP_HD std::uint64_t freeColors(Ends ends) const {
-    std::uint64_t taken = 0;
-    ends.forEachFree([&](int slot) { taken |= system.colorsTaken[slot]; });
-    return ~taken;
-  }
-
   LOCKSTEP_HD void bid(int k, std::uint32_t round) const {
     const Ends ends = system.ends[k];
-    if (freeColors(ends) == 0) {
+    if (freeColors(system, ends) == 0) {
       system.places[k].color = beyondColors;
       return;
     }
@@ -118,7 +130,7 @@ struct ColorNewPatches {
     bool won = true;
     ends.forEachFree([&](int slot) { won &= system.claim[slot] == bidOf(k, round); });
     if (!won) return system.places[k].color == notColored;
-    const std::uint64_t free = freeColors(ends);
+    const std::uint64_t free = freeColors(system, ends);
     const std::uint64_t lowest = free & (~free + 1);
     system.places[k].color = static_cast<std::uint8_t>(countBits(lowest - 1));
     ends.forEachFree([&](int slot) { system.colorsTaken[slot] |= lowest; });
@@ -155,7 +167,8 @@ LOCKSTEP_HD std::uint32_t sortKeyOf(const RigidSystem<Real>& system, int k) {
   const int second = (ends.later >= 0 ? ends.later : ends.earlier) / tileSize;
   const PlaceInPatch place = system.places[k];
   const std::uint8_t color = system.places[k - place.layer].color;
-  const int tile = first == second && color < colorCount ? first : colors.tiles;
+  const int tile =
+      first == second && color < colorCount && first < colors.tiles ? first : colors.tiles;
   return static_cast<std::uint32_t>(colors.groupOf(tile, color, place.layer) + 1) * colors.layers -
          place.size;
 }

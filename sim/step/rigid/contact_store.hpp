@@ -177,7 +177,7 @@ class ContactStore {
                         s.grid.slotOfBody, s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody,
                         s.colorsTaken, s.claim, s.impactReports, s.delassus.freeVelocity,
                         s.delassus.velocity, s.grid.levelOfBody, s.rigidBodies[0], s.rigidBodies[1],
-                        s.movers, s.impacts, s.averaging, s.moves);
+                        s.movers, s.agitation, s.impacts, s.averaging, s.moves);
     forBodies_.allocate(s.gravitates ? bodies : 0, s.accelerations[0], s.accelerations[1]);
     forBodies_.allocate((keptNeighbours + 1) * bodies, s.neighbours);
     forBodies_.allocate(bodies + 1, s.pairStart, s.delassus.incidenceStart);
@@ -220,6 +220,7 @@ class ContactStore {
         std::max(capacity, mostContactsIn(Executor::availableMemory(), precisionOf<Real>));
     arena.allocate(capacity, s.lists[0].contactPoints, s.lists[1].contactPoints, s.ends, s.places,
                    s.contactsByColor, s.encounters, s.pairs);
+    arena.allocate(s.hasCompounds ? capacity : 0, s.nearPairs);
     arena.allocate(s.blockOf(capacity), s.delassus.bias, s.problem.percussion);
     arena.allocate(s.resistsTurning ? capacity : 0, s.lists[0].torques, s.lists[1].torques);
     if (s.coupled != 0) {

@@ -7,13 +7,6 @@
 namespace lockstep {
 
 template <class Real>
-LOCKSTEP_HD Vec3<Real> angularVelocityAt(const RigidSystem<Real>& system, int end) {
-  const int slot = Ends::slotOf(end);
-  if (slot < system.state.count) return system.movers[slot].angularVelocity;
-  return system.walls[slot - system.state.count].displacement.angularVelocity.template as<Real>();
-}
-
-template <class Real>
 LOCKSTEP_HD void assembleCouple(const RigidSystem<Real>& system, int k) {
   const int index = system.contactPointOf(k);
   if (system.isJointPoint(index)) return;

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "sim/step/rigid/contact_finder.hpp"
-#include "sim/step/rigid/joints.hpp"
+#include "sim/step/rigid/joint_assembly.hpp"
 #include "sim/step/rigid/neighbours.hpp"
 #include "sim/step/rigid/part_finder.hpp"
 
@@ -47,6 +47,7 @@ LOCKSTEP_HD void fillSlot(const RigidSystem<Real>& system, int slot) {
   system.colorsTaken[slot] = 0;
   system.claim[slot] = ~std::uint64_t{0};
   system.impactReports[slot] = {};
+  system.agitation[slot] = {};
   system.movers[slot] = {state.position, state.velocity, state.angularVelocity.template as<Real>(),
                          shape.innerRadius()};
 
@@ -119,11 +120,37 @@ LOCKSTEP_TASK int countPairs(const RigidSystem<Real>& system, int slot) {
   return pairs;
 }
 
+// See motion_limits.hpp. Walls are taken to be at rest.
+template <bool onlySpheres, class Real, class Near>
+LOCKSTEP_TASK void noteAgitation(const RigidSystem<Real>& system, int slot,
+                                 const Near& neighbours) {
+  const auto turning = [&](int at) -> Real {
+    if constexpr (onlySpheres)
+      return 0;
+    else
+      return length(system.movers[at].angularVelocity) *
+             system.state.shape[system.grid.bodyOfSlot[at]].coreRadius();
+  };
+  const Vec3d velocity = system.movers[slot].velocity;
+  const Real own = turning(slot);
+  Real fastest = system.wallCount > 0 ? length(velocity.template as<Real>()) + own : 0;
+  neighbours.forEachKept([&](int other) {
+    const Real speed = length((velocity - system.movers[other].velocity).template as<Real>()) +
+                       own + turning(other);
+    system.agitation[other].offer(speed * system.timeStep());
+    fastest = std::fmax(fastest, speed);
+  });
+  system.agitation[slot].offer(fastest * system.timeStep());
+}
+
 template <bool onlySpheres, bool periodic, class Real, class Executor>
 void listPairs(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
   executor.forEach(bodies, [=] LOCKSTEP_TASK(int slot) {
-    if (!system.halted()) Neighbours<Real, periodic>(system, slot).find();
+    if (system.halted()) return;
+    const Neighbours<Real, periodic> neighbours(system, slot);
+    neighbours.find();
+    noteAgitation<onlySpheres>(system, slot, neighbours);
   });
   executor.forEach(bodies + 1, [=] LOCKSTEP_TASK(int slot) {
     system.pairStart[slot] = slot < bodies ? countPairs<onlySpheres, periodic>(system, slot) : 0;
@@ -208,13 +235,24 @@ void findPoints(Executor& executor, RigidSystem<Real> system) {
 template <class Real, class Executor>
 void findPointsOfParts(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
-  executor.forEachLarge(system.hasCompounds ? system.capacity : 0, [=] LOCKSTEP_TASK(int index) {
+  const int pairs = system.hasCompounds ? system.capacity : 0;
+  // Half of a heap's pairs turn out to be apart. They are dropped first, or on a GPU their threads
+  // would idle beside the others.
+  executor.forEachUneven(pairs, [=] LOCKSTEP_TASK(int index) {
     if (index >= system.notes->pairCount) return;
     const CandidatePair pair = system.pairs[index];
+    NearPair<Real> near{index};
+    if (PartFinder<Real>(system, pair.slot).isNear(pair.partnerSlot, near))
+      system.nearPairs[takeTicket(system.tickets->nearPairs)] = near;
+  });
+  executor.forEachLarge(pairs, [=] LOCKSTEP_TASK(int place) {
+    if (system.halted() || place >= static_cast<int>(system.tickets->nearPairs)) return;
+    const NearPair<Real>& near = system.nearPairs[place];
+    const CandidatePair pair = system.pairs[near.index];
     const PartFinder<Real> finder(system, pair.slot);
-    const int source = index + pair.slot;
+    const int source = near.index + pair.slot;
     setPointsAside(system, finder.own(), source, static_cast<int>(system.pointStart[source]),
-                   [&](auto take) { finder.withNeighbour(pair.partnerSlot, take); });
+                   [&](auto take) { finder.withNeighbour(pair.partnerSlot, near, take); });
   });
   executor.forEachUneven(system.hasCompounds ? bodies : 0, [=] LOCKSTEP_TASK(int slot) {
     if (system.halted()) return;
@@ -268,7 +306,7 @@ void listPoints(Executor& executor, RigidSystem<Real> system) {
     system.notes->blockCount = system.blockOf(system.count());
   });
   executor.forEach(system.joints.count, [=] LOCKSTEP_TASK(int joint) {
-    if (!system.halted()) JointStep<Real>(system, joint).list();
+    if (!system.halted()) JointAssembly<Real>(system, joint).list();
   });
   executor.forEach(greater(system.capacity, system.state.count), [=] LOCKSTEP_TASK(int i) {
     if (system.halted()) return;

@@ -83,8 +83,7 @@ class GaugeRow {
   }
 
   LOCKSTEP_HD void addJoint(GaugeTotals& sum) const {
-    const JointState& state =
-        (system_.isEven() ? system_.joints.states[0] : system_.joints.states[1])[gauge_.target];
+    const JointState& state = system_.ofThisStep(system_.joints.states)[gauge_.target];
     sum.add(GaugeTotals::force, system_.massUnit * system_.dt * state.force);
     sum.add(GaugeTotals::torque, system_.massUnit * system_.dt * state.torque);
     sum.terms[GaugeTotals::coordinate] = system_.dt * state.coordinate;

@@ -34,6 +34,13 @@ LOCKSTEP_HD Surface<Real> surfaceOf(const RigidSystem<Real>& system, Ends ends) 
   return surface;
 }
 
+template <class Real>
+LOCKSTEP_HD Vec3<Real> angularVelocityAt(const RigidSystem<Real>& system, int end) {
+  const int slot = Ends::slotOf(end);
+  if (slot < system.state.count) return system.movers[slot].angularVelocity;
+  return system.walls[slot - system.state.count].displacement.angularVelocity.template as<Real>();
+}
+
 // A Contact's first side must be movable, so the sides are swapped if the earlier body is
 // kinematic.
 template <class Real>
@@ -110,16 +117,17 @@ struct ContactMotion {
   }
 
   // The pre-impact velocity that a bounce must reverse to conserve energy. It includes the
-  // gyroscopic change of a tumbling body's angular velocity. A falling body's velocity is taken as
+  // gyroscopic change of a struck body's angular velocity. A falling body's velocity is taken as
   // long before the impact as the step's end is after it.
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> velocityBefore(bool timed) const {
     Vec3<Real> velocity = encounter.velocity;
-    if (system.onlySpheres && !timed) return velocity;
+    if (!timed) return velocity;
     contact.forEachSide([&](int side) {
       const int slot = contact.sides[side].body;
+      const Impact<Real> impact = system.impacts[slot];
+      if (!impact.isStruck()) return;
       const Twist<Real> free = system.delassus.freeVelocity[slot].twist();
-      const bool inFlight = timed && system.impacts[slot].inFlight;
-      const Real share = inFlight ? 2 * system.impacts[slot].turnsAt / system.timeStep() - 1 : 0;
+      const Real share = impact.inFlight ? 2 * impact.turnsAt / system.timeStep() - 1 : 0;
       velocity += contact.share(side, {share * free.linear, free.angular});
     });
     return velocity;
@@ -162,11 +170,33 @@ struct ContactMotion {
     return turn - std::fmax(room / horizon, system.bounces ? rate : 0);
   }
 
+  // What ξ gains by the step's end, as the lever arms turn with the rotation that both sides share.
+  // Without it a box on a turntable would creep outwards. Two spheres meet on their line of
+  // centres, where it has no effect.
+  [[nodiscard]] LOCKSTEP_HD Vec3<Real> carriedRound() const {
+    const int own = contact.sides[0].body;
+    const int end = ends.earlier < 0 ? ends.earlier : ends.later;
+    const int other = Ends::slotOf(end);
+    const int wall = other - system.state.count;
+    if ((system.onlySpheres && wall < 0) || !touches() || !follows()) return {};
+    const Vec3<Real> theirs = angularVelocityAt(system, end);
+    if (theirs == Vec3<Real>{}) return {};
+    // Of the angular velocities between the two, the least.
+    const Vec3<Real> spin = system.movers[own].angularVelocity - theirs;
+    const Real against = -dot(theirs, spin);
+    const Real share = against > 0 ? against / std::fmax(against, dot(spin, spin)) : 0;
+    const Vec3d velocity =
+        system.movers[own].velocity -
+        (wall < 0 ? system.movers[other].velocity : system.walls[wall].displacement.velocity);
+    return (system.timeStep() / 2) *
+           cross(velocity.template as<Real>(), addScaled(theirs, share, spin));
+  }
+
   // The solver's b, with which ξ = Wᵀ (u_E − u_S) + b must not be negative along the normal.
   [[nodiscard]] LOCKSTEP_HD Vec3<Real> bias(bool timed) const {
-    Vec3<Real> result = contact.frame() * encounter.velocity;
-    result.x -= target(timed);
-    return result;
+    const Mat3<Real> axes = contact.frame();
+    const Vec3<Real> atEnd = encounter.velocity + carriedRound();
+    return {rate - target(timed), dot(axes.y, atEnd), dot(axes.z, atEnd)};
   }
 };
 

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "sim/constraints/body_pair.hpp"
-#include "sim/core/joint.hpp"
+#include "sim/core/machinery/joint.hpp"
 
 namespace lockstep {
 

@@ -3,9 +3,8 @@
 // unless it is only a tether, and one for each limit.
 #pragma once
 
-#include "sim/constraints/jacobian.hpp"
-#include "sim/core/joint.hpp"
 #include "sim/core/ledger.hpp"
+#include "sim/step/rigid/joint_equations.hpp"
 
 namespace lockstep {
 
@@ -30,16 +29,13 @@ struct JointTable {
   const JointDefinition* definitions;
   const int* firstPoint;
   JointState* states[2];  // for even and odd steps
+  JointEquations* atMidpoint;
   Ledger* entries;
 
   int* contactOfPoint;  // its place among the solver's contacts
   // Two for each point, if the solver has couples.
   JointBlock<Real>* blocks;
   JointCorrection<Real>* corrections;
-
-  // For each joined body that can tumble, one of its joints: twice its index, plus 1 for a base.
-  int tumblerCount;
-  const int* tumblers;
 
   // The pairs of joined bodies that do not collide.
   int apartCount;

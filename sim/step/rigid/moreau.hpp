@@ -6,6 +6,7 @@
 #pragma once
 
 #include "sim/step/rigid/gauges.hpp"
+#include "sim/step/rigid/gyroscopic.hpp"
 #include "sim/step/rigid/prescribed.hpp"
 
 namespace lockstep {
@@ -100,6 +101,15 @@ LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body)
   const Shape<Real> shape = system.state.shape[body];
   const Real corners = shape.coreRadius();
   RigidBodyState state = advanced(system, slot, body);
+  // The gyroscopic torque does no work only at the midpoint of the whole change of ω, which is
+  // known only now. Without this a top or an unbalanced rotor would run down. An impact takes no
+  // time, so the torque does not act during one.
+  if (corners > 0 && !(change.angular == free.angular) && !impactOf(system, slot).isStruck()) {
+    const Vec3d expected = free.angular.template as<double>();
+    state.angularVelocity += TumblingBody<Real>(system, slot, body)
+                                 .changeUnder(change.angular.template as<double>() - expected) -
+                             expected;
+  }
 
   Real moved = 0;
   if (system.notes->removesOverlap) {
@@ -131,7 +141,7 @@ LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body)
   system.status().limitStep(newTurn / Real(mostNewTurn));
   // The deviation from the predicted path. The minimum makes it zero both in free fall and at rest.
   const Real push = std::fmin(length(change.linear), length(change.linear - free.linear));
-  checkSwerve(system, shape.innerRadius(), (push * system.timeStep() + newTurn * corners) / 2,
+  checkSwerve(system, slot, shape.innerRadius(), (push * system.timeStep() + newTurn * corners) / 2,
               moved);
 }
 
@@ -143,13 +153,12 @@ LOCKSTEP_HD void handOn(const RigidSystem<Real>& system) {
     const double unconverged =
         handover.unconvergedSteps + (status.contact.solver.converged ? 0 : system.shareOfStep);
     status.contact.unconvergedSteps = static_cast<std::int64_t>(std::ceil(unconverged));
-    handover = {handover.motionTime + system.dt,
-                {nextMargin(system), system.forceSpan()},
-                system.count(),
-                unconverged};
+    renewMargins(system);
+    handover.memory.forceSpan = system.forceSpan();
+    handover = {handover.motionTime + system.dt, handover.memory, system.count(), unconverged};
   } else if (status.faultKind() == Fault::marginTooNarrow ||
              status.faultKind() == Fault::stepTooLong) {
-    handover.memory.margin = nextMargin(system);
+    renewMargins(system);
   }
 }
 

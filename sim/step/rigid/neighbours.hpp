@@ -32,6 +32,20 @@ class Neighbours {
     kept(0) = found;
   }
 
+  // Visits the stored neighbours. If there were too many to store, it repeats the search.
+  template <class Visit>
+  LOCKSTEP_TASK void forEachKept(Visit visit) const {
+    const int last = kept(0);
+    if (last <= keptNeighbours) {
+      for (int i = 1; i <= last; ++i) visit(int{kept(i)});
+      return;
+    }
+    forEachNeighbour([&](int slot) {
+      visit(slot);
+      return true;
+    });
+  }
+
   // Drops those that fail the test, and counts the rest.
   template <class Test>
   [[nodiscard]] LOCKSTEP_TASK int keepIf(Test test) const {
@@ -55,20 +69,6 @@ class Neighbours {
  private:
   [[nodiscard]] LOCKSTEP_TASK int& kept(int row) const {
     return system_.neighbours[static_cast<std::size_t>(row) * system_.state.count + slot_];
-  }
-
-  // Visits the stored neighbours. If there were too many to store, it repeats the search.
-  template <class Visit>
-  LOCKSTEP_TASK void forEachKept(Visit visit) const {
-    const int last = kept(0);
-    if (last <= keptNeighbours) {
-      for (int i = 1; i <= last; ++i) visit(int{kept(i)});
-      return;
-    }
-    forEachNeighbour([&](int slot) {
-      visit(slot);
-      return true;
-    });
   }
 
   // A bit for each of these slots. With no branch in the loop, a GPU has several loads in flight.

@@ -2,6 +2,7 @@
 // overlap that is left to remove.
 #pragma once
 
+#include "sim/step/rigid/coloring.hpp"
 #include "sim/step/rigid/couples.hpp"
 #include "sim/step/rigid/position_correction.hpp"
 #include "sim/step/rigid/restitution.hpp"
@@ -80,7 +81,7 @@ LOCKSTEP_HD void cacheContact(const RigidSystem<Real>& system, int k) {
       ((approach.ends.earlier < 0 ? -1 : 1) / dt) * contact.toWorld(percussion);
   const Real weight = (dt / span) * (dt / span);
   contactPoint.force = addScaled(weight * force, 1 - weight, contactPoint.force);
-  contactPoint.color = system.places[index - system.places[index].layer].color;
+  contactPoint.color = colorToKeep(system, index);
   contactPoint.state = stateOf(percussion, velocity, contact.friction, Real(1e-7) * size / span);
   contactPoint.touches = !(contactPoint.force == Vec3<Real>{}) ||
                          std::fmin(approach.gap, gapAtEnd) <= approach.closed();
@@ -139,7 +140,7 @@ void settleContacts(Executor& executor, RigidSystem<Real> system) {
     if (k < system.count()) cacheCouple(system, k);
   });
   executor.forEach(system.joints.count, [=] LOCKSTEP_TASK(int joint) {
-    if (!system.halted()) JointStep<Real>(system, joint).settle();
+    if (!system.halted()) JointOutcome<Real>(system, joint).settle();
   });
   const auto separate = [&]<class Operator>(const Operator& delassus) {
     executor.runAsTeam(Colors::teamWidth(system.capacity),

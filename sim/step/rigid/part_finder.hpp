@@ -17,16 +17,29 @@ class PartFinder {
 
   [[nodiscard]] LOCKSTEP_TASK const SweptBody<Real, false>& own() const { return own_; }
 
-  template <class Take>
-  LOCKSTEP_TASK void withNeighbour(int slot, Take take) const {
+  // Whether withNeighbour has anything to do. For two single parts, it finds their deepest point.
+  [[nodiscard]] LOCKSTEP_TASK bool isNear(int slot, NearPair<Real>& pair) const {
     const Shape<Real> other = own_.shapeAt(slot);
-    if (!shape_.isCompound() && !other.isCompound()) return;
+    if (!shape_.isCompound() && !other.isCompound()) return false;
+    const CompoundTables<Real>& tables = system_.compounds;
+    const int part = tables.firstPartOf(shape_);
+    const int theirs = tables.firstPartOf(other);
+    pair.isSimple = tables.endPartOf(shape_) == part + 1 && tables.endPartOf(other) == theirs + 1;
+    if (!pair.isSimple) return true;
+    const Sweep<Real> sweep = own_.sweepPast(slot);
+    pair.deepest = narrow::deepestPoint(
+        partAt(part, {}, 0), partnerAt(slot, theirs, sweep.motion, 0), sweep.size, reachOf(sweep));
+    return pair.deepest.gap <= reachOf(sweep);
+  }
+
+  template <class Take>
+  LOCKSTEP_TASK void withNeighbour(int slot, const NearPair<Real>& pair, Take take) const {
+    const Shape<Real> other = own_.shapeAt(slot);
     const CompoundTables<Real>& tables = system_.compounds;
     const Sweep<Real> sweep = own_.sweepPast(slot);
     const RelativeMotion<Real>& motion = sweep.motion;
     const auto areNear = [&](Vec4<Real> a, Vec4<Real> b) {
-      return length(motion.offset + a.xyz() - b.xyz()) - a.w - b.w <=
-             sweep.margin + sweep.travel + Real(closedGap) * sweep.size;
+      return length(motion.offset + a.xyz() - b.xyz()) - a.w - b.w <= reachOf(sweep);
     };
     forEachPart([&](int part) {
       const Vec4<Real> ball = tables.ballAround(shape_, part, own_.orientationAt(0));
@@ -34,11 +47,14 @@ class PartFinder {
       for (int theirs = tables.firstPartOf(other); theirs < tables.endPartOf(other); ++theirs) {
         if (!areNear(ball, tables.ballAround(other, theirs, system_.orientations[slot]))) continue;
         const auto fill = [&](Real time, PointSet<Real>& points) {
-          return narrow::convexAgainstConvex(
-              partAt(part, {}, time),
-              tables.convexOf(other, theirs, -motion.offsetAt(time),
-                              own_.orientationAt(slot, motion.partnerAngularVelocity, time)),
-              points);
+          const Convex<Real> a = partAt(part, {}, time);
+          const Convex<Real> b = partnerAt(slot, theirs, motion, time);
+          const FeaturePoint<Real> deepest =
+              pair.isSimple && time == 0 ? pair.deepest
+                                         : narrow::deepestPoint(a, b, sweep.size, reachOf(sweep));
+          if (deepest.gap > reachOf(sweep)) return false;
+          narrow::convexAgainstConvex(a, b, deepest, points);
+          return true;
         };
         run(sweep, fill, tables.radiusOf(shape_, part), tables.radiusOf(other, theirs),
             own_.takingFrom(slot, sweep, take));
@@ -102,6 +118,18 @@ class PartFinder {
     return system_.compounds.convexOf(shape_, part, center, own_.orientationAt(time));
   }
 
+  [[nodiscard]] LOCKSTEP_TASK Convex<Real> partnerAt(int slot, int part,
+                                                     const RelativeMotion<Real>& motion,
+                                                     Real time) const {
+    return system_.compounds.convexOf(
+        own_.shapeAt(slot), part, -motion.offsetAt(time),
+        own_.orientationAt(slot, motion.partnerAngularVelocity, time));
+  }
+
+  static LOCKSTEP_TASK Real reachOf(const Sweep<Real>& sweep) {
+    return Real(closedGap) * sweep.size + (sweep.margin + sweep.travel);
+  }
+
   // fill(time, points) is the narrow phase. It returns false if the shapes are out of reach, and
   // they then stay so for the whole step.
   template <class Fill, class Take>
@@ -142,8 +170,7 @@ class PartFinder {
     const RelativeMotion<Real> motion = own_.motionFrom(wall, moved.pivot);
     Sweep<Real> sweep = own_.sweepOf(motion, length(motion.velocityAt({}, 0)));
     sweep.travel += length(motion.partnerAngularVelocity) * shape_.outerRadius() * sweep.dt;
-    const double reach =
-        shape_.outerRadius() + sweep.travel + sweep.margin + Real(closedGap) * sweep.size;
+    const double reach = shape_.outerRadius() + reachOf(sweep);
     if (!wall.mesh.comesWithin(reach / wall.reach, meshAt(0).center) || !own_.mayPass(sweep, 0))
       return;
 

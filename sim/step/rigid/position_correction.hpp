@@ -4,7 +4,7 @@
 // It removes the error of joints in the same sweeps.
 #pragma once
 
-#include "sim/step/rigid/joints.hpp"
+#include "sim/step/rigid/joint_outcome.hpp"
 
 namespace lockstep {
 
@@ -37,6 +37,36 @@ LOCKSTEP_HD Real relaxOverlap(Pair& moves, const Contact<Real>& contact,
   const Real push = clampToPositive(correction.push + missing / stiffness);
   moves.push(contact, (push - correction.push) * contact.normal);
   return push;
+}
+
+// One Gauss-Seidel update of a joint's two blocks in position correction.
+template <class Real, class Pair>
+LOCKSTEP_HD void relaxJoint(const JointTable<Real>& joints, int point, Pair& moves) {
+  for (int half = 0; half < 2; ++half) {
+    const JointBlock<Real>& block = joints.blocks[2 * point + half];
+    JointCorrection<Real>& correction = joints.corrections[2 * point + half];
+    const Vec3<Real> push = prox(
+        addScaled(correction.push, correction.step, correction.wanted - moves.slip(block.jacobian)),
+        Law<Real>{0, block.bounds});
+    moves.push(block.jacobian, push - correction.push);
+    correction.push = push;
+  }
+}
+
+// The error that the moves so far leave in a joint's point, as a fraction of its size.
+template <class Real>
+LOCKSTEP_HD double jointErrorLeft(const RigidSystem<Real>& system, int point) {
+  const Contact<Real> contact = system.delassus.contacts[system.joints.contactOfPoint[point]];
+  const BodyPair<Real, true> moves(contact, system.moves, nullptr);
+  double worst = 0;
+  for (int half = 0; half < 2; ++half) {
+    const JointBlock<Real>& block = system.joints.blocks[2 * point + half];
+    const JointCorrection<Real>& correction = system.joints.corrections[2 * point + half];
+    const Vec3<Real> left =
+        prox(correction.wanted - moves.slip(block.jacobian), Law<Real>{0, block.bounds});
+    worst = std::fmax(worst, double{length(left) / correction.size});
+  }
+  return worst;
 }
 
 // Projected Gauss-Seidel sweeps on the frictionless contact problem for displacements, until they

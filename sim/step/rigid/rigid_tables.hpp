@@ -2,7 +2,6 @@
 #pragma once
 
 #include <map>
-#include <set>
 
 #include "sim/core/arena.hpp"
 #include "sim/step/rigid/gauges.hpp"
@@ -80,7 +79,8 @@ class RigidTables {
     arena_.allocate(isotropic ? 0 : scene.count(), s.delassus.inverseInertia);
     s.problem.colors.count = colorCount;
     s.problem.colors.layers = traits.onlySpheres ? 1 : largestPatch;
-    s.problem.colors.tiles = divideRoundingUp(scene.count(), itemsPerTile<BodyVelocity<Real>>);
+    const int tiles = divideRoundingUp(scene.count(), itemsPerTile<BodyVelocity<Real>>);
+    s.problem.colors.tiles = Executor::gainsFromTiles(tiles) ? tiles : 0;
     arena_.allocate(s.problem.colors.groups() + 1, s.problem.colors.start);
   }
 
@@ -115,19 +115,9 @@ class RigidTables {
       until = std::max(until, joint.until);
     }
     joints.count = static_cast<int>(scene.joints.size());
-    std::set<int> seen;
-    std::vector<int> tumblers;
-    for (int side = 0; side < 2 * joints.count; ++side) {
-      const int body = side % 2 == 0 ? scene.joints[side / 2].body : scene.joints[side / 2].base;
-      if (body != theWorld && scene.shapeKinds[body] != ShapeKind::sphere &&
-          seen.insert(body).second)
-        tumblers.push_back(side);
-    }
-    joints.tumblerCount = static_cast<int>(tumblers.size());
-    joints.tumblers = constant(tumblers);
     joints.definitions = constant(scene.joints);
     joints.firstPoint = constant(firstPoint);
-    arena_.allocate(joints.count, joints.entries);
+    arena_.allocate(joints.count, joints.atMidpoint, joints.entries);
     arena_.allocate(joints.points, joints.contactOfPoint);
     arena_.allocate(2 * system_.coupled * joints.points, joints.blocks, joints.corrections);
 

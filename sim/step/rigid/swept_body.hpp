@@ -104,7 +104,7 @@ class SweptBody {
                                       own_.angularVelocity, other.angularVelocity};
     Sweep<Real> sweep = sweepOf(motion, length(motion.velocity));
     sweep.size = std::fmin(own_.innerRadius, other.innerRadius);
-    sweep.margin += marginOf(system_, other.innerRadius, fall_);
+    sweep.margin += marginOf(system_, other.innerRadius, fall_, agitationOf(system_, slot));
     if constexpr (!onlySpheres) {
       const Real core = shapeAt(slot).coreRadius();
       sweep.travel += length(other.angularVelocity) * core * sweep.dt;
@@ -155,7 +155,7 @@ class SweptBody {
               time, margin);
         },
         [&](const ManifoldPoint<Real>& point, Real time) {
-          if (motion.partnerAngularVelocity == Vec3<Real>{}) return Real(0);
+          if (sweep.simple && motion.partnerAngularVelocity == Vec3<Real>{}) return Real(0);
           GapAcceleration<Real> curving = curvingAt(motion, point, time, radius, 0);
           curving.addDirection(narrow::perpendicularTo(normal), false);
           curving.addDirection(cross(normal, narrow::perpendicularTo(normal)), false);
@@ -244,7 +244,7 @@ class SweptBody {
 
  private:
   [[nodiscard]] LOCKSTEP_TASK Real ownMargin() const {
-    return marginOf(system_, own_.innerRadius, fall_);
+    return marginOf(system_, own_.innerRadius, fall_, agitationOf(system_, slot_));
   }
 
   [[nodiscard]] LOCKSTEP_TASK Real outerRadiusAt(int slot) const {

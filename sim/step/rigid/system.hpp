@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/collision/broad_phase.hpp"
-#include "sim/collision/convex/convex.hpp"
+#include "sim/collision/convex/separation.hpp"
 #include "sim/collision/wall_tree.hpp"
 #include "sim/constraints/problem.hpp"
 #include "sim/core/state_view.hpp"
@@ -62,6 +62,14 @@ inline constexpr int keptNeighbours = 24;
 struct alignas(8) CandidatePair {
   int slot;
   int partnerSlot;
+};
+
+// A pair that needs the whole of the general narrow phase.
+template <class Real>
+struct alignas(16) NearPair {
+  int index;
+  bool isSimple;               // each body is one convex part
+  FeaturePoint<Real> deepest;  // of a simple pair, at the midpoint
 };
 
 // Each body has a 64-bit mask of the colours that its patches use.
@@ -165,6 +173,8 @@ struct Impact {
   Real turnsAt;   // when its velocity changes, which is the midpoint unless it is struck
   bool crowded;   // it is struck, and rests on a body that can move
   bool inFlight;  // it rests on nothing, and bounces
+
+  [[nodiscard]] LOCKSTEP_HD bool isStruck() const { return first < Real(INFINITY); }
 };
 
 // What a body's contacts report with atomics, from which its Impact is made.
@@ -188,6 +198,7 @@ struct Handover {
 // Counters for takeTicket. They have a cache line of their own, since every atomic would take the
 // notes out of a GPU's L1 cache.
 struct StepTickets {
+  std::uint64_t nearPairs = 0;
   std::uint64_t found = 0;
   std::uint64_t waiting[2]{};  // patches without a colour, in even and odd rounds
   std::uint64_t apart = 0;     // contact points that did not touch
@@ -208,6 +219,7 @@ struct StepNotes {
   AtomicMaximum deepestToRemove;
   AtomicMaximum worstJoint;
   AtomicMaximum widestSwerve;
+  AtomicMaximum widestSurprise;  // of a swerve over its body's agitation
 
   // For the second solve, of impacts that would gain energy: see restitution.hpp.
   int blocksAgain = 0;
@@ -275,7 +287,8 @@ struct RigidSystem {
   std::int64_t* pairStart;
   std::uint64_t* colorsTaken;
   std::uint64_t* claim;
-  int* neighbours;  // [keptNeighbours + 1][slot]: a count, and then slots
+  int* neighbours;           // [keptNeighbours + 1][slot]: a count, and then slots
+  AtomicMaximum* agitation;  // see motion_limits.hpp
   ImpactReports* impactReports;
   Impact<Real>* impacts;
   Real* averaging;            // see restitution.hpp
@@ -283,6 +296,7 @@ struct RigidSystem {
 
   // For each pair, of which there is room for as many as of contact points.
   CandidatePair* pairs;
+  NearPair<Real>* nearPairs;  // in no order
   // The first contact point of each source of them. A slot's sources are its pairs and then its
   // walls, so pair p of slot s is source p + s.
   std::int64_t* pointStart;
@@ -325,21 +339,21 @@ struct RigidSystem {
   [[nodiscard]] LOCKSTEP_HD bool isJointPoint(int contactPoint) const {
     return joints.points > 0 && contactPoint >= count() - joints.points;
   }
-  [[nodiscard]] LOCKSTEP_HD bool isEven() const { return status().stepsBegun % 2 == 0; }
 
-  // Between two steps, `atEnd` and `list` are those of the last successful step.
-  [[nodiscard]] LOCKSTEP_HD RigidBodyState* atStart() const {
-    return isEven() ? rigidBodies[1] : rigidBodies[0];
+  // The two halves of something that is double-buffered. Between two steps, "this step" is the last
+  // that succeeded.
+  template <class T>
+  [[nodiscard]] LOCKSTEP_HD T ofThisStep(const T (&both)[2]) const {
+    return status().stepsBegun % 2 == 0 ? both[0] : both[1];
   }
-  [[nodiscard]] LOCKSTEP_HD RigidBodyState* atEnd() const {
-    return isEven() ? rigidBodies[0] : rigidBodies[1];
+  template <class T>
+  [[nodiscard]] LOCKSTEP_HD T ofLastStep(const T (&both)[2]) const {
+    return status().stepsBegun % 2 == 0 ? both[1] : both[0];
   }
-  [[nodiscard]] LOCKSTEP_HD ContactList<Real> lastList() const {
-    return isEven() ? lists[1] : lists[0];
-  }
-  [[nodiscard]] LOCKSTEP_HD ContactList<Real> list() const {
-    return isEven() ? lists[0] : lists[1];
-  }
+  [[nodiscard]] LOCKSTEP_HD RigidBodyState* atStart() const { return ofLastStep(rigidBodies); }
+  [[nodiscard]] LOCKSTEP_HD RigidBodyState* atEnd() const { return ofThisStep(rigidBodies); }
+  [[nodiscard]] LOCKSTEP_HD ContactList<Real> lastList() const { return ofLastStep(lists); }
+  [[nodiscard]] LOCKSTEP_HD ContactList<Real> list() const { return ofThisStep(lists); }
 
   [[nodiscard]] LOCKSTEP_HD CoupledDelassus<Real> coupledDelassus() const {
     return {delassus, couples, joints.blocks};

@@ -4,7 +4,7 @@
 
 #include <fstream>
 
-#include "sim/core/wall_loads.hpp"
+#include "sim/core/machinery/wall_loads.hpp"
 #include "tests/support/rigid_worlds.hpp"
 
 namespace lockstep::test {

@@ -64,8 +64,11 @@ void checkAgainstEveryAxis(double tolerance) {
     if (gap > 0) continue;
 
     PointSet<Real> points{.size = static_cast<Real>(size)};
-    ASSERT_TRUE(
-        narrow::convexAgainstConvex(convex(0, {}), convex(1, distance * direction), points));
+    const Convex<Real> a = convex(0, {});
+    const Convex<Real> b = convex(1, distance * direction);
+    const FeaturePoint<Real> nearest = narrow::deepestPoint(a, b, points.size, points.reach());
+    ASSERT_LE(nearest.gap, points.reach());
+    narrow::convexAgainstConvex(a, b, nearest, points);
     double deepest = HUGE_VAL;
     for (int i = 0; i < points.count; ++i) {
       const FeaturePoint<Real>& point = points.points[i];

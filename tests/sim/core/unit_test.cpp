@@ -37,6 +37,8 @@ TEST(Units, AreReadAsPeopleAndProgramsWriteThem) {
            {dimension::time, 1e-3, {"ms"}},
            {dimension::density, 1e-3, {"kg/m^3", "kg m-3", "kg/m3", "kg/m\u00b3"}},
            {dimension::gravitationalConstant, 1e3, {"m^3/kg/s^2", "m3 / (kg s2)"}},
+           {dimension::force, 1e8, {"kN", "1000 N", "0.001 MN", "1e6 mN", "tonne m/s^2"}},
+           {dimension::torque, 1e7, {"N m", "Nm", "N*m", "1000 Nmm"}},
            {dimension::angularVelocity, 0.10472, {"rpm", "6 deg/s"}}}) {
     for (const char* text : texts)
       EXPECT_NEAR(parseUnitOf(dimension, text).value_or(0) / size, 1, 1e-5) << text;

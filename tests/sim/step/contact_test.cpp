@@ -1,7 +1,7 @@
 #include <numbers>
 
 #include "sim/constraints/cpu_solvers.hpp"
-#include "sim/core/wall_loads.hpp"
+#include "sim/core/machinery/wall_loads.hpp"
 #include "sim/scene/particles/generators.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/rigid_worlds.hpp"

@@ -95,6 +95,37 @@ TEST_P(Hulls, AnArchStandsOnlyIfItIsThickEnough) {
   EXPECT_GT(sinkingOf(0.104, 3, ""), 0.5);
 }
 
+// A cone on its tip, started in steady precession: Ω (I₃ ω₃ − I₁ Ω cos θ) = m g l.
+TEST_P(Hulls, ATopPrecessesAndStaysUp) {
+  constexpr int sides = 16;
+  constexpr double size = 0.06;  // its radius and its height
+  constexpr double arm = 0.75 * size;
+  constexpr double tilt = 25 * std::numbers::pi / 180;
+  constexpr double spin = 200;
+  const double axial = 0.1 * size * size * (2 + std::cos(2 * std::numbers::pi / sides));
+  const double across = (axial / 2 + 0.6 * size * size) * std::cos(tilt);
+  const double rate =
+      (axial * spin - std::sqrt(std::pow(axial * spin, 2) - 4 * across * 9.81 * arm)) /
+      (2 * across);
+  const Vec3d axis{std::sin(tilt), 0, std::cos(tilt)};
+  const Vec3d turning = (spin - rate * axis.z) * axis + Vec3d{0, 0, rate};
+  std::string top =
+      onEarth + std::string("friction = 2\n") + floorPlane + "[[hull]]\npoints = [[0, 0, 0]";
+  for (int i = 0; i < sides; ++i) {
+    const double angle = 2 * std::numbers::pi * i / sides;
+    top += fmt::format(", [{}, {}, {}]", size * std::cos(angle), size * std::sin(angle), size);
+  }
+  top += fmt::format(
+      "]\nmass = 1\nrotation = [0, 25, 0]\nposition = [{}, 0, {}]\nvelocity = [0, {}, "
+      "0]\nangular_velocity = [{}, 0, {}]\n",
+      arm * axis.x, arm * axis.z, rate * arm * axis.x, turning.x, turning.z);
+  constexpr double time = 5;
+  const Vec3d end = rotated(Vec3d{0, 0, 1}, runFor(time, top).rigidBodies[0].orientation);
+  EXPECT_NEAR(std::acos(end.z), tilt, 0.02);
+  EXPECT_NEAR(std::remainder(std::atan2(end.y, end.x) - rate * time, 2 * std::numbers::pi), 0,
+              0.01 * rate * time);
+}
+
 // At each edge it keeps its angular momentum about that edge.
 TEST_P(Hulls, AFinelyFacetedWheelLosesWhatItsImpactsTake) {
   constexpr double radius = 0.1;

@@ -143,6 +143,23 @@ axis = [0, 0, 1]
   }
 }
 
+TEST_P(Joints, ABlockedMotorIsRefusedUnlessItsForceHasALimit) {
+  const std::string press = onEarth + std::string(floorPlane) + R"([[box]]
+position = [0, 0, 0.12]
+half_extents = [0.1, 0.1, 0.1]
+mass = 1
+[[joint]]
+kind = "slider"
+bodies = [0]
+axis = [0, 0, 1]
+)";
+  EXPECT_THAT(failureOf([&] { runFor(0.5, press + "motor = { velocity = -2 }\n"); }),
+              testing::HasSubstr("the motor of joint 0 is blocked"));
+  const World held = runFor(0.5, press + "motor = { velocity = -2, force = 500 }\n");
+  EXPECT_NEAR(held.joints[0].state.drive, -500, 0.01);
+  EXPECT_NEAR(held.bodies[0].position.z, 0.1, 1e-4);
+}
+
 TEST_P(Joints, ASliderAndARopeReachFurtherThanAPeriod) {
   const std::string periodic = onEarth + std::string("periodic = { x = [0, 1] }\n");
   const std::string ball = "[[sphere]]\nposition = [0.5, 0, 0]\nradius = 0.05\nmass = 1\n";

@@ -1,4 +1,4 @@
-#include "sim/core/wall_loads.hpp"
+#include "sim/core/machinery/wall_loads.hpp"
 #include "sim/scene/random.hpp"
 #include "tests/support/scene_runs.hpp"
 

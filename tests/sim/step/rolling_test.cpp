@@ -1,4 +1,4 @@
-#include "sim/core/wall_loads.hpp"
+#include "sim/core/machinery/wall_loads.hpp"
 #include "tests/support/scene_runs.hpp"
 
 namespace lockstep::test {
@@ -77,6 +77,25 @@ TEST_P(RollingFriction, ATurntableDragsABallRoundAndDoesTheWork) {
   const Ledger ledger = engine.measureDiagnostics().ledger;
   EXPECT_NEAR(ledger.work, 0.4 * 2 * 0.01 * 9, 1e-5);
   EXPECT_NEAR(ledger.dissipation, ledger.work / 2, 1e-5);
+}
+
+TEST_P(RollingFriction, WhatRestsOnATurntableDoesNotWander) {
+  const std::string table = std::string(floorPlane) + "motion = { angular_velocity = [0, 0, 3] }\n";
+  const std::string flywheel =
+      "[[box]]\nname = 'wheel'\nhalf_extents = [0.7, 0.7, 0.1]\nposition = [0, 0, -0.1]\n"
+      "mass = 100\nangular_velocity = [0, 0, 3]\n"
+      "[[joint]]\nkind = 'hinge'\nbodies = ['wheel']\nanchor = [0, 0, -0.1]\naxis = [0, 0, 1]\n";
+  const std::string riding =
+      "position = [0.5, 0, 0.02]\nvelocity = [0, 1.5, 0]\nangular_velocity = [0, 0, 3]\nmass = 1\n";
+  for (const std::string& support : {table, flywheel}) {
+    for (const char* body : {"[[box]]\nhalf_extents = [0.05, 0.05, 0.02]\n",
+                             "rolling_friction = 0.02\n[[sphere]]\nradius = 0.02\n"}) {
+      const World end =
+          runFor(3, onEarth + std::string("friction = 0.8\n") + body + riding + support);
+      const auto rider = std::ranges::min(end.bodies, {}, &Body::mass);
+      EXPECT_NEAR(std::hypot(rider.position.x, rider.position.y), 0.5, 1e-4) << body << support;
+    }
+  }
 }
 
 TEST_P(RollingFriction, TheAngleOfReposeRisesWithIt) {

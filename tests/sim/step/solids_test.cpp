@@ -2,7 +2,7 @@
 #include <numbers>
 
 #include "engine/load/definitions.hpp"
-#include "sim/core/wall_loads.hpp"
+#include "sim/core/machinery/wall_loads.hpp"
 #include "sim/scene/solids/throw.hpp"
 #include "tests/support/rigid_worlds.hpp"
 

@@ -1,22 +1,11 @@
-#include "sim/core/triangle_mesh.hpp"
+#include "sim/core/geometry/triangle_mesh.hpp"
 
 #include <algorithm>
 #include <tuple>
 
+#include "sim/device/box.hpp"
+
 namespace lockstep {
-namespace {
-
-struct MeshBox {
-  Vec3d low{HUGE_VAL, HUGE_VAL, HUGE_VAL};
-  Vec3d high{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL};
-
-  void add(Vec3d p) {
-    low = {std::min(low.x, p.x), std::min(low.y, p.y), std::min(low.z, p.z)};
-    high = {std::max(high.x, p.x), std::max(high.y, p.y), std::max(high.z, p.z)};
-  }
-};
-
-}  // namespace
 
 TriangleMesh::TriangleMesh(std::vector<Vec3d> vertices, std::vector<Triangle> triangles)
     : vertices_(std::move(vertices)), triangles_(std::move(triangles)) {
@@ -33,14 +22,14 @@ void TriangleMesh::addNodes(int first, int end) {
   const auto centerOf = [&](Triangle t) {
     return vertices_[t.x] + vertices_[t.y] + vertices_[t.z];
   };
-  MeshBox corners;
-  MeshBox centers;
+  Box3d corners;
+  Box3d centers;
   for (int i = first; i < end; ++i) {
     for (const int vertex : {triangles_[i].x, triangles_[i].y, triangles_[i].z})
       corners.add(vertices_[vertex]);
     centers.add(centerOf(triangles_[i]));
   }
-  const Vec3d sides = centers.high - centers.low;
+  const Vec3d sides = centers.sides();
   const auto longest = sides.x >= std::max(sides.y, sides.z) ? &Vec3d::x
                        : sides.y >= sides.z                  ? &Vec3d::y
                                                              : &Vec3d::z;

@@ -1,17 +1,20 @@
-#include "sim/core/compound.hpp"
+#include "sim/core/geometry/compound.hpp"
 
 #include <algorithm>
 
 namespace lockstep {
 
-// The sum over a fan of triangles is the face's area vector, which a sliver among them cannot
-// spoil.
-Vec3d ConvexPart::normalOf(const std::vector<int>& face) const {
-  const Vec3d first = vertices[face.front()];
+// The sum over a fan of triangles, which a sliver among them cannot spoil.
+Vec3d areaOfPolygon(const std::vector<Vec3d>& vertices, const std::vector<int>& corners) {
+  const Vec3d first = vertices[corners.front()];
   Vec3d sum{};
-  for (std::size_t i = 2; i < face.size(); ++i)
-    sum += cross(vertices[face[i - 1]] - first, vertices[face[i]] - first);
-  return normalized(sum);
+  for (std::size_t i = 2; i < corners.size(); ++i)
+    sum += cross(vertices[corners[i - 1]] - first, vertices[corners[i]] - first);
+  return sum;
+}
+
+Vec3d ConvexPart::normalOf(const std::vector<int>& face) const {
+  return normalized(areaOfPolygon(vertices, face));
 }
 
 std::vector<std::array<int, 2>> ConvexPart::edges() const {

@@ -4,8 +4,8 @@
 
 #include <string>
 
-#include "sim/core/joint.hpp"
-#include "sim/core/zone.hpp"
+#include "sim/core/geometry/zone.hpp"
+#include "sim/core/machinery/joint.hpp"
 
 namespace lockstep {
 

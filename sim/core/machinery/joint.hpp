@@ -113,9 +113,7 @@ struct JointState {
   double stop = 0;   // the limits' share
   double coordinate = 0;
   Vec3d offset{};  // from the base's anchor to the body's; it picks the image across periodic sides
-  // The angular acceleration that all constraints gave the body and the base, in their frames'
-  // axes.
-  Vec3d forcedSpin[2]{};
+  int stalledSteps = 0;  // in a row, in which a motor of unlimited force fell far behind
 
   [[nodiscard]] JointState scaled(double factor) const {
     JointState state = *this;

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sim/core/shape.hpp"
-#include "sim/core/zone.hpp"
+#include "sim/core/geometry/shape.hpp"
+#include "sim/core/geometry/zone.hpp"
 
 namespace lockstep {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/device/vector.hpp"
+#include "sim/device/box.hpp"
 
 namespace lockstep {
 
@@ -27,6 +27,16 @@ struct PeriodicBox {
   // The image that lies between the sides.
   [[nodiscard]] LOCKSTEP_HD Vec3d wrapped(Vec3d position) const {
     return repeats() ? position - periodsIn(position - addScaled(low, 0.5, period)) : position;
+  }
+
+  // The box with the periodic sides in place of its own.
+  [[nodiscard]] Box3d fitted(Box3d box) const {
+    for (const auto axis : {&Vec3d::x, &Vec3d::y, &Vec3d::z}) {
+      if (period.*axis == 0) continue;
+      box.low.*axis = low.*axis;
+      box.high.*axis = low.*axis + period.*axis;
+    }
+    return box;
   }
 
   // Calls visit(shift) with zero, and for each image across the sides within `reach` of a position.

@@ -6,9 +6,12 @@
 #include <memory>
 #include <vector>
 
-#include "sim/core/shape.hpp"
+#include "sim/core/geometry/shape.hpp"
 
 namespace lockstep {
+
+// Along the normal, and twice as long as the area.
+Vec3d areaOfPolygon(const std::vector<Vec3d>& vertices, const std::vector<int>& corners);
 
 // All points within `radius` of the vertices' convex hull. One vertex makes a sphere, and two a
 // capsule. More make a polyhedron, which has no radius.
