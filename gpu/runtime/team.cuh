@@ -26,7 +26,7 @@ class Team {
 
   template <class Index, class Task>
   __device__ void forEach(Index count, Task task) const {
-    for (Index i = rank(); i < count; i += size()) task(i);
+    for (Index i = count < size() ? spreadRank(count) : rank(); i < count; i += size()) task(i);
     sync();
   }
 
@@ -161,6 +161,15 @@ class Team {
 
   __device__ static int rank() { return blockIdx.x * threadsPerBlock + threadIdx.x; }
   __device__ static int size() { return gridDim.x * threadsPerBlock; }
+
+  // For fewer items than threads. By rank, a few multiprocessors would queue for memory while the
+  // rest idled. So the items are dealt to all the blocks in turn, a warp or part of one at a time.
+  __device__ static int spreadRank(int count) {
+    const int lane = threadIdx.x % lanesPerWarp;
+    const int warp = threadIdx.x / lanesPerWarp * gridDim.x + blockIdx.x;
+    const int lanes = 2 * count <= size() ? lanesPerWarp / 2 : lanesPerWarp;
+    return lane < lanes ? warp * lanes + lane : count;
+  }
 
   double* partials_;
   double* spare_;

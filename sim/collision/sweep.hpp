@@ -82,6 +82,14 @@ struct Sweep {
     }
   }
 
+  // Whether `run` will probably search for a time of impact, given the deepest point at the
+  // midpoint.
+  [[nodiscard]] LOCKSTEP_HD bool looksLikeImpact(const ManifoldPoint<Real>& deepest) const {
+    const Real change = motion.rateOf(deepest, 0) * dt;
+    return !followsSurface(change, Real(0), dt, size) &&
+           deepest.gap < std::fmax(-change, change / 2);
+  }
+
  private:
   static constexpr int mostRounds = 9;
 

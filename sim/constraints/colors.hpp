@@ -5,7 +5,8 @@
 //
 // Sweeping a large scene colour by colour would stream its bodies from memory once for each colour.
 // So nearby bodies form a tile, and the patches within a tile go through all their colours while
-// its bodies stay in shared memory or cache. The whole team then sweeps the patches between tiles.
+// its bodies stay in shared memory or cache. The whole team then sweeps the patches between tiles,
+// which are all of them where the executor would gain nothing from tiles.
 //
 // A colour is stored in layers: the first contacts of all its patches, then the second ones, and so
 // on, with the largest patches first. Neighbouring threads then read neighbouring contacts, and

@@ -65,8 +65,11 @@ class HostExecutor {
   // The same for tasks of which some take far longer than others.
   template <class Task>
   void forEachUneven(int count, Task task) const {
-#pragma omp parallel for num_threads(threads_) \
-    schedule(dynamic, 64) if (count >= smallestSharedLoop)
+    if (count < smallestSharedLoop || threads_ == 1) {
+      OneThread().forEach(count, task);
+      return;
+    }
+#pragma omp parallel for num_threads(threads_) schedule(dynamic, 64)
     for (int i = 0; i < count; ++i) task(i);
   }
 

@@ -112,7 +112,7 @@ struct CachedContact {
 
 // What a rigid-body step carries over from the previous one, besides the contacts.
 struct ContactMemory {
-  double margin = 0;     // see sim/step/rigid/motion_limits.hpp
+  double margin = 0;     // see sim/step/rigid/motion_limits.hpp, for quietMargin too
   double forceSpan = 0;  // the length of the step that the cached forces are from, or 0 if unknown
   double quietMargin = 0;
 };

@@ -7,6 +7,7 @@
 #include "engine/io/scene/tables.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/units/world_units.hpp"
+#include "sim/scene/solids/jamming.hpp"
 
 namespace lockstep {
 namespace {
@@ -123,7 +124,14 @@ std::vector<NewBody> readPackedSolids(const TomlValue& table, SceneContext& cont
                     table.origin()));
   }
   completeSolids(section, context, packing);
-  return placeSolids(section, packing.world, context.setting.compounds);
+  std::vector<NewBody> solids = placeSolids(section, packing.world, context.setting.compounds);
+  if (const double fits = scaleToUnjam(solids, context.setting.periodic); fits < 1) {
+    table.fail(fmt::format(
+        "the spheres overlap, and are too dense to move apart between the periodic sides; check "
+        "that these match the file's box, and give radius_scale = {}",
+        std::floor(1e4 * fits * section.positive("radius_scale", 1)) / 1e4));
+  }
+  return solids;
 }
 
 }  // namespace lockstep

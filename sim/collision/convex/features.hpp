@@ -28,21 +28,25 @@ LOCKSTEP_HD bool liesOver(const Convex<Real>& host, Vec3<Real> point, Vec3<Real>
   }
   const Vec3<Real> own = host.axes * (point - host.origin);
   const Vec3<Real> up = host.axes * outward;
-  Vec3<Real> normal{};
+  int best = -1;
   Real height = -INFINITY;
+  Real outside = -INFINITY;
+  // With no way out of these loops, a GPU has several loads in flight.
   for (int i = 0; i < host.faceCount; ++i) {
     const Vec4<Real> face = host.faces[i];
     const Real over = host.heightOver(face, own);
-    if (over > reach) return false;
-    if (over <= height || dot(face.xyz(), up) <= Real(featureCosine)) continue;
-    height = over;
-    normal = face.xyz();
+    const Real facing = dot(face.xyz(), up) > Real(featureCosine) ? over : Real(-INFINITY);
+    outside = greater(outside, over);
+    best = facing > height ? i : best;
+    height = greater(height, facing);
   }
-  if (height == Real(-INFINITY)) return false;
+  if (outside > reach || best < 0) return false;
+  Vec3<Real> normal = Vec4<Real>(host.faces[best]).xyz();
   const Vec3<Real> foot = addScaled(own, -height, normal);
-  for (int i = 0; i < host.faceCount; ++i) {
-    if (host.heightOver(host.faces[i], foot) > tie) return false;
-  }
+  outside = 0;
+  for (int i = 0; i < host.faceCount; ++i)
+    outside = greater(outside, host.heightOver(host.faces[i], foot));
+  if (outside > tie) return false;
   normal = host.fromOwnAxes(normal);
   const Vec3<Real> tangent = perpendicularTo(normal);
   under = {{point, normal, height}, {tangent, cross(normal, tangent)}};
@@ -55,8 +59,10 @@ LOCKSTEP_HD bool liesOver(const Convex<Real>& host, Vec3<Real> point, Vec3<Real>
 template <class Real>
 struct LowEdges {
   static constexpr int batch = 16;
+  static constexpr int sifted = 64;
 
   int next = 0;
+  std::uint64_t pending = 0;  // a bit for each of the `sifted` edges before `next`
   int count = 0;
   Vec3<Real> starts[batch];
   Vec3<Real> steps[batch];
@@ -65,20 +71,21 @@ struct LowEdges {
     constexpr Real steepest = 1 - featureCosine * featureCosine;
     const Vec3<Real> up = shape.axes * outward;
     ceiling -= dot(shape.origin, outward);
-    int chosen[batch];
-    for (count = 0; next < shape.edgeCount && count < batch; ++next) {
-      const ConvexEdge edge = shape.edges[next];
-      const Vec3<Real> from = shape.ownCorner(edge.from);
-      const Vec3<Real> step = shape.ownCorner(edge.to) - from;
-      const Real rise = dot(step, up);
-      if (dot(from, up) + std::fmin(rise, Real(0)) <= ceiling &&
-          rise * rise < steepest * dot(step, step))
-        chosen[count++] = next;
+    for (; pending == 0 && next < shape.edgeCount; next += sifted) {
+      for (int i = 0; i < lesser(sifted, shape.edgeCount - next); ++i) {
+        const ConvexEdge edge = shape.edges[next + i];
+        const Vec3<Real> from = shape.ownCorner(edge.from);
+        const Vec3<Real> step = shape.ownCorner(edge.to) - from;
+        const Real rise = dot(step, up);
+        const bool isLow = dot(from, up) + lesser(rise, Real(0)) <= ceiling;
+        const bool isLevel = rise * rise < steepest * dot(step, step);
+        pending |= std::uint64_t{isLow && isLevel} << i;
+      }
     }
-    for (int i = 0; i < count; ++i) {
-      const ConvexEdge edge = shape.edges[chosen[i]];
-      starts[i] = shape.corner(edge.from);
-      steps[i] = shape.corner(edge.to) - starts[i];
+    for (count = 0; pending != 0 && count < batch; pending &= pending - 1, ++count) {
+      const ConvexEdge edge = shape.edges[next - sifted + countBits(~pending & (pending - 1))];
+      starts[count] = shape.corner(edge.from);
+      steps[count] = shape.corner(edge.to) - starts[count];
     }
     return count > 0;
   }

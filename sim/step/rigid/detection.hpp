@@ -236,18 +236,21 @@ template <class Real, class Executor>
 void findPointsOfParts(Executor& executor, RigidSystem<Real> system) {
   const int bodies = system.state.count;
   const int pairs = system.hasCompounds ? system.capacity : 0;
-  // Half of a heap's pairs turn out to be apart. They are dropped first, or on a GPU their threads
-  // would idle beside the others.
+  // A GPU's warp takes as long as its slowest thread. Half of a heap's pairs turn out to be apart,
+  // and a few in a hundred need a search in time. So the former are dropped first, and the latter
+  // are put together.
   executor.forEachUneven(pairs, [=] LOCKSTEP_TASK(int index) {
     if (index >= system.notes->pairCount) return;
     const CandidatePair pair = system.pairs[index];
     NearPair<Real> near{index};
-    if (PartFinder<Real>(system, pair.slot).isNear(pair.partnerSlot, near))
-      system.nearPairs[takeTicket(system.tickets->nearPairs)] = near;
+    if (!PartFinder<Real>(system, pair.slot).isNear(pair.partnerSlot, near)) return;
+    system.nearPairs[near.isQuick ? takeTicket(system.tickets->quickPairs)
+                                  : pairs - 1 - takeTicket(system.tickets->slowPairs)] = near;
   });
   executor.forEachLarge(pairs, [=] LOCKSTEP_TASK(int place) {
-    if (system.halted() || place >= static_cast<int>(system.tickets->nearPairs)) return;
-    const NearPair<Real>& near = system.nearPairs[place];
+    const int slow = static_cast<int>(system.tickets->slowPairs);
+    if (system.halted() || place - slow >= static_cast<int>(system.tickets->quickPairs)) return;
+    const NearPair<Real>& near = system.nearPairs[place < slow ? pairs - 1 - place : place - slow];
     const CandidatePair pair = system.pairs[near.index];
     const PartFinder<Real> finder(system, pair.slot);
     const int source = near.index + pair.slot;

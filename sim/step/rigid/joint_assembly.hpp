@@ -53,9 +53,6 @@ class JointAssembly : JointStep<Real> {
         Vec3d start{};
         if (limit != 0 && half == 0) {
           bias.x = limitBias(now, limit);
-          // As at a contact that slides, the speed across it counts in the residual's scale.
-          if (system_.coupled == 0)
-            bias.y = std::sqrt(std::abs(now.coordinateCurving) * now.misfit.coordinate);
           start.x = std::fmax(-limit * last_.stop * toAxial, 0.0);
         } else if (limit == 0) {
           const JointEquation* const rows = now.equations + 3 * half;

@@ -89,8 +89,10 @@ LOCKSTEP_HD void checkAcceleration(const RigidSystem<Real>& system, int body) {
 template <class Real>
 LOCKSTEP_HD void renewMargins(const RigidSystem<Real>& system) {
   const auto renew = [&](double& margin, double fading, const AtomicMaximum& widest) {
-    margin = std::fmax((system.status().faulted() ? 1 : fading) * margin, 2 * widest.value());
-    if (margin <= freeSwerve * system.thinnest / 16) margin = 0;
+    // A retry must keep even the least growth, or it would fail in the same way for ever.
+    const bool retries = system.status().faulted();
+    margin = std::fmax((retries ? 1 : fading) * margin, 2 * widest.value());
+    if (!retries && margin <= freeSwerve * system.thinnest / 16) margin = 0;
   };
   ContactMemory& memory = system.handover->memory;
   renew(memory.margin, 0.9, system.notes->widestSwerve);

@@ -29,7 +29,9 @@ class PartFinder {
     const Sweep<Real> sweep = own_.sweepPast(slot);
     pair.deepest = narrow::deepestPoint(
         partAt(part, {}, 0), partnerAt(slot, theirs, sweep.motion, 0), sweep.size, reachOf(sweep));
-    return pair.deepest.gap <= reachOf(sweep);
+    if (pair.deepest.gap > reachOf(sweep)) return false;
+    pair.isQuick = !sweep.looksLikeImpact(pair.deepest);
+    return true;
   }
 
   template <class Take>

@@ -69,6 +69,7 @@ template <class Real>
 struct alignas(16) NearPair {
   int index;
   bool isSimple;               // each body is one convex part
+  bool isQuick;                // one look at a simple pair will probably do
   FeaturePoint<Real> deepest;  // of a simple pair, at the midpoint
 };
 
@@ -198,7 +199,8 @@ struct Handover {
 // Counters for takeTicket. They have a cache line of their own, since every atomic would take the
 // notes out of a GPU's L1 cache.
 struct StepTickets {
-  std::uint64_t nearPairs = 0;
+  std::uint64_t quickPairs = 0;
+  std::uint64_t slowPairs = 0;
   std::uint64_t found = 0;
   std::uint64_t waiting[2]{};  // patches without a colour, in even and odd rounds
   std::uint64_t apart = 0;     // contact points that did not touch
@@ -296,7 +298,7 @@ struct RigidSystem {
 
   // For each pair, of which there is room for as many as of contact points.
   CandidatePair* pairs;
-  NearPair<Real>* nearPairs;  // in no order
+  NearPair<Real>* nearPairs;  // the quick ones from the start, and the others from the end
   // The first contact point of each source of them. A slot's sources are its pairs and then its
   // walls, so pair p of slot s is source p + s.
   std::int64_t* pointStart;

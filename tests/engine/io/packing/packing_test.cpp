@@ -90,6 +90,20 @@ TEST_F(Packings, TablesAreReadAsPeopleSaveThem) {
   }
 }
 
+TEST_F(Packings, SoftSpheresWithNoRoomToMoveApartAreRefused) {
+  std::string lattice;
+  for (int i = 0; i < 64; ++i)
+    lattice += fmt::format("{} {} {} {}\n", i % 4, i / 4 % 4, i / 16, i == 3 ? 0.6 : 0.512);
+  const auto between = [](double height) {
+    return fmt::format("[world]\nperiodic = {{ x = [0, 3.9], y = [0, 4], z = [0, {}] }}\n", height);
+  };
+  // The deepest overlap is across a side: 0.9 / (0.6 + 0.512).
+  EXPECT_THAT(failureOf([&] { packed(lattice, between(4)); }),
+              testing::HasSubstr("give radius_scale = 0.8093"));
+  EXPECT_EQ(packed(lattice, "radius_scale = 0.8093\n" + between(4)).count(), 64);
+  EXPECT_EQ(packed(lattice, between(8)).count(), 64);
+}
+
 TEST_F(Packings, KeysChooseSizePlaceAndMaterial) {
   const std::string table = "type,x,y,z,r,mass,vx,vy,vz\n1,9,9,9,1,1,0,0,0\n2,1,0,0,1,3,1,0,0\n";
   const World world = packed(table,
