@@ -35,8 +35,9 @@ class HostExecutor {
   [[nodiscard]] int threads() const { return threads_; }
   [[nodiscard]] static double availableMemory();
 
-  // Whether a coloured sweep is faster with this many tiles than with none.
-  static bool gainsFromTiles(int /*tiles*/) { return true; }
+  // Whether a coloured sweep is faster with this many tiles than with none. A few fit in the cache
+  // anyway, and without them the sweep has the same order as on a GPU.
+  static bool gainsFromTiles(int tiles) { return tiles == 1 || tiles > 16; }
 
   // For the work that has been enqueued, of which here there is none.
   static void wait() {}

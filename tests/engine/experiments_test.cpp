@@ -109,6 +109,31 @@ start = 2
   EXPECT_LT(errors.angularMomentumError, 1e-4);
 }
 
+TEST_P(ContactExperiments, ARegionCountsTheShareOfABoxThatLiesInIt) {
+  const std::string cubes = "[[box]]\nhalf_extents = [0.05, 0.05, 0.05]\nmass = 1\n";
+  Engine column = open(onEarth + std::string(floorPlane) + cubes + R"(position = [0, 0, 0.05]
+line = { count = 5, step = [0, 0, 0.1] }
+[[measure]]
+name = "inside"
+box = { center = [0, 0, 0.2], half_extents = [0.05, 0.05, 0.075] }
+)");
+  goOnFor(0.05, column);
+  EXPECT_NEAR(measured(column, "inside", "packing_fraction"), 1, 1e-3);
+  EXPECT_NEAR(measured(column, "inside", "szz"), 3 * g / 0.01, 3);
+
+  // Its edge pokes in by 0.02, as a prism with that square as its section.
+  Engine tilted = open(cubes + fmt::format(R"(position = [0, 0, {}]
+rotation = [45, 0, 0]
+[[measure]]
+name = "above"
+cylinder = {{ center = [0, 0, 1], radius = 1, half_length = 1 }}
+)",
+                                           0.02 - 0.05 * std::numbers::sqrt2));
+  goOnFor(0.005, tilted);
+  EXPECT_NEAR(measured(tilted, "above", "packing_fraction") * 2 * std::numbers::pi,
+              0.02 * 0.02 * 0.1, 1e-9);
+}
+
 TEST_P(ContactExperiments, AFrictionlessBedPacksRandomlyCloseAndBearsItsWeight) {
   Engine engine =
       open(onEarth + std::string("friction = 0\nperiodic = { x = [0, 0.6], y = [0, 0.6] }\n") +

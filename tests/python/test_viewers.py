@@ -274,10 +274,21 @@ def test_ovito_gets_the_bodies_and_their_shapes(ovito):
 def with_chains(ovito):
     series = ovito.io.import_file("run-*.dump")
     chains = ovito.modifiers.LoadTrajectoryModifier()
-    columns = ["Particle Identifiers.A", "Particle Identifiers.B", "normal_force", "Width"]
+    columns = ["Particle Identifiers.1", "Particle Identifiers.2", "normal_force", "Width"]
     chains.source.load("run-*.dump.bonds", columns=columns)
     series.modifiers.append(chains)
     return series
+
+
+def test_ovito_ties_each_chain_to_its_two_bodies(ovito):
+    sim = lockstep.Simulation("pile", bodies=60, quiet=True)
+    sim.step(20)
+    sim.save("run-0.dump")
+    particles = with_chains(ovito).compute(0).particles
+    ends = particles.bonds.topology[...]
+    apart = np.linalg.norm(np.diff(particles.positions[...][ends], axis=1)[:, 0], axis=1)
+    assert len(ends) > 60
+    assert_allclose(apart, particles["Radius"][...][ends].sum(axis=1), rtol=0.01)
 
 
 def test_ovito_gets_the_cell_and_chains_that_cross_it(ovito):

@@ -62,6 +62,7 @@ struct MachineryTables {
               fields.field("coordinate", row.state.coordinate);
               fields.field("offset", row.state.offset);
               fields.optionalField("stalled_steps", row.state.stalledSteps, FieldRange{0, 1e6});
+              fields.optionalField("lead", row.state.lead, FieldRange{-DBL_MAX, DBL_MAX});
             }};
   }
 

@@ -128,7 +128,7 @@ void writeDumpBonds(std::ostream& out, const Snapshot& snapshot) {
     sum += force;
   });
   DumpText text(out, snapshot, "ENTRIES", count,
-                "ParticleIdentifiers.A ParticleIdentifiers.B normal_force Width");
+                "ParticleIdentifiers.1 ParticleIdentifiers.2 normal_force Width");
   forEachBond([&](int body, int partner, double force) {
     const double radius = std::min(world.rigidBodies[body].shape.innerRadius(),
                                    world.rigidBodies[partner].shape.innerRadius());

@@ -114,6 +114,7 @@ struct JointState {
   double coordinate = 0;
   Vec3d offset{};  // from the base's anchor to the body's; it picks the image across periodic sides
   int stalledSteps = 0;  // in a row, in which a motor of unlimited force fell far behind
+  double lead = 0;       // how far position correction has moved a motor's coordinate
 
   [[nodiscard]] JointState scaled(double factor) const {
     JointState state = *this;

@@ -38,9 +38,9 @@ void convertJoint(Joint& joint, const UnitConversion& conversion) {
                  effort * joint.motor.most};
   joint.until *= time;
   const JointState was = joint.state;
-  joint.state = {force * was.force, force * length * was.torque, effort * was.drive,
-                 effort * was.stop, travel * was.coordinate,     length * was.offset,
-                 was.stalledSteps};
+  joint.state = {
+      force * was.force,       force * length * was.torque, effort * was.drive, effort * was.stop,
+      travel * was.coordinate, length * was.offset,         was.stalledSteps,   travel * was.lead};
 }
 
 // The factor for each of a gauge's terms.

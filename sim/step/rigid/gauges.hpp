@@ -1,28 +1,13 @@
 // Adds a successful step to the gauges. As in the ledger, rows of partial sums fix the order.
 #pragma once
 
+#include "sim/core/geometry/zone_share.hpp"
 #include "sim/step/rigid/energy_ledger.hpp"
 
 namespace lockstep {
 
 inline int gaugeRowsFor(int bodies, int gauges) {
   return std::min(entryRowsFor(bodies), (1 << 19) / std::max(gauges, 1));
-}
-
-// The share of a ball that lies in a zone. It is exact where one flat side cuts the ball, and so
-// takes most of the noise out of sums over grains.
-LOCKSTEP_HD double shareWithin(const Zone& zone, Vec3d center, double radius) {
-  const auto cap = [&](double depth) {
-    const double x = std::fmin(std::fmax(depth / radius, -1.0), 1.0);
-    return 0.5 + x * (0.75 - 0.25 * x * x);
-  };
-  const Vec3d depths = zone.depthsOf(center);
-  // A zone thinner than the ball cuts it on both sides.
-  const auto between = [&](double depth, double half) {
-    return depth < HUGE_VAL ? cap(depth) + cap(2 * half - depth) - 1 : 1;
-  };
-  return between(depths.x, zone.halfExtents.x) * between(depths.y, zone.halfExtents.y) *
-         between(depths.z, zone.halfExtents.z);
 }
 
 template <class Real>
@@ -137,9 +122,18 @@ class GaugeRow {
   [[nodiscard]] LOCKSTEP_HD double weightOf(int slot) const {
     const MidpointState<Real>& mover = system_.movers[slot];
     const PeriodicBox& box = system_.periodic;
+    const Shape<Real> shape = system_.state.shape[system_.grid.bodyOfSlot[slot]];
     double weight = 0;
     box.forEachImage(mover.position, HUGE_VAL, [&](Vec3d shift) {
-      weight += shareWithin(gauge_.zone, mover.position + shift, mover.innerRadius);
+      const Vec3d center = mover.position + shift;
+      if (shape.kind() == ShapeKind::sphere) {
+        weight += shareOfBall(gauge_.zone, center, mover.innerRadius);
+        return;
+      }
+      const RoundedBox<Real> around = system_.compounds.boxAround(shape);
+      const Vec3<Real> half =
+          around.halfExtents + Vec3<Real>{around.radius, around.radius, around.radius};
+      weight += shareOfBox(gauge_.zone, center, system_.orientations[slot], half);
     });
     return weight;
   }

@@ -133,21 +133,32 @@ struct ContactMotion {
     return velocity;
   }
 
+  // The speed at which it would close by the step's end, under gyroscopic torques alone.
+  [[nodiscard]] LOCKSTEP_HD Real closingFreely() const {
+    Vec3<Real> velocity = encounter.velocity;
+    contact.forEachSide([&](int side) {
+      const Vec3<Real> change = system.delassus.freeVelocity[contact.sides[side].body].angular;
+      velocity += contact.share(side, {{}, change});
+    });
+    return clampToPositive(-dot(contact.normal, velocity));
+  }
+
   // The lower bound on ξ_N. `timed` says whether system.impacts has been filled in.
   [[nodiscard]] LOCKSTEP_HD Real target(bool timed) const {
     const Real dt = system.timeStep();
     const Real e = restitution();
     const Real horizon = (dt + static_cast<Real>(system.forceSpan())) / 2;
-    const auto cameIn = [&] { return -dot(contact.normal, velocityBefore(timed)); };
     // The outward velocity that following a curve needs. It is capped near the incoming speed, so
     // that the body gains no more than smooth forces give in a step.
-    const Real turn = encounter.curving > 0 && follows()
-                          ? std::fmin(encounter.curving * horizon / 2,
-                                      clampToPositive(cameIn()) + Real(mostSwing) * fall())
-                          : 0;
+    const Real turn =
+        encounter.curving > 0 && follows()
+            ? std::fmin(encounter.curving * horizon / 2, closingFreely() + Real(mostSwing) * fall())
+            : 0;
     const Real room = clampToPositive(gap - touching());
     const Real unbounded = std::fmin(rate, Real(0)) - (room + 4 * encounter.size) / dt;
-    const auto bounce = [&] { return std::fmax(turn, e * cameIn()); };
+    const auto bounce = [&] {
+      return std::fmax(turn, -e * dot(contact.normal, velocityBefore(timed)));
+    };
 
     if (const Real time = timed ? timeOfImpact() : Real(INFINITY); time < Real(INFINITY)) {
       bool isFirst = true;

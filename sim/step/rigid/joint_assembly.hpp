@@ -36,17 +36,22 @@ class JointAssembly : JointStep<Real> {
   }
 
   LOCKSTEP_HD void assemble() const {
-    JointEquations& kept = system_.joints.atMidpoint[index_];
-    JointEquations now{{kept.sides[0], kept.sides[1]}};
+    JointEquations& stored = system_.joints.atMidpoint[index_];
+    JointEquations now{{stored.sides[0], stored.sides[1]}};
     linearize(now);
-    kept = now;
+    stored = now;
     checkSwing(now);
     const double duration = system_.warmStartSpan();
-    const JacobianRow<double> lastLoad = now.rowOf(duration * last_.force, duration * last_.torque);
+    // In a loop of joints, redundant ones can load each other to no effect, and a warm start would
+    // pile that up with each turn. So it fades by the share that the turn outdates anyway.
+    const double turn = system_.dt * std::fmax(length(now.sides[0].velocity.angular),
+                                               length(now.sides[1].velocity.angular));
+    const double kept = duration * (1 - std::fmin(turn, mostSwing));
+    const JacobianRow<double> lastLoad = now.rowOf(kept * last_.force, kept * last_.torque);
     const double toAxial = duration / now.axialScale;
     forEachPoint([&](int point, int limit) {
       const int k = system_.joints.contactOfPoint[point];
-      writeRows(now, point, limit, true);
+      writeRows(now, point, limit, holds_ ? motorBounds(now) : Base::unmotored());
       const int block = system_.blockOf(k);
       for (int half = 0; half <= system_.coupled; ++half) {
         Vec3d bias{};

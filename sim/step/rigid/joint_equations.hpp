@@ -2,7 +2,8 @@
 //
 // The solver makes ġ zero at the step's end, where the joint has turned further. To second order,
 // that is Wᵀ u_E + (dt/2) g̈ = 0 at the midpoint, with g̈ taken at constant velocities. So a pendulum
-// keeps its energy, and what little error is left goes to position correction.
+// keeps its energy, and what little error is left goes to position correction. See `biasOf` for
+// the terms of higher order.
 //
 // Any combination of equalities is as good as they are. They are made orthogonal under M⁻¹, so that
 // one iteration of any solver settles a joint on its own, however long its lever arms. The row of
@@ -96,6 +97,18 @@ struct JointEquations {
   }
 
  private:
+  // An equality does no work if its rate is reversed exactly. In smooth motion the rate before is
+  // (dt/2) g̈, within a share of about the square of the `swing` in a step. Most of that
+  // remainder is reversed too, or a fast rotor would run down. The rest damps it, and anything
+  // larger is an inelastic impact. `mostCurving` bounds g̈.
+  static LOCKSTEP_HD double biasOf(double rate, double curving, double mostCurving, double swing,
+                                   double dt) {
+    constexpr double reversed = 0.9;
+    const double smooth = swing * swing * dt * mostCurving / 4;
+    const double remainder = std::fmin(std::fmax(rate - dt / 2 * curving, -smooth), smooth);
+    return rate + dt / 2 * curving + reversed * remainder;
+  }
+
   LOCKSTEP_HD void addDistance(const JointDefinition& joint, double dt) {
     const Vec3d apart = sides[0].frame.anchor - sides[1].frame.anchor;
     const double distance = misfit.coordinate;
@@ -110,9 +123,11 @@ struct JointEquations {
     coordinateCurving = dot(around, around) / distance +
                         dot(along, cross(sides[0].velocity.angular, sweepOf(sides[0])) -
                                        cross(sides[1].velocity.angular, sweepOf(sides[1])));
-    equations[joint.isRod() ? 0 : axial] = {coordinateRow,
-                                            rateOf(coordinateRow) + dt / 2 * coordinateCurving,
-                                            joint.isRod() ? distance - joint.highest : 0};
+    const double swing = joint.isRod() ? dt * length(around) / distance : 0;
+    equations[joint.isRod() ? 0 : axial] = {
+        coordinateRow,
+        biasOf(rateOf(coordinateRow), coordinateCurving, std::abs(coordinateCurving), swing, dt),
+        joint.isRod() ? distance - joint.highest : 0};
   }
 
   // The equations are in the base's axes, which turn with it.
@@ -124,13 +139,17 @@ struct JointEquations {
     const Vec3d slip = drift - cross(baseSpin, sides[0].frame.anchor - sides[1].position);
     const Vec3d curving[2]{cross(spin, sweep) - cross(baseSpin, drift + slip),
                            cross(spin, baseSpin)};
+    const double swing = dt * std::fmax(length(spin), length(baseSpin));
     const auto put = [&](int place, bool angular, int which) {
       const Vec3d axis = sides[1].frame.axis(which);
       const JacobianRow<double> row = angular ? rowOf({}, axis) : rowOf(axis, {});
       const double own = dot(axis, curving[angular ? 1 : 0]);
-      equations[place] = {row, rateOf(row) + dt / 2 * own,
-                          dot(unitVector<double>(which), angular ? misfit.twist : misfit.offset)};
-      if (place != axial || joint.kind == JointKind::fixed) return;
+      const bool isCoordinate = place == axial && joint.kind != JointKind::fixed;
+      equations[place] = {
+          row,
+          biasOf(rateOf(row), own, length(curving[angular ? 1 : 0]), isCoordinate ? 0 : swing, dt),
+          dot(unitVector<double>(which), angular ? misfit.twist : misfit.offset)};
+      if (!isCoordinate) return;
       coordinateRow = row;
       coordinateCurving = own;
     };

@@ -35,6 +35,9 @@ class JointOutcome : JointStep<Real> {
     state.offset = end.sides[0].frame.anchor - end.sides[1].frame.anchor;
     state.stalledSteps = stalls(now, state.coordinate) ? last_.stalledSteps + 1 : 0;
     if (state.stalledSteps > mostStalledSteps) system_.status().raise(Fault::motorBlocked, index_);
+    const bool overlaps = system_.notes->deepestToRemove.value() > 0;
+    const bool driven = state.stop == 0 && !overlaps && keepsSpeed(now);
+    state.lead = driven ? leadAfterCorrection() : 0;
     system_.ofThisStep(system_.joints.states)[index_] = state;
 
     const double sag = sagOf(end);
@@ -57,10 +60,11 @@ class JointOutcome : JointStep<Real> {
       // A taut rope counts among the contacts.
       if (joint_.wall < 0 || !holds_ || (state.stop == 0 && room > closedGap * size()))
         takeTicket(system_.tickets->apart);
-      writeRows(end, point, limit, false);
+      writeRows(end, point, limit, driven ? Bounds<double>::none() : Base::unmotored());
       for (int half = 0; half < 2 * system_.coupled; ++half) {
         const JointEquation* const rows = end.equations + 3 * half;
         Vec3d errors{rows[0].error, rows[1].error, rows[2].error};
+        if (half == 1) errors.x += end.axialScale * state.lead;
         if (limit != 0) errors = {half == 0 ? -wanted : 0, 0, 0};
         const double diagonal = limit != 0 && joint_.isTether()
                                     ? end.coupling(end.coordinateRow, end.coordinateRow)
@@ -75,6 +79,25 @@ class JointOutcome : JointStep<Real> {
   }
 
  private:
+  // Position correction moves a motor that keeps its speed only to remove an overlap. Otherwise its
+  // phase would drift.
+  [[nodiscard]] LOCKSTEP_HD bool keepsSpeed(const JointEquations& now) const {
+    if (!holds_ || joint_.motor.least == joint_.motor.most || motorSpeed(now) != joint_.motor.speed)
+      return false;
+    const int k = system_.joints.contactOfPoint[system_.joints.firstPoint[index_]];
+    const Real drive = system_.problem.percussion[system_.blockOf(k) + 1].x;
+    const Bounds<Real> bounds = Base::motorBounds(now).template as<Real>();
+    return bounds.lower < drive && drive < bounds.upper;
+  }
+
+  // A correction stops short, and so still moves it a little. The next one takes that back. A
+  // larger move is an edit.
+  [[nodiscard]] LOCKSTEP_HD double leadAfterCorrection() const {
+    const double lead = last_.lead + (misfitOf(poseAt(0)).coordinate - last_.coordinate);
+    return std::abs(lead) < mostJointDrift * (joint_.kind == JointKind::hinge ? 1 : size()) ? lead
+                                                                                            : 0;
+  }
+
   // A motor of unlimited force that something blocks leaves the step with no solution.
   [[nodiscard]] LOCKSTEP_HD bool stalls(const JointEquations& now, double coordinate) const {
     if (!holds_ || joint_.motor.most < HUGE_VAL || system_.status().contact.solver.converged)

@@ -135,9 +135,11 @@ class JointStep {
     return joint_.isRod() ? 0 : std::abs(now.coordinateCurving) * system_.dt * system_.dt / 4;
   }
 
-  // The Jacobians of a point, for the solve or else for position correction.
+  static LOCKSTEP_HD Bounds<double> unmotored() { return {0, 0, HUGE_VAL}; }
+
+  // The Jacobians of a point, for the solve or for position correction.
   LOCKSTEP_HD_LARGE void writeRows(const JointEquations& now, int point, int limit,
-                                   bool forSolve) const {
+                                   Bounds<double> motor) const {
     const bool swapped = isSwapped(now);
     const Ends ends = solverEnds(now);
     const Vec3d toLimit = (swapped ? limit : -limit) * now.coordinateRow.linear;
@@ -161,9 +163,7 @@ class JointStep {
       blocks[1] = {{}, {0, 0, 0}};
       return;
     }
-    const Bounds<double> axial = joint_.kind == JointKind::fixed ? Bounds<double>::none()
-                                 : forSolve && holds_            ? motorBounds(now)
-                                                                 : Bounds<double>{0, 0, HUGE_VAL};
+    const Bounds<double> axial = joint_.kind == JointKind::fixed ? Bounds<double>::none() : motor;
     blocks[0] = {{rowOf(0, 1), rowOf(1, 1), rowOf(2, 1)}, Bounds<Real>::none()};
     blocks[1] = {{rowOf(3, 1), rowOf(4, 1), rowOf(5, 1)}, axial.as<Real>()};
   }

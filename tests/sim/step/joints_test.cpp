@@ -143,6 +143,37 @@ axis = [0, 0, 1]
   }
 }
 
+TEST_P(Joints, AnEccentricRotorKeepsItsSpeedAtTheLargestSwing) {
+  const std::string rotor =
+      "[[box]]\nposition = [0.025, 0, 0]\nhalf_extents = [0.02, 0.005, 0.005]\nmass = 0.2\n"
+      "velocity = [0, 2.4, 0]\nangular_velocity = [0, 0, 96]\n"
+      "[[joint]]\nbodies = [0]\nanchor = [0, 0, 0]\n";
+  for (const char* kind : {"kind = 'hinge'\naxis = [0, 0, 1]", "kind = 'distance'"}) {
+    Engine engine = open(rotor + kind);
+    const double before = kineticEnergy(goOnFor(0.1, engine));
+    EXPECT_NEAR(kineticEnergy(goOnFor(2, engine)) / before, 1, 0.002) << kind;
+  }
+}
+
+// Its links lie side by side, and three of its constraints are redundant.
+TEST_P(Joints, ASliderCrankKeepsItsPhaseAndBuildsUpNoLoad) {
+  Engine engine = open(R"(box = [
+  { position = [0.025, 0, 0], half_extents = [0.025, 0.005, 0.005], mass = 0.2 },
+  { position = [0.15, 0.02, 0], half_extents = [0.1, 0.005, 0.005], mass = 0.3 },
+  { position = [0.25, 0.04, 0], half_extents = [0.02, 0.01, 0.02], mass = 1 }]
+joint = [
+  { kind = "hinge", bodies = [0], anchor = [0, 0, 0], axis = [0, 1, 0], motor = { angular_velocity = 96 } },
+  { kind = "hinge", bodies = [0, 1], anchor = [0.05, 0, 0], axis = [0, 1, 0] },
+  { kind = "hinge", bodies = [1, 2], anchor = [0.25, 0, 0], axis = [0, 1, 0] },
+  { kind = "slider", bodies = [2], axis = [1, 0, 0] }]
+)");
+  const double first = goOnFor(0.1, engine).joints[0].state.coordinate;
+  const JointState end = goOnFor(1, engine).joints[0].state;
+  EXPECT_NEAR(end.coordinate - first, 96, 0.002);
+  // The piston's inertia is up to 600 N, and acts 4 cm to the side.
+  EXPECT_LT(std::hypot(end.torque.x, end.torque.z), 600 * 0.04);
+}
+
 TEST_P(Joints, ABlockedMotorIsRefusedUnlessItsForceHasALimit) {
   const std::string press = onEarth + std::string(floorPlane) + R"([[box]]
 position = [0, 0, 0.12]
