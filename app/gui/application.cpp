@@ -58,7 +58,7 @@ std::vector<std::string> notesBesideProblem(const Layer& user, bool wantsJson) {
   };
   if (wantsJson) note("json");
   for (const char* name : {"solver", "precision", "tol", "iterations", "out", "contacts",
-                           "wall-loads", "measures", "fclib", "diagnostics"}) {
+                           "wall-loads", "measures", "fclib", "diagnostics", "elements"}) {
     if (user.has(name)) note(name);
   }
   return notes;

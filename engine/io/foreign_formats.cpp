@@ -22,9 +22,7 @@ struct Signature {
   std::string_view remedy = "save its bodies as CSV";
 };
 
-constexpr std::string_view mpcOrbits = "a list of orbits from the Minor Planet Center";
 constexpr std::string_view unpack = "unpack it first";
-constexpr std::string_view throughSnapprint = "snapprint FILE m,x,y,z,vx,vy,vz gives a table";
 
 // The first match wins, so formats based on zip or XML come before plain zip and XML.
 constexpr auto signatures = std::to_array<Signature>({
@@ -60,17 +58,10 @@ constexpr auto signatures = std::to_array<Signature>({
     {"\x89PNG", 0, "a PNG picture"},
     {"\xff\xd8\xff", 0, "a JPEG picture"},
     {"\xff\xfe\0\0"sv, 0, "text in UTF-32", "save it as UTF-8"},
-    {"\x09\x92", 0, "a NEMO snapshot", throughSnapprint},
-    {"\x92\x09", 0, "a NEMO snapshot", throughSnapprint},
-    {"\x0b\x92", 0, "a NEMO snapshot", throughSnapprint},
-    {"\x92\x0b", 0, "a NEMO snapshot", throughSnapprint},
     {"REBOUND Binary File", 0, "a REBOUND archive"},
     {"(Particle", 0, "a Starlab snapshot"},
     {"Properties=species:", anywhere, "an extended XYZ file"},
-    {"\n$$SOE", anywhere, "an ephemeris of JPL Horizons"},
     {"\nByte-by-byte Description of file", anywhere, "a table in the layout of CDS or the AAS"},
-    {"MINOR PLANET CENTER ORBIT DATABASE", anywhere, mpcOrbits},
-    {" MPO", 106, mpcOrbits},
     {"<HEADER>", 0, "a table in HEASARC's TDAT format"},
     {"[[ ", 0, "a printed array", "numpy.savetxt writes a table"},
     {"\\begin{tabular}", anywhere, "a LaTeX table"},

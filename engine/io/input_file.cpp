@@ -10,6 +10,9 @@
 #include "engine/io/gadget/gadget.hpp"
 #include "engine/io/hdf5/hdf5.hpp"
 #include "engine/io/mesh/mesh_file.hpp"
+#include "engine/io/nemo/nemo.hpp"
+#include "engine/io/orbits/element_table.hpp"
+#include "engine/io/orbits/ephemeris.hpp"
 #include "engine/io/packing/sphere_table.hpp"
 #include "engine/io/table/outline.hpp"
 #include "engine/io/tipsy/tipsy.hpp"
@@ -28,11 +31,13 @@ void requireText(std::string_view bytes) {
     throw InputError(fmt::format("line {}: it has a zero byte, which no text holds", lines + 1));
   throw InputError(
       "it is neither a Tipsy file nor a table in UTF-8 or UTF-16 text, nor in one of Gadget's "
-      "formats, which are those that Lockstep reads");
+      "formats or NEMO's, which are those that Lockstep reads");
 }
 
 void checkStartOfBodies(std::string_view start) {
-  if (startsAsHdf5(start) || looksLikeGadgetBinary(start) || looksLikeTipsy(start)) return;
+  if (startsAsHdf5(start) || looksLikeGadgetBinary(start) || looksLikeTipsy(start) ||
+      startsAsNemo(start) || startsAsHorizons(start) || startsAsMpcOrbits(start))
+    return;
   refuseForeignFormat(start);
   if (isUtf16(start)) return;
   requireText(start);
@@ -54,6 +59,7 @@ InputFile readBodyFile(const std::filesystem::path& path, const ReadHints& hints
   const InputBytes content(path, checkStartOfBodies);
   std::string_view bytes = content.view();
   if (startsAsHdf5(bytes)) return readGadgetHdf5(path, hints);
+  if (startsAsNemo(bytes)) return readNemo(bytes);
   // Test for Gadget first, because a Gadget file with three bodies of type 2 also looks like Tipsy.
   if (looksLikeGadgetBinary(bytes)) return readGadgetBinary(path, hints);
   // Strip .gz, because the companion files are named after the uncompressed file.
@@ -62,6 +68,10 @@ InputFile readBodyFile(const std::filesystem::path& path, const ReadHints& hints
   std::string converted;
   if (isUtf16(bytes)) bytes = converted = utf8FromUtf16(bytes);
   requireText(bytes);
+  const std::string_view start = bytes.substr(0, InputBytes::startBytes);
+  if (startsAsHorizons(start)) return readHorizons(bytes, hints);
+  if (startsAsMpcOrbits(start)) return readMpcOrbits(bytes);
+  if (startsAsElementTable(start, hints.columns)) return readElementTable(bytes, hints);
   try {
     return parseTable(bytes, hints);
   } catch (const InputError& error) {
@@ -112,7 +122,7 @@ InputFile readInputFile(const std::filesystem::path& path, const ReadHints& hint
     InputFile file = readBodyFile(locateInputFile(path), hints);
     // The user has said what the numbers mean.
     if (hints.units && !file.unmodelled.needsUnitsToSave) file.unmodelled.unknownUnits.clear();
-    if (!hints.columns.empty() && file.format != "table")
+    if (!hints.columns.empty() && file.format != "table" && file.format != "elements")
       throw InputError("columns names those of a table, which this is not");
     locateIn(path.string(), file.options);
     for (std::string& warning : file.warnings) warning = located(warning);

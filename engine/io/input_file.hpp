@@ -27,6 +27,25 @@ struct RunProgress {
   std::uint64_t nextId = 0;
 };
 
+// A body of the solar system, or a barycentre. See engine/io/orbits/ephemeris.hpp.
+struct CatalogEntry {
+  static constexpr std::int64_t noCode = INT64_MIN;
+
+  std::int64_t code = noCode;
+  std::string name{};
+
+  // Files spell a name in different ways, so it counts only where there is no code.
+  bool operator<(const CatalogEntry& other) const {
+    return code != other.code ? code < other.code : code == noCode && name < other.name;
+  }
+};
+
+// What it takes to join a file of such bodies with others. Any other file has no codes.
+struct Ephemeris {
+  CatalogEntry center{};
+  std::vector<std::int64_t> codes{};  // for each body
+};
+
 struct InputFile {
   std::string format;
   World world;
@@ -36,6 +55,7 @@ struct InputFile {
   std::vector<std::string> warnings;
   std::optional<RunProgress> progress;  // set only for a checkpoint
   Unmodelled unmodelled;
+  Ephemeris ephemeris;
 
   [[nodiscard]] bool isOfSimulationCode() const {
     return format == "tipsy" || format.starts_with("gadget");
@@ -46,6 +66,9 @@ struct InputFile {
 struct ReadHints {
   std::optional<UnitSystem> units;  // for numbers whose units the file does not state
   std::string columns;              // the value of --columns, for a table
+  // The user's G, with which a table of elements in no physical units becomes velocities.
+  std::optional<double> gravitationalConstant{};
+  std::optional<double> epoch{};  // the Julian date to read, if an ephemeris has it
 };
 
 // Reads any input except a scene file, and detects the format from the content. Throws an

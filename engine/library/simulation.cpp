@@ -6,6 +6,7 @@
 #include <deque>
 
 #include "engine/engine.hpp"
+#include "engine/io/orbits/write_elements.hpp"
 #include "engine/library/access.hpp"
 #include "engine/load/definitions.hpp"
 #include "sim/core/cancellation.hpp"
@@ -363,6 +364,11 @@ std::vector<JointReading> Simulation::joints() {
                         publicVector(state.torque), state.coordinate, state.drive});
   }
   return readings;
+}
+
+std::vector<OrbitalElements> Simulation::elements() {
+  Engine& engine = parts_->engine();
+  return elementsOf(engine.currentWorld(), engine.options().settings.gravitationalConstant);
 }
 
 std::vector<std::string> Simulation::takeNotes() { return parts_->engine().takeNotes(); }

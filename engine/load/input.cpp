@@ -118,6 +118,7 @@ class FromSceneFile final : public Generated {
     for (auto& [body, name] : points.names) world.names[world.count() + body] = std::move(name);
     for (const Body& body : points.bodies) world.add(body);
     world.rigidBodies.resize(world.bodies.size());
+    world.time = points.time;
     return world;
   }
 
@@ -177,6 +178,8 @@ ReadHints hintsFrom(const Layer& user) {
   ReadHints hints{user.get<UnitSystem>("units"), user.get<std::string>("columns").value_or("")};
   if (const auto told = user.get<UnitSystem>("input-units"); told && told->physical())
     hints.units = told;
+  if (const auto constant = user.get<Measure>("G"); constant && !constant->unit)
+    hints.gravitationalConstant = constant->number;
   // Nothing has to be guessed.
   if (!hints.units && user.has("G")) hints.units = UnitSystem{};
   return hints;

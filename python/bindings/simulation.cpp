@@ -114,17 +114,29 @@ nb::tuple readMeasures(SimulationHandle& handle) {
                         toNumpy(std::move(measures.times)), series);
 }
 
+template <class Row, class Field>
+std::vector<Field> columnOf(const std::vector<Row>& rows, Field Row::*field) {
+  std::vector<Field> values(rows.size());
+  std::ranges::transform(rows, values.begin(), field);
+  return values;
+}
+
 nb::tuple readJoints(SimulationHandle& handle) {
   const std::vector<JointReading> joints = readValue<&Simulation::joints>(handle);
-  const auto column = [&]<class Field>(Field JointReading::*field) {
-    std::vector<Field> values(joints.size());
-    std::ranges::transform(joints, values.begin(), field);
-    return values;
-  };
-  return nb::make_tuple(
-      column(&JointReading::name), toNumpy<BodyId>(column(&JointReading::body)),
-      toNumpy(column(&JointReading::force)), toNumpy(column(&JointReading::torque)),
-      toNumpy(column(&JointReading::coordinate)), toNumpy(column(&JointReading::drive)));
+  const auto numbers = [&](auto field) { return toNumpy(columnOf(joints, field)); };
+  return nb::make_tuple(columnOf(joints, &JointReading::name),
+                        toNumpy<BodyId>(columnOf(joints, &JointReading::body)),
+                        numbers(&JointReading::force), numbers(&JointReading::torque),
+                        numbers(&JointReading::coordinate), numbers(&JointReading::drive));
+}
+
+nb::tuple readElements(SimulationHandle& handle) {
+  using Row = OrbitalElements;
+  const std::vector<Row> rows = readValue<&Simulation::elements>(handle);
+  const auto numbers = [&](auto field) { return toNumpy(columnOf(rows, field)); };
+  return nb::make_tuple(toNumpy<BodyId>(columnOf(rows, &Row::body)), numbers(&Row::semiMajorAxis),
+                        numbers(&Row::eccentricity), numbers(&Row::inclination),
+                        numbers(&Row::node), numbers(&Row::periapsis), numbers(&Row::meanAnomaly));
 }
 
 nb::dict readCounters(SimulationHandle& handle) {
@@ -217,6 +229,7 @@ void bindSimulation(nb::module_& module) {
            })
       .def("measures", readMeasures)
       .def("joints", readJoints)
+      .def("elements", readElements)
       .def("counters", readCounters)
       .def("picture",
            [](Handle& handle, const SettingTexts& settings) {

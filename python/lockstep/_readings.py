@@ -1,4 +1,4 @@
-"""What a scene's measures and joints read. See docs/experiments.md."""
+"""What a scene's measures and joints read, and its bodies' orbits. See docs/python.md."""
 
 from dataclasses import dataclass
 
@@ -25,3 +25,16 @@ class Joints:
     torques: Floats  # about the anchor
     coordinates: Floats  # a hinge's angle in radians, a slider's travel, or a distance
     drives: Floats  # the motor's torque or force along that coordinate
+
+
+@dataclass(frozen=True, eq=False)
+class Elements:
+    """Osculating orbits, with a row for each body but the heaviest. Angles are in degrees."""
+
+    ids: Ids
+    a: Floats  # negative for a hyperbola
+    e: Floats
+    i: Floats
+    node: Floats  # the longitude of the ascending node
+    periapsis: Floats  # the argument, from that node
+    mean_anomaly: Floats

@@ -17,7 +17,7 @@ from ._hooks import Bodies, Hook, force_hook, require_callable
 from ._new_bodies import AddsBodies, Particles, Solids
 from ._options import encoded, given, settings_of, text_of, whole_number
 from ._picture import Picture
-from ._readings import Joints, Measures
+from ._readings import Elements, Joints, Measures
 from ._scene import Scene
 from ._signals import ending_deferred
 
@@ -312,6 +312,10 @@ class Simulation(AddsBodies[Ids]):
     def joints(self) -> Joints:
         """The loads and the coordinates of the joints and ropes, after the last step."""
         return Joints(*self._core.joints())
+
+    def elements(self) -> Elements:
+        """The osculating orbits of all the other bodies, about the heaviest one."""
+        return Elements(*self._core.elements())
 
     def counters(self) -> dict[str, Any]:
         """The GPU's counters for the running force kernel, and in `limit` what holds it back."""

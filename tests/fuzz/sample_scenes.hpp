@@ -128,6 +128,12 @@ velocity = [0, 1, 0]
 tilt = [0, 10, 0]
 softening = 0.1
 [[body]]
+mass = 0.001
+orbit = { around = 0, a = 9, e = 0.3, i = 5, node = 10, periapsis = 20, mean_anomaly = 30 }
+[[body]]
+mass = 0
+orbit = { pericentre = 2, e = 1, distance = 90 }
+[[body]]
 name = "Intruder"
 mass = 0.01
 position = [0, 0, 20]

@@ -20,6 +20,8 @@ struct Target {
 Target tableTarget();
 Target tipsyTarget();
 Target gadgetTarget();
+Target orbitsTarget();
+Target nemoTarget();
 Target sceneTarget();
 Target optionsTarget();
 Target resultsTarget();
@@ -39,6 +41,8 @@ inline constexpr auto targets = std::to_array<TargetRow>({
     {"table", tableTarget},
     {"tipsy", tipsyTarget},
     {"gadget", gadgetTarget},
+    {"orbits", orbitsTarget},
+    {"nemo", nemoTarget},
     {"scene", sceneTarget},
     {"options", optionsTarget},
     {"results", resultsTarget},

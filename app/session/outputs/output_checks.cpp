@@ -148,6 +148,15 @@ void requireRoomForSeries(const RunSpec& scene) {
   conflictingMembers(options.out, scene, mayOverwrite(scene));
 }
 
+void requireNoEarlierRows(std::string_view option, const fs::path& file, const RunSpec& scene) {
+  std::error_code ignored;
+  if (scene.provenance.mark.step == 0 || !fs::exists(file, ignored) || mayOverwrite(scene)) return;
+  throw InputError(
+      fmt::format("a run that goes on has only its own rows, and would replace those in {}; give "
+                  "--{} another name, or --overwrite",
+                  file.string(), option));
+}
+
 }  // namespace
 
 bool mayOverwrite(const RunSpec& scene) {
@@ -156,20 +165,18 @@ bool mayOverwrite(const RunSpec& scene) {
 
 void requireWritableOutputs(const RunSpec& scene) {
   const Options& options = scene.options;
-  if (options.every > 0 && options.out.empty())
+  if (options.every > 0 && options.out.empty() && options.elements.empty())
     throw InputError("--every needs --out, which names the series: --out run.hdf5 --every 100");
   if (!scene.world.isOfSolids() &&
       !(options.contacts.empty() && options.wallLoads.empty() && options.fclib.empty()))
     throw InputError(scene.input + " has no solid bodies, and so no contacts to write");
   if (!options.measures.empty() && scene.world.gauges.empty())
     throw InputError(scene.input + " has no [[measure]] table, and so no measures to write");
-  if (std::error_code ignored; scene.provenance.mark.step > 0 &&
-                               fs::exists(options.measures, ignored) && !mayOverwrite(scene)) {
-    throw InputError(
-        fmt::format("a run that goes on has only its own rows, and would replace those in {}; give "
-                    "--measures another name, or --overwrite",
-                    fs::path(options.measures).string()));
-  }
+  if (!options.elements.empty() &&
+      (options.settings.gravitationalConstant == 0 || totalMass(scene.world) == 0))
+    throw InputError(scene.input + " has no mutual gravity, and so no orbital elements to write");
+  requireNoEarlierRows("measures", options.measures, scene);
+  requireNoEarlierRows("elements", options.elements, scene);
   if (!options.fclib.empty()) requireFitForFclib(scene.world);
 
   if (isForGadget4(options.out)) requireFitForGadget4(options.out, scene.world, options.settings);
@@ -180,7 +187,7 @@ void requireWritableOutputs(const RunSpec& scene) {
     requireNoneNumberedAfter(options.video, outputs);
   }
   requireApart(outputs, scene, mayOverwrite(scene));
-  if (options.every == 0) return;
+  if (options.every == 0 || options.out.empty()) return;
   requireNoneNumberedAfter(options.out, outputs);
   requireRoomForSeries(scene);
 }

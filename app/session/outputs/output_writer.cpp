@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/io/orbits/write_elements.hpp"
 #include "engine/io/series.hpp"
 #include "sim/core/errors.hpp"
 
@@ -23,13 +24,22 @@ void OutputWriter::follow(Readout& simulation) {
   };
   // Attach the rows first, so that each snapshot can record the row of its own step.
   if (!launch_.diagnostics.empty()) unlessMixed("--diagnostics", &OutputWriter::followRows);
-  seriesIsAnothers_ = launch_.every > 0 && !unlessMixed("--every", &OutputWriter::followSeries);
+  if (launch_.every > 0 && !launch_.elements.empty()) followElements(simulation);
+  seriesIsAnothers_ = launch_.every > 0 && !launch_.out.empty() &&
+                      !unlessMixed("--every", &OutputWriter::followSeries);
 }
 
 void OutputWriter::followRows(Readout& simulation, bool overwrite) {
   const auto file = std::make_shared<DiagnosticsFile>(launch_.diagnostics, simulation, overwrite);
   simulation.every(launch_.diagnosticsEvery, Ends::always,
                    [file](Readout& at) { file->addRow(at); });
+}
+
+void OutputWriter::followElements(Readout& simulation) const {
+  const auto file = std::make_shared<ElementsFile>(launch_.elements);
+  simulation.every(launch_.every, Ends::always, [file](Readout& at) {
+    file->addRows(at.currentWorld(), at.options().settings.gravitationalConstant);
+  });
 }
 
 void OutputWriter::followSeries(Readout& simulation, bool overwrite) {

@@ -1,4 +1,5 @@
-// What a run writes as it goes: the series of --every, the rows of --diagnostics, and checkpoints.
+// What a run writes as it goes: the series of --every, the rows of --diagnostics and --elements,
+// and checkpoints.
 #pragma once
 
 #include "app/session/outputs/diagnostics_file.hpp"
@@ -39,6 +40,7 @@ class OutputWriter {
 
  private:
   void followRows(Readout& simulation, bool overwrite);
+  void followElements(Readout& simulation) const;
   void followSeries(Readout& simulation, bool overwrite);
   void addMember(Readout& simulation);
 

@@ -4,6 +4,7 @@
 
 #include "app/session/console.hpp"
 #include "engine/io/fclib/fclib.hpp"
+#include "engine/io/orbits/write_elements.hpp"
 #include "engine/io/table/write_contacts.hpp"
 #include "sim/constraints/contact_problem.hpp"
 #include "sim/core/errors.hpp"
@@ -64,6 +65,12 @@ void Ending::writeFilesOfRun(Readout& simulation, OutputWriter& outputWriter) {
     if (world == nullptr) world = &simulation.currentWorld();
     write(path, *world);
   };
+  attempt([&] {
+    if (options.every > 0) return;
+    writeTable(options.elements, [&](const std::filesystem::path& path, const World& now) {
+      ElementsFile(path).addRows(now, simulation.options().settings.gravitationalConstant);
+    });
+  });
   attempt([&] { writeTable(options.contacts, writeContactsCsv); });
   attempt([&] { writeTable(options.wallLoads, writeWallLoadsCsv); });
   attempt([&] {

@@ -72,6 +72,17 @@ struct JointReading {
   double drive;       // the motor's torque or force along that coordinate
 };
 
+// A body's osculating orbit. Angles are in degrees, from the xy plane and the x axis.
+struct OrbitalElements {
+  BodyId body;
+  double semiMajorAxis;  // negative for a hyperbola
+  double eccentricity;
+  double inclination;
+  double node;       // the longitude of the ascending node
+  double periapsis;  // the argument, from that node
+  double meanAnomaly;
+};
+
 struct SavedRun;
 
 // A simulation at one moment, with its options and forces. It never changes, and copies share it.
@@ -158,6 +169,8 @@ class LOCKSTEP_API Simulation {
   [[nodiscard]] Measures measures();
   // In the scene's order. A joint is gone once one of its bodies has been removed.
   [[nodiscard]] std::vector<JointReading> joints();
+  // Of all the others, about the heaviest body. Throws InputError without mutual gravity.
+  [[nodiscard]] std::vector<OrbitalElements> elements();
   // What a user should hear of, such as the options that were chosen, since the last call.
   std::vector<std::string> takeNotes();
 

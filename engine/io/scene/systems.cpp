@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <numbers>
 
+#include "engine/io/orbits/ephemeris.hpp"
+#include "engine/io/scene/orbits.hpp"
+#include "engine/io/scene/tables.hpp"
 #include "engine/io/scene/units.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/units/world_units.hpp"
@@ -59,13 +62,13 @@ Section systemSection(const TomlValue& table) {
   return {table,
           "[[system]]",
           {"scene", "file", "units", "columns", "bodies", "seed", "offset", "velocity", "tilt",
-           "mass_scale", "size_scale", "softening"}};
+           "mass_scale", "size_scale", "softening", "name", "orbit"}};
 }
 
 // `fallback` gives the units if neither the file nor its table states them, and they cannot be
 // guessed.
 InputFile loadFile(const Section& section, const std::filesystem::path& folder,
-                   std::optional<UnitSystem> fallback = {}) {
+                   std::optional<UnitSystem> fallback, std::optional<double> epoch = {}) {
   for (const char* key : {"bodies", "seed"})
     section.require(!section.has(key), key, "go with a scene, not with a file");
   const std::filesystem::path path = folder / section.text("file");
@@ -74,7 +77,9 @@ InputFile loadFile(const Section& section, const std::filesystem::path& folder,
   if (section.has("units"))
     told.add({"units", section.text("units"), section.get("units").origin()});
   const ReadHints hints{told.empty() ? fallback : told.get<UnitSystem>("units"),
-                        section.has("columns") ? section.text("columns") : ""};
+                        section.has("columns") ? section.text("columns") : "",
+                        {},
+                        epoch};
   InputFile file;
   try {
     file = readInputFile(path, hints);
@@ -97,11 +102,15 @@ class SystemReader {
   SystemReader(const TomlValue& root, const std::filesystem::path& folder, const ReadHints& hints,
                SceneFile& scene)
       : folder_(folder), scene_(scene) {
+    EphemerisJoiner ephemerides;
     if (const TomlValue* tables = root.find("system")) {
       for (const TomlValue& table : tables->items) {
         const Section section = systemSection(table);
-        if (section.oneOf({"scene", "file"}) == "file")
-          adoptOptions((files_[&table] = loadFile(section, folder)).options, scene.options);
+        if (section.oneOf({"scene", "file"}) != "file") continue;
+        InputFile& file = files_[&table] = loadFile(section, folder, {}, ephemerides.epoch());
+        adoptOptions(file.options, scene.options);
+        if (!file.ephemeris.codes.empty())
+          madeFrom(section, "file", [&] { ephemerides.join(file); });
       }
     }
     units_ = scale_ = unitsOfScene(scene.options, hints);
@@ -113,13 +122,14 @@ class SystemReader {
 
   [[nodiscard]] const UnitSystem& units() const { return units_; }
 
-  SystemRecipe read(const TomlValue& table) {
+  SystemRecipe read(const TomlValue& table, const EarlierSystems& earlier) {
     const Section section = systemSection(table);
     SystemRecipe system{.placement = {.offset = section.vector("offset", Vec3d{}),
                                       .velocity = section.vector("velocity", Vec3d{}),
                                       .tilt = readTilt(section),
                                       .massScale = section.positive("mass_scale", 1),
                                       .sizeScale = section.positive("size_scale", 1)},
+                        .orbit = readOrbit(section, "offset", earlier),
                         .softening = readOwnSoftening(section),
                         .origin = table.origin()};
     const std::string_view source = section.oneOf({"scene", "file"});
@@ -159,6 +169,7 @@ class SystemReader {
     for (const auto& notes : {file.warnings, convertUnits(file.unmodelled, scaling)})
       scene_.warnings.insert(scene_.warnings.end(), notes.begin(), notes.end());
     append(scene_.unmodelled, file.unmodelled);
+    if (!file.ephemeris.center.name.empty()) system.epoch = file.world.time;
     system.fromSimulationCode = file.isOfSimulationCode();
     system.given.bodies = std::move(file.world.bodies);
     system.given.names = std::move(file.world.names);
@@ -172,13 +183,16 @@ class SystemReader {
   std::optional<UnitSystem> fallback_;
 };
 
-SystemRecipe readPointMass(const TomlValue& table) {
-  const Section section(table, "[[body]]", {"mass", "position", "velocity", "softening", "name"});
+SystemRecipe readPointMass(const TomlValue& table, const EarlierSystems& earlier) {
+  const Section section(table, "[[body]]",
+                        {"mass", "position", "velocity", "softening", "name", "orbit"});
   const double mass = section.number("mass");
   section.require(mass >= 0, "mass", "not be negative");
-  SystemRecipe system{.softening = readOwnSoftening(section), .origin = table.origin()};
+  SystemRecipe system{.orbit = readOrbit(section, "position", earlier),
+                      .softening = readOwnSoftening(section),
+                      .origin = table.origin()};
   system.given.add({.mass = mass,
-                    .position = section.vector("position"),
+                    .position = system.orbit ? Vec3d{} : section.vector("position"),
                     .velocity = section.vector("velocity", Vec3d{}),
                     .component = mass > 0 ? Component::sun : Component::planet,
                     .type = otherType});
@@ -203,8 +217,11 @@ void readSystems(TomlValue& root, const Section& scene, const std::filesystem::p
   for (const TomlValue* table : scene.tables("body")) tables.emplace_back(table, false);
   std::ranges::sort(tables, [](auto a, auto b) { return a.first->comesBefore(*b.first); });
   std::int64_t bodies = 0;
+  EarlierSystems earlier;
   for (const auto& [table, isSystem] : tables) {
-    file.systems.push_back(isSystem ? reader.read(*table) : readPointMass(*table));
+    file.systems.push_back(isSystem ? reader.read(*table, earlier)
+                                    : readPointMass(*table, earlier));
+    earlier.add(*table);
     bodies += file.systems.back().bodyCount();
     requireAtMostMaxBodies(*table, bodies);
   }

@@ -13,19 +13,6 @@ constexpr auto npos = std::string_view::npos;
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 constexpr std::string_view noBreakSpace = "\xC2\xA0";
 
-std::string_view trimmed(std::string_view text) {
-  const auto isVisibleAscii = [](char letter) { return letter > ' ' && letter < '\x7F'; };
-  if (text.empty() || (isVisibleAscii(text.front()) && isVisibleAscii(text.back()))) return text;
-  for (std::size_t before = npos; before != text.size();) {
-    before = text.size();
-    for (const std::string_view blank : {{" "}, {"\t"}, noBreakSpace}) {
-      if (text.starts_with(blank)) text.remove_prefix(blank.size());
-      if (text.ends_with(blank)) text.remove_suffix(blank.size());
-    }
-  }
-  return text;
-}
-
 // The first index from `start` that is outside quotes and where stops(index) holds, or the end. A
 // quote counts only at the start of a field and if it is closed, so a stray one has no effect.
 template <class Stops>
@@ -96,6 +83,19 @@ int countLineEnds(std::string_view text) {
 }
 
 }  // namespace
+
+std::string_view trimmed(std::string_view text) {
+  const auto isVisibleAscii = [](char letter) { return letter > ' ' && letter < '\x7F'; };
+  if (text.empty() || (isVisibleAscii(text.front()) && isVisibleAscii(text.back()))) return text;
+  for (std::size_t before = npos; before != text.size();) {
+    before = text.size();
+    for (const std::string_view blank : {{" "}, {"\t"}, noBreakSpace}) {
+      if (text.starts_with(blank)) text.remove_prefix(blank.size());
+      if (text.ends_with(blank)) text.remove_suffix(blank.size());
+    }
+  }
+  return text;
+}
 
 std::vector<TableLine> splitLines(std::string_view text) {
   std::vector<TableLine> lines;

@@ -37,6 +37,9 @@ inline std::string_view fieldAt(const TableFields& fields, std::optional<std::si
 // An empty row, or a line of dashes or the like.
 bool isRule(const TableLine& line);
 
+// Without the blanks at its ends.
+std::string_view trimmed(std::string_view text);
+
 // Omits blank lines. Accepts a byte-order mark and any kind of line ending.
 std::vector<TableLine> splitLines(std::string_view text);
 

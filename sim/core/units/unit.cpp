@@ -19,7 +19,6 @@ struct UnitRow {
   Unit unit;
 };
 
-constexpr Dimension planeAngle{0, 0, 0, 1};
 constexpr double earthMass = 3.986004418e20 / cgs::newtonsConstant;
 constexpr double jupiterMass = 1.2668653e23 / cgs::newtonsConstant;
 
@@ -66,8 +65,8 @@ constexpr auto unitRows = std::to_array<UnitRow>({
     {"gyr gyrs gigayear", {1e9 * cgs::year, dimension::time}},
     {"pi \u03c0", {std::numbers::pi, {}}},
     {"hz", {1, dimension::frequency}},
-    {"rad radian", {1, planeAngle}},
-    {"deg degree \u00b0", {std::numbers::pi / 180, planeAngle}},
+    {"rad radian", {1, dimension::angle}},
+    {"deg degree \u00b0", {std::numbers::pi / 180, dimension::angle}},
     {"rpm", {2 * std::numbers::pi / 60, dimension::angularVelocity}},
 });
 
@@ -277,6 +276,7 @@ std::string describe(Dimension wanted) {
       {dimension::massRate, "a flow of mass", "kg/s"},
       {dimension::density, "a density", "kg/m^3"},
       {dimension::frequency, "a frequency", "Hz"},
+      {dimension::angle, "an angle", "deg or rad"},
       {dimension::angularVelocity, "an angular velocity", "rad/s, deg/s or rpm"},
       {dimension::gravitationalConstant, "a gravitational constant", "m^3/kg/s^2"},
   });

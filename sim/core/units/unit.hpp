@@ -21,6 +21,7 @@ namespace dimension {
 inline constexpr Dimension length{1, 0, 0};
 inline constexpr Dimension mass{0, 1, 0};
 inline constexpr Dimension time{0, 0, 1};
+inline constexpr Dimension angle{0, 0, 0, 1};
 inline constexpr Dimension velocity{1, 0, -1};
 inline constexpr Dimension acceleration{1, 0, -2};
 inline constexpr Dimension force{1, 1, -2};

@@ -2,8 +2,8 @@
 // left out. If more are asked for, the extra ones are massless.
 #include <array>
 
+#include "sim/core/kepler.hpp"
 #include "sim/core/units/unit_system.hpp"
-#include "sim/device/rotation.hpp"
 #include "sim/scene/particles/center.hpp"
 #include "sim/scene/particles/generators.hpp"
 #include "sim/scene/particles/sampling.hpp"
@@ -12,7 +12,7 @@ namespace lockstep {
 namespace {
 
 // Angles are in degrees.
-struct OrbitalElements {
+struct MeanElements {
   double semiMajorAxis;
   double eccentricity;
   double inclination;
@@ -24,7 +24,7 @@ struct OrbitalElements {
 struct Planet {
   const char* name;
   double sunOverMass;  // with its moons
-  OrbitalElements orbit;
+  MeanElements orbit;
 };
 
 // Standish's mean elements for 1800 to 2050, at J2000 and in its ecliptic, from JPL's "Keplerian
@@ -50,31 +50,13 @@ constexpr std::array<Planet, 8> planetsAtJ2000{{
 }};
 // clang-format on
 
-// A body on a Kepler orbit about the origin, where `attraction` is G (m₁ + m₂). Newton's method
-// solves Kepler's equation, E − e sin E = M, for the eccentric anomaly E.
-Body bodyOnOrbit(const OrbitalElements& orbit, double attraction) {
-  constexpr double degree = std::numbers::pi / 180;
-  constexpr int newtonSteps = 5;  // enough for eccentricities up to 0.3
-  const double e = orbit.eccentricity;
-  const double meanAnomaly = degree * (orbit.meanLongitude - orbit.perihelionLongitude);
-  double anomaly = meanAnomaly;
-  for (int step = 0; step < newtonSteps; ++step)
-    anomaly -= (anomaly - e * std::sin(anomaly) - meanAnomaly) / (1 - e * std::cos(anomaly));
-
-  const auto about = [](int axis, double degrees) {
-    return rotationBy((degree * degrees) * unitVector<double>(axis));
-  };
-  const Quaternion<double> turn =
-      composed(composed(about(2, orbit.perihelionLongitude - orbit.nodeLongitude),
-                        about(0, orbit.inclination)),
-               about(2, orbit.nodeLongitude));
-  const double cosine = std::cos(anomaly);
-  const double sine = std::sin(anomaly);
-  const double flatness = std::sqrt(1 - e * e);
-  const double speed = std::sqrt(attraction / orbit.semiMajorAxis) / (1 - e * cosine);
-  return {.position = orbit.semiMajorAxis * rotated(Vec3d{cosine - e, flatness * sine, 0}, turn),
-          .velocity = speed * rotated(Vec3d{-sine, flatness * cosine, 0}, turn),
-          .type = starType};
+Body bodyOnOrbit(const MeanElements& orbit, double attraction) {
+  const Conic conic{orbit.semiMajorAxis * (1 - orbit.eccentricity), orbit.eccentricity,
+                    radiansPerDegree * orbit.inclination, radiansPerDegree * orbit.nodeLongitude,
+                    radiansPerDegree * (orbit.perihelionLongitude - orbit.nodeLongitude)};
+  const auto [position, velocity] = atMeanAnomaly(
+      conic, radiansPerDegree * (orbit.meanLongitude - orbit.perihelionLongitude), attraction);
+  return {.position = position, .velocity = velocity, .type = starType};
 }
 
 struct Belt {

@@ -1,5 +1,7 @@
 #include "sim/scene/particles/systems.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "sim/core/errors.hpp"
@@ -59,6 +61,49 @@ void keepPointsUnsoftened(World& world) {
   for (Body& body : world.bodies) body.softening = std::max(body.softening, 0.0);
 }
 
+// Their mass, at their centre of mass. If they have none, that is the mean of their places.
+Body lumped(std::span<const Body> bodies) {
+  Body sum;
+  for (const Body& body : bodies) sum.mass += body.mass;
+  for (const Body& body : bodies) {
+    const double share =
+        sum.mass > 0 ? body.mass / sum.mass : 1.0 / static_cast<double>(bodies.size());
+    sum.position += share * body.position;
+    sum.velocity += share * body.velocity;
+  }
+  return sum;
+}
+
+// `starts` has the first body of each system so far.
+std::span<const Body> primaryOf(const OrbitRecipe& orbit, const World& world,
+                                const std::vector<int>& starts) {
+  const std::span earlier = std::span(world.bodies).first(starts.back());
+  if (orbit.system) return earlier.first(starts[*orbit.system + 1]).subspan(starts[*orbit.system]);
+  if (orbit.body.empty()) return earlier;
+  for (const auto& [body, name] : world.names) {
+    if (body < starts.back() && name == orbit.body) return earlier.subspan(body, 1);
+  }
+  throw InputError(fmt::format("no earlier body or system is named '{}'", orbit.body));
+}
+
+// Moves the last system.
+void putOnOrbit(const OrbitRecipe& orbit, double gravitationalConstant, World& world,
+                const std::vector<int>& starts) {
+  const std::span bodies = std::span(world.bodies).subspan(starts.back());
+  const std::span<const Body> around = primaryOf(orbit, world, starts);
+  const Body primary = lumped(around);
+  const Body own = lumped(bodies);
+  const double attraction = gravitationalConstant * (primary.mass + own.mass);
+  if (around.empty()) throw InputError("what it orbits must come before it");
+  if (!(attraction > 0)) throw InputError("an orbit needs some mass, and a G above 0");
+  const RelativeState state =
+      (orbit.isTrueAnomaly ? atTrueAnomaly : atMeanAnomaly)(orbit.conic, orbit.anomaly, attraction);
+  for (Body& body : bodies) {
+    body.position += primary.position - own.position + state.position;
+    body.velocity += primary.velocity - own.velocity + state.velocity;
+  }
+}
+
 bool isComputable(const Body& body) {
   return std::isfinite(body.mass) && isFinite(body.position) && isFinite(body.velocity);
 }
@@ -85,12 +130,20 @@ World makeSystems(std::span<const SystemRecipe> systems, const SystemsSetting& s
   World world;
   world.bodies.reserve(count);
   std::uint64_t seed = setting.seed;
+  std::vector<int> starts;
   for (const SystemRecipe& recipe : systems) {
     Placement placement = recipe.placement;
     if (recipe.madeForGravity > 0 && setting.gravitationalConstant > 0)
       placement.gravityScale = setting.gravitationalConstant / recipe.madeForGravity.value_or(1);
     const int first = world.count();
+    starts.push_back(first);
     addSystem(world, makeSystem(recipe, seed, setting), placement);
+    world.time = recipe.epoch.value_or(world.time);
+    try {
+      if (recipe.orbit) putOnOrbit(*recipe.orbit, setting.gravitationalConstant, world, starts);
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", recipe.origin, error.what()));
+    }
     if (!std::all_of(world.bodies.begin() + first, world.bodies.end(), isComputable))
       throw InputError(recipe.origin + ": these numbers are too large to compute with");
     seed += seedStride;

@@ -3,10 +3,22 @@
 
 #include <string>
 
+#include "sim/core/kepler.hpp"
 #include "sim/scene/particles/generators.hpp"
 #include "sim/scene/particles/placement.hpp"
 
 namespace lockstep {
+
+// The two-body orbit on which a system's centre of mass starts.
+struct OrbitRecipe {
+  // The system that it orbits, and perhaps one body of that. With neither, it orbits all the
+  // earlier bodies.
+  std::optional<int> system;
+  std::string body;
+  Conic conic;
+  double anomaly = 0;
+  bool isTrueAnomaly = false;
+};
 
 struct SystemRecipe {
   const Generator* generator = nullptr;  // if null, the bodies are in `given`
@@ -16,6 +28,8 @@ struct SystemRecipe {
   std::optional<double> madeForGravity;  // the G that it assumes, or empty if it suits any
   bool fromSimulationCode = false;       // applies to `given`
   Placement placement;
+  std::optional<OrbitRecipe> orbit;  // in place of the placement's offset and velocity
+  std::optional<double> epoch;       // the time that it is for, which becomes the scene's
   std::optional<double> softening;
   std::string origin;  // such as "line 3", for messages
 

@@ -102,7 +102,6 @@ TEST_F(InputForms, OtherFormatsAreNamed) {
            {"\xfd\x37zXZ\0"s, "xz"},
            {"\x28\xb5\x2f\xfd\0"s, "zstd"},
            {gzipped(std::string(257, '\0') + "ustar\0"s), "a tar archive"},
-           {"\x92\x0b\x63\0History"s, "NEMO"},
            {"{\"mass\": [1, 2, 3, 4, 5, 6, 7]}", "JSON"},
            {"[[body]]\nmass = 1\n", "end its name in .toml"},
            {"m,x,y,z\n1,0,0,0\n1,1\0,0,0\n"s, "line 3: it has a zero byte"}}) {

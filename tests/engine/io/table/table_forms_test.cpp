@@ -226,8 +226,6 @@ TEST(RealTables, HaveTheirKnownMass) {
     EXPECT_NEAR(kineticEnergy(world), 1.977631484375, 1e-9) << name;
   }
   EXPECT_THAT(refusalOf(data / "packings/lammps_spheres12.data"), HasSubstr("LAMMPS"));
-  EXPECT_THAT(refusalOf(data / "bodies/nemo_plum10"), HasSubstr("NEMO"));
-  EXPECT_THAT(refusalOf(data / "bodies/nemo_plummer128.nemo"), HasSubstr("NEMO"));
   const InputFile arepo = readInputFile(data / "bodies/arepo_reduced_snap_247.hdf5");
   EXPECT_EQ(arepo.world.count(), 12515);
   EXPECT_THAT(arepo.unmodelled.incomplete, HasSubstr("lacks the velocities"));
