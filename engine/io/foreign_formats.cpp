@@ -62,6 +62,7 @@ constexpr auto signatures = std::to_array<Signature>({
     {"(Particle", 0, "a Starlab snapshot"},
     {"Properties=species:", anywhere, "an extended XYZ file"},
     {"\nByte-by-byte Description of file", anywhere, "a table in the layout of CDS or the AAS"},
+    {R"(\n$$SOE)", anywhere, "an answer of JPL Horizons in JSON", "ask for it with format=text"},
     {"<HEADER>", 0, "a table in HEASARC's TDAT format"},
     {"[[ ", 0, "a printed array", "numpy.savetxt writes a table"},
     {"\\begin{tabular}", anywhere, "a LaTeX table"},

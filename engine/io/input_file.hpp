@@ -40,10 +40,11 @@ struct CatalogEntry {
   }
 };
 
-// What it takes to join a file of such bodies with others. Any other file has no codes.
+// What it takes to join a file of such bodies with others. Any other file has no centre.
 struct Ephemeris {
   CatalogEntry center{};
   std::vector<std::int64_t> codes{};  // for each body
+  bool isDated = true;
 };
 
 struct InputFile {

@@ -136,7 +136,8 @@ nb::tuple readElements(SimulationHandle& handle) {
   const auto numbers = [&](auto field) { return toNumpy(columnOf(rows, field)); };
   return nb::make_tuple(toNumpy<BodyId>(columnOf(rows, &Row::body)), numbers(&Row::semiMajorAxis),
                         numbers(&Row::eccentricity), numbers(&Row::inclination),
-                        numbers(&Row::node), numbers(&Row::periapsis), numbers(&Row::meanAnomaly));
+                        numbers(&Row::node), numbers(&Row::periapsis), numbers(&Row::meanAnomaly),
+                        numbers(&Row::pericentre));
 }
 
 nb::dict readCounters(SimulationHandle& handle) {

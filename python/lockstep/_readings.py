@@ -32,9 +32,10 @@ class Elements:
     """Osculating orbits, with a row for each body but the heaviest. Angles are in degrees."""
 
     ids: Ids
-    a: Floats  # negative for a hyperbola
+    a: Floats  # negative for a hyperbola, and infinite for a parabola
     e: Floats
     i: Floats
     node: Floats  # the longitude of the ascending node
     periapsis: Floats  # the argument, from that node
     mean_anomaly: Floats
+    pericentre: Floats

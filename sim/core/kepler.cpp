@@ -72,10 +72,16 @@ double pericentreOf(double semiMajorAxis, double eccentricity) {
   return std::abs(semiMajorAxis * (1 - eccentricity));
 }
 
+double meanMotionOf(const Conic& conic, double attraction) {
+  const double e = conic.eccentricity;
+  return std::sqrt(attraction * (e == 1 ? 0.5 : std::pow(std::abs(1 - e), 3)) / conic.pericentre) /
+         conic.pericentre;
+}
+
 RelativeState atMeanAnomaly(const Conic& conic, double meanAnomaly, double attraction) {
   const double e = conic.eccentricity;
   const double anomaly = e < 1 ? std::remainder(meanAnomaly, fullCircle) : meanAnomaly;
-  const double meanMotion = e == 1 ? std::sqrt(0.5) : std::pow(std::abs(1 - e), 1.5);
+  const double meanMotion = meanMotionOf({1, e}, 1);
   const double s = std::copysign(universalAnomalyAt(std::abs(anomaly) / meanMotion, e), anomaly);
   const Stumpff c = stumpff((1 - e) * s * s);
   const double momentum = std::sqrt(1 + e);
@@ -120,7 +126,10 @@ OsculatingOrbit orbitOf(const RelativeState& state, double attraction) {
   const double eSin = h * receding / (attraction * distance);
   const double e = std::hypot(eCos, eSin);
   const double trueAnomaly = e > 1e-14 ? std::atan2(eSin, eCos) : fromNode;
-  const double inverseAxis = 2 / distance - dot(velocity, velocity) / attraction;
+  const double binding = 2 - distance * dot(velocity, velocity) / attraction;
+  // So near a parabola, the axis and its mean anomaly would be little but rounding.
+  const bool isParabola = std::abs(binding) < 1e-10;
+  const double inverseAxis = isParabola ? 0 : binding / distance;
   // e sin E, or e sinh H.
   const double swing = receding * std::sqrt(std::abs(inverseAxis) / attraction);
   double meanAnomaly = 0;
@@ -135,8 +144,8 @@ OsculatingOrbit orbitOf(const RelativeState& state, double attraction) {
   } else {
     meanAnomaly = receding / h + std::pow(receding / h, 3) / 3;
   }
-  return {{h * h / (attraction * (1 + e)), e, std::atan2(tilt, momentum.z), withinCircle(node),
-           withinCircle(fromNode - trueAnomaly)},
+  return {{h * h / (attraction * (1 + e)), isParabola ? 1 : e, std::atan2(tilt, momentum.z),
+           withinCircle(node), withinCircle(fromNode - trueAnomaly)},
           1 / inverseAxis,
           meanAnomaly};
 }

@@ -30,6 +30,8 @@ struct Conic {
 // A hyperbola's semi-major axis may have either sign. Throws InputError if they make no orbit.
 double pericentreOf(double semiMajorAxis, double eccentricity);
 
+// The rate at which the mean anomaly grows.
+double meanMotionOf(const Conic& conic, double attraction);
 // For a hyperbola the mean anomaly is e sinh H − H, and for a parabola D + D³/3 with D = tan(ν/2).
 RelativeState atMeanAnomaly(const Conic& conic, double meanAnomaly, double attraction);
 RelativeState atTrueAnomaly(const Conic& conic, double trueAnomaly, double attraction);
@@ -38,7 +40,7 @@ double trueAnomalyAtDistance(const Conic& conic, double distance);
 
 struct OsculatingOrbit {
   Conic conic;
-  double semiMajorAxis;  // negative for a hyperbola
+  double semiMajorAxis;  // negative for a hyperbola, and infinite for a parabola
   double meanAnomaly;    // from 0 to 2π for an ellipse
 };
 

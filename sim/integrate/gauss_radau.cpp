@@ -21,15 +21,22 @@ std::vector<Vec3d> scaledBy(double factor, std::vector<Vec3d> values, std::size_
   return values;
 }
 
-// Compensated summation with Knuth's TwoSum: what rounding drops from the value goes into the
-// remainder.
-void addExactly(Vec4<double>& value, Vec3d& remainder, Vec3d change) {
+// Rounded once. On their own, products with a step such as 0.3 round more often one way.
+Vec3d fusedChange(double h, Vec3d rate, Vec3d remainder) {
+  return {std::fma(h, rate.x, remainder.x), std::fma(h, rate.y, remainder.y),
+          std::fma(h, rate.z, remainder.z)};
+}
+
+// Adds h times a rate, by compensated summation. What rounding drops from the product and from the
+// sum (Knuth's TwoSum) goes into the remainder.
+void addExactly(Vec4<double>& value, Vec3d& remainder, double h, Vec3d rate) {
   const Vec3d a = value.xyz();
-  const Vec3d b = change + remainder;
+  const Vec3d b = h * rate;
   const Vec3d sum = a + b;
   const Vec3d fromB = sum - a;
-  remainder = (a - (sum - fromB)) + (b - fromB);
-  value = extend(sum, value.w);
+  const Vec3d lost = remainder + fusedChange(h, rate, -b) + ((a - (sum - fromB)) + (b - fromB));
+  value = extend(sum + lost, value.w);
+  remainder = lost - (value.xyz() - sum);
 }
 
 }  // namespace
@@ -148,13 +155,17 @@ void GaussRadau::iterate(double h, const HostExecutor& executor,
   for (int sweep = 0; sweep < mostSweeps; ++sweep) {
     double change2 = 0;
     for (int n = 0; n < RadauWeights::laterNodes; ++n) {
-      const double t = h * weights_.nodes[n];
+      const double node = weights_.nodes[n];
       executor.forEach(state_.count, [&](int body) {
         const Track& track = tracks_[body];
-        const Vec3d bend =
-            (t * t / 2) * track.acceleration + (h * h) * track.weighted(weights_.positionAtNode[n]);
+        const Vec3d velocity = now.velocity[body].xyz();
+        // Constants are not multiplied together: with equal steps, their rounding would add up.
+        const Vec3d bend = fusedChange(
+            h,
+            node * (0.5 * node * track.acceleration) + track.weighted(weights_.positionAtNode[n]),
+            node * remainders_.velocityRemainders[body] + weights_.nodeRemainders[n] * velocity);
         const Vec3d way =
-            t * now.velocity[body].xyz() + (bend + remainders_.positionRemainders[body]);
+            fusedChange(h, node * velocity + bend, remainders_.positionRemainders[body]);
         now.position[body] = extend(track.start + way, now.position[body].w);
       });
       computeForces();
@@ -177,12 +188,13 @@ void GaussRadau::finishInnerStep(double h, const HostExecutor& executor) {
     Vec3d& velocityRemainder = remainders_.velocityRemainders[body];
     position = extend(track.start, position.w);
     // Add the small terms first, to lose less to rounding.
-    addExactly(position, remainders_.positionRemainders[body],
-               h * (velocityRemainder +
-                    h * (0.5 * track.acceleration + track.weighted(weights_.positionAtEnd))));
-    addExactly(position, remainders_.positionRemainders[body], h * velocity.xyz());
-    addExactly(velocity, velocityRemainder, h * track.weighted(weights_.velocityAtEnd));
-    addExactly(velocity, velocityRemainder, h * track.acceleration);
+    addExactly(position, remainders_.positionRemainders[body], h,
+               fusedChange(h, 0.5 * track.acceleration + track.weighted(weights_.positionAtEnd),
+                           velocityRemainder));
+    addExactly(position, remainders_.positionRemainders[body], h, velocity.xyz());
+    velocityRemainder += h * track.weighted(weights_.velocityRemainders);
+    addExactly(velocity, velocityRemainder, h, track.weighted(weights_.velocityAtEnd));
+    addExactly(velocity, velocityRemainder, h, track.acceleration);
     state_.status->requireFinite(body, position.xyz(), velocity.xyz());
   });
 }

@@ -57,6 +57,8 @@ RadauWeights::RadauWeights() : nodes{}, positionAtNode{}, positionAtEnd{}, veloc
   for (int k = 0; k < nodeCount; ++k) {
     nodes.at(k) = static_cast<double>(wide.at(k));
     velocityAtEnd.at(k) = static_cast<double>(quadrature.at(k));
+    nodeRemainders.at(k) = static_cast<double>(wide.at(k) - nodes.at(k));
+    velocityRemainders.at(k) = static_cast<double>(quadrature.at(k) - velocityAtEnd.at(k));
     positionAtEnd.at(k) = twiceIntegrated(k, 1);
     for (int n = 0; n < nodeCount; ++n) positionAtNode.at(n).at(k) = twiceIntegrated(k, wide.at(n));
   }

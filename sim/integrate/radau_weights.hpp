@@ -14,6 +14,9 @@ struct RadauWeights {
   std::array<Row, laterNodes> positionAtNode;  // ∫∫ ℓ_k up to each node
   Row positionAtEnd;
   Row velocityAtEnd;  // ∫ ℓ_k
+  // What rounding left out of two of those. It errs the same way in every step, and would add up.
+  Row nodeRemainders{};
+  Row velocityRemainders{};
 
   // Computed in long double, from the nodes' defining polynomial.
   RadauWeights();

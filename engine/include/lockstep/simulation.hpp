@@ -75,12 +75,13 @@ struct JointReading {
 // A body's osculating orbit. Angles are in degrees, from the xy plane and the x axis.
 struct OrbitalElements {
   BodyId body;
-  double semiMajorAxis;  // negative for a hyperbola
+  double semiMajorAxis;  // negative for a hyperbola, and infinite for a parabola
   double eccentricity;
   double inclination;
   double node;       // the longitude of the ascending node
   double periapsis;  // the argument, from that node
   double meanAnomaly;
+  double pericentre;
 };
 
 struct SavedRun;

@@ -5,93 +5,17 @@
 #include <algorithm>
 
 #include "engine/io/body_checks.hpp"
+#include "engine/io/file/files.hpp"
 #include "engine/io/orbits/element_columns.hpp"
+#include "engine/io/orbits/element_header.hpp"
+#include "engine/io/orbits/ephemeris.hpp"
 #include "engine/io/stated_units.hpp"
-#include "engine/io/table/units.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/kepler.hpp"
 #include "sim/scene/particles/sampling.hpp"
 
 namespace lockstep {
 namespace {
-
-// Where the rows start, and how they are laid out.
-struct ElementTableTop {
-  std::vector<Column> columns;
-  char separator;
-  std::size_t firstRow;
-  std::string_view header{};
-};
-
-bool hasNumber(const TableLine& line, char separator) {
-  return !line.isComment() && std::ranges::any_of(splitCells(line.text, separator), isNumber);
-}
-
-Layout givenElementColumns(std::string_view list) {
-  return layoutAt(list, list.find(',') == std::string_view::npos ? ' ' : ',');
-}
-
-// The header is the last line above the first row of as many cells that names elements.
-std::optional<ElementTableTop> topOfElementTable(const std::vector<TableLine>& lines,
-                                                 std::string_view given) {
-  constexpr std::size_t mostLinesAbove = 300;
-  constexpr std::size_t longestHeader = 10000;
-  const std::vector<Column> named = givenElementColumns(given).columns;
-  if (!given.empty() && !ElementColumns(named).describeOrbits()) return std::nullopt;
-  std::optional<ElementTableTop> top;
-  for (std::size_t at = 0; at < std::min(lines.size(), mostLinesAbove); ++at) {
-    const TableLine& line = lines[at];
-    if (line.text.size() > longestHeader) break;
-    for (const char separator : separators) {
-      const TableFields fields = splitFields(line.text, separator);
-      const auto numbers = line.isComment() ? 0 : std::ranges::count_if(fields, isNumber);
-      if (!given.empty()) {
-        const bool fits = fields.size() <= named.size() &&
-                          named.size() <= splitCells(line.text, separator).size();
-        if (numbers > 0 && fits) return ElementTableTop{named, separator, at};
-      } else if (numbers >= 2 || (numbers == 1 && top && separator == top->separator)) {
-        if (top && splitCells(line.text, top->separator).size() < top->columns.size() &&
-            lines[top->firstRow - 1].isComment())
-          return std::nullopt;
-        return top;
-      } else if (Layout layout = layoutAt(line.text, separator); layout.namesMassAndPosition()) {
-        return std::nullopt;
-      } else if (ElementColumns(layout.columns).describeOrbits()) {
-        top = {std::move(layout.columns), separator, at + 1, line.text};
-        break;
-      }
-    }
-  }
-  if (!given.empty())
-    throw InputError(fmt::format("no row has the {} columns that --columns names", named.size()));
-  return top;
-}
-
-// From ECSV's comments, or from a row of units.
-void takeElementUnits(const std::vector<TableLine>& lines, ElementTableTop& top) {
-  if (lines.front().text.starts_with("%ECSV")) {
-    Layout layout{.columns = std::move(top.columns)};
-    findColumnUnits(std::span(lines).first(top.firstRow), layout);
-    top.columns = std::move(layout.columns);
-  }
-  for (; top.firstRow < lines.size() && !hasNumber(lines[top.firstRow], top.separator);
-       ++top.firstRow) {
-    const TableLine& line = lines[top.firstRow];
-    if (line.isComment() || isRule(line)) continue;
-    const TableFields cells = splitCells(line.text, top.separator);
-    if (cells.size() != top.columns.size()) {
-      failAt(line,
-             "it is neither a body, nor a unit for each column; write the units in the "
-             "header, as in a[au]");
-    }
-    for (std::size_t at = 0; at < cells.size(); ++at) {
-      const std::size_t first = std::min(cells[at].find_first_not_of("[("), cells[at].size());
-      const std::string_view unit = cells[at].substr(first);
-      if (top.columns[at].unit.empty())
-        top.columns[at].unit = unit.substr(0, unit.find_last_not_of(")]") + 1);
-    }
-  }
-}
 
 class ElementReader {
  public:
@@ -123,7 +47,7 @@ class ElementReader {
     }
     World& world = file_.world;
     const bool isFirst = world.bodies.empty();
-    if (isFirst) requireNoAngleInUnknownColumn();
+    if (isFirst) columns_.requireNoHiddenElement(cells_);
     readTime(isFirst);
     Body body{.mass = columns_.has(Element::mass) ? value(Element::mass) : 0};
     if (body.mass < 0) failAt(line, "the mass is negative");
@@ -132,6 +56,7 @@ class ElementReader {
       if (body.mass == 0) failAt(line, "the central body needs a mass");
     } else {
       if (isFirst) addCentralBody();
+      if (world.count() == 1) takeFirstEpoch();
       const auto [position, velocity] = stateOf(constant_ * (world.bodies[0].mass + body.mass));
       body.position = position;
       body.velocity = velocity;
@@ -153,12 +78,21 @@ class ElementReader {
       }
       bodies[0].id = std::ranges::find(taken, false) - taken.begin();
     }
+    if (carriedRows_ > 0) {
+      file_.warnings.push_back(
+          fmt::format("{} of its orbits are for another epoch than the first, and are carried "
+                      "there under the central body alone",
+                      carriedRows_));
+    }
+    if (addedCenter_) describeAsEphemeris();
     requireSoundBodies(file_.world);
     if (!std::isfinite(file_.world.time)) throw InputError("its time overflows");
     return std::move(file_);
   }
 
  private:
+  static constexpr double leastJulianDate = 1e6;
+
   struct Source {
     std::optional<std::size_t> place;
     double factor;
@@ -218,18 +152,45 @@ class ElementReader {
   }
 
   void readTime(bool isFirst) {
-    const std::pair now{gives(Element::time) ? value(Element::time) : times_.first,
-                        std::string(gives(Element::epoch) ? cell(Element::epoch) : times_.second)};
-    const bool isFirstOrbit = isFirst || (file_.world.count() == 1 && times_.second.empty());
-    if ((!isFirst && now.first != times_.first) || (!isFirstOrbit && now.second != times_.second))
+    if (!gives(Element::time)) return;
+    const double time = value(Element::time);
+    if (!isFirst && time != file_.world.time)
       failAt(line_, "it is for another time than the first row; keep the rows of one time");
-    times_ = now;
-    file_.world.time = now.first;
+    file_.world.time = time;
+  }
+
+  // A Julian date, or a modified one.
+  double dateIn(Element element) {
+    constexpr double modification = 2400000.5;
+    const bool isModified =
+        lowerCase(columns_.at(sourceOf(element).place.value_or(0)).label).ends_with("mjd");
+    return number(element) + (isModified ? modification : 0);
+  }
+
+  // The time from a date of this row to the epoch of the first orbit.
+  double timeSince(Element date) {
+    if (date == Element::epoch && cell(date) == firstEpoch_) return 0;
+    if (!units_.physical() || !julianEpoch_ || !(dateIn(date) > leastJulianDate)) {
+      failAt(line_, fmt::format(
+                        "{}; that needs Julian dates in a column epoch, and --units such as au-day",
+                        date == Element::epoch
+                            ? "it would have to be carried to the epoch of the first row"
+                            : "it gives the time of its pericentre"));
+    }
+    return (julianEpoch_.value_or(0) - dateIn(date)) * cgs::day / unitOf(units_, dimension::time);
+  }
+
+  void takeFirstEpoch() {
+    firstEpoch_ = cell(Element::epoch);
+    if (!isNumber(firstEpoch_) || !(dateIn(Element::epoch) > leastJulianDate)) return;
+    julianEpoch_ = dateIn(Element::epoch);
+    if (units_.physical() && !columns_.has(Element::time))
+      file_.world.time = *julianEpoch_ * cgs::day / unitOf(units_, dimension::time);
   }
 
   bool isCentral() {
     const auto lacks = [&](Element size) { return !gives(size) || number(size) == 0; };
-    return lacks(Element::semiMajorAxis) && lacks(Element::pericentre);
+    return lacks(Element::pericentre) && lacks(Element::semiMajorAxis);
   }
 
   void addCentralBody() {
@@ -240,6 +201,21 @@ class ElementReader {
     file_.warnings.push_back(
         fmt::format("its first row is not a central body with no orbit, so {} is added",
                     physical ? "the Sun" : "one of mass 1"));
+  }
+
+  // So that a scene can put it around the Sun of other files. Without units, it has no codes.
+  void describeAsEphemeris() {
+    const World& world = file_.world;
+    Ephemeris& ephemeris = file_.ephemeris;
+    ephemeris = {{sunCode, "Sun"}, {}, world.time != 0};
+    if (!units_.physical()) return;
+    ephemeris.codes.assign(world.count(), CatalogEntry::noCode);
+    ephemeris.codes[0] = sunCode;
+    const std::optional<std::size_t> place = columns_.placeOf(Element::name);
+    if (!place || columns_.at(*place).label != "full_name") return;
+    for (const auto& [body, name] : world.names) {
+      if (body > 0) ephemeris.codes[body] = entryAsJplNames(name).code;
+    }
   }
 
   void append(Body body, std::string name) {
@@ -268,42 +244,30 @@ class ElementReader {
     conic.periapsis = columns_.has(periapsis) || !columns_.has(longitudeOfPeriapsis)
                           ? angle(periapsis)
                           : angle(longitudeOfPeriapsis) - conic.node;
+    const double carried = timeSince(epoch);
+    carriedRows_ += carried != 0 ? 1 : 0;
+    const double rate = meanMotionOf(conic, attraction);
+    // A comet's mean anomaly is too near 0 or 360° for its digits.
+    const bool hasAnomaly = gives(meanAnomaly) || gives(trueAnomaly) || gives(meanLongitude);
+    if (columns_.has(timeOfPericentre) &&
+        (!hasAnomaly || (e > 0.9 && gives(timeOfPericentre) && julianEpoch_ && units_.physical())))
+      return atMeanAnomaly(conic, rate * timeSince(timeOfPericentre), attraction);
     if (columns_.has(trueAnomaly) && !columns_.has(meanAnomaly)) {
       const double anomaly = angle(trueAnomaly);
+      if (carried != 0)
+        failAt(line_, "it is for another epoch than the first row, and has no mean anomaly");
       if (1 + e * std::cos(anomaly) <= 0)
         failAt(line_, "its orbit never reaches that true anomaly");
       return atTrueAnomaly(conic, anomaly, attraction);
     }
     const bool byLongitude = columns_.has(meanLongitude) && !columns_.has(meanAnomaly);
-    return atMeanAnomaly(
-        conic,
-        byLongitude ? angle(meanLongitude) - conic.periapsis - conic.node : angle(meanAnomaly),
-        attraction);
+    const double anomaly =
+        byLongitude ? angle(meanLongitude) - conic.periapsis - conic.node : angle(meanAnomaly);
+    return atMeanAnomaly(conic, anomaly + rate * carried, attraction);
   }
 
-  // A missing angle is 0, which would be wrong if it is only spelled in another way.
-  void requireNoAngleInUnknownColumn() const {
-    using enum Element;
-    const bool hasAll =
-        columns_.has(inclination) && columns_.has(node) &&
-        (columns_.has(periapsis) || columns_.has(longitudeOfPeriapsis)) &&
-        (columns_.has(meanAnomaly) || columns_.has(trueAnomaly) || columns_.has(meanLongitude));
-    for (std::size_t at = 0; at < columns_.width() && !hasAll; ++at) {
-      const std::string& label = columns_.at(at).label;
-      if (columns_.isKnown(at) || label.empty() || label == "-" || isText(cells_[at])) continue;
-      throw InputError(fmt::format(
-          "it lacks one of i, node, periapsis and mean_anomaly, which its column '{:.40}' could "
-          "hold; name the columns with --columns, where - skips one",
-          label));
-    }
-  }
-
-  // Lockstep's own name for the anomaly stands for degrees.
   void requireNoRadians() const {
-    const std::optional<std::size_t> anomaly = columns_.placeOf(Element::meanAnomaly);
-    if (!hasFractions_ || largestAngle_ > 2 * std::numbers::pi + 0.001 ||
-        (anomaly && columns_.at(*anomaly).label == "mean_anomaly"))
-      return;
+    if (!hasFractions_ || largestAngle_ > 2 * std::numbers::pi + 0.001 || columns_.areOwn()) return;
     throw InputError(
         "no angle is over 2\u03c0, so they could be in radians; give each its unit, as in "
         "node[deg] or node[rad], in the header or with --columns");
@@ -318,7 +282,9 @@ class ElementReader {
   TableLine line_{};
   TableFields cells_;
   DecimalMarks marks_;
-  std::pair<double, std::string> times_;  // the time and the epoch
+  std::string_view firstEpoch_;
+  std::optional<double> julianEpoch_;
+  int carriedRows_ = 0;
   bool addedCenter_ = false;
   double largestAngle_ = 0;  // of those with no unit
   bool hasFractions_ = false;
@@ -335,7 +301,7 @@ InputFile readElementTable(std::string_view text, const ReadHints& hints) {
   const std::vector<TableLine> lines = splitLines(text);
   std::optional<ElementTableTop> top = topOfElementTable(lines, hints.columns);
   if (!top) throw InputError("its header does not name a and e");
-  takeElementUnits(lines, *top);
+  completeElementTop(lines, *top);
   requireRoomForBodies(lines.size() - top->firstRow + 1);
   ElementReader reader(*top, hints);
   for (const TableLine& line : std::span(lines).subspan(top->firstRow)) {

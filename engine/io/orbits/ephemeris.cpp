@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "engine/io/table/text.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/units/world_units.hpp"
 #include "sim/scene/particles/sampling.hpp"
 
 namespace lockstep {
@@ -24,6 +26,27 @@ constexpr auto majorBodies = std::to_array<std::pair<int, double>>({
 
 }  // namespace
 
+std::int64_t codeOfAsteroid(std::int64_t number) {
+  constexpr std::int64_t asteroids = 20'000'000;
+  constexpr std::int64_t pluto = 134340;
+  constexpr std::int64_t plutosBarycentre = 9;
+  if (number <= 0 || number >= asteroids) return CatalogEntry::noCode;
+  return number == pluto ? plutosBarycentre : asteroids + number;
+}
+
+CatalogEntry entryAsJplNames(std::string_view text) {
+  text = trimmed(text.substr(0, text.find('{')));
+  const std::size_t open = text.ends_with(')') ? text.rfind('(') : std::string_view::npos;
+  const std::string_view name = trimmed(text.substr(0, open));
+  const std::string_view bracket =
+      open < text.size() ? text.substr(open + 1, text.size() - open - 2) : "";
+  if (name.empty()) return {.name = std::string(bracket)};
+  CatalogEntry entry{parseTableInteger(bracket).value_or(CatalogEntry::noCode), std::string(name)};
+  const std::optional<std::int64_t> number = parseTableInteger(name.substr(0, name.find(' ')));
+  if (entry.code == CatalogEntry::noCode) entry.code = codeOfAsteroid(number.value_or(0));
+  return entry;
+}
+
 InputFile newEphemeris(std::string format, double julianDate, CatalogEntry center) {
   InputFile file{.format = std::move(format), .ephemeris = Ephemeris{std::move(center)}};
   file.world.time = julianDate;
@@ -36,13 +59,15 @@ void addToEphemeris(InputFile& file, const CatalogEntry& entry, Body body) {
                    : body.mass > 0       ? Component::planet
                                          : Component::star;
   body.type = body.mass > 0 ? otherType : starType;
-  file.world.names.emplace_hint(file.world.names.end(), file.world.count(), entry.name);
+  if (!entry.name.empty())
+    file.world.names.emplace_hint(file.world.names.end(), file.world.count(), entry.name);
   file.world.add(body);
   file.ephemeris.codes.push_back(entry.code);
 }
 
 CatalogEntry entryOf(const InputFile& file, int body) {
-  return {file.ephemeris.codes[body], file.world.names.at(body)};
+  const auto named = file.world.names.find(body);
+  return {file.ephemeris.codes[body], named != file.world.names.end() ? named->second : ""};
 }
 
 double massOfGm(double cubicKilometresPerSquareSecond) {
@@ -86,17 +111,22 @@ void EphemerisJoiner::requireCountedOnce(std::int64_t code, const std::string& n
 
 void EphemerisJoiner::join(InputFile& file) {
   World& world = file.world;
-  if (!epoch_) epoch_ = world.time;
-  if (std::abs(world.time - *epoch_) > sameEpoch) {
+  const bool isDated = file.ephemeris.isDated;
+  convertUnits(world,
+               conversionBetween(file.options.get<UnitSystem>("units").value_or(UnitSystem{}),
+                                 parseUnitSystem(ephemerisUnits)));
+  if (isDated && !epoch_) epoch_ = world.time;
+  if (isDated && std::abs(world.time - epoch_.value_or(0)) > sameEpoch) {
     throw InputError(fmt::format(
         "it is for JD {}, and the first ephemeris for JD {}; ask Horizons for one date, or put "
         "first the file whose date the others have too",
-        world.time, *epoch_));
+        world.time, epoch_.value_or(0)));
   }
   const Known offset = offsetOf(file);
   InputFile read = std::move(file);
   file = newEphemeris(read.format, read.world.time, read.ephemeris.center);
   file.warnings = std::move(read.warnings);
+  file.ephemeris.isDated = isDated;
   // Its bodies are pointed at, and so must not move.
   world.bodies.reserve(read.world.bodies.size());
   for (int i = 0; i < read.world.count(); ++i) {
@@ -105,14 +135,19 @@ void EphemerisJoiner::join(InputFile& file) {
     body.position += offset.position;
     body.velocity += offset.velocity;
     if (body.mass > 0) requireCountedOnce(entry.code, entry.name);
-    Body*& kept = known_.try_emplace(entry, Known{body.position, body.velocity}).first->second.body;
-    if (kept == nullptr) {
+    const auto same = known_.find(entry);
+    if (Body* const kept = same != known_.end() ? same->second.body : nullptr; kept == nullptr) {
       addToEphemeris(file, entry, body);
-      kept = &world.bodies.back();
     } else if (kept->mass == 0 && body.mass > 0) {
       body.id = kept->id;
       *kept = body;
     }
+  }
+  // Only now, so that bodies of one file never count as the same.
+  for (Body& body : world.bodies) {
+    const CatalogEntry entry = entryOf(file, static_cast<int>(body.id));
+    if (entry.code != CatalogEntry::noCode || !entry.name.empty())
+      known_[entry] = {body.position, body.velocity, &body};
   }
   known_.try_emplace(file.ephemeris.center, Known{offset.position, offset.velocity});
 }

@@ -8,7 +8,9 @@ namespace lockstep {
 
 // NAIF's codes, which Horizons uses. A planet's barycentre is 1 to 9, and its bodies 101 to 999.
 inline constexpr std::int64_t sunCode = 10;
-inline constexpr std::int64_t asteroidCodes = 20'000'000;
+std::int64_t codeOfAsteroid(std::int64_t number);
+// Such as "Earth (399)", "1 Ceres (A801 AA)", "(2004 MN4)" or "1P/Halley".
+CatalogEntry entryAsJplNames(std::string_view text);
 
 inline constexpr double sameEpoch = 1e-8;  // in days
 
@@ -28,7 +30,7 @@ class EphemerisJoiner {
   // Moves its bodies to the origin of the first file, and drops those that an earlier one has. All
   // the files must stay in place meanwhile. Throws InputError if they do not fit together.
   void join(InputFile& file);
-  // That of the first file.
+  // That of the first file that has one.
   [[nodiscard]] std::optional<double> epoch() const { return epoch_; }
 
  private:

@@ -22,21 +22,6 @@ bool mentions(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
 }
 
-// Such as "Earth (399)", "1 Ceres (A801 AA)", "(2004 MN4)" or "1P/Halley".
-CatalogEntry entryNamed(std::string_view text) {
-  text = trimmed(text.substr(0, text.find('{')));
-  const std::size_t open = text.ends_with(')') ? text.rfind('(') : std::string_view::npos;
-  const std::string_view name = trimmed(text.substr(0, open));
-  const std::string_view bracket =
-      open < text.size() ? text.substr(open + 1, text.size() - open - 2) : "";
-  if (name.empty()) return {.name = std::string(bracket)};
-  CatalogEntry entry{parseTableInteger(bracket).value_or(CatalogEntry::noCode), std::string(name)};
-  const std::optional<std::int64_t> number = parseTableInteger(name.substr(0, name.find(' ')));
-  if (entry.code == CatalogEntry::noCode && number > 0 && number < asteroidCodes)
-    entry.code = asteroidCodes + number.value_or(0);
-  return entry;
-}
-
 // One ephemeris: its header, and its records for one or more dates.
 class HorizonsBlock {
  public:
@@ -46,8 +31,8 @@ class HorizonsBlock {
   InputFile read(std::optional<double> epoch) {
     requireUsable();
     readRecord(epoch);
-    const CatalogEntry center = entryNamed(required("Center body name"));
-    const CatalogEntry target = entryNamed(required("Target body name"));
+    const CatalogEntry center = entryAsJplNames(required("Center body name"));
+    const CatalogEntry target = entryAsJplNames(required("Target body name"));
     if (center.name.empty() || target.name.empty()) failAt(start_, "its header names no body");
     InputFile file = newEphemeris("horizons", date_, center);
     // A barycentre's mass is that of its bodies, among which the target may be.
@@ -252,7 +237,8 @@ bool startsAsHorizons(std::string_view start) {
 
 // People often paste the answers for several bodies into one file.
 InputFile readHorizons(std::string_view text, const ReadHints& hints) {
-  const std::vector<TableLine> lines = splitLines(text);
+  const std::string plain = withPlainSpaces(text);
+  const std::vector<TableLine> lines = splitLines(plain);
   const auto find = [&](auto from, std::string_view marker) {
     return std::find_if(from, lines.end(),
                         [&](const TableLine& line) { return trimmed(line.text) == marker; });

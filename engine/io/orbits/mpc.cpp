@@ -43,16 +43,12 @@ double julianDateOf(const TableLine& line) {
 
 // "(1) Ceres" becomes "1 Ceres", as Horizons spells it.
 CatalogEntry mpcEntryOf(const TableLine& line) {
-  constexpr std::int64_t pluto = 134340;
-  constexpr std::int64_t plutosBarycentre = 9;
   std::string name(mpcField(line, 167, 194));
   if (name.empty()) name = mpcField(line, 1, 7);
   const std::size_t close = name.find(')');
   if (!name.starts_with('(') || close == std::string::npos) return {.name = name};
   const std::int64_t number = parseTableInteger(name.substr(1, close - 1)).value_or(0);
-  if (number <= 0 || number >= asteroidCodes) return {.name = name};
-  return {number == pluto ? plutosBarycentre : asteroidCodes + number,
-          name.erase(close, 1).substr(1)};
+  return {codeOfAsteroid(number), name.erase(close, 1).substr(1)};
 }
 
 // At `days` after the line's own epoch.

@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "engine/io/file/files.hpp"
+#include "engine/io/orbits/element_columns.hpp"
 #include "sim/core/body_id.hpp"
 #include "sim/core/kepler.hpp"
 
@@ -17,22 +18,26 @@ std::vector<OrbitalElements> elementsOf(const World& world, double gravitational
     const Conic& conic = orbit.conic;
     rows.push_back({body.id, orbit.semiMajorAxis, conic.eccentricity,
                     conic.inclination / radiansPerDegree, conic.node / radiansPerDegree,
-                    conic.periapsis / radiansPerDegree, orbit.meanAnomaly / radiansPerDegree});
+                    conic.periapsis / radiansPerDegree, orbit.meanAnomaly / radiansPerDegree,
+                    conic.pericentre});
   });
   return rows;
 }
 
 void ElementsFile::addRows(const World& world, double gravitationalConstant) {
   const std::vector<OrbitalElements> rows = elementsOf(world, gravitationalConstant);
+  if (!begun_)
+    withPericentres_ = std::ranges::count(rows, HUGE_VAL, &OrbitalElements::semiMajorAxis) > 0;
   const auto write = [&](std::ostream& out) {
-    for (const auto& [body, a, e, i, node, periapsis, meanAnomaly] : rows) {
-      out << fmt::format("{},{},{},{},{},{},{},{}\n", world.time, formatId(body), a, e, i, node,
-                         periapsis, meanAnomaly);
+    for (const auto& [body, a, e, i, node, periapsis, meanAnomaly, pericentre] : rows) {
+      out << fmt::format("{},{},{},{},{},{},{},{}", world.time, formatId(body), a, e, i, node,
+                         periapsis, meanAnomaly)
+          << (withPericentres_ ? fmt::format(",{}\n", pericentre) : "\n");
     }
   };
   if (!begun_) {
     replaceFile(path_, [&](std::ostream& out) {
-      write(out << "time,id,a,e,i,node,periapsis,mean_anomaly\n");
+      write(out << ownElementColumns << (withPericentres_ ? ",pericentre\n" : "\n"));
     });
     begun_ = true;
     return;

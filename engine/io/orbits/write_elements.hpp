@@ -20,6 +20,7 @@ class ElementsFile {
  private:
   std::filesystem::path path_;
   bool begun_ = false;
+  bool withPericentres_ = false;  // a parabola has no other size
 };
 
 }  // namespace lockstep

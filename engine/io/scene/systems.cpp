@@ -109,8 +109,9 @@ class SystemReader {
         if (section.oneOf({"scene", "file"}) != "file") continue;
         InputFile& file = files_[&table] = loadFile(section, folder, {}, ephemerides.epoch());
         adoptOptions(file.options, scene.options);
-        if (!file.ephemeris.codes.empty())
-          madeFrom(section, "file", [&] { ephemerides.join(file); });
+        if (file.ephemeris.codes.empty()) continue;
+        madeFrom(section, "file", [&] { ephemerides.join(file); });
+        hasEphemerides_ = true;
       }
     }
     units_ = scale_ = unitsOfScene(scene.options, hints);
@@ -169,7 +170,11 @@ class SystemReader {
     for (const auto& notes : {file.warnings, convertUnits(file.unmodelled, scaling)})
       scene_.warnings.insert(scene_.warnings.end(), notes.begin(), notes.end());
     append(scene_.unmodelled, file.unmodelled);
-    if (!file.ephemeris.center.name.empty()) system.epoch = file.world.time;
+    const Ephemeris& ephemeris = file.ephemeris;
+    if (!ephemeris.center.name.empty() && ephemeris.isDated) system.epoch = file.world.time;
+    section.require(
+        !hasEphemerides_ || ephemeris.center.name.empty() || own.physical(), "file",
+        "state its units to go around the Sun of an ephemeris; give units = \"au-day\"");
     system.fromSimulationCode = file.isOfSimulationCode();
     system.given.bodies = std::move(file.world.bodies);
     system.given.names = std::move(file.world.names);
@@ -181,6 +186,7 @@ class SystemReader {
   UnitSystem units_;
   UnitSystem scale_;  // the files' common scale, which they need even in N-body units
   std::optional<UnitSystem> fallback_;
+  bool hasEphemerides_ = false;
 };
 
 SystemRecipe readPointMass(const TomlValue& table, const EarlierSystems& earlier) {

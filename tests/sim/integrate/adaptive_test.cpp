@@ -76,6 +76,24 @@ TEST_P(Adaptive, IsSwitchedOnAndOffLiveAndRefusedWithItsReason) {
               HasSubstr("integrator adaptive needs the cpu back end"));
 }
 
+// Equal inner steps of a third round the same way each time, unless their products are exact.
+TEST_P(Adaptive, ManyOutputsAddNoError) {
+  Engine simulation = startAdaptive(sceneOfText(R"([[body]]
+mass = 1
+position = [0, 0, 0]
+[[body]]
+mass = 1e-3
+orbit = { a = 1.53, e = 0.05 }
+[[body]]
+mass = 3e-4
+orbit = { a = 2.82, e = 0.05, i = 1, mean_anomaly = 100 }
+)")
+                                        .world,
+                                    "dt=1 substeps=1000");
+  advanced(simulation, 50000);
+  EXPECT_LT(std::abs(simulation.readingsOf(simulation.measureDiagnostics()).energyError), 3.5e-14);
+}
+
 TEST_P(Adaptive, ThePleiadesReachTheirReference) {
   const std::optional<World> begin = realBodies("pleiades_t0.csv");
   const std::optional<World> reference = realBodies("pleiades_t3_reference.csv");

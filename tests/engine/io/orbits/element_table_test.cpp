@@ -43,8 +43,13 @@ TEST_F(ElementTables, AreReadAsPeopleAndCataloguesWriteThem) {
            "[km];e;i;node;peri;f\r\nSun;2e30;;;;;;\r\nb;6e24;373994676,75;0,2;10;80;70;180\r\n",
            ",a_au,e,i_deg,node_deg,varpi_deg,L_deg\n0,2.5,0.2,10,80,150,330\n",
            "pericentre,e,i,node,w,M\nau,,deg,deg,deg,rad\n2,0.2,10,80,70,3.141592653589793\n",
-           "# %ECSV 1.0\n# - {name: a, unit: AU}\n# - {name: M, unit: rad}\na e i node w M\n2.5 "
-           "0.2 10 80 70 3.141592653589793\n",
+           "# %ECSV 1.0\n# - {name: a, unit: AU}\n# - {name: M, unit: deg}\na e i node w M\n2.5 "
+           "0.2 10 80 70 180\n",
+           "name,A,EC,IN,OM,W,MA\nJ,2.5,0.2,10,80,70,180\n",
+           "|  a|  e|  i| om|  w| ma|\n|dbl|dbl|dbl|dbl|dbl|dbl|\n| au|   |deg|   |   |   |\n 2.5 "
+           "0.2  10  80  70 180\n",
+           "  name mass   a   e   i  om   w  ma\n0  Sun  1.0 NaN NaN NaN NaN NaN NaN\n1    b  0.1 "
+           "2.5 0.2  10  80  70 180\n",
        }) {
     SCOPED_TRACE(table);
     const RunSpec scene = opened(table);
@@ -64,17 +69,45 @@ TEST_F(ElementTables, KeepTheirOrbitsUnderAnyUnitsAndG) {
   expectOrbit(load("s.toml"), {-2, 1.5, 0, 0, 0, 0});
 }
 
+TEST_F(ElementTables, GiveMassesInTheUnitOfTheirLabel) {
+  EXPECT_NEAR(1 / opened("mass_jup,a_au,e\n1,5.2,0\n").world.bodies[1].mass, 1047.57, 0.3);
+}
+
+TEST_F(ElementTables, AreCarriedToTheFirstEpoch) {
+  const double degreesInADay = 0.01720209895 / radiansPerDegree;
+  const RunSpec later = opened("epoch_mjd,a,e,ma\n59000,2,0,0\n58990,1,0.5,10\n", "units=au-day");
+  EXPECT_EQ(later.world.time, 2459000.5);
+  expectOrbit(later, {1, 0.5, 0, 0, 0, 10 + 10 * degreesInADay});
+  expectOrbit(opened("e,q,tp,epoch\n2,1,2459003.5,2459000.5\n", "units=au-day"),
+              {-1, 2, 0, 0, 0, -3 * degreesInADay});
+}
+
+TEST_F(ElementTables, KeepAParabolaWhenTheyAreWritten) {
+  write("in.csv", "q,e,i,mean_anomaly\n2,1,10,-100\n");
+  ASSERT_EQ(shell("$L run in.csv --backend cpu --until 4 --dt 1 --elements out.csv").status, 0);
+  // Barker's equation, with a mean motion of 1/4.
+  const Vec3d wanted =
+      atMeanAnomaly({2, 1, 10 * radiansPerDegree}, 1 - 100 * radiansPerDegree, 1).position;
+  EXPECT_LT(length(load("out.csv").world.bodies[1].position - wanted), 1e-12);
+}
+
 TEST_F(ElementTables, AreRefusedWhereTheyAreAmbiguous) {
   EXPECT_THAT(refusalOfText("a,e,inc,Omega,omega,M\n1,0.1,0.2,1.3,4.1,5.9\n"),
               HasSubstr("could be in radians"));
-  EXPECT_THAT(refusalOfText("a,e,i,node,w,tp\n1,0.1,5,20,30,2451000\n"),
-              HasSubstr("its column 'tp' could hold"));
+  EXPECT_THAT(refusalOfText("a,e,i,node,w,phase\n1,0.1,5,20,30,70\n"),
+              HasSubstr("its column 'phase' could hold"));
+  EXPECT_THAT(refusalOfText("a,e,i,om,w,m\n1,0.1,5,20,30,70\n"),
+              HasSubstr("the mass or the mean anomaly"));
+  EXPECT_THAT(refusalOfText("GM,a,e,i,om,w,ma\n62,1,0.1,5,20,30,70\n"),
+              HasSubstr("'GM' could hold the mass"));
+  EXPECT_THAT(refusalOfText("a,e,i[rad],node\n1,0.1,0.2,30\n"), HasSubstr("node has no unit"));
+  EXPECT_THAT(refusalOfText("a,e,mean_anomaly\n1,0.1,0.35\n"), HasSubstr("could be in radians"));
   EXPECT_THAT(refusalOfText("mass,a[au],e\n317,5.2,0.05\n"), HasSubstr("but not of its masses"));
   EXPECT_THAT(refusalOfText("a,e,w,omega\n1,0,10,20\n"), HasSubstr("w and omega mean the same"));
   EXPECT_THAT(refusalOfText("time,a,e\n0,1,0\n1,1,0\n"),
               HasSubstr("line 3: it is for another time"));
-  EXPECT_THAT(refusalOfText("epoch,a,e\n5,1,0\n6,2,0\n"),
-              HasSubstr("line 3: it is for another time"));
+  EXPECT_THAT(refusalOfText("epoch_mjd,a,e\n59000,1,0\n55000,2,0\n"),
+              HasSubstr("line 3: it would have to be carried"));
   EXPECT_THAT(refusalOfText("a,e\n1,0.1\n,0.1\n"), HasSubstr("line 3: it has no orbit"));
   EXPECT_THAT(refusalOfText("a,e\n1,1\n"), HasSubstr("a parabola has no a"));
   EXPECT_THAT(refusalOfText("a,e,i\n1,0.1,3\n2,0.1\n"), HasSubstr("line 3: it has 2 columns"));

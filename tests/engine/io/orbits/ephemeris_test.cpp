@@ -69,6 +69,7 @@ TEST_F(Ephemerides, EveryLayoutUnitAndFrameOfHorizonsGivesTheSameState) {
 TEST_F(Ephemerides, ASmallBodyHasTheMassThatItsHeaderStates) {
   for (const auto& [line, gm] :
        {std::pair{"   GM= 62.6284      RAD= 469.7", 62.6284},
+        {"\u00a0 GM=\u00a062.6\u00a0 RAD= 3", 62.6},
         {"   GM= n.a.      RAD= 3", 0},
         {" GM 1-sigma (km^3/s^2) = 4\n GM (km^3/s^2) = 5959.9+-0.004", 5959.9}}) {
     const World world = opened(HorizonsText{.target = "7 Iris (A847 PA)", .above = line}.text());
@@ -151,6 +152,16 @@ TEST_F(Ephemerides, MpcOrbitsOpenAtTheFirstEpochAndYieldToAMassiveTwin) {
   ASSERT_EQ(scene.world.count(), 3);
   EXPECT_GT(scene.world.bodies[1].mass, 0);
   EXPECT_EQ(scene.world.bodies[1].position.z, -3.001);
+}
+
+TEST_F(Ephemerides, ATableOfElementsGoesAroundTheirSun) {
+  const std::string sun =
+      HorizonsText{.target = "Sun (10)", .center = "Solar System Barycenter (0)"}.text();
+  const World world = combined({sun, "name,a[km],e\nx,149597870.7,0\nx,299195741.4,0\n"}).world;
+  ASSERT_EQ(world.count(), 3);
+  EXPECT_EQ(world.time, 2451545);
+  EXPECT_LT(length(world.bodies[2].position - Vec3d{5, 4, 0}), 1e-14);
+  EXPECT_THAT(failureOf([&] { combined({sun, "a,e\n1,0\n"}); }), HasSubstr("state its units"));
 }
 
 TEST(RealEphemerides, PutCeresWhereItWas) {
