@@ -30,8 +30,8 @@ Target orbitsTarget() {
       {HorizonsText{}.text(), labelled.text() + HorizonsText{}.text(),
        "MPCORB\n------\n" + test::mpcLine("(7) Iris", "K0012", 2, 0.5, {180, 90, 0, 90}) +
            test::mpcLine("2004 MN4", "J99CV", 1, 0, {0, 0, 0, 0}),
-       "name,id,time,mass[kg],a_km,e,i,node,w,M\nSun,4,1,2e30,,,,,,\nb,5,1,6e24,1e8,0.1,2,30,40,"
-       "50\n",
+       "name,id,time,mass[kg],a_km,e,i,w,M\nSun,4,1,2e30,,,,,\nb,5,1,6e24,1e8,0.1,2,40,50\n",
+       "full_name,epoch,e,q[au],tp\n1P/Halley,2451545,0.97,0.6,2446467\nX,2451000,1,2,2451100\n",
        "q;e;i;Omega;varpi;L\nau;;deg;deg;rad;rad\n1,5;1;0;0;1;2\n", "# a e f\n-2 1.5 30\n1 0 0\n"}};
 }
 

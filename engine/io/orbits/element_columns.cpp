@@ -86,12 +86,13 @@ std::optional<std::size_t> ElementColumns::placeOf(Element element) const {
 
 bool ElementColumns::describeOrbits() const {
   const auto unknown = std::ranges::count(elements_, std::optional<Element>());
+  // Columns that are only lettered a, b, c and so on have an f too.
+  const auto known = std::ssize(elements_) - unknown - (has(Element::trueAnomaly) ? 1 : 0);
   const bool hasPlace = std::ranges::all_of(std::array{"x", "y", "z"}, [&](const char* axis) {
     return std::ranges::count(columns_, axis, &Column::name) > 0;
   });
   return !hasPlace && has(Element::eccentricity) &&
-         (has(Element::semiMajorAxis) || has(Element::pericentre)) &&
-         (unknown == 0 || std::ssize(elements_) - unknown > 2);
+         (has(Element::semiMajorAxis) || has(Element::pericentre)) && (unknown == 0 || known > 2);
 }
 
 void ElementColumns::requireSound() const {
