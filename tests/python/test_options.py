@@ -77,6 +77,7 @@ EVERY_OPTION = {
     "overwrite": (True, "on"),
     "diagnostics": (Path("b.csv"), "b.csv"),
     "diagnostics_every": (2, "2"),
+    "elements": (Path("orbits.csv"), "orbits.csv"),
     "screenshot": (Path("c.png"), "c.png"),
     "video": (Path("d.png"), "d.png"),
     "timings": (Path("e.csv"), "e.csv"),
