@@ -62,10 +62,11 @@ Body mpcBodyOf(const TableLine& line, double days, double attraction) {
   const double e = number(71, 79);
   const double a = number(93, endOfMpcElements);
   if (!(e >= 0 && e < 1 && a > 0)) failAt(line, "its a and e make no ellipse");
+  const Conic conic{pericentreOf(a, e), e, radiansPerDegree * number(60, 68),
+                    radiansPerDegree * number(49, 57), radiansPerDegree * number(38, 46)};
   const auto [position, velocity] = atMeanAnomaly(
-      {a * (1 - e), e, radiansPerDegree * number(60, 68), radiansPerDegree * number(49, 57),
-       radiansPerDegree * number(38, 46)},
-      radiansPerDegree * number(27, 35) + days * std::sqrt(attraction / (a * a * a)), attraction);
+      conic, radiansPerDegree * number(27, 35) + days * meanMotionOf(conic, attraction),
+      attraction);
   return {.position = position, .velocity = velocity};
 }
 

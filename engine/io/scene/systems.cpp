@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numbers>
 
 #include "engine/io/orbits/ephemeris.hpp"
 #include "engine/io/scene/orbits.hpp"
@@ -24,7 +23,7 @@ std::optional<double> readOwnSoftening(const Section& section) {
 Quaternion<double> readTilt(const Section& section) {
   if (!section.has("tilt") || section.get("tilt").type == TomlValue::Type::list)
     return section.rotation("tilt");
-  return rotationBy(Vec3d{std::numbers::pi / 180 * section.number("tilt"), 0, 0});
+  return rotationBy(Vec3d{radiansPerDegree * section.number("tilt"), 0, 0});
 }
 
 void readGenerated(const Section& section, const UnitSystem& units, SystemRecipe& system) {

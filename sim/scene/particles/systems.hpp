@@ -11,8 +11,8 @@ namespace lockstep {
 
 // The two-body orbit on which a system's centre of mass starts.
 struct OrbitRecipe {
-  // The system that it orbits, and perhaps one body of that. With neither, it orbits all the
-  // earlier bodies.
+  // The system that it orbits, or else the name of a body. With neither, it orbits all the earlier
+  // bodies.
   std::optional<int> system;
   std::string body;
   Conic conic;
