@@ -57,6 +57,9 @@ struct InputFile {
   std::optional<RunProgress> progress;  // set only for a checkpoint
   Unmodelled unmodelled;
   Ephemeris ephemeris;
+  // Some were moved from another epoch along two-body orbits, which holds only if one body
+  // attracts.
+  bool hasCarriedOrbits = false;
 
   [[nodiscard]] bool isOfSimulationCode() const {
     return format == "tipsy" || format.starts_with("gadget");

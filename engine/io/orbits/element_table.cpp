@@ -79,6 +79,12 @@ class ElementReader {
       bodies[0].id = std::ranges::find(taken, false) - taken.begin();
     }
     if (carriedRows_ > 0) {
+      if (std::any_of(bodies.begin() + 1, bodies.end(),
+                      [](const Body& body) { return body.mass > 0; }))
+        throw InputError(
+            "its orbits are for several epochs, and its masses would have changed them in between; "
+            "keep the rows of one epoch");
+      file_.hasCarriedOrbits = true;
       file_.warnings.push_back(
           fmt::format("{} of its orbits are for another epoch than the first, and are carried "
                       "there under the central body alone",

@@ -127,6 +127,7 @@ void EphemerisJoiner::join(InputFile& file) {
   file = newEphemeris(read.format, read.world.time, read.ephemeris.center);
   file.warnings = std::move(read.warnings);
   file.ephemeris.isDated = isDated;
+  file.hasCarriedOrbits = read.hasCarriedOrbits;
   // Its bodies are pointed at, and so must not move.
   world.bodies.reserve(read.world.bodies.size());
   for (int i = 0; i < read.world.count(); ++i) {

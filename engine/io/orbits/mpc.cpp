@@ -106,6 +106,7 @@ InputFile readMpcOrbits(std::string_view text) {
   }
   requireSoundBodies(file.world);
   if (carried > 0) {
+    file.hasCarriedOrbits = true;
     file.warnings.push_back(fmt::format(
         "{} of its orbits are for another epoch than the first, and are carried there by up to {} "
         "days under the Sun alone",

@@ -142,6 +142,23 @@ class SystemReader {
     return system;
   }
 
+  // Takes all of the scene's systems.
+  void requireCarriedOrbitsUnperturbed(std::span<const SystemRecipe> systems) const {
+    const auto carried =
+        std::ranges::find_if(files_, [](const auto& each) { return each.second.hasCarriedOrbits; });
+    if (carried == files_.end()) return;
+    std::int64_t attracting = 0;
+    for (const SystemRecipe& system : systems) {
+      attracting += system.count + std::ranges::count_if(system.given.bodies, [](const Body& body) {
+                      return body.mass > 0;
+                    });
+    }
+    if (attracting <= 1) return;
+    carried->first->fail(
+        "its orbits are for several epochs, and the scene's other masses would have changed them "
+        "in between; keep the rows of one epoch");
+  }
+
  private:
   void takeFile(const Section& section, InputFile& file, SystemRecipe& system) {
     if (!file.unmodelled.unknownUnits.empty() && fallback_)
@@ -230,6 +247,7 @@ void readSystems(TomlValue& root, const Section& scene, const std::filesystem::p
     bodies += file.systems.back().bodyCount();
     requireAtMostMaxBodies(*table, bodies);
   }
+  reader.requireCarriedOrbitsUnperturbed(file.systems);
 }
 
 }  // namespace lockstep

@@ -77,6 +77,8 @@ TEST_F(ElementTables, AreCarriedToTheFirstEpoch) {
   const double degreesInADay = 0.01720209895 / radiansPerDegree;
   const RunSpec later = opened("epoch_mjd,a,e,ma\n59000,2,0,0\n58990,1,0.5,10\n", "units=au-day");
   EXPECT_EQ(later.world.time, 2459000.5);
+  EXPECT_THAT(refusalOfText("epoch_mjd,mass[Msun],a[au],e\n59000,1e-3,2,0\n58990,0,1,0\n"),
+              HasSubstr("several epochs"));
   expectOrbit(later, {1, 0.5, 0, 0, 0, 10 + 10 * degreesInADay});
   expectOrbit(opened("e,q,tp,epoch\n2,1,2459003.5,2459000.5\n", "units=au-day"),
               {-1, 2, 0, 0, 0, -3 * degreesInADay});

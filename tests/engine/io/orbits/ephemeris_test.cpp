@@ -146,9 +146,13 @@ TEST_F(Ephemerides, MpcOrbitsOpenAtTheFirstEpochAndYieldToAMassiveTwin) {
               HasSubstr("line 4: it is not an orbit"));
 
   const std::string record = "2451545.5, A.D. 2000, 0, 0, -3.001, 0.007, 0, 0,";
-  const RunSpec scene = combined(
-      {orbits,
-       HorizonsText{.target = "7 Iris (A847 PA)", .above = "GM= 1.1", .records = record}.text()});
+  const std::string iris =
+      HorizonsText{.target = "7 Iris (A847 PA)", .above = "GM= 1.1", .records = record}.text();
+  EXPECT_EQ(combined({orbits}).world.count(), 3);
+  EXPECT_THAT(failureOf([&] { combined({orbits, iris}); }), HasSubstr("several epochs"));
+  std::string ofOneEpoch = orbits;
+  ofOneEpoch.replace(ofOneEpoch.find("J99CV"), 5, "K0012");
+  const RunSpec scene = combined({ofOneEpoch, iris});
   ASSERT_EQ(scene.world.count(), 3);
   EXPECT_GT(scene.world.bodies[1].mass, 0);
   EXPECT_EQ(scene.world.bodies[1].position.z, -3.001);
