@@ -91,7 +91,8 @@ std::vector<std::string> openingNotes(Readout& simulation, Platforms& platforms)
 std::string_view unconvergedHint(const Settings& settings, const SolverOutcome& outcome) {
   if (outcome.outOfTime)
     return "; it ran out of time on a GPU that drives a display, so use --backend cpu";
-  const bool nearRounding = settings.precision == Precision::float32 && outcome.residual < 1e-4;
+  const bool nearRounding = settings.precision == Precision::float32 &&
+                            settings.solver != newtonSolver && outcome.residual < 1e-4;
   return nearRounding ? "; raise --tol or --iterations, or use double, since single precision may "
                         "get no closer"
                       : "";

@@ -20,7 +20,9 @@ struct RigidBody {
   Quaternion<double> orientation{0, 0, 0, 1};
   int material = 0;
   Vec3d lastAcceleration{};  // from mutual gravity at the last midpoint, for the step tolerance
-  int outlet = noOutlet;     // the one that it has entered, and that is about to take it
+  // The angular acceleration by the last step's percussions, in principal axes: see gyroscopic.hpp.
+  Vec3d lastSpinUp{};
+  int outlet = noOutlet;  // the one that it has entered, and that is about to take it
 };
 
 // A body that forces do not move. It stays at its home pose, or follows its motion from there.

@@ -134,6 +134,26 @@ cylinder = {{ center = [0, 0, 1], radius = 1, half_length = 1 }}
               0.02 * 0.02 * 0.1, 1e-9);
 }
 
+TEST_P(ContactExperiments, ARoundRegionInASolidStackIsFull) {
+  std::string stack;
+  for (int column = 0; column < 25; ++column) {
+    stack += fmt::format(
+        "[[box]]\nhalf_extents = [0.05, 0.05, 0.05]\nmass = 1\nposition = [{}, {}, -0.2]\n"
+        "line = {{ count = 5, step = [0, 0, 0.1] }}\n",
+        0.1 * (column % 5 - 2), 0.1 * (column / 5 - 2));
+  }
+  Engine engine = open(stack + R"([[measure]]
+name = "ball"
+ball = { center = [0, 0, 0], radius = 0.2 }
+[[measure]]
+name = "cylinder"
+cylinder = { center = [0, 0, 0], radius = 0.2, half_length = 0.15 }
+)");
+  goOnFor(0.002, engine);
+  for (const char* region : {"ball", "cylinder"})
+    EXPECT_NEAR(measured(engine, region, "packing_fraction"), 1, 0.015) << region;
+}
+
 TEST_P(ContactExperiments, AFrictionlessBedPacksRandomlyCloseAndBearsItsWeight) {
   Engine engine =
       open(onEarth + std::string("friction = 0\nperiodic = { x = [0, 0.6], y = [0, 0.6] }\n") +

@@ -181,6 +181,7 @@ def test_arrays_and_forces_follow_an_inlet_and_an_outlet(start):
     assert sorted(mass_of) == list(range(40))
     assert sim.body_count == 0
     assert sim.report()["removed"] == [40]
+    assert sim.report()["unconverged_steps"] == 0
     assert sim.measures().averages["flow"]["mass"] == pytest.approx(sum(mass_of.values()), rel=1e-6)
 
 

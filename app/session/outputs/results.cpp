@@ -125,24 +125,25 @@ void Ending::throwIfFailed() const {
 
 Summary summarize(Readout& simulation, double msPerStep, std::optional<std::string> transfer) {
   const Diagnostics diagnostics = simulation.measureDiagnostics();
-  return {simulation.world().count(),
-          simulation.step(),
-          simulation.time(),
-          std::string(simulation.plan().platform->name()),
-          simulation.plan().settings,
-          simulation.options().units,
-          msPerStep,
-          diagnostics,
-          simulation.readingsOf(diagnostics),
-          simulation.difference(),
-          simulation.world().isRigid() ? std::optional(simulation.contactReport()) : std::nullopt,
-          std::move(transfer),
-          simulation.world().joints.empty()
-              ? std::nullopt
-              : std::optional(largestJointError(simulation.currentWorld())),
-          simulation.world().inlets,
-          simulation.world().outlets,
-          simulation.measures(0).series};
+  return {
+      simulation.world().count(),
+      simulation.step(),
+      simulation.time(),
+      std::string(simulation.plan().platform->name()),
+      simulation.plan().settings,
+      simulation.options().units,
+      msPerStep,
+      diagnostics,
+      simulation.readingsOf(diagnostics),
+      simulation.difference(),
+      simulation.world().isOfSolids() ? std::optional(simulation.contactReport()) : std::nullopt,
+      std::move(transfer),
+      simulation.world().joints.empty()
+          ? std::nullopt
+          : std::optional(largestJointError(simulation.currentWorld())),
+      simulation.world().inlets,
+      simulation.world().outlets,
+      simulation.measures(0).series};
 }
 
 }  // namespace lockstep

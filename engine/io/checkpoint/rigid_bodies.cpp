@@ -71,6 +71,7 @@ struct RigidTables {
               fields.field("orientation", row.orientation);
               fields.field("material", row.material, material());
               fields.optionalField("last_pull", row.lastAcceleration);
+              fields.optionalField("last_spin_up", row.lastSpinUp);
               fields.optionalField("outlet", row.outlet, FieldRange{noOutlet, INT32_MAX});
             }};
   }

@@ -6,6 +6,14 @@
 
 namespace lockstep {
 
+// A round boundary bends away from its tangent plane. Moving that plane in by this much makes up
+// for it in a sum over a bed. `variance` is that of the body's heights across the boundary.
+LOCKSTEP_HD double sagOf(const Zone& zone, int axis, double variance) {
+  if (axis != 0) return 0;
+  if (zone.kind == ZoneKind::ball) return variance / zone.halfExtents.x;
+  return zone.kind == ZoneKind::cylinder ? variance / (2 * zone.halfExtents.x) : 0;
+}
+
 // below(axis, height) is the share of the body that lies less than `height` past its centre, across
 // one of the zone's three boundaries.
 template <class Below>
@@ -13,14 +21,16 @@ LOCKSTEP_HD double shareWithin(const Zone& zone, Vec3d center, Below below) {
   const Vec3d depths = zone.depthsOf(center);
   // A zone thinner than the body cuts it on both sides.
   const auto between = [&](int axis, double depth, double half) {
-    return depth < HUGE_VAL ? below(axis, depth) + below(axis, 2 * half - depth) - 1 : 1;
+    return depth < HUGE_VAL ? std::fmax(below(axis, depth) + below(axis, 2 * half - depth) - 1, 0.0)
+                            : 1;
   };
   return between(0, depths.x, zone.halfExtents.x) * between(1, depths.y, zone.halfExtents.y) *
          between(2, depths.z, zone.halfExtents.z);
 }
 
 LOCKSTEP_HD double shareOfBall(const Zone& zone, Vec3d center, double radius) {
-  return shareWithin(zone, center, [&](int /*axis*/, double height) {
+  return shareWithin(zone, center, [&](int axis, double height) {
+    height -= sagOf(zone, axis, radius * radius / 5);
     const double x = std::fmin(std::fmax(height / radius, -1.0), 1.0);
     return 0.5 + x * (0.75 - 0.25 * x * x);
   });
@@ -53,7 +63,8 @@ LOCKSTEP_HD_LARGE double shareOfBox(const Zone& zone, Vec3d center, Quaternion<R
     const Vec3d normal = axis == 0 && isRound ? normalized(outward) : unitVector<double>(axis);
     const Vec3d own =
         rotated(rotated(normal, zone.orientation), inverse(orientation.template as<double>()));
-    return shareOfBoxBelow(height, componentProduct(own, halfExtents.template as<double>()));
+    const Vec3d widths = componentProduct(own, halfExtents.template as<double>());
+    return shareOfBoxBelow(height - sagOf(zone, axis, dot(widths, widths) / 3), widths);
   });
 }
 

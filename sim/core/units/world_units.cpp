@@ -97,6 +97,7 @@ void convertRigidBodies(World& world, const UnitConversion& conversion) {
     rigidBody.shape = rigidBody.shape.scaled(length);
     rigidBody.lastAcceleration =
         conversion.of(dimension::acceleration) * rigidBody.lastAcceleration;
+    rigidBody.lastSpinUp = (1 / (time * time)) * rigidBody.lastSpinUp;
     rigidBody.angularVelocity = (1 / time) * rigidBody.angularVelocity;
   }
   for (KinematicBody& fixed : world.kinematicBodies) {

@@ -33,7 +33,7 @@ LOCKSTEP_HD void assembleBody(const RigidSystem<Real>& system, int slot) {
   }
   if (!system.onlySpheres && shape.kind() != ShapeKind::sphere) {
     const TumblingBody<Real> tumbling(system, slot, body);
-    velocity.angular = tumbling.changeUnder({}).template as<Real>();
+    velocity.angular = tumbling.expectedChange().template as<Real>();
 
     const Quaternion<Real> q = tumbling.principalAxes().template as<Real>();
     const Vec3<Real> own = (1 / mass) * Vec3<Real>{1 / inertia.x, 1 / inertia.y, 1 / inertia.z};

@@ -97,10 +97,12 @@ class ContactStore {
       world.rigidBodies[i].orientation = states[i].orientation;
       world.rigidBodies[i].outlet = static_cast<int>(states[i].outlet);
     }
-    const std::vector<Vec3d> accelerations =
-        executor_.download(system_.accelerations[parity()], system_.gravitates ? states.size() : 0);
-    for (std::size_t i = 0; i < accelerations.size(); ++i)
-      world.rigidBodies[i].lastAcceleration = accelerations[i];
+    const auto fetch = [&](Vec3d* const(&both)[2], Vec3d RigidBody::*field) {
+      const std::vector<Vec3d> values = executor_.download(both[parity()], states.size());
+      for (std::size_t i = 0; i < values.size(); ++i) world.rigidBodies[i].*field = values[i];
+    };
+    if (system_.gravitates) fetch(system_.accelerations, &RigidBody::lastAcceleration);
+    if (!system_.onlySpheres) fetch(system_.spinUps, &RigidBody::lastSpinUp);
     world.contacts = contactsOf(downloadContactPoints(), system_.massUnit);
     const std::vector<JointState> joints =
         executor_.download(system_.joints.states[parity()], world.joints.size());
@@ -177,7 +179,8 @@ class ContactStore {
                         s.grid.slotOfBody, s.grid.bounds, s.lists[0].ofBody, s.lists[1].ofBody,
                         s.colorsTaken, s.claim, s.impactReports, s.delassus.freeVelocity,
                         s.delassus.velocity, s.grid.levelOfBody, s.rigidBodies[0], s.rigidBodies[1],
-                        s.movers, s.agitation, s.impacts, s.averaging, s.moves);
+                        s.movers, s.agitation, s.impacts, s.averaging, s.moves, s.spinUps[0],
+                        s.spinUps[1]);
     forBodies_.allocate(s.gravitates ? bodies : 0, s.accelerations[0], s.accelerations[1]);
     forBodies_.allocate((keptNeighbours + 1) * bodies, s.neighbours);
     forBodies_.allocate(bodies + 1, s.pairStart, s.delassus.incidenceStart);
@@ -192,12 +195,13 @@ class ContactStore {
                         world.rigidBodies[i].orientation});
     }
     executor_.upload(system_.rigidBodies[parity()], states);
-    if (system_.gravitates) {
-      std::vector<Vec3d> accelerations(world.rigidBodies.size());
-      std::ranges::transform(world.rigidBodies, accelerations.begin(),
-                             &RigidBody::lastAcceleration);
-      for (Vec3d* each : system_.accelerations) executor_.upload(each, accelerations);
-    }
+    const auto send = [&](Vec3d RigidBody::*field, Vec3d* const(&both)[2]) {
+      std::vector<Vec3d> values(world.rigidBodies.size());
+      std::ranges::transform(world.rigidBodies, values.begin(), field);
+      for (Vec3d* each : both) executor_.upload(each, values);
+    };
+    if (system_.gravitates) send(&RigidBody::lastAcceleration, system_.accelerations);
+    send(&RigidBody::lastSpinUp, system_.spinUps);
     std::vector<JointState> joints;
     joints.reserve(world.joints.size());
     for (const Joint& joint : world.joints)

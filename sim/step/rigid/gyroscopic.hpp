@@ -1,6 +1,10 @@
 // The gyroscopic torque of Euler's equations, I ω′ = (I ω) × ω + τ, in a body's principal axes. It
 // is integrated by the implicit midpoint rule, because explicit Euler would add energy to a
 // tumbling body.
+//
+// That midpoint depends on τ, which only the solver finds. So the solver is given the torque that
+// goes with the last step's τ, and the difference is made up after it. Without that forecast, the
+// difference would break the constraints in each step, and they would do work to mend that.
 #pragma once
 
 #include "sim/step/rigid/impacts.hpp"
@@ -32,23 +36,30 @@ class TumblingBody {
     const RigidBodyState& start = system.atStart()[body];
     const Quaternion<double> axes = system.state.principalAxesOf(body, start.orientation);
     const double share = system.halted() ? 0.5 : impactOf(system, slot).turnsAt / system.timeStep();
+    if (!impactOf(system, slot).isStruck())
+      forecast_ = dt_ * system.ofLastStep(system.spinUps)[body];
     axes_ = turned(axes, start.angularVelocity, share * dt_);
     angularVelocity_ = rotated(start.angularVelocity, inverse(axes));
   }
 
   [[nodiscard]] LOCKSTEP_HD Quaternion<double> principalAxes() const { return axes_; }
 
-  // As gyroscopicChange, in world axes.
-  [[nodiscard]] LOCKSTEP_HD Vec3d changeUnder(Vec3d forced) const {
-    return rotated(
-        gyroscopicChange(angularVelocity_, inertia_, dt_, rotated(forced, inverse(axes_))), axes_);
+  [[nodiscard]] LOCKSTEP_HD Vec3d inPrincipalAxes(Vec3d v) const {
+    return rotated(v, inverse(axes_));
   }
+
+  // As gyroscopicChange, but the result is in world axes.
+  [[nodiscard]] LOCKSTEP_HD Vec3d changeUnder(Vec3d forced) const {
+    return rotated(gyroscopicChange(angularVelocity_, inertia_, dt_, forced), axes_);
+  }
+  [[nodiscard]] LOCKSTEP_HD Vec3d expectedChange() const { return changeUnder(forecast_); }
 
  private:
   Vec3d inertia_;
   double dt_;
   Quaternion<double> axes_;
   Vec3d angularVelocity_;
+  Vec3d forecast_{};
 };
 
 }  // namespace lockstep

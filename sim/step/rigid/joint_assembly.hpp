@@ -44,9 +44,7 @@ class JointAssembly : JointStep<Real> {
     const double duration = system_.warmStartSpan();
     // In a loop of joints, redundant ones can load each other to no effect, and a warm start would
     // pile that up with each turn. So it fades by the share that the turn outdates anyway.
-    const double turn = system_.dt * std::fmax(length(now.sides[0].velocity.angular),
-                                               length(now.sides[1].velocity.angular));
-    const double kept = duration * (1 - std::fmin(turn, mostSwing));
+    const double kept = duration * (1 - std::fmin(now.swingIn(system_.dt), mostSwing));
     const JacobianRow<double> lastLoad = now.rowOf(kept * last_.force, kept * last_.torque);
     const double toAxial = duration / now.axialScale;
     forEachPoint([&](int point, int limit) {

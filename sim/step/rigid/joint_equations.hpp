@@ -55,6 +55,11 @@ struct JointEquations {
     return row.share(0, sides[0].velocity) + row.share(1, sides[1].velocity);
   }
 
+  // The larger of the two bodies' rotations in a step.
+  [[nodiscard]] LOCKSTEP_HD double swingIn(double dt) const {
+    return dt * std::fmax(length(sides[0].velocity.angular), length(sides[1].velocity.angular));
+  }
+
   // The entry of G between two rows.
   [[nodiscard]] LOCKSTEP_HD double coupling(const JacobianRow<double>& a,
                                             const JacobianRow<double>& b) const {
@@ -139,7 +144,7 @@ struct JointEquations {
     const Vec3d slip = drift - cross(baseSpin, sides[0].frame.anchor - sides[1].position);
     const Vec3d curving[2]{cross(spin, sweep) - cross(baseSpin, drift + slip),
                            cross(spin, baseSpin)};
-    const double swing = dt * std::fmax(length(spin), length(baseSpin));
+    const double swing = swingIn(dt);
     const auto put = [&](int place, bool angular, int which) {
       const Vec3d axis = sides[1].frame.axis(which);
       const JacobianRow<double> row = angular ? rowOf({}, axis) : rowOf(axis, {});

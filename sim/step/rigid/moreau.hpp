@@ -104,12 +104,16 @@ LOCKSTEP_HD void finishBody(const RigidSystem<Real>& system, int slot, int body)
   // The gyroscopic torque does no work only at the midpoint of the whole change of ω, which is
   // known only now. Without this a top or an unbalanced rotor would run down. An impact takes no
   // time, so the torque does not act during one.
-  if (corners > 0 && !(change.angular == free.angular) && !impactOf(system, slot).isStruck()) {
+  Vec3d spinUp{};
+  if (corners > 0 && !impactOf(system, slot).isStruck() &&
+      !(change.angular == free.angular && system.ofLastStep(system.spinUps)[body] == Vec3d{})) {
+    const TumblingBody<Real> tumbling(system, slot, body);
     const Vec3d expected = free.angular.template as<double>();
-    state.angularVelocity += TumblingBody<Real>(system, slot, body)
-                                 .changeUnder(change.angular.template as<double>() - expected) -
-                             expected;
+    const Vec3d forced = tumbling.inPrincipalAxes(change.angular.template as<double>() - expected);
+    state.angularVelocity += tumbling.changeUnder(forced) - expected;
+    spinUp = (1 / system.dt) * forced;
   }
+  if (!system.onlySpheres) system.ofThisStep(system.spinUps)[body] = spinUp;
 
   Real moved = 0;
   if (system.notes->removesOverlap) {

@@ -12,6 +12,7 @@ void editRigidState(Executor& executor, const RigidSystem<Real>& system, int par
                     EditView edit) {
   RigidBodyState* const states = system.rigidBodies[parity];
   Vec3d* const accelerations = system.accelerations[parity];
+  Vec3d* const spinUps = system.spinUps[parity];
   const ContactList<Real> list = system.lists[parity];
   const Renumbering renumbering = edit.renumbering;
 
@@ -29,6 +30,7 @@ void editRigidState(Executor& executor, const RigidSystem<Real>& system, int par
   void* const spare = system.rigidBodies[1 - parity];
   closeGaps(executor, edit, states, spare);
   closeGaps(executor, edit, list.ofBody, spare);
+  closeGaps(executor, edit, spinUps, spare);
   if (accelerations != nullptr) closeGaps(executor, edit, accelerations, spare);
 
   executor.forEach(edit.patchCount, [=] LOCKSTEP_TASK(int i) {
@@ -41,6 +43,7 @@ void editRigidState(Executor& executor, const RigidSystem<Real>& system, int par
     if (change.orientation) state.orientation = *change.orientation;
     if (!edit.patches[i].isNew) return;
     list.ofBody[change.body] = {};
+    spinUps[change.body] = {};
     if (accelerations != nullptr) accelerations[change.body] = {};
   });
 }

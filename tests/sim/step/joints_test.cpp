@@ -143,6 +143,22 @@ axis = [0, 0, 1]
   }
 }
 
+// None of its principal planes holds the hinge's axis.
+TEST_P(Joints, ASkewRotorKeepsItsSpeedEitherWayAndItsMotorItsPhase) {
+  const auto rotor = [](double speed) {
+    return fmt::format(
+        "[[box]]\nposition = [0, 0, 0]\nhalf_extents = [0.15, 0.03, 0.02]\nmass = 2\n"
+        "rotation = [20, 30, 10]\nangular_velocity = [0, 0, {}]\n"
+        "[[joint]]\nkind = 'hinge'\nbodies = [0]\naxis = [0, 0, 1]\n",
+        speed);
+  };
+  for (const double speed : {95.0, -95.0})
+    EXPECT_NEAR(runFor(2, rotor(speed)).rigidBodies[0].angularVelocity.z, speed, 0.05);
+  Engine driven = open(rotor(95) + "motor = { angular_velocity = 95 }");
+  const double first = goOnFor(0.1, driven).joints[0].state.coordinate;
+  EXPECT_NEAR(goOnFor(2, driven).joints[0].state.coordinate - first, 190, 0.002);
+}
+
 TEST_P(Joints, AnEccentricRotorKeepsItsSpeedAtTheLargestSwing) {
   const std::string rotor =
       "[[box]]\nposition = [0.025, 0, 0]\nhalf_extents = [0.02, 0.005, 0.005]\nmass = 0.2\n"
