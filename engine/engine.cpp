@@ -16,12 +16,13 @@ namespace {
 bool sameLaw(const Settings& a, const Settings& b) {
   return a.gravitationalConstant == b.gravitationalConstant && a.softening == b.softening &&
          a.softeningLaw == b.softeningLaw && a.ownSoftening == b.ownSoftening &&
-         a.typeSoftening == b.typeSoftening;
+         a.typeSoftening == b.typeSoftening && a.relativity == b.relativity &&
+         a.speedOfLight == b.speedOfLight && a.collisions == b.collisions;
 }
 
 bool sameNumbers(const Settings& a, const Settings& b) {
   return a.precision == b.precision &&
-         (a.integrator == Integrator::adaptive) == (b.integrator == Integrator::adaptive);
+         (a.integrator == b.integrator || (sharesKicks(a.integrator) && sharesKicks(b.integrator)));
 }
 
 }  // namespace
@@ -57,7 +58,7 @@ void Engine::takeUpProgress() {
 
 void Engine::noteChoiceOfTree() {
   if (options().settings.kernel != automatic || plan_.settings.kernel != treeKernel ||
-      std::exchange(toldOfTree_, true))
+      plan_.settings.integrator == Integrator::block || std::exchange(toldOfTree_, true))
     return;
   const char* const onGpu = hasSeveralSoftenings(plan_.settings, workload_) ? "general" : "tensor";
   scene_.notes.push_back(fmt::format(

@@ -73,6 +73,9 @@ class Engine final : public Readout {
   [[nodiscard]] std::int64_t stepsToNextService() const;
   void serveScene(double span);
   void exchangeGrains();
+  void removeAbsorbed();
+  [[nodiscard]] std::int64_t escapeInterval() const;
+  void removeEscapers();
   void passEmptyTime(double span);
   void logGauges();
   void takeSteps(int count, std::int64_t frame);

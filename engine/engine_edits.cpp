@@ -191,7 +191,7 @@ void Engine::noteEdit() { scene_.provenance.branchOff({eventOption(), "edit"}, t
 
 void Engine::setForces(std::vector<ForceFunction> forces) {
   RunSpec next = present();
-  forces.empty() ? returnToAdaptive(next, platforms_) : suitStepsToNewPhysics(next);
+  forces.empty() ? leaveLeapfrog(next, platforms_) : suitStepsToNewPhysics(next);
   reload(std::move(next), std::move(forces));
   sampler_.forgetBaseline();
   noteEdit();

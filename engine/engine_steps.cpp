@@ -44,8 +44,11 @@ std::int64_t Engine::gaugeInterval() const {
 }
 
 std::int64_t Engine::stepsToNextService() const {
-  std::int64_t steps = INT64_MAX;
-  for (const std::int64_t interval : {exchangeInterval(), gaugeInterval()}) {
+  // Under `adaptive`, an absorbed body would change the order of the next step's sums.
+  const bool mergesSingly = plan_.settings.collisions == Collisions::merge &&
+                            plan_.settings.integrator == Integrator::adaptive;
+  std::int64_t steps = mergesSingly ? 1 : INT64_MAX;
+  for (const std::int64_t interval : {exchangeInterval(), gaugeInterval(), escapeInterval()}) {
     if (interval > 0) steps = std::min(steps, interval - totalSteps() % interval);
   }
   return steps;
@@ -59,6 +62,8 @@ void Engine::serveScene(double span) {
   passEmptyTime(span);
   if (isDue(gaugeInterval())) logGauges();
   if (isDue(exchangeInterval())) exchangeGrains();
+  removeAbsorbed();
+  if (isDue(escapeInterval())) removeEscapers();
 }
 
 void Engine::logGauges() {
@@ -68,8 +73,15 @@ void Engine::logGauges() {
 void Engine::takeSteps(int count, std::int64_t frame) {
   try {
     backend_->advance(count, frame);
+    if (plan_.settings.collisions == Collisions::merge) backend_->finish();
   } catch (const StepFault& fault) {
-    failAt(fault);
+    try {
+      failAt(fault);
+    } catch (...) {
+      // The good steps before it may have had mergers.
+      removeAbsorbed();
+      throw;
+    }
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include "sim/constraints/contact_problem.hpp"
 #include "sim/core/cancellation.hpp"
+#include "sim/core/parallel.hpp"
+#include "sim/planets/planet_map.hpp"
 
 namespace lockstep {
 
@@ -69,6 +71,37 @@ Measures Readout::measures(std::size_t mostRows) {
   return gaugeLog_.measures(scene_.world, readGauges(), mostRows);
 }
 
+// `wisdom-holman` converts its state at the end of each frame, which costs dozens of steps.
+int Readout::unseenFrameSteps() const {
+  const int substeps = options().settings.substeps;
+  if (plan_.settings.integrator != Integrator::wisdomHolman) return substeps;
+  return std::max(substeps,
+                  planets::stepsInBatch(std::max(workload_.bodies - workload_.massless, 1),
+                                        workload_.massless));
+}
+
+std::vector<double> Readout::potentials() {
+  finish();
+  std::vector<double> potentials;
+  if (plan_.settings.kernel != notUsed && workload_.bodies > 0)
+    potentials = backend_->mutualPotentials();
+  if (!workload_.hasPotentials) return potentials;
+  const World& now = currentWorld();
+  potentials.resize(now.bodies.size());
+  forEachIndex(now.count(), [&](int body) {
+    potentials[body] += now.externalField().potentialAt(now.bodies[body].position, now.motionTime);
+  });
+  return potentials;
+}
+
+ClusterCensus Readout::clusterCensus() {
+  if (plan_.settings.kernel == notUsed)
+    throw InputError("without mutual gravity there is no cluster");
+  const World& now = currentWorld();
+  if (now.bodies.empty()) return {};
+  return clusterCensusOf(now, backend_->mutualPotentials(), plan_.settings);
+}
+
 Snapshot Readout::snapshot(World spare) {
   if (!sampler_.hasBaseline()) measure();
   spare = currentWorld();
@@ -85,7 +118,8 @@ Snapshot Readout::snapshot(World spare) {
           progress,
           step() > 0 ? afterSteps(scene_.unmodelled) : scene_.unmodelled,
           mark,
-          needsMark(scene_)};
+          needsMark(scene_),
+          potentials()};
 }
 
 Layer Readout::optionsToSave() const {

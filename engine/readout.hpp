@@ -14,6 +14,7 @@
 #include "engine/sampler.hpp"
 #include "engine/step_refusal.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/scene/cluster_census.hpp"
 
 namespace lockstep {
 
@@ -41,6 +42,9 @@ class Readout {
     return refusalToStep(scene_.unmodelled, options());
   }
 
+  // The steps in a frame that nobody watches.
+  [[nodiscard]] int unseenFrameSteps() const;
+
   // See Clock.
   [[nodiscard]] std::int64_t step() const { return clock_.step(); }
   [[nodiscard]] std::int64_t totalSteps() const { return clock_.totalSteps(); }
@@ -63,6 +67,10 @@ class Readout {
   Sample measure();
   // Those of the scene's gauges. Where they have more rows than that, neighbours are averaged.
   Measures measures(std::size_t mostRows = SIZE_MAX);
+  // Each body's, from the others and from the scene's potentials. None if it has neither.
+  std::vector<double> potentials();
+  // Throws InputError without mutual gravity.
+  ClusterCensus clusterCensus();
   // With all that it takes to go on from here. It takes over the memory of `spare`.
   Snapshot snapshot(World spare = {});
   // For snapshots to know the rows of --diagnostics that lead to them.

@@ -33,6 +33,10 @@ class Sampler {
   void setBaseline(const Diagnostics& baseline) { baseline_ = baseline; }
   [[nodiscard]] bool hasBaseline() const { return baseline_.has_value(); }
   void forgetBaseline() { baseline_.reset(); }
+  // For what has entered or left the world between two back ends.
+  void allowFor(const Ledger& change) {
+    if (baseline_) baseline_->ledger += change.scaled(-1);
+  }
   [[nodiscard]] Readings readingsOf(const Diagnostics& now) const;
 
   // From now on, samples as often as a fixed share of the running time allows, instead of every so

@@ -27,6 +27,12 @@ std::optional<StepRefusal> refusalToStep(const Unmodelled& unmodelled, const Opt
             "isolated", "on"},
            "--isolated to step them with nothing around them");
   }
+  if (unmodelled.lacksPotentials && !options.isolated) {
+    refuse({"its bodies were in external potentials, which only a .hdf5 checkpoint or a scene's "
+            "[[potential]] can give back",
+            "isolated", "on"},
+           "--isolated to step them with nothing around them");
+  }
   return refusal;
 }
 

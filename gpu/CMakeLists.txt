@@ -16,11 +16,12 @@ file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/include/gpu_jit/lockstep_toolkit.h C
 lockstep_folder(gpu/runtime USES sim_core)
 lockstep_folder(gpu/jit USES sim_core ${CMAKE_DL_LIBS})
 lockstep_folder(gpu/gravity KERNELS_APART USES gpu_jit gpu_runtime sim_integrate sim_tree)
+lockstep_folder(gpu/stars USES gpu_runtime sim_hermite)
 lockstep_folder(gpu/reduce USES gpu_runtime)
 lockstep_folder(gpu/linalg USES gpu_runtime)
 lockstep_folder(gpu/contact KERNELS_APART USES gpu_linalg sim_constraints)
 lockstep_folder(gpu/sync USES gpu_runtime)
-lockstep_folder(gpu/backend KERNELS_APART USES gpu_gravity gpu_contact gpu_reduce gpu_sync sim_step)
+lockstep_folder(gpu/backend KERNELS_APART USES gpu_gravity gpu_contact gpu_reduce gpu_stars gpu_sync sim_step)
 lockstep_folder(gpu/lab USES gpu_jit gpu_linalg gpu_reduce)
 if(LOCKSTEP_WITH_CUDA)
   # Private for the same reason: nvcc finds its own headers, and no other compiler needs them.

@@ -36,6 +36,9 @@ inline constexpr Metric threadsPerBlock{"threads_per_block", "block", "Threads i
 inline constexpr Metric theta{"theta", "theta", "The tree's opening angle.", plain, setting};
 inline constexpr Metric scene{"scene", "scene", "The built-in scene.", plain, setting};
 inline constexpr Metric tolerance{"tolerance", "tol", "The residual to be reached.", scientific, setting};
+inline constexpr Metric dt{"dt", "dt", "The step, or the longest one.", plain, setting};
+inline constexpr Metric eta{"eta", "eta", "The accuracy that sets each body's step.", plain, setting};
+inline constexpr Metric inBinaries{"in_binaries", "binaries", "The share of the stars that start in hard binaries.", percent, setting};
 
 inline constexpr Metric kernel{"kernel", "kernel", "The force kernel."};
 inline constexpr Metric sync{"sync", "sync", "The sync strategy.", plain, detail};
@@ -48,6 +51,12 @@ inline constexpr Metric error99{"error_99", "99th percentile", "The 99th percent
 inline constexpr Metric bytesPerBody{"bytes_per_body", "B/body", "The growth of the back end's memory in use, diagnostics included."};
 inline constexpr Metric error{"relative_error", "error", "Against a separate computation, in the L2 norm.", scientific};
 inline constexpr Metric ulpError{"ulp_error", "ulp", "The largest error, in units in the last place of the largest value."};
+
+inline constexpr Metric energyError{"energy_error", "energy error", "Relative, and the largest of those that were measured.", scientific};
+inline constexpr Metric stepMs{"step_ms", "ms a step", "The time, over the number of steps of dt."};
+inline constexpr Metric overSingles{"time_over_singles", "x singles", "Its time over that of as many single stars.", times};
+inline constexpr Metric overShared{"speedup_over_shared", "x shared", "Speed-up over shared steps at the same energy error, interpolated between their rows.", times};
+inline constexpr Metric largestMiss{"largest_miss", "miss", "In au, from where adaptive takes a body.", scientific};
 
 inline constexpr Metric stepAloneMs{"step_alone_ms", "step alone", "The median time of a step with no edit before it."};
 inline constexpr Metric reloadMs{"reload_ms", "reload ms", "The same edit and step, by loading all bodies anew. One sample."};

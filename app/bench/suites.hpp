@@ -9,6 +9,9 @@ namespace lockstep::bench {
 
 void runGravity(Runner& runner);
 void runTree(Runner& runner);
+void runBlocks(Runner& runner);
+void runStars(Runner& runner);
+void runPlanets(Runner& runner);
 void runScaling(Runner& runner);
 void runSync(Runner& runner);
 void runRace(Runner& runner);
@@ -30,9 +33,12 @@ struct SuiteRow {
   void (*run)(Runner& runner);
 };
 
-inline constexpr std::array<SuiteRow, 17> suiteTable{{
+inline constexpr std::array<SuiteRow, 20> suiteTable{{
     {{"gravity", "Every force kernel over the number of bodies."}, runGravity},
     {{"tree", "The tree's error against its time."}, runTree},
+    {{"blocks", "Block steps against shared ones, under the tree."}, runBlocks},
+    {{"stars", "A time unit of a cluster of real stars."}, runStars},
+    {{"planets", "The giant planets for ages, and many asteroids."}, runPlanets},
     {{"scaling", "The CPU over threads and vector lanes."}, runScaling},
     {{"sync", "Each strategy over bodies and streams."}, runSync},
     {{"race", "How often and how far racy goes wrong, and its cures."}, runRace},

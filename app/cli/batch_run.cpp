@@ -81,7 +81,10 @@ void BatchRun::advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer
       throw Cancelled();
     }
     readout_.numberNextFrame(history_.nextFrame());
-    simulation_.queueSteps(readout_.options().settings.substeps);
+    const bool countsFrames =
+        frames || !options_.video.empty() || !options_.timings.empty() || !options_.trace.empty();
+    simulation_.queueSteps(countsFrames ? readout_.options().settings.substeps
+                                        : readout_.unseenFrameSteps());
     if (renderer != nullptr) {
       renderer->takeFrame(readout_);
     } else {

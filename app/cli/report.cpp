@@ -60,6 +60,19 @@ Json toJson(const Summary& summary) {
     facts["impulse"] = list(diagnostics.ledger.impulse);
     facts["angular_impulse"] = list(diagnostics.ledger.angularImpulse);
   }
+  if (summary.blocks) {
+    facts["eta"] = summary.settings.eta;
+    facts["blocks"] = summary.blocks->blocks;
+    facts["body_steps"] = summary.blocks->bodySteps;
+    if (summary.settings.integrator == Integrator::hermite)
+      facts["regularised_pairs"] = summary.blocks->pairs;
+  }
+  if (summary.cluster && summary.cluster->coreRadius > 0) {
+    facts["core_radius"] = summary.cluster->coreRadius;
+    facts["bound_mass"] = summary.cluster->boundMass;
+    facts["relaxation_time"] = summary.cluster->relaxationTime;
+    facts["binaries"] = summary.cluster->binaries.size();
+  }
   if (summary.jointError) facts["joint_error"] = *summary.jointError;
   for (const Inlet& inlet : summary.inlets) facts["added"].push_back(inlet.added);
   for (const Outlet& outlet : summary.outlets) facts["removed"].push_back(outlet.removed);
@@ -80,10 +93,13 @@ std::vector<std::string> doubtsAbout(const Summary& summary) {
         unconvergedHint(summary.settings, summary.contact->solver)));
   }
   // Contact loses energy by design, and point masses only through too long a step.
-  if (!summary.contact && std::abs(summary.readings.energyError) > 0.01) {
-    doubts.push_back(fmt::format("the energy changed by {:.3g}%, so use a smaller --{}",
-                                 100 * summary.readings.energyError,
-                                 summary.settings.stepTolerance > 0 ? "step-tolerance" : "dt"));
+  if (!summary.contact && !summary.fieldDoesWork && std::abs(summary.readings.energyError) > 0.01) {
+    doubts.push_back(fmt::format(
+        "the energy changed by {:.3g}%, so use a smaller --{}", 100 * summary.readings.energyError,
+        summary.blocks ? "eta"
+        : sharesKicks(summary.settings.integrator) && summary.settings.stepTolerance > 0
+            ? "step-tolerance"
+            : "dt"));
   }
   return doubts;
 }

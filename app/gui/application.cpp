@@ -57,8 +57,9 @@ std::vector<std::string> notesBesideProblem(const Layer& user, bool wantsJson) {
         flag));
   };
   if (wantsJson) note("json");
-  for (const char* name : {"solver", "precision", "tol", "iterations", "out", "contacts",
-                           "wall-loads", "measures", "fclib", "diagnostics", "elements"}) {
+  for (const char* name :
+       {"solver", "precision", "tol", "iterations", "out", "contacts", "wall-loads", "measures",
+        "fclib", "diagnostics", "cluster", "elements"}) {
     if (user.has(name)) note(name);
   }
   return notes;

@@ -10,10 +10,11 @@ namespace lockstep::gui {
 namespace {
 
 bool needsLastState(const Options& options) {
-  return std::ranges::any_of(std::array{options.out, options.diagnostics, options.elements,
-                                        options.contacts, options.wallLoads, options.measures,
-                                        options.fclib, options.timings, options.trace},
-                             [](const std::filesystem::path& path) { return !path.empty(); });
+  return std::ranges::any_of(
+      std::array{options.out, options.diagnostics, options.cluster, options.elements,
+                 options.contacts, options.wallLoads, options.measures, options.fclib,
+                 options.timings, options.trace},
+      [](const std::filesystem::path& path) { return !path.empty(); });
 }
 
 }  // namespace

@@ -10,6 +10,20 @@ void keepRecent(std::vector<double>& samples, double sample) {
   samples.push_back(sample);
 }
 
+std::vector<Point> sampleOrbits(const World& world, double gravitationalConstant) {
+  const Body& sun = *std::ranges::max_element(world.bodies, {}, &Body::mass);
+  std::vector<Point> orbits;
+  for (int i = 0; i < world.count(); i += world.count() / 50000 + 1) {
+    const Body& body = world.bodies[i];
+    const double attraction = gravitationalConstant * (sun.mass + body.mass);
+    const KeplerOrbit orbit({body.position - sun.position, body.velocity - sun.velocity},
+                            attraction);
+    if (&body != &sun && orbit.binding() > 0)
+      orbits.push_back({attraction / orbit.binding(), orbit.eccentricity()});
+  }
+  return orbits;
+}
+
 }  // namespace
 
 void Session::takeReadings() {
@@ -21,12 +35,22 @@ void Session::takeReadings() {
   const auto isRope = [](const JointDefinition& joint) { return joint.wall >= 0; };
   const bool judgesJoints =
       readout_->plan().settings.instruments && !std::ranges::all_of(scene.joints, isRope);
-  if (judgesJoints || !scene.gauges.empty()) readout_->finish();
+  const Settings& settings = readout_->plan().settings;
+  const bool readsPopulation =
+      settings.instruments && !sharesKicks(settings.integrator) && scene.count() > 0;
+  if (judgesJoints || readsPopulation || !scene.gauges.empty()) readout_->finish();
   Stopwatch stopwatch;
   SceneReadings readings;
   if (!scene.gauges.empty())
     readings.measures = std::make_shared<const Measures>(readout_->measures(mostRows));
   if (judgesJoints) readings.jointError = largestJointError(readout_->currentWorld());
+  if (readsPopulation) {
+    readings.blocks = readout_->backend().blockReport();
+    if (hasCensus(readout_->plan())) readings.cluster = readout_->clusterCensus();
+    if (settings.integrator == Integrator::wisdomHolman)
+      readings.orbits = std::make_shared<const std::vector<Point>>(
+          sampleOrbits(readout_->currentWorld(), settings.gravitationalConstant));
+  }
   readings_ = std::move(readings);
   nextReadingsAtMs_ = hostClockMs() + std::max(leastPauseMs, pausePerCost * stopwatch.lap());
 }

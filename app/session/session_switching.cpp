@@ -59,7 +59,7 @@ void Session::keepForRestart(const Assignment& change, const Options& before) {
     if (&option == change.option || now.text() != option.textIn(before)) user_.add(now);
   }
   // Named together, as they would be at a restart, the two are refused.
-  if (readout_->options().settings.integrator == Integrator::adaptive &&
+  if (followsEncounters(readout_->options().settings.integrator) &&
       user_.get<std::string>("precision") == nameOf(Precision::float32))
     user_.remove("precision");
 }

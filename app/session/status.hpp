@@ -32,6 +32,11 @@ struct SceneTraits {
 struct SceneReadings {
   std::shared_ptr<const Measures> measures;  // null if the scene has none
   std::optional<double> jointError;          // see largestJointError
+  std::optional<BlockReport> blocks;
+  std::optional<ClusterCensus> cluster;
+  // Under `wisdom-holman`: the semi-major axis and the eccentricity of a sample of the bound
+  // orbits.
+  std::shared_ptr<const std::vector<Point>> orbits;
 };
 
 // An FCLIB file, which stands in the scene's place until that goes on.

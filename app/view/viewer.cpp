@@ -40,6 +40,7 @@ std::optional<Span> Viewer::update(Readout& simulation) {
   const std::optional<glm::vec3> before = tracker_.followedPlace();
   tracker_.locate(scene_, rig_.camera());
   tracker_.updateInspection(simulation);
+  tracker_.updateOrbits(simulation, scene_);
   if (const std::optional<glm::vec3> now = tracker_.followedPlace(); now && before) {
     rig_.carry(*now - *before);
     // Across a periodic side, a trail would run through the whole box.
@@ -141,7 +142,9 @@ void Viewer::change(const Assignment& change) {
   if (body.id && !scene_.metadata.find(*body.id))
     throw InputError(fmt::format("there is no body with id {} to follow", formatId(*body.id)));
   beforeSchedule_.remove(change.name());
-  if (viewSettings.coloring != scene_.viewSettings.coloring) wantsUpdate_ = true;
+  if (viewSettings.coloring != scene_.viewSettings.coloring ||
+      (viewSettings.orbits && !scene_.viewSettings.orbits))
+    wantsUpdate_ = true;
   scene_.viewSettings = viewSettings;
   if (moment_) {
     colorMapper_.restyle(scene_);

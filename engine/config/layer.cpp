@@ -51,6 +51,7 @@ void convert(Assignment& assignment, const UnitConversion& conversion, std::stri
   if (auto* const range = std::get_if<ValueRange>(&assignment.value); range && !color.empty()) {
     const double factor = conversion.of(color == "speed"  ? dimension::velocity
                                         : color == "mass" ? dimension::mass
+                                        : color == "step" ? dimension::time
                                                           : dimension::acceleration);
     *range = {factor * range->low, factor * range->high};
   }

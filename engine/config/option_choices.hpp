@@ -36,10 +36,9 @@ inline constexpr std::array<Variant, 2> precisions{{
     {"single", "32-bit floats: about 7 digits, and the fastest."},
     {"double", "64-bit floats: about 16 digits. Most desktop GPUs are far slower at them."},
 }};
-inline constexpr std::array<Variant, 3> integrators{{
-    {"leapfrog", "Kick, drift, kick: second order, and reversible."},
-    {"euler", "Semi-implicit Euler: first order, for the same one force pass a step."},
-    {"adaptive", "Order 15, in double on the CPU, with as many inner steps as each step needs."},
+inline constexpr std::array<Variant, 2> collisionRules{{
+    {"pass", "Point masses have no size, and pass through each other."},
+    {"merge", "Bodies that have a radius merge when they touch."},
 }};
 inline constexpr std::array<Variant, 2> softeningLaws{{
     {"plummer", "Every body is a Plummer sphere, so gravity is a little weak at any distance."},
@@ -62,11 +61,12 @@ inline constexpr std::array<Variant, 3> overlays{{
     {"forces", "Force chains: each contact's normal force, as a bar."},
     {"contacts", "Each contact point, marked open, sticking or sliding."},
 }};
-inline constexpr std::array<Variant, 4> colorings{{
+inline constexpr std::array<Variant, 5> colorings{{
     {"component", "Stars by what they are and where they belong; solids by material or layer."},
     {"speed", "Speed, on a linear scale."},
     {"acceleration", "The acceleration from mutual gravity, on a logarithmic scale."},
     {"mass", "Mass, on a logarithmic scale."},
+    {"step", "The length of each body's own step, under hermite or block, on a logarithmic scale."},
 }};
 inline constexpr std::array<Variant, 3> colorMaps{{
     {"heat", "From violet through red to pale yellow."},

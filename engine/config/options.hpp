@@ -51,6 +51,7 @@ struct Options {
   bool overwrite = false;
   std::filesystem::path diagnostics;
   std::int64_t diagnosticsEvery = 100;
+  std::filesystem::path cluster;
   std::filesystem::path elements;
   std::filesystem::path screenshot;
   std::filesystem::path video;

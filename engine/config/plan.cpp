@@ -108,7 +108,7 @@ const Platform& choosePlatform(Platforms& platforms, const Options& options) {
     throw InputError(
         fmt::format("{} needs the cpu back end, {}", named(beyondCuda),
                     beyondCpu != nullptr ? "but " + named(beyondCpu) + " needs cuda" : "not cuda") +
-        (beyondCuda->name == "integrator" ? "; leapfrog runs on both" : ""));
+        (beyondCuda->name == "integrator" ? "; the others run on both" : ""));
   }
   throw InputError(fmt::format("{} cannot run: {}",
                                beyondCpu != nullptr ? named(beyondCpu) : "the cuda back end",
@@ -118,6 +118,12 @@ const Platform& choosePlatform(Platforms& platforms, const Options& options) {
 Plan makePlan(Platforms& platforms, const Options& options, const Workload& workload) {
   const Platform& platform = choosePlatform(platforms, options);
   Plan plan{&platform, platform.resolve(options.settings, workload)};
+  if (options.settings.relativity && !options.units.physical())
+    throw InputError(
+        "relativity takes the speed of light from the units; give --units, such as au-day");
+  plan.settings.speedOfLight = options.settings.relativity
+                                   ? cgs::speedOfLight / unitOf(options.units, dimension::velocity)
+                                   : 0;
   plan.settings.tellProgress = platforms.tellProgress();
   return plan;
 }
@@ -129,8 +135,10 @@ Options optionsInUse(Options options, const Plan& plan) {
 }
 
 void requirePrecisionToSuit(const Settings& settings) {
-  if (settings.integrator == Integrator::adaptive && settings.precision == Precision::float32)
-    throw InputError("integrator adaptive computes in double; for single, use integrator leapfrog");
+  if (!followsEncounters(settings.integrator) || settings.precision == Precision::float64) return;
+  throw InputError(
+      fmt::format("integrator {} computes in double; for single, use integrator leapfrog",
+                  nameOf(settings.integrator)));
 }
 
 Options afterChanges(Platforms& platforms, const Options& before, const Layer& changes) {

@@ -79,4 +79,9 @@ Variant nextChoice(const Option& option, std::vector<Choice> choices, std::strin
                    int direction);
 std::string switchedNote(const Option& option, const Variant& to);
 
+// Whether a run is of stars, whose core and binaries are then reported unasked.
+inline bool hasCensus(const Plan& plan) {
+  return plan.settings.integrator == Integrator::hermite && plan.settings.kernel != notUsed;
+}
+
 }  // namespace lockstep

@@ -49,6 +49,7 @@ struct ViewSettings {
   double exposure = 0;                   // in stops
   bool darkMatter = true;
   bool trails = true;
+  bool orbits = false;
   bool names = true;
   CutSide cut = CutSide::off;
   double cutDepth = 0.5;  // the share of the scene that is taken away

@@ -8,6 +8,7 @@
 #include <sstream>
 
 #include "engine/io/checkpoint/checkpoint.hpp"
+#include "engine/io/checkpoint/point_masses.hpp"
 #include "engine/io/checkpoint/rigid_bodies.hpp"
 #include "engine/io/file/files.hpp"
 #include "engine/io/hdf5/hdf5.hpp"
@@ -125,6 +126,12 @@ std::int64_t digestOf(const World& world) {
     digester.add(body.softening);
     digester.add(body.position);
     digester.add(body.velocity);
+    if (body.radius > 0) digester.add(body.radius);
+  }
+  if (!world.potentials.empty()) {
+    Hdf5Writer file;
+    addPotentials(file, "/world", world);
+    digester.add(file.wholeImage());
   }
   if (world.isRigid()) {
     // Reuse the checkpoint writer, which already lists all the state of rigid bodies.

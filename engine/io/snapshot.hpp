@@ -17,6 +17,12 @@ struct Snapshot {
   Unmodelled unmodelled;
   RunMark mark;
   bool marksTables = false;
+  std::vector<double> potentials{};  // of each body, or none
+
+  // Only a checkpoint holds them.
+  [[nodiscard]] bool hadPotentials() const {
+    return !world.potentials.empty() || unmodelled.lacksPotentials;
+  }
 };
 
 // Writes the format that the extension names. Gadget's HDF5 is also a checkpoint. Any

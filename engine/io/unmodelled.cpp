@@ -92,10 +92,12 @@ void append(Unmodelled& whole, const Unmodelled& part) {
   whole.gasBodies += part.gasBodies;
   for (GasField& field : whole.gasFields) field.values.resize(whole.gasBodies * field.width);
   whole.periodicBox = std::max(whole.periodicBox, part.periodicBox);
+  whole.lacksPotentials = whole.lacksPotentials || part.lacksPotentials;
 }
 
 Unmodelled afterSteps(Unmodelled unmodelled) {
   unmodelled.periodicBox = 0;
+  unmodelled.lacksPotentials = false;
   std::erase_if(unmodelled.gasFields, [](const GasField& field) {
     const KnownField* const known = knownField(field.name);
     return known != nullptr && known->followsFromPlaces;

@@ -20,7 +20,8 @@ struct GasField {
 struct Unmodelled {
   std::size_t gasBodies = 0;
   std::vector<GasField> gasFields;
-  double periodicBox = 0;  // the side of the periodic box that the bodies fill, or 0
+  double periodicBox = 0;        // the side of the periodic box that the bodies fill, or 0
+  bool lacksPotentials = false;  // its bodies were in external potentials that it does not hold
   // These two are empty, or else hold the reason to show to the user.
   std::string unknownUnits;
   std::string incomplete;         // if set, the bodies can be viewed but not simulated

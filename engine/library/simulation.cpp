@@ -131,7 +131,7 @@ struct Simulation::Parts {
     try {
       if (otherLoop) otherLoop();
       while (!otherLoop && !running.atEnd() && !(stop && stop())) {
-        queueSteps(running.options().settings.substeps);
+        queueSteps(running.unseenFrameSteps());
         keepTimes();
       }
       running.finish();
@@ -304,6 +304,12 @@ std::vector<Vector3> Simulation::accelerations() {
   return vectorsOf(parts_->engine().currentWorld(), &Body::acceleration);
 }
 
+std::vector<double> Simulation::potentials() {
+  std::vector<double> potentials = parts_->engine().potentials();
+  potentials.resize(bodyCount());
+  return potentials;
+}
+
 std::vector<Rotation> Simulation::orientations() {
   const World& world = parts_->engine().currentWorld();
   std::vector<Rotation> result(world.bodies.size());
@@ -369,6 +375,15 @@ std::vector<JointReading> Simulation::joints() {
 std::vector<OrbitalElements> Simulation::elements() {
   Engine& engine = parts_->engine();
   return elementsOf(engine.currentWorld(), engine.options().settings.gravitationalConstant);
+}
+
+Cluster Simulation::cluster() {
+  const ClusterCensus census = parts_->engine().clusterCensus();
+  Cluster cluster{publicVector(census.center), census.coreRadius,     census.boundMass,
+                  census.halfMassRadius,       census.relaxationTime, {}};
+  for (const auto& [first, second, a, e, hardness] : census.binaries)
+    cluster.binaries.push_back({first, second, a, e, hardness});
+  return cluster;
 }
 
 std::vector<std::string> Simulation::takeNotes() { return parts_->engine().takeNotes(); }

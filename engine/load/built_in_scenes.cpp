@@ -37,14 +37,29 @@ SceneRow fileScene(Variant variant, Layer optionsOnGpu = {}) {
 
 std::span<const SceneRow> builtInScenes() {
   static const Layer exact{{"integrator", "adaptive"}, {"precision", "double"}};
+  static const Layer planets{{"integrator", "wisdom-holman"},
+                             {"precision", "double"},
+                             {"orbits", "on"},
+                             {"trails", "off"},
+                             {"panel", "physics"}};
   static const std::vector<SceneRow> table{
       // Closer than the start alone suggests, since the two fall together.
       galaxyScene(defaultScene, {{"camera", "-69,38,32"}}),
       generatedScene("plummer"),
+      generatedScene("king"),
       generatedScene("cube"),
       generatedScene("collapse"),
       galaxyScene("disk"),
       generatedScene("solar", exact),
+      generatedScene("kirkwood", merge(planets, {{"substeps", "20"}}),
+                     {{"bodies", "200000"}, {"substeps", "200"}}),
+      generatedScene(
+          "planetesimals",
+          merge(planets, {{"collisions", "merge"}, {"color", "mass"}, {"substeps", "10"}})),
+      fileScene(
+          {"cluster", "The core of a cluster of real stars collapses, and binaries stop it."}),
+      fileScene({"stream", "The Milky Way draws a globular cluster out into a stream."},
+                {{"bodies", "20000"}}),
       generatedScene("figure8", exact),
       generatedScene("pythagorean", exact),
       fileScene({"pile", "Spheres at rest in a bin, held by friction."}, {{"bodies", "1000"}}),

@@ -114,10 +114,13 @@ NewBody newBodyOf(const PointMass& point) {
   const double softening = point.softening.value_or(0);
   requireThat(std::isfinite(softening) && softening >= 0,
               "its softening must be finite, and not negative");
+  requireThat(std::isfinite(point.radius) && point.radius >= 0,
+              "its radius must be finite, and not negative");
   return {{.mass = checkedMass(point.mass, false),
            .position = finiteVector(point.position, "position"),
            .velocity = finiteVector(point.velocity, "velocity"),
-           .softening = point.softening.value_or(-1)},
+           .softening = point.softening.value_or(-1),
+           .radius = point.radius},
           {},
           checkedName(point.name)};
 }

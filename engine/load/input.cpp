@@ -51,6 +51,8 @@ class FromGenerator final : public Generated {
     };
     choose("softening", options.settings.softening, resolution.softening * conversion.length);
     choose("dt", options.settings.dt, resolution.dt * conversion.of(dimension::time));
+    // What runs it then depends on the integrator that is chosen from its bodies.
+    if (options.settings.relativity && !options.isGiven("integrator")) return std::nullopt;
     return Workload{.bodies = bodies_};
   }
 
@@ -60,7 +62,9 @@ class FromGenerator final : public Generated {
                                  options.settings.softening / conversion.length);
   }
 
-  void choose(RunSpec& scene, Platforms& /*platforms*/) const override { guardBuiltInStep(scene); }
+  void choose(RunSpec& scene, Platforms& platforms) const override {
+    guardBuiltInStep(scene, platforms);
+  }
 
  private:
   int bodies_ = 0;
@@ -111,6 +115,7 @@ class FromSceneFile final : public Generated {
     if (options.isGiven("softening"))
       setting.softening = options.settings.softening / conversion.length;
     setting.gramsPerMass = options.units.massGrams * conversion.mass;
+    setting.potentials = recipe_.setting.potentials;
     World points = makeSystems(systems_, setting);
     if (!isMixed()) return points;
 
@@ -240,7 +245,7 @@ std::unique_ptr<Input> readInput(const Scene& scene, const Layer& user) {
   locateIn(name, file.options);
   // Point masses alone get the choices that a table of them would.
   if (file.systems.size() == 1 && !scene.pointMasses.empty() && file.recipe.parts.empty() &&
-      file.recipe.setting.field == Vec3d{})
+      file.recipe.setting.field == Vec3d{} && file.recipe.setting.potentials.empty())
     return std::make_unique<FromBodyFile>(
         InputFile{"scene", std::move(file.systems.front().given), std::move(file.options)});
   return std::make_unique<FromSceneFile>(nullptr, std::move(file));

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "engine/load/integrator_choice.hpp"
+#include "sim/core/errors.hpp"
 #include "sim/core/softening.hpp"
 #include "sim/scene/median.hpp"
 #include "sim/scene/nature.hpp"
@@ -14,8 +16,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::string_view whyNotAdaptive =
-    "adaptive follows only the mutual gravity of point masses";
+constexpr std::string_view whyLeapfrog = "the others follow only point masses, with no added force";
 
 // Of the lengths that bodies have by their type, or bring themselves.
 std::optional<double> medianLength(const World& world, const Settings& settings) {
@@ -44,6 +45,34 @@ double gramsPerMass(const Options& options) {
   return (options.scale.physical() ? options.scale : options.units).massGrams;
 }
 
+// The best that can run. Without one, it notes why leapfrog stays.
+std::optional<IntegratorChoice> takeIntegrator(RunSpec& scene, bool close, Platforms& platforms) {
+  const std::vector<IntegratorChoice> choices = integratorsFor(scene.world, scene.options, close);
+  const bool wantsSingle =
+      scene.options.isGiven("precision") && scene.options.settings.precision == Precision::float32;
+  std::string obstacle;
+  for (const IntegratorChoice& choice : choices) {
+    Options options = scene.options;
+    options.settings.integrator = choice.integrator;
+    const std::string reason = wantsSingle
+                                   ? fmt::format("{} computes in double", nameOf(choice.integrator))
+                                   : reasonUnavailable(platforms, options, workloadOf(scene.world));
+    if (obstacle.empty()) obstacle = reason;
+    if (!reason.empty()) continue;
+    scene.options = std::move(options);
+    scene.options.markChosen("integrator", choice.reason);
+    return choice;
+  }
+  if (choices.empty()) return std::nullopt;
+  if (scene.options.settings.relativity || scene.options.settings.collisions == Collisions::merge)
+    throw InputError(obstacle);
+  scene.notes.push_back(
+      fmt::format("took leapfrog, of order 2, in place of the {} integrator that these bodies "
+                  "would get, since {}",
+                  nameOf(choices.front().integrator), obstacle.substr(0, obstacle.find(';'))));
+  return std::nullopt;
+}
+
 class PhysicsChooser {
  public:
   PhysicsChooser(RunSpec& scene, bool sampled, Platforms& platforms)
@@ -64,10 +93,11 @@ class PhysicsChooser {
     }
     suitSofteningToKernels();
     const bool close = hasCloseEncounters();
-    if (close && !given("integrator")) chooseAdaptive();
+    if (!given("integrator")) chooseIntegrator(close);
     if (!given("dt")) chooseStep();
     if (!given("precision")) choosePrecision(close);
     warnIfUnbound();
+    noteUnusedRadii();
     tellChoices();
   }
 
@@ -121,7 +151,10 @@ class PhysicsChooser {
     constexpr int largeCrowd = 3000;
     constexpr double shareThatSmooths = 0.1;
     const World& world = scene_.world;
-    if (massive_ < largeCrowd && hasUnsoftenedPair(world, settings_)) return true;
+    const auto isPoint = [&](const Body& body) { return softeningOf(body, settings_) == 0; };
+    if ((massive_ < largeCrowd || std::ranges::all_of(world.bodies, isPoint)) &&
+        hasUnsoftenedPair(world, settings_))
+      return true;
     if (!nature_.nearerToPoints() || massive_ == 0) return false;
     // Stated lengths near a sample's make a crowd smooth, whatever its bodies are.
     const bool smoothable =
@@ -130,27 +163,22 @@ class PhysicsChooser {
     return settings_.softening < shareThatSmooths * suggestSoftening(world);
   }
 
-  void chooseAdaptive() {
-    Settings adaptive = settings_;
-    adaptive.integrator = Integrator::adaptive;
-    const bool wantsSingle = given("precision") && settings_.precision == Precision::float32;
-    const std::string reason =
-        wantsSingle ? "adaptive computes in double" : reasonUnavailableWith(adaptive);
-    if (reason.empty()) {
-      settings_ = adaptive;
-      scene_.options.markChosen("integrator", "the result depends on close encounters");
-      choices_.emplace_back("the adaptive integrator");
-      return;
-    }
-    scene_.notes.push_back(fmt::format(
-        "took leapfrog, of order 2, in place of the adaptive integrator that these bodies would "
-        "get, since {}",
-        reason.substr(0, reason.find(';'))));
+  void chooseIntegrator(bool close) {
+    const std::optional<IntegratorChoice> choice = takeIntegrator(scene_, close, platforms_);
+    if (choice)
+      choices_.push_back(
+          fmt::format("the {} integrator (since {})", nameOf(choice->integrator), choice->reason));
   }
 
   void chooseStep() {
     const TimeStep step = suggestTimeStep(scene_.world, settings_);
     settings_.dt = step.dt;
+    // Here dt is only the interval between results, which one fast passage must not set for good.
+    constexpr double mostIntervals = 1e6;
+    const double span =
+        std::abs(scene_.options.until.value_or(scene_.world.time) - scene_.world.time);
+    if (settings_.integrator == Integrator::adaptive && span > mostIntervals * step.dt)
+      settings_.dt = roundedToOneDigit(span / mostIntervals);
     if (!given("step-tolerance")) settings_.stepTolerance = step.tolerance;
     scene_.options.markChosen("dt", "it resolves the fastest motion of the bodies");
     choices_.push_back(fmt::format("dt {}", settings_.dt));
@@ -158,24 +186,35 @@ class PhysicsChooser {
 
   void choosePrecision(bool close) {
     const bool points = close || hasUnsoftenedPair(scene_.world, settings_);
-    if (!points && floatsResolve(scene_.world, settings_)) return;
+    // In a potential, bodies are far from the origin and cannot be given a frame of their own.
+    const bool inField = !scene_.world.potentials.empty();
+    if (!points && !inField && floatsResolve(scene_.world, settings_)) return;
     settings_.precision = Precision::float64;
-    const std::string why = points ? "for close encounters" : "for a clump that lies far out";
+    const std::string why = points    ? "for close encounters"
+                            : inField ? "for orbits in a potential"
+                                      : "for a clump that lies far out";
     scene_.options.markChosen("precision", why);
-    if (settings_.integrator != Integrator::adaptive)
+    if (!followsEncounters(settings_.integrator))
       choices_.push_back(fmt::format("double precision ({})", why));
   }
 
   // A table or a Tipsy file that states no units has G = 1, which may not be what was meant.
   void warnIfUnbound() {
     constexpr double plausibleRatio = 30;
-    if (scene_.options.scale.physical()) return;
+    if (scene_.options.scale.physical() || !scene_.world.potentials.empty()) return;
     const double ratio = estimateVirialRatio(scene_.world, settings_.gravitationalConstant);
     if (ratio <= plausibleRatio) return;
     scene_.notes.push_back(fmt::format(
         "with G = {:.6g} the bodies will fly apart, since their virial ratio is {:.2g}; if that is "
         "not meant, give the --units or --G that they were made for",
         settings_.gravitationalConstant, ratio));
+  }
+
+  void noteUnusedRadii() {
+    if (given("collisions") ||
+        std::ranges::none_of(scene_.world.bodies, [](const Body& body) { return body.radius > 0; }))
+      return;
+    scene_.notes.emplace_back("its radii are not used, unless you give --collisions merge");
   }
 
   void tellChoices() {
@@ -212,51 +251,57 @@ void suitStepsToNewPhysics(RunSpec& scene) {
   Options& options = scene.options;
   const World& world = scene.world;
   Settings& settings = options.settings;
-  const bool leavesAdaptive =
-      settings.integrator == Integrator::adaptive && !options.isOverridden("integrator");
-  if (leavesAdaptive) settings.integrator = Integrator::leapfrog;
+  const Integrator before = settings.integrator;
+  const bool takesLeapfrog = !sharesKicks(before) && !options.isOverridden("integrator");
+  if (takesLeapfrog) settings.integrator = Integrator::leapfrog;
   // Solids and their gravity are computed in the world's own units and frame.
   const bool mixed = std::ranges::any_of(
       world.rigidBodies, [](const RigidBody& each) { return each.shape.isPoint(); });
-  if ((leavesAdaptive || mixed) && !options.isOverridden("precision"))
+  if ((takesLeapfrog || mixed) && !options.isOverridden("precision"))
     settings.precision = Precision::float64;
   const bool setsTolerance = options.isOverridden("dt") || options.isOverridden("step-tolerance");
-  if (settings.stepTolerance == 0 && (leavesAdaptive || !setsTolerance)) {
+  if (settings.stepTolerance == 0 && (takesLeapfrog || !setsTolerance)) {
     const TimeStep step = suggestTimeStep(world, settings);
     settings.stepTolerance = step.tolerance;
-    if (leavesAdaptive && !options.isOverridden("dt"))
+    if (takesLeapfrog && !options.isOverridden("dt"))
       settings.dt = std::copysign(std::min(step.dt, std::abs(settings.dt)), settings.dt);
   }
-  if (!leavesAdaptive) return;
-  options.markChosen("integrator", std::string(whyNotAdaptive));
-  scene.notes.push_back(fmt::format(
-      "took leapfrog, of order 2, with dt {}, since the adaptive integrator follows only the "
-      "mutual gravity of point masses",
-      settings.dt));
+  if (!takesLeapfrog) return;
+  options.markChosen("integrator", std::string(whyLeapfrog));
+  scene.notes.push_back(
+      fmt::format("took leapfrog, of order 2, with dt {}, since the {} integrator follows only "
+                  "point masses, with no added force",
+                  settings.dt, nameOf(before)));
 }
 
-void returnToAdaptive(RunSpec& scene, Platforms& platforms) {
-  Options adaptive = scene.options;
-  if (adaptive.origins["integrator"].note != whyNotAdaptive) return;
-  adaptive.settings.integrator = Integrator::adaptive;
-  adaptive.markChosen("integrator", "the result depends on close encounters");
-  if (reasonUnavailable(platforms, adaptive, workloadOf(scene.world)).empty())
-    scene.options = std::move(adaptive);
+void leaveLeapfrog(RunSpec& scene, Platforms& platforms) {
+  if (scene.options.origins["integrator"].note == whyLeapfrog && !scene.world.isRigid())
+    takeIntegrator(scene, true, platforms);
 }
 
-void guardBuiltInStep(RunSpec& scene) {
+void guardBuiltInStep(RunSpec& scene, Platforms& platforms) {
   const Options& options = scene.options;
-  constexpr auto physics =
-      std::to_array<std::string_view>({"G", "units", "softening", "type-softening", "integrator"});
+  constexpr auto physics = std::to_array<std::string_view>(
+      {"G", "units", "softening", "type-softening", "integrator", "relativity"});
   const auto changed = [&](std::string_view name) {
     return options.isOverridden(name) || options.schedule.changes(name);
   };
   if (std::ranges::none_of(physics, changed)) return;
   Settings& settings = scene.options.settings;
-  if (!options.isOverridden("dt") && !options.isOverridden("step-tolerance"))
-    settings.stepTolerance = suggestTimeStep(scene.world, settings).tolerance;
-  if (!options.isOverridden("precision") && hasUnsoftenedPair(scene.world, settings))
-    settings.precision = Precision::float64;
+  const bool points = hasUnsoftenedPair(scene.world, settings);
+  if (!options.isGiven("integrator") && !options.isOverridden("dt")) {
+    if (const auto choice = takeIntegrator(scene, points, platforms))
+      scene.notes.push_back(fmt::format("chose the {} integrator (since {})",
+                                        nameOf(choice->integrator), choice->reason));
+  }
+  if (!options.isOverridden("dt")) {
+    const TimeStep step = suggestTimeStep(scene.world, settings);
+    if (!options.isOverridden("step-tolerance")) settings.stepTolerance = step.tolerance;
+    if (sumsOwnForces(settings.integrator) && options.sourceOf("integrator") != Source::input)
+      settings.dt = step.dt;
+    if (settings.integrator == Integrator::block) settings.dt *= blockStepFactor;
+  }
+  if (!options.isOverridden("precision") && points) settings.precision = Precision::float64;
 }
 
 }  // namespace lockstep

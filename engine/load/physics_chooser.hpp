@@ -10,13 +10,13 @@ namespace lockstep {
 void chooseMissingPhysics(RunSpec& scene, bool sampled, Platforms& platforms);
 
 // A built-in scene's dt and precision suit its own physics. This keeps them right under the user's.
-void guardBuiltInStep(RunSpec& scene);
+void guardBuiltInStep(RunSpec& scene, Platforms& platforms);
 
 // The integrator and the step suit the physics that they were chosen for. This keeps them right for
 // a run that gains a force or a solid, as far as the user has not set them. It notes a change of
 // integrator.
 void suitStepsToNewPhysics(RunSpec& scene);
 // Takes that change of integrator back once the forces are gone, if the other options allow it.
-void returnToAdaptive(RunSpec& scene, Platforms& platforms);
+void leaveLeapfrog(RunSpec& scene, Platforms& platforms);
 
 }  // namespace lockstep

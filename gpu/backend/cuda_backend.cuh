@@ -150,6 +150,29 @@ class CudaBackend final : public Backend {
     stepper_.download(world);
   }
 
+  std::vector<double> mutualPotentials() override {
+    finish();
+    refresh();
+    if (TreeKernel<Real>* const tree = launcher_.tree()) {
+      tree->computePotentials(static_cast<int>(launcher_.launchesNeeded()));
+    } else {
+      findPotentials(stepper_.forceProblem(),
+                     executor_.device().interactionsPerLaunch(stepper_.settings().precision),
+                     executor_.stream());
+    }
+    return stepper_.downloadPotentials();
+  }
+
+  Mergers takeMergers() override {
+    executor_.makeCurrent();
+    return stepper_.takeMergers();
+  }
+
+  std::optional<BlockReport> blockReport() override {
+    finish();
+    return stepper_.blockReport();
+  }
+
   void downloadBody(int index, Body& body) override {
     finish();
     stepper_.download(index, body);

@@ -80,20 +80,27 @@ class CudaPlatform final : public Platform {
           settings.kernel));
     }
     if (settings.sync == automatic) settings.sync = fastestStrategy(settings, workload, kernel);
-    if (!workload.forces.empty()) requireHostInStep(settings, kernel);
+    if (!workload.forces.empty())
+      requireHostInStep(settings, kernel, "a force that the host computes");
+    if (!sharesKicks(settings.integrator)) requireOwnSteps(settings, workload, kernel);
     const bool fused = rowNamed(syncStrategies(), settings.sync).fusesSteps;
     if (fused) requireFusable(settings, workload, kernel);
     const bool stepIsOneKernel = kernel.mover != Mover::ownKernels && kernel.mover != Mover::host;
+    if (workload.hasPotentials && (fused || stepIsOneKernel)) {
+      throw InputError(fmt::format("{} leaves no place in a step for a [[potential]]",
+                                   fused ? "sync " + settings.sync : "kernel " + settings.kernel));
+    }
     if (stepIsOneKernel || settings.userKernel)
       requireShortLaunch(settings.kernel + " runs a step", settings, workload, 1);
     settings.limits = limitsOn(device_, settings.limits);
 
     const bool dense = workload.rigid && rowNamed(cudaSolvers(), settings.solver).needs.matrix;
     // The diagnostics' copies, and a second set of positions, velocities and accelerations.
-    const double scratch =
-        settings.kernel == treeKernel
-            ? treeBytesPerBody(settings.precision)
-            : kernel.scratchBytesPerBody + 5 * sizeof(double) + (fused || stepIsOneKernel ? 96 : 0);
+    const double scratch = settings.kernel == treeKernel
+                               ? treeBytesPerBody(settings.precision)
+                               : kernel.scratchBytesPerBody + 5 * sizeof(double) +
+                                     (fused || stepIsOneKernel ? 96 : 0) +
+                                     (sumsOwnForces(settings.integrator) ? 300 : 0);
     requireRoom(settings, workload, scratch, dense, device_.freeBytes);
     return settings;
   }
@@ -142,10 +149,11 @@ class CudaPlatform final : public Platform {
   // `grid` saves the launches, which matters for many small steps. Large ones run slower inside it.
   [[nodiscard]] std::string_view fastestStrategy(const Settings& settings, const Workload& workload,
                                                  const KernelRow& kernel) const {
-    if (!workload.forces.empty()) return "event";
+    if (!workload.forces.empty() || !sharesKicks(settings.integrator)) return "event";
     const bool small = std::pow(workload.bodies, 2) <= 1.6e5 * device_.strength(settings.precision);
-    const bool fusable = !workload.rigid && !settings.userKernel && settings.kernel != notUsed &&
-                         !kernel.sorts && kernel.mover == Mover::ownKernels &&
+    const bool fusable = !workload.rigid && !workload.hasPotentials && !settings.userKernel &&
+                         settings.kernel != notUsed && !kernel.sorts &&
+                         kernel.mover == Mover::ownKernels &&
                          !tripsWatchdog(settings, workload, settings.substeps);
     return small && fusable && settings.substeps >= 4 ? "grid" : "graph";
   }
@@ -172,14 +180,29 @@ class CudaPlatform final : public Platform {
     requireShortLaunch(settings.sync + " runs a frame", settings, workload, settings.substeps);
   }
 
-  static void requireHostInStep(const Settings& settings, const KernelRow& kernel) {
-    const auto refuse = [](std::string_view variant) {
-      throw InputError(
-          fmt::format("{} leaves no place in a step for a force that the host computes", variant));
+  static void requireHostInStep(const Settings& settings, const KernelRow& kernel,
+                                std::string_view what) {
+    const auto refuse = [&](std::string_view variant) {
+      throw InputError(fmt::format("{} leaves no place in a step for {}", variant, what));
     };
     if (!rowNamed(syncStrategies(), settings.sync).callsHost) refuse("sync " + settings.sync);
     if (kernel.mover != Mover::ownKernels && kernel.mover != Mover::host)
       refuse("kernel " + settings.kernel);
+  }
+
+  void requireOwnSteps(const Settings& settings, const Workload& workload,
+                       const KernelRow& kernel) const {
+    if (kernel.mover != Mover::ownKernels)
+      throw InputError(settings.kernel + " has its own kicks and drift; use integrator leapfrog");
+    requireHostInStep(settings, kernel,
+                      fmt::format("the host, which {} waits for", nameOf(settings.integrator)));
+    // Its pairs are in single precision.
+    const double pairs = 1.0 * workload.bodies * (workload.bodies - workload.massless);
+    if (settings.integrator == Integrator::hermite && device_.hasWatchdog &&
+        pairs > device_.interactionsPerLaunch(Precision::float32))
+      throw InputError(
+          "hermite runs a block as one kernel, and one this long could trip the display's "
+          "watchdog; use backend cpu, or a GPU that drives no display");
   }
 
   void requireShortLaunch(const std::string& what, const Settings& settings,

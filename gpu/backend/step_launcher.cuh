@@ -6,6 +6,7 @@
 #include "gpu/contact/solver_table.hpp"
 #include "gpu/gravity/roundtrip.cuh"
 #include "gpu/gravity/single_kernel.cuh"
+#include "gpu/stars/block_loop.cuh"
 #include "gpu/sync/nvtx_range.cuh"
 #include "gpu/sync/strategy.cuh"
 #include "gpu/sync/timers.cuh"
@@ -51,7 +52,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
   [[nodiscard]] bool runsAhead() const { return strategy_->runsAhead(); }
 
   [[nodiscard]] std::optional<KernelFacts> kernelFacts() const {
-    if (!gravity_.kernel) return std::nullopt;
+    if (!gravity_.kernel || sumsOwnForces(stepper_.settings().integrator)) return std::nullopt;
     const bool fused = strategyRow(stepper_.settings()).fusesSteps;
     if (gravity_.wholeSteps) return gravity_.wholeSteps->facts(fused);
     return gravity_.kernel->facts(fused);
@@ -161,7 +162,7 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
       if (gravity_.wholeSteps) {
         this->inStage(Stage::fused, [&] { gravity_.wholeSteps->launchStep(step); });
       } else {
-        stepper_.step(*this);
+        step += stepper_.step(*this, steps - step) - 1;
       }
     }
     tracing_ = false;
@@ -198,8 +199,10 @@ class StepLauncher final : private StepParts<Real>, private FrameWork {
 
   void endStage() override {
     // computeForces marks its own parts.
+    const Integrator integrator = stepper_.settings().integrator;
+    const std::string_view fused = sumsOwnForces(integrator) ? nameOf(integrator) : gravity_.name;
     if (stage_ != Stage::forces)
-      mark(0, stage_, stage_ == Stage::fused ? gravity_.name : rowOf(stage_).name);
+      mark(0, stage_, stage_ == Stage::fused ? fused : rowOf(stage_).name);
     if (hostWaitsIn(&Strategy::afterStage)) mark(0, Stage::wait);
     stageRange_.reset();
   }

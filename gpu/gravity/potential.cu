@@ -50,7 +50,43 @@ __global__ void pairEnergies(ForceProblem<Real> problem, int firstSource, int en
     energies[own] -= total * target.w * problem.gravitationalConstant;
 }
 
+// A thread for each body. All lanes read the same source, which the L1 cache broadcasts.
+template <class Real, SofteningLaw law>
+__global__ void potentials(ForceProblem<Real> problem, int firstBody) {
+  const int body = firstBody + blockIdx.x * potentialThreads + threadIdx.x;
+  if (body >= problem.count) return;
+  const Vec3<Real> target = problem.bodies[body].xyz();
+  const Real ownSoftening2 = problem.softening2Of(body);
+  double total = 0;
+  for (int first = 0; first < problem.sourceCount(); first += sourcesPerSum) {
+    Real sum = 0;
+#pragma unroll 4
+    for (int source = first; source < min(first + sourcesPerSum, problem.sourceCount()); ++source) {
+      const int other = problem.bodyOfSource(source);
+      const Vec4<Real> each = problem.bodies[other];
+      const Real pair =
+          pairPotential<law>(each.xyz() - target, fmax(ownSoftening2, problem.softening2Of(other)));
+      if (other != body) sum = multiplyAdd(each.w, pair, sum);
+    }
+    total += sum;
+  }
+  problem.acceleration[body].w = static_cast<Real>(-problem.gravitationalConstant * total);
+}
+
 }  // namespace
+
+template <class Real>
+void findPotentials(const ForceProblem<Real>& problem, double pairsPerLaunch, cudaStream_t stream) {
+  const double fitting =
+      std::min(pairsPerLaunch / (problem.sourceCount() + 1), 1.0 * problem.count);
+  const int blocks = static_cast<int>(fitting) / potentialThreads + 1;
+  const auto kernel = problem.law == SofteningLaw::plummer ? potentials<Real, SofteningLaw::plummer>
+                                                           : potentials<Real, SofteningLaw::spline>;
+  for (int first = 0; first < problem.count; first += blocks * potentialThreads) {
+    kernel<<<blocks, potentialThreads, 0, stream>>>(problem, first);
+    check(cudaGetLastError());
+  }
+}
 
 template <class Real>
 void findPairEnergies(const ForceProblem<Real>& problem, double* energies, double pairsPerLaunch,
@@ -71,6 +107,8 @@ void findPairEnergies(const ForceProblem<Real>& problem, double* energies, doubl
   }
 }
 
+template void findPotentials(const ForceProblem<float>&, double, cudaStream_t);
+template void findPotentials(const ForceProblem<double>&, double, cudaStream_t);
 template void findPairEnergies(const ForceProblem<float>&, double*, double, cudaStream_t);
 template void findPairEnergies(const ForceProblem<double>&, double*, double, cudaStream_t);
 

@@ -12,4 +12,8 @@ template <class Real>
 void findPairEnergies(const ForceProblem<Real>& problem, double* energies, double pairsPerLaunch,
                       cudaStream_t stream);
 
+// Writes each body's potential into its acceleration's w.
+template <class Real>
+void findPotentials(const ForceProblem<Real>& problem, double pairsPerLaunch, cudaStream_t stream);
+
 }  // namespace lockstep::gpu

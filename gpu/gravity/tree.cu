@@ -100,6 +100,7 @@ __global__ void __launch_bounds__(residentWalkers<Real, potential>, 1)
   for (int index = (firstBlock + blockIdx.x) * warps + warp; index < work.tree.counts->groups;
        index += blocks * warps) {
     const tree::Group<Real>& group = work.tree.groups[index];
+    if (areIdle(work.tree, {group.first, group.count}, threadIdx.x % lanesPerWarp)) continue;
     for (int first = 0; first < group.count; first += lanesPerWarp) {
       walkGroup<Real, potential>(
           work, index, {group.first + first, lesser(group.count - first, int{lanesPerWarp})},

@@ -28,6 +28,14 @@ struct alignas(16) Bundle {
   }
 };
 
+// For a whole warp.
+template <class Real>
+__device__ bool areIdle(const tree::Tree<Real>& tree, SourceRun bodies, int lane) {
+  return tree.problem.idle != nullptr &&
+         __all_sync(allLanes,
+                    tree.areIdle(bodies.first + lane, bodies.first + bodies.count, lanesPerWarp));
+}
+
 template <class Real>
 struct Bundles {
   // In bodies. No two bundles can start within the same `fewest` places, so their places number
@@ -63,7 +71,7 @@ struct Bundles {
     using tree::OpeningDecision;
     Bundle<Real>& bundle = all[number];
     // A number that is not in use still has what an earlier step left there.
-    if (!holds(tree, number, bundle.firstGroup)) return;
+    if (!holds(tree, number, bundle.firstGroup) || areIdle(tree, bundle.bodies, lane)) return;
     const tree::Group<Real> whole = asOneGroup(tree, number, lane);
     WarpWalk<Real> walk(tree, whole, all[count - 1].cells, 1, lane, lists);
     int left = 0;

@@ -27,10 +27,10 @@ std::string nameAt(const Names& names, std::size_t i) { return names ? textOf(na
 
 void addParticles(Edit& edit, const Numbers& masses, const Vectors& positions,
                   const Vectors& velocities, const std::optional<Numbers>& softenings,
-                  const Names& names) {
+                  const Numbers& radii, const Names& names) {
   for (std::size_t i = 0; i < masses.size(); ++i) {
     edit.pointMasses.push_back({rowOf(masses, i), rowOf(positions, i), rowOf(velocities, i),
-                                rowOf(softenings, i), nameAt(names, i)});
+                                rowOf(softenings, i), nameAt(names, i), rowOf(radii, i)});
   }
 }
 
@@ -70,7 +70,7 @@ void bindEdit(nb::module_& module) {
   nb::class_<Edit>(module, "Edit")
       .def(nb::init<>())
       .def("add_particles", addParticles, arg("mass"), arg("position"), arg("velocity"),
-           arg("softening").none(), arg("name").none())
+           arg("softening").none(), arg("radius"), arg("name").none())
       .def("add_solids", addSolids, arg("size"), arg("mass"), arg("position"), arg("velocity"),
            arg("orientation"), arg("angular_velocity"), arg("surface").none(),
            arg("rolling_friction").none(), arg("spinning_friction").none(), arg("name").none())

@@ -140,6 +140,17 @@ nb::tuple readElements(SimulationHandle& handle) {
                         numbers(&Row::pericentre));
 }
 
+nb::tuple readCluster(SimulationHandle& handle) {
+  const Cluster cluster = readValue<&Simulation::cluster>(handle);
+  const auto numbers = [&](auto field) { return toNumpy(columnOf(cluster.binaries, field)); };
+  const auto ids = [&](auto field) { return toNumpy<BodyId>(columnOf(cluster.binaries, field)); };
+  return nb::make_tuple(
+      toNumpy(std::vector(cluster.center.begin(), cluster.center.end())), cluster.coreRadius,
+      cluster.boundMass, cluster.halfMassRadius, cluster.relaxationTime,
+      nb::make_tuple(ids(&Binary::first), ids(&Binary::second), numbers(&Binary::semiMajorAxis),
+                     numbers(&Binary::eccentricity), numbers(&Binary::hardness)));
+}
+
 nb::dict readCounters(SimulationHandle& handle) {
   const KernelProfile profile = readValue<&HostedSimulation::profile>(handle);
   if (!profile.counters) throw InputError(profile.unavailableReason);
@@ -215,6 +226,7 @@ void bindSimulation(nb::module_& module) {
       .def("positions", readArray<&Simulation::positions>)
       .def("velocities", readArray<&Simulation::velocities>)
       .def("accelerations", readArray<&Simulation::accelerations>)
+      .def("potentials", readArray<&Simulation::potentials>)
       .def("orientations", readArray<&Simulation::orientations>)
       .def("angular_velocities", readArray<&Simulation::angularVelocities>)
       .def("device_positions", readValue<&Simulation::devicePositions>)
@@ -231,6 +243,7 @@ void bindSimulation(nb::module_& module) {
       .def("measures", readMeasures)
       .def("joints", readJoints)
       .def("elements", readElements)
+      .def("cluster", readCluster)
       .def("counters", readCounters)
       .def("picture",
            [](Handle& handle, const SettingTexts& settings) {

@@ -15,7 +15,7 @@ from ._check import check
 from ._device import DeviceArray
 from ._hooks import Bodies
 from ._picture import Picture
-from ._readings import Elements, Joints, Measures
+from ._readings import Binaries, Cluster, Elements, Joints, Measures
 from ._scene import Scene
 from ._simulation import Simulation, State
 from ._solve import Solution, solve
@@ -23,6 +23,8 @@ from ._solve import Solution, solve
 __all__ = [
     "Bodies",
     "DeviceArray",
+    "Binaries",
+    "Cluster",
     "Elements",
     "InputError",
     "Joints",

@@ -22,10 +22,12 @@ class Particles:
     position: Floats
     velocity: Floats
     softening: Floats | None
+    radius: Floats
     name: list[bytes] | None
 
     def add_to(self, edit: _core.Edit) -> None:
-        edit.add_particles(self.mass, self.position, self.velocity, self.softening, self.name)
+        sizes = self.softening, self.radius
+        edit.add_particles(self.mass, self.position, self.velocity, *sizes, self.name)
 
 
 @dataclass(eq=False)
@@ -134,9 +136,10 @@ class AddsBodies(ABC, Generic[Added]):
         velocity: AnyArray | None = None,
         *,
         softening: AnyArray | None = None,
+        radius: AnyArray = 0,
         name: Names = None,
     ) -> Added:
-        """Adds point masses, which touch nothing. `position` is (N, 3), or (3,) for one."""
+        """Adds point masses. `position` is (N, 3), or (3,) for one. `radius` is for mergers."""
         positions = _positions(position)
         count = len(positions)
         return self._add(
@@ -145,6 +148,7 @@ class AddsBodies(ABC, Generic[Added]):
                 positions,
                 rows((0, 0, 0) if velocity is None else velocity, "velocity", count, 3),
                 None if softening is None else rows(softening, "softening", count),
+                rows(radius, "radius", count),
                 _names(name, count),
             )
         )

@@ -39,3 +39,26 @@ class Elements:
     periapsis: Floats  # the argument, from that node
     mean_anomaly: Floats
     pericentre: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Binaries:
+    """The pairs that are bound by more than kT, with the hardest first."""
+
+    first: Ids
+    second: Ids
+    a: Floats
+    e: Floats
+    hardness: Floats  # the binding energy over kT, two thirds of a star's mean kinetic energy
+
+
+@dataclass(frozen=True, eq=False)
+class Cluster:
+    """What is usually reported of a star cluster."""
+
+    center: Floats
+    core_radius: float
+    bound_mass: float
+    half_mass_radius: float  # this and the relaxation time are of the bound stars
+    relaxation_time: float
+    binaries: Binaries

@@ -150,6 +150,10 @@ class Scene(AddsBodies[None]):
         """Adds one point mass. Unlike `add_particles`, it takes quantities such as "1 Msun"."""
         self._add_table("body", keys)
 
+    def add_potential(self, **keys: Any) -> None:
+        """Adds an external potential of some `kind`, which acts on point masses."""
+        self._add_table("potential", keys)
+
     def __copy__(self) -> "Scene":
         """A copy that can be added to without changing this scene."""
         other = type(self)()

@@ -17,7 +17,7 @@ from ._hooks import Bodies, Hook, force_hook, require_callable
 from ._new_bodies import AddsBodies, Particles, Solids
 from ._options import encoded, given, settings_of, text_of, whole_number
 from ._picture import Picture
-from ._readings import Elements, Joints, Measures
+from ._readings import Binaries, Cluster, Elements, Joints, Measures
 from ._scene import Scene
 from ._signals import ending_deferred
 
@@ -193,6 +193,11 @@ class Simulation(AddsBodies[Ids]):
         return body_array(self._core.accelerations())
 
     @property
+    def potentials(self) -> Floats:
+        """For a unit of mass, from mutual gravity and the scene's potentials."""
+        return body_array(self._core.potentials())
+
+    @property
     def device_positions(self) -> DeviceArray:
         """A copy for DLPack, which stays on the GPU if the simulation runs there."""
         return DeviceArray(self._core.device_positions() or self._core.positions())
@@ -316,6 +321,11 @@ class Simulation(AddsBodies[Ids]):
     def elements(self) -> Elements:
         """The osculating orbits of all the other bodies, about the heaviest one."""
         return Elements(*self._core.elements())
+
+    def cluster(self) -> Cluster:
+        """The core, the bound mass and the hard binaries of the bodies that have mass."""
+        center, core, bound, half, relaxation, binaries = self._core.cluster()
+        return Cluster(center, core, bound, half, relaxation, Binaries(*binaries))
 
     def counters(self) -> dict[str, Any]:
         """The GPU's counters for the running force kernel, and in `limit` what holds it back."""

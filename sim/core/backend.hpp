@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/merger.hpp"
 #include "sim/core/reports.hpp"
 #include "sim/core/scene_data.hpp"
 #include "sim/core/timing.hpp"
@@ -22,7 +23,7 @@ struct SolverRun;
 using SolverTrial = std::function<SolverRun(const SolverLimits& limits)>;
 
 // What bodies can be coloured by.
-enum class Quantity { none, speed, acceleration, mass };
+enum class Quantity { none, speed, acceleration, mass, step };
 
 // Published positions are (x − origin) × scale, so that any units fit a float.
 struct DisplayMapping {
@@ -86,6 +87,8 @@ class BackendReadout {
   virtual void downloadBody(int index, Body& body) = 0;
   // A copy in the world's units, plus `offset`. Nothing unless the state is on a GPU.
   virtual std::optional<DeviceVectors> copyOnDevice(BodyVector vector, Vec3d offset) = 0;
+  // Nothing unless each body has a step of its own. It waits for the queued steps.
+  virtual std::optional<BlockReport> blockReport() = 0;
   // At most `most` cells of the tree, which together hold all bodies. None under other kernels.
   virtual std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) = 0;
   // It needs solids.
@@ -105,8 +108,8 @@ class BackendReadout {
 // One thread at a time may use a back end. Calls that wait for steps throw StepFault if one failed.
 class Backend : public BackendReadout {
  public:
-  // Takes settings that Platform::resolve returned. Precision, G, softening, the other forces and
-  // whether the integrator is adaptive are fixed at load.
+  // Takes settings that Platform::resolve returned. Precision, the law of gravity and the other
+  // forces are fixed at load. So is the integrator, unless both share their kicks.
   virtual void configure(const Settings& settings) = 0;
 
   // If not, the edited world has to be loaded anew.
@@ -135,6 +138,10 @@ class Backend : public BackendReadout {
 
   // Updates the world that was loaded, with the same edits, apart from its time.
   virtual void download(World& world) = 0;
+  // Each body's potential from the others, by the tree under that kernel. It needs mutual gravity.
+  virtual std::vector<double> mutualPotentials() = 0;
+  // Since the last call. Once there are any, the downloaded world has to be loaded without them.
+  virtual Mergers takeMergers() = 0;
   // It needs solids. The problem is the next step's, and posing it changes nothing.
   virtual ContactProblem nextProblem() = 0;
 };

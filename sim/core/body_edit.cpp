@@ -110,6 +110,7 @@ void removeBodies(World& world, const Renumbering& renumbering) {
   removeRows(world.rigidBodies, renumbering);
   removeRows(world.adaptive.positionRemainders, renumbering);
   removeRows(world.adaptive.velocityRemainders, renumbering);
+  removeRows(world.mapping.bodies, renumbering);
   if (world.frame) renumberBodies(world.frame->remainders, renumbering);
   renumber(world.kinematicBodies, renumbering);
   std::map<int, std::string> names;
@@ -170,7 +171,12 @@ bool losesBody(const JointDefinition& joint, const Renumbering& renumbering) {
          (joint.base != theWorld && renumbering.placeOf(joint.base) < 0);
 }
 
+void removeAbsorbed(const BodyEdit& edit, World& world) {
+  removeBodies(world, edit.renumbering(world.count()));
+}
+
 void applyEdit(const BodyEdit& edit, World& world) {
+  world.mapping = {};
   const Renumbering renumbering = edit.renumbering(world.count());
   for (const BodyChange& change : edit.changes) applyChange(change, world);
   dropRemainders(edit.changes, world);

@@ -64,6 +64,9 @@ struct BodyEdit {
 // A solid that is removed takes its joints, ropes and contacts with it. A world of point
 // masses that gains a solid becomes one of solids.
 void applyEdit(const BodyEdit& edit, World& world);
+// Takes the edit's removals alone. The integrator has already done without those point masses, and
+// so keeps all that it carries.
+void removeAbsorbed(const BodyEdit& edit, World& world);
 
 // These follow the bodies that they name.
 void renumber(std::vector<KinematicBody>& kinematicBodies, const Renumbering& renumbering);

@@ -9,27 +9,6 @@ namespace {
 
 constexpr double fullCircle = 2 * std::numbers::pi;
 
-// Stumpff's functions c_k(z) = Σ (−z)ⁿ / (2n + k)!, which serve every kind of conic.
-struct Stumpff {
-  double c0, c1, c2, c3;
-};
-
-Stumpff stumpff(double z) {
-  if (std::abs(z) > 1) {
-    const double x = std::sqrt(std::abs(z));
-    const double c0 = z > 0 ? std::cos(x) : std::cosh(x);
-    const double c1 = (z > 0 ? std::sin(x) : std::sinh(x)) / x;
-    return {c0, c1, (1 - c0) / z, (1 - c1) / z};
-  }
-  double c2 = 1;
-  double c3 = 1;
-  for (int k = 18; k >= 4; k -= 2) {
-    c2 = 1 - z * c2 / (k * (k - 1));
-    c3 = 1 - z * c3 / (k * (k + 1));
-  }
-  return {1 - z * c2 / 2, 1 - z * c3 / 6, c2 / 2, c3 / 6};
-}
-
 // Solves Kepler's equation in the universal anomaly s, with the pericentre and the attraction as
 // units: time = s + e s³ c₃((1 − e) s²). That is convex until the apocentre, so Newton's method
 // descends steadily from an upper bound.

@@ -6,16 +6,11 @@
 #include <numbers>
 
 #include "sim/core/world.hpp"
+#include "sim/device/kepler_drift.hpp"
 
 namespace lockstep {
 
 inline constexpr double radiansPerDegree = std::numbers::pi / 180;
-
-// A body's place and motion, relative to the one that it orbits.
-struct RelativeState {
-  Vec3d position{};
-  Vec3d velocity{};
-};
 
 // A conic section in space. Its size is its pericentre, which a parabola has too. Angles are in
 // radians, from the xy plane and the x axis.

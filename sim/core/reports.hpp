@@ -45,6 +45,16 @@ struct ContactReport {
   }
 };
 
+// The last step of an integrator that gives each body a step of its own.
+struct BlockReport {
+  static constexpr int levels = 32;
+
+  std::int64_t blocks = 0;                            // the times at which some bodies' steps ended
+  std::int64_t bodySteps = 0;                         // summed over the bodies
+  int pairs = 0;                                      // that are regularised
+  std::array<std::uint64_t, levels> bodiesAtLevel{};  // by the n of their next step, dt / 2ⁿ
+};
+
 struct Energy {
   double kinetic = 0;
   double potential = 0;
@@ -78,7 +88,9 @@ struct Diagnostics {
   Vec3d centerOfMass{};
   InternalMotion internal;
   Ledger ledger;
-  double liftingEnergy = 0;  // the energy to raise each solid by its own size in the uniform field
+  // A scale for the energy in a field, whose zero is arbitrary. It would raise each solid by its
+  // own size in the uniform field, and each body by its distance from the origin in the potentials.
+  double liftingEnergy = 0;
   std::array<double, lagrangianShares.size()> lagrangianRadii{};
   std::optional<ForceError> forceError;  // empty without mutual gravity
 

@@ -58,7 +58,8 @@ SceneData sceneDataOf(const World& world) {
                   .gauges = {world.gauges.begin(), world.gauges.end()},
                   .materials = world.materials,
                   .materialPairs = world.materialPairs,
-                  .field = world.field};
+                  .field = world.field,
+                  .potentials = world.potentials};
   scene.materials.resize(world.materialCount());
   forEachColumn(
       world.isRigid(), [&](auto& column) { column.resize(world.bodies.size()); }, scene);
@@ -114,6 +115,7 @@ void copyEdited(const SceneData& before, const BodyEdit& edit, SceneData& after)
                          edit.addedMaterials.end());
   after.materialPairs = before.materialPairs;
   after.field = before.field;
+  after.potentials = before.potentials;
 }
 
 Workload workloadOf(const SceneData& scene) {
@@ -121,7 +123,8 @@ Workload workloadOf(const SceneData& scene) {
   Workload workload{.bodies = count,
                     .rigid = scene.isRigid(),
                     .massless = countWhere(count, [&](int i) { return scene.masses[i] == 0; }),
-                    .fixed = static_cast<int>(scene.kinematicBodies.size())};
+                    .fixed = static_cast<int>(scene.kinematicBodies.size()),
+                    .hasPotentials = !scene.potentials.empty()};
   workload.ownSofteningsDiffer = countWhere(count, [&](int i) {
                                    return scene.ownSoftenings[i] != scene.ownSoftenings.front();
                                  }) > 0;

@@ -31,6 +31,7 @@ struct SceneData {
   std::vector<Material> materials;  // at least one
   std::vector<MaterialPair> materialPairs;
   Vec3d field{};
+  std::vector<ExternalPotential> potentials;
 
   [[nodiscard]] int count() const { return static_cast<int>(ids.size()); }
   [[nodiscard]] bool isRigid() const { return !innerRadii.empty(); }
@@ -57,6 +58,7 @@ struct Workload {
   bool onlyLikeSpheres = true;  // among the solids that can move
   int blocksPerContact = 1;
   std::vector<ForceFunction> forces{};
+  bool hasPotentials = false;
 };
 
 // With no contacts and no forces.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <memory>
@@ -17,7 +18,34 @@ namespace lockstep {
 
 struct UserKernel;
 
-enum class Integrator { leapfrog, euler, adaptive };
+enum class Integrator { leapfrog, euler, adaptive, hermite, wisdomHolman, block };
+
+inline constexpr std::array<Variant, 6> integrators{{
+    {"leapfrog", "Kick, drift, kick: second order, and reversible."},
+    {"euler", "Semi-implicit Euler: first order, for the same one force pass a step."},
+    {"adaptive", "Order 15, in double on the CPU, with as many inner steps as each step needs."},
+    {"hermite", "For real stars: order 4, a step for each star, and close pairs regularised."},
+    {"wisdom-holman", "For planets: exact orbits about the sun, with the other pulls as kicks."},
+    {"block", "Leapfrog under the tree, in which each body has a step of its own."},
+}};
+constexpr std::string_view nameOf(Integrator integrator) {
+  return integrators.at(static_cast<std::size_t>(integrator)).name;
+}
+
+// Only these two can be fused with a force kernel, or be queued without a wait.
+constexpr bool sharesKicks(Integrator integrator) {
+  return integrator == Integrator::leapfrog || integrator == Integrator::euler;
+}
+// These are for real bodies. They need exact forces, and keep the state in double.
+constexpr bool followsEncounters(Integrator integrator) {
+  return !sharesKicks(integrator) && integrator != Integrator::block;
+}
+// The force kernel then only measures the bodies.
+constexpr bool sumsOwnForces(Integrator integrator) {
+  return integrator == Integrator::hermite || integrator == Integrator::wisdomHolman;
+}
+
+enum class Collisions { pass, merge };
 
 inline constexpr std::string_view automatic = "auto";
 // Stands for a variant that has no part in a run, such as the solver of a scene without contact.
@@ -75,6 +103,11 @@ struct PhysicsSettings {
   // Above 0, a step is divided until no body's acceleration changes, within one part, by more than
   // this speed over the part's length.
   double stepTolerance = 0;
+  double eta = 0.02;  // the steps of `hermite` and `block` go with its square root
+  bool relativity = false;
+  double speedOfLight = 0;  // once resolved, if there is relativity
+  Collisions collisions = Collisions::pass;
+  double escapeRadius = 0;           // above 0, bodies this far from the density centre are removed
   double gravitationalConstant = 1;  // 0 turns mutual gravity off
   double softening = 0;              // of a body that has no other: see softening.hpp
   SofteningLaw softeningLaw = SofteningLaw::plummer;

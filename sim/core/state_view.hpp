@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "sim/core/external_potential.hpp"
 #include "sim/core/geometry/shape.hpp"
 #include "sim/core/reports.hpp"
 #include "sim/device/atomics.hpp"
@@ -34,6 +35,7 @@ struct StepStatus {
   std::int64_t stepsBegun = 0;  // counts inner steps, as all device code does
   int halted = 0;
   AtomicMaximum excess;
+  double fieldTimes[2]{};  // the potentials' clock after even and odd steps, so that it rolls back
 
   // Used only with rigid bodies.
   std::int64_t contactsFound = 0;  // set when the contacts overflow their buffers
@@ -43,6 +45,14 @@ struct StepStatus {
   [[nodiscard]] LOCKSTEP_HD bool faulted() const { return fault != noFault; }
   [[nodiscard]] LOCKSTEP_HD Fault faultKind() const { return static_cast<Fault>(fault >> 32U); }
   [[nodiscard]] int faultBody() const { return static_cast<int>(fault & 0xffffffffU); }
+
+  [[nodiscard]] LOCKSTEP_HD double fieldTime() const { return fieldTimes[stepsBegun % 2]; }
+  [[nodiscard]] LOCKSTEP_HD double fieldTimeAtStart() const {
+    return fieldTimes[1 - stepsBegun % 2];
+  }
+  LOCKSTEP_HD void passFieldTime(double step) {
+    fieldTimes[stepsBegun % 2] = fieldTimeAtStart() + step;
+  }
 
   // One thread calls this at the start of each step. Returns false if an earlier step failed.
   LOCKSTEP_HD bool begin() {
@@ -78,7 +88,7 @@ struct StepStatus {
 template <class Real>
 struct BodyArrays {
   Vec4<Real>* position;  // mass in w
-  Vec4<Real>* velocity;
+  Vec4<Real>* velocity;  // Body::step in w
   Vec4<Real>* acceleration;
   Vec4<Real>* angularVelocity;  // this and the orientation are null for point masses
   Quaternion<Real>* orientation;
@@ -98,6 +108,7 @@ struct StateView {
   const Shape<Real>* shape;   // null for point masses
   const Quaternion<double>* principalAxes;  // of each compound
   StepStatus* status;
+  ExternalField external;
 
   [[nodiscard]] LOCKSTEP_HD Quaternion<double> principalAxesOf(
       int body, Quaternion<double> orientation) const {

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/core/external_potential.hpp"
 #include "sim/core/geometry/compound.hpp"
 #include "sim/core/geometry/periodic.hpp"
 #include "sim/core/ledger.hpp"
@@ -37,7 +38,9 @@ struct Body {
   Component component = Component::star;
   std::uint8_t system = 0;  // which galaxy, say
   std::int8_t type = -1;    // Gadget's particle type, if a file or a generator gave one
+  float step = 0;           // what `hermite` or `block` last wanted for it, or 0
   double softening = -1;    // Plummer-equivalent; negative if the body brings none
+  double radius = 0;        // of a point mass, for mergers
 };
 
 // 0 gas, 1 halo, 2 disk, 3 bulge, 4 stars, 5 anything else.
@@ -48,6 +51,29 @@ struct AdaptiveMemory {
   // For each body, or none: what rounding has left out of the doubles that the body holds.
   std::vector<Vec3d> positionRemainders;
   std::vector<Vec3d> velocityRemainders;
+};
+
+// What `wisdom-holman` carries from one step to the next: see sim/planets/planet_map.hpp.
+struct MappingMemory {
+  struct Law {
+    double gravitationalConstant = 0;
+    double speedOfLight = 0;
+    bool merges = false;
+
+    bool operator==(const Law&) const = default;
+  };
+  // The sun's has the barycentre.
+  struct Mapped {
+    Vec3d position{};
+    Vec3d velocity{};
+    double reach = 0;
+  };
+  static constexpr int mostHalvings = 24;
+
+  Law law;
+  double dt = 0;
+  int halvings = 0;
+  std::vector<Mapped> bodies;  // one for each, or none
 };
 
 // How a back end is cutting dt into inner steps: see sim/integrate/inner_steps.hpp.
@@ -76,7 +102,9 @@ struct World {
   double time = 0;
   std::vector<Body> bodies;
   std::map<int, std::string> names;  // of those that have one, by their place in that list
+  std::vector<ExternalPotential> potentials;
   AdaptiveMemory adaptive;
+  MappingMemory mapping;
   Subdivision subdivision;
   // The unit of length that a back end last computed in, or 0. Another could round differently.
   double computingLength = 0;
@@ -98,8 +126,9 @@ struct World {
   std::vector<CachedContact> contacts;  // ordered by body, then partner
   ContactMemory contactMemory;
   Ledger ledger;
-  Vec3d field{};          // uniform acceleration
-  double motionTime = 0;  // as the steps have summed it, for the prescribed motions
+  Vec3d field{};  // uniform acceleration
+  double motionTime =
+      0;  // as the steps have summed it, for the prescribed motions and the potentials
 
   [[nodiscard]] int count() const { return static_cast<int>(bodies.size()); }
   [[nodiscard]] bool isRigid() const { return !rigidBodies.empty(); }
@@ -108,6 +137,9 @@ struct World {
     return bodies.empty() ? !(isIsolated() && inlets.empty() && outlets.empty()) : isRigid();
   }
   [[nodiscard]] bool isIsolated() const { return hasNoSurroundings(*this); }
+  [[nodiscard]] ExternalField externalField() const {
+    return {potentials.data(), static_cast<int>(potentials.size())};
+  }
   // Takes a body, or theWorld.
   [[nodiscard]] bool canMove(int body) const {
     return body != theWorld &&

@@ -9,25 +9,28 @@ namespace lockstep {
 class AdaptiveIntegrator final : public KickDriftIntegrator<double, HostExecutor> {
  public:
   AdaptiveIntegrator(const StepContext<double, HostExecutor>& parts,
-                     const ForceProblem<double>& gravity, const AdaptiveMemory& memory)
-      : KickDriftIntegrator(parts), radau_(parts.state, gravity, parts.units, memory) {}
+                     const ForceProblem<double>& gravity, const World& world)
+      : KickDriftIntegrator(parts),
+        radau_(parts.state, gravity, parts.units, world, parts.settings) {}
 
   // Its stages are too many and too short to time apart.
   void step(StepParts<double>& parts) override {
     const auto& run = context();
-    const auto computeForces = [&] {
+    const double dt = run.settings.dt / run.units.time;
+    const auto computeForces = [&](double shareOfStep) {
       try {
         if (run.forces.gravitates()) parts.computeForces();
+        run.forces.addOthers({.shareOfStep = shareOfStep, .stepLength = dt});
       } catch (const Cancelled&) {
         run.state.status->raise(Fault::stopped);
       }
     };
-    parts.inStage(Stage::fused, [&] {
-      radau_.step(run.settings.dt / run.units.time, run.executor, computeForces, run.settings);
-    });
+    parts.inStage(Stage::fused,
+                  [&] { radau_.step(dt, run.executor, computeForces, run.settings); });
   }
 
-  void download(World& world) const override { world.adaptive = radau_.memory(); }
+  void download(World& world) const override { radau_.download(world); }
+  Mergers takeMergers() override { return radau_.takeMergers(); }
 
  private:
   GaussRadau radau_;

@@ -6,6 +6,7 @@
 #include "sim/constraints/cpu_solvers.hpp"
 #include "sim/core/cancellation.hpp"
 #include "sim/cpu/adaptive_integrator.hpp"
+#include "sim/cpu/relativity.hpp"
 #include "sim/cpu/user_forces.hpp"
 #include "sim/cpu/whole_steps.hpp"
 #include "sim/gravity/cpu_kernels.hpp"
@@ -23,9 +24,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
  public:
   CpuBackend(const World& world, const Settings& settings) : stepper_(executor_, world, settings) {
     if constexpr (std::is_same_v<Real, double>) {
-      if (settings.integrator == Integrator::adaptive)
-        stepper_.useIntegrator(std::make_unique<AdaptiveIntegrator>(
-            stepper_.context(), stepper_.forceProblem(), world.adaptive));
+      if (settings.integrator == Integrator::adaptive) useAdaptive(world);
     }
     configure(settings);
     refresh();
@@ -86,7 +85,7 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     for (; stepper_.state().count > 0 && status.stepsBegun < inner.takenAfter(end); ++tried) {
       tracing_ = stepper_.settings().instruments && tried < tracedSteps;
       if (status.stepsBegun == inner.takenAfter(inner.stepsWithin(status.stepsBegun))) {
-        step();
+        step(static_cast<int>(end - inner.stepsWithin(status.stepsBegun)));
       } else {
         stepFromMidway();
       }
@@ -112,7 +111,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   [[nodiscard]] ContactReport contactReport() const override { return contact_; }
 
   [[nodiscard]] std::optional<KernelFacts> kernelFacts() const override {
-    if (kernel_ == nullptr || tree_) return std::nullopt;
+    if (kernel_ == nullptr || tree_ || sumsOwnForces(stepper_.settings().integrator))
+      return std::nullopt;
     const int count = stepper_.state().count;
     const double share = 1.0 * stepper_.forceProblem().sourceCount() / count;
     return KernelFacts{share * kernel_->flopsPerInteraction * count * count,
@@ -150,6 +150,20 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     updateAccelerations();
     stepper_.download(world);
   }
+
+  std::vector<double> mutualPotentials() override {
+    const CancellationScope toTheEnd;
+    refresh();
+    if (tree_) {
+      tree_->computePotentials(stepper_.settings().theta);
+    } else {
+      cpuPotentials(stepper_.forceProblem(), executor_.threads());
+    }
+    return stepper_.downloadPotentials();
+  }
+
+  Mergers takeMergers() override { return stepper_.takeMergers(); }
+  std::optional<BlockReport> blockReport() override { return stepper_.blockReport(); }
 
   void downloadBody(int index, Body& body) override { stepper_.download(index, body); }
 
@@ -191,15 +205,28 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
  private:
+  void useAdaptive(const World& world) requires std::is_same_v<Real, double> {
+    const StepContext<double, HostExecutor> context = stepper_.context();
+    stepper_.useIntegrator(
+        std::make_unique<AdaptiveIntegrator>(context, stepper_.forceProblem(), world));
+    if (!context.settings.relativity || !stepper_.gravitates()) return;
+    context.forces.addFirst(
+        std::make_unique<Relativity>(executor_, stepper_.forceProblem(),
+                                     context.settings.speedOfLight / context.units.velocity()));
+  }
+
   void updateAccelerations() {
     if (stepper_.forcesLag()) outdated_ = true;
     refresh();
   }
 
   // A step that is cancelled is taken back as any failed step is.
-  void step() {
+  void step(int most = 1) {
     try {
-      if (kernel_ == nullptr || !kernel_->takesWholeSteps) return stepper_.step(*this);
+      if (kernel_ == nullptr || !kernel_->takesWholeSteps) {
+        stepper_.step(*this, most);
+        return;
+      }
       this->inStage(Stage::fused, [&] {
         takeWholeStep(stepper_.forceProblem(), stepper_.particleStep(stepper_.settings()),
                       kernel_->variant.name == racyKernel, executor_.threads());

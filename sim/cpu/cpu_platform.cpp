@@ -29,8 +29,9 @@ std::string processorName() {
 void requirePlainSteps(const Settings& settings, const Workload& workload) {
   const auto refuse = [&](const char* reason) { throw InputError(settings.kernel + reason); };
   if (workload.rigid) refuse(" moves only point masses, and this scene has contact");
-  if (!workload.forces.empty()) refuse(" leaves no place in a step for an added force");
-  if (settings.integrator == Integrator::adaptive)
+  if (!workload.forces.empty() || workload.hasPotentials)
+    refuse(" leaves no place in a step for an added force");
+  if (!sharesKicks(settings.integrator))
     refuse(" has its own kicks and drift; use integrator leapfrog");
 }
 
@@ -85,8 +86,8 @@ class CpuPlatform final : public Platform {
     settings.blockSize = 0;
     const bool dense = workload.rigid && rowNamed(cpuSolvers(), settings.solver).needs.matrix;
     const double scratch = settings.kernel == treeKernel ? treeBytesPerBody(settings.precision)
-                           : settings.integrator == Integrator::adaptive ? GaussRadau::bytesPerBody
-                                                                         : 0;
+                           : followsEncounters(settings.integrator) ? GaussRadau::bytesPerBody
+                                                                    : 0;
     requireRoom(settings, workload, scratch, dense, HostExecutor::availableMemory());
     return settings;
   }

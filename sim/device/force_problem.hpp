@@ -20,6 +20,7 @@ struct ForceProblem {
   const Real* softenings2 = nullptr;     // ε² per body; a pair uses the larger
   const int* massive = nullptr;          // indices of bodies with mass, if some have none
   const std::uint8_t* family = nullptr;  // 0 to 7; the tree gives each family its own cells
+  std::uint8_t* idle = nullptr;          // under block steps, 1 for a body that needs no force now
 
   [[nodiscard]] LOCKSTEP_HD int sourceCount() const { return count - masslessCount; }
   [[nodiscard]] LOCKSTEP_HD int bodyOfSource(int source) const {

@@ -34,5 +34,8 @@ const char* simdInstructionSet();
 // −G Σ_{i<j} m_i m_j pairPotential(d)
 template <class Real>
 double cpuPotentialEnergy(const ForceProblem<Real>& problem, int threads);
+// Writes each body's potential into its acceleration's w.
+template <class Real>
+void cpuPotentials(const ForceProblem<Real>& problem, int threads);
 
 }  // namespace lockstep

@@ -55,13 +55,25 @@ struct Lanes {
 
   static HWY_INLINE Real total(Vector v) { return hn::GetLane(hn::SumOfLanes(Tag(), v)); }
 
- private:
   static HWY_INLINE Vector distances2(const Triple& d, Vector softening2) {
     const Vector first =
         law == SofteningLaw::plummer ? hn::MulAdd(d.x, d.x, softening2) : d.x * d.x;
     return hn::MulAdd(d.z, d.z, hn::MulAdd(d.y, d.y, first));
   }
 
+  static HWY_INLINE Vector inverseRoots(Vector r2) {
+    if constexpr (usesEstimate<Real>) {
+      // A correction of third order, since one of second order always errs on the same side.
+      const Vector y = hn::ApproximateReciprocalSqrt(r2);
+      const Vector error = hn::NegMulAdd(r2 * y, y, hn::Set(Tag(), 1));
+      return hn::MulAdd(y * error, hn::MulAdd(error, hn::Set(Tag(), 0.375F), hn::Set(Tag(), 0.5F)),
+                        y);
+    } else {
+      return hn::Set(Tag(), 1) / hn::Sqrt(r2);
+    }
+  }
+
+ private:
   static HWY_INLINE Vector inverseCubes(Vector r2) {
     if constexpr (usesEstimate<Real>) {
       const Vector y = hn::ApproximateReciprocalSqrt(r2);

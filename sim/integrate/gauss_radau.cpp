@@ -42,19 +42,27 @@ void addExactly(Vec4<double>& value, Vec3d& remainder, double h, Vec3d rate) {
 }  // namespace
 
 GaussRadau::GaussRadau(const StateView<double>& state, const ForceProblem<double>& forces,
-                       const Units& units, const AdaptiveMemory& memory)
-    : state_(state), forces_(forces), units_(units), tracks_(state.count) {
-  remainders_.positionRemainders =
-      scaledBy(1 / units.length, memory.positionRemainders, tracks_.size());
-  remainders_.velocityRemainders =
-      scaledBy(1 / units.velocity(), memory.velocityRemainders, tracks_.size());
+                       const Units& units, const World& world, const PhysicsSettings& settings)
+    : state_(state),
+      forces_(forces),
+      units_(units),
+      tracks_(state.count),
+      feelsVelocity_(settings.relativity) {
+  carried_.remainders = {
+      scaledBy(1 / units.length, world.adaptive.positionRemainders, tracks_.size()),
+      scaledBy(1 / units.velocity(), world.adaptive.velocityRemainders, tracks_.size())};
+  if (settings.collisions != Collisions::merge) return;
+  for (const Body& body : world.bodies) carried_.radii.push_back(body.radius / units.length);
 }
 
-AdaptiveMemory GaussRadau::memory() const {
-  return {
-      .positionRemainders = scaledBy(units_.length, remainders_.positionRemainders, tracks_.size()),
-      .velocityRemainders =
-          scaledBy(units_.velocity(), remainders_.velocityRemainders, tracks_.size())};
+void GaussRadau::download(World& world) const {
+  world.adaptive = {
+      scaledBy(units_.length, carried_.remainders.positionRemainders, tracks_.size()),
+      scaledBy(units_.velocity(), carried_.remainders.velocityRemainders, tracks_.size())};
+  for (std::size_t body = 0; body < carried_.radii.size(); ++body) {
+    world.bodies[body].mass = units_.mass * state_.now.position[body].w;
+    world.bodies[body].radius = units_.length * carried_.radii[body];
+  }
 }
 
 Vec3d GaussRadau::Track::weighted(const RadauWeights::Row& weights) const {
@@ -64,22 +72,20 @@ Vec3d GaussRadau::Track::weighted(const RadauWeights::Row& weights) const {
 }
 
 // Only the remainders carry over between steps, so a saved run continues bit for bit.
-void GaussRadau::step(double dt, const HostExecutor& executor,
-                      const std::function<void()>& computeForces, const Settings& settings) {
-  const AdaptiveMemory before = remainders_;
+void GaussRadau::step(double dt, const HostExecutor& executor, const ComputeForces& computeForces,
+                      const Settings& settings) {
+  const Carried before = carried_;
   executor.forEach(state_.count, [&](int body) {
     static_cast<void>(state_.beginStep(body));
     tracks_[body] = {};
   });
 
-  const auto computeUnlessFailed = [&] {
-    if (!state_.status->faulted()) computeForces();
-  };
   ProgressReport progress(settings.tellProgress, "a long step");
   double last = 0;
   for (double left = dt; left != 0 && !state_.status->faulted();) {
     progress.reach(1 - left / dt);
-    const PairRate fastest = fastestPair(executor.threads());
+    const PairRate fastest =
+        fastestPair(state_.status->fieldTimeAtStart() + (dt - left), executor.threads());
     const double steps = std::max(1.0, std::ceil(std::abs(left) * fastest.rate / shareOfPairTime));
     // Rounded so that the inner steps add up to dt exactly.
     const double h = left - (left - left / steps);
@@ -87,19 +93,62 @@ void GaussRadau::step(double dt, const HostExecutor& executor,
       state_.status->raise(Fault::collision, fastest.body);
       break;
     }
+    const auto computeUnlessFailed = [&](double share) {
+      if (!state_.status->faulted()) computeForces(1 - (left - share * h) / dt);
+    };
+    if (mergeTouching(h)) {
+      computeUnlessFailed(0);
+      last = 0;
+      continue;
+    }
     predict(last != 0 ? h / last : 0, executor);
     iterate(h, executor, computeUnlessFailed);
     finishInnerStep(h, executor);
-    computeUnlessFailed();
+    computeUnlessFailed(1);
     left -= h;
     last = h;
   }
-  if (state_.status->faulted()) remainders_ = before;
+  if (state_.status->faulted()) carried_ = before;
 }
 
-GaussRadau::PairRate GaussRadau::fastestPair(int threads) const {
+// Merges one pair, if any touch. The absorbed body waits far away, with no mass and no size.
+bool GaussRadau::mergeTouching(double h) {
   const BodyArrays<double>& now = state_.now;
-  if (forces_.gravitationalConstant == 0) return {0, 0};
+  std::vector<double>& radii = carried_.radii;
+  const auto globeOf = [&](int body) {
+    return Globe{
+        {now.position[body].xyz(), now.velocity[body].xyz()}, now.position[body].w, radii[body]};
+  };
+  const auto place = [&](int body, const Globe& globe) {
+    now.position[body] = extend(globe.state.position, globe.mass);
+    now.velocity[body] = extend(globe.state.velocity);
+    radii[body] = globe.radius;
+  };
+  for (int source = 0; source < forces_.sourceCount() && !radii.empty(); ++source) {
+    const int survivor = forces_.bodyOfSource(source);
+    const Globe heavier = globeOf(survivor);
+    for (int body = 0; body < state_.count && heavier.mass > 0; ++body) {
+      const Globe other = globeOf(body);
+      const RelativeState pair = other.state - heavier.state;
+      if (body == survivor || other.mass > heavier.mass ||
+          !touchWithin(pair, heavier.radius + other.radius, h))
+        continue;
+      const double softening2 =
+          std::max(forces_.softening2Of(body), forces_.softening2Of(survivor));
+      const double potential = withLaw(forces_.law, [&](auto law) {
+        return forces_.gravitationalConstant * pairPotential<law()>(pair.position, softening2);
+      });
+      place(survivor, carried_.mergers.merge(heavier, other, body, potential));
+      place(body, {{{1e30 * (body + 1), 0, 0}}, 0, 0});
+      return true;
+    }
+  }
+  return false;
+}
+
+GaussRadau::PairRate GaussRadau::fastestPair(double fieldTime, int threads) const {
+  const BodyArrays<double>& now = state_.now;
+  const int sources = forces_.gravitationalConstant != 0 ? forces_.sourceCount() : 0;
   std::vector<double> rates4(state_.count);  // fourth powers, to avoid square roots
   const bool many = 1.0 * state_.count * forces_.sourceCount() > 1e4;
   const Cancellation cancellation;
@@ -107,7 +156,10 @@ GaussRadau::PairRate GaussRadau::fastestPair(int threads) const {
   for (int body = 0; body < state_.count; ++body) {
     // On cancellation, skip the rest. The force computation that follows ends the step.
     if (many && cancellation.wanted()) continue;
-    for (int source = 0; source < forces_.sourceCount(); ++source) {
+    if (state_.external.count > 0)
+      rates4[body] = std::pow(
+          state_.external.rateAt(now.position[body].xyz(), now.velocity[body].xyz(), fieldTime), 4);
+    for (int source = 0; source < sources; ++source) {
       const int other = forces_.bodyOfSource(source);
       if (other == body) continue;
       const Vec3d d = now.position[other].xyz() - now.position[body].xyz();
@@ -135,7 +187,10 @@ void GaussRadau::predict(double lengthOverLast, const HostExecutor& executor) {
     }
   }
   executor.forEach(state_.count, [&](int body) {
-    Track next{state_.now.position[body].xyz(), state_.now.acceleration[body].xyz(), {}};
+    Track next{state_.now.position[body].xyz(),
+               state_.now.velocity[body].xyz(),
+               state_.now.acceleration[body].xyz(),
+               {}};
     for (std::size_t n = 0; n < onwards.size(); ++n)
       next.changes[n] = tracks_[body].weighted(onwards[n]);
     tracks_[body] = next;
@@ -145,7 +200,7 @@ void GaussRadau::predict(double lengthOverLast, const HostExecutor& executor) {
 // The corrector: computes the positions at the nodes from the accelerations, and the accelerations
 // from those positions, and repeats until they change only by rounding.
 void GaussRadau::iterate(double h, const HostExecutor& executor,
-                         const std::function<void()>& computeForces) {
+                         const ComputeForces& computeForces) {
   const BodyArrays<double>& now = state_.now;
   const auto largest = [&](auto square) { return executor.reduce(state_.count, square, Larger{}); };
   const double rounding2 = 0x1p-106 * largest([&](int body) {
@@ -158,17 +213,21 @@ void GaussRadau::iterate(double h, const HostExecutor& executor,
       const double node = weights_.nodes[n];
       executor.forEach(state_.count, [&](int body) {
         const Track& track = tracks_[body];
-        const Vec3d velocity = now.velocity[body].xyz();
+        const Vec3d velocity = track.velocity;
         // Constants are not multiplied together: with equal steps, their rounding would add up.
         const Vec3d bend = fusedChange(
             h,
             node * (0.5 * node * track.acceleration) + track.weighted(weights_.positionAtNode[n]),
-            node * remainders_.velocityRemainders[body] + weights_.nodeRemainders[n] * velocity);
+            node * carried_.remainders.velocityRemainders[body] +
+                weights_.nodeRemainders[n] * velocity);
         const Vec3d way =
-            fusedChange(h, node * velocity + bend, remainders_.positionRemainders[body]);
+            fusedChange(h, node * velocity + bend, carried_.remainders.positionRemainders[body]);
         now.position[body] = extend(track.start + way, now.position[body].w);
+        if (!feelsVelocity_) return;
+        now.velocity[body] = extend(velocity + h * (node * track.acceleration +
+                                                    track.weighted(weights_.velocityAtNode[n])));
       });
-      computeForces();
+      computeForces(node);
       change2 = largest([&](int body) {
         const Vec3d fresh = now.acceleration[body].xyz() - tracks_[body].acceleration;
         const Vec3d change = fresh - std::exchange(tracks_[body].changes[n], fresh);
@@ -185,13 +244,14 @@ void GaussRadau::finishInnerStep(double h, const HostExecutor& executor) {
     const Track& track = tracks_[body];
     Vec4<double>& position = state_.now.position[body];
     Vec4<double>& velocity = state_.now.velocity[body];
-    Vec3d& velocityRemainder = remainders_.velocityRemainders[body];
+    Vec3d& velocityRemainder = carried_.remainders.velocityRemainders[body];
     position = extend(track.start, position.w);
+    velocity = extend(track.velocity);
     // Add the small terms first, to lose less to rounding.
-    addExactly(position, remainders_.positionRemainders[body], h,
+    addExactly(position, carried_.remainders.positionRemainders[body], h,
                fusedChange(h, 0.5 * track.acceleration + track.weighted(weights_.positionAtEnd),
                            velocityRemainder));
-    addExactly(position, remainders_.positionRemainders[body], h, velocity.xyz());
+    addExactly(position, carried_.remainders.positionRemainders[body], h, velocity.xyz());
     velocityRemainder += h * track.weighted(weights_.velocityRemainders);
     addExactly(velocity, velocityRemainder, h, track.weighted(weights_.velocityAtEnd));
     addExactly(velocity, velocityRemainder, h, track.acceleration);

@@ -4,8 +4,10 @@
 #pragma once
 
 #include <functional>
+#include <utility>
 
 #include "sim/core/host_executor.hpp"
+#include "sim/core/merger.hpp"
 #include "sim/core/state_view.hpp"
 #include "sim/core/units/internal_units.hpp"
 #include "sim/device/force_problem.hpp"
@@ -18,19 +20,29 @@ class GaussRadau {
   static constexpr double bytesPerBody = 400;
 
   GaussRadau(const StateView<double>& state, const ForceProblem<double>& forces, const Units& units,
-             const AdaptiveMemory& memory);
+             const World& world, const PhysicsSettings& settings);
 
-  // `computeForces` fills the state's accelerations from its positions. As with any step, a failure
-  // is recorded in the state's status.
-  void step(double dt, const HostExecutor& executor, const std::function<void()>& computeForces,
+  // Fills the state's accelerations, for a moment at that share of the step.
+  using ComputeForces = std::function<void(double shareOfStep)>;
+  // As with any step, a failure is recorded in the state's status.
+  void step(double dt, const HostExecutor& executor, const ComputeForces& computeForces,
             const Settings& settings);
 
-  // The rounding remainders to save with the run, in the world's units.
-  [[nodiscard]] AdaptiveMemory memory() const;
+  // The rounding remainders, and the masses and radii that mergers have changed.
+  void download(World& world) const;
+  Mergers takeMergers() { return std::exchange(carried_.mergers, {}); }
 
  private:
+  // What a failed step has to put back.
+  struct Carried {
+    AdaptiveMemory remainders;
+    std::vector<double> radii;  // none unless bodies merge
+    Mergers mergers;
+  };
+
   struct Track {
-    Vec3d start;  // the position and the acceleration at the start of the inner step
+    Vec3d start;  // the position, velocity and acceleration at the start of the inner step
+    Vec3d velocity;
     Vec3d acceleration;
     std::array<Vec3d, RadauWeights::laterNodes> changes;  // of the acceleration, at each node
 
@@ -42,9 +54,11 @@ class GaussRadau {
     int body;
   };
 
-  [[nodiscard]] PairRate fastestPair(int threads) const;
+  [[nodiscard]] PairRate fastestPair(double fieldTime, int threads) const;
+  bool mergeTouching(double h);
   void predict(double lengthOverLast, const HostExecutor& executor);
-  void iterate(double h, const HostExecutor& executor, const std::function<void()>& computeForces);
+  // computeForces takes a share of the inner step.
+  void iterate(double h, const HostExecutor& executor, const ComputeForces& computeForces);
   void finishInnerStep(double h, const HostExecutor& executor);
 
   StateView<double> state_;
@@ -52,7 +66,8 @@ class GaussRadau {
   Units units_;
   RadauWeights weights_;
   std::vector<Track> tracks_;
-  AdaptiveMemory remainders_;
+  bool feelsVelocity_;
+  Carried carried_;
 };
 
 }  // namespace lockstep

@@ -54,13 +54,22 @@ RadauWeights::RadauWeights() : nodes{}, positionAtNode{}, positionAtEnd{}, veloc
       sum += quadrature.at(j) * (1 - wide.at(j)) * lagrangeBasis(wide, k, end * wide.at(j));
     return static_cast<double>(end * end * sum);
   };
+  const auto integrated = [&](int k, Wide end) {
+    Wide sum = 0;
+    for (int j = 0; j < nodeCount; ++j)
+      sum += quadrature.at(j) * lagrangeBasis(wide, k, end * wide.at(j));
+    return static_cast<double>(end * sum);
+  };
   for (int k = 0; k < nodeCount; ++k) {
     nodes.at(k) = static_cast<double>(wide.at(k));
     velocityAtEnd.at(k) = static_cast<double>(quadrature.at(k));
     nodeRemainders.at(k) = static_cast<double>(wide.at(k) - nodes.at(k));
     velocityRemainders.at(k) = static_cast<double>(quadrature.at(k) - velocityAtEnd.at(k));
     positionAtEnd.at(k) = twiceIntegrated(k, 1);
-    for (int n = 0; n < nodeCount; ++n) positionAtNode.at(n).at(k) = twiceIntegrated(k, wide.at(n));
+    for (int n = 0; n < nodeCount; ++n) {
+      positionAtNode.at(n).at(k) = twiceIntegrated(k, wide.at(n));
+      velocityAtNode.at(n).at(k) = integrated(k, wide.at(n));
+    }
   }
 }
 

@@ -11,9 +11,10 @@ struct RadauWeights {
   using Row = std::array<double, laterNodes>;
 
   Row nodes;
-  std::array<Row, laterNodes> positionAtNode;  // ∫∫ ℓ_k up to each node
+  std::array<Row, laterNodes> positionAtNode;    // ∫∫ ℓ_k up to each node
+  std::array<Row, laterNodes> velocityAtNode{};  // ∫ ℓ_k
   Row positionAtEnd;
-  Row velocityAtEnd;  // ∫ ℓ_k
+  Row velocityAtEnd;
   // What rounding left out of two of those. It errs the same way in every step, and would add up.
   Row nodeRemainders{};
   Row velocityRemainders{};

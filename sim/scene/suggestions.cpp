@@ -9,7 +9,9 @@
 #include <utility>
 
 #include "sim/core/softening.hpp"
+#include "sim/device/kepler_drift.hpp"
 #include "sim/scene/median.hpp"
+#include "sim/scene/planetary_scales.hpp"
 #include "sim/scene/random.hpp"
 
 namespace lockstep {
@@ -156,6 +158,7 @@ struct TimeScales {
   double rate = 0;              // around the partner for which it is highest
   double rateAtPericenter = 0;  // of the orbit around that partner
   bool plunges = false;         // the orbit is so radial that its pericentre was clamped
+  double meanRate = 0;          // of that orbit if it is bound and slower, or else the present rate
 };
 
 TimeScales paceOf(const Body& body, const std::vector<Pick>& sources,
@@ -185,8 +188,12 @@ TimeScales paceOf(const Body& body, const std::vector<Pick>& sources,
   const Vec3d offset = partner->position - body.position;
   const double pericenter = pericenterOf(offset, partner->velocity - body.velocity, attraction);
   const double closest = std::max(deepestPlunge * length(offset), pericenter);
-  return {constant * length(acceleration), std::sqrt(constant * quickest),
-          std::sqrt(attraction * inverseCube(closest * closest + own * own)), closest > pericenter};
+  const double period =
+      KeplerOrbit({offset, partner->velocity - body.velocity}, attraction).period();
+  const double rate = std::sqrt(constant * quickest);
+  return {constant * length(acceleration), rate,
+          std::sqrt(attraction * inverseCube(closest * closest + own * own)), closest > pericenter,
+          period < HUGE_VAL ? std::min(rate, 2 * std::numbers::pi / period) : rate};
 }
 
 // The Pace and the softening of each body in a sample.
@@ -238,9 +245,91 @@ double adaptiveInterval(const std::vector<std::pair<TimeScales, double>>& paces,
   constexpr double pairsInInterval = 3e7;  // summed over its inner steps
   std::vector<double> rates;
   rates.reserve(paces.size());
-  for (const auto& each : paces) rates.push_back(each.first.rate);
-  const double innerStep = 0.2 / std::ranges::max(rates);
+  double fastest = 0;
+  for (const auto& [pace, softening] : paces) {
+    rates.push_back(pace.meanRate);
+    fastest = std::max(fastest, pace.rate);
+  }
+  const double innerStep = 0.2 / fastest;
   return std::min(0.02 / medianOf(rates), innerStep * std::max(1.0, pairsInInterval / pairs));
+}
+
+// For `hermite`, dt is the longest step. All stars meet at its end, which costs about a tenth more
+// than letting them go on.
+double hermiteInterval(const World& world, double mass, double gravitationalConstant) {
+  const double radius = bulkOf(world, 0.5).radius;
+  return 0.05 * radius * std::sqrt(radius / (gravitationalConstant * mass));
+}
+
+TimeStep stepForMutualGravity(const World& world, const Settings& settings) {
+  constexpr TimeStep any{HUGE_VAL, 0};
+  const Census census = censusOf(world);
+  if (census.massive == 0 || settings.gravitationalConstant == 0) return any;
+  if (settings.integrator == Integrator::wisdomHolman)
+    return {planetaryScalesOf(world, settings.gravitationalConstant, settings.relativity).step, 0};
+  const std::vector<std::pair<TimeScales, double>> paces = samplePaces(world, census, settings);
+  if (paces.empty()) return any;
+
+  const bool few = isFewBodySystem(world, census);
+  const auto inCrowd = [&](double softening) { return !few && softening > 0; };
+  double dt = HUGE_VAL;
+  for (const auto& [pace, softening] : paces) {
+    // In a softened system, take several steps to fall one softening length, and dozens for a
+    // pair's orbit.
+    dt = inCrowd(softening)
+             ? std::min({dt, 0.2 * std::sqrt(softening / pace.acceleration), 0.2 / pace.rate})
+             : std::min({dt, 0.01 / pace.rate, few ? 0.05 / pace.rateAtPericenter : HUGE_VAL});
+  }
+
+  // The tolerance must allow the motions that dt was chosen for.
+  double ofCrowd = 0;
+  double ofOrbits = 0;
+  for (const auto& [pace, softening] : paces) {
+    if (inCrowd(softening)) {
+      ofCrowd = std::max(ofCrowd, 0.4 * std::sqrt(softening * pace.acceleration));
+    } else {
+      ofOrbits = std::max(ofOrbits, orbitTolerance(pace, few && !pace.plunges ? dt : 0));
+    }
+  }
+  // A cold system, with a low virial ratio, will collapse. All its time scales then become far
+  // shorter, so dt and the tolerance are reduced in advance.
+  const double warmth =
+      few ? 1 : std::clamp(virialRatioOf(world, census, settings.gravitationalConstant), 0.1, 1.0);
+  // A heavy body also gets a tighter tolerance, since it perturbs many bodies and a close pair is
+  // only two.
+  const bool stirred = !few && census.heaviest > std::max(0.01, 5.0 / census.massive) * census.mass;
+  const double tolerance = (stirred ? 0.1 : warmth) * std::min(ofCrowd > 0 ? ofCrowd : HUGE_VAL,
+                                                               ofOrbits > 0 ? ofOrbits : HUGE_VAL);
+  switch (settings.integrator) {
+    case Integrator::adaptive:
+      return {adaptiveInterval(paces, 1.0 * census.massive * world.count()), tolerance};
+    case Integrator::hermite:
+      return {hermiteInterval(world, census.mass, settings.gravitationalConstant), tolerance};
+    case Integrator::block:
+      return {blockStepFactor * dt, tolerance};
+    default:
+      return {warmth * dt, tolerance};
+  }
+}
+
+// Shared steps follow the fastest of a sample of the bodies, and the others the median one. A thin
+// disk is only crossed now and then, so the rates are those of circular orbits.
+TimeStep stepForField(const World& world, Integrator integrator) {
+  const ExternalField field = world.externalField();
+  std::vector<double> rates;
+  double speed = 0;
+  for (int i = 0; i < world.count(); i += world.count() / 4096 + 1) {
+    const Body& body = world.bodies[i];
+    const double pull = length(field.accelerationAt(body.position, world.motionTime));
+    const double radius =
+        length(world.potentials.front().placeOf(body.position, world.motionTime).point);
+    if (!(pull * radius > 0)) continue;
+    rates.push_back(std::sqrt(pull / radius));
+    speed = std::max(speed, std::sqrt(pull * radius));
+  }
+  if (rates.empty()) return {HUGE_VAL, 0};
+  if (sharesKicks(integrator)) return {0.005 / std::ranges::max(rates), 1e-3 * speed};
+  return {0.02 / medianOf(std::move(rates)), 1e-3 * speed};
 }
 
 }  // namespace
@@ -282,47 +371,14 @@ void giveLengths(World& world, const std::map<int, double>& lengths) {
 }
 
 TimeStep suggestTimeStep(const World& world, const Settings& settings) {
-  constexpr TimeStep fallback{0.01, 0};
-  const Census census = censusOf(world);
-  if (census.massive == 0 || settings.gravitationalConstant == 0) return fallback;
-  const std::vector<std::pair<TimeScales, double>> paces = samplePaces(world, census, settings);
-  if (paces.empty()) return fallback;
-
-  const bool few = isFewBodySystem(world, census);
-  const auto inCrowd = [&](double softening) { return !few && softening > 0; };
-  double dt = HUGE_VAL;
-  for (const auto& [pace, softening] : paces) {
-    // In a softened system, take several steps to fall one softening length, and dozens for a
-    // pair's orbit.
-    dt = inCrowd(softening)
-             ? std::min({dt, 0.2 * std::sqrt(softening / pace.acceleration), 0.2 / pace.rate})
-             : std::min({dt, 0.01 / pace.rate, few ? 0.05 / pace.rateAtPericenter : HUGE_VAL});
+  TimeStep step = stepForMutualGravity(world, settings);
+  if (!world.potentials.empty()) {
+    const TimeStep inField = stepForField(world, settings.integrator);
+    step = {std::min(step.dt, inField.dt), step.tolerance > 0 ? step.tolerance : inField.tolerance};
   }
-
-  // The tolerance must allow the motions that dt was chosen for.
-  double ofCrowd = 0;
-  double ofOrbits = 0;
-  for (const auto& [pace, softening] : paces) {
-    if (inCrowd(softening)) {
-      ofCrowd = std::max(ofCrowd, 0.4 * std::sqrt(softening * pace.acceleration));
-    } else {
-      ofOrbits = std::max(ofOrbits, orbitTolerance(pace, few && !pace.plunges ? dt : 0));
-    }
-  }
-  // A cold system, with a low virial ratio, will collapse. All its time scales then become far
-  // shorter, so dt and the tolerance are reduced in advance.
-  const double warmth =
-      few ? 1 : std::clamp(virialRatioOf(world, census, settings.gravitationalConstant), 0.1, 1.0);
-  // A heavy body also gets a tighter tolerance, since it perturbs many bodies and a close pair is
-  // only two.
-  const bool stirred = !few && census.heaviest > std::max(0.01, 5.0 / census.massive) * census.mass;
-  const double tolerance = (stirred ? 0.1 : warmth) * std::min(ofCrowd > 0 ? ofCrowd : HUGE_VAL,
-                                                               ofOrbits > 0 ? ofOrbits : HUGE_VAL);
-  dt = settings.integrator == Integrator::adaptive
-           ? adaptiveInterval(paces, 1.0 * census.massive * world.count())
-           : warmth * dt;
-  if (!std::isnormal(dt)) return fallback;
-  return {roundedToOneDigit(dt), std::isnormal(tolerance) ? roundedToOneDigit(tolerance) : 0};
+  if (!std::isnormal(step.dt)) return {0.01, 0};
+  return {roundedToOneDigit(step.dt),
+          std::isnormal(step.tolerance) ? roundedToOneDigit(step.tolerance) : 0};
 }
 
 double estimateVirialRatio(const World& world, double gravitationalConstant) {

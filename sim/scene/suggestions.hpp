@@ -23,6 +23,9 @@ struct TimeStep {
   double tolerance;  // see Settings::stepTolerance
 };
 
+// Under `block`, dt is this many of the steps that all bodies would share.
+inline constexpr double blockStepFactor = 4;
+
 // For the G, softening and integrator of the settings.
 TimeStep suggestTimeStep(const World& world, const Settings& settings);
 

@@ -31,13 +31,17 @@ class BodyStore {
     principalAxes.reserve(world.compounds.size());
     for (const auto& compound : world.compounds) principalAxes.push_back(compound->principal);
     state_.principalAxes = arena_.keep(executor, principalAxes);
+    std::vector<ExternalPotential> potentials = world.potentials;
+    for (ExternalPotential& each : potentials) each = each.scaled(1 / units.length, 1 / units.time);
+    state_.external = {arena_.keep(executor, potentials), static_cast<int>(potentials.size())};
 
     const BodyArrays<Real>& now = state_.now;
     upload(now.position, world.bodies, [&](const Body& body) {
       return extend((1 / units.length) * body.position, body.mass / units.mass).template as<Real>();
     });
     upload(now.velocity, world.bodies, [&](const Body& body) {
-      return extend((1 / units.velocity()) * body.velocity).template as<Real>();
+      return extend((1 / units.velocity()) * body.velocity, body.step / units.time)
+          .template as<Real>();
     });
     upload(now.acceleration, world.bodies, [](const Body&) { return Vec4<Real>{}; });
     upload(now.angularVelocity, world.rigidBodies,
@@ -47,6 +51,7 @@ class BodyStore {
     upload(shapes_, world.rigidBodies,
            [](const RigidBody& s) { return s.shape.template as<Real>(); });
     setStatus({.excess = AtomicMaximum(world.subdivision.excess),
+               .fieldTimes = {world.motionTime / units.time},
                .ledger = world.ledger.scaled(1 / units.mass)});
   }
 
@@ -84,12 +89,15 @@ class BodyStore {
     const BodyArrays<Real>& now = state_.now;
     download(now.position, world.bodies,
              [&](Body& body, Vec4<double> v) { body.position = units_.length * v.xyz(); });
-    download(now.velocity, world.bodies,
-             [&](Body& body, Vec4<double> v) { body.velocity = units_.velocity() * v.xyz(); });
+    download(now.velocity, world.bodies, [&](Body& body, Vec4<double> v) {
+      body.velocity = units_.velocity() * v.xyz();
+      body.step = static_cast<float>(units_.time * v.w);
+    });
     download(now.acceleration, world.bodies, [&](Body& body, Vec4<double> v) {
       body.acceleration = units_.acceleration() * v.xyz();
     });
     world.computingLength = units_.length;
+    if (state_.external.count > 0) world.motionTime = units_.time * status().fieldTime();
     world.ledger = status().ledger.scaled(units_.mass);
   }
 

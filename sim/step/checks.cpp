@@ -10,6 +10,7 @@
 #include "sim/core/errors.hpp"
 #include "sim/core/memory.hpp"
 #include "sim/core/softening.hpp"
+#include "sim/step/integrator_checks.hpp"
 
 namespace lockstep {
 namespace {
@@ -106,6 +107,7 @@ void requireWellPosed(const World& world, const Settings& settings) {
   }
   if (settings.precision == Precision::float32) requireSizesInSingle(world);
   requireUncrowded(world);
+  requireIntegratorToSuit(settings, world);
   requireRoomInPeriod(world, settings);
   const auto unsoftened = [&](const Body& body) { return softeningOf(body, settings) == 0; };
   if (settings.gravitationalConstant == 0) return;
@@ -119,7 +121,8 @@ void requireWellPosed(const World& world, const Settings& settings) {
 
 bool wantsTree(const Settings& settings, const Workload& workload, double directBodies) {
   const double most = settings.precision == Precision::float32 ? directBodies : 4 * directBodies;
-  return settings.integrator != Integrator::adaptive &&
+  if (settings.integrator == Integrator::block) return true;
+  return !followsEncounters(settings.integrator) &&
          1.0 * workload.bodies * (workload.bodies - workload.massless) > most * most;
 }
 
@@ -141,17 +144,8 @@ Settings resolveKernelAndSolver(Settings settings, const Workload& workload,
   if (workload.rigid && settings.dt < 0) {
     throw InputError("dt must be positive with contact, because friction cannot be run backwards");
   }
-  if (settings.integrator != Integrator::adaptive) return settings;
-  if (workload.rigid)
-    throw InputError("adaptive moves only point masses, and this scene has contact");
-  if (!workload.forces.empty())
-    throw InputError(
-        "adaptive takes its inner steps from mutual gravity alone, so it cannot follow an added "
-        "force; use integrator leapfrog");
-  if (settings.kernel == treeKernel)
-    throw InputError(
-        "adaptive needs exact forces, which tree does not give; use integrator leapfrog");
-  settings.precision = Precision::float64;
+  requireIntegratorToSuit(settings, workload);
+  if (followsEncounters(settings.integrator)) settings.precision = Precision::float64;
   return settings;
 }
 
@@ -179,7 +173,7 @@ std::string describeFault(const StepStatus& status, const SolverLimits& limits, 
     // A dt that is given is not divided for gravity, and would step over the encounter.
     return fmt::format(
         "something moves too fast for {} inner steps to follow; {}", 1 << Subdivision::mostHalvings,
-        rigid ? "give a smaller dt" : "use integrator adaptive, or give a softening");
+        rigid ? "give a smaller dt" : "use integrator adaptive or hermite, or give a softening");
   }
   if (status.faultKind() == Fault::motorBlocked) {
     return fmt::format(

@@ -46,7 +46,7 @@ struct DiagnosticSums {
   }
 };
 
-// Of the bodies first, first + stride, ... The potential energy is that in the uniform field, and
+// Of the bodies first, first + stride, ... The potential energy is that in the fields, and
 // with `treePotentials` also the mutual one, which the tree has left in each acceleration's w.
 template <class Real>
 LOCKSTEP_HD DiagnosticSums sumOverBodies(const StateView<Real>& state, Vec3d field,
@@ -70,11 +70,16 @@ LOCKSTEP_HD DiagnosticSums sumOverBodies(const StateView<Real>& state, Vec3d fie
       turning += own;
       sums.terms[Sums::lifting] += mass * length(field) * state.shape[body].innerRadius();
     }
-    const double mutual = treePotentials ? state.now.acceleration[body].w / 2 : 0;
+    double potential = (treePotentials ? state.now.acceleration[body].w / 2 : 0) - dot(field, x);
+    if (state.external.count > 0) {
+      const double time = state.status->fieldTime();
+      potential += state.external.potentialAt(x, time);
+      sums.terms[Sums::lifting] +=
+          mass * length(state.external.accelerationAt(x, time)) * length(x);
+    }
     const Vec3d p = mass * v;
     const Vec3d l = mass * turning;
-    sums +=
-        {{mass * twiceKinetic / 2, mass * (mutual - dot(field, x)), mass, length(p), length(l)}};
+    sums += {{mass * twiceKinetic / 2, mass * potential, mass, length(p), length(l)}};
     sums.add(Sums::momentum, p);
     sums.add(Sums::angularMomentum, l);
     sums.add(Sums::massMoment, mass * x);

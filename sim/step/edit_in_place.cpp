@@ -7,7 +7,7 @@ namespace lockstep {
 bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& settings,
                  const Units& units, int capacity) {
   const Renumbering renumbering = edit.renumbering(scene.count());
-  if (settings.integrator == Integrator::adaptive || renumbering.kept() == 0 ||
+  if (!(scene.isRigid() || sharesKicks(settings.integrator)) || renumbering.kept() == 0 ||
       renumbering.countAfter > capacity)
     return false;
   // A user's kernel has to pass a trial at the new size first.

@@ -19,6 +19,7 @@ struct ForceMoment {
   double shareOfStep;  // 1 also stands for the present, between two steps
   // How far the velocities lag behind that moment, in the back end's unit of time.
   double velocityLag = 0;
+  double stepLength = 0;  // likewise, and 0 between two steps
 };
 
 template <class Real>
@@ -89,6 +90,9 @@ class ForceList {
       : executor_(executor), state_(state), gravitates_(gravitates) {}
 
   void add(std::unique_ptr<Force<Real>> force) { others_.push_back(std::move(force)); }
+  void addFirst(std::unique_ptr<Force<Real>> force) {
+    others_.insert(others_.begin(), std::move(force));
+  }
   [[nodiscard]] bool gravitates() const { return gravitates_; }
   [[nodiscard]] bool hasOthers() const { return !others_.empty(); }
 

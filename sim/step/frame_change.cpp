@@ -48,7 +48,8 @@ bool matters(Vec3d remainder, Vec3d value, Precision precision) {
 }  // namespace
 
 RestFrame restFrameOf(const World& world) {
-  if (world.isRigid()) return {};
+  // Potentials fix the frame, as walls do.
+  if (world.isRigid() || !world.potentials.empty()) return {};
   if (world.frame) return *world.frame;
   // Within these a float loses two bits at most, for a thousand crossings, and files can hold
   // floats.

@@ -103,6 +103,18 @@ class FramedBackend final : public Backend {
     return inner_->copyOnDevice(vector, offset);
   }
 
+  std::optional<BlockReport> blockReport() override {
+    finish();
+    return inner_->blockReport();
+  }
+
+  std::vector<double> mutualPotentials() override {
+    finish();
+    return inner_->mutualPotentials();
+  }
+
+  Mergers takeMergers() override { return inner_->takeMergers(); }
+
   std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
     return inner_->treeCells(inFrame(mapping), most);
   }
@@ -185,7 +197,8 @@ class FramedBackend final : public Backend {
     if (!mass_) mass_ = std::accumulate(scene().masses.begin(), scene().masses.end(), 0.0);
     const double mass = *mass_;
     d.internal = {d.energy.kinetic, d.angularMomentum};
-    if (scene().isIsolated() && mass > 0) d.internal = internalMotionOf(d, mass, d.centerOfMass);
+    if (scene().isIsolated() && scene().potentials.empty() && mass > 0)
+      d.internal = internalMotionOf(d, mass, d.centerOfMass);
     if (frame_.isWorlds()) return d;
     const Vec3d carried = mass * frame_.velocity;
     d.energy.kinetic += dot(frame_.velocity, d.momentum + 0.5 * carried);

@@ -22,6 +22,8 @@ class GravityStore {
                  static_cast<Real>(settings.gravitationalConstant / units.gravitationalConstant()),
                  0,
                  settings.softeningLaw} {
+    if (settings.integrator == Integrator::block)
+      problem_.idle = arena_.keep(executor, std::vector<std::uint8_t>(scene.count()));
     if (settings.gravitationalConstant == 0 || scene.count() == 0) return;
     const GravityTables tables = gravityTablesOf(scene, settings);
     problem_.masslessCount = tables.masslessCount;

@@ -17,6 +17,7 @@ LOCKSTEP_HD float logarithmOf(const DisplayMapping& mapping, const BodyArrays<Re
   const Real value = quantity == Quantity::speed
                          ? length(bodies.velocity[body].xyz() + mapping.drift.template as<Real>())
                      : quantity == Quantity::mass ? bodies.position[body].w
+                     : quantity == Quantity::step ? bodies.velocity[body].w
                                                   : length(bodies.acceleration[body].xyz());
   return std::log10(static_cast<float>(value));
 }

@@ -6,7 +6,9 @@
 #include "sim/core/errors.hpp"
 #include "sim/step/body_store.hpp"
 #include "sim/step/checks.hpp"
+#include "sim/step/external_force.hpp"
 #include "sim/step/gravity_store.hpp"
+#include "sim/step/point_integrators.hpp"
 #include "sim/step/rigid/moreau_integrator.hpp"
 
 namespace lockstep {
@@ -19,7 +21,8 @@ class Stepper {
         settings_(settings),
         scene_(sceneDataOf(world)),
         units_(unitsFor(world, settings)),
-        inner_(world.subdivision),
+        inner_(world.isRigid() || sharesKicks(settings.integrator) ? world.subdivision
+                                                                   : Subdivision{}),
         timeAtMark_(world.time),
         bodies_(executor, world, units_),
         gravity_(executor, scene_, settings, units_, state()),
@@ -31,12 +34,14 @@ class Stepper {
           function, executor, scene_, units_,
           [this](std::int64_t step, double share) { return timeAt(step, share); }));
     }
+    if (!world.potentials.empty())
+      forces_.add(std::make_unique<PotentialForce<Real, Executor>>(executor));
     if (world.isRigid()) {
       auto moreau = std::make_unique<MoreauIntegrator<Real, Executor>>(context(), world, scene_);
       moreau_ = moreau.get();
       integrator_ = std::move(moreau);
     } else {
-      integrator_ = std::make_unique<KickDriftIntegrator<Real, Executor>>(context());
+      integrator_ = integratorFor(world, context(), forceProblem());
     }
   }
   // Its parts point at each other.
@@ -79,8 +84,26 @@ class Stepper {
     return context().particleStep(settings);
   }
 
-  // One inner step: see TimeIntegrator.
-  void step(StepParts<Real>& parts) { integrator_->step(parts); }
+  // At least one inner step, and no more than `most`. Returns their number.
+  int step(StepParts<Real>& parts, int most = 1) { return integrator_->stepMany(parts, most); }
+  [[nodiscard]] std::optional<BlockReport> blockReport() const {
+    return integrator_->blockReport();
+  }
+
+  Mergers takeMergers() {
+    Mergers mergers = integrator_->takeMergers();
+    mergers.ledger = mergers.ledger.scaled(units_.mass, units_.length, units_.velocity());
+    return mergers;
+  }
+
+  // From the accelerations' w, where a back end has just put them.
+  [[nodiscard]] std::vector<double> downloadPotentials() const {
+    std::vector<double> potentials;
+    potentials.reserve(state().count);
+    for (const Vec4<Real>& each : executor_.download(state().now.acceleration, state().count))
+      potentials.push_back(each.w * units_.velocity() * units_.velocity());
+    return potentials;
+  }
 
   // After mutual gravity has been computed between two steps. Solids do not carry accelerations
   // from one step to the next, and so need no others.
@@ -165,6 +188,8 @@ class Stepper {
     const StepStatus status = bodies_.status();
     world.subdivision = {inner_.halvings(), inner_.untilReview(status.stepsBegun),
                          inner_.halvings() > 0 ? status.excess.value() : 0};
+    world.adaptive = {};
+    world.mapping = {};
     integrator_->download(world);
   }
 
@@ -186,6 +211,8 @@ class Stepper {
   [[nodiscard]] Diagnostics inWorldUnits(Diagnostics d) const {
     // The accelerations are then not those of gravity alone.
     if (forces_.hasOthers() && !isRigid()) d.forceError.reset();
+    // Nor are they those of the steps.
+    if (settings_.integrator == Integrator::wisdomHolman) d.forceError.reset();
     d.energy = {d.energy.kinetic * units_.energy(), d.energy.potential * units_.energy()};
     d.momentum = units_.momentum() * d.momentum;
     d.momentumScale *= units_.momentum();
@@ -198,12 +225,15 @@ class Stepper {
     return d;
   }
 
-  // Moreau's step leaves the accelerations of its midpoint.
-  [[nodiscard]] bool forcesLag() const { return isRigid() && gravitates(); }
+  // Moreau's step leaves the accelerations of its midpoint, and Wisdom and Holman's leaves none.
+  [[nodiscard]] bool forcesLag() const {
+    return gravitates() && (isRigid() || settings_.integrator == Integrator::wisdomHolman);
+  }
 
   [[nodiscard]] DisplayMapping inOwnUnits(const DisplayMapping& mapping) const {
     const double unit = mapping.quantity == Quantity::speed  ? units_.velocity()
                         : mapping.quantity == Quantity::mass ? units_.mass
+                        : mapping.quantity == Quantity::step ? units_.time
                                                              : units_.acceleration();
     return {(1 / units_.length) * mapping.origin,
             mapping.scale * units_.length,

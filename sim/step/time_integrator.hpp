@@ -2,6 +2,7 @@
 // faults.
 #pragma once
 
+#include "sim/core/merger.hpp"
 #include "sim/integrate/inner_steps.hpp"
 #include "sim/integrate/kick_drift.hpp"
 #include "sim/step/forces.hpp"
@@ -22,6 +23,13 @@ struct StepContext {
     return {state, under.integrator, static_cast<Real>(inner.lengthFor(under.dt) / units.time),
             under.stepTolerance / units.velocity(), inner.halvings() > 0};
   }
+
+  // For an integrator that waits for its steps.
+  void raise(Fault fault) const {
+    StepStatus status = executor.download(state.status, 1).front();
+    status.raise(fault);
+    executor.upload(state.status, std::vector{status});
+  }
 };
 
 template <class Real>
@@ -29,12 +37,21 @@ class TimeIntegrator {
  public:
   virtual ~TimeIntegrator() = default;
 
-  // It only enqueues: nothing waits, allocates or reads back. A failure is left in the status.
+  // A failure is left in the status. Under shared kicks or with solids it only enqueues: nothing
+  // waits, allocates or reads back.
   virtual void step(StepParts<Real>& parts) = 0;
+  // Takes at least one step and at most that many, and returns their number.
+  virtual int stepMany(StepParts<Real>& parts, int /*most*/) {
+    step(parts);
+    return 1;
+  }
   // Puts back the state from before a failed step, once the status has been put back.
   virtual void takeBack() = 0;
   // Adds what it carries from one step to the next.
-  virtual void download(World& world) const = 0;
+  virtual void download(World& /*world*/) const {}
+  [[nodiscard]] virtual std::optional<BlockReport> blockReport() const { return std::nullopt; }
+  // In the back end's units.
+  virtual Mergers takeMergers() { return {}; }
 };
 
 // Leapfrog and semi-implicit Euler: see kick_drift.hpp.
@@ -51,7 +68,9 @@ class KickDriftIntegrator : public TimeIntegrator<Real> {
                                 [=] LOCKSTEP_TASK(int body) { step.beforeForces(body); });
       parts.endStage();
     }
-    context_.forces.apply(parts, {1, step.secondKick});
+    context_.forces.apply(
+        parts,
+        {1, step.secondKick, context_.inner.lengthFor(context_.settings.dt) / context_.units.time});
     parts.beginStage(Stage::integrate);
     context_.executor.forEach(step.state.count,
                               [=] LOCKSTEP_TASK(int body) { step.afterForces(body); });
@@ -63,8 +82,6 @@ class KickDriftIntegrator : public TimeIntegrator<Real> {
     context_.executor.forEach(
         state.count, [=] LOCKSTEP_TASK(int body) { state.now.copyBody(body, state.lastGood); });
   }
-
-  void download(World& world) const override { world.adaptive = {}; }
 
  protected:
   [[nodiscard]] const StepContext<Real, Executor>& context() const { return context_; }

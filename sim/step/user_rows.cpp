@@ -1,5 +1,7 @@
 #include "sim/step/user_rows.hpp"
 
+#include <fmt/core.h>
+
 #include "sim/core/errors.hpp"
 #include "sim/core/user_kernel.hpp"
 
@@ -15,9 +17,12 @@ std::shared_ptr<const UserKernel> userKernelFor(const Platform& platform, const 
                                                 const Workload& workload) {
   const auto found = std::ranges::find(platform.userKernels(), settings.kernel, &UserKernel::name);
   if (found == platform.userKernels().end()) return nullptr;
-  const auto refuse = [&](const char* reason) { throw InputError(settings.kernel + reason); };
-  if (settings.integrator == Integrator::adaptive)
-    refuse(" takes floats, and adaptive needs doubles; use integrator leapfrog");
+  const auto refuse = [&](const std::string& reason) {
+    throw InputError(settings.kernel + reason);
+  };
+  if (followsEncounters(settings.integrator))
+    refuse(fmt::format(" takes floats, and {} needs doubles; use integrator leapfrog",
+                       nameOf(settings.integrator)));
   if (settings.precision != Precision::float32) refuse(" takes floats; use precision single");
   if (settings.softeningLaw != SofteningLaw::plummer)
     refuse(" is written for Plummer's softening; use softening-law plummer");

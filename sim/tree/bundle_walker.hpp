@@ -23,10 +23,12 @@ class BundleWalker {
       : tree_(tree), opening_(theta, tree.problem.count), potential_(potential) {}
 
   void run(Bundle<Real> bundle) {
+    if (tree_.areIdle(bundle.front().first, bundle.back().first + bundle.back().count)) return;
     const Group<Real> whole = asOneGroup(bundle);
     const LocalExpansion<Real> shared = walkTogether(whole);
     for (const Group<Real>& group : bundle) {
       const int end = group.first + group.count;
+      if (tree_.areIdle(group.first, end)) continue;
       // A group exceeds one TargetBlock only if leaves were joined: see Construction::listStarts.
       for (int first = group.first; first < end; first += TargetBlock<Real>::capacity) {
         TargetBlock<Real> targets(sorted(first, std::min(first + TargetBlock<Real>::capacity, end)),

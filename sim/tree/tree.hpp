@@ -78,6 +78,15 @@ struct Tree {
     return softenings2 != nullptr ? softenings2[place] : problem.softening2;
   }
 
+  // Whether none of these places needs a force now. The threads that ask may each take a stride.
+  [[nodiscard]] LOCKSTEP_HD bool areIdle(int first, int end, int stride = 1) const {
+    if (problem.idle == nullptr) return false;
+    bool idle = true;
+    for (int place = first; place < end && idle; place += stride)
+      idle = problem.idle[bodyAt[place]] != 0;
+    return idle;
+  }
+
   // Potentials are kept beside the accelerations, whose fourth component nothing else reads.
   LOCKSTEP_HD void storePotential(int place, Real sum) const {
     problem.acceleration[bodyAt[place]].w = -problem.gravitationalConstant * sum;

@@ -47,6 +47,15 @@ TEST_P(Resuming, PointMassesGoOnWithTheSameBits) {
   if (GetParam() == "cpu") expectUnbroken("cube", "bodies=8 dt=0.07 integrator=adaptive", 10, 10);
 }
 
+TEST_P(Resuming, StarsPlanetsAndPotentialsGoOnWithTheSameBits) {
+  expectUnbroken("plummer", "bodies=80 softening=0 escape-radius=4 dt=0.03", 40, 30);
+  expectUnbroken("plummer", "bodies=300 kernel=tree integrator=block", 3, 3);
+  expectUnbroken("kirkwood", "bodies=40", 30, 30);
+  expectUnbroken("solar", "bodies=20 integrator=wisdom-holman relativity=on", 30, 30);
+  expectUnbroken("planetesimals", "bodies=80", 300, 300);
+  expectUnbroken("stream", "bodies=100", 20, 20);
+}
+
 TEST_P(Resuming, SolidsGoOnWithTheSameBits) {
   for (const std::string& solver : variants(Axis::solver))
     expectUnbroken("pile", "bodies=30 iterations=10 solver=" + solver, 10, 10);

@@ -128,6 +128,7 @@ void PhysicsTab::drawSpan(const Status& status) {
 void PhysicsTab::draw(const PanelContext& context) {
   const std::span<const Sample> samples = context.status.trends.wholeRun.samples();
   if (samples.empty()) return label("Nothing has been sampled yet.", dimColor);
+  drawPopulation(context.status.readings);
   const UnitLabels units = labelsOf(context.status.options.units);
   std::vector<double> times;
   for (const Sample& sample : samples) times.push_back(sample.moment.time);

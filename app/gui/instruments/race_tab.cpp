@@ -14,8 +14,7 @@ namespace {
 std::string raceUnavailableReason(const Status& status) {
   if (status.workload.rigid || status.plan.settings.kernel == notUsed)
     return "it needs point masses under gravity";
-  if (status.plan.settings.integrator == Integrator::adaptive)
-    return "it needs the leapfrog integrator";
+  if (!sharesKicks(status.plan.settings.integrator)) return "it needs the leapfrog integrator";
   return {};
 }
 

@@ -30,6 +30,8 @@ void drawProblem(Box box, const PanelContext& context);
 
 void drawBars(const ComparisonReport& report);
 void drawSweep(const SweepReport& report);
+// A column, if there is anything to show.
+void drawPopulation(const SceneReadings& readings);
 void drawCounters(const PanelContext& context);
 
 class CompareTab {

@@ -38,11 +38,13 @@ class SimulationPage {
     if (status_.options.bodies) field(context_, "bodies");
     field(context_, "dt");
     field(context_, "substeps");
+    if (!rigid) encounters();
     if (gravitates) softening();
     if (gravitates || !rigid) units();
     if (rigid) contact();
 
-    if (rigid || !usesTree) describe(rigid ? "solver" : "kernel");
+    const bool ownForces = sumsOwnForces(status_.plan.settings.integrator);
+    if (rigid || !usesTree) describe(rigid ? "solver" : ownForces ? "integrator" : "kernel");
     describe("sync");
   }
 
@@ -81,6 +83,17 @@ class SimulationPage {
           {"Turn over", "Start the scene's cued motions, such as turning the hourglass over (T)."});
     if (const std::optional<std::size_t> clicked = buttonRow(buttons))
       actions_.push_back(*clicked == 0 ? Action(ViewAction::throwBall) : command::TurnOver{});
+  }
+
+  void encounters() {
+    const Integrator integrator = status_.plan.settings.integrator;
+    if (integrator == Integrator::hermite || integrator == Integrator::block)
+      field(context_, "eta");
+    if (integrator == Integrator::hermite || status_.plan.settings.escapeRadius > 0)
+      field(context_, "escape-radius");
+    if (integrator != Integrator::adaptive && integrator != Integrator::wisdomHolman) return;
+    selector(context_, "collisions");
+    if (status_.options.units.physical()) toggle(context_, "relativity");
   }
 
   void softening() {

@@ -38,6 +38,8 @@ void drawContentControls(const PanelContext& context) {
   if (status.plan.settings.kernel == treeKernel) toggle(context, "cells");
   if (status.workload.bodies <= fewBodies || context.view.hasNames || viewSettings.follow.id)
     toggle(context, "trails");
+  if (!status.workload.rigid && followsEncounters(status.plan.settings.integrator))
+    toggle(context, "orbits");
   if (context.view.hasNames) toggle(context, "names");
   toggle(context, "scales");
   toggle(context, "caption");

@@ -175,6 +175,9 @@ void requireWritableOutputs(const RunSpec& scene) {
   if (!options.elements.empty() &&
       (options.settings.gravitationalConstant == 0 || totalMass(scene.world) == 0))
     throw InputError(scene.input + " has no mutual gravity, and so no orbital elements to write");
+  if (!options.cluster.empty() && options.settings.gravitationalConstant == 0)
+    throw InputError(scene.input + " has no mutual gravity, and so no cluster to write");
+  requireNoEarlierRows("cluster", options.cluster, scene);
   requireNoEarlierRows("measures", options.measures, scene);
   requireNoEarlierRows("elements", options.elements, scene);
   if (!options.fclib.empty()) requireFitForFclib(scene.world);

@@ -25,6 +25,7 @@ void OutputWriter::follow(Readout& simulation) {
   // Attach the rows first, so that each snapshot can record the row of its own step.
   if (!launch_.diagnostics.empty()) unlessMixed("--diagnostics", &OutputWriter::followRows);
   if (launch_.every > 0 && !launch_.elements.empty()) followElements(simulation);
+  if (!launch_.cluster.empty()) followCluster(simulation);
   seriesIsAnothers_ = launch_.every > 0 && !launch_.out.empty() &&
                       !unlessMixed("--every", &OutputWriter::followSeries);
 }
@@ -39,6 +40,23 @@ void OutputWriter::followElements(Readout& simulation) const {
   const auto file = std::make_shared<ElementsFile>(launch_.elements);
   simulation.every(launch_.every, Ends::always, [file](Readout& at) {
     file->addRows(at.currentWorld(), at.options().settings.gravitationalConstant);
+  });
+}
+
+void OutputWriter::followCluster(Readout& simulation) const {
+  const auto file = std::make_shared<GrowingTable>(launch_.cluster);
+  simulation.every(launch_.diagnosticsEvery, Ends::always, [file](Readout& at) {
+    const ClusterCensus census = at.clusterCensus();
+    file->add(
+        "step,time,bodies,x,y,z,core_radius,half_mass_radius,bound_mass,relaxation_time,binaries,"
+        "hardest",
+        [&](std::ostream& out) {
+          out << fmt::format("{},{},{},{},{},{},{},{},{},{},{},{}\n", at.totalSteps(), at.time(),
+                             at.world().count(), census.center.x, census.center.y, census.center.z,
+                             census.coreRadius, census.halfMassRadius, census.boundMass,
+                             census.relaxationTime, census.binaries.size(),
+                             census.binaries.empty() ? 0 : census.binaries.front().hardness);
+        });
   });
 }
 

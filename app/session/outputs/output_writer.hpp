@@ -1,5 +1,5 @@
-// What a run writes as it goes: the series of --every, the rows of --diagnostics and --elements,
-// and checkpoints.
+// What a run writes as it goes: the series of --every, the rows of --diagnostics, --cluster and
+// --elements, and checkpoints.
 #pragma once
 
 #include "app/session/outputs/diagnostics_file.hpp"
@@ -41,6 +41,7 @@ class OutputWriter {
  private:
   void followRows(Readout& simulation, bool overwrite);
   void followElements(Readout& simulation) const;
+  void followCluster(Readout& simulation) const;
   void followSeries(Readout& simulation, bool overwrite);
   void addMember(Readout& simulation);
 

@@ -143,7 +143,10 @@ Summary summarize(Readout& simulation, double msPerStep, std::optional<std::stri
           : std::optional(largestJointError(simulation.currentWorld())),
       simulation.world().inlets,
       simulation.world().outlets,
-      simulation.measures(0).series};
+      simulation.measures(0).series,
+      simulation.backend().blockReport(),
+      hasCensus(simulation.plan()) ? std::optional(simulation.clusterCensus()) : std::nullopt,
+      std::ranges::any_of(simulation.world().potentials, &ExternalPotential::moves)};
 }
 
 }  // namespace lockstep

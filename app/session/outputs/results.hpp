@@ -51,6 +51,9 @@ struct Summary {
   std::vector<Inlet> inlets{};
   std::vector<Outlet> outlets{};
   std::vector<MeasureSeries> measures{};
+  std::optional<BlockReport> blocks{};
+  std::optional<ClusterCensus> cluster{};  // under `hermite`
+  bool fieldDoesWork = false;              // a potential moves, so the energy is not conserved
 };
 
 Summary summarize(Readout& simulation, double msPerStep, std::optional<std::string> transfer);

@@ -18,7 +18,7 @@ namespace {
 bool bearsOnChosenPhysics(const Assignment& option) {
   constexpr auto names = std::to_array<std::string_view>(
       {"integrator", "dt", "step-tolerance", "units", "G", "softening", "softening-law",
-       "own-softening", "type-softening"});
+       "own-softening", "type-softening", "relativity", "collisions"});
   return std::ranges::count(names, option.name()) > 0;
 }
 
@@ -77,7 +77,7 @@ void pinChosenStep(Layer& given, const Options& options) {
   const auto pin = [&](const char* name) {
     if (!given.has(name)) given.add(options.assignment(name));
   };
-  // For unsoftened point masses, these options decide whether the adaptive integrator is chosen.
+  // For unsoftened point masses, these options decide which integrator is chosen.
   const bool points =
       options.settings.softening == 0 && options.settings.gravitationalConstant != 0;
   const bool picksIntegrator =
@@ -85,7 +85,7 @@ void pinChosenStep(Layer& given, const Options& options) {
   if (options.schedule.changes("dt") || options.schedule.changes("integrator") ||
       !(picksIntegrator || std::ranges::any_of(given, bearsOnChosenPhysics)))
     return;
-  if (points || options.settings.integrator == Integrator::adaptive) pin("integrator");
+  if (points || !sharesKicks(options.settings.integrator)) pin("integrator");
   pin("dt");
   if (options.settings.stepTolerance > 0) pin("step-tolerance");
 }

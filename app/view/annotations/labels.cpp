@@ -64,6 +64,7 @@ std::string quantityLabel(Quantity quantity, const UnitSystem& units) {
   return name + ", " +
          (quantity == Quantity::speed  ? labels.velocity
           : quantity == Quantity::mass ? labels.mass
+          : quantity == Quantity::step ? labels.time
                                        : accelerationUnit(labels));
 }
 
@@ -125,9 +126,11 @@ std::string durationLabel(double ms) {
 std::string variantsLabel(const Plan& plan) {
   const Settings& settings = plan.settings;
   std::vector<std::string> parts;
-  for (const auto& [name, variant] : {std::pair{"kernel", settings.kernel},
-                                      {"solver", settings.solver},
-                                      {"sync", settings.sync}}) {
+  const auto forces = sumsOwnForces(settings.integrator)
+                          ? std::pair{"integrator", std::string(nameOf(settings.integrator))}
+                          : std::pair{"kernel", settings.kernel};
+  for (const auto& [name, variant] :
+       {forces, {"solver", settings.solver}, {"sync", settings.sync}}) {
     if (variant != notUsed) parts.push_back(fmt::format("{} {}", name, variant));
   }
   parts.push_back(fmt::format("{} precision", nameOf(settings.precision)));

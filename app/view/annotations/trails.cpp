@@ -34,6 +34,14 @@ glm::vec3 inFront(glm::vec3 end, glm::vec3 other, const render::Camera& camera) 
 
 }  // namespace
 
+void drawPathPiece(render::Overlay2D& overlay2d, const render::Camera& camera, glm::ivec2 size,
+                   glm::vec3 from, glm::vec3 to, glm::vec4 color) {
+  const float thickness = std::max(1.2F, static_cast<float>(std::min(size.x, size.y)) / 480);
+  const auto start = camera.pixelOf(inFront(from, to, camera), size);
+  const auto end = camera.pixelOf(inFront(to, from, camera), size);
+  if (start && end) overlay2d.line(*start, *end, thickness, color);
+}
+
 void Trails::Trail::extend(glm::vec3 place, float leastSpacing) {
   head = place;
   if (points.empty()) return points.push_back({place, 0});
@@ -72,7 +80,6 @@ void Trails::extend(const std::map<std::int64_t, glm::vec3>& places, float camer
 
 void Trails::draw(render::Overlay2D& overlay2d, const render::Camera& camera, glm::ivec2 size,
                   const std::function<std::optional<glm::vec3>(std::int64_t)>& colorOf) const {
-  const float thickness = std::max(1.2F, static_cast<float>(std::min(size.x, size.y)) / 480);
   // Fade the trails when there are many, or they would hide the bodies.
   const float strength = std::min(0.8F, 2.4F / std::sqrt(static_cast<float>(trails_.size())));
   for (const auto& [body, trail] : trails_) {
@@ -82,10 +89,8 @@ void Trails::draw(render::Overlay2D& overlay2d, const render::Camera& camera, gl
     const double span = path.back().age - path.front().age;
     for (std::size_t i = 1; i < path.size(); ++i) {
       const auto fresh = static_cast<float>(span > 0 ? (path[i].age - path.front().age) / span : 0);
-      const auto from = camera.pixelOf(inFront(path[i - 1].place, path[i].place, camera), size);
-      const auto to = camera.pixelOf(inFront(path[i].place, path[i - 1].place, camera), size);
-      if (from && to)
-        overlay2d.line(*from, *to, thickness, {*color, strength * fresh * std::sqrt(fresh)});
+      drawPathPiece(overlay2d, camera, size, path[i - 1].place, path[i].place,
+                    {*color, strength * fresh * std::sqrt(fresh)});
     }
   }
 }

@@ -9,6 +9,10 @@
 
 namespace lockstep {
 
+// A straight piece of a trail or an orbit.
+void drawPathPiece(render::Overlay2D& overlay2d, const render::Camera& camera, glm::ivec2 size,
+                   glm::vec3 from, glm::vec3 to, glm::vec4 color);
+
 // The recent paths of some bodies. A trail's length is limited by its total turning angle, so
 // Mercury's and Jupiter's each cover most of one orbit.
 class Trails {

@@ -53,9 +53,22 @@ void Tracker::updateInspection(Readout& simulation) {
   inspection_ = std::move(next);
 }
 
+void Tracker::updateOrbits(Readout& simulation, const DrawnScene& scene) {
+  if (!scene.viewSettings.orbits) return orbits_.clear();
+  std::vector<int> chosen;
+  for (const std::optional<std::int64_t>& id : {scene.viewSettings.follow.id, inspectedId_}) {
+    if (const std::optional<int> body = id ? scene.metadata.find(*id) : std::nullopt)
+      chosen.push_back(*body);
+  }
+  orbits_.update(simulation, scene.metadata, std::move(chosen), scene.mapping);
+}
+
 void Tracker::drawTrails(const DrawnScene& scene, const ColorMapper& colorMapper,
                          const render::Camera& camera, glm::ivec2 size,
                          render::Overlay2D& overlay2d) const {
+  if (scene.viewSettings.orbits)
+    orbits_.draw(overlay2d, camera, size,
+                 [&](int body) { return colorMapper.trailColor(scene, body); });
   trails_.draw(overlay2d, camera, size, [&](std::int64_t id) {
     const std::optional<int> body = scene.metadata.find(id);
     return body && scene.shows(*body, balls_.at(*body), camera)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/view/annotations/orbit_lines.hpp"
 #include "app/view/annotations/trails.hpp"
 #include "app/view/color/color_mapper.hpp"
 
@@ -19,6 +20,7 @@ class Tracker {
   // exists.
   void locate(DrawnScene& scene, const render::Camera& camera);
   void updateInspection(Readout& simulation);
+  void updateOrbits(Readout& simulation, const DrawnScene& scene);
   void forgetTrails() { trails_.clear(); }
 
   void inspect(std::optional<std::int64_t> id);
@@ -27,6 +29,7 @@ class Tracker {
   [[nodiscard]] std::optional<glm::vec3> followedPlace() const { return followedPlace_; }
   [[nodiscard]] static bool leavesTrails(const DrawnScene& scene);
 
+  // And the orbits.
   void drawTrails(const DrawnScene& scene, const ColorMapper& colorMapper,
                   const render::Camera& camera, glm::ivec2 size,
                   render::Overlay2D& overlay2d) const;
@@ -36,6 +39,7 @@ class Tracker {
  private:
   std::map<int, glm::vec4> balls_;  // position and radius, by body index
   Trails trails_;
+  OrbitLines orbits_;
   std::optional<glm::vec3> followedPlace_;
   std::optional<std::int64_t> inspectedId_;
   std::optional<int> inspected_;

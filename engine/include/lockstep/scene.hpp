@@ -24,13 +24,14 @@ struct Rotation {
   double z = 0;
 };
 
-// It feels gravity, exerts it unless its mass is 0, and touches nothing.
+// It feels gravity, exerts it unless its mass is 0, and touches no solid.
 struct PointMass {
   double mass = 0;
   Vector3 position{};
   Vector3 velocity{};
   std::optional<double> softening{};  // Plummer-equivalent; without it, the simulation's
   std::string name{};
+  double radius = 0;  // for the option `collisions`
 };
 
 struct SphereShape {

@@ -84,6 +84,25 @@ struct OrbitalElements {
   double pericentre;
 };
 
+// Two stars that are bound by more than kT, two thirds of the cluster's mean kinetic energy.
+struct Binary {
+  BodyId first;
+  BodyId second;
+  double semiMajorAxis;
+  double eccentricity;
+  double hardness;  // the binding energy over kT
+};
+
+// docs/stars.md defines these.
+struct Cluster {
+  Vector3 center;
+  double coreRadius;
+  double boundMass;
+  double halfMassRadius;
+  double relaxationTime;
+  std::vector<Binary> binaries;  // the hardest first
+};
+
 struct SavedRun;
 
 // A simulation at one moment, with its options and forces. It never changes, and copies share it.
@@ -131,8 +150,7 @@ class LOCKSTEP_API Simulation {
   void cueMotions();
   // Computes the accelerations again. They otherwise follow a change of theta a step later.
   void refreshForces();
-  // Files do not keep these. The adaptive integrator gives way to leapfrog, unless it was asked
-  // for.
+  // Files do not keep these. An integrator that was chosen gives way to leapfrog.
   void addForce(ExternalForce force);
   void removeForces();
   // Calls `watcher` between steps, whenever stepCount is a multiple of `interval`. It may read and
@@ -155,6 +173,7 @@ class LOCKSTEP_API Simulation {
   [[nodiscard]] std::vector<Vector3> positions();
   [[nodiscard]] std::vector<Vector3> velocities();
   [[nodiscard]] std::vector<Vector3> accelerations();  // without contact and the uniform field
+  [[nodiscard]] std::vector<double> potentials();  // of mutual gravity and the scene's potentials
   [[nodiscard]] std::vector<Rotation> orientations();
   [[nodiscard]] std::vector<Vector3> angularVelocities();
   // Throws InputError if no body has that name.
@@ -172,6 +191,8 @@ class LOCKSTEP_API Simulation {
   [[nodiscard]] std::vector<JointReading> joints();
   // Of all the others, about the heaviest body. Throws InputError without mutual gravity.
   [[nodiscard]] std::vector<OrbitalElements> elements();
+  // Of the bodies that have mass. Throws InputError without mutual gravity.
+  [[nodiscard]] Cluster cluster();
   // What a user should hear of, such as the options that were chosen, since the last call.
   std::vector<std::string> takeNotes();
 

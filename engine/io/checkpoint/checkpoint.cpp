@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "engine/io/checkpoint/point_masses.hpp"
 #include "engine/io/checkpoint/rigid_bodies.hpp"
 #include "engine/io/gadget/gadget.hpp"
 #include "engine/io/hdf5/record_table.hpp"
@@ -79,19 +80,21 @@ RecordTable<RunRow> runTable() {
 }
 
 // Rows are in the world's order. Each Gadget type's group keeps its bodies in that order too, so
-// the type column is enough to restore it.
-RecordTable<Body> bodyTable(bool withSoftenings) {
+// the type column is enough to restore it. has(column, holds) says whether one of the rarer columns
+// is there, which it is if any body `holds` something for it.
+template <class Has>
+RecordTable<Body> bodyTable(Has has) {
   return {inCheckpoint("bodies"), [=](RecordFields& fields, const Body& row) {
             fields.field("component", row.component, {0, static_cast<double>(Component::planet)});
             fields.field("system", row.system, {0, UINT8_MAX});
             fields.field("type", row.type, {-1, INT8_MAX});
-            if (withSoftenings) fields.field("softening", row.softening);
+            if (has("softening", [](const Body& body) { return body.softening >= 0; }))
+              fields.field("softening", row.softening);
+            if (has("radius", [](const Body& body) { return body.radius > 0; }))
+              fields.field("radius", row.radius, {0});
+            if (has("step", [](const Body& body) { return body.step > 0; }))
+              fields.field("step", row.step, {0, FLT_MAX});
           }};
-}
-
-RecordTable<Vec3d> remainderTable(std::string_view name) {
-  return {inCheckpoint(name),
-          [](RecordFields& fields, const Vec3d& row) { fields.field("xyz", row); }};
 }
 
 RecordTable<RestFrame::Remainder> frameRemainderTable(const World& world) {
@@ -166,15 +169,6 @@ Layer readSavedOptions(const Hdf5Reader& file) {
   return Layer(options);
 }
 
-AdaptiveMemory readAdaptiveMemory(const Hdf5Reader& file, std::size_t bodies) {
-  AdaptiveMemory memory{remainderTable("position_remainders").read(file),
-                        remainderTable("velocity_remainders").read(file)};
-  const std::size_t count = memory.positionRemainders.size();
-  if (memory.velocityRemainders.size() != count || (count != 0 && count != bodies))
-    throw InputError("its remainders are not one for each body");
-  return memory;
-}
-
 RestFrame readFrame(const Hdf5Reader& file, const RunRow& run, const World& world) {
   RestFrame frame{run.frameStart, run.frameVelocity, run.frameAge};
   if (file.has(inCheckpoint("frame_remainders")))
@@ -217,8 +211,9 @@ void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
   if (!frame.remainders.empty())
     frameRemainderTable(world).addCopy(file, std::move(frame.remainders));
 
-  const auto bringsSoftening = [](const Body& body) { return body.softening >= 0; };
-  bodyTable(std::ranges::any_of(world.bodies, bringsSoftening)).add(file, world.bodies);
+  bodyTable([&](const char* /*column*/, auto holds) {
+    return std::ranges::any_of(world.bodies, holds);
+  }).add(file, world.bodies);
   if (withIds) {
     file.addIntegers(idRows(world), Hdf5Number::uint64,
                      [body = world.bodies.begin()](std::span<std::uint64_t> ids) mutable {
@@ -226,8 +221,8 @@ void addCheckpoint(Hdf5Writer& file, const Snapshot& snapshot, bool withIds) {
                      });
   }
   addNames(file, world);
-  remainderTable("position_remainders").add(file, world.adaptive.positionRemainders);
-  remainderTable("velocity_remainders").add(file, world.adaptive.velocityRemainders);
+  addPotentials(file, checkpointGroup, world);
+  addIntegratorMemory(file, checkpointGroup, world);
   addRigidState(file, checkpointGroup, world);
 }
 
@@ -256,7 +251,9 @@ void requireKnownVersion(const Hdf5Reader& file) {
 
 World blankCheckpointWorld(const Hdf5Reader& file, const std::vector<std::uint64_t>& countsByType) {
   return concerningCheckpoint([&] {
-    World world{.bodies = bodyTable(file.has(inCheckpoint("bodies/softening"))).read(file)};
+    World world{.bodies = bodyTable([&](const char* column, auto /*holds*/) {
+                            return file.has(inCheckpoint("bodies/") + column);
+                          }).read(file)};
     for (int i = 0; i < world.count(); ++i) world.bodies[i].id = i;
     std::vector<std::uint64_t> own = countByType(world);
     own.resize(std::max(own.size(), countsByType.size()));
@@ -283,6 +280,7 @@ void readCheckpoint(const Hdf5Reader& file, InputFile& into) {
       });
     }
     readNames(file, world);
+    readPotentials(file, checkpointGroup, world);
     readRigidState(file, checkpointGroup, world);
 
     if (run.fingerprint == fingerprintOf(world)) {
@@ -298,7 +296,7 @@ void readCheckpoint(const Hdf5Reader& file, InputFile& into) {
       world.frame = readFrame(file, run, world);
       if (!file.has(inCheckpoint("run/start_internal_kinetic_energy")))
         deriveInternalMotion(into.progress->baseline, world);
-      world.adaptive = readAdaptiveMemory(file, world.bodies.size());
+      readIntegratorMemory(file, checkpointGroup, world);
     } else {
       into.warnings.emplace_back(
           "its bodies or its time were changed after it was saved, so it starts a new run with the "

@@ -149,6 +149,12 @@ class GadgetHdf5Writer {
       }
     });
     if (type == 0) addGasFields(file_, snapshot_.unmodelled, snapshot_.units, counts_[0]);
+    // Gas keeps the potentials of its own file, among its other fields.
+    if (type != 0 && !snapshot_.potentials.empty()) {
+      file_.addRows(rows("Potential", 1), real_, [this, at = first](auto block) mutable {
+        for (double& value : block) value = snapshot_.potentials[at.next(world_)];
+      });
+    }
     if (softenings_[type].least < softenings_[type].most) {
       addScalars("Softenings",
                  [this](const Body& body) { return softeningToSave(body, snapshot_); });

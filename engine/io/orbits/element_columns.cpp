@@ -19,6 +19,7 @@ constexpr auto elementNames = std::to_array<std::pair<Element, std::string_view>
     {Element::epoch, " epoch epochjd epochmjd datetimejd jd mjd jdtdb "},
     {Element::timeOfPericentre, " tp tpjd "},
     {Element::mass, " mass m "},
+    {Element::radius, " radius "},
     {Element::semiMajorAxis, " a sma semimajoraxis semi-majoraxis "},
     {Element::pericentre, " pericentre pericenter q qr "},
     {Element::eccentricity, " e ec ecc eccentricity "},
@@ -47,7 +48,9 @@ std::optional<Element> elementNamed(std::string_view label) {
 std::optional<Dimension> dimensionOfElement(Element element) {
   if (element == Element::mass) return dimension::mass;
   if (element == Element::time) return dimension::time;
-  if (element == Element::semiMajorAxis || element == Element::pericentre) return dimension::length;
+  if (element == Element::semiMajorAxis || element == Element::pericentre ||
+      element == Element::radius)
+    return dimension::length;
   if (element >= Element::inclination) return dimension::angle;
   return std::nullopt;
 }

@@ -15,6 +15,7 @@ enum class Element : std::uint8_t {
   epoch,
   timeOfPericentre,
   mass,
+  radius,
   semiMajorAxis,
   pericentre,
   eccentricity,

@@ -51,6 +51,8 @@ class ElementReader {
     readTime(isFirst);
     Body body{.mass = columns_.has(Element::mass) ? value(Element::mass) : 0};
     if (body.mass < 0) failAt(line, "the mass is negative");
+    if (!isMissingValue(trimmed(cell(Element::radius)))) body.radius = value(Element::radius);
+    if (body.radius < 0) failAt(line, "the radius is negative");
     if (isCentral()) {
       if (!isFirst) failAt(line, "it has no orbit, but only the first row can be the central body");
       if (body.mass == 0) failAt(line, "the central body needs a mass");

@@ -1,8 +1,7 @@
 // Orbital elements about the heaviest body, as users get them.
 #pragma once
 
-#include <filesystem>
-
+#include "engine/io/file/growing_table.hpp"
 #include "lockstep/simulation.hpp"
 #include "sim/core/world.hpp"
 
@@ -11,15 +10,14 @@ namespace lockstep {
 // Throws InputError if no body attracts the others.
 std::vector<OrbitalElements> elementsOf(const World& world, double gravitationalConstant);
 
-// The CSV file of --elements. It is replaced by the first rows, and is whole after each call.
+// The CSV file of --elements.
 class ElementsFile {
  public:
-  explicit ElementsFile(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit ElementsFile(std::filesystem::path path) : table_(std::move(path)) {}
   void addRows(const World& world, double gravitationalConstant);
 
  private:
-  std::filesystem::path path_;
-  bool begun_ = false;
+  GrowingTable table_;
   bool withPericentres_ = false;  // a parabola has no other size
 };
 

@@ -42,24 +42,29 @@ std::optional<OrbitRecipe> readOrbit(const Section& owner, std::string_view plac
   if (!owner.has("orbit")) return std::nullopt;
   for (const std::string_view key : {placeKey, std::string_view("velocity")})
     owner.require(!owner.has(key), key, "not go with an orbit, which sets it");
-  const Section section = owner.inner("orbit", {"around", "a", "pericentre", "e", "i", "node",
-                                                "periapsis", "mean_anomaly", "distance"});
+  const Section section = owner.inner("orbit", {"around", "a", "pericentre", "e", "apocentre", "i",
+                                                "node", "periapsis", "mean_anomaly", "distance"});
   const auto angle = [&](std::string_view key) {
     return radiansPerDegree * section.number(key, 0);
   };
-  const double e = section.notNegative("e", 0);
   const std::string_view size = section.oneOf({"a", "pericentre"});
   if (size.empty()) section.lacks("a or a pericentre");
   const double given = size == "a" ? section.number(size) : section.positive(size);
+  double e = section.notNegative("e", 0);
+  if (section.oneOf({"e", "apocentre"}) == "apocentre") {
+    const double apocentre = section.positive("apocentre");
+    section.require(size == "pericentre" && apocentre >= given, "apocentre",
+                    "go with a pericentre, and be no smaller");
+    e = (apocentre - given) / (apocentre + given);
+  }
   const double pericentre =
       size == "a" ? madeFrom(section, size, [&] { return pericentreOf(given, e); }) : given;
   OrbitRecipe orbit{.conic = {pericentre, e, angle("i"), angle("node"), angle("periapsis")},
                     .anomaly = angle("mean_anomaly")};
   if (section.oneOf({"mean_anomaly", "distance"}) == "distance") {
-    const double distance = section.positive("distance");
-    orbit.anomaly =
-        madeFrom(section, "distance", [&] { return trueAnomalyAtDistance(orbit.conic, distance); });
-    orbit.isTrueAnomaly = true;
+    orbit.distance = section.positive("distance");
+    orbit.anomaly = madeFrom(section, "distance",
+                             [&] { return trueAnomalyAtDistance(orbit.conic, orbit.distance); });
   }
   readPrimary(section, earlier, orbit);
   return orbit;

@@ -6,6 +6,7 @@
 
 #include "engine/io/orbits/ephemeris.hpp"
 #include "engine/io/scene/orbits.hpp"
+#include "engine/io/scene/potentials.hpp"
 #include "engine/io/scene/tables.hpp"
 #include "engine/io/scene/units.hpp"
 #include "sim/core/errors.hpp"
@@ -26,6 +27,31 @@ Quaternion<double> readTilt(const Section& section) {
   return rotationBy(Vec3d{radiansPerDegree * section.number("tilt"), 0, 0});
 }
 
+const Keys populationKeys{"w0", "mass_function", "mass_range", "binaries", "hardness"};
+
+void readPopulation(const Section& section, const UnitSystem& units, SystemRecipe& system) {
+  if (section.has("w0")) {
+    section.require(system.generator->variant.name == "king", "w0", "go with scene = \"king\"");
+    system.kingDepth = section.within("w0", 0.1, 16, 6);
+  }
+  Population& population = system.population;
+  if (section.has("mass_function")) {
+    const std::string name = section.text("mass_function");
+    section.require(name == "kroupa" || name == "salpeter", "mass_function",
+                    "be kroupa or salpeter");
+    population.massFunction = name == "kroupa" ? MassFunction::kroupa : MassFunction::salpeter;
+    if (units.physical() && !section.has("mass_scale"))
+      system.solarMass = cgs::solarMass / unitOf(units, dimension::mass);
+  }
+  population.shareInBinaries = section.within("binaries", 0, 1, 0);
+  section.require(!section.has("mass_range") || section.has("mass_function"), "mass_range",
+                  "go with a mass_function");
+  section.require(!section.has("hardness") || section.has("binaries"), "hardness",
+                  "go with binaries");
+  if (section.has("mass_range")) population.masses = section.sizes("mass_range");
+  if (section.has("hardness")) population.hardness = section.sizes("hardness");
+}
+
 void readGenerated(const Section& section, const UnitSystem& units, SystemRecipe& system) {
   for (const char* key : {"units", "columns"})
     section.require(!section.has(key), key, "go with a file, not with a scene");
@@ -38,6 +64,10 @@ void readGenerated(const Section& section, const UnitSystem& units, SystemRecipe
   system.count =
       section.has("bodies") ? section.whole("bodies", 0, maxBodies) : system.generator->usualBodies;
   if (section.has("seed")) system.seed = section.whole("seed", 0, INT32_MAX);
+  for (const std::string_view key : populationKeys)
+    section.require(!section.has(key) || system.generator->isCluster, key,
+                    "go with the scene plummer, king or collapse");
+  readPopulation(section, units, system);
   const UnitSystem own = parseUnitSystem(system.generator->units);
   system.madeForGravity = gravitationalConstantIn(own);
   // The velocities follow from these two scales and the scene's G.
@@ -58,17 +88,17 @@ void adoptOptions(const Layer& offered, Layer& options) {
 }
 
 Section systemSection(const TomlValue& table) {
-  return {table,
-          "[[system]]",
-          {"scene", "file", "units", "columns", "bodies", "seed", "offset", "velocity", "tilt",
-           "mass_scale", "size_scale", "softening", "name", "orbit"}};
+  return {table, "[[system]]",
+          joined({"scene", "file", "units", "columns", "bodies", "seed", "offset", "velocity",
+                  "tilt", "mass_scale", "size_scale", "softening", "name", "orbit"},
+                 populationKeys)};
 }
 
 // `fallback` gives the units if neither the file nor its table states them, and they cannot be
 // guessed.
 InputFile loadFile(const Section& section, const std::filesystem::path& folder,
                    std::optional<UnitSystem> fallback, std::optional<double> epoch = {}) {
-  for (const char* key : {"bodies", "seed"})
+  for (const std::string_view key : joined({"bodies", "seed"}, populationKeys))
     section.require(!section.has(key), key, "go with a scene, not with a file");
   const std::filesystem::path path = folder / section.text("file");
   section.require(!isSceneFile(path), "file", "be a file of bodies, not another scene file");
@@ -185,6 +215,8 @@ class SystemReader {
         conversion.velocity * std::sqrt(placement.massScale / placement.sizeScale)};
     for (const auto& notes : {file.warnings, convertUnits(file.unmodelled, scaling)})
       scene_.warnings.insert(scene_.warnings.end(), notes.begin(), notes.end());
+    file.unmodelled.lacksPotentials =
+        file.unmodelled.lacksPotentials || !file.world.potentials.empty();
     append(scene_.unmodelled, file.unmodelled);
     const Ephemeris& ephemeris = file.ephemeris;
     if (!ephemeris.center.name.empty() && ephemeris.isDated) system.epoch = file.world.time;
@@ -207,7 +239,7 @@ class SystemReader {
 
 SystemRecipe readPointMass(const TomlValue& table, const EarlierSystems& earlier) {
   const Section section(table, "[[body]]",
-                        {"mass", "position", "velocity", "softening", "name", "orbit"});
+                        {"mass", "position", "velocity", "softening", "radius", "name", "orbit"});
   const double mass = section.number("mass");
   section.require(mass >= 0, "mass", "not be negative");
   SystemRecipe system{.orbit = readOrbit(section, "position", earlier),
@@ -217,7 +249,8 @@ SystemRecipe readPointMass(const TomlValue& table, const EarlierSystems& earlier
                     .position = system.orbit ? Vec3d{} : section.vector("position"),
                     .velocity = section.vector("velocity", Vec3d{}),
                     .component = mass > 0 ? Component::sun : Component::planet,
-                    .type = otherType});
+                    .type = otherType,
+                    .radius = section.notNegative("radius", 0)});
   if (section.has("name") && !section.text("name").empty())
     system.given.names[0] = section.text("name");
   return system;
@@ -234,6 +267,14 @@ void readSystems(TomlValue& root, const Section& scene, const std::filesystem::p
                  const ReadHints& hints, SceneFile& file) {
   SystemReader reader(root, folder, hints, file);
   resolveQuantities(root, reader.units());
+  // G = 0 turns only mutual gravity off.
+  double constant = hints.gravitationalConstant.value_or(statedGravity(file.options).value_or(0));
+  if (constant == 0 || (hints.units && !hints.gravitationalConstant && !file.options.has("G")))
+    constant = gravitationalConstantIn(reader.units());
+  for (const TomlValue* table : scene.tables("potential")) {
+    std::ranges::move(readPotential(*table, reader.units(), constant),
+                      std::back_inserter(file.recipe.setting.potentials));
+  }
   std::vector<std::pair<const TomlValue*, bool>> tables;
   for (const TomlValue* table : scene.tables("system")) tables.emplace_back(table, true);
   for (const TomlValue* table : scene.tables("body")) tables.emplace_back(table, false);
@@ -248,6 +289,7 @@ void readSystems(TomlValue& root, const Section& scene, const std::filesystem::p
     requireAtMostMaxBodies(*table, bodies);
   }
   reader.requireCarriedOrbitsUnperturbed(file.systems);
+  if (!file.recipe.setting.potentials.empty()) file.unmodelled.lacksPotentials = false;
 }
 
 }  // namespace lockstep

@@ -153,7 +153,7 @@ Layout layoutOf(std::vector<Column> columns) {
 
 bool isKnownColumn(std::string_view name) {
   const auto isIt = [&](std::string_view known) { return canonicalName(known) == name; };
-  return name == "name" || std::ranges::any_of(columnNames, isIt) ||
+  return name == "name" || name == "radius" || std::ranges::any_of(columnNames, isIt) ||
          std::ranges::any_of(runColumnNames, isIt) || std::ranges::any_of(gasColumnNames, isIt);
 }
 
@@ -164,7 +164,8 @@ bool mayNameColumns(const TableLine& line) {
 
 std::optional<Dimension> dimensionOfColumn(std::string_view name) {
   if (name == "mass") return dimension::mass;
-  if (name == "x" || name == "y" || name == "z" || name == "softening") return dimension::length;
+  if (name == "x" || name == "y" || name == "z" || name == "softening" || name == "radius")
+    return dimension::length;
   if (name == "vx" || name == "vy" || name == "vz" || name == "u" || name == "v" || name == "w")
     return dimension::velocity;
   if (name == "time") return dimension::time;

@@ -20,7 +20,8 @@ class TableReader {
       : hints_(hints),
         outline_(outlineTable(text)),
         columns_(chooseColumns(outline_, hints.columns)),
-        placeOfName_(layout().placeOf("name")) {}
+        placeOfName_(layout().placeOf("name")),
+        placeOfRadius_(layout().placeOf("shape") ? std::nullopt : layout().placeOf("radius")) {}
 
   InputFile read() {
     std::vector<TableLine> remarks = outline_.above;
@@ -30,6 +31,10 @@ class TableReader {
              line.text.find_first_not_of("0123456789+-.eE \t,;|") == std::string_view::npos;
     });
     remarks = findColumnUnits(remarks, columns_.layout);
+    if (placeOfRadius_) {
+      const std::string& unit = layout().columns[*placeOfRadius_].unit;
+      radiiAreSound_ = unit.empty() || parseUnitOf(dimension::length, unit);
+    }
     requireRoomForBodies(outline_.rows.size());
     file_.world.bodies.reserve(outline_.rows.size());
     RunColumns run(layout());
@@ -159,8 +164,11 @@ class TableReader {
     }
     if (!layout().place[firstVelocity])
       warnings.emplace_back("it has no columns vx, vy and vz, so the bodies start at rest");
-    if (layout().placeOf("radius") && !layout().placeOf("shape"))
-      warnings.emplace_back("its radii are not used: a table's bodies are point masses");
+    if (!radiiAreSound_) {
+      warnings.emplace_back(
+          "its column radius is left out, since it does not hold lengths of 0 or more");
+      for (Body& body : file_.world.bodies) body.radius = 0;
+    }
     if (file_.world.count() == 0) warnings.emplace_back("it holds no bodies");
   }
 
@@ -188,6 +196,11 @@ class TableReader {
     if (!isMissingValue(field(softeningColumn))) {
       body.softening = value(softeningColumn);
       if (body.softening < 0) failAt(line, "the softening is negative");
+    }
+    // Few runs use the radii, so a table that has other things under that name still opens.
+    if (const std::string_view radius = fieldAt(fields, placeOfRadius_); !isMissingValue(radius)) {
+      body.radius = parseTableNumber(radius).value_or(-1);
+      radiiAreSound_ = radiiAreSound_ && body.radius >= 0 && std::isfinite(body.radius);
     }
     // A non-numeric type, such as a spectral class, is ignored.
     if (const auto type = parseTableInteger(field(typeColumn));
@@ -218,6 +231,8 @@ class TableReader {
   TableOutline outline_;
   TableColumns columns_;
   std::optional<std::size_t> placeOfName_;
+  std::optional<std::size_t> placeOfRadius_;
+  bool radiiAreSound_ = true;
   DecimalMarks marks_;
   InputFile file_{.format = "table"};
 };

@@ -63,6 +63,9 @@ void RunColumns::moveInto(InputFile& file) {
   if (unmodelled_.gasBodies == 0) unmodelled_.gasFields.clear();
   unmodelled_.periodicBox = value(RunColumn::periodicBox).value_or(0);
   if (value(RunColumn::spline) > 0) file.options.add({"softening-law", "spline", "its columns"});
+  if (value(RunColumn::relativity) > 0) file.options.add({"relativity", "on", "its columns"});
+  if (value(RunColumn::merging) > 0) file.options.add({"collisions", "merge", "its columns"});
+  unmodelled_.lacksPotentials = value(RunColumn::inPotentials) > 0;
   if (has(RunColumn::gravity) && !value(RunColumn::gravity) && file.world.count() > 0)
     unmodelled_.unknownUnits = "its column gravitational_constant is empty";
   file.unmodelled = std::move(unmodelled_);

@@ -10,10 +10,21 @@
 
 namespace lockstep {
 
-enum class RunColumn { time, gravity, lengthUnit, massUnit, velocityUnit, spline, periodicBox };
+enum class RunColumn {
+  time,
+  gravity,
+  lengthUnit,
+  massUnit,
+  velocityUnit,
+  spline,
+  periodicBox,
+  inPotentials,
+  relativity,
+  merging
+};
 inline constexpr auto runColumnNames = std::to_array<std::string_view>(
     {"time", "gravitational_constant", "unit_length_cm", "unit_mass_g", "unit_velocity_cm_s",
-     "spline_softening", "periodic_box"});
+     "spline_softening", "periodic_box", "in_potentials", "relativity", "merging"});
 
 // The fields of gas that a table holds, under Gadget's names.
 inline constexpr auto gasColumnNames = std::to_array<std::string_view>(

@@ -176,11 +176,15 @@ void convertColumns(World& world, const Layout& layout, const StatedUnits& state
   const Vec3d speeds{factor("vx", stated.velocity), factor("vy", stated.velocity),
                      factor("vz", stated.velocity)};
   const double softening = factor("softening", stated.length);
+  const bool hasRadii =
+      std::ranges::any_of(world.bodies, [](const Body& body) { return body.radius > 0; });
+  const double radius = hasRadii ? factor("radius", stated.length) : 1;
   const auto scaled = [](Vec3d v, Vec3d by) { return Vec3d{v.x * by.x, v.y * by.y, v.z * by.z}; };
   for (Body& body : world.bodies) {
     body.mass *= mass;
     body.position = scaled(body.position, lengths);
     body.velocity = scaled(body.velocity, speeds);
+    body.radius *= radius;
     if (body.softening > 0) body.softening *= softening;
   }
 }

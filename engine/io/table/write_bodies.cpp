@@ -40,6 +40,9 @@ std::pair<std::string, std::string> runColumnsOf(const Snapshot& snapshot) {
   if (snapshot.settings.softeningLaw == SofteningLaw::spline) add(RunColumn::spline, 1);
   if (snapshot.unmodelled.periodicBox > 0)
     add(RunColumn::periodicBox, snapshot.unmodelled.periodicBox);
+  if (snapshot.hadPotentials()) add(RunColumn::inPotentials, 1);
+  if (snapshot.settings.relativity) add(RunColumn::relativity, 1);
+  if (snapshot.settings.collisions == Collisions::merge) add(RunColumn::merging, 1);
   for (const auto& [name, value] : runMarkFields) {
     if (!snapshot.marksTables || snapshot.mark.*value == 0) continue;
     ends.first += fmt::format(",{}", name);
@@ -52,9 +55,9 @@ std::pair<std::string, std::string> runColumnsOf(const Snapshot& snapshot) {
 
 bool isOwnCsvHeader(const std::vector<std::string>& names) {
   constexpr auto bodyColumns = std::to_array<std::string_view>(
-      {"id",    "mass",   "x",  "y",  "z",  "vx",   "vy",        "vz",  "ax",
-       "ay",    "az",     "wx", "wy", "wz", "qw",   "qx",        "qy",  "qz",
-       "shape", "radius", "hx", "hy", "hz", "type", "softening", "name"});
+      {"id",    "mass",   "x",  "y",  "z",  "vx",   "vy",        "vz",   "ax",
+       "ay",    "az",     "wx", "wy", "wz", "qw",   "qx",        "qy",   "qz",
+       "shape", "radius", "hx", "hy", "hz", "type", "softening", "name", "potential"});
   const auto isOwn = [&](std::string_view name) {
     return std::ranges::count(bodyColumns, name) + std::ranges::count(runColumnNames, name) +
                std::ranges::count(gasColumnNames, name) +
@@ -76,6 +79,9 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
   const bool withTypes = std::ranges::any_of(world.bodies, [&](const Body& body) {
     return typeOf(body) != typeOf(world.bodies.front()) || typeOf(body) <= 1;
   });
+  const bool withRadii =
+      !world.isOfSolids() &&
+      std::ranges::any_of(world.bodies, [](const Body& body) { return body.radius > 0; });
   const bool withLargeIds =
       std::ranges::any_of(world.bodies, [](const Body& body) { return isWrappedId(body.id); });
   std::vector<const GasField*> gasFields;
@@ -104,7 +110,8 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
         << (withExtents ? ",hx,hy,hz" : "") << (withTypes ? ",type" : "")
         << (withSoftenings ? ",softening" : "") << ends.first;
     for (const GasField* field : gasFields) out << ',' << field->name;
-    out << (world.names.empty() ? "\n" : ",name\n");
+    out << (world.names.empty() ? "" : ",name") << (withRadii ? ",radius" : "")
+        << (snapshot.potentials.empty() ? "\n" : ",potential\n");
     std::size_t gas = 0;
     for (int i = 0; i < world.count() && out; ++i) {
       const Body& body = world.bodies[i];
@@ -135,6 +142,8 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
       gas += isGas ? 1 : 0;
       if (!world.names.empty())
         putIf(world.names.contains(i), [&] { return csvField(world.names.at(i)); });
+      if (withRadii) put(body.radius);
+      if (!snapshot.potentials.empty()) put(snapshot.potentials[i]);
       text.push_back('\n');
       if (text.size() >= writeBufferBytes) drain(text, out);
     }

@@ -17,8 +17,8 @@ TipsyInfo parseTipsyInfo(const TomlValue& root) {
   if (const TomlValue* version = root.find("version");
       version == nullptr || version->number != tipsyInfoVersion)
     throw InputError(fmt::format("this Lockstep reads only its version {}", tipsyInfoVersion));
-  Keys keys{"version", "bodies", "time",         "units",      "G",    "mass_factor",
-            "spline",  "solids", "periodic_box", "gas_arrays", "names"};
+  Keys keys{"version", "bodies", "time",         "units",      "G",     "mass_factor",
+            "spline",  "solids", "periodic_box", "gas_arrays", "names", "in_potentials"};
   for (const RunMarkField& field : runMarkFields) keys.emplace_back(field.name);
   const Section section(root, "it", keys);
   TipsyInfo info{.bodies = section.whole("bodies", 0, maxBodies),
@@ -27,7 +27,8 @@ TipsyInfo parseTipsyInfo(const TomlValue& root) {
                  .massFactor = section.positive("mass_factor"),
                  .spline = section.flag("spline"),
                  .isRigid = section.flag("solids"),
-                 .periodicBox = section.notNegative("periodic_box", 0)};
+                 .periodicBox = section.notNegative("periodic_box", 0),
+                 .inPotentials = section.flag("in_potentials")};
   if (section.has("G")) info.gravitationalConstant = section.notNegative("G", 0);
   for (const auto& [name, value] : runMarkFields)
     info.mark.*value = markValueOf(section.number(name, 0));
@@ -61,6 +62,7 @@ std::string formatTipsyInfo(const TipsyInfo& info) {
       "solids = {}\nperiodic_box = {:.16e}\ngas_arrays = [{}]\n",
       tipsyInfoVersion, info.bodies, info.time, tomlString(nameOf(info.units)), info.massFactor,
       info.spline, info.isRigid, info.periodicBox, arrays);
+  if (info.inPotentials) text += "in_potentials = true\n";
   if (info.gravitationalConstant) text += fmt::format("G = {:.16e}\n", *info.gravitationalConstant);
   for (const auto& [name, value] : runMarkFields) {
     if (info.mark.*value != 0) text += fmt::format("{} = {}\n", name, info.mark.*value);

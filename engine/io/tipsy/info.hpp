@@ -18,6 +18,7 @@ struct TipsyInfo {
   bool spline = true;
   bool isRigid = false;
   double periodicBox = 0;
+  bool inPotentials = false;
   RunMark mark;
   std::vector<std::string> gasArrays;  // each is in FILE.NAME, in the run's units
   std::map<int, std::string> names;    // by index in the file

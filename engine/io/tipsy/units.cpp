@@ -54,6 +54,7 @@ void restoreRun(InputFile& file, const TipsyInfo& info) {
   convertTipsy(file, {.mass = 1 / info.massFactor});
   file.world.names = info.names;
   file.unmodelled.periodicBox = info.periodicBox;
+  file.unmodelled.lacksPotentials = info.inPotentials;
   if (!info.spline) file.options.add({"softening-law", "plummer", "its run"});
   if (info.units.physical()) file.options.add({"units", nameOf(info.units), "its run"});
   if (info.gravitationalConstant) {

@@ -182,6 +182,9 @@ class TipsyWriter {
       const GasSlot slot = family.component == Component::gas ? slots_.at(extra) : GasSlot{};
       if (extra == family.softeningAt) {
         append(std::max(softeningToSave(body, snapshot_), 0.0) * splineSupport / tipsyReach);
+      } else if (extra + 1 == family.extras && slot.field == nullptr &&
+                 !snapshot_.potentials.empty()) {
+        append(snapshot_.potentials[&body - world_.bodies.data()]);
       } else {
         append(slot.field != nullptr ? slot.factor * slot.field->values.at(place) : 0);
       }
@@ -203,6 +206,7 @@ class TipsyWriter {
                    .spline = snapshot_.settings.softeningLaw == SofteningLaw::spline,
                    .isRigid = world_.isRigid(),
                    .periodicBox = snapshot_.unmodelled.periodicBox,
+                   .inPotentials = snapshot_.hadPotentials(),
                    .mark = snapshot_.mark};
     if (snapshot_.unmodelled.unknownUnits.empty())
       info.gravitationalConstant = snapshot_.settings.gravitationalConstant;
@@ -222,6 +226,8 @@ class TipsyWriter {
     } else if (snapshot_.settings.precision == Precision::float64) {
       notes_.emplace_back("Tipsy holds single precision; .hdf5 and .csv keep every digit");
     }
+    if (snapshot_.settings.relativity || snapshot_.settings.collisions == Collisions::merge)
+      notes_.emplace_back("Tipsy holds neither radii nor relativity; .hdf5 and .csv keep both");
     const auto changesType = [](const Body& body) {
       return typeOf(body) != typeOf({.component = tipsyComponentOf(body)});
     };

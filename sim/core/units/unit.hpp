@@ -41,6 +41,7 @@ inline constexpr double parsec = 3.0856775814913673e18;
 inline constexpr double astronomicalUnit = 1.495978707e13;
 // Derived from G M, which is known far more precisely than G.
 inline constexpr double solarMass = 1.32712440041e26 / newtonsConstant;
+inline constexpr double speedOfLight = 2.99792458e10;
 inline constexpr double day = 86400;
 inline constexpr double year = 365.25 * day;
 }  // namespace cgs

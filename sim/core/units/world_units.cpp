@@ -144,6 +144,8 @@ void convertUnits(World& world, const UnitConversion& conversion) {
     body.velocity = conversion.velocity * body.velocity;
     body.acceleration = acceleration * body.acceleration;
     if (body.softening > 0) body.softening *= conversion.length;
+    body.radius *= conversion.length;
+    body.step = 0;
     if (!std::isfinite(body.mass) || !isFinite(body.position) || !isFinite(body.velocity) ||
         !std::isfinite(body.softening))
       throw InputError(
@@ -153,8 +155,11 @@ void convertUnits(World& world, const UnitConversion& conversion) {
   if (!std::isfinite(world.time)) throw InputError("the time overflows in those units");
   // The rounding remainders, the computing length and the rest frame apply only to the old numbers.
   world.adaptive = {};
+  world.mapping = {};
   world.computingLength = 0;
   world.frame.reset();
+  for (ExternalPotential& each : world.potentials)
+    each = each.scaled(conversion.length, conversion.of(dimension::time));
   convertRigidBodies(world, conversion);
 }
 

@@ -9,7 +9,8 @@
 namespace lockstep {
 
 // With G = 1.
-World makePlummerSphere(int bodies, std::uint64_t seed);    // in Hénon units: M = 1, E = −1/4
+World makePlummerSphere(int bodies, std::uint64_t seed);  // in Hénon units: M = 1, E = −1/4
+World makeKingSphere(int bodies, std::uint64_t seed, double centralDepth);  // likewise
 World makeCube(int bodies, std::uint64_t seed);             // at rest in [−1, 1]³, M = 1
 World makeColdSphere(int bodies, std::uint64_t seed);       // at rest in the unit ball, M = 1
 World makePlanetarySystem(int bodies, std::uint64_t seed);  // a sun, six planets and a belt
@@ -21,6 +22,8 @@ World makeGalaxyCollision(int bodies, std::uint64_t seed, double softening = 0.1
 
 inline constexpr std::string_view solarUnits = "au-year";
 World makeSolarSystem(int bodies, std::uint64_t seed);
+World makeKirkwoodBelt(int bodies, std::uint64_t seed);  // under Jupiter and Saturn
+World makePlanetesimalRing(int bodies, std::uint64_t seed);
 
 struct Resolution {
   double softening;
@@ -33,6 +36,7 @@ struct Generator {
   Resolution (*resolutionFor)(int bodies);
   int usualBodies = 8192;
   std::string_view units = "nbody";
+  bool isCluster = false;  // of unit mass and about unit size, so that it can be made of stars
 };
 
 std::span<const Generator> generators();

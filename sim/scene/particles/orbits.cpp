@@ -64,6 +64,7 @@ struct Belt {
   double outer;
   double mostEccentricity;
   double mostInclination;
+  bool isEven = false;  // in its radius, and not peaked in the middle
 };
 
 void addBelt(World& world, int bodies, const Belt& belt, double attraction, std::uint64_t seed) {
@@ -74,10 +75,11 @@ void addBelt(World& world, int bodies, const Belt& belt, double attraction, std:
       const double first = random.uniform(low, high);
       return (first + random.uniform(low, high)) / 2;
     };
-    return bodyOnOrbit({between(belt.inner, belt.outer), between(0, belt.mostEccentricity),
-                        between(0, belt.mostInclination), random.uniform(0, 360),
-                        random.uniform(0, 360), random.uniform(0, 360)},
-                       attraction);
+    return bodyOnOrbit(
+        {belt.isEven ? random.uniform(belt.inner, belt.outer) : between(belt.inner, belt.outer),
+         between(0, belt.mostEccentricity), between(0, belt.mostInclination),
+         random.uniform(0, 360), random.uniform(0, 360), random.uniform(0, 360)},
+        attraction);
   });
 }
 
@@ -93,10 +95,10 @@ World tripleWithRing(const std::array<Body, 3>& triple, const Belt& ring, int bo
   return world;
 }
 
-}  // namespace
+double solarAttraction() { return gravitationalConstantIn(parseUnitSystem(solarUnits)); }
 
-World makeSolarSystem(int bodies, std::uint64_t seed) {
-  const double constant = gravitationalConstantIn(parseUnitSystem(solarUnits));
+// As many of them as there are bodies for.
+World sunWith(std::span<const Planet> planets, int bodies) {
   World world;
   const auto addNamed = [&](const char* name, const Body& body) {
     if (world.count() == bodies) return;
@@ -104,14 +106,48 @@ World makeSolarSystem(int bodies, std::uint64_t seed) {
     world.add(body);
   };
   addNamed("Sun", {.mass = 1, .component = Component::sun, .type = otherType});
-  for (const auto& [name, sunOverMass, orbit] : planetsAtJ2000) {
-    Body planet = bodyOnOrbit(orbit, constant * (1 + 1 / sunOverMass));
+  for (const auto& [name, sunOverMass, orbit] : planets) {
+    Body planet = bodyOnOrbit(orbit, solarAttraction() * (1 + 1 / sunOverMass));
     planet.mass = 1 / sunOverMass;
     planet.component = Component::planet;
     planet.type = otherType;
     addNamed(name, planet);
   }
-  addBelt(world, bodies, {2.15, 3.25, 0.2, 16}, constant, seed);
+  return world;
+}
+
+}  // namespace
+
+World makeSolarSystem(int bodies, std::uint64_t seed) {
+  World world = sunWith(planetsAtJ2000, bodies);
+  addBelt(world, bodies, {2.15, 3.25, 0.2, 16}, solarAttraction(), seed);
+  moveToCenterOfMassFrame(world);
+  return world;
+}
+
+// The belt starts even, from within the 4:1 resonance to beyond the 2:1.
+World makeKirkwoodBelt(int bodies, std::uint64_t seed) {
+  World world = sunWith(std::span(planetsAtJ2000).subspan(4, 2), bodies);
+  addBelt(world, bodies, {2, 3.6, 0.2, 10, true}, solarAttraction(), seed);
+  moveToCenterOfMassFrame(world);
+  return world;
+}
+
+// Hansen's (2009) ring of two Earth masses. The radii are 15 times those of rock, so that planets
+// grow in thousands of years and not in millions.
+World makePlanetesimalRing(int bodies, std::uint64_t seed) {
+  constexpr double earthMass = 3.003e-6;
+  constexpr double earthRadius = 4.26e-5;
+  World world = sunWith({}, bodies);
+  addBelt(world, bodies, {0.7, 1, 0.02, 0.6, true}, solarAttraction(), seed);
+  for (Body& body : world.bodies) {
+    if (body.mass > 0) {
+      body.radius = 0.00465;
+      continue;
+    }
+    body.mass = 2 * earthMass / (bodies - 1);
+    body.radius = 15 * earthRadius * std::cbrt(body.mass / earthMass);
+  }
   moveToCenterOfMassFrame(world);
   return world;
 }

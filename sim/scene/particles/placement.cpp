@@ -17,6 +17,8 @@ void addSystem(World& world, const World& system, const Placement& placement) {
   for (const auto& [place, name] : system.names) world.names[world.count() + place] = name;
   for (Body body : system.bodies) {
     body.mass *= placement.massScale;
+    body.radius *= placement.sizeScale;
+    body.step = 0;
     body.position += changeOf(body.position - center, placement.sizeScale) + placement.offset;
     body.velocity += changeOf(body.velocity - drift, speedScale) + placement.velocity;
     body.system = static_cast<std::uint8_t>(firstSystem + body.system);

@@ -6,6 +6,7 @@
 
 #include "sim/core/errors.hpp"
 #include "sim/scene/nature.hpp"
+#include "sim/scene/particles/potentials.hpp"
 #include "sim/scene/random.hpp"
 #include "sim/scene/shares.hpp"
 #include "sim/scene/suggestions.hpp"
@@ -21,7 +22,8 @@ void soften(World& system, const SystemRecipe& recipe, const SystemsSetting& set
   if (recipe.softening || setting.softening) {
     for (Body& body : system.bodies) body.softening = recipe.softening.value_or(-1);
   } else if (recipe.generator != nullptr) {
-    const double length = scale * recipe.generator->resolutionFor(recipe.count).softening;
+    const double length =
+        !recipe.isSampled() ? 0 : scale * recipe.generator->resolutionFor(recipe.count).softening;
     for (Body& body : system.bodies) body.softening = length;
   } else if (system.count() > 1) {
     if (std::ranges::none_of(system.bodies, bringsLength)) {
@@ -38,14 +40,20 @@ void soften(World& system, const SystemRecipe& recipe, const SystemsSetting& set
   }
 }
 
-World makeSystem(const SystemRecipe& recipe, std::uint64_t seed, const SystemsSetting& setting) {
+// It may set the placement's mass.
+World makeSystem(const SystemRecipe& recipe, std::uint64_t seed, const SystemsSetting& setting,
+                 Placement& placement) {
   World system = recipe.given;
   if (recipe.generator != nullptr) {
     const std::optional<double> asked = recipe.softening ? recipe.softening : setting.softening;
-    system =
-        recipe.generator->make(recipe.count, recipe.seed.value_or(seed),
-                               asked ? *asked / recipe.placement.sizeScale
-                                     : recipe.generator->resolutionFor(recipe.count).softening);
+    const double softening = asked ? *asked / recipe.placement.sizeScale
+                                   : recipe.generator->resolutionFor(recipe.count).softening;
+    const int places = recipe.count - recipe.population.binariesAmong(recipe.count);
+    seed = recipe.seed.value_or(seed);
+    system = recipe.kingDepth ? makeKingSphere(places, seed, *recipe.kingDepth)
+                              : recipe.generator->make(places, seed, softening);
+    const double suns = populate(system, recipe.count, recipe.population, seed);
+    if (suns * recipe.solarMass > 0) placement.massScale = suns * recipe.solarMass;
   }
   soften(system, recipe, setting);
   return system;
@@ -90,14 +98,20 @@ std::span<const Body> primaryOf(const OrbitRecipe& orbit, const World& world,
 void putOnOrbit(const OrbitRecipe& orbit, double gravitationalConstant, World& world,
                 const std::vector<int>& starts) {
   const std::span bodies = std::span(world.bodies).subspan(starts.back());
-  const std::span<const Body> around = primaryOf(orbit, world, starts);
-  const Body primary = lumped(around);
   const Body own = lumped(bodies);
-  const double attraction = gravitationalConstant * (primary.mass + own.mass);
-  if (around.empty()) throw InputError("what it orbits must come before it");
-  if (!(attraction > 0)) throw InputError("an orbit needs some mass, and a G above 0");
-  const RelativeState state =
-      (orbit.isTrueAnomaly ? atTrueAnomaly : atMeanAnomaly)(orbit.conic, orbit.anomaly, attraction);
+  Body primary;
+  RelativeState state;
+  if (!orbit.system && orbit.body.empty() && !world.potentials.empty()) {
+    state = onOrbitIn(world.potentials, orbit.conic, orbit.anomaly, orbit.distance);
+  } else {
+    const std::span<const Body> around = primaryOf(orbit, world, starts);
+    primary = lumped(around);
+    const double attraction = gravitationalConstant * (primary.mass + own.mass);
+    if (around.empty()) throw InputError("what it orbits must come before it");
+    if (!(attraction > 0)) throw InputError("an orbit needs some mass, and a G above 0");
+    state = (orbit.distance > 0 ? atTrueAnomaly : atMeanAnomaly)(orbit.conic, orbit.anomaly,
+                                                                 attraction);
+  }
   for (Body& body : bodies) {
     body.position += primary.position - own.position + state.position;
     body.velocity += primary.velocity - own.velocity + state.velocity;
@@ -127,7 +141,7 @@ void resizeSystems(std::span<SystemRecipe> systems, int bodies) {
 World makeSystems(std::span<const SystemRecipe> systems, const SystemsSetting& setting) {
   const std::int64_t count = bodyCountOf(systems);
   requireHostRoom(count, sizeof(Body));
-  World world;
+  World world{.potentials = setting.potentials};
   world.bodies.reserve(count);
   std::uint64_t seed = setting.seed;
   std::vector<int> starts;
@@ -137,7 +151,8 @@ World makeSystems(std::span<const SystemRecipe> systems, const SystemsSetting& s
       placement.gravityScale = setting.gravitationalConstant / recipe.madeForGravity.value_or(1);
     const int first = world.count();
     starts.push_back(first);
-    addSystem(world, makeSystem(recipe, seed, setting), placement);
+    const World system = makeSystem(recipe, seed, setting, placement);
+    addSystem(world, system, placement);
     world.time = recipe.epoch.value_or(world.time);
     try {
       if (recipe.orbit) putOnOrbit(*recipe.orbit, setting.gravitationalConstant, world, starts);

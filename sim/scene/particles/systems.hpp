@@ -6,24 +6,29 @@
 #include "sim/core/kepler.hpp"
 #include "sim/scene/particles/generators.hpp"
 #include "sim/scene/particles/placement.hpp"
+#include "sim/scene/particles/population.hpp"
 
 namespace lockstep {
 
 // The two-body orbit on which a system's centre of mass starts.
 struct OrbitRecipe {
-  // The system that it orbits, or else the name of a body. With neither, it orbits all the earlier
-  // bodies.
+  // The system that it orbits, or else the name of a body. With neither, it orbits in the scene's
+  // potentials, or if there are none around all the earlier bodies.
   std::optional<int> system;
   std::string body;
   Conic conic;
   double anomaly = 0;
-  bool isTrueAnomaly = false;
+  double distance = 0;  // if above 0, the anomaly is the true one at this distance
 };
 
 struct SystemRecipe {
   const Generator* generator = nullptr;  // if null, the bodies are in `given`
   int count = 0;                         // for the generator
   std::optional<std::uint64_t> seed;
+  std::optional<double> kingDepth;  // in place of the generator's own
+  Population population;
+  // If above 0, the mass of a sun, and the population's own masses replace the placement's scale.
+  double solarMass = 0;
   World given;
   std::optional<double> madeForGravity;  // the G that it assumes, or empty if it suits any
   bool fromSimulationCode = false;       // applies to `given`
@@ -35,8 +40,9 @@ struct SystemRecipe {
 
   [[nodiscard]] int bodyCount() const { return generator != nullptr ? count : given.count(); }
   [[nodiscard]] bool isSampled() const {
-    return generator != nullptr ? generator->resolutionFor(count).softening > 0
-                                : fromSimulationCode;
+    return generator != nullptr
+               ? generator->resolutionFor(count).softening > 0 && !population.isOfStars()
+               : fromSimulationCode;
   }
 };
 
@@ -45,6 +51,7 @@ struct SystemsSetting {
   double gravitationalConstant = 1;
   std::optional<double> softening;  // for the systems that state none
   double gramsPerMass = 0;          // see Provenance
+  std::vector<ExternalPotential> potentials;
 };
 
 std::int64_t bodyCountOf(std::span<const SystemRecipe> systems);

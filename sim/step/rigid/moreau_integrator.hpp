@@ -67,7 +67,7 @@ class MoreauIntegrator final : public TimeIntegrator<Real> {
   void solveContacts(StepParts<Real>& parts, Assembled whenAssembled) {
     const RigidSystem<Real>& system = store_.system();
     parts.inStage(Stage::integrate, [&] { driftToMidpoint(executor_, system); });
-    forces_.apply(parts, {0.5});
+    forces_.apply(parts, {.shareOfStep = 0.5, .stepLength = system.dt});
     parts.inStage(Stage::collide, [&] {
       findContacts(executor_, system);
       colorContacts(executor_, system);

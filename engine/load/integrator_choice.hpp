@@ -1,0 +1,18 @@
+// Which integrators suit a world of point masses, and why.
+#pragma once
+
+#include "engine/config/options.hpp"
+
+namespace lockstep {
+
+struct IntegratorChoice {
+  Integrator integrator;
+  std::string reason;  // follows "since"
+};
+
+// The best first, and none if leapfrog suits. `areReal` says whether the result hangs on how single
+// pairs pass or circle each other.
+std::vector<IntegratorChoice> integratorsFor(const World& world, const Options& options,
+                                             bool areReal);
+
+}  // namespace lockstep
