@@ -133,7 +133,9 @@ void addBodies(const BodyEdit& edit, World& world) {
   for (const auto& [body, rigidBody, name] : edit.added) {
     if (!name.empty()) world.names[world.count()] = name;
     world.bodies.push_back(body);
-    if (rigid) world.rigidBodies.push_back(rigidBody);
+    if (!rigid) continue;
+    world.rigidBodies.push_back(rigidBody);
+    world.rigidBodies.back().lastSpinUp = {};  // it has had no step
   }
   for (std::vector<Vec3d>* each :
        {&world.adaptive.positionRemainders, &world.adaptive.velocityRemainders}) {

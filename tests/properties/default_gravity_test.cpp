@@ -89,7 +89,8 @@ TEST_P(DefaultGravity, RealBodiesFollowAMuchFinerRunInAnyDisguise) {
     const World fine =
         after(INT32_MAX, world, "until=0.1 dt=1e-5 precision=double substeps=1000 instruments=off");
     RC_ASSERT(largestDistance(run.world, fine, &Body::position) < 1e-5);
-    RC_ASSERT(std::abs(run.last.readings.energyError) < 1e-11);
+    RC_ASSERT(std::abs(run.last.readings.energyError) <
+              (run.settings.integrator == Integrator::adaptive ? 1e-11 : 1e-6));
     RC_ASSERT(largestDistance(run.world, endInDisguise(world, 0.1, {}), &Body::position) < 1e-6);
   });
 }

@@ -30,6 +30,8 @@ Words valuesToTry(std::string_view option) {
       {"seed", {"0", "1", "77"}},
       {"dt", {"1e-4", "0.001", "0.002", "-0.001"}},
       {"step-tolerance", {"0", "0.01", "1"}},
+      {"eta", {"0.005", "0.02", "0.1"}},
+      {"escape-radius", {"0", "0", "3"}},
       // A conversion to units of another size would make the values of dt and G here absurd.
       {"units", {"nbody"}},
       {"G", {"0", "1e-4", "1"}},

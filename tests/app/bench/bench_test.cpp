@@ -155,7 +155,7 @@ TEST_F(Bench, BadInputIsRefusedBeforeAnythingRuns) {
   write("later.json", R"({"version": 2, "results": []})");
   for (const auto& [arguments, message] :
        std::initializer_list<std::pair<const char*, const char*>>{
-           {"everything", "no suite is named 'everything'; there are gravity, tree, scaling"},
+           {"everything", "no suite is named 'everything'; there are gravity, tree, blocks"},
            {"--against absent.json", "absent.json: No such file"},
            {"--against cut.json", "cut.json: parse error at line 1"},
            {"--against other.json", "other.json: it is not what"},

@@ -41,7 +41,7 @@ TEST_F(CommandLine, RunReportsTheKeysThatScriptsUse) {
   EXPECT_LT(stars.at("energy_error"), 1e-4);
   EXPECT_FALSE(stars.contains("transfer") || stars.contains("contacts"));
   EXPECT_EQ(firstLine("stars.csv"),
-            "id,mass,x,y,z,vx,vy,vz,ax,ay,az,softening,time,gravitational_constant");
+            "id,mass,x,y,z,vx,vy,vz,ax,ay,az,softening,time,gravitational_constant,potential");
 
   const Json pile = json(
       "$L run pile --bodies 30 --steps 6 --at 4:solver=sor --out pile.csv --timings times.csv");

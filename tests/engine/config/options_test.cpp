@@ -46,24 +46,29 @@ TEST_F(EveryOption, MeansTheSameAsAFlagASceneKeyASettingAndALiveChange) {
       "[options]\nbackend = 'cpu'\ndt = 0.01\nsoftening = 0.1\nown-softening = false\nintegrator = "
       "'leapfrog'\nprecision = 'single'\n";
   write("own.toml", own + "[[system]]\nscene = 'cube'\nbodies = 20\n");
+  write("planet.toml", R"(
+    options = { units = "au-year", dt = 0.01, softening = 0, own-softening = false, integrator = "adaptive", precision = "double" }
+    body = [{ mass = 1, position = [0, 0, 0], radius = 0.01 }, { mass = 0, orbit = { a = 1 } }])");
   for (const Option& option : optionTable()) {
     // It is only for tables, and table_forms_test.cpp has it.
     if (option.name == "columns") continue;
     const std::string name(option.name);
+    const std::string input =
+        name == "relativity" || name == "collisions" ? "planet.toml" : "own.toml";
     const std::string value = anotherValue(option);
     SCOPED_TRACE(fmt::format("{} = {}", name, value));
-    const Options byFlag = load("own.toml", {{name, value}});
+    const Options byFlag = load(input, {{name, value}});
     EXPECT_THAT(allOf(byFlag),
                 testing::Contains(std::pair(name, Layer{{name, value}}.texts().at(0).second)));
 
-    write("key.toml", fmt::format("base = 'own.toml'\n[options]\n{} = '{}'\n", name, value));
+    write("key.toml", fmt::format("base = '{}'\n[options]\n{} = '{}'\n", input, name, value));
     EXPECT_EQ(allOf(load("key.toml", {})), allOf(byFlag));
 
     const SettingValue typed = name == "at" ? SettingValue(value) : settingValueOf({name, value});
-    EXPECT_EQ(allOf(load("own.toml", layerFrom({{name, typed}}))), allOf(byFlag));
+    EXPECT_EQ(allOf(load(input, layerFrom({{name, typed}}))), allOf(byFlag));
 
     if (option.effect == Effect::restart || option.effect == Effect::launch) continue;
-    Simulation simulation("own.toml");
+    Simulation simulation(input);
     simulation.set({{name, typed}});
     EXPECT_EQ(allOf(SimulationAccess::readoutOf(simulation).options()), allOf(byFlag));
   }

@@ -81,6 +81,7 @@ TEST_F(ContactScenes, StartWithoutOverlapAndEqualTheirCopies) {
     const std::string name(row.variant.name);
     write("copy.toml", sceneText(name));
     const RunSpec scene = load(name);
+    if (!scene.world.isRigid()) continue;
     const auto isCompound = [](const RigidBody& each) {
       return each.shape.kind() == ShapeKind::compound;
     };
@@ -103,7 +104,8 @@ TEST_F(ContactScenes, StartWithoutOverlapAndEqualTheirCopies) {
       EXPECT_EQ(resized.options.settings.dt, copy.options.settings.dt) << name;
     }
   }
-  EXPECT_THAT(failureOf([] { sceneText("galaxies"); }), HasSubstr("there are pile, avalanche"));
+  EXPECT_THAT(failureOf([] { sceneText("galaxies"); }),
+              HasSubstr("there are cluster, stream, pile, avalanche"));
 }
 
 TEST_F(ContactScenes, ThePyramidStandsUntilItIsHit) {

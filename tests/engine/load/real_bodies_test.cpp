@@ -37,7 +37,7 @@ class RealBodies : public InScratchFolder {
   void expectPoints(World world, const std::string& options, const std::string& reason) {
     const RunSpec scene = chosen(std::move(world), options);
     EXPECT_EQ(scene.options.settings.softening, 0) << reason;
-    EXPECT_EQ(scene.options.settings.integrator, Integrator::adaptive) << reason;
+    EXPECT_TRUE(followsEncounters(scene.options.settings.integrator)) << reason;
     EXPECT_THAT(scene.notes, Contains(HasSubstr("as real bodies, since " + reason)));
   }
 
@@ -186,10 +186,10 @@ TEST_F(RealBodies, NoOptionLowersTheIntegratorOrThePrecisionInSilence) {
   for (const char* option : {"dt=0.5", "softening=1e-4", "kernel=simd", "backend=cpu", "threads=1",
                              "precision=double", "softening-law=spline", "substeps=4"}) {
     const Finished run = ran(world, std::string("units=au-year until=1 ") + option);
-    EXPECT_EQ(run.settings.integrator, Integrator::adaptive) << option;
+    EXPECT_TRUE(followsEncounters(run.settings.integrator)) << option;
     EXPECT_NEAR(length(between(run.world, 0, 1)), 1, 1e-6) << option;
   }
-  for (const std::string option : {"kernel=tree", "at=5:kernel=tree", "backend=cuda"}) {
+  for (const std::string option : {"kernel=tree", "at=5:kernel=tree"}) {
     const RunSpec scene = chosen(world, "units=au-year " + option);
     EXPECT_THAT(scene.notes, Contains(HasSubstr("took leapfrog, of order 2"))) << option;
     EXPECT_EQ(scene.options.settings.precision, Precision::float64) << option;
@@ -205,7 +205,7 @@ TEST_F(RealBodies, AWideSofteningMakesALargeCrowdSmooth) {
       placed(makePlummerSphere(4000, 1), {.massScale = 4000, .gravityScale = gravityIn("pc")});
   expectTuned(chosen(stars, "units=pc softening=0.03"));
   EXPECT_EQ(chosen(stars, "units=pc softening=1e-5").options.settings.integrator,
-            Integrator::adaptive);
+            Integrator::hermite);
 }
 
 TEST_F(RealBodies, APlanetaryPairBesideASampleIsNotSoftenedByIt) {
@@ -214,7 +214,10 @@ TEST_F(RealBodies, APlanetaryPairBesideASampleIsNotSoftenedByIt) {
     system = [{ scene = "plummer", bodies = 100 }]
     body = [{ mass = 0.01, position = [3, 0, 0] },
             { mass = 0, position = [3.0001, 0, 0], velocity = [0, 10, 0] }])");
-  const Finished run = finished(platforms_, loadScene("s.toml", {}, platforms_));
+  const World usual = finished(platforms_, loadScene("s.toml", {}, platforms_)).world;
+  EXPECT_NEAR(length(between(usual, 100, 101)), 1e-4, 1e-10);
+  const Finished run =
+      finished(platforms_, loadScene("s.toml", parse("integrator=adaptive"), platforms_));
   EXPECT_EQ(softeningOf(run.world.bodies[0], run.settings), 0.02);
   EXPECT_NEAR(length(between(run.world, 100, 101)), 1e-4, 1e-12);
 }

@@ -84,9 +84,10 @@ TEST_P(ChosenStep, PointsThatMeetHeadOnAreRefusedWithACureThatWorks) {
     advanced(run, 8);
     return std::abs(run.measureDiagnostics().energy.total() / start - 1);
   };
-  EXPECT_THAT(failureOf([&] { collapse("precision=double backend=" + GetParam()); }),
+  EXPECT_THAT(failureOf([&] { collapse("integrator=leapfrog backend=" + GetParam()); }),
               HasSubstr("use integrator adaptive"));
   EXPECT_LT(collapse("integrator=adaptive"), 1e-6);
+  EXPECT_LT(collapse("backend=" + GetParam()), 1e-6);
 }
 
 }  // namespace

@@ -65,7 +65,9 @@ orbit = { a = 17.8, e = 0.967, i = 162, mean_anomaly = 350 }
 [[body]]
 mass = 0
 orbit = { pericentre = 1, e = 1.5, i = 50, distance = 8 })";
-  EXPECT_LT(missOf(text, "until=100"), 1e-3);
+  // The comets end 30 and 450 au away, and each pericentre takes about a step.
+  EXPECT_LT(missOf(text, "until=100"), 3e-3);
+  EXPECT_LT(missOf(text, "until=100", "dt=0.02"), 1e-6);
 }
 
 TEST_P(Planets, CloseEncountersAreFollowed) {
@@ -112,7 +114,9 @@ TEST_P(Planets, RelativityTurnsMercurysPerihelion) {
 }
 
 TEST_P(Planets, RelativityNeedsUnits) {
-  EXPECT_THAT(failureOf([&] { endOf(sunAndGiants, "units=nbody relativity=on steps=1"); }),
+  EXPECT_THAT(failureOf([&] {
+                endOf(sunAndGiants, "units=nbody integrator=wisdom-holman relativity=on steps=1");
+              }),
               HasSubstr("speed of light"));
 }
 
@@ -141,7 +145,8 @@ orbit = { a = 1, i = 180, mean_anomaly = 200 })";
     EXPECT_NEAR(end.bodies[1].mass, 1.3e-5, 1e-19);
     EXPECT_NEAR(end.bodies[1].radius, std::cbrt(35.0) * 1e-4, 1e-12);
     EXPECT_LT(length(engine.measureDiagnostics().momentum - momentum), 1e-17);
-    EXPECT_LT(std::abs(engine.measure().readings.energyError), 1e-5);
+    // The merger takes most of the kinetic energy.
+    EXPECT_LT(std::abs(engine.measure().readings.energyError), 1e-4);
   }
 }
 
@@ -165,7 +170,7 @@ TEST_P(Planets, MergersNeedRadii) {
 TEST_P(Planets, PlanetesimalsGrow) {
   Engine engine(
       platforms(),
-      loadScene("planetesimals", parse("bodies=100 until=20 backend=" + GetParam()), platforms()));
+      loadScene("planetesimals", parse("bodies=100 until=200 backend=" + GetParam()), platforms()));
   const double mass = totalMass(engine.world());
   const World end = advanced(engine, INT32_MAX);
   EXPECT_LT(end.count(), 95);

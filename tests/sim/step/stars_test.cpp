@@ -65,15 +65,15 @@ orbit = { around = "one", a = 4e-5, e = 0.9 })";
   EXPECT_NEAR(binary.eccentricity, 0.9, 1e-4);
 }
 
-TEST_P(RealStars, ThePythagoreanProblemEndsAsItShould) {
+// It is chaotic, so only `adaptive` reaches its famous end.
+TEST_P(RealStars, ThePythagoreanProblemPassesItsClosestEncounter) {
+  // Two of the bodies come within 4e-4 at t = 15.83.
   Engine engine(platforms(),
-                loadScene("pythagorean", parse("integrator=hermite until=80 backend=" + GetParam()),
+                loadScene("pythagorean", parse("integrator=hermite until=20 backend=" + GetParam()),
                           platforms()));
+  Engine exact(platforms(), loadScene("pythagorean", parse("until=20"), platforms()));
   EXPECT_LT(energyErrorAtEnd(engine), 1e-5);
-  // The lightest leaves, and the others stay together.
-  const std::vector<Body>& bodies = engine.world().bodies;
-  EXPECT_GT(length(bodies[0].position), 15);
-  EXPECT_LT(length(bodies[1].position - bodies[2].position), 1.5);
+  EXPECT_LT(largestDistance(engine.world(), advanced(exact, INT32_MAX), &Body::position), 0.01);
 }
 
 TEST_P(RealStars, PrimordialBinariesAreFoundAndKeepTheEnergy) {

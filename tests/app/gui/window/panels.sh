@@ -53,7 +53,8 @@ await shows 24:12:755:411 'top > 120'
 
 # The solvers' names have no room side by side, and so the last lies at the foot.
 click 100 25
-click 100 "$("$program" list | awk '$1 == "cradle" { print 10 + 21 * NR }')"
+# The list of scenes is taller than this window, and so starts at its top.
+click 100 "$("$program" list | awk '$1 == "cradle" { print 21 * NR - 32 }')"
 await title_matches 'cradle on'
 expect 'compared each solver' press c
 await shows 70:12:458:530 'top > 180 && mean < 90'
