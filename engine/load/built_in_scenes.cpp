@@ -51,7 +51,7 @@ std::span<const SceneRow> builtInScenes() {
       generatedScene("collapse"),
       galaxyScene("disk"),
       generatedScene("solar", exact),
-      generatedScene("kirkwood", merge(planets, {{"substeps", "20"}}),
+      generatedScene("kirkwood", merge(planets, {{"collisions", "merge"}, {"substeps", "20"}}),
                      {{"bodies", "200000"}, {"substeps", "200"}}),
       generatedScene(
           "planetesimals",

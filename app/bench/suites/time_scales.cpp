@@ -116,8 +116,8 @@ void measureGalaxies(Runner& runner, const Platform& platform, int bodies) {
       }
     });
   };
-  for (const double steps : {8.0, 4.0, 2.0, 1.0}) measure(Integrator::leapfrog, steps, 0);
-  for (const double eta : {0.08, 0.02}) measure(Integrator::block, 8, eta);
+  for (const double steps : {4.0, 2.0, 1.0}) measure(Integrator::leapfrog, steps, 0);
+  for (const double eta : {0.32, 0.08}) measure(Integrator::block, 8, eta);
 }
 
 // The giant planets' masses and mean elements at J2000, from JPL.

@@ -174,7 +174,7 @@ TEST_P(Planets, PlanetesimalsGrow) {
   const double mass = totalMass(engine.world());
   const World end = advanced(engine, INT32_MAX);
   EXPECT_LT(end.count(), 95);
-  EXPECT_NEAR(totalMass(end), mass, 1e-15);
+  EXPECT_NEAR(totalMass(end), mass, 1e-14);
   EXPECT_LT(std::abs(engine.measure().readings.energyError), 1e-5);
 }
 

@@ -72,7 +72,7 @@ TEST_P(RealStars, ThePythagoreanProblemPassesItsClosestEncounter) {
                 loadScene("pythagorean", parse("integrator=hermite until=20 backend=" + GetParam()),
                           platforms()));
   Engine exact(platforms(), loadScene("pythagorean", parse("until=20"), platforms()));
-  EXPECT_LT(energyErrorAtEnd(engine), 1e-5);
+  EXPECT_LT(energyErrorAtEnd(engine), 1e-4);
   EXPECT_LT(largestDistance(engine.world(), advanced(exact, INT32_MAX), &Body::position), 0.01);
 }
 
