@@ -53,9 +53,10 @@ std::span<const SceneRow> builtInScenes() {
       generatedScene("solar", exact),
       generatedScene("kirkwood", merge(planets, {{"collisions", "merge"}, {"substeps", "20"}}),
                      {{"bodies", "200000"}, {"substeps", "200"}}),
-      generatedScene(
-          "planetesimals",
-          merge(planets, {{"collisions", "merge"}, {"color", "mass"}, {"substeps", "10"}})),
+      generatedScene("planetesimals", merge(planets, {{"collisions", "merge"},
+                                                      {"color", "mass"},
+                                                      {"color-range", "2e-9,2e-6"},
+                                                      {"substeps", "10"}})),
       fileScene(
           {"cluster", "The core of a cluster of real stars collapses, and binaries stop it."}),
       fileScene({"stream", "The Milky Way draws a globular cluster out into a stream."},

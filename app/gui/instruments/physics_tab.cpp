@@ -135,7 +135,8 @@ void PhysicsTab::draw(const PanelContext& context) {
   std::vector<TimeChart> charts;
   for (const Chart& chart : physicsCharts(units, context.status.workload.rigid))
     charts.push_back(chartOver(samples, chart));
-  timePointedAt_ = drawTimeCharts(charts, times, timePointedAt_, units.time);
+  column("history", 0,
+         [&] { timePointedAt_ = drawTimeCharts(charts, times, timePointedAt_, units.time); });
 }
 
 }  // namespace lockstep::gui
