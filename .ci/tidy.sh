@@ -14,7 +14,7 @@ configure() {
 
 # Nearly all of clang-tidy's time goes to library headers, so it reads each target as one file.
 configure -B build-tidy -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0
-{ find build-tidy -name 'unity_*.cxx' -print0; printf '%s\0' sim/gravity/target_block.cpp; } |
+{ find build-tidy -name 'unity_*.cxx' -print0; printf '%s\0' sim/gravity/target_block.cpp sim/hermite/source_columns.cpp; } |
   xargs -0 -n1 -P"$(nproc)" clang-tidy -p build-tidy --quiet --extra-arg=-Wno-unknown-warning-option
 # This check does not look into included sources, so it reads the few files that it concerns.
 configure -B build-tidy/by-file -DLOCKSTEP_UNITY=OFF

@@ -48,8 +48,10 @@ bool Clock::hasPassedEnd(double time, const Options& options) {
 
 void Clock::requireReachableEnd(double time, const Options& options) {
   if (!options.until || !hasPassedEnd(time, options)) return;
-  throw InputError(fmt::format("until {} cannot be reached from time {} with dt {}", *options.until,
-                               time, options.settings.dt));
+  throw InputError(
+      fmt::format("until {} cannot be reached from time {} with dt {}; it is a time and not a "
+                  "duration, and a dt of the other sign runs towards it",
+                  *options.until, time, options.settings.dt));
 }
 
 std::int64_t Clock::wholeStepsLeft(const Options& options) const {

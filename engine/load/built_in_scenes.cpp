@@ -36,9 +36,10 @@ SceneRow fileScene(Variant variant, Layer optionsOnGpu = {}) {
 }  // namespace
 
 std::span<const SceneRow> builtInScenes() {
-  static const Layer exact{{"integrator", "adaptive"}, {"precision", "double"}};
+  static const Layer exact{{"integrator", "adaptive"}, {"precision", "double"}, {"eta", "0.0005"}};
   static const Layer planets{{"integrator", "wisdom-holman"},
                              {"precision", "double"},
+                             {"eta", "0.0005"},
                              {"orbits", "on"},
                              {"trails", "off"},
                              {"panel", "physics"}};

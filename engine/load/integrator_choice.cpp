@@ -15,6 +15,15 @@ constexpr double fewOrbits = 1000;
 
 }  // namespace
 
+std::optional<double> etaFor(const World& world) {
+  constexpr double onRepeatedOrbits = 0.0005;
+  const auto massive =
+      std::ranges::count_if(world.bodies, [](const Body& body) { return body.mass > 0; });
+  if (massive == 0) return std::nullopt;
+  const bool hasSun = std::ranges::max(world.bodies, {}, &Body::mass).mass > 0.5 * totalMass(world);
+  return massive <= fewMasses || hasSun ? std::optional(onRepeatedOrbits) : std::nullopt;
+}
+
 std::vector<IntegratorChoice> integratorsFor(const World& world, const Options& options,
                                              bool areReal) {
   const Settings& settings = options.settings;
@@ -26,12 +35,14 @@ std::vector<IntegratorChoice> integratorsFor(const World& world, const Options& 
   if (!areReal && !onlyOrbits && !merges && !settings.relativity) return {};
 
   const bool areMany = massive > fewMasses || world.count() > fewTracers;
+  // Massless bodies must not change how accurately the others are followed.
+  const bool areStars = onlyOrbits ? areMany : massive > fewMasses;
   const IntegratorChoice exact{Integrator::adaptive,
-                               areMany ? "it alone can follow all that this run asks for"
-                                       : "so few bodies can be followed to rounding"};
+                               areStars ? "it alone can follow all that this run asks for"
+                                        : "so few masses can be followed to rounding"};
   const IntegratorChoice stars{Integrator::hermite, "each of these bodies needs a step of its own"};
   std::vector<IntegratorChoice> choices =
-      areMany ? std::vector{stars, exact} : std::vector{exact, stars};
+      areStars ? std::vector{stars, exact} : std::vector{exact, stars};
 
   const auto isSoftened = [&](const Body& body) { return softeningOf(body, settings) > 0; };
   if (std::ranges::any_of(world.bodies, isSoftened)) {

@@ -15,4 +15,7 @@ struct IntegratorChoice {
 std::vector<IntegratorChoice> integratorsFor(const World& world, const Options& options,
                                              bool areReal);
 
+// A smaller one than a cluster's, where real bodies repeat their orbits and so their errors add up.
+std::optional<double> etaFor(const World& world);
+
 }  // namespace lockstep

@@ -73,6 +73,14 @@ std::optional<IntegratorChoice> takeIntegrator(RunSpec& scene, bool close, Platf
   return std::nullopt;
 }
 
+// Under any integrator, since it may be switched to hermite later.
+void suitEtaToOrbits(RunSpec& scene) {
+  const std::optional<double> eta = etaFor(scene.world);
+  if (!eta || scene.options.isGiven("eta")) return;
+  scene.options.settings.eta = *eta;
+  scene.options.markChosen("eta", "errors add up on orbits that repeat");
+}
+
 class PhysicsChooser {
  public:
   PhysicsChooser(RunSpec& scene, bool sampled, Platforms& platforms)
@@ -94,6 +102,7 @@ class PhysicsChooser {
     suitSofteningToKernels();
     const bool close = hasCloseEncounters();
     if (!given("integrator")) chooseIntegrator(close);
+    if (close) suitEtaToOrbits(scene_);
     if (!given("dt")) chooseStep();
     if (!given("precision")) choosePrecision(close);
     warnIfUnbound();
@@ -174,7 +183,12 @@ class PhysicsChooser {
     const TimeStep step = suggestTimeStep(scene_.world, settings_);
     settings_.dt = step.dt;
     // Here dt is only the interval between results, which one fast passage must not set for good.
-    constexpr double mostIntervals = 1e6;
+    // Each ends an inner step, so there are fewer if nothing counts them.
+    constexpr auto counting = std::to_array<std::string_view>(
+        {"every", "diagnostics", "cluster", "video", "at", "substeps", "frames", "escape-radius"});
+    const double mostIntervals =
+        std::ranges::any_of(counting, [&](std::string_view name) { return given(name); }) ? 1e6
+                                                                                          : 1e4;
     const double span =
         std::abs(scene_.options.until.value_or(scene_.world.time) - scene_.world.time);
     if (settings_.integrator == Integrator::adaptive && span > mostIntervals * step.dt)
@@ -286,14 +300,22 @@ void guardBuiltInStep(RunSpec& scene, Platforms& platforms) {
   const auto changed = [&](std::string_view name) {
     return options.isOverridden(name) || options.schedule.changes(name);
   };
-  if (std::ranges::none_of(physics, changed)) return;
   Settings& settings = scene.options.settings;
-  const bool points = hasUnsoftenedPair(scene.world, settings);
-  if (!options.isGiven("integrator") && !options.isOverridden("dt")) {
+  const auto choose = [&](bool points) {
     if (const auto choice = takeIntegrator(scene, points, platforms))
       scene.notes.push_back(fmt::format("chose the {} integrator (since {})",
                                         nameOf(choice->integrator), choice->reason));
+  };
+  if (std::ranges::none_of(physics, changed)) {
+    // Many asteroids or a long run are too much for a scene's own `adaptive`.
+    if (settings.integrator == Integrator::adaptive &&
+        integratorsFor(scene.world, options, true).front().integrator == Integrator::wisdomHolman)
+      choose(true);
+    return;
   }
+  const bool points = hasUnsoftenedPair(scene.world, settings);
+  if (!options.isGiven("integrator") && !options.isOverridden("dt")) choose(points);
+  if (points) suitEtaToOrbits(scene);
   if (!options.isOverridden("dt")) {
     const TimeStep step = suggestTimeStep(scene.world, settings);
     if (!options.isOverridden("step-tolerance")) settings.stepTolerance = step.tolerance;

@@ -21,10 +21,10 @@ from ._simulation import Simulation, State
 from ._solve import Solution, solve
 
 __all__ = [
-    "Bodies",
-    "DeviceArray",
     "Binaries",
+    "Bodies",
     "Cluster",
+    "DeviceArray",
     "Elements",
     "InputError",
     "Joints",

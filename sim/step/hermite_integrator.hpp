@@ -21,8 +21,9 @@ class HermiteIntegrator final : public KickDriftIntegrator<double, Executor> {
         gravitationalConstant_(gravitationalConstant) {
     std::vector<int> order(world.bodies.size());
     std::iota(order.begin(), order.end(), 0);
-    const auto massless = std::ranges::stable_partition(
-        order, [&](int body) { return gravitationalConstant * world.bodies[body].mass != 0; });
+    const auto massless = std::stable_partition(order.begin(), order.end(), [&](int body) {
+      return gravitationalConstant * world.bodies[body].mass != 0;
+    });
     std::vector<float> softenings2;
     softenings2.reserve(order.size());
     for (const int body : order) {
@@ -32,7 +33,7 @@ class HermiteIntegrator final : public KickDriftIntegrator<double, Executor> {
     }
     softenings2_ = arena_.keep(context.executor, softenings2);
     system_.count = world.count();
-    system_.sourceCount = world.count() - static_cast<int>(massless.size());
+    system_.sourceCount = static_cast<int>(massless - order.begin());
     system_.bodyOfStar = arena_.keep(context.executor, order);
     system_.status = context.state.status;
     system_.field = context.state.external;

@@ -140,7 +140,7 @@ TEST_P(ContactExperiments, ARoundRegionInASolidStackIsFull) {
     stack += fmt::format(
         "[[box]]\nhalf_extents = [0.05, 0.05, 0.05]\nmass = 1\nposition = [{}, {}, -0.2]\n"
         "line = {{ count = 5, step = [0, 0, 0.1] }}\n",
-        0.1 * (column % 5 - 2), 0.1 * (column / 5 - 2));
+        0.1 * (column % 5 - 2), 0.1 * (std::floor(column / 5.0) - 2));
   }
   Engine engine = open(stack + R"([[measure]]
 name = "ball"

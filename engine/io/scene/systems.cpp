@@ -217,6 +217,10 @@ class SystemReader {
       scene_.warnings.insert(scene_.warnings.end(), notes.begin(), notes.end());
     file.unmodelled.lacksPotentials =
         file.unmodelled.lacksPotentials || !file.world.potentials.empty();
+    if (file.unmodelled.lacksPotentials && !scene_.recipe.setting.potentials.empty()) {
+      system.epoch = file.world.time;
+      system.fieldTime = file.world.potentials.empty() ? file.world.time : file.world.motionTime;
+    }
     append(scene_.unmodelled, file.unmodelled);
     const Ephemeris& ephemeris = file.ephemeris;
     if (!ephemeris.center.name.empty() && ephemeris.isDated) system.epoch = file.world.time;

@@ -14,7 +14,7 @@ std::array<ExternalPotential, 3> milkyWay();
 // pericentre, and the apocentre that the orbit would have if the field were spherical. `distance`,
 // if above 0, is on the way in, and replaces the mean anomaly, which is a share of the radial
 // period. Throws InputError.
-RelativeState onOrbitIn(std::vector<ExternalPotential> field, const Conic& conic,
+RelativeState onOrbitIn(std::vector<ExternalPotential> parts, const Conic& conic,
                         double meanAnomaly, double distance);
 
 }  // namespace lockstep

@@ -102,6 +102,8 @@ void putOnOrbit(const OrbitRecipe& orbit, double gravitationalConstant, World& w
   Body primary;
   RelativeState state;
   if (!orbit.system && orbit.body.empty() && !world.potentials.empty()) {
+    if (world.motionTime != 0 && std::ranges::any_of(world.potentials, &ExternalPotential::moves))
+      throw InputError("the potentials have already moved; give a position and a velocity");
     state = onOrbitIn(world.potentials, orbit.conic, orbit.anomaly, orbit.distance);
   } else {
     const std::span<const Body> around = primaryOf(orbit, world, starts);
@@ -154,6 +156,7 @@ World makeSystems(std::span<const SystemRecipe> systems, const SystemsSetting& s
     const World system = makeSystem(recipe, seed, setting, placement);
     addSystem(world, system, placement);
     world.time = recipe.epoch.value_or(world.time);
+    world.motionTime = recipe.fieldTime.value_or(world.motionTime);
     try {
       if (recipe.orbit) putOnOrbit(*recipe.orbit, setting.gravitationalConstant, world, starts);
     } catch (const InputError& error) {

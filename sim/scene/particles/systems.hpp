@@ -35,6 +35,8 @@ struct SystemRecipe {
   Placement placement;
   std::optional<OrbitRecipe> orbit;  // in place of the placement's offset and velocity
   std::optional<double> epoch;       // the time that it is for, which becomes the scene's
+  std::optional<double>
+      fieldTime;  // how long the potentials had moved, if it is from a run in them
   std::optional<double> softening;
   std::string origin;  // such as "line 3", for messages
 

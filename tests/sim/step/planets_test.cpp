@@ -80,6 +80,21 @@ TEST_P(Planets, CloseEncountersAreFollowed) {
   }
 }
 
+TEST_P(Planets, NeitherAsteroidsNorTheGpuSpoilASystemWithAMoon) {
+  const auto withMoon = [](int bodies) {
+    return fmt::format(
+        "[[system]]\nscene = \"solar\"\nbodies = {}\n[[body]]\nmass = 3.7e-8\n"
+        "orbit = {{ around = \"Earth\", a = 0.00257 }}",
+        bodies);
+  };
+  EXPECT_EQ(sceneOf(withMoon(2100), "").options.settings.integrator,
+            GetParam() == "cpu" ? Integrator::adaptive : Integrator::hermite);
+  // Within 1,500 km.
+  EXPECT_LT(largestDistance(endOf(withMoon(9), "until=3 integrator=hermite"),
+                            endOf(withMoon(9), "until=3 integrator=adaptive"), &Body::position),
+            1e-5);
+}
+
 TEST_P(Planets, WhereFramesEndChangesNoBit) {
   const auto after = [&](int substeps) {
     Engine engine(

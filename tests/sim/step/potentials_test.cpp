@@ -78,6 +78,22 @@ TEST_P(Potentials, AMovingOneCarriesItsOrbitsAlong) {
   }
 }
 
+TEST_P(Potentials, ATableGoesOnWhereTheyHadMovedTo) {
+  const std::string field =
+      "[[potential]]\nkind = \"plummer\"\nmass = 1\nscale = 0.3\nvelocity = [0, 0, 2]\n";
+  const std::string path = testing::TempDir() + "in-potential-" + GetParam() + ".csv";
+  Engine engine = open(field + tracerAt({1, 0, 0}, {0, 0.7, 2}), "until=1");
+  advanced(engine, INT32_MAX);
+  writeSnapshot(path, engine.snapshot());
+  engine.setEnd({}, 2);
+  EXPECT_LT(
+      largestDistance(advanced(engine, INT32_MAX),
+                      endOf(fmt::format("{}[[system]]\nfile = \"{}\"", field, path), "until=2"),
+                      &Body::position),
+      1e-5);
+  std::filesystem::remove(path);
+}
+
 TEST_P(Potentials, ATurningBarKeepsTheJacobiIntegral) {
   Engine engine = open(
       "[[potential]]\nkind = \"logarithmic\"\nspeed = 1\nscale = 0.1\naxis_ratios = [0.8, 1]\n"

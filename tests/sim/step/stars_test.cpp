@@ -83,6 +83,16 @@ TEST_P(RealStars, PrimordialBinariesAreFoundAndKeepTheEnergy) {
   EXPECT_LT(energyErrorAtEnd(engine), 1e-6);
 }
 
+TEST_P(RealStars, ASmallClusterGoesThroughCoreCollapse) {
+  Engine engine = open(clusterOf(128), "softening=0 escape-radius=30 until=120");
+  const ClusterCensus before = engine.clusterCensus();
+  EXPECT_TRUE(before.binaries.empty());
+  EXPECT_LT(energyErrorAtEnd(engine), 1e-4);
+  const ClusterCensus after = engine.clusterCensus();
+  EXPECT_GT(after.binaries.at(0).hardness, 10);
+  EXPECT_LT(after.boundMass, 0.99);
+}
+
 TEST_P(RealStars, EscapersLeaveAndTheErrorGoesOn) {
   const std::string text =
       clusterOf(100) + "[[body]]\nmass = 0.01\nposition = [40, 0, 0]\nvelocity = [20, 0, 0]\n";
