@@ -115,8 +115,22 @@ const Platform& choosePlatform(Platforms& platforms, const Options& options) {
                                cuda.unavailableReason()));
 }
 
+namespace {
+
+// A block of `hermite` costs a GPU its barriers, in which a CPU sums the forces of this many stars.
+const Platform& platformFor(Platforms& platforms, const Options& options,
+                            const Workload& workload) {
+  constexpr int fewStars = 400;
+  const bool suitsCpu =
+      options.backend == automatic && options.settings.integrator == Integrator::hermite &&
+      workload.bodies < fewStars && firstLacking(platforms.cpu(), options) == nullptr;
+  return suitsCpu ? platforms.cpu() : choosePlatform(platforms, options);
+}
+
+}  // namespace
+
 Plan makePlan(Platforms& platforms, const Options& options, const Workload& workload) {
-  const Platform& platform = choosePlatform(platforms, options);
+  const Platform& platform = platformFor(platforms, options, workload);
   Plan plan{&platform, platform.resolve(options.settings, workload)};
   if (options.settings.relativity && !options.units.physical())
     throw InputError(
@@ -149,7 +163,7 @@ std::vector<Choice> choicesFor(const Option& option, Platforms& platforms, const
                                const Workload& workload) {
   std::vector<Variant> variants(option.type.values.begin(), option.type.values.end());
   if (option.type.axis) {
-    variants = choosePlatform(platforms, options).variants(*option.type.axis);
+    variants = platformFor(platforms, options, workload).variants(*option.type.axis);
     // With none here, the other platform's show what it would offer.
     if (variants.empty()) variants = platforms.cuda(options.device).variants(*option.type.axis);
     variants.insert(variants.begin(), automaticVariant);

@@ -53,7 +53,7 @@ std::span<const SceneRow> builtInScenes() {
       galaxyScene("disk"),
       generatedScene("solar", exact),
       generatedScene("kirkwood", merge(planets, {{"collisions", "merge"}, {"substeps", "20"}}),
-                     {{"bodies", "200000"}, {"substeps", "200"}}),
+                     {{"bodies", "100000"}, {"substeps", "1000"}}),
       generatedScene("planetesimals", merge(planets, {{"collisions", "merge"},
                                                       {"color", "mass"},
                                                       {"color-range", "2e-9,2e-6"},

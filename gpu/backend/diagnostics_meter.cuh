@@ -51,6 +51,8 @@ class DiagnosticsMeter {
         stride_(Summer<double>::strideFor(rows_)),
         terms_(DiagnosticSums::count * stride_),
         sample_(std::move(sample)) {
+    // Few bodies do not fill the probes, which are copied all the same.
+    check(cudaMemsetAsync(reading_.data(), 0, sizeof(Reading), stream_.get()));
     copyAsync(sampledBodies_.data(), sample_.bodies.data(), sample_.bodies.size(), stream_.get());
     wait();
   }

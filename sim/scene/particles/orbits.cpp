@@ -127,11 +127,11 @@ World makeSolarSystem(int bodies, std::uint64_t seed) {
 
 // The belt starts even, from within the 4:1 resonance to beyond the 2:1. A resonance only makes
 // orbits eccentric, and the inner planets then take millions of years to remove them. To save that
-// time, the Sun reaches to the orbit of Mars.
+// time, the Sun reaches to the aphelion of Mars.
 World makeKirkwoodBelt(int bodies, std::uint64_t seed) {
   World world = sunWith(std::span(planetsAtJ2000).subspan(4, 2), bodies);
-  if (bodies > 0) world.bodies.front().radius = 1.52;
-  addBelt(world, bodies, {2, 3.6, 0.2, 10, true}, solarAttraction(), seed);
+  if (bodies > 0) world.bodies.front().radius = 1.67;
+  addBelt(world, bodies, {2, 3.6, 0.35, 10, true}, solarAttraction(), seed);
   moveToCenterOfMassFrame(world);
   return world;
 }

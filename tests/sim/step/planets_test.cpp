@@ -89,10 +89,10 @@ TEST_P(Planets, NeitherAsteroidsNorTheGpuSpoilASystemWithAMoon) {
   };
   EXPECT_EQ(sceneOf(withMoon(2100), "").options.settings.integrator,
             GetParam() == "cpu" ? Integrator::adaptive : Integrator::hermite);
-  // Within 1,500 km.
-  EXPECT_LT(largestDistance(endOf(withMoon(9), "until=3 integrator=hermite"),
-                            endOf(withMoon(9), "until=3 integrator=adaptive"), &Body::position),
-            1e-5);
+  // Within 500 km.
+  EXPECT_LT(largestDistance(endOf(withMoon(9), "until=1 integrator=hermite"),
+                            endOf(withMoon(9), "until=1 integrator=adaptive"), &Body::position),
+            3.3e-6);
 }
 
 TEST_P(Planets, WhereFramesEndChangesNoBit) {

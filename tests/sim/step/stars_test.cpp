@@ -34,6 +34,18 @@ TEST_P(RealStars, GetHermiteAndFollowTheAdaptiveIntegrator) {
             1e-4);
 }
 
+TEST_P(RealStars, FewRunOnTheCpuUnlessAsked) {
+  const auto backendFor = [&](int stars) {
+    const Engine engine(platforms(), loadScene(Scene{.tables = clusterOf(stars)},
+                                               parse("softening=0"), platforms()));
+    return std::string(engine.plan().platform->name());
+  };
+  EXPECT_EQ(backendFor(100), "cpu");
+  if (GetParam() == "cuda") {
+    EXPECT_EQ(backendFor(1000), "cuda");
+  }
+}
+
 TEST_P(RealStars, TheErrorFallsWithEta) {
   const auto errorAt = [&](double eta) {
     Engine engine = open(clusterOf(64),
