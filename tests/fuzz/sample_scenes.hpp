@@ -112,6 +112,36 @@ wall = "cone"
 heap = { point = [0, 0, 0], radius = 2 }
 )";
 
+inline constexpr const char* everyPotential = R"([options]
+units = "kpc"
+escape-radius = 9
+[[potential]]
+kind = "milky-way"
+[[potential]]
+kind = "nfw"
+mass = 1e10
+scale = 2
+concentration = 9
+position = [50, 0, 0]
+velocity = [0, 90, 0]
+[[potential]]
+kind = "logarithmic"
+speed = 20
+scale = 1
+axis_ratios = [0.8, 0.7]
+angular_velocity = [0, 0, 40]
+[[system]]
+scene = "king"
+bodies = 12
+w0 = 4
+size_scale = 0.002
+mass_function = "kroupa"
+mass_range = [0.5, 2]
+binaries = 0.3
+hardness = [3, 9]
+orbit = { pericentre = 7, apocentre = 9, i = 40 }
+)";
+
 inline constexpr const char* everySystem = R"([options]
 units = "au-year"
 [[system]]

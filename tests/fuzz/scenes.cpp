@@ -48,7 +48,7 @@ Target sceneTarget() {
   const Snapshot stars = snapshotOf("solar", "bodies=4");
   writeSnapshot("stars.csv", stars);
   writeSnapshot("stars.tipsy", stars);
-  Target target{runScene, {everySolid, everyMachine, everySystem}};
+  Target target{runScene, {everySolid, everyMachine, everySystem, everyPotential}};
   for (const char* name : {"pile", "hourglass", "drum", "rubble", "cradle", "billiards"})
     target.seeds.emplace_back(sceneText(name));
   target.seeds.push_back(formatSceneHeader({"plummer", {{"at", "3:dt=0.1"}, {"units", "kpc"}}}));

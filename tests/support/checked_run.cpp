@@ -60,7 +60,9 @@ Turn CheckedRun::takeTurn(const std::optional<Command>& command) {
   if (std::ssize(errors) != turn->refusals) throw std::logic_error(errors.back());
   const double conversion = conversionBetween(scale, readout().options().scale).mass;
   for (Body& body : bodiesAtLoad_) body.mass *= conversion;
-  if (readout().step() == 0) bodiesAtLoad_ = readout().world().bodies;
+  const Settings& settings = readout().options().settings;
+  const bool losesBodies = settings.escapeRadius > 0 || settings.collisions == Collisions::merge;
+  if (readout().step() == 0 || losesBodies) bodiesAtLoad_ = readout().world().bodies;
   if (watcher_) watcher_(readout(), *turn);
   readout().takeTimeReports();
   return *turn;
