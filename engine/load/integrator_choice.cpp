@@ -13,12 +13,15 @@ constexpr int fewMasses = 50;
 constexpr int fewTracers = 2000;
 constexpr double fewOrbits = 1000;
 
+std::ptrdiff_t massiveCountOf(const World& world) {
+  return std::ranges::count_if(world.bodies, [](const Body& body) { return body.mass > 0; });
+}
+
 }  // namespace
 
 std::optional<double> etaFor(const World& world) {
   constexpr double onRepeatedOrbits = 0.0005;
-  const auto massive =
-      std::ranges::count_if(world.bodies, [](const Body& body) { return body.mass > 0; });
+  const std::ptrdiff_t massive = massiveCountOf(world);
   if (massive == 0) return std::nullopt;
   const bool hasSun = std::ranges::max(world.bodies, {}, &Body::mass).mass > 0.5 * totalMass(world);
   return massive <= fewMasses || hasSun ? std::optional(onRepeatedOrbits) : std::nullopt;
@@ -27,8 +30,7 @@ std::optional<double> etaFor(const World& world) {
 std::vector<IntegratorChoice> integratorsFor(const World& world, const Options& options,
                                              bool areReal) {
   const Settings& settings = options.settings;
-  const auto massive =
-      std::ranges::count_if(world.bodies, [](const Body& body) { return body.mass > 0; });
+  const std::ptrdiff_t massive = massiveCountOf(world);
   const bool merges = settings.collisions == Collisions::merge;
   const bool onlyOrbits =
       !world.potentials.empty() && (massive <= 1 || settings.gravitationalConstant == 0);

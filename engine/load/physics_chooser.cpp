@@ -186,9 +186,9 @@ class PhysicsChooser {
     // Each ends an inner step, so there are fewer if nothing counts them.
     constexpr auto counting = std::to_array<std::string_view>(
         {"every", "diagnostics", "cluster", "video", "at", "substeps", "frames", "escape-radius"});
-    const double mostIntervals =
-        std::ranges::any_of(counting, [&](std::string_view name) { return given(name); }) ? 1e6
-                                                                                          : 1e4;
+    const bool areCounted =
+        std::ranges::any_of(counting, [&](std::string_view name) { return given(name); });
+    const double mostIntervals = areCounted ? 1e6 : 1e4;
     const double span =
         std::abs(scene_.options.until.value_or(scene_.world.time) - scene_.world.time);
     if (settings_.integrator == Integrator::adaptive && span > mostIntervals * step.dt)

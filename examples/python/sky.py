@@ -17,7 +17,7 @@ GALAXY = Galactocentric(
     galcen_v_sun=CartesianDifferential([11.1, 232.24, 7.25] * KM_S),
 )
 
-# From Vasiliev and Baumgardt (2021), and Baumgardt and Vasiliev (2021).
+# Approximate values. For real work, take them from a current catalogue.
 PALOMAR_5 = SkyCoord(
     ra=229.019 * units.deg,
     dec=-0.121 * units.deg,

@@ -143,14 +143,6 @@ double crowdSoftening(const World& world, int members, double smoothness, Filter
   return rounded(smoothness * shareOfSpacing * usualSpacing(picks), 3);
 }
 
-// The pericentre distance of the two-body orbit, h² / (G M (1 + e)), where `attraction` is G M.
-double pericenterOf(Vec3d offset, Vec3d velocity, double attraction) {
-  const Vec3d momentum = cross(offset, velocity);
-  const double eccentricity =
-      length((1 / attraction) * cross(velocity, momentum) - normalized(offset));
-  return dot(momentum, momentum) / (attraction * (1 + eccentricity));
-}
-
 // One body's acceleration and dynamical rates. The rates are angular frequencies of circular
 // orbits.
 struct TimeScales {
@@ -186,10 +178,10 @@ TimeScales paceOf(const Body& body, const std::vector<Pick>& sources,
   const double constant = settings.gravitationalConstant;
   const double attraction = constant * (body.mass + partner->mass);
   const Vec3d offset = partner->position - body.position;
-  const double pericenter = pericenterOf(offset, partner->velocity - body.velocity, attraction);
+  const KeplerOrbit orbit({offset, partner->velocity - body.velocity}, attraction);
+  const double pericenter = orbit.pericentre();
   const double closest = std::max(deepestPlunge * length(offset), pericenter);
-  const double period =
-      KeplerOrbit({offset, partner->velocity - body.velocity}, attraction).period();
+  const double period = orbit.period();
   const double rate = std::sqrt(constant * quickest);
   return {constant * length(acceleration), rate,
           std::sqrt(attraction * inverseCube(closest * closest + own * own)), closest > pericenter,

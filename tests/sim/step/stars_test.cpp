@@ -132,7 +132,7 @@ TEST_P(RealStars, TheCensusOfAPlummerSphereIsThatOfItsModel) {
 }
 
 TEST_P(RealStars, KingModelsHaveTheirPublishedEdgesAndAreInEquilibrium) {
-  // Tidal and half-mass radii over the virial radius, from Heggie and Hut's table 8.1.
+  // The models' tidal and half-mass radii, over the virial radius.
   for (const auto& [w0, edge, half] :
        {std::tuple{3, 3.13, 0.84}, std::tuple{6, 5.46, 0.80}, std::tuple{9, 8.35, 0.98}}) {
     Engine engine = open(clusterOf(4000, fmt::format("w0 = {}", w0), "king"), "softening=0");
