@@ -56,7 +56,8 @@ struct Extrapolated {
 };
 
 // A step of order 10: leapfrog in 1 to 5 parts, extrapolated to parts of no length.
-// accelerate(time) sets each body's acceleration from its position.
+// accelerate(time, half) sets each body's acceleration from its position. Its `change` of velocity
+// lags behind that time by `half`.
 template <class Accelerate>
 LOCKSTEP_HD void extrapolate(Extrapolated* bodies, int count, double h, Accelerate accelerate) {
   constexpr int runs = 5;
@@ -71,7 +72,7 @@ LOCKSTEP_HD void extrapolate(Extrapolated* bodies, int count, double h, Accelera
         body->position =
             body->state.position + addScaled(body->change.position, time, body->state.velocity);
       }
-      accelerate(time);
+      accelerate(time, part / 2);
       for (Extrapolated* body = bodies; body < bodies + count; ++body) {
         body->change.velocity += part * body->acceleration;
         body->change.position += (part / 2) * body->change.velocity;

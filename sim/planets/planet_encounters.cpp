@@ -84,7 +84,7 @@ void PlanetMap::driftGroup(std::span<const int> members, double h, Mergers* merg
     }
   };
   std::vector<Extrapolated> bodies(count);
-  const auto accelerate = [&](double /*time*/) {
+  const auto accelerate = [&](double /*time*/, double /*half*/) {
     for (Extrapolated& body : bodies) body.acceleration = pullOfSun(body.position, sun.attraction);
     for (const auto [j, i] : pairs) {
       const Vec3d d = bodies[j].position - bodies[i].position;

@@ -23,6 +23,14 @@ struct Sun {
             (h * inverseLight2 * depth * (depth - 1.5 * p2) * inverse * inverse) * state.position};
   }
 
+  // The same terms as an acceleration, for a state with its true velocity.
+  [[nodiscard]] LOCKSTEP_HD Vec3d relativisticPull(const RelativeState& state) const {
+    const auto& [r, v] = state;
+    const double inverse = 1 / length(r);
+    return (inverseLight2 * attraction * inverse * inverse * inverse) *
+           ((4 * attraction * inverse - dot(v, v)) * r + (4 * dot(r, v)) * v);
+  }
+
   LOCKSTEP_HD void addRelativity(RelativeState& state, double h) const {
     if (inverseLight2 == 0) return;
     const RelativeState change = relativisticChange(state, h);

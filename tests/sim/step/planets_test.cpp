@@ -66,8 +66,22 @@ orbit = { a = 17.8, e = 0.967, i = 162, mean_anomaly = 350 }
 mass = 0
 orbit = { pericentre = 1, e = 1.5, i = 50, distance = 8 })";
   // The comets end 30 and 450 au away, and each pericentre takes about a step.
-  EXPECT_LT(missOf(text, "until=100"), 3e-3);
+  EXPECT_LT(missOf(text, "until=100"), 1e-3);
   EXPECT_LT(missOf(text, "until=100", "dt=0.02"), 1e-6);
+}
+
+TEST_P(Planets, SungrazersKeepToTheirOrbits) {
+  for (const char* relativity : {"off", "on"}) {
+    for (const double pericentre : {0.006, 0.05, 0.3}) {
+      // Four passages, each in a small part of a step. It ends 30 au away.
+      const std::string text = fmt::format(
+          "{}[[body]]\nmass = 0\norbit = {{ pericentre = {}, apocentre = 40, i = 80, periapsis = "
+          "90, mean_anomaly = 350 }}",
+          sunAndGiants, pericentre);
+      EXPECT_LT(missOf(text, fmt::format("until=300 relativity={}", relativity), "dt=0.25"), 1e-3)
+          << pericentre << ' ' << relativity;
+    }
+  }
 }
 
 TEST_P(Planets, CloseEncountersAreFollowed) {
