@@ -40,6 +40,8 @@ void Engine::removeEscapers() {
       edit.removed.push_back(body);
   }
   if (edit.removed.empty()) return;
+  if (std::ssize(edit.removed) == world.count())
+    note(fmt::format("no body is left within the escape-radius at time {:.6g}", time()));
 
   const Diagnostics before = backend_->measureDiagnostics();
   prepareEdit(edit);
