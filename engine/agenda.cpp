@@ -24,6 +24,13 @@ const Assignment* Agenda::dueChange(const Schedule& schedule, const Clock& clock
   return due ? &schedule[changesMade_].change : nullptr;
 }
 
+bool Agenda::hasDueEvent(const Schedule& schedule, const Clock& clock) const {
+  for (std::size_t i = changesMade_; i < schedule.size() && schedule[i].step <= clock.step(); ++i) {
+    if (schedule[i].change.option->effect == Effect::event) return true;
+  }
+  return false;
+}
+
 std::vector<ScheduledChange> Agenda::changesToCome(const Schedule& schedule,
                                                    const Clock& clock) const {
   std::vector<ScheduledChange> changes(schedule.begin() + changesMade_, schedule.end());
@@ -31,8 +38,11 @@ std::vector<ScheduledChange> Agenda::changesToCome(const Schedule& schedule,
   return changes;
 }
 
-void Agenda::rewind(std::size_t changesMade) {
-  changesMade_ = changesMade;
+bool Agenda::dropVisitorsPast(std::int64_t step) {
+  return std::erase_if(visitors_, [&](const Visitor& each) { return each.lastStep > step; }) > 0;
+}
+
+void Agenda::forgetVisits() {
   for (Visitor& visitor : visitors_) visitor.lastStep = -1;
 }
 
@@ -40,7 +50,7 @@ void Agenda::makeVisits(Readout& simulation, const Clock& clock, bool atAnEnd) {
   for (Visitor& visitor : visitors_) {
     const bool due =
         clock.totalSteps() % visitor.interval == 0 || (atAnEnd && visitor.ends == Ends::always);
-    if (!due || visitor.lastStep == clock.step()) continue;
+    if (!due || visitor.lastStep >= clock.step()) continue;
     simulation.finish();  // first, so that a failed step does not use the visit up
     visitor.lastStep = clock.step();
     const CancellationScope toTheEnd;

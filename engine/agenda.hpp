@@ -23,10 +23,15 @@ class Agenda {
 
   // Null if none is due. It stays due until `changeWasMade`.
   [[nodiscard]] const Assignment* dueChange(const Schedule& schedule, const Clock& clock) const;
+  [[nodiscard]] bool hasDueEvent(const Schedule& schedule, const Clock& clock) const;
   void changeWasMade() { ++changesMade_; }
   [[nodiscard]] std::size_t changesMade() const { return changesMade_; }
-  // For a run that is taken back to an earlier state.
-  void rewind(std::size_t changesMade);
+  // For a run that is taken back to an earlier state. A step that has had its visit gets no other,
+  // unless the visits are forgotten.
+  void rewind(std::size_t changesMade) { changesMade_ = changesMade; }
+  void forgetVisits();
+  // Ends the visits of those that have seen a later step, and returns whether there were any.
+  bool dropVisitorsPast(std::int64_t step);
   // With their steps counted from the present one.
   [[nodiscard]] std::vector<ScheduledChange> changesToCome(const Schedule& schedule,
                                                            const Clock& clock) const;

@@ -45,6 +45,7 @@ Engine::Engine(Platforms& platforms, RunSpec scene)
   if (options().twin) twin_ = std::make_unique<Twin>(plan_, scene_.world, step());
   advanceTwin(options().settings.dt);
   logGauges();
+  takeOn(rivalFor(options()));
 }
 
 void Engine::takeUpProgress() {
@@ -69,19 +70,25 @@ void Engine::noteChoiceOfTree() {
 
 void Engine::checkSchedule() {
   Options later = options();
+  bool told = false;
   for (const ScheduledChange& due : options().schedule) {
-    if (due.step >= options().steps.value_or(INT64_MAX)) {
+    // An edit is made as soon as its step is reached.
+    const std::int64_t slack = due.change.option->effect == Effect::event ? 1 : 0;
+    if (due.step - slack >= options().steps.value_or(INT64_MAX) && !std::exchange(told, true)) {
       scene_.notes.push_back(fmt::format("the run ends before its change of {} at step {}",
                                          due.change.name(), due.step));
     }
     try {
       if (due.change.option->effect == Effect::event) {
-        requireCuedMotion(world());
+        due.change.name() == "event" ? requireCuedMotion(world())
+                                     : requireWellFormedEdit(due.change);
         continue;
       }
       later = afterChange(platforms_, later, due.change);
       makePlan(platforms_, later, workload());
     } catch (const InputError& error) {
+      if (due.change.option->effect == Effect::event && due.change.name() != "event")
+        throw InputError(fmt::format("at {}:{}", due.step, error.what()));
       throw InputError(fmt::format("at {}: {}", due.text(), error.what()));
     }
   }
@@ -95,6 +102,7 @@ void Engine::changeAll(const Layer& changes) {
   };
   if (!conversionBetween(options().scale, next.scale).changesNothing()) {
     convertTo(std::move(next));
+    restartRival();
     return branchOff();
   }
   if (changes.has("units")) suitGravityToSolids(next, world());
@@ -103,8 +111,21 @@ void Engine::changeAll(const Layer& changes) {
     Clock::requireReachableEnd(time(), next);
   const double now = time();
   const bool sameStep = next.settings.dt == options().settings.dt;
-  switchTo(makePlan(platforms_, next, workload()), next.twin);
+  const Plan plan = makePlan(platforms_, next, workload());
+  const bool keepsRival =
+      !changes.has("versus") && std::ranges::none_of(changes, [](const Assignment& each) {
+        return each.option->steers() || each.option->is(trait::ofMachine);
+      });
+  std::unique_ptr<Engine> rival = keepsRival ? nullptr : rivalFor(next);
+  switchTo(plan, next.twin);
   scene_.options = std::move(next);
+  if (!keepsRival) takeOn(std::move(rival));
+  // It is drawn alike.
+  if (rival_) {
+    Options& drawn = rival_->scene_.options;
+    std::tie(drawn.overlay, drawn.cells, drawn.cellChoice) =
+        std::tie(options().overlay, options().cells, options().cellChoice);
+  }
   countChange();
   branchOff();
   if (!sameStep) clock_.reset(now);
@@ -133,6 +154,10 @@ void Engine::convertTo(Options next) {
   scene_ = std::move(scene);
   countChange();
   clock_.convert(conversion.of(dimension::time), scene_.world.time);
+  if (grip_) {
+    grip_ = {grip_->body, conversion.length * grip_->target,
+             conversion.of(dimension::time) * grip_->duration};
+  }
   advanceTwin(plan.settings.dt);
   gaugeLog_.clear();
   logGauges();

@@ -13,6 +13,8 @@ struct SavedRun {
   Diagnostics baseline;
   ContactReport contact;
   std::vector<ForceFunction> forces;
+  std::optional<Grip> grip;
+  std::optional<std::uint64_t> nextId;
 };
 
 // What steps and changes a run, behind the public Simulation. Options change between steps, on the
@@ -28,7 +30,7 @@ class Engine final : public Readout {
 
   // Adds, removes and changes bodies, in place where the back end can. It gives the new bodies ids
   // that no body of this run has had, and returns them. The errors count anew.
-  std::vector<std::int64_t> edit(BodyEdit edit);
+  std::vector<std::int64_t> edit(WorldEdit edit);
   // In place of the earlier ones.
   void setForces(std::vector<ForceFunction> forces);
 
@@ -36,10 +38,27 @@ class Engine final : public Readout {
   // The run goes on from there with the same bits, and with the options and forces that it had.
   void restore(const SavedRun& saved);
 
-  // Starts the motions that wait for a cue. Throws InputError if the scene has none.
-  void turn();
-  // Computes the forces again, which otherwise follow a change of kernel or theta a step later.
-  void refreshForces();
+  // The same, to repeat the run from there: new bodies get the ids that they had, and no step gets
+  // a second visit. `options` may differ from the state's in how the run is shown.
+  void rewindTo(const SavedRun& saved, Options options);
+  // For a run that no longer leads to the steps after this one.
+  void dropVisitorsPast(std::int64_t step);
+
+  // See findEvent.
+  void makeHappen(const Assignment& event);
+  // The next step would make those that are due.
+  void makeScheduledChanges();
+  // The same, but only if an edit is among them, so that it shows before that step. Returns whether
+  // there was.
+  bool makeScheduledEdits();
+  // From the present state.
+  void restartRival();
+
+  // Whether a step was cancelled, or failed, after some of its inner steps.
+  [[nodiscard]] bool stoppedWithinStep() const { return stoppedWithinStep_; }
+  bool takeStopWithinStep() { return std::exchange(stoppedWithinStep_, false); }
+  // The time at which the last step ended, if `until` has just shortened it.
+  std::optional<double> takeShortLastStep() { return std::exchange(shortStepEnd_, {}); }
 
   // Takes a frame of steps, or fewer at the end of the run, and makes the changes scheduled among
   // them. The back end may still be working when this returns.
@@ -58,16 +77,24 @@ class Engine final : public Readout {
   void countChange();
   void convertTo(Options next);
   void switchTo(const Plan& plan, bool twinned);
-  bool editInPlace(const BodyEdit& edit);
-  RunSpec edited(const BodyEdit& edit);
-  std::vector<std::int64_t> prepareEdit(BodyEdit& edit);
-  void countEdit();
+  bool editInPlace(const WorldEdit& edit);
+  RunSpec edited(const WorldEdit& edit);
+  std::vector<std::int64_t> prepareEdit(WorldEdit& edit);
+  std::vector<std::int64_t> makeEdit(WorldEdit edit);
+  void countEdit(const WorldEdit& edit);
+  void startCuedMotions();
+  void landAt(double time);
+  void pullHeldBody();
+  void goBackTo(const SavedRun& saved, Options options);
+  std::unique_ptr<Engine> rivalFor(const Options& own);
+  void takeOn(std::unique_ptr<Engine> rival);
+  void dropRival();
+  void advanceRival();
   RunSpec present();
   void reload(RunSpec scene, std::vector<ForceFunction> forces);
   void noteEdit();
   void replaceBackend(std::unique_ptr<Backend> next);
   void advanceTwin(double dt);
-  void makeScheduledChanges();
   [[nodiscard]] std::int64_t exchangeInterval() const;
   [[nodiscard]] std::int64_t gaugeInterval() const;
   [[nodiscard]] std::int64_t stepsToNextService() const;
@@ -79,11 +106,14 @@ class Engine final : public Readout {
   void passEmptyTime(double span);
   void logGauges();
   void takeSteps(int count, std::int64_t frame);
-  void stepToEndTime(std::int64_t frame);
+  void stepTo(double end, std::int64_t frame);
 
   Platforms& platforms_;
   SceneData spareScene_;  // the memory for the next edit
   std::unique_ptr<Twin> twin_;
+  std::unique_ptr<Engine> rival_;
+  std::optional<double> landing_;
+  std::optional<double> shortStepEnd_;
   bool toldOfTree_ = false;
   bool toldOfFullInlet_ = false;
 };

@@ -22,7 +22,7 @@ std::uint64_t idAfter(const std::vector<std::int64_t>& ids) {
 }
 
 // Solids may have been given a G of 0, which a point mass can change: see self_gravity.hpp.
-bool needsGravityFor(const BodyEdit& edit, const Options& options) {
+bool needsGravityFor(const WorldEdit& edit, const Options& options) {
   return options.settings.gravitationalConstant == 0 && options.sourceOf("G") == Source::chosen &&
          std::ranges::any_of(edit.added, [](const NewBody& each) {
            return each.rigidBody.shape.isPoint() && each.body.mass > 0;
@@ -30,14 +30,14 @@ bool needsGravityFor(const BodyEdit& edit, const Options& options) {
 }
 
 // Whether a new body has a softening that the settings would pass over.
-bool needsOwnSofteningFor(const BodyEdit& edit, const Settings& settings) {
+bool needsOwnSofteningFor(const WorldEdit& edit, const Settings& settings) {
   return std::ranges::any_of(edit.added, [&](const NewBody& each) {
     return each.body.softening >= 0 && softeningOf(each.body, settings) != each.body.softening;
   });
 }
 
 // Throws InputError if that would change the softening of the bodies that are there.
-void turnOwnSofteningOn(const BodyEdit& edit, const World& before, Options& options) {
+void turnOwnSofteningOn(const WorldEdit& edit, const World& before, Options& options) {
   const Settings earlier = options.settings;
   options = optionsFrom({{"own-softening", "on"}}, options);
   if (needsOwnSofteningFor(edit, options.settings))
@@ -82,26 +82,32 @@ void chooseForFirstBodies(RunSpec& scene, Platforms& platforms) {
 
 }  // namespace
 
-std::vector<std::int64_t> Engine::edit(BodyEdit edit) {
+std::vector<std::int64_t> Engine::edit(WorldEdit edit) {
   finish();
-  std::vector<std::int64_t> ids = prepareEdit(edit);
-  const bool needsOptions =
-      needsGravityFor(edit, options()) || needsOwnSofteningFor(edit, options().settings);
-  if (needsOptions || !editInPlace(edit)) reload(edited(edit), forces());
-  countEdit();
+  std::vector<std::int64_t> ids = makeEdit(std::move(edit));
   noteEdit();
   return ids;
 }
 
-void Engine::countEdit() {
-  ++editCount_;
+std::vector<std::int64_t> Engine::makeEdit(WorldEdit edit) {
+  std::vector<std::int64_t> ids = prepareEdit(edit);
+  const bool needsOptions =
+      needsGravityFor(edit, options()) || needsOwnSofteningFor(edit, options().settings);
+  if (needsOptions || !editInPlace(edit)) reload(edited(edit), forces());
+  countEdit(edit);
+  return ids;
+}
+
+void Engine::countEdit(const WorldEdit& edit) {
+  if (edit.changesScene()) ++editCount_;
+  if (!edit.walls.empty()) ++rebuildCount_;
   sampler_.forgetBaseline();
   sampler_.startOver(totalSteps());
   stepAtSettling_.reset();
 }
 
 // The world after the edit, with what its options then need.
-RunSpec Engine::edited(const BodyEdit& edit) {
+RunSpec Engine::edited(const WorldEdit& edit) {
   RunSpec next = present();
   if (needsOwnSofteningFor(edit, options().settings))
     turnOwnSofteningOn(edit, next.world, next.options);
@@ -126,7 +132,7 @@ RunSpec Engine::edited(const BodyEdit& edit) {
 }
 
 // Gives the new bodies their ids.
-std::vector<std::int64_t> Engine::prepareEdit(BodyEdit& edit) {
+std::vector<std::int64_t> Engine::prepareEdit(WorldEdit& edit) {
   if (edit.renumbering(workload_.bodies).countAfter > maxBodies)
     throw InputError("a scene holds at most " + std::to_string(maxBodies) + " bodies");
   std::vector<NewBody>& bodies = edit.added;
@@ -143,7 +149,7 @@ std::vector<std::int64_t> Engine::prepareEdit(BodyEdit& edit) {
   return ids;
 }
 
-bool Engine::editInPlace(const BodyEdit& edit) {
+bool Engine::editInPlace(const WorldEdit& edit) {
   if (twin_ || !backend_->canEditInPlace(edit)) return false;
   Workload next = workload();
   Plan plan = plan_;
@@ -187,7 +193,11 @@ void Engine::reload(RunSpec scene, std::vector<ForceFunction> forces) {
   advanceTwin(plan_.settings.dt);
 }
 
-void Engine::noteEdit() { scene_.provenance.branchOff({eventOption(), "edit"}, totalSteps()); }
+// For a change that a program has made, which the rival has not heard of.
+void Engine::noteEdit() {
+  scene_.provenance.branchOff({*findEvent("event"), "edit"}, totalSteps());
+  restartRival();
+}
 
 void Engine::setForces(std::vector<ForceFunction> forces) {
   RunSpec next = present();
@@ -197,17 +207,11 @@ void Engine::setForces(std::vector<ForceFunction> forces) {
   noteEdit();
 }
 
-void Engine::turn() {
+void Engine::startCuedMotions() {
   requireCuedMotion(world());
   RunSpec next = present();
   if (cueMotions(next.world) == 0) note("the last turn has not ended yet");
   reload(std::move(next), forces());
-  noteEdit();
-}
-
-void Engine::refreshForces() {
-  reload(present(), forces());
-  noteEdit();
 }
 
 SavedRun Engine::save() {
@@ -216,14 +220,36 @@ SavedRun Engine::save() {
   if (!forces().empty()) reload(present(), forces());
   if (!sampler_.hasBaseline()) measure();
   currentWorld();
-  return {scene_, clock_, agenda_.changesMade(), sampler_.baseline(), contactReport(), forces()};
+  return {scene_, clock_, agenda_.changesMade(), sampler_.baseline(), contactReport(), forces(),
+          grip_,  nextId_};
 }
 
 void Engine::restore(const SavedRun& saved) {
+  goBackTo(saved, saved.scene.options);
+  agenda_.forgetVisits();
+  // Ids that were given since stay used, and the state may be another run's.
+  nextId_ = std::max(nextId_.value_or(0), idAfter(backend_->scene().ids));
+  restartRival();
+}
+
+void Engine::rewindTo(const SavedRun& saved, Options options) {
+  goBackTo(saved, std::move(options));
+  nextId_ = saved.nextId;
+  restartRival();
+}
+
+void Engine::dropVisitorsPast(std::int64_t step) {
+  if (agenda_.dropVisitorsPast(step))
+    note(
+        "the outputs that are written during the run have stopped, since it was taken back and "
+        "changed");
+}
+
+void Engine::goBackTo(const SavedRun& saved, Options options) {
   finish();
   const Clock now = std::exchange(clock_, saved.clock);
   try {
-    reload({.world = saved.scene.world, .options = saved.scene.options}, saved.forces);
+    reload({.world = saved.scene.world, .options = std::move(options)}, saved.forces);
   } catch (...) {
     clock_ = now;
     throw;
@@ -235,8 +261,11 @@ void Engine::restore(const SavedRun& saved) {
   agenda_.rewind(saved.changesMade);
   sampler_.setBaseline(saved.baseline);
   earlierContact_ = saved.contact;
-  // Ids that were given since stay used, and the state may be another run's.
-  nextId_ = std::max(nextId_.value_or(0), idAfter(backend_->scene().ids));
+  grip_ = saved.grip;
+  landing_.reset();
+  stoppedWithinStep_ = false;
+  ++editCount_;
+  ++rebuildCount_;
   countChange();
   logGauges();
 }

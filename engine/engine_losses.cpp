@@ -13,7 +13,7 @@ void Engine::removeAbsorbed() {
   const CancellationScope toTheEnd;
   Mergers mergers = backend_->takeMergers();
   if (mergers.absorbed.empty()) return;
-  BodyEdit edit{.removed = std::move(mergers.absorbed)};
+  WorldEdit edit{.removed = std::move(mergers.absorbed)};
   std::ranges::sort(edit.removed);
   prepareEdit(edit);
   RunSpec next = present();
@@ -34,7 +34,7 @@ void Engine::removeEscapers() {
   places.reserve(sample.bodies.size());
   for (const int body : sample.bodies) places.push_back(world.bodies[body].position);
   const Vec3d center = densityCenter(places, sample.shares);
-  BodyEdit edit;
+  WorldEdit edit;
   for (int body = 0; body < world.count(); ++body) {
     if (length(world.bodies[body].position - center) > plan_.settings.escapeRadius)
       edit.removed.push_back(body);

@@ -27,7 +27,7 @@ void Engine::exchangeGrains() {
   const double now = rigid ? backend_->motionTime() : world.motionTime;
   std::vector<Inlet> inlets = world.inlets;
   std::vector<Outlet> outlets = world.outlets;
-  BodyEdit edit;
+  WorldEdit edit;
   if (rigid && !outlets.empty()) {
     for (const PlacedSolid& marked : backend_->solidsNear({})) {
       edit.removed.push_back(marked.body);
@@ -61,7 +61,7 @@ void Engine::exchangeGrains() {
   }
   world.inlets = std::move(inlets);
   world.outlets = std::move(outlets);
-  countEdit();
+  countEdit(edit);
 }
 
 // A world without bodies has no solids' integrator to keep its clock.

@@ -13,22 +13,28 @@ void Engine::advance(int steps) {
     if (step() == 0) agenda_.makeVisits(*this, clock_, true);
     makeScheduledChanges();
     if (const auto refused = refusal()) throw InputError(input() + ": " + refused->message);
+    if (grip_) pullHeldBody();
     // After an edit. This may be cancelled, and so comes before the steps are counted.
     backend_->refresh();
-    if (plan_.settings.instruments && !sampler_.hasBaseline()) measure();
+    if (plan_.settings.instruments && !sampler_.hasBaseline() && !grip_) measure();
     const std::int64_t count =
         std::min({end - step(), clock_.wholeStepsLeft(options()),
                   agenda_.stepsToNextStop(options().schedule, clock_), stepsToNextService()});
-    if (count > 0) {
+    if (landing_) {
+      stepTo(*landing_, frame);
+    } else if (count > 0) {
       clock_.advance(count);
       takeSteps(static_cast<int>(count), frame);
       advanceTwin(plan_.settings.dt);
       serveScene(static_cast<double>(count) * plan_.settings.dt);
     } else if (!atEnd()) {
-      stepToEndTime(frame);
+      stepTo(*options().until, frame);
+      shortStepEnd_ = time();
     }
+    advanceRival();
     agenda_.makeVisits(*this, clock_, false);
   }
+  if (steps > 0 && atEnd()) makeScheduledEdits();
   if (steps == 0 || !plan_.settings.instruments) return;
   collectTimeReports();
   try {
@@ -47,7 +53,7 @@ std::int64_t Engine::stepsToNextService() const {
   // Under `adaptive`, an absorbed body would change the order of the next step's sums.
   const bool mergesSingly = plan_.settings.collisions == Collisions::merge &&
                             plan_.settings.integrator == Integrator::adaptive;
-  std::int64_t steps = mergesSingly ? 1 : INT64_MAX;
+  std::int64_t steps = mergesSingly || grip_ ? 1 : INT64_MAX;
   for (const std::int64_t interval : {exchangeInterval(), gaugeInterval(), escapeInterval()}) {
     if (interval > 0) steps = std::min(steps, interval - totalSteps() % interval);
   }
@@ -93,7 +99,7 @@ void Engine::makeScheduledChanges() {
     const std::int64_t branch = scene_.provenance.mark.branch;
     try {
       if (due.option->effect == Effect::event) {
-        turn();
+        makeHappen(due);
       } else if (due.option->effect == Effect::view) {
         viewChanges_.push_back(due);
       } else {
@@ -111,11 +117,17 @@ void Engine::makeScheduledChanges() {
   }
 }
 
+bool Engine::makeScheduledEdits() {
+  if (!agenda_.hasDueEvent(options().schedule, clock_)) return false;
+  makeScheduledChanges();
+  return true;
+}
+
 // One shorter step.
-void Engine::stepToEndTime(std::int64_t frame) {
+void Engine::stepTo(double end, std::int64_t frame) {
   finish();
   Settings shorter = plan_.settings;
-  shorter.dt = *options().until - time();
+  shorter.dt = end - time();
   backend_->configure(shorter);
   try {
     takeSteps(1, frame);
@@ -126,7 +138,8 @@ void Engine::stepToEndTime(std::int64_t frame) {
   }
   backend_->configure(plan_.settings);
   clock_.advance(1);
-  clock_.reset(*options().until);
+  clock_.reset(end);
+  landing_.reset();
   advanceTwin(shorter.dt);
   serveScene(shorter.dt);
 }

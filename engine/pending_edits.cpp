@@ -12,15 +12,16 @@ int PendingEdits::rowOf(int place) const {
   return row;
 }
 
-void PendingEdits::add(BodyEdit edit, World& world) {
+void PendingEdits::add(WorldEdit edit, World& world) {
   // Putting edits off must not cost more than making them.
   const std::size_t named = edit.changes.size() + edit.removed.size();
   if (named * others_.removed.size() + others_.changes.size() > world.bodies.size()) applyTo(world);
+  if (!edit.materials.empty()) world.materials.resize(world.materialCount());
+  editSurroundings(edit, world);
   for (BodyChange& change : edit.changes) change.body = rowOf(change.body);
   for (int& body : edit.removed) body = rowOf(body);
   const auto append = [](auto& from, auto& to) { std::ranges::move(from, std::back_inserter(to)); };
   append(edit.added, additions_.added);
-  append(edit.addedMaterials, additions_.addedMaterials);
   append(edit.changes, others_.changes);
   append(edit.removed, others_.removed);
   std::ranges::sort(others_.removed);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sim/core/body_edit.hpp"
+#include "sim/core/world_edit.hpp"
 
 namespace lockstep {
 
@@ -9,15 +9,15 @@ namespace lockstep {
 // is read, and then done once for all edits.
 class PendingEdits {
  public:
-  void add(BodyEdit edit, World& world);
+  void add(WorldEdit edit, World& world);
   void applyTo(World& world);
 
  private:
   // The rows are the world's bodies, then the added ones.
   [[nodiscard]] int rowOf(int place) const;
 
-  BodyEdit additions_;
-  BodyEdit others_;  // whose changes are in order of time
+  WorldEdit additions_;
+  WorldEdit others_;  // whose changes are in order of time
 };
 
 }  // namespace lockstep

@@ -6,6 +6,7 @@
 #include "sim/core/cancellation.hpp"
 #include "sim/core/parallel.hpp"
 #include "sim/planets/planet_map.hpp"
+#include "sim/scene/median.hpp"
 
 namespace lockstep {
 
@@ -25,6 +26,7 @@ void Readout::finish() {
 void Readout::failAt(const StepFault& fault) {
   clock_.advance(stepAtLoad_ + fault.goodSteps - step());
   if (fault.timeBeyond != 0) clock_.reset(time() + fault.timeBeyond);
+  stoppedWithinStep_ = stoppedWithinStep_ || fault.timeBeyond != 0;
   sampler_.startOver(totalSteps());
   if (fault.thrownByForce) std::rethrow_exception(fault.thrownByForce);
   Cancellation().throwIfWanted();
@@ -108,25 +110,33 @@ Snapshot Readout::snapshot(World spare) {
   RunMark mark = scene_.provenance.mark;
   mark.step = totalSteps();
   if (mark.series == 0) mark = {.lastRow = mark.lastRow};
-  RunProgress progress = clock_.progress();
-  progress.baseline = sampler_.baseline();
-  progress.nextId = nextId_.value_or(scene_.progress ? scene_.progress->nextId : 0);
   return {std::move(spare),
           plan_.settings,
           options().units,
           optionsToSave(),
-          progress,
+          progress(),
           step() > 0 ? afterSteps(scene_.unmodelled) : scene_.unmodelled,
           mark,
           needsMark(scene_),
           potentials()};
 }
 
+RunProgress Readout::progress() const {
+  RunProgress progress = clock_.progress();
+  progress.baseline = sampler_.baseline();
+  progress.nextId = nextId_.value_or(scene_.progress ? scene_.progress->nextId : 0);
+  return progress;
+}
+
 Layer Readout::optionsToSave() const {
   Layer saved = layerOf(options()).only([](const Assignment& each) {
     return each.option->effect == Effect::live && !each.option->is(trait::ofMachine);
   });
-  saved.setSchedule(agenda_.changesToCome(options().schedule, clock_));
+  // A comparison is from one state, which the file does not have.
+  saved.remove("versus");
+  std::vector<ScheduledChange> changes = agenda_.changesToCome(options().schedule, clock_);
+  if (grip_) changes.insert(changes.begin(), {0, grip_->event()});
+  saved.setSchedule(std::move(changes));
   return saved;
 }
 
@@ -143,9 +153,17 @@ void Readout::settle() {
 
 void Readout::collectTimeReports() {
   for (TimeReport& report : backend_->takeTimeReports()) {
+    constexpr std::size_t framesKept = 256;
     sampler_.charge(report);
+    if (report.steps > 0) stepMs_.push_back(report.stages.total() / report.steps);
+    if (stepMs_.size() > framesKept) stepMs_.pop_front();
     reports_.push_back(std::move(report));
   }
+}
+
+double Readout::msPerStep() {
+  collectTimeReports();
+  return stepMs_.empty() ? 0 : medianOf({stepMs_.begin(), stepMs_.end()});
 }
 
 std::vector<TimeReport> Readout::takeTimeReports() {

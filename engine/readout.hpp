@@ -3,12 +3,14 @@
 // read through this, and drive the run through the public Simulation.
 #pragma once
 
+#include <deque>
 #include <utility>
 
 #include "engine/accuracy.hpp"
 #include "engine/agenda.hpp"
 #include "engine/gauge_log.hpp"
 #include "engine/io/snapshot.hpp"
+#include "engine/load/edit_reader.hpp"
 #include "engine/load/load.hpp"
 #include "engine/pending_edits.hpp"
 #include "engine/sampler.hpp"
@@ -53,8 +55,11 @@ class Readout {
   [[nodiscard]] bool atEnd() const { return clock_.atEnd(options()); }
   // Of options, scheduled or not.
   [[nodiscard]] std::size_t changeCount() const { return changeCount_; }
-  // Of edits to the bodies, with those that inlets and outlets make.
+  // Of edits that change more than the state, with those that inlets and outlets make.
   [[nodiscard]] std::size_t editCount() const { return editCount_; }
+  // Of those among them that change a wall, or that go back to an earlier state.
+  [[nodiscard]] std::size_t rebuildCount() const { return rebuildCount_; }
+  [[nodiscard]] bool holdsBody() const { return grip_.has_value(); }
   [[nodiscard]] std::int64_t stepAtChange() const { return stepAtChange_; }  // of totalSteps
 
   // These wait for the queued steps, and throw StepError if one has failed.
@@ -84,6 +89,13 @@ class Readout {
 
   // From the twin, as of the last frame.
   [[nodiscard]] const std::optional<Difference>& difference() const { return difference_; }
+  // The run of `versus`, which is at the same time, or null. The count rises with each new one.
+  [[nodiscard]] Readout* rival() const { return rivalReadout_; }
+  [[nodiscard]] std::size_t rivalCount() const { return rivalCount_; }
+  // The median of recent steps, or 0 before the first.
+  double msPerStep();
+  // Those of the last sample that has come in, if the errors have not started again since.
+  std::optional<Readings> lastReadings() { return sampler_.lastReadings(*backend_); }
   [[nodiscard]] Readings readingsOf(const Diagnostics& now) const {
     return sampler_.readingsOf(now);
   }
@@ -109,6 +121,7 @@ class Readout {
   [[noreturn]] void failAt(const StepFault& fault);
   void collectTimeReports();
   GaugeLog::Sample readGauges();
+  [[nodiscard]] RunProgress progress() const;
 
   mutable RunSpec scene_;  // reading its world makes the pending edits
   mutable PendingEdits pendingEdits_;
@@ -122,6 +135,12 @@ class Readout {
   std::vector<Assignment> viewChanges_;
   std::size_t changeCount_ = 0;
   std::size_t editCount_ = 0;
+  std::size_t rebuildCount_ = 0;
+  std::optional<Grip> grip_;
+  Readout* rivalReadout_ = nullptr;
+  std::size_t rivalCount_ = 0;
+  std::deque<double> stepMs_;
+  bool stoppedWithinStep_ = false;
   std::int64_t stepAtChange_ = 0;
   std::int64_t stepAtLoad_ = 0;
   ContactReport earlierContact_;  // as the last back end left it

@@ -70,12 +70,18 @@ Sample Sampler::measure(Backend& backend, Moment now) {
   underWay_.reset();
   urgent_ = false;
   lastStep_ = now.step;
+  lastReadings_ = readingsOf(diagnostics);
   return latest_.emplace(Sample{now, diagnostics, readingsOf(diagnostics)});
 }
 
 std::optional<Sample> Sampler::take(Backend& backend) {
   collect(backend);
   return std::exchange(latest_, {});
+}
+
+std::optional<Readings> Sampler::lastReadings(Backend& backend) {
+  collect(backend);
+  return lastReadings_;
 }
 
 void Sampler::startOver(std::int64_t step) {
@@ -91,6 +97,7 @@ void Sampler::collect(Backend& backend) {
   if (!diagnostics) return;
   if (!baseline_) baseline_ = diagnostics;
   latest_ = {*underWay_, *diagnostics, readingsOf(*diagnostics)};
+  lastReadings_ = latest_->readings;
   underWay_.reset();
 }
 

@@ -75,7 +75,8 @@ void BatchRun::advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer
   Progress progress(tellsToTerminal(), {{readout_.step(), readout_.time()}});
   Stopwatch stopwatch;
   const Cancellation cancellation;
-  while (!simulation_.atEnd() && history_.nextFrame() < frames.value_or(INT64_MAX)) {
+  while (!simulation_.atEnd() && frames_ < frames.value_or(INT64_MAX)) {
+    ++frames_;
     if (cancellation.wanted()) {
       readout_.finish();
       throw Cancelled();
@@ -83,10 +84,13 @@ void BatchRun::advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer
     readout_.numberNextFrame(history_.nextFrame());
     const bool countsFrames =
         frames || !options_.video.empty() || !options_.timings.empty() || !options_.trace.empty();
-    simulation_.queueSteps(countsFrames ? readout_.options().settings.substeps
-                                        : readout_.unseenFrameSteps());
+    const int substeps = readout_.options().settings.substeps;
+    const int steps = !countsFrames         ? readout_.unseenFrameSteps()
+                      : renderer != nullptr ? renderer->beginFrame(substeps)
+                                            : substeps;
+    simulation_.queueSteps(steps);
     if (renderer != nullptr) {
-      renderer->takeFrame(readout_);
+      renderer->takeFrame(readout_, steps > 0);
     } else {
       history_.beginFrame(readout_, notUsed);
     }
@@ -95,9 +99,9 @@ void BatchRun::advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer
     autosave_.afterFrame(readout_);
     tellNotes();
     const double seconds = (hostClockMs() - startMs) / 1e3;
-    if (const auto line = progress.update(readout_, history_.nextFrame(), seconds))
-      tellInPassing(*line);
-    history_.endFrame(stopwatch.lap());
+    if (const auto line = progress.update(readout_, frames_, seconds)) tellInPassing(*line);
+    const double frameMs = stopwatch.lap();
+    if (steps > 0) history_.endFrame(frameMs);
   }
   readout_.finish();
 }

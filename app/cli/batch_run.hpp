@@ -40,6 +40,7 @@ class BatchRun {
   Autosave autosave_;
   TimingHistory history_;
   std::optional<std::string> transfer_;
+  std::int64_t frames_ = 0;
   bool follows_ = false;
 };
 

@@ -46,6 +46,7 @@ struct FellShort : std::runtime_error {
 
 void openWindow(const Request& request);
 void run(const Request& request);
+void film(const Request& request);
 void info(const Request& request);
 void solve(const Request& request);
 void benchmark(const Request& request);

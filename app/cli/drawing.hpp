@@ -16,8 +16,10 @@ class HeadlessRenderer {
   virtual ~HeadlessRenderer() = default;
 
   [[nodiscard]] virtual std::string transfer() const = 0;
-  // After a frame's steps. It begins that frame in the history.
-  virtual void takeFrame(Readout& simulation) = 0;
+  // Of the next frame, which slow motion makes fewer than `substeps`.
+  virtual int beginFrame(int substeps) = 0;
+  // After a frame's steps. If it had any, this begins it in the history.
+  virtual void takeFrame(Readout& simulation, bool stepped) = 0;
   virtual void finish(Readout& simulation, Ending& ending) = 0;
 };
 
@@ -29,6 +31,15 @@ std::unique_ptr<HeadlessRenderer> openHeadlessRenderer(Readout& simulation, cons
 // row first.
 std::vector<std::uint8_t> drawPicture(Readout& simulation, const Layer& view, PictureSize size,
                                       int supersample);
+
+struct FilmSummary {
+  int snapshots;
+  int frames;
+  int framesPerSecond;
+};
+
+// Writes the user's `video`.
+FilmSummary filmSeries(const std::string& input, const Layer& user);
 
 // Returns once the window has closed. `report` may be empty.
 void showWindow(const std::string& input, const Layer& user,

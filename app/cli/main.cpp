@@ -5,6 +5,7 @@
 #include "app/bench/suites.hpp"
 #include "app/cli/commands.hpp"
 #include "app/session/console.hpp"
+#include "app/session/series_film.hpp"
 #include "engine/io/file/text.hpp"
 #include "engine/kernels/starters.hpp"
 #include "sim/core/errors.hpp"
@@ -78,6 +79,22 @@ void addSolveFlags(CLI::App& command, Request& request, Flags& options) {
   addOptions(command, options, {solvingOptions.begin(), solvingOptions.end()});
 }
 
+void addFilmFlags(CLI::App& command, Request& request, Flags& options) {
+  command
+      .add_option("SERIES", request.input,
+                  "A snapshot of a series, its folder, or a scene with one as its base")
+      ->required();
+  std::vector<std::string_view> names{"video",        "frames",      "size",  "fps",
+                                      "capture-size", "supersample", "device"};
+  names.insert(names.end(), readingOptions.begin(), readingOptions.end());
+  for (const Option& option : optionTable()) {
+    if (option.effect == Effect::view && option.name != "glide") names.push_back(option.name);
+  }
+  addOptions(command, options, names);
+  command.get_option("--frames")
+      ->description("Pictures in all, at speed 1; without it, one a snapshot");
+}
+
 int dispatch(int count, char** arguments) {
   Request request{.commandLine = "lockstep"};
   for (int i = 1; i < count; ++i) request.commandLine.append(" ").append(arguments[i]);
@@ -112,6 +129,10 @@ int dispatch(int count, char** arguments) {
       subcommand("run", "Simulate with no window; draws off screen if asked for pictures", run);
   runCommand.add_option("INPUT", request.input, inputHelp)->required();
   addOptions(runCommand, options);
+  addFilmFlags(
+      subcommand("film", "Play a saved series into a video, smoothly between its snapshots", film),
+      request, options);
+
   CLI::App& infoCommand = subcommand("info", "Say what a file holds", info);
   infoCommand.add_option("FILE", request.input)->required();
   addOptions(infoCommand, options, {"columns", "units", "input-units"});

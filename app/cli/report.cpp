@@ -48,6 +48,14 @@ Json toJson(const Summary& summary) {
     facts["bodies_differing"] = summary.difference->bodies;
     facts["largest_difference"] = summary.difference->largest;
   }
+  if (summary.rival) {
+    facts["versus_ms_per_step"] = summary.rival->msPerStep;
+    facts["versus_energy_error"] = summary.rival->readings.energyError;
+    if (const std::optional<double>& error = summary.rival->readings.forceError)
+      facts["versus_force_error"] = *error;
+    if (summary.rival->difference)
+      facts["versus_largest_difference"] = summary.rival->difference->largest;
+  }
   if (summary.contact) {
     facts["contacts"] = summary.contact->contacts;
     facts["iterations"] = summary.contact->solver.iterations;

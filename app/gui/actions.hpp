@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "app/gui/panels/layout.hpp"
+#include "app/session/notice.hpp"
 #include "app/session/session.hpp"
 #include "app/workbench/sources.hpp"
 #include "app/workbench/workbench.hpp"
@@ -21,6 +22,9 @@ enum class PanelAction {
   toggleHelp,
   toggleMessages,
   toggleFreeze,
+  toggleGallery,
+  search,
+  nextTool,
   browseToOpen,
   browseToSave
 };
@@ -39,6 +43,12 @@ enum class ViewAction {
   confirm,
   cancel,
   throwBall,
+  removeSelected,
+  copySelected,
+  togglePlayback,
+  addKeyframe,
+  toggleFullScreen,
+  resetToDefaults,
   resume,
   exportInstrument,
   copyCommandLine,
@@ -51,9 +61,8 @@ struct ClearTable {};
 struct PinBaseline {
   std::size_t configuration;
 };
-struct Inspect {
-  glm::vec2 pixel;  // from the bottom left of a picture of `size` pixels
-  glm::ivec2 size;
+struct BeginLesson {
+  std::size_t lesson;
 };
 // The file's extension selects what is saved: a scene, a checkpoint or the bodies.
 struct SaveAs {
@@ -78,8 +87,8 @@ struct ShowRecording {
 };
 
 using Action = std::variant<Command, PanelAction, ViewAction, Panel, SidePage, ToggleCompare,
-                            ToggleSolverComparison, ClearTable, PinBaseline, Inspect, SaveAs,
-                            NewKernel, SaveKernel, ShowSource, ShowRecording>;
+                            ToggleSolverComparison, ClearTable, PinBaseline, BeginLesson, Notice,
+                            SaveAs, NewKernel, SaveKernel, ShowSource, ShowRecording>;
 using Actions = std::vector<Action>;
 
 }  // namespace lockstep::gui

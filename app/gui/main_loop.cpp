@@ -25,6 +25,7 @@ MainLoop::MainLoop(Session& run, PreferenceStore& preferences, Launch launch)
       panels_(preferences.current(), messages_, workbench_),
       history_(launch_) {
   hear(launch.opening);
+  if (launch_.fullScreen) messages_.attempt([&] { window_.toggleFullScreen(); });
   if (!window_.note().empty()) tell(window_.note());
   scene_.open(run_.readout(), false);
   scene_.publish(run_.readout());
@@ -66,7 +67,7 @@ void MainLoop::pass() {
   }
 
   const bool advanced = takeTurn();
-  if (!run_.busy() && scene_.wantsPublishing()) messages_.attempt([&] { publish(); });
+  if (!run_.busy() && scene_.wantsPublishing() && !playback_) messages_.attempt([&] { publish(); });
   hearWriters();
   hearWorkbench();
   messages_.attempt([&] { capturer_.collectScreenshot(Capturer::Wait::no); });
@@ -103,7 +104,7 @@ bool MainLoop::lively() const {
   const bool filming = capturer_.recorder() != nullptr;
   // A video's camera moves only with its frames, and so waits for a late step.
   const bool sceneMoves = scene_.outdated() && (filming ? !run_.busy() : !window_.minimized());
-  return pacer_.owesRedraw() || sceneMoves || capturer_.wantsScreenshot() ||
+  return pacer_.owesRedraw() || sceneMoves || playback_ || capturer_.wantsScreenshot() ||
          (!run_.busy() && (launch_.frames || (filming && unfilmed_)));
 }
 
@@ -124,6 +125,7 @@ ViewStatus MainLoop::viewStatus() const {
       .cancelling = run_.cancelling(),
       .keptIn = &run_.autosave().folder(),
       .refreshMs = panels_.shows(Panel::table) ? Window::refreshMs() : 0};
+  if (playback_) view.playedPlace = playedPlace_;
   if (const Viewer* const viewer = scene_.viewer()) {
     view.transfer = viewer->transfer();
     view.interopUnavailableReason = viewer->interopUnavailableReason();
@@ -141,8 +143,9 @@ ViewStatus MainLoop::viewStatus() const {
 void MainLoop::savePreferences() {
   savedAtMs_ = hostClockMs();
   Preferences& now = preferences_.current();
-  now.maximized = window_.maximized();
-  if (!now.maximized) now.windowSize = glm::clamp(window_.unscaledSize(), 16, 8192);
+  if (!window_.isFullScreen()) now.maximized = window_.maximized();
+  if (!now.maximized && !window_.isFullScreen())
+    now.windowSize = glm::clamp(window_.unscaledSize(), 16, 8192);
   preferences_.saveIfChanged();
   if (std::optional<std::string> complaint = preferences_.takeComplaint())
     messages_.add({std::move(*complaint), true});

@@ -61,6 +61,8 @@ class MainLoop {
   void changeAtOnce(const Option& option, const std::string& value);
   void performOnView(ViewAction action);
   void toggleFollow();
+  void resetToDefaults();
+  void copy(const std::string& line);
   void saveAs(const std::filesystem::path& path);
 
   // main_loop_turn.cpp
@@ -81,6 +83,11 @@ class MainLoop {
   void hearWorkbench();
   void exportInstrument();
 
+  // main_loop_playback.cpp
+  void togglePlayback();
+  void stopPlayback();
+  void play(double seconds);
+
   // main_loop_recording.cpp
   void toggleRecording(std::string_view format);
   void film(const std::function<void()>& work);
@@ -97,9 +104,12 @@ class MainLoop {
   Capturer capturer_;
   Workbench workbench_;
   Panels panels_;
-  Gestures gestures_;
   TooltipClock tooltips_;
   Actions actions_;
+  Hand hand_{scene_, run_.status(), panels_.hand(), actions_};
+  Gestures gestures_{hand_, actions_};
+  std::optional<SeriesFilm> playback_;
+  double playedPlace_ = 0;
   InputReader input_{window_, panels_, actions_};
   RedrawPacer pacer_;
   std::optional<FieldEdit> fieldEdit_;

@@ -21,6 +21,11 @@ Setup setupShown(const Status& status, const ViewSettings& viewSettings) {
   return setupOf(status.input, status.given, status.options, viewSettings);
 }
 
+// Its set-up is then all that was done to it, which only the worker knows.
+bool isPlayedWith(const Status& status) {
+  return status.history.isEdited && !status.showsProblem();
+}
+
 }  // namespace
 
 void MainLoop::perform(const Action& action) {
@@ -40,7 +45,8 @@ void MainLoop::perform(const Action& action) {
           [&](ToggleSolverComparison) { run_.post(instruments.toggleSolverComparison(status)); },
           [&](ClearTable) { history_.scoreboard().clear(); },
           [&](PinBaseline pin) { history_.scoreboard().pin(pin.configuration); },
-          [&](Inspect click) { scene_.inspect(click); },
+          [&](BeginLesson begin) { panels_.beginLesson(begin.lesson, status, actions_); },
+          [&](const Notice& notice) { messages_.add(notice); },
           [&](const SaveAs& save) { saveAs(save.path); },
           [&](NewKernel wanted) {
             KernelDocument& document = workbench_.create(wanted.starter, wanted.language);
@@ -73,7 +79,10 @@ void MainLoop::post(const Command& command) {
       return tell(switchedNote(option, next));
     }
   }
-  run_.post(command);
+  // It goes on from the snapshot that the film has got to, but Space only stops the film.
+  const bool onlyStops = playback_ && std::holds_alternative<command::TogglePause>(command);
+  stopPlayback();
+  if (!onlyStops) run_.post(command);
 }
 
 void MainLoop::changeAtOnce(const Option& option, const std::string& value) {
@@ -101,35 +110,70 @@ void MainLoop::performOnView(ViewAction action) {
     case ViewAction::followClicked:
       return scene_.followClicked();
     case ViewAction::dismiss:
-      if (panels_.dismiss()) return;
+      if (hand_.cancel() || panels_.dismiss()) return;
+      if (playback_) return stopPlayback();
       if (run_.status().proposal) return run_.post(command::Answer{false});
-      if (pacer_.stepIsLate()) return run_.cancel();
+      if (pacer_.stepIsLate() || run_.status().travelling) return run_.cancel();
+      if (!viewStatus().inspection && !panels_.hand().wall && window_.isFullScreen())
+        return window_.toggleFullScreen();
       [[fallthrough]];
     case ViewAction::stopInspecting:
-      if (viewStatus().inspection) scene_.edit().stopInspecting();
+      panels_.hand().wall.reset();
+      if (viewStatus().inspection) scene_.inspect({});
       return;
     case ViewAction::confirm:
       if (run_.status().proposal) run_.post(command::Answer{true});
       return;
     case ViewAction::cancel:
       return run_.cancel();
-    case ViewAction::throwBall: {
-      const auto [from, target] = scene_.edit().lineOfSight();
-      return run_.post(command::ThrowBall{from, target});
-    }
+    case ViewAction::throwBall:
+      return hand_.throwBall(gestures_.pointer());
+    case ViewAction::removeSelected:
+      return hand_.removeSelected();
+    case ViewAction::copySelected:
+      return hand_.copySelected();
+    case ViewAction::togglePlayback:
+      return togglePlayback();
+    case ViewAction::addKeyframe:
+      scene_.edit().addKeyframe();
+      return tell("set a keyframe. The Capture page lists them, and Ctrl+S saves them in a scene");
+    case ViewAction::toggleFullScreen:
+      return window_.toggleFullScreen();
+    case ViewAction::resetToDefaults:
+      return resetToDefaults();
     case ViewAction::resume:
       if (run_.status().pauseWanted) run_.post(command::TogglePause{});
       return;
     case ViewAction::exportInstrument:
       return exportInstrument();
-    case ViewAction::copyCommandLine: {
-      const std::string line = commandLineOf(setupShown(run_.status(), scene_.startingView()));
-      window_.setClipboard(line);
-      return tell("copied: " + line);
-    }
+    case ViewAction::copyCommandLine:
+      if (isPlayedWith(run_.status()))
+        return run_.post(
+            command::Describe{std::make_shared<const ViewSettings>(scene_.startingView())});
+      return copy(commandLineOf(setupShown(run_.status(), scene_.startingView())));
     case ViewAction::quit:
       return window_.requestClose();
   }
+}
+
+void MainLoop::copy(const std::string& line) {
+  // Linux passes no more than 128 kB to a shell's -c, and a terminal chokes on less.
+  constexpr std::size_t longest = 30000;
+  if (line.size() > longest)
+    return messages_.add(
+        {"this run has too many edits for a command line; Ctrl+S saves it as a scene", true});
+  window_.setClipboard(line);
+  tell("copied: " + line);
+}
+
+void MainLoop::resetToDefaults() {
+  Preferences& preferences = preferences_.current();
+  preferences.options.clear();
+  preferences.panels = {.page = preferences.panels.page};
+  panels_.hand() = {};
+  scene_.forgetChoices();
+  capturer_.resetSettings();
+  post(command::ResetOptions{});
 }
 
 void MainLoop::toggleFollow() {
@@ -144,6 +188,9 @@ void MainLoop::toggleFollow() {
 
 void MainLoop::saveAs(const std::filesystem::path& path) {
   if (!isSceneFile(path)) return run_.post(command::SaveBodies{path});
+  if (isPlayedWith(run_.status()))
+    return run_.post(
+        command::Describe{std::make_shared<const ViewSettings>(scene_.startingView()), path});
   writeSceneFile(path, setupShown(run_.status(), scene_.startingView()));
   preferences_.current().addRecentFile(path);
   tell("saved " + path.string());

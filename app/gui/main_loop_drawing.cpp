@@ -15,6 +15,7 @@ void MainLoop::draw(const FrameInput& input, bool advanced) {
   // A video has one picture a frame, however many redraws a slow step sees. While paused, a frame
   // is recorded only when the picture changes.
   const Recorder* const recorder = capturer_.recorder();
+  play(recorder != nullptr ? 1.0 / recorder->framesPerSecond() : seconds);
   unfilmed_ = unfilmed_ || scene_.outdated();
   const bool films =
       recorder != nullptr && !run_.busy() && (advanced || unfilmed_ || launch_.frames);
@@ -66,10 +67,10 @@ void MainLoop::layOutPanels(const FrameInput& input) {
   messages_.attempt([&] {
     scene_.steer([&](render::Camera& camera) {
       gestures_.follow(input, fitted(sceneFormat().size, sceneIn(layout_, pixels)),
-                       window_.pixelsPerUnit(), camera, actions_);
+                       window_.pixelsPerUnit(), camera, playback_ ? std::nullopt : panels_.tool());
     });
   });
-  ImGui::Render();
+  finishPanels(layout_.isLight);
   // After a click the dialog's field takes the keys back.
   if (panels_.browsing() && input.button && !input.button->down) window_.input().letPanelsSettle();
   window_.setTitle(titleOf(run_.status(), view));

@@ -20,9 +20,11 @@ std::optional<Turn> MainLoop::awaitTurn() {
   const std::chrono::milliseconds patience(run_.busy() && lively() ? 8 : 40);
   const bool finished = capturer_.recorder() != nullptr ||
                         (scene_.viewer() != nullptr && scene_.viewer()->inspects());
+  const std::optional<int> steps =
+      run_.busy() || run_.idle() ? std::nullopt : scene_.beginFrame(run_.status());
   std::optional<Turn> turn;
   const Span waiting = timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the steps",
-                                  [&] { turn = run_.takeTurn(frame, patience, finished); });
+                                  [&] { turn = run_.takeTurn(frame, patience, finished, steps); });
   pacer_.judgeTurn(run_.busy(), turn && turn->advanced && !run_.idle());
 
   const Status& status = run_.status();
@@ -37,6 +39,11 @@ void MainLoop::hear(const Turn& turn) {
   if (turn.openedInput) messages_.dismissError();
   for (const Notice& notice : turn.notices) messages_.add(notice);
   for (const std::filesystem::path& file : turn.files) preferences_.current().addRecentFile(file);
+  if (!turn.clipboard.empty()) copy(turn.clipboard);
+  if (turn.replacedScene) {
+    hand_.cancel();
+    panels_.hand().wall.reset();
+  }
   if (turn.beganSolverComparison) panels_.instruments().show(Panel::solver);
 }
 
@@ -50,7 +57,10 @@ void MainLoop::show(const Turn& turn) {
     } else if (turn.movedInSeries) {
       scene_.moveTo(simulation);
     }
-    upload = publish();
+    if (!playback_) upload = publish();
+    const std::shared_ptr<const std::vector<Vec3d>>& path = run_.status().path;
+    if (scene_.viewer() != nullptr)
+      scene_.edit().showPath(path ? std::span(*path) : std::span<const Vec3d>());
   });
   if (turn.advanced) history_.beginFrame(simulation, viewStatus().transfer);
   if (upload) timer_.count(*upload);

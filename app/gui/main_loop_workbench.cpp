@@ -65,10 +65,10 @@ void MainLoop::exportInstrument() {
   for (int frame = 0; frame < 3; ++frame) {
     Window::beginPicture(units);
     instruments.drawSlide({{0, 0}, units}, context);
-    ImGui::Render();
+    finishPanels(layout_.isLight);
   }
   const render::Framebuffer slide(pixels);
-  const Layout layout{.whole = units, .sceneShown = false};
+  const Layout layout{.whole = units, .sceneShown = false, .isLight = layout_.isLight};
   slide.bind();
   composeScene(scene_.picture(), layout, pixels);
   composePanels(layout, pixels);

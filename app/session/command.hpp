@@ -7,6 +7,7 @@
 #include <string>
 #include <variant>
 
+#include "app/session/hand/placement.hpp"
 #include "sim/device/vector.hpp"
 
 namespace lockstep {
@@ -64,13 +65,45 @@ struct ThrowBall {
   Vec3d target;
 };
 struct TurnOver {};
+// See findEvent. The edits of one drag are undone together.
+struct Edit {
+  std::string verb;
+  std::string table;
+  bool continues = false;
+};
+// The run stands still while the hand moves a point mass or aims, without being paused.
+struct Wait {
+  bool waits;
+};
+// Predicts the path, and waits.
+struct Aim {
+  Placement placement;
+};
+struct Place {
+  Placement placement;
+};
+// To a step since the scene was loaded, or by that many. It pauses.
+struct Rewind {
+  std::int64_t step;
+  bool relative = false;
+};
+// In a run that has had no edit, it is BringBack.
+struct Undo {};
+struct Redo {};
+// The run with all that was done to it: as a scene file, or with no path as a command line.
+struct Describe {
+  std::shared_ptr<const ViewSettings> viewSettings;
+  std::filesystem::path path;
+};
+struct ResetOptions {};
 struct ExportContacts {};
 struct SaveCheckpoint {};
 // As the name's ending says, and as --out would.
 struct SaveBodies {
   std::filesystem::path path;
 };
-// To a member of the open series, by its place or by how far it is from the present one.
+// To a member of the open series, by its place or by how far it is from the present one. With no
+// series, a relative one rewinds.
 struct Seek {
   int place;
   bool relative = false;
@@ -87,6 +120,8 @@ using Command =
                  command::Compare, command::Sweep, command::CompareSolvers, command::StopMeasuring,
                  command::MeasureRoofline, command::ReadCounters, command::UseKernel,
                  command::ThrowBall, command::TurnOver, command::ExportContacts,
-                 command::SaveCheckpoint, command::SaveBodies, command::Seek, command::Leave>;
+                 command::SaveCheckpoint, command::SaveBodies, command::Seek, command::Leave,
+                 command::Edit, command::Wait, command::Aim, command::Place, command::Rewind,
+                 command::Undo, command::Redo, command::Describe, command::ResetOptions>;
 
 }  // namespace lockstep

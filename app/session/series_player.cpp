@@ -34,10 +34,13 @@ void SeriesPlayer::open(const std::string& input) {
   placeSought_ = series_.place;
 }
 
-std::filesystem::path SeriesPlayer::seek(int place, bool relative) {
-  // The run may have added to its series since it was opened.
+bool SeriesPlayer::exists() {
   series_ = severalAt(root_);
-  if (length() == 0)
+  return length() > 0;
+}
+
+std::filesystem::path SeriesPlayer::seek(int place, bool relative) {
+  if (!exists())
     throw InputError("this is not one of a series of snapshots, such as --every writes");
   placeSought_ = std::clamp(place + (relative ? placeSought_ : 0), 0, length() - 1);
   return series_.members.at(placeSought_);

@@ -14,6 +14,8 @@ class SeriesPlayer {
 
   // 0 unless the input is one of several members.
   [[nodiscard]] int length() const { return static_cast<int>(series_.members.size()); }
+  // The run may have added to its series since it was opened, so this looks again.
+  bool exists();
   [[nodiscard]] int place() const { return series_.place; }
 
   // The member at that place, or that far from the last one sought, so that a member that cannot

@@ -19,12 +19,26 @@ bool isOneOf(const Command& command) {
 bool needsScene(const Command& command) {
   using namespace command;
   if (const auto* cycle = std::get_if<Cycle>(&command)) return !bearsOnComparison(cycle->option);
-  return !isOneOf<Open, BringBack, Change, Answer, TogglePause, CompareSolvers, StopMeasuring,
+  return !isOneOf<Open, BringBack, Undo, Change, Answer, TogglePause, CompareSolvers, StopMeasuring,
                   Leave>(command);
 }
 
 bool writesFile(const Command& command) {
-  return isOneOf<command::SaveBodies, command::SaveCheckpoint, command::ExportContacts>(command);
+  return isOneOf<command::SaveBodies, command::SaveCheckpoint, command::ExportContacts,
+                 command::Describe>(command);
+}
+
+// Whether only the later of two commands in a row need be carried out.
+bool supersedes(const Command& later, const Command& earlier) {
+  if (later.index() != earlier.index()) return false;
+  if (const auto* const change = std::get_if<command::Change>(&later))
+    return change->option == std::get<command::Change>(earlier).option;
+  if (const auto* const edit = std::get_if<command::Edit>(&later)) {
+    const auto& before = std::get<command::Edit>(earlier);
+    return edit->continues && before.continues && edit->verb == before.verb;
+  }
+  if (const auto* const rewind = std::get_if<command::Rewind>(&later)) return !rewind->relative;
+  return isOneOf<command::Aim>(later);
 }
 
 }  // namespace
@@ -34,7 +48,7 @@ Session::Session(Platforms& platforms, RunSpec scene, Layer user, AutosavePlan s
       user_(std::move(user)),
       outputWriter_(scene.options),
       autosave_(std::move(saving)),
-      ownSimulation_(SimulationAccess::start(platforms, std::move(scene))) {
+      ownSimulation_(SimulationAccess::load(platforms, std::move(scene))) {
   begin(*ownSimulation_);
 }
 
@@ -63,13 +77,11 @@ void Session::post(Command command) {
   Command* const last = queue_.empty() ? nullptr : &queue_.back();
   const auto* const seek = std::get_if<command::Seek>(&command);
   auto* const lastSeek = std::get_if<command::Seek>(last);
-  const auto* const change = std::get_if<command::Change>(&command);
-  auto* const lastChange = std::get_if<command::Change>(last);
   if (seek != nullptr && lastSeek != nullptr) {
     *lastSeek =
         seek->relative ? command::Seek{lastSeek->place + seek->place, lastSeek->relative} : *seek;
-  } else if (change != nullptr && lastChange != nullptr && change->option == lastChange->option) {
-    *lastChange = *change;
+  } else if (last != nullptr && supersedes(command, *last)) {
+    *last = std::move(command);
   } else {
     queue_.push_back(std::move(command));
   }
@@ -86,6 +98,7 @@ void Session::endCancelledTurn() {
   if (status_.measuring()) return execute(command::StopMeasuring{});
   paused_ = true;
   singleSteps_ = 0;
+  history_->stopTravelling();
   if (left_ || std::ranges::any_of(queue_, isOneOf<command::Leave>)) return;
   turn_.notices.push_back(
       {fmt::format("cancelled, and paused at step {}", readout_->totalSteps())});
@@ -96,17 +109,18 @@ bool Session::owesFiles() const {
 }
 
 bool Session::idle() const {
-  return !busy() && paused_ && singleSteps_ == 0 && queue_.empty() && !experiments_.running();
+  return !busy() && (paused_ || waitsForHand_) && singleSteps_ == 0 && queue_.empty() &&
+         !experiments_.running() && !history_->goal();
 }
 
 std::optional<Turn> Session::takeTurn(std::int64_t frame, std::chrono::milliseconds patience,
-                                      bool finished) {
+                                      bool finished, std::optional<int> steps) {
   if (idle()) return std::nullopt;
   if (!busy()) {
     turnWritesFiles_ = std::ranges::any_of(queue_, writesFile);
-    worker_.start(
-        std::packaged_task<void()>([this, frame, finished, commands = std::exchange(queue_, {})] {
-          work(commands, frame, finished);
+    worker_.start(std::packaged_task<void()>(
+        [this, next = Frame{frame, finished, steps}, commands = std::exchange(queue_, {})] {
+          work(commands, next);
         }));
   }
   if (!worker_.waitFor(patience)) return std::nullopt;
@@ -115,7 +129,7 @@ std::optional<Turn> Session::takeTurn(std::int64_t frame, std::chrono::milliseco
   return std::exchange(turn_, {});
 }
 
-void Session::work(const std::vector<Command>& commands, std::int64_t frame, bool finished) {
+void Session::work(const std::vector<Command>& commands, Frame frame) {
   constexpr double patienceMs = 500;
   const CancellationScope scope(
       [this] { return cancelling(); },
@@ -141,18 +155,23 @@ void Session::work(const std::vector<Command>& commands, std::int64_t frame, boo
       std::visit([&](const auto& each) { execute(each); }, command);
     });
   }
-  if (!succeeds([&] { advance(frame, finished); })) paused_ = true;
+  if (!succeeds([&] { advance(frame); })) paused_ = true;
+  // A drag posts a command in every frame.
+  const bool onlyDrags = std::ranges::all_of(commands, [](const Command& command) {
+    const auto* const edit = std::get_if<command::Edit>(&command);
+    return (edit != nullptr && edit->continues) || isOneOf<command::Aim>(command);
+  });
   const bool readingsAreDue =
-      !commands.empty() || (turn_.advanced && (paused_ || hostClockMs() >= nextReadingsAtMs_));
+      !onlyDrags || (turn_.advanced && (paused_ || hostClockMs() >= nextReadingsAtMs_));
   if (readingsAreDue && !left_ && !succeeds([&] { takeReadings(); })) paused_ = true;
   for (std::string& note : readout_->takeNotes()) turn_.notices.push_back({std::move(note)});
 
   // Whether a dense solver fits depends on the contacts, which drift.
-  const bool drifted = frame % 32 == 0 && readout_->workload().contacts != contactsBefore;
-  if (!commands.empty() || drifted || readout_->changeCount() != changesBefore) refreshChoices();
+  const bool drifted = frame.number % 32 == 0 && readout_->workload().contacts != contactsBefore;
+  if (!onlyDrags || drifted || readout_->changeCount() != changesBefore) refreshChoices();
 }
 
-void Session::advance(std::int64_t frame, bool finished) {
+void Session::advance(Frame frame) {
   if (!std::exchange(running_, false)) autosave_.endPause();
   // A new scene is shown as it starts.
   if (restarted_) return;
@@ -160,25 +179,34 @@ void Session::advance(std::int64_t frame, bool finished) {
     if (const auto summary = experiments_.advance()) turn_.notices.push_back({*summary});
     return;
   }
-  const int steps =
-      !paused_ ? readout_->options().settings.substeps : std::exchange(singleSteps_, 0);
+  if (history_->goal()) {
+    constexpr double msBetweenPictures = 30;
+    return travelWith([&] { history_->travel(msBetweenPictures); });
+  }
+  const int steps = paused_         ? std::exchange(singleSteps_, 0)
+                    : waitsForHand_ ? 0
+                                    : frame.steps.value_or(readout_->options().settings.substeps);
   turn_.advanced = steps > 0 && !readout_->atEnd();
   Stopwatch stopwatch;
-  readout_->numberNextFrame(frame);
-  simulation_->queueSteps(steps);
+  if (steps > 0) placer_.reset();
+  if (history_->isInThePast()) {
+    travelWith([&] { history_->advance(steps, frame.number); });
+  } else {
+    history_->advance(steps, frame.number);
+  }
   const Options& options = readout_->options();
-  if (finished || slowFrames_ || options.cells || options.overlay != Overlay::bodies)
+  if (frame.finished || slowFrames_ || options.cells || options.overlay != Overlay::bodies)
     readout_->finish();
   constexpr double slowFrameMs = 400;
   if (turn_.advanced) {
     slowFrames_ = stopwatch.lap() > slowFrameMs;
-    autosave_.afterFrame(*readout_);
+    history_->isInThePast() ? autosave_.endPause() : autosave_.afterFrame(*readout_);
   }
   if (readout_->atEnd() && steps > 0) {
     paused_ = true;
     turn_.notices.push_back({"The run has reached its end. Space goes on, and R starts it again."});
   }
-  running_ = !paused_;
+  running_ = !paused_ && !waitsForHand_;
   if (paused_ && !left_) readout_->settle();
 }
 

@@ -26,6 +26,7 @@ struct Turn {
   int refusals = 0;  // the errors among the notices that changed nothing
   std::vector<Notice> notices;
   std::vector<std::filesystem::path> files;  // that it opened or saved
+  std::string clipboard;                     // what to put there, if anything
 };
 
 class Session {
@@ -41,9 +42,9 @@ class Session {
   // Has the worker run the posted commands and then frame number `frame`, unless it is still at an
   // earlier turn. Returns what it did if it ends in time, and nothing otherwise or if idle.
   // A frame that will be read or filmed has to be `finished`, so that the waiting, and a step's
-  // failure, stay with the worker.
+  // failure, stay with the worker. It has `substeps` steps, unless others are given.
   std::optional<Turn> takeTurn(std::int64_t frame, std::chrono::milliseconds patience,
-                               bool finished = false);
+                               bool finished = false, std::optional<int> steps = {});
   // Cuts the worker's present or next turn short, as far as the back end can. It then pauses, or
   // stops measuring.
   void cancel();
@@ -66,7 +67,13 @@ class Session {
 
  private:
   // On the worker's thread.
-  void work(const std::vector<Command>& commands, std::int64_t frame, bool finished);
+  struct Frame {
+    std::int64_t number;
+    bool finished;
+    std::optional<int> steps;
+  };
+
+  void work(const std::vector<Command>& commands, Frame frame);
   void execute(const command::Open& open);
   void execute(const command::Restart& restart);
   void execute(const command::BringBack& bring);
@@ -89,6 +96,19 @@ class Session {
   void execute(const command::SaveBodies& save);
   void execute(const command::Seek& seek);
   void execute(const command::Leave& leave);
+  void execute(const command::Edit& edit);
+  void execute(const command::Wait& wait);
+  void execute(const command::Aim& aim);
+  void execute(const command::Place& place);
+  void execute(const command::Rewind& rewind);
+  void execute(const command::Undo& undo);
+  void execute(const command::Redo& redo);
+  void execute(const command::Describe& describe);
+  void execute(const command::ResetOptions& reset);
+  void makeEdit(const Assignment& event, History::Gesture gesture = History::Gesture::begins);
+  void travelWith(const std::function<void()>& move);
+  void followHistory();
+  void keepChangedOptions(const Options& before);
   bool wouldStall(const Assignment& change);
   void apply(const Assignment& change);
   void goOnPastEnd();
@@ -99,9 +119,10 @@ class Session {
   void begin(Simulation& simulation);
   void takeUp(Simulation& simulation, Kinship kinship = Kinship::otherRun);
   void pauseToShow();
+  void letGo();
   void keepRun();
   void keepForRestart(const Assignment& change, const Options& before);
-  void advance(std::int64_t frame, bool finished);
+  void advance(Frame frame);
   void takeReadings();
   void refreshChoices();
   void listMissing(Axis axis, std::vector<Choice>& choices);
@@ -118,6 +139,15 @@ class Session {
   std::optional<Simulation> ownSimulation_;  // none while it is borrowed
   Simulation* simulation_ = nullptr;
   Readout* readout_ = nullptr;  // of that
+  std::optional<History> history_;
+  Layer startingUser_;  // these two as the run was loaded
+  Options startingOptions_;
+  std::optional<Placer> placer_;
+  std::shared_ptr<const std::vector<Vec3d>> path_;
+  std::shared_ptr<const Surroundings> surroundings_;
+  std::size_t editsSeen_ = 0;
+  bool waitsForHand_ = false;
+  bool editWasMade_ = false;
   SeriesPlayer series_;
   Experiments experiments_;
   SceneTraits traits_;

@@ -11,7 +11,6 @@
 #include "engine/load/base_chain.hpp"
 #include "sim/core/cancellation.hpp"
 #include "sim/core/errors.hpp"
-#include "sim/scene/solids/throw.hpp"
 
 namespace lockstep {
 namespace {
@@ -45,6 +44,12 @@ void Session::takeUp(Simulation& simulation, Kinship kinship) {
   simulation_ = &simulation;
   readout_ = &SimulationAccess::readoutOf(simulation);
   readout_->paceSamplesByCost();
+  startingUser_ = user_;
+  startingOptions_ = readout_->options();
+  execute(command::Wait{false});
+  editsSeen_ = SIZE_MAX;
+  history_.emplace(SimulationAccess::engineOf(simulation),
+                   1e6 * static_cast<double>(startingOptions_.rewindMegabytes));
   autosave_.follow(*readout_,
                    kinship == Kinship::sameRun ? Autosave::Start::anew : Autosave::Start::goesOn);
   outputWriter_.follow(*readout_);
@@ -60,9 +65,16 @@ void Session::pauseToShow() {
   if (readout_->refusal()) paused_ = true;
 }
 
+// So that a run is not kept with a body in a hand that will never open.
+void Session::letGo() {
+  history_->stopTravelling();
+  if (editWasMade_) execute(command::Edit{"release", "{}", true});
+}
+
 void Session::keepRun() {
   finishToLeave(*readout_, turn_.notices);
-  autosave_.keep(*readout_);
+  letGo();
+  if (!history_->isInThePast() || !autosave_.hasSaved()) autosave_.keep(*readout_);
   autosave_.finish();
 }
 
@@ -78,7 +90,7 @@ void Session::load(const std::string& input, Layer user, Kinship kinship) {
   outputWriter_.finishSnapshots();
   // First, since the loading may be long, or may take the last of the memory.
   keepRun();
-  Simulation next = SimulationAccess::start(platforms_, loadScene(input, user, platforms_));
+  Simulation next = SimulationAccess::load(platforms_, loadScene(input, user, platforms_));
   // Another member of a series must not land on the one that --out names either.
   const std::filesystem::path& out = outputWriter_.launch().out;
   const bool movesOverOut = kinship == Kinship::sameRun && input != readout_->input() &&
@@ -94,10 +106,10 @@ void Session::load(const std::string& input, Layer user, Kinship kinship) {
                      readout_->totalSteps())});
   }
   ownSimulation_ = std::move(next);
+  user_ = std::move(user);
   takeUp(*ownSimulation_, kinship);
   if (dropsSteps) offerLastRun(turn_.notices);
   proposal_.reset();
-  user_ = std::move(user);
   restarted_ = true;
   singleSteps_ = 0;
   experiments_.forgetComparisons();
@@ -160,12 +172,19 @@ void Session::execute(const command::Leave& leave) {
   paused_ = true;
   singleSteps_ = 0;
   finishToLeave(*readout_, turn_.notices);
+  letGo();
   left_ = true;
+  if (history_->isInThePast() && autosave_.hasSaved()) return;
   leave.keepsAnyRun ? autosave_.keep(*readout_) : autosave_.keepIfLong(*readout_);
 }
 
 void Session::execute(const command::Seek& seek) {
   outputWriter_.finishSnapshots();
+  if (seek.relative && !series_.exists()) {
+    constexpr std::int64_t framesAtOnce = 10;
+    return execute(
+        command::Rewind{framesAtOnce * seek.place * readout_->options().settings.substeps, true});
+  }
   const std::filesystem::path member = series_.seek(seek.place, seek.relative);
   paused_ = true;
   if (series_.soughtOpenMember() && readout_->step() == 0) return;
@@ -262,16 +281,6 @@ void Session::compareSolversOn(OpenProblem problem) {
 }
 
 void Session::execute(const command::StopMeasuring& /*stop*/) { experiments_.stop(); }
-
-void Session::execute(const command::ThrowBall& ball) {
-  if (!readout_->world().isRigid())
-    throw InputError("this scene has no solid bodies for a ball to hit");
-  const double dt = readout_->options().settings.dt;
-  simulation_->apply(
-      {.solids = {thrownBall(readout_->currentWorld(), ball.from, ball.target, dt)}});
-}
-
-void Session::execute(const command::TurnOver& /*turn*/) { simulation_->cueMotions(); }
 
 void Session::execute(const command::ExportContacts& /*save*/) {
   const std::filesystem::path problem = unusedName("problem", ".hdf5");

@@ -83,7 +83,9 @@ void Session::listMissing(Axis axis, std::vector<Choice>& choices) {
 void Session::foresee(const Command& command) {
   if (std::holds_alternative<command::TogglePause>(command))
     status_.pauseWanted = !status_.pauseWanted;
-  if (std::holds_alternative<command::StepOnce>(command)) status_.pauseWanted = true;
+  if (std::holds_alternative<command::StepOnce>(command) ||
+      std::holds_alternative<command::Rewind>(command))
+    status_.pauseWanted = true;
   if (std::holds_alternative<command::Answer>(command)) status_.proposal.reset();
 }
 
@@ -92,6 +94,10 @@ void Session::refreshStatus() {
   Trends trends = restarted_ ? Trends{} : std::move(status_.trends);
   extendTrends(trends);
   restarted_ = false;
+  if (std::exchange(editsSeen_, simulation.editCount()) != simulation.editCount())
+    surroundings_ = simulation.workload().rigid
+                        ? std::make_shared<const Surroundings>(simulation.world())
+                        : nullptr;
   status_ = {simulation.input(),
              simulation.workload(),
              simulation.totalSteps(),
@@ -121,7 +127,12 @@ void Session::refreshStatus() {
              kernelSymbol_,
              simulation.options().backend != "cpu" &&
                  platforms_.cuda(simulation.options().device).unavailableReason().empty(),
-             readings_};
+             readings_,
+             history_->span(),
+             history_->goal().value_or(simulation.step()),
+             history_->goal().has_value(),
+             surroundings_,
+             path_};
   if (problem_) status_.options.settings.limits = status_.plan.settings.limits = problem_->limits();
   for (const Command& command : queue_) foresee(command);
 }

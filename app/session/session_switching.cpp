@@ -37,14 +37,17 @@ void Session::apply(const Assignment& change) {
   // The name of a kernel's first version is also that of its file, which may have changed since.
   const UserKernel* const user =
       change.name() == "kernel" ? findUserKernel(platforms_, change.text()) : nullptr;
-  simulation_->set({user != nullptr ? Setting{"kernel", exactNameOf(*user)} : settingOf(change)});
+  const Assignment exact = user != nullptr ? Assignment("kernel", exactNameOf(*user)) : change;
+  placer_.reset();
+  history_->record(exact, [&] { simulation_->set({settingOf(exact)}); });
+  followHistory();
   if (problem_ && bearsOnComparison(change.name())) problem_->given.add(change);
   keepForRestart(change, before);
   goOnIfAnswered();
   // No step is coming that would show the new cells and their error.
   if (paused_ && readout_->plan().settings.kernel == treeKernel &&
       (change.name() == "theta" || change.name() == "kernel"))
-    simulation_->refreshForces();
+    makeEdit(eventOf("refresh", "{}"));
 }
 
 void Session::keepForRestart(const Assignment& change, const Options& before) {
@@ -52,11 +55,16 @@ void Session::keepForRestart(const Assignment& change, const Options& before) {
     user_ = converted(std::move(user_), before.scale, readout_->options().scale);
     return user_.add(change);
   }
-  // One change can bring others, and a restart should keep them all.
+  user_.add(readout_->options().assignment(change.name()));
+  keepChangedOptions(before);
+}
+
+// One change can bring others, and a restart should keep them all.
+void Session::keepChangedOptions(const Options& before) {
   for (const Option& option : optionTable()) {
     if (option.effect != Effect::live) continue;
     const Assignment now = readout_->options().assignment(option.name);
-    if (&option == change.option || now.text() != option.textIn(before)) user_.add(now);
+    if (now.text() != option.textIn(before)) user_.add(now);
   }
   // Named together, as they would be at a restart, the two are refused.
   if (followsEncounters(readout_->options().settings.integrator) &&

@@ -4,7 +4,9 @@
 #include <map>
 
 #include "app/experiments/experiments.hpp"
+#include "app/session/hand/surroundings.hpp"
 #include "app/session/outputs/sample_log.hpp"
+#include "engine/history.hpp"
 
 namespace lockstep {
 
@@ -85,6 +87,11 @@ struct Status {
   std::string kernelSymbol;  // see BackendReadout
   bool gpuUsable = false;    // there is one, and the options do not rule it out
   SceneReadings readings;
+  HistorySpan history;
+  std::int64_t stepSinceLoad = 0;  // or the one that it is on its way to
+  bool travelling = false;
+  std::shared_ptr<const Surroundings> surroundings;  // null without solids
+  std::shared_ptr<const std::vector<Vec3d>> path;    // of what is being aimed, or null
 
   [[nodiscard]] bool measuring() const {
     return comparison.running || sweep.running || solvers.running;
@@ -94,6 +101,8 @@ struct Status {
 
   // What the option's value stands for in this run, which for `auto` is the variant picked.
   [[nodiscard]] std::string inUse(const Option& option) const;
+  // Values of `versus` that are worth a look in this run.
+  [[nodiscard]] std::vector<std::string> usualRivals() const;
   // Of a switch, or an option that has a list of values.
   [[nodiscard]] std::vector<Choice> choicesOf(const Option& option) const;
 };

@@ -45,6 +45,10 @@ BodyMetadata::BodyMetadata(const World& world)
       kinds_.set(static_cast<std::size_t>(*kind));
     inOrder = inOrder && world.bodies[i].id == i;
   }
+  freeSolids_.resize(world.rigidBodies.size());
+  forEachFreeRigidBody(world, [&](const Body& body, const RigidBody& /*solid*/) {
+    freeSolids_[&body - world.bodies.data()] = true;
+  });
   mixesDarkMatter_ = darkCount > 0 && darkCount < count();
   if (inOrder) return;
   ids_.reserve(world.bodies.size());

@@ -23,6 +23,15 @@ DrawnScene::DrawnScene(const World& world, const ViewSettings& firstView)
       scenery(sceneryFor(world)),
       renderer(scenery) {}
 
+DrawnScene::DrawnScene(const World& world, const DrawnScene& other)
+    : viewSettings(other.viewSettings),
+      mapping(other.mapping),
+      reach(other.reach),
+      metadata(world),
+      solids(other.solids),
+      scenery(sceneryFor(world)),
+      renderer(scenery) {}
+
 render::Scenery DrawnScene::sceneryFor(const World& world) {
   if (!world.isOfSolids()) {
     solids.reset();

@@ -11,6 +11,9 @@ namespace lockstep {
 struct DrawnScene {
   DrawnScene(const World& world, const ViewSettings& firstView);
 
+  // For another run of the same scene, in the same coordinates and colours.
+  DrawnScene(const World& world, const DrawnScene& other);
+
   // Of a world that this scene has become. It sets `solids` to match.
   render::Scenery sceneryFor(const World& world);
 

@@ -17,16 +17,14 @@ ShownContacts showContacts(Readout& simulation, const DisplayMapping& mapping,
     marks = simulation.backend().contactMarks(mapping);
   }
   renderer.showContacts(toRender(overlay), std::as_bytes(std::span(marks)));
-  renderer.placeWalls(wallPosesAt(simulation.world(), simulation.time(), mapping));
   return {overlay, render::meanForce(std::as_bytes(std::span(marks)))};
 }
 
 void showCells(Readout& simulation, const DisplayMapping& mapping, render::Renderer& renderer) {
-  constexpr int mostCells = 3000;
   std::vector<CellMark> cells;
   if (simulation.options().cells && simulation.plan().settings.kernel == treeKernel) {
     simulation.finish();
-    cells = simulation.backend().treeCells(mapping, mostCells);
+    cells = simulation.backend().treeCells(mapping, simulation.options().cellChoice);
   }
   std::vector<render::WireBox> boxes;
   boxes.reserve(cells.size());
@@ -37,8 +35,21 @@ void showCells(Readout& simulation, const DisplayMapping& mapping, render::Rende
 
 }  // namespace
 
-std::optional<Span> Publisher::publish(Readout& simulation, const DisplayMapping& mapping,
+void Publisher::publish(std::span<const Vec4f> bodies, std::vector<render::WallPose> walls,
+                        render::Renderer& renderer) {
+  contacts_ = {};
+  wallPoses_ = std::move(walls);
+  renderer.placeWalls(wallPoses_);
+  renderer.showContacts(render::Overlay::bodies, {});
+  renderer.showBoxes({});
+  renderer.upload(std::as_bytes(bodies));
+}
+
+std::optional<Span> Publisher::publish(Readout& simulation, DisplayMapping mapping,
                                        render::Renderer& renderer) {
+  if (mapping.quantity == Quantity::difference) mapping.quantity = Quantity::none;
+  wallPoses_ = wallPosesAt(simulation.world(), simulation.time() - mapping.lag, mapping);
+  renderer.placeWalls(wallPoses_);
   contacts_ = simulation.world().isOfSolids() ? showContacts(simulation, mapping, renderer)
                                               : ShownContacts{};
   showCells(simulation, mapping, renderer);

@@ -16,8 +16,11 @@ class Publisher {
  public:
   // Returns the time span of the upload, if positions were copied. Throws InputError if interop was
   // explicitly requested and is unavailable.
-  std::optional<Span> publish(Readout& simulation, const DisplayMapping& mapping,
+  std::optional<Span> publish(Readout& simulation, DisplayMapping mapping,
                               render::Renderer& renderer);
+  // Of a film, which has no contacts and no cells.
+  void publish(std::span<const Vec4f> bodies, std::vector<render::WallPose> walls,
+               render::Renderer& renderer);
   // Call before the renderer's buffer is destroyed.
   void releaseSharedBuffer() { shared_.reset(); }
 
@@ -27,6 +30,7 @@ class Publisher {
   [[nodiscard]] const std::string& interopUnavailableReason() const {
     return interopUnavailableReason_;
   }
+  [[nodiscard]] const std::vector<render::WallPose>& wallPoses() const { return wallPoses_; }
   [[nodiscard]] ShownContacts contacts() const { return contacts_; }
 
  private:
@@ -36,6 +40,7 @@ class Publisher {
   std::string interopUnavailableReason_;
   std::string_view transfer_ = notUsed;
   ShownContacts contacts_;
+  std::vector<render::WallPose> wallPoses_;
 };
 
 }  // namespace lockstep

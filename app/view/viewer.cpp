@@ -5,6 +5,7 @@
 #include "app/view/camera/coordinates.hpp"
 #include "app/view/camera/framing.hpp"
 #include "app/view/camera/picking.hpp"
+#include "app/view/solids/walls.hpp"
 #include "engine/config/layer.hpp"
 #include "engine/load/followed_body.hpp"
 #include "sim/core/body_id.hpp"
@@ -12,11 +13,22 @@
 
 namespace lockstep {
 
-Viewer::Viewer(const Readout& simulation)
-    : scene_(simulation.world(), simulation.options().viewSettings),
-      scale_(simulation.options().scale),
-      editsSeen_(simulation.editCount()),
-      endedSeen_(SolidAppearance::endedBy(simulation.world().motionTime, simulation.world())) {
+Viewer::Viewer(const Readout& simulation) : Viewer(simulation.world(), simulation.options()) {
+  editsSeen_ = simulation.editCount();
+  rebuildsSeen_ = simulation.rebuildCount();
+}
+
+Viewer::Viewer(const Readout& rival, const Viewer& first)
+    : scene_(rival.world(), first.scene_),
+      scale_(rival.options().scale),
+      editsSeen_(rival.editCount()),
+      rebuildsSeen_(rival.rebuildCount()),
+      endedSeen_(first.endedSeen_) {}
+
+Viewer::Viewer(const World& world, const Options& options)
+    : scene_(world, options.viewSettings),
+      scale_(options.scale),
+      endedSeen_(SolidAppearance::endedBy(world.motionTime, world)) {
   resetCamera();
   settleCamera();
 }
@@ -24,8 +36,12 @@ Viewer::Viewer(const Readout& simulation)
 std::optional<Span> Viewer::update(Readout& simulation) {
   const Options& options = simulation.options();
   followUnits(options.scale);
+  if (filmedMember_) moveTo(simulation.world());
   followEdits(simulation);
   makeScheduledChanges(simulation);
+  scene_.mapping.lag = simulation.step() > 0 ? lagSteps_ * options.settings.dt : 0;
+  const double time = simulation.time() - scene_.mapping.lag;
+  followKeyframes(time);
   wantsUpdate_ = false;
   scene_.mapping.quantity = scene_.viewSettings.coloring;
   const std::optional<Span> upload =
@@ -34,29 +50,43 @@ std::optional<Span> Viewer::update(Readout& simulation) {
   const std::int64_t steps = moment_ ? simulation.totalSteps() - moment_->step : -1;
   const int substeps = options.settings.substeps;
   // Across skipped frames, a trail would show a straight chord instead of the path.
-  if (steps < 0 || steps > 2 * substeps) tracker_.forgetTrails();
+  if (steps < 0 || static_cast<double>(steps) > 2 * std::ceil(std::max(speed(), 1.0) * substeps))
+    tracker_.forgetTrails();
   colorMapper_.update(scene_, simulation,
                       steps < 0 ? HUGE_VAL : static_cast<double>(steps) / substeps);
+  track({simulation.world(), options.settings.gravitationalConstant, [&](int index) {
+           Body body = simulation.world().bodies[index];
+           simulation.finish();
+           simulation.backend().downloadBody(index, body);
+           return body;
+         }});
+  moment_ = {simulation.totalSteps(), options.units,
+             "t = " + timeLabel(time, options.settings.dt * substeps * std::min(speed(), 1.0),
+                                options.units),
+             variantsLabel(simulation.plan()),
+             workLabel(simulation.plan(), scene_.metadata.count())};
+  updateRival(simulation);
+  return upload;
+}
+
+void Viewer::track(const ShownBodies& shown) {
   const std::optional<glm::vec3> before = tracker_.followedPlace();
   tracker_.locate(scene_, rig_.camera());
-  tracker_.updateInspection(simulation);
-  tracker_.updateOrbits(simulation, scene_);
+  tracker_.updateInspection(shown);
+  tracker_.updateOrbits(shown, scene_);
   if (const std::optional<glm::vec3> now = tracker_.followedPlace(); now && before) {
     rig_.carry(*now - *before);
     // Across a periodic side, a trail would run through the whole box.
-    if (!(simulation.world().periodic.periodsIn(inWorld(*now, scene_.mapping) -
-                                                inWorld(*before, scene_.mapping)) == Vec3d{}))
+    if (!(shown.world.periodic.periodsIn(inWorld(*now, scene_.mapping) -
+                                         inWorld(*before, scene_.mapping)) == Vec3d{}))
       tracker_.forgetTrails();
   }
+  if (scene_.viewSettings.autoCamera)
+    actionCamera_.watch(scene_, rig_.goal(), poseOf(scene_.viewSettings.camera, scene_.mapping));
   if (!moment_) {
     aimAtFollowed();
     settleCamera();
   }
-  moment_ = {simulation.totalSteps(), options.units,
-             "t = " + timeLabel(simulation.time(), options.settings.dt * substeps, options.units),
-             variantsLabel(simulation.plan()),
-             workLabel(simulation.plan(), scene_.metadata.count())};
-  return upload;
 }
 
 // Rescales the mapping when the run changes its units, so that the picture stays the same.
@@ -74,26 +104,35 @@ void Viewer::followUnits(const UnitSystem& scale) {
   colorMapper_ = ColorMapper(ColorMapper::Loaded::nothing);
 }
 
-// Inlets, outlets and thrown balls change the bodies, and a restart changes them back.
+// Edits, inlets and outlets change the bodies, and rewinding changes them back.
 void Viewer::followEdits(const Readout& simulation) {
   const World& world = simulation.world();
   const bool edited = std::exchange(editsSeen_, simulation.editCount()) != simulation.editCount();
   const std::ptrdiff_t ended = SolidAppearance::endedBy(simulation.time(), world);
   const bool changed = std::exchange(endedSeen_, ended) != ended || edited;
-  if (scene_.metadata.count() != world.count() || (changed && scene_.solids))
-    show(world, simulation.time());
+  const bool rebuilt =
+      std::exchange(rebuildsSeen_, simulation.rebuildCount()) != simulation.rebuildCount();
+  if (changed || scene_.metadata.count() != world.count() ||
+      scene_.scenery.wallPoses.size() != world.walls.size())
+    show(world, simulation.time(), rebuilt ? Walls::changed : Walls::same);
 }
 
 void Viewer::moveTo(const World& world) {
+  filmedMember_.reset();
   tracker_.forgetTrails();
-  show(world, world.motionTime);
+  show(world, world.motionTime, Walls::changed);
 }
 
 // Solids keep their colours. Stars are recoloured, because another snapshot may list them in
 // another order.
-void Viewer::show(const World& world, double time) {
+void Viewer::show(const World& world, double time, Walls walls) {
   render::Scenery& shown = scene_.scenery;
+  // A plane's place is published with each frame, but not how high it is drawn.
+  const auto standsAlike = [&](const render::Plane& plane) {
+    return plane.top.has_value() == isUpright(world.walls[plane.wall]);
+  };
   if (scene_.solids && world.isOfSolids() && shown.wallPoses.size() == world.walls.size() &&
+      (walls == Walls::same || std::ranges::all_of(shown.planes, standsAlike)) &&
       shown.compounds.size() == world.compounds.size()) {
     scene_.solids->refit(shown, world, time, scene_.mapping);
     if (!scene_.renderer.hasRoomFor(shown)) publisher_.releaseSharedBuffer();
@@ -103,13 +142,12 @@ void Viewer::show(const World& world, double time) {
   }
   render::Scenery scenery = scene_.sceneryFor(world);
   if (scene_.solids) scene_.solids->refit(scenery, world, time, scene_.mapping);
-  tracker_.forgetTrails();
   if (scenery.solid || shown.solid || scenery.colors.size() != shown.colors.size() ||
       scenery.beacons != shown.beacons)
     return replaceScenery(std::move(scenery), world);
   shown = std::move(scenery);
   scene_.metadata = BodyMetadata(world);
-  colorMapper_ = ColorMapper(ColorMapper::Loaded::nothing);
+  colorMapper_.reload(ColorMapper::Loaded::nothing);
 }
 
 void Viewer::replaceScenery(render::Scenery scenery, const World& world) {
@@ -118,7 +156,7 @@ void Viewer::replaceScenery(render::Scenery scenery, const World& world) {
   scene_.renderer = std::move(renderer);
   scene_.scenery = std::move(scenery);
   scene_.metadata = BodyMetadata(world);
-  colorMapper_ = ColorMapper();
+  colorMapper_.reload(ColorMapper::Loaded::own);
 }
 
 void Viewer::makeScheduledChanges(Readout& simulation) {
@@ -142,8 +180,14 @@ void Viewer::change(const Assignment& change) {
   if (body.id && !scene_.metadata.find(*body.id))
     throw InputError(fmt::format("there is no body with id {} to follow", formatId(*body.id)));
   beforeSchedule_.remove(change.name());
-  if (viewSettings.coloring != scene_.viewSettings.coloring ||
-      (viewSettings.orbits && !scene_.viewSettings.orbits))
+  beforeKeyframes_.remove(change.name());
+  if (change.name() == "keyframe") {
+    directed_ = {};
+    directedPose_.reset();
+  }
+  if (viewSettings.autoCamera != scene_.viewSettings.autoCamera) actionCamera_.forget();
+  if (viewSettings.coloring != scene_.viewSettings.coloring || change.name() == "keyframe" ||
+      change.name() == "auto-camera" || (viewSettings.orbits && !scene_.viewSettings.orbits))
     wantsUpdate_ = true;
   scene_.viewSettings = viewSettings;
   if (moment_) {
@@ -164,7 +208,8 @@ ViewSettings Viewer::viewSettings() const {
 }
 
 ViewSettings Viewer::startingView() const {
-  return optionsFrom(beforeSchedule_, {.viewSettings = viewSettings()}).viewSettings;
+  return optionsFrom(merge(beforeKeyframes_, beforeSchedule_), {.viewSettings = viewSettings()})
+      .viewSettings;
 }
 
 void Viewer::steer(const std::function<void(render::Camera&)>& move) {
@@ -172,6 +217,10 @@ void Viewer::steer(const std::function<void(render::Camera&)>& move) {
   move(rig_.goal());
   if (rig_.goal().pose() == before) return;
   rig_.travel({});
+  const render::Camera::Pose& now = rig_.goal().pose();
+  if (scene_.viewSettings.autoCamera &&
+      (now.target != before.target || now.distance != before.distance))
+    change({"auto-camera", "off"});
   if (scene_.viewSettings.follow.id && rig_.goal().pose().target != before.target)
     change({"follow", notUsed});
 }
@@ -193,36 +242,57 @@ void Viewer::frameAll() {
 }
 
 void Viewer::animate(double seconds) {
+  if (scene_.viewSettings.autoCamera) {
+    rig_.goal() = render::Camera(actionCamera_.after(seconds, rig_.goal().pose()));
+    aimAtFollowed();
+  }
   rig_.circle(scene_.viewSettings.turntable * seconds);
   rig_.glide(seconds);
   pace_.age(seconds);
+  ageRival(seconds);
+  title_.fade(seconds, scene_.viewSettings.title);
 }
 
-void Viewer::inspectAt(glm::vec2 pixel, glm::ivec2 pictureSize) {
-  const std::optional<int> body = bodyAt(pixel, pictureSize, rig_.camera(), scene_);
-  tracker_.inspect(body ? std::optional(scene_.metadata.idOf(*body)) : std::nullopt);
-  tracker_.locate(scene_, rig_.camera());
-  if (body) wantsUpdate_ = true;
+void Viewer::settleCamera() {
+  if (scene_.viewSettings.autoCamera) {
+    rig_.goal() = render::Camera(actionCamera_.arrived(rig_.goal().pose()));
+    aimAtFollowed();
+  }
+  rig_.arrive();
+  title_.arrive(scene_.viewSettings.title);
 }
 
-std::pair<Vec3d, Vec3d> Viewer::lineOfSight() const {
-  const render::Camera& camera = rig_.camera();
-  return {inWorld(camera.eye(), scene_.mapping), inWorld(camera.pose().target, scene_.mapping)};
+bool Viewer::moving() const {
+  const ViewSettings& view = scene_.viewSettings;
+  return rig_.gliding() || view.turntable != 0 || !title_.hasArrived(view.title) ||
+         (view.autoCamera && !view.follow.id && !actionCamera_.hasArrived(rig_.goal().pose()));
 }
 
 void Viewer::draw(const render::Framebuffer& framebuffer, int supersample, int leastTextHeight) {
-  const render::Style style{scene_.cut(rig_.camera()),
-                            static_cast<float>(std::exp2(scene_.viewSettings.exposure)),
-                            supersample, colorMapper_.showsValues(scene_.viewSettings)};
-  scene_.renderer.draw(rig_.camera(), style, framebuffer);
-  annotate(framebuffer, leastTextHeight);
+  rival_ ? drawSideBySide(framebuffer, supersample, leastTextHeight)
+         : drawPane(framebuffer, supersample, leastTextHeight, scene_.viewSettings.caption);
+  // Solids are lit, and would look hollow as a negative.
+  const bool isLight = scene_.viewSettings.theme == Theme::light && !scene_.scenery.solid;
+  if (isLight) (negative_ ? *negative_ : negative_.emplace()).apply(framebuffer);
+  title_.draw(framebuffer, isLight);
 }
 
-void Viewer::annotate(const render::Framebuffer& framebuffer, int leastTextHeight) {
+void Viewer::drawPane(const render::Framebuffer& framebuffer, int supersample, int leastTextHeight,
+                      bool withCaption) {
+  const render::Style style{scene_.cut(rig_.camera()),
+                            static_cast<float>(std::exp2(scene_.viewSettings.exposure)),
+                            supersample, colorScale().has_value()};
+  scene_.renderer.draw(rig_.camera(), style, framebuffer);
+  annotate(framebuffer, leastTextHeight, withCaption);
+}
+
+void Viewer::annotate(const render::Framebuffer& framebuffer, int leastTextHeight,
+                      bool withCaption) {
   if (!moment_) return;
   const render::Camera& camera = rig_.camera();
   Annotations annotations(overlay2d_, framebuffer.size(), leastTextHeight);
   tracker_.drawTrails(scene_, colorMapper_, camera, framebuffer.size(), overlay2d_);
+  annotations.path(path_, camera);
   tracker_.drawNames(scene_, camera, framebuffer.size(), annotations);
   if (scene_.viewSettings.scales && annotations.hasRoom()) {
     annotations.scaleBarAndTime(
@@ -233,8 +303,7 @@ void Viewer::annotate(const render::Framebuffer& framebuffer, int leastTextHeigh
     if (overlay == Overlay::forces) annotations.forceLegend(meanForce, moment_->units);
     if (overlay == Overlay::contacts) annotations.contactStateLegend();
   }
-  if (scene_.viewSettings.caption)
-    annotations.caption(moment_->variants, pace_.ms(), moment_->work);
+  if (withCaption) annotations.caption(moment_->variants, pace_.ms(), moment_->work);
   overlay2d_.draw(framebuffer);
 }
 

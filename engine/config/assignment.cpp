@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "sim/core/errors.hpp"
 
@@ -39,6 +40,36 @@ void Assignment::fail(std::string_view problem) const {
 
 std::string ScheduledChange::text() const {
   return fmt::format("{}:{}={}", step, change.name(), change.text());
+}
+
+Assignment eventOf(std::string_view name, std::string_view text) {
+  const Option* const event = findEvent(name);
+  if (event == nullptr)
+    throw InputError(fmt::format(
+        "no edit is named '{}'; there are add, change, copy, remove, hold, release and stir",
+        name));
+  try {
+    return {*event, event->type.parse(text, event->type)};
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{} {}", name, error.what()));
+  }
+}
+
+std::string KeyframeValue::text() const {
+  return fmt::format("{}:{}={}", time.text(), change.name(), change.text());
+}
+
+Keyframes keyframesOf(std::vector<KeyframeValue> values) {
+  if (values.empty()) return nullptr;
+  // Times with units are ordered again once they are plain numbers.
+  std::ranges::stable_sort(values, {}, [](const KeyframeValue& each) { return each.time.number; });
+  std::set<std::pair<std::string, const Option*>> later;
+  std::vector<KeyframeValue> kept;
+  for (auto each = values.rbegin(); each != values.rend(); ++each) {
+    if (later.emplace(each->time.text(), each->change.option).second)
+      kept.push_back(std::move(*each));
+  }
+  return std::make_shared<const std::vector<KeyframeValue>>(kept.rbegin(), kept.rend());
 }
 
 Schedule::Schedule(std::vector<ScheduledChange> changes) {

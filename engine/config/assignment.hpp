@@ -51,4 +51,26 @@ struct ScheduledChange {
   [[nodiscard]] std::string text() const;
 };
 
+// See findEvent. Throws InputError for any other name.
+Assignment eventOf(std::string_view name, std::string_view text);
+
+// The changes in a value of `versus`.
+std::vector<Assignment> rivalOptionsIn(std::string_view text);
+
+// One option of the picture, at a time of the run.
+struct KeyframeValue {
+  Measure time;
+  Assignment change;
+
+  // TIME:OPTION=VALUE
+  [[nodiscard]] std::string text() const;
+};
+
+// Of two values for one option at one time, the later in the list stays.
+Keyframes keyframesOf(std::vector<KeyframeValue> values);
+
+inline std::span<const KeyframeValue> valuesOf(const Keyframes& keyframes) {
+  return keyframes ? std::span(*keyframes) : std::span<const KeyframeValue>();
+}
+
 }  // namespace lockstep

@@ -1,5 +1,7 @@
 #include "engine/config/layer.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <cmath>
 #include <set>
@@ -25,10 +27,21 @@ void forEachMeasure(Assignment& assignment, Visit visit) {
   }
 }
 
+template <class Visit>
+void forEachKeyframeValue(Assignment& assignment, Visit visit) {
+  auto* const keyframes = std::get_if<Keyframes>(&assignment.value);
+  if (keyframes == nullptr || !*keyframes) return;
+  std::vector<KeyframeValue> values = **keyframes;
+  std::ranges::for_each(values, visit);
+  *keyframes = keyframesOf(std::move(values));
+}
+
 // Turns a quantity with a unit into a plain number.
 void expressIn(const UnitSystem& units, Assignment& assignment) {
   try {
     forEachMeasure(assignment, [&](Measure& measure) { measure = {measure.in(units)}; });
+    forEachKeyframeValue(assignment,
+                         [&](KeyframeValue& each) { each.time = {each.time.in(units)}; });
   } catch (const InputError& error) {
     assignment.fail(error.what());
   }
@@ -43,6 +56,10 @@ void convert(Assignment& assignment, const UnitConversion& conversion, std::stri
     if (!std::isnormal(measure.number))
       throw InputError("units are too far from the input's for a double to hold its " +
                        std::string(assignment.name()));
+  });
+  forEachKeyframeValue(assignment, [&](KeyframeValue& each) {
+    each.time.number *= conversion.of(dimension::time);
+    convert(each.change, conversion, color);
   });
   if (auto* const camera = std::get_if<CameraPlace>(&assignment.value)) {
     if (camera->distance) *camera->distance *= conversion.length;
@@ -99,7 +116,10 @@ Layer::Layer(std::initializer_list<Assignment> assignments)
 // The schedule is built once, so that the time stays linear in its length.
 Layer::Layer(const std::vector<Assignment>& assignments) {
   std::vector<ScheduledChange> changes;
+  std::vector<KeyframeValue> keyframes;
   for (const Assignment& each : assignments) {
+    if (const auto* const more = std::get_if<Keyframes>(&each.value))
+      std::ranges::copy(valuesOf(*more), std::back_inserter(keyframes));
     if (const auto* const schedule = std::get_if<Schedule>(&each.value)) {
       changes.insert(changes.end(), schedule->begin(), schedule->end());
     } else {
@@ -107,6 +127,9 @@ Layer::Layer(const std::vector<Assignment>& assignments) {
     }
   }
   setSchedule(std::move(changes));
+  for (Assignment& each : assignments_) {
+    if (std::holds_alternative<Keyframes>(each.value)) each.value = keyframesOf(keyframes);
+  }
 }
 
 void Layer::add(Assignment assignment) {
@@ -151,7 +174,12 @@ void Layer::setSchedule(std::vector<ScheduledChange> changes) {
 std::vector<std::pair<std::string, std::string>> Layer::texts() const {
   std::vector<std::pair<std::string, std::string>> all;
   for (const Assignment& each : assignments_) {
-    if (each.name() != scheduleOption) all.emplace_back(each.name(), each.text());
+    if (const auto* const keyframes = std::get_if<Keyframes>(&each.value);
+        keyframes && *keyframes) {
+      for (const KeyframeValue& value : **keyframes) all.emplace_back(each.name(), value.text());
+    } else if (each.name() != scheduleOption) {
+      all.emplace_back(each.name(), each.text());
+    }
   }
   for (const ScheduledChange& change : schedule()) all.emplace_back(scheduleOption, change.text());
   return all;
@@ -192,10 +220,26 @@ Layer layerOf(const Options& options) {
   return layer;
 }
 
+Options optionsFrom(const Layer& layer, const Options& base) {
+  return resolve(merge(layerOf(base), layer));
+}
+
+Options optionsFrom(const Layer& layer) {
+  static const Options defaults;
+  return optionsFrom(layer, defaults);
+}
+
 Layer converted(Layer layer, const UnitSystem& from, const UnitSystem& to) {
   const UnitConversion conversion = conversionBetween(from, to);
   for (Assignment& each : layer) expressIn(from, each);
   if (conversion.changesNothing()) return layer;
+  if (const auto versus = layer.get<std::string>("versus"); versus && *versus != notUsed) {
+    std::vector<std::string> changes;
+    for (const auto& [name, value] : converted(Layer(rivalOptionsIn(*versus)), from, to).texts())
+      changes.push_back(fmt::format("{}={}", name, value));
+    layer.add({optionNamed("versus"), fmt::to_string(fmt::join(changes, ",")),
+               layer.find("versus")->origin});
+  }
   const std::string color = layer.get<std::string>("color").value_or("");
   for (Assignment& each : layer) convert(each, conversion, color);
   const Schedule schedule = layer.schedule();
@@ -203,6 +247,9 @@ Layer converted(Layer layer, const UnitSystem& from, const UnitSystem& to) {
   for (auto& [step, change] : changes) {
     expressIn(from, change);
     convert(change, conversion, {});
+    // An edit is converted when it is read, from the units that follow it.
+    auto* const edit = std::get_if<std::string>(&change.value);
+    if (change.option->effect == Effect::event && edit->ends_with('}')) *edit += ' ' + nameOf(from);
   }
   layer.setSchedule(std::move(changes));
   return layer;

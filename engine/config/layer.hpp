@@ -44,7 +44,8 @@ class Layer {
   [[nodiscard]] auto begin() { return assignments_.begin(); }
   [[nodiscard]] auto end() { return assignments_.end(); }
 
-  // Each name and value as the user would type it, with an `at` for each scheduled change.
+  // Each name and value as the user would type it, with one for each scheduled change and each
+  // value of a keyframe.
   [[nodiscard]] std::vector<std::pair<std::string, std::string>> texts() const;
 
   UnitSystem scale;  // see Options::scale
@@ -68,9 +69,8 @@ Options resolve(const Layer& layer);
 // The inverse, which has every option that has a value.
 Layer layerOf(const Options& options);
 
-inline Options optionsFrom(const Layer& layer, const Options& base = {}) {
-  return resolve(merge(layerOf(base), layer));
-}
+Options optionsFrom(const Layer& layer, const Options& base);
+Options optionsFrom(const Layer& layer);  // on the defaults
 
 // The same quantities, for a run in other units.
 Layer converted(Layer layer, const UnitSystem& from, const UnitSystem& to);

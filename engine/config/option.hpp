@@ -35,6 +35,8 @@ inline constexpr unsigned variant = 1U << 2U;
 inline constexpr unsigned incidental = 1U << 3U;
 // It names a file to write.
 inline constexpr unsigned output = 1U << 4U;
+// It changes how a run is shown or paced, and none of its results.
+inline constexpr unsigned watching = 1U << 5U;
 }  // namespace trait
 
 // Reads and writes the member of Options that holds an option.
@@ -59,6 +61,11 @@ struct Option {
   [[nodiscard]] bool appliesAtOnce() const {
     return effect == Effect::view || effect == Effect::capture;
   }
+  // Whether a change of it during a run may change the results, and so belongs to its history.
+  [[nodiscard]] bool steers() const {
+    return effect == Effect::event ||
+           (effect == Effect::live && !is(trait::ofMachine | trait::watching));
+  }
   [[nodiscard]] Value valueIn(const Options& options) const { return field.load(type, options); }
   [[nodiscard]] std::string textIn(const Options& options) const {
     return format(valueIn(options), type);
@@ -68,7 +75,8 @@ struct Option {
 std::span<const Option> optionTable();
 // Throws an InputError that lists the names.
 const Option& optionNamed(std::string_view name);
-// `--at STEP:event=turn` starts the motions that wait for a cue. It is not in the table.
-const Option& eventOption();
+// What `at` can make happen, beside a change of an option: `event=turn`, which starts the motions
+// that wait for a cue, and the edits of docs/editing.md. Null for any other name.
+const Option* findEvent(std::string_view name);
 
 }  // namespace lockstep

@@ -100,6 +100,16 @@ inline constexpr std::array<Variant, 2> gasTreatments{{
     {"refuse", "Take no steps with gas, since Lockstep has no pressure."},
     {"collisionless", "Gas moves under gravity alone, as stars do."},
 }};
+inline constexpr std::array<Variant, 4> cellSlices{{
+    {"off", "The cells are drawn as boxes."},
+    {"x", "Their outlines in a plane across the x axis."},
+    {"y", "Their outlines in a plane across the y axis."},
+    {"z", "Their outlines in a plane across the z axis."},
+}};
+inline constexpr std::array<Variant, 2> themes{{
+    {"dark", "Light text on dark panels, and stars in a black sky."},
+    {"light", "Dark text on light panels, and dark stars on white, for a projector or for print."},
+}};
 inline constexpr std::array<Variant, 1> events{{{"turn", {}}}};
 
 }  // namespace lockstep::choices

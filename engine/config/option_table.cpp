@@ -71,18 +71,24 @@ constexpr auto options = std::to_array<Option>({
    "CUDA streams that share the force blocks"},
   {"block-size", "N", LOCKSTEP_FIELD(settings.blockSize), orAuto(whole(1, 1024), blockSizes), live, ofScene | variant | incidental,
    "Threads in a block of the CUDA force kernel"},
-  {"substeps", "N", LOCKSTEP_FIELD(settings.substeps), whole(1, 10000), live, ofScene | incidental,
+  {"substeps", "N", LOCKSTEP_FIELD(settings.substeps), whole(1, 10000), live, ofScene | incidental | watching,
    "Steps in a frame"},
 
   // Measuring.
-  {"twin", "on|off", LOCKSTEP_FIELD(twin), onOff, live, ofScene | incidental,
+  {"twin", "on|off", LOCKSTEP_FIELD(twin), onOff, live, ofScene | incidental | watching,
    "Run a second copy from the same state, and compare the two"},
+  {"versus", "OPTION=VALUE,...", LOCKSTEP_FIELD(versus), {parser::rivalOptions}, live, ofScene | variant | incidental | watching,
+   "Run a second copy with these options, such as kernel=tree, and show the two side by side; or none"},
+  {"rewind-memory", "MB", LOCKSTEP_FIELD(rewindMegabytes), whole(0), launch, ofMachine | incidental,
+   "The most memory that the window keeps earlier states in; 0 turns rewinding and undo off"},
   {"instruments", "on|off", LOCKSTEP_FIELD(settings.instruments), onOff, live, ofMachine | incidental,
    "Time each stage, and sample energy, momentum and force error"},
   {"vsync", "on|off", LOCKSTEP_FIELD(vsync), onOff, live, ofMachine | incidental,
    "Have the window wait for the display"},
   {"panel", "NAME", LOCKSTEP_FIELD(panel), oneOf(panels), launch, none,
    "The tab that the window opens on"},
+  {"full-screen", "", LOCKSTEP_FIELD(fullScreen), onOff, launch, none,
+   "Open the window on the whole screen"},
 
   // Contacts.
   {"iterations", "N", LOCKSTEP_FIELD(settings.limits.iterations), whole(1, 10000000), live, ofScene,
@@ -103,10 +109,14 @@ constexpr auto options = std::to_array<Option>({
    "Contacts that sor-relaxed updates together"},
 
   // The picture.
-  {"show", "NAME", LOCKSTEP_FIELD(overlay), oneOf(overlays), live, ofScene | incidental,
+  {"show", "NAME", LOCKSTEP_FIELD(overlay), oneOf(overlays), live, ofScene | incidental | watching,
    "What is drawn of solid bodies"},
-  {"cells", "on|off", LOCKSTEP_FIELD(cells), onOff, live, incidental,
+  {"cells", "on|off", LOCKSTEP_FIELD(cells), onOff, live, incidental | watching,
    "Draw the tree's cells"},
+  {"cell-level", "N", LOCKSTEP_FIELD(cellChoice.level), orAuto(whole(1, 40)), live, incidental | watching,
+   "Draw the cells that are this many splits below the root; auto takes cells with similar numbers of bodies"},
+  {"cell-slice", "NAME", LOCKSTEP_FIELD(cellChoice.slice), oneOf(cellSlices), live, incidental | watching,
+   "Draw only a slice of the cells, through the centre of mass"},
   {"color", "NAME", LOCKSTEP_FIELD(viewSettings.coloring), oneOf(colorings), view, ofScene,
    "What the colours stand for"},
   {"color-map", "NAME", LOCKSTEP_FIELD(viewSettings.colorMap), oneOf(colorMaps), view, none,
@@ -139,6 +149,16 @@ constexpr auto options = std::to_array<Option>({
    "Keep the body with this id or name in the middle of the picture; or none"},
   {"glide", "SECONDS", LOCKSTEP_FIELD(viewSettings.glide), between(0, 3600), view, ofScene,
    "How long the camera takes for a move that --at gives it"},
+  {"auto-camera", "on|off", LOCKSTEP_FIELD(viewSettings.autoCamera), onOff, view, ofScene,
+   "Move the camera so that the action stays in the picture"},
+  {"speed", "X", LOCKSTEP_FIELD(viewSettings.speed), {.parse = parser::real, .least = 0, .most = 100, .sign = Sign::positive}, view, ofScene,
+   "A factor on the time that a frame of the window or of a video covers; below 1 is slow motion"},
+  {"title", "TEXT", LOCKSTEP_FIELD(viewSettings.title), {parser::oneLine}, view, ofScene,
+   "Write this line into the picture"},
+  {"keyframe", "TIME:OPTION=VALUE", LOCKSTEP_FIELD(viewSettings.keyframes), {.parse = parser::keyframes, .dimension = dimension::time}, view, ofScene,
+   "The camera, or another option of the picture, at that time of the run; repeatable, or none"},
+  {"theme", "NAME", LOCKSTEP_FIELD(viewSettings.theme), oneOf(themes), view, none,
+   "The colours of the panels and of the sky"},
 
   // The scene and its physics.
   {"bodies", "N", LOCKSTEP_FIELD(bodies), whole(0, maxBodies), restart, ofScene,
@@ -188,7 +208,7 @@ constexpr auto options = std::to_array<Option>({
   {"frames", "N", LOCKSTEP_FIELD(frames), whole(0), launch, none,
    "End the run, or close the window, after this many frames"},
   {"at", "STEP:OPTION=VALUE", LOCKSTEP_FIELD(schedule), {parser::scheduledChange}, launch, ofScene,
-   "Change an option after that many steps, or give event=turn; repeatable"},
+   "Change an option after that many steps, make an edit, or give event=turn; repeatable"},
 
   // Outputs.
   {"out", "FILE", LOCKSTEP_FIELD(out), file(".csv,.tipsy,.hdf5,.h5,.vtkhdf,.vtu,.dump"),
@@ -239,14 +259,31 @@ constexpr auto options = std::to_array<Option>({
 });
 // clang-format on
 
-constexpr Option eventDescriptor{"event", "NAME", {}, oneOf(events), event, ofScene, {}};
+constexpr Option edit(std::string_view verb) {
+  return {verb, "{...}", {}, {parser::inlineTable}, event, ofScene, {}};
+}
+
+constexpr auto eventDescriptors =
+    std::to_array<Option>({{"event", "NAME", {}, oneOf(events), event, ofScene, {}},
+                           edit("add"),
+                           edit("change"),
+                           edit("copy"),
+                           edit("remove"),
+                           edit("hold"),
+                           edit("release"),
+                           edit("stir"),
+                           edit("refresh"),
+                           edit("land")});
 
 }  // namespace
 }  // namespace table
 
 std::span<const Option> optionTable() { return table::options; }
 
-const Option& eventOption() { return table::eventDescriptor; }
+const Option* findEvent(std::string_view name) {
+  const auto* const found = std::ranges::find(table::eventDescriptors, name, &Option::name);
+  return found != table::eventDescriptors.end() ? found : nullptr;
+}
 
 const Option& optionNamed(std::string_view name) {
   static const auto byName = [] {

@@ -31,10 +31,14 @@ struct Options {
   std::string transfer{automatic};
   int device = 0;
   bool twin = false;
+  std::string versus{notUsed};
+  std::int64_t rewindMegabytes = 4000;
+  bool fullScreen = false;
   bool vsync = true;
   Panel panel = Panel::frames;
   Overlay overlay = Overlay::bodies;
   bool cells = false;
+  CellChoice cellChoice;
   ViewSettings viewSettings;
   Capture capture;
 

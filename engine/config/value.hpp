@@ -41,6 +41,6 @@ using Unset = std::monostate;
 
 // A choice among names is held as its name, and every real number as a Measure.
 using Value = std::variant<Unset, bool, std::int64_t, Measure, std::string, UnitSystem, TypeLengths,
-                           PictureSize, ValueRange, CameraPlace, FollowedBody, Schedule>;
+                           PictureSize, ValueRange, CameraPlace, FollowedBody, Schedule, Keyframes>;
 
 }  // namespace lockstep

@@ -49,16 +49,16 @@ std::int64_t parseWhole(Text text, std::int64_t least, std::int64_t most = INT64
                                  : fmt::format("a whole number from {} to {}", least, most));
 }
 
-std::vector<Text> commaSeparated(Text text) {
+std::vector<Text> separated(Text text, char separator = ',') {
   std::vector<Text> entries;
   for (std::size_t begin = 0; begin <= text.size(); begin += entries.back().size() + 1)
-    entries.push_back(text.substr(begin, text.find(',', begin) - begin));
+    entries.push_back(text.substr(begin, text.find(separator, begin) - begin));
   return entries;
 }
 
 std::vector<double> parseNumbers(Text text) {
   std::vector<double> numbers;
-  for (const Text entry : commaSeparated(text)) numbers.push_back(parseReal(entry, Sign::any));
+  for (const Text entry : separated(text)) numbers.push_back(parseReal(entry, Sign::any));
   return numbers;
 }
 
@@ -76,6 +76,12 @@ struct Formatter {
   std::string operator()(PictureSize s) const { return fmt::format("{}x{}", s.width, s.height); }
   std::string operator()(ValueRange r) const { return fmt::format("{},{}", r.low, r.high); }
   std::string operator()(const Schedule& /*schedule*/) const { return {}; }
+
+  std::string operator()(const Keyframes& keyframes) const {
+    std::vector<std::string> lines;
+    for (const KeyframeValue& each : valuesOf(keyframes)) lines.push_back(each.text());
+    return lines.empty() ? std::string(notUsed) : fmt::to_string(fmt::join(lines, "\n"));
+  }
 
   std::string operator()(const TypeLengths& lengths) const {
     std::vector<std::string> entries;
@@ -127,7 +133,7 @@ std::size_t parseChoice(Text text, std::span<const Variant> values) {
 }
 
 std::filesystem::path parseOutputName(Text text, Text extensions) {
-  const std::vector<Text> allowed = commaSeparated(extensions);
+  const std::vector<Text> allowed = separated(extensions);
   const std::filesystem::path extension = std::filesystem::path(text).extension();
   for (const Text each : allowed) {
     if (strcasecmp(extension.c_str(), std::string(each).c_str()) == 0) return text;
@@ -189,7 +195,7 @@ Value unitSystem(Text text, const ValueType& /*type*/) { return parseUnitSystem(
 Value typeLengths(Text text, const ValueType& type) {
   TypeLengths lengths;
   if (text == notUsed) return lengths;
-  for (const Text entry : commaSeparated(text)) {
+  for (const Text entry : separated(text)) {
     const Text name = entry.substr(0, entry.find('='));
     const auto* named = std::ranges::find(typeNames, name);
     const int number = named != typeNames.end() ? static_cast<int>(named - typeNames.begin())
@@ -217,7 +223,7 @@ Value pictureSize(Text text, const ValueType& type) {
 
 Value range(Text text, const ValueType& /*type*/) {
   if (text == automatic) return Unset{};
-  if (commaSeparated(text).size() == 2) {
+  if (separated(text).size() == 2) {
     const std::vector<double> ends = parseNumbers(text);
     if (0 <= ends[0] && ends[0] < ends[1]) return ValueRange{ends[0], ends[1]};
   }
@@ -226,7 +232,7 @@ Value range(Text text, const ValueType& /*type*/) {
 
 Value camera(Text text, const ValueType& /*type*/) {
   if (text == automatic) return Unset{};
-  const std::size_t count = commaSeparated(text).size();
+  const std::size_t count = separated(text).size();
   if (count != 2 && count != 3 && count != 6)
     refuse(text, "auto or AZIMUTH,ELEVATION[,DISTANCE[,X,Y,Z]]");
   const std::vector<double> numbers = parseNumbers(text);
@@ -259,10 +265,9 @@ Value scheduledChange(Text text, const ValueType& /*type*/) {
   const Text name = text.substr(colon + 1, equals - colon - 1);
   const Text value = text.substr(equals + 1);
   try {
-    const Option& event = eventOption();
-    if (name == event.name) return Schedule({{step, {event, choice(value, event.type)}}});
+    if (findEvent(name) != nullptr) return Schedule({{step, eventOf(name, value)}});
     const Effect effect = optionNamed(name).effect;
-    if (effect != Effect::live && effect != Effect::view)
+    if ((effect != Effect::live && effect != Effect::view) || name == "keyframe")
       throw InputError(fmt::format("{} cannot change during a run", name));
     return Schedule({{step, {name, value}}});
   } catch (const InputError& error) {
@@ -270,5 +275,66 @@ Value scheduledChange(Text text, const ValueType& /*type*/) {
   }
 }
 
+Value keyframes(Text text, const ValueType& type) {
+  if (text == notUsed) return Keyframes();
+  std::vector<KeyframeValue> values;
+  for (const Text line : separated(text, '\n')) {
+    const std::size_t colon = line.find(':');
+    const std::size_t equals = line.find('=', colon);
+    if (equals == Text::npos) refuse(line, "like 2.5:camera=30,20, or none");
+    const Text name = line.substr(colon + 1, equals - colon - 1);
+    try {
+      if (optionNamed(name).effect != Effect::view || name == "keyframe") {
+        throw InputError(
+            fmt::format("{} is not one of the options of the picture that a keyframe can hold; "
+                        "`at` changes the others",
+                        name));
+      }
+      values.push_back(
+          {std::get<Measure>(real(line.substr(0, colon), type)), {name, line.substr(equals + 1)}});
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", line, error.what()));
+    }
+  }
+  return keyframesOf(std::move(values));
+}
+
+Value rivalOptions(Text text, const ValueType& /*type*/) {
+  rivalOptionsIn(text);
+  return std::string(text);
+}
+
+Value oneLine(Text text, const ValueType& /*type*/) {
+  if (text.find_first_of("\r\n") != Text::npos) throw InputError("must be one line");
+  return std::string(text);
+}
+
+Value inlineTable(Text text, const ValueType& /*type*/) {
+  if (!text.starts_with('{') || text.find('}') == Text::npos)
+    refuse(text, "a table in braces, such as { body = 3 }");
+  return std::string(text);
+}
+
 }  // namespace parser
+
+std::vector<Assignment> rivalOptionsIn(Text text) {
+  std::vector<Assignment> changes;
+  if (text == notUsed) return changes;
+  for (Text entry : separated(text)) {
+    entry.remove_prefix(std::min(entry.find_first_not_of(' '), entry.size()));
+    const std::size_t equals = entry.find('=');
+    if (equals == Text::npos) refuse(text, "like kernel=tree,theta=0.8, or none");
+    try {
+      const Assignment& change =
+          changes.emplace_back(entry.substr(0, equals), entry.substr(equals + 1));
+      const bool differs = change.option->steers() || change.name() == "threads";
+      if (!differs || change.name() == "units")
+        throw InputError(fmt::format("{} cannot differ between the two sides", change.name()));
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: {}", entry, error.what()));
+    }
+  }
+  return changes;
+}
+
 }  // namespace lockstep

@@ -50,6 +50,13 @@ Value camera(std::string_view text, const ValueType& type);
 Value followedBody(std::string_view text, const ValueType& type);
 // "STEP:OPTION=VALUE"
 Value scheduledChange(std::string_view text, const ValueType& type);
+// "none", or lines of "TIME:OPTION=VALUE".
+Value keyframes(std::string_view text, const ValueType& type);
+// "none", or "OPTION=VALUE,OPTION=VALUE".
+Value rivalOptions(std::string_view text, const ValueType& type);
+Value oneLine(std::string_view text, const ValueType& type);
+// A TOML table in braces, which engine/load/edit_reader.cpp reads. Its units may follow it.
+Value inlineTable(std::string_view text, const ValueType& type);
 }  // namespace parser
 
 // These also serve text that is no option's.

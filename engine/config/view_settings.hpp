@@ -3,8 +3,10 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "sim/core/backend.hpp"
 
@@ -42,6 +44,12 @@ struct FollowedBody {
   std::string name;  // until its id has been looked up
 };
 
+enum class Theme { dark, light };
+
+// In the order of their times, or null. Options are copied often, so the copies share one list.
+struct KeyframeValue;
+using Keyframes = std::shared_ptr<const std::vector<KeyframeValue>>;
+
 struct ViewSettings {
   Quantity coloring = Quantity::none;
   ColorMap colorMap = ColorMap::heat;
@@ -60,6 +68,11 @@ struct ViewSettings {
   double turntable = 0;  // degrees a second
   FollowedBody follow;
   double glide = 2;  // the seconds that a scheduled move takes
+  bool autoCamera = false;
+  double speed = 1;
+  std::string title;
+  Keyframes keyframes;
+  Theme theme = Theme::dark;
 };
 
 // How pictures are taken.

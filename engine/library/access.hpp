@@ -1,8 +1,8 @@
 // What the project's own programs need beside the public Simulation. It is not installed.
 #pragma once
 
+#include "engine/engine.hpp"
 #include "engine/kernels/user_kernels.hpp"
-#include "engine/readout.hpp"
 #include "lockstep/simulation.hpp"
 
 namespace lockstep {
@@ -30,13 +30,15 @@ struct SimulationAccess {
   // Unlike the public constructors, it leaves the options that write files to the caller. The
   // platforms must outlive the simulation.
   static Simulation start(Platforms& platforms, RunSpec scene);
+  // The same, short of the edits that are scheduled for step 0.
+  static Simulation load(Platforms& platforms, RunSpec scene);
   // Throws InputError while one of the simulation's forces runs.
   static Readout& readoutOf(Simulation& simulation);
   // From now on, `loop` queues the steps of each call, until the simulation is at its end. It runs
   // in a CancellationScope of the call's StopRequest.
   static void stepWith(Simulation& simulation, std::function<void()> loop);
-  // That of Measurements, without the measuring.
-  static double msPerStep(Simulation& simulation);
+  // For the window, which steps and changes it through a History.
+  static Engine& engineOf(Simulation& simulation);
 };
 
 }  // namespace lockstep

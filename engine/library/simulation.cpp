@@ -3,14 +3,12 @@
 
 #include <algorithm>
 #include <atomic>
-#include <deque>
 
 #include "engine/engine.hpp"
 #include "engine/io/orbits/write_elements.hpp"
 #include "engine/library/access.hpp"
 #include "engine/load/definitions.hpp"
 #include "sim/core/cancellation.hpp"
-#include "sim/scene/median.hpp"
 
 namespace lockstep {
 namespace {
@@ -69,7 +67,9 @@ struct Simulation::Parts {
   template <class Input>
   Parts(const Input& input, const std::vector<Setting>& settings)
       : ownPlatforms(std::in_place),
-        running(*ownPlatforms, loadWithoutOutputs(input, settings, *ownPlatforms)) {}
+        running(*ownPlatforms, loadWithoutOutputs(input, settings, *ownPlatforms)) {
+    running.makeScheduledEdits();
+  }
 
   Engine& engine() {
     if (*inForce)
@@ -132,22 +132,13 @@ struct Simulation::Parts {
       if (otherLoop) otherLoop();
       while (!otherLoop && !running.atEnd() && !(stop && stop())) {
         queueSteps(running.unseenFrameSteps());
-        keepTimes();
+        running.takeTimeReports();
       }
       running.finish();
     } catch (const Cancelled&) {
       return false;
     }
     return running.atEnd();
-  }
-
-  void keepTimes() {
-    constexpr std::size_t framesKept = 256;
-    for (const TimeReport& report : running.takeTimeReports()) {
-      if (report.steps == 0) continue;
-      if (stepMs.size() == framesKept) stepMs.pop_front();
-      stepMs.push_back(report.stages.total() / report.steps);
-    }
   }
 
   std::optional<DeviceArray> onDevice(BodyVector vector) {
@@ -163,21 +154,24 @@ struct Simulation::Parts {
   bool queueing = false;
   std::optional<Platforms> ownPlatforms;
   Engine running;
-  std::deque<double> stepMs;
   std::function<void()> otherLoop;
 };
 
 Simulation SimulationAccess::start(Platforms& platforms, RunSpec scene) {
+  Simulation simulation = load(platforms, std::move(scene));
+  simulation.parts_->running.makeScheduledEdits();
+  return simulation;
+}
+
+Simulation SimulationAccess::load(Platforms& platforms, RunSpec scene) {
   return Simulation(std::make_unique<Simulation::Parts>(platforms, std::move(scene)));
 }
 Readout& SimulationAccess::readoutOf(Simulation& simulation) { return simulation.parts_->engine(); }
 void SimulationAccess::stepWith(Simulation& simulation, std::function<void()> loop) {
   simulation.parts_->otherLoop = std::move(loop);
 }
-double SimulationAccess::msPerStep(Simulation& simulation) {
-  simulation.parts_->keepTimes();
-  const std::deque<double>& times = simulation.parts_->stepMs;
-  return times.empty() ? 0 : medianOf({times.begin(), times.end()});
+Engine& SimulationAccess::engineOf(Simulation& simulation) {
+  return simulation.parts_->engineAtRest();
 }
 
 Simulation::Simulation(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
@@ -237,11 +231,15 @@ SettingValue Simulation::get(const std::string& name) const {
 
 std::vector<BodyId> Simulation::apply(const Edit& edit) {
   Engine& engine = parts_->engine();
-  return engine.edit(bodyEditOf(edit, engine.backend().scene()));
+  return engine.edit(worldEditOf(edit, engine.backend().scene()));
 }
 
-void Simulation::cueMotions() { parts_->engine().turn(); }
-void Simulation::refreshForces() { parts_->engine().refreshForces(); }
+void Simulation::edit(const std::string& verb, const std::string& table) {
+  parts_->engine().makeHappen(eventOf(verb, table));
+}
+
+void Simulation::cueMotions() { edit("event", "turn"); }
+void Simulation::refreshForces() { edit("refresh", "{}"); }
 
 void Simulation::addForce(ExternalForce force) {
   if (!force) throw InputError("the force is empty");
@@ -355,7 +353,7 @@ Measurements Simulation::measure() {
           sample.readings.momentumError,
           publicVector(now.angularMomentum),
           sample.readings.angularMomentumError,
-          SimulationAccess::msPerStep(*this)};
+          parts_->running.msPerStep()};
 }
 
 Measures Simulation::measures() { return parts_->engine().measures(); }

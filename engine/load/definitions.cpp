@@ -73,7 +73,7 @@ Shape<double> shapeOfSolid(const Solid& solid) {
 class MaterialFinder {
  public:
   MaterialFinder(const std::vector<Material>& existing, const std::vector<MaterialPair>& pairs,
-                 std::vector<Material>& added)
+                 std::vector<std::pair<int, Material>>& added)
       : existingCount_(static_cast<int>(existing.size())),
         added_(added),
         usual_(existing.front().surface) {
@@ -99,13 +99,13 @@ class MaterialFinder {
         "its rolling and spinning friction must be finite, and not negative");
     const auto [entry, isNew] =
         known_.try_emplace(whole, existingCount_ + static_cast<int>(added_.size()));
-    if (isNew) added_.push_back({.surface = whole});
+    if (isNew) added_.emplace_back(entry->second, Material{.surface = whole});
     return entry->second;
   }
 
  private:
   int existingCount_;
-  std::vector<Material>& added_;
+  std::vector<std::pair<int, Material>>& added_;
   Surface<double> usual_;
   std::map<Surface<double>, int> known_;
 };
@@ -157,9 +157,7 @@ class PlaceFinder {
       for (int place = 0; place < std::ssize(ids_); ++place) index_.try_emplace(ids_[place], place);
     }
     if (const auto found = index_.find(id); found != index_.end()) return found->second;
-    const auto found = std::ranges::find(ids_, id);
-    if (found == ids_.end()) throw InputError("no body has the id " + formatId(id));
-    return static_cast<int>(found - ids_.begin());
+    return placeOfId(ids_, id);
   }
 
   const std::vector<std::int64_t>& ids_;
@@ -202,8 +200,8 @@ void addDefinitions(const Scene& scene, SceneFile& file) {
   World& setting = file.recipe.setting;
   if (scene.gravity) setting.field = finiteVector(*scene.gravity, "gravity");
   setting.materials.resize(setting.materialCount());
-  std::vector<Material> added;
-  MaterialFinder materials(setting.materials, setting.materialPairs, added);
+  WorldEdit added;
+  MaterialFinder materials(setting.materials, setting.materialPairs, added.materials);
   forEachDefinition("plane", scene.planes, [&](const PlaneWall& plane) {
     const Vec3d normal = finiteVector(plane.normal, "normal");
     requireThat(std::isnormal(length(normal)), "its normal must not be zero");
@@ -216,7 +214,7 @@ void addDefinitions(const Scene& scene, SceneFile& file) {
   forEachDefinition("solid", scene.solids,
                     [&](const Solid& solid) { solids.push_back(newBodyOf(solid, materials)); });
   if (!solids.empty()) file.recipe.parts.push_back({std::move(solids), "its solids"});
-  setting.materials.insert(setting.materials.end(), added.begin(), added.end());
+  editSurroundings(added, setting);
 
   SystemRecipe system{.origin = "its point masses"};
   forEachDefinition("point mass", scene.pointMasses, [&](const PointMass& point) {
@@ -227,8 +225,20 @@ void addDefinitions(const Scene& scene, SceneFile& file) {
   if (system.given.count() > 0) file.systems.push_back(std::move(system));
 }
 
-BodyEdit bodyEditOf(const Edit& edit, const SceneData& scene) {
-  BodyEdit result;
+std::optional<int> findId(const std::vector<std::int64_t>& ids, std::int64_t id) {
+  auto found = ids.begin() + lowerBound(ids.data(), 0, static_cast<int>(ids.size()), id);
+  if (found == ids.end() || *found != id) found = std::ranges::find(ids, id);
+  return found != ids.end() ? std::optional(static_cast<int>(found - ids.begin())) : std::nullopt;
+}
+
+int placeOfId(const std::vector<std::int64_t>& ids, std::int64_t id) {
+  const std::optional<int> place = findId(ids, id);
+  if (!place) throw InputError("no body has the id " + formatId(id));
+  return *place;
+}
+
+WorldEdit worldEditOf(const Edit& edit, const SceneData& scene) {
+  WorldEdit result;
   PlaceFinder places(scene.ids);
   std::vector<int> updated;
   forEachDefinition("update", edit.updates, [&](const BodyUpdate& update) {
@@ -239,7 +249,7 @@ BodyEdit bodyEditOf(const Edit& edit, const SceneData& scene) {
   for (const BodyId id : edit.removals) result.removed.push_back(places.find(id));
   requireEachOnce(result.removed, scene, "removed");
   if (!edit.solids.empty()) {
-    MaterialFinder materials(scene.materials, scene.materialPairs, result.addedMaterials);
+    MaterialFinder materials(scene.materials, scene.materialPairs, result.materials);
     forEachDefinition("solid", edit.solids, [&](const Solid& solid) {
       result.added.push_back(newBodyOf(solid, materials));
     });

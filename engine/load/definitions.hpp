@@ -12,6 +12,10 @@ namespace lockstep {
 void addDefinitions(const Scene& scene, SceneFile& file);
 
 // The new bodies have no ids yet.
-BodyEdit bodyEditOf(const Edit& edit, const SceneData& scene);
+WorldEdit worldEditOf(const Edit& edit, const SceneData& scene);
+
+// A body's place in the list. The second throws InputError if it has none.
+std::optional<int> findId(const std::vector<std::int64_t>& ids, std::int64_t id);
+int placeOfId(const std::vector<std::int64_t>& ids, std::int64_t id);
 
 }  // namespace lockstep

@@ -44,11 +44,11 @@ class CudaBackend final : public Backend {
   }
 
   [[nodiscard]] const SceneData& scene() const override { return stepper_.scene(); }
-  [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const override {
+  [[nodiscard]] bool canEditInPlace(const WorldEdit& edit) const override {
     return stepper_.canEditInPlace(edit);
   }
 
-  void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) override {
+  void edit(const WorldEdit& edit, SceneData& edited, const Settings& resolved) override {
     finish();
     if (meter_) meter_->discard();
     outdated_ = outdated_ || edit.changesGravity() || !resolved.forces.empty();
@@ -187,10 +187,10 @@ class CudaBackend final : public Backend {
     return DeviceVectors{{buffer, buffer->data()}, executor_.device().index};
   }
 
-  std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
+  std::vector<CellMark> treeCells(const DisplayMapping& mapping, CellChoice choice) override {
     if (launcher_.tree() == nullptr) return {};
     executor_.makeCurrent();
-    return launcher_.tree()->cells(stepper_.inOwnUnits(mapping), most);
+    return launcher_.tree()->cells(stepper_.inOwnUnits(mapping), choice);
   }
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) override {

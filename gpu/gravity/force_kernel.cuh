@@ -55,7 +55,7 @@ class TreeKernel : public ForceKernel<Real> {
  public:
   // Writes the potentials into the accelerations' w, on the main stream.
   virtual void computePotentials(int launches) = 0;
-  virtual std::vector<CellMark> cells(const DisplayMapping& mapping, int most) = 0;
+  virtual std::vector<CellMark> cells(const DisplayMapping& mapping, CellChoice choice) = 0;
 };
 
 }  // namespace lockstep::gpu

@@ -161,8 +161,8 @@ class TreeLauncher final : public TreeKernel<Real> {
       launch(walkGroups<Real, true>, first, std::min(each, blocks() - first), setup_.stream);
   }
 
-  std::vector<CellMark> cells(const DisplayMapping& mapping, int most) override {
-    return tree::cellMarks(*setup_.executor, store_.tree(), mapping, most);
+  std::vector<CellMark> cells(const DisplayMapping& mapping, CellChoice choice) override {
+    return tree::cellMarks(*setup_.executor, store_.tree(), mapping, choice);
   }
 
   [[nodiscard]] std::optional<KernelFacts> facts(bool) const override { return std::nullopt; }

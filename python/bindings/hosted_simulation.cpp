@@ -106,8 +106,7 @@ void HostedSimulation::save(const std::filesystem::path& path) {
 }
 
 Summary HostedSimulation::summary() {
-  return batch_ ? batch_->summary()
-                : summarize(readout(), SimulationAccess::msPerStep(simulation_), {});
+  return batch_ ? batch_->summary() : summarize(readout(), readout().msPerStep(), {});
 }
 
 KernelProfile HostedSimulation::profile() {

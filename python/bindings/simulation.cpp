@@ -232,6 +232,10 @@ void bindSimulation(nb::module_& module) {
       .def("device_positions", readValue<&Simulation::devicePositions>)
       .def("device_velocities", readValue<&Simulation::deviceVelocities>)
       .def("default_surface", readDefaultSurface)
+      .def("edit",
+           [](Handle& handle, const nb::bytes& verb, const nb::bytes& table) {
+             callOn(handle, betweenSteps, &Simulation::edit, textOf(verb), textOf(table));
+           })
       .def("id_of",
            [](Handle& handle, const nb::bytes& name) {
              return callOn(handle, betweenSteps, &Simulation::idOf, textOf(name));

@@ -82,7 +82,7 @@ def _scheduled_changes(at: Any) -> Iterable[str]:
 def texts_of(options: Mapping[str, Any]) -> Iterable[tuple[str, str]]:
     for keyword, value in options.items():
         name = str(keyword).replace("_", "-")
-        if name == "at":
+        if name in ("at", "keyframe"):
             yield from ((name, change) for change in _scheduled_changes(value))
         else:
             yield name, text_of(name, value)

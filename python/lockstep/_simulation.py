@@ -20,6 +20,7 @@ from ._picture import Picture
 from ._readings import Binaries, Cluster, Elements, Joints, Measures
 from ._scene import Scene
 from ._signals import ending_deferred
+from ._toml import table
 
 Force = TypeVar("Force", bound=Callable[[Bodies], AnyArray])
 Watcher = TypeVar("Watcher", bound=Callable[["Simulation"], object])
@@ -246,6 +247,10 @@ class Simulation(AddsBodies[Ids]):
         # Even an empty edit would start the errors of `report` anew.
         if len(chosen) > 0:
             self._core.apply(edit)
+
+    def edit(self, verb: str, /, **keys: Any) -> None:
+        """Makes one of the window's edits, such as `edit("change", friction=0.1)`."""
+        self._core.edit(encoded(verb, "the edit"), encoded(table(keys), verb))
 
     def cue_motions(self) -> None:
         """Starts the scene's motions that have `on_cue`, such as the hourglass's turn."""

@@ -20,6 +20,10 @@ def entry(key: str, value: Any) -> str:
     return f"{quoted(key)} = {_value(key, value)}"
 
 
+def table(keys: Mapping[Any, Any]) -> str:
+    return "{" + ", ".join(entry(str(name), each) for name, each in keys.items()) + "}"
+
+
 def _value(key: str, value: Any) -> str:
     if has_unit(value):
         return quoted(str(value)) if np.ndim(value) == 0 else _value(key, list(value))
@@ -34,7 +38,7 @@ def _value(key: str, value: Any) -> str:
         # The simulation may be made in another folder, as by a worker.
         return quoted(os.path.join(os.getcwd() if key == "file" else "", os.fsdecode(value)))
     if isinstance(value, Mapping):
-        return "{" + ", ".join(entry(str(name), each) for name, each in value.items()) + "}"
+        return table(value)
     if isinstance(value, list | tuple):
         return "[" + ", ".join(_value(key, each) for each in value) + "]"
     raise InputError(f"{key} cannot be {value!r}")

@@ -22,8 +22,8 @@ struct SolverRun;
 // Each call solves one problem from its start.
 using SolverTrial = std::function<SolverRun(const SolverLimits& limits)>;
 
-// What bodies can be coloured by.
-enum class Quantity { none, speed, acceleration, mass, step };
+// What bodies can be coloured by. The last is between two runs, and no back end publishes it.
+enum class Quantity { none, speed, acceleration, mass, step, difference };
 
 // Published positions are (x − origin) × scale, so that any units fit a float.
 struct DisplayMapping {
@@ -34,7 +34,8 @@ struct DisplayMapping {
   double quantityUnit = 1;
   Vec3d drift{};  // added to every velocity
   float pointRadius =
-      0.012F;  // as published, of the ball that stands for a point mass among solids
+      0.012F;      // as published, of the ball that stands for a point mass among solids
+  double lag = 0;  // for slow motion: the bodies are taken back along their velocities by this time
 };
 
 // A display buffer holds a position and the quantity for each point mass. For solids it holds each
@@ -89,8 +90,8 @@ class BackendReadout {
   virtual std::optional<DeviceVectors> copyOnDevice(BodyVector vector, Vec3d offset) = 0;
   // Nothing unless each body has a step of its own. It waits for the queued steps.
   virtual std::optional<BlockReport> blockReport() = 0;
-  // At most `most` cells of the tree, which together hold all bodies. None under other kernels.
-  virtual std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) = 0;
+  // None under other kernels than the tree.
+  virtual std::vector<CellMark> treeCells(const DisplayMapping& mapping, CellChoice choice) = 0;
   // It needs solids.
   virtual std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) = 0;
   // So do these, which wait for the queued steps.
@@ -113,11 +114,11 @@ class Backend : public BackendReadout {
   virtual void configure(const Settings& settings) = 0;
 
   // If not, the edited world has to be loaded anew.
-  [[nodiscard]] virtual bool canEditInPlace(const BodyEdit& edit) const = 0;
+  [[nodiscard]] virtual bool canEditInPlace(const WorldEdit& edit) const = 0;
   // Changes the bodies where they lie, once the queued steps are finished. If the edit changes the
   // scene, `edited` is the scene after it, and is swapped with the back end's. `resolved` are the
   // settings from then on. The same bits follow as from loading the edited world.
-  virtual void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) = 0;
+  virtual void edit(const WorldEdit& edit, SceneData& edited, const Settings& resolved) = 0;
   // Computes the forces that edits have outdated. It must come before the next step, and several
   // edits need it only once.
   virtual void refresh() = 0;

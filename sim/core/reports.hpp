@@ -117,6 +117,16 @@ struct CellMark {
   std::int32_t bodies;
 };
 
+// Which of the tree's cells to draw.
+struct CellChoice {
+  enum class Slice : std::uint8_t { off, x, y, z };
+
+  int most = 3000;
+  int level = 0;  // splits from the root; 0 takes cells with similar numbers of bodies
+  // Only the cells that a plane across this axis cuts, through the centre of mass, and flattened.
+  Slice slice = Slice::off;
+};
+
 // What the CUDA runtime reports about a kernel, at the block size that it is launched with.
 struct LaunchFacts {
   int blockSize;

@@ -69,7 +69,7 @@ SceneData sceneDataOf(const World& world) {
   return scene;
 }
 
-void copyEdited(const SceneData& before, const BodyEdit& edit, SceneData& after) {
+void copyEdited(const SceneData& before, const WorldEdit& edit, SceneData& after) {
   const Renumbering renumbering = edit.renumbering(before.count());
   const auto resize = [&](auto& to) {
     // With room to spare, so that adding bodies one by one does not reallocate each time.
@@ -96,8 +96,9 @@ void copyEdited(const SceneData& before, const BodyEdit& edit, SceneData& after)
     }
   });
   for (const BodyChange& change : edit.changes) {
-    if (const int place = renumbering.placeOf(change.body); change.mass && place >= 0)
-      after.masses[place] = *change.mass;
+    const int place = renumbering.placeOf(change.body);
+    if (change.mass && place >= 0) after.masses[place] = *change.mass;
+    if (change.material && place >= 0) after.materialOf[place] = *change.material;
   }
   int row = renumbering.kept();
   for (const NewBody& each : edit.added)
@@ -111,11 +112,10 @@ void copyEdited(const SceneData& before, const BodyEdit& edit, SceneData& after)
   after.periodic = before.periodic;
   after.outlets = before.outlets;
   after.materials = before.materials;
-  after.materials.insert(after.materials.end(), edit.addedMaterials.begin(),
-                         edit.addedMaterials.end());
   after.materialPairs = before.materialPairs;
   after.field = before.field;
   after.potentials = before.potentials;
+  editSurroundings(edit, after);
 }
 
 Workload workloadOf(const SceneData& scene) {

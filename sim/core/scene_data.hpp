@@ -3,8 +3,8 @@
 // loading and after an edit alike. It has a column for each property, so a pass over one is quick.
 #pragma once
 
-#include "sim/core/body_edit.hpp"
 #include "sim/core/settings.hpp"
+#include "sim/core/world_edit.hpp"
 
 namespace lockstep {
 
@@ -45,7 +45,7 @@ SceneData sceneDataOf(const World& world);
 
 // Makes `after` the scene as the edit leaves it, and reuses its memory. The edit must not turn a
 // world of point masses into one of solids.
-void copyEdited(const SceneData& before, const BodyEdit& edit, SceneData& after);
+void copyEdited(const SceneData& before, const WorldEdit& edit, SceneData& after);
 
 // The sizes that decide what can run, and what `auto` picks.
 struct Workload {

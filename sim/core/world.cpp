@@ -38,6 +38,12 @@ int typeOf(const Body& body) {
   }
 }
 
+std::size_t bytesOf(const World& world, std::optional<std::size_t> contacts) {
+  return sizeof(World) + world.bodies.size() * sizeof(Body) +
+         world.rigidBodies.size() * sizeof(RigidBody) +
+         contacts.value_or(world.contacts.size()) * sizeof(CachedContact);
+}
+
 double totalMass(const World& world) {
   double sum = 0;
   for (const Body& body : world.bodies) sum += body.mass;

@@ -165,6 +165,9 @@ struct World {
   }
 };
 
+// Of a copy of it that has this many contacts, or its own.
+std::size_t bytesOf(const World& world, std::optional<std::size_t> contacts = {});
+
 double totalMass(const World& world);
 Vec3d centerOfMass(const World& world);
 double kineticEnergy(const World& world);

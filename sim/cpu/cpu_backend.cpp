@@ -48,11 +48,11 @@ class CpuBackend final : public Backend, private StepParts<Real> {
   }
 
   [[nodiscard]] const SceneData& scene() const override { return stepper_.scene(); }
-  [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const override {
+  [[nodiscard]] bool canEditInPlace(const WorldEdit& edit) const override {
     return stepper_.canEditInPlace(edit);
   }
 
-  void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) override {
+  void edit(const WorldEdit& edit, SceneData& edited, const Settings& resolved) override {
     stepper_.edit(edit, edited);
     outdated_ = outdated_ || edit.changesGravity() || !resolved.forces.empty();
     sample_.reset();
@@ -171,8 +171,8 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     return std::nullopt;
   }
 
-  std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
-    return tree_ && !outdated_ ? tree_->cells(stepper_.inOwnUnits(mapping), most)
+  std::vector<CellMark> treeCells(const DisplayMapping& mapping, CellChoice choice) override {
+    return tree_ && !outdated_ ? tree_->cells(stepper_.inOwnUnits(mapping), choice)
                                : std::vector<CellMark>();
   }
 

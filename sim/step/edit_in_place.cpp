@@ -4,7 +4,7 @@
 
 namespace lockstep {
 
-bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& settings,
+bool fitsInPlace(const WorldEdit& edit, const SceneData& scene, const Settings& settings,
                  const Units& units, int capacity) {
   const Renumbering renumbering = edit.renumbering(scene.count());
   if (!(scene.isRigid() || sharesKicks(settings.integrator)) || renumbering.kept() == 0 ||
@@ -28,18 +28,26 @@ bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& s
   };
   // The arrays of joints have no gaps, and those of rolling friction may not exist.
   const auto goes = [&](const auto& each) { return losesBody(each, renumbering); };
-  const auto suitsArrays = [&](const Material& each) {
-    return !each.surface.resistsTurning() || scene.resistsTurning();
+  const auto suitsArrays = [&](const std::pair<int, Material>& each) {
+    const auto& [index, material] = each;
+    const bool resisted =
+        index < std::ssize(scene.materials) && scene.materials[index].surface.resistsTurning();
+    return material.surface.resistsTurning() ? scene.resistsTurning() : !resisted;
+  };
+  const auto isNew = [&](const auto& wall) { return wall.first >= std::ssize(scene.walls); };
+  const auto suitsBody = [&](const BodyChange& each) {
+    const bool movesHome =
+        each.position &&
+        std::ranges::binary_search(scene.kinematicBodies, each.body, {}, &KinematicBody::body);
+    return !each.growth && !movesHome && suitsUnits(each.mass.value_or(0)) &&
+           suitsFrame(each.position.value_or(Vec3d{}), each.velocity.value_or(Vec3d{}));
   };
   return std::ranges::all_of(edit.added, suitsScene) && std::ranges::none_of(scene.joints, goes) &&
-         std::ranges::all_of(edit.addedMaterials, suitsArrays) &&
-         std::ranges::all_of(edit.changes, [&](const BodyChange& each) {
-           return suitsUnits(each.mass.value_or(0)) &&
-                  suitsFrame(each.position.value_or(Vec3d{}), each.velocity.value_or(Vec3d{}));
-         });
+         std::ranges::all_of(edit.materials, suitsArrays) &&
+         std::ranges::none_of(edit.walls, isNew) && std::ranges::all_of(edit.changes, suitsBody);
 }
 
-std::vector<BodyPatch> patchesOf(const BodyEdit& edit, int countBefore, const Units& units) {
+std::vector<BodyPatch> patchesOf(const WorldEdit& edit, int countBefore, const Units& units) {
   const Renumbering renumbering = edit.renumbering(countBefore);
   std::vector<BodyPatch> patches;
   patches.reserve(edit.changes.size() + edit.added.size());

@@ -22,13 +22,13 @@ struct EditView {
 };
 
 // Whether a back end with this scene, these units and room for so many bodies can make the edit.
-bool fitsInPlace(const BodyEdit& edit, const SceneData& scene, const Settings& settings,
+bool fitsInPlace(const WorldEdit& edit, const SceneData& scene, const Settings& settings,
                  const Units& units, int capacity);
 
-std::vector<BodyPatch> patchesOf(const BodyEdit& edit, int countBefore, const Units& units);
+std::vector<BodyPatch> patchesOf(const WorldEdit& edit, int countBefore, const Units& units);
 
 template <class Executor>
-EditView uploadEdit(const Executor& executor, const BodyEdit& edit, int countBefore,
+EditView uploadEdit(const Executor& executor, const WorldEdit& edit, int countBefore,
                     const Units& units, Arena<Executor>& arena) {
   const std::vector<BodyPatch> patches = patchesOf(edit, countBefore, units);
   Renumbering renumbering = edit.renumbering(countBefore);

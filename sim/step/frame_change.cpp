@@ -78,7 +78,7 @@ World seenFrom(const RestFrame& frame, World world) {
   return world;
 }
 
-BodyEdit seenFrom(const RestFrame& frame, BodyEdit edit) {
+WorldEdit seenFrom(const RestFrame& frame, WorldEdit edit) {
   for (BodyChange& change : edit.changes) {
     if (change.position) *change.position -= frame.origin();
     if (change.velocity) *change.velocity -= frame.velocity;

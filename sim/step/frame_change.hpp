@@ -1,8 +1,8 @@
 // Between a world's coordinates and those of its rest frame, without loss either way.
 #pragma once
 
-#include "sim/core/body_edit.hpp"
 #include "sim/core/settings.hpp"
+#include "sim/core/world_edit.hpp"
 
 namespace lockstep {
 
@@ -11,7 +11,7 @@ namespace lockstep {
 RestFrame restFrameOf(const World& world);
 
 World seenFrom(const RestFrame& frame, World world);
-BodyEdit seenFrom(const RestFrame& frame, BodyEdit edit);
+WorldEdit seenFrom(const RestFrame& frame, WorldEdit edit);
 // Their force functions still see the world's coordinates. `time` is that of the frame's age.
 Settings seenFrom(const RestFrame& frame, double time, Settings settings);
 

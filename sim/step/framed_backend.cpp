@@ -32,12 +32,12 @@ class FramedBackend final : public Backend {
 
   // Until the first step the world's own numbers are given back, with the remainders that they came
   // with. Those name bodies by their place.
-  [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const override {
+  [[nodiscard]] bool canEditInPlace(const WorldEdit& edit) const override {
     return (hasMoved() || frame_.remainders.empty()) &&
            inner_->canEditInPlace(frame_.isWorlds() ? edit : seenFrom(frame_, edit));
   }
 
-  void edit(const BodyEdit& edit, SceneData& edited, const Settings& resolved) override {
+  void edit(const WorldEdit& edit, SceneData& edited, const Settings& resolved) override {
     finish();
     if (frame_.isWorlds()) {
       inner_->edit(edit, edited, resolved);
@@ -115,8 +115,8 @@ class FramedBackend final : public Backend {
 
   Mergers takeMergers() override { return inner_->takeMergers(); }
 
-  std::vector<CellMark> treeCells(const DisplayMapping& mapping, int most) override {
-    return inner_->treeCells(inFrame(mapping), most);
+  std::vector<CellMark> treeCells(const DisplayMapping& mapping, CellChoice choice) override {
+    return inner_->treeCells(inFrame(mapping), choice);
   }
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping) override {

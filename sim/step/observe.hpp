@@ -28,7 +28,10 @@ void writeDisplay(Executor& executor, StateView<Real> state, DisplayMapping mapp
                   Vec4f* display) {
   const auto unitLogarithm = static_cast<float>(std::log10(mapping.quantityUnit));
   executor.forEach(state.count, [=] LOCKSTEP_TASK(int body) {
-    const Vec3d position = state.now.position[body].xyz().template as<double>();
+    Vec3d position = state.now.position[body].xyz().template as<double>();
+    if (mapping.lag != 0)
+      position -=
+          mapping.lag * (state.now.velocity[body].xyz().template as<double>() + mapping.drift);
     const Vec3<float> place = (mapping.scale * (position - mapping.origin)).template as<float>();
     const float value = mapping.quantity == Quantity::none
                             ? 0
@@ -41,7 +44,12 @@ void writeDisplay(Executor& executor, StateView<Real> state, DisplayMapping mapp
     display[body] =
         extend(place, shape.isPoint() ? mapping.pointRadius
                                       : static_cast<float>(mapping.scale * shape.radius));
-    display[state.count + body] = state.now.orientation[body].template as<float>();
+    Quaternion<float> orientation = state.now.orientation[body].template as<float>();
+    if (mapping.lag != 0) {
+      orientation = turned(orientation, state.now.angularVelocity[body].xyz().template as<float>(),
+                           static_cast<float>(-mapping.lag));
+    }
+    display[state.count + body] = orientation;
     reinterpret_cast<float*>(display + 2 * state.count)[body] = value;
   });
 }

@@ -111,12 +111,12 @@ class Stepper {
     if (!isRigid()) forces_.addOthers();
   }
 
-  [[nodiscard]] bool canEditInPlace(const BodyEdit& edit) const {
+  [[nodiscard]] bool canEditInPlace(const WorldEdit& edit) const {
     return fitsInPlace(edit, scene_, settings_, units_, bodies_.capacity());
   }
 
   // See Backend::edit. Nothing may be running, and the force problem's arrays move.
-  void edit(const BodyEdit& edit, SceneData& edited) {
+  void edit(const WorldEdit& edit, SceneData& edited) {
     Arena<Executor> arena;
     const EditView view = uploadEdit(executor_, edit, state().count, units_, arena);
     if (edit.changesScene()) {
@@ -240,7 +240,8 @@ class Stepper {
             mapping.quantity,
             mapping.quantityUnit * unit,
             (1 / units_.velocity()) * mapping.drift,
-            mapping.pointRadius};
+            mapping.pointRadius,
+            mapping.lag / units_.time};
   }
 
   void publish(const DisplayMapping& mapping, Vec4f* display) {

@@ -51,8 +51,8 @@ void CpuTree<Real>::computePotentials(double theta) {
 }
 
 template <class Real>
-std::vector<CellMark> CpuTree<Real>::cells(const DisplayMapping& mapping, int most) {
-  return cellMarks(executor_, store_->tree(), mapping, most);
+std::vector<CellMark> CpuTree<Real>::cells(const DisplayMapping& mapping, CellChoice choice) {
+  return cellMarks(executor_, store_->tree(), mapping, choice);
 }
 
 template <class Real>

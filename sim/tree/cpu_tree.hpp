@@ -22,7 +22,7 @@ class CpuTree {
   void computeForces(double theta);
   void computePotentials(double theta);
 
-  std::vector<CellMark> cells(const DisplayMapping& mapping, int most);
+  std::vector<CellMark> cells(const DisplayMapping& mapping, CellChoice choice);
 
  private:
   void walk(double theta, bool potential);

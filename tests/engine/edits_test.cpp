@@ -10,12 +10,13 @@ class Edits : public OnBackend {
  protected:
   // Makes each edit in the running engine, and in a new one that loads the edited world.
   void expectAsIfLoaded(World world, const std::string& options,
-                        const std::function<BodyEdit(const World&, int)>& makeEdit, int turns = 6) {
+                        const std::function<WorldEdit(const World&, int)>& makeEdit,
+                        int turns = 6) {
     SCOPED_TRACE(options);
     Engine engine = start(std::move(world), options);
     for (int turn = 0; turn < turns; ++turn) {
       World edited = advanced(engine, turn % 3);
-      BodyEdit edit = makeEdit(edited, turn);
+      WorldEdit edit = makeEdit(edited, turn);
       ASSERT_TRUE(engine.backend().canEditInPlace(edit)) << turn;
       const std::vector<std::int64_t> ids = engine.edit(edit);
       for (std::size_t i = 0; i < ids.size(); ++i) edit.added[i].body.id = ids[i];
@@ -30,10 +31,10 @@ class Edits : public OnBackend {
 };
 
 // Changes, removes and adds bodies at random places, each alone and all together.
-BodyEdit randomEdit(const World& world, int turn) {
+WorldEdit randomEdit(const World& world, int turn) {
   Random random(turn + 1);
   const auto anyBody = [&] { return static_cast<int>(random.uniform(0, world.count())); };
-  BodyEdit edit;
+  WorldEdit edit;
   if (turn % 4 == 0 || turn % 4 == 3) {
     const int body = anyBody();
     edit.changes.push_back({.body = body, .velocity = 0.1 * random.normalVector()});
@@ -65,7 +66,7 @@ TEST_P(Edits, BringAndTakeAwayMasslessBodiesAndOtherSoftenings) {
   for (const char* kernel : {"auto", "tree"}) {
     expectAsIfLoaded(
         cluster(200), std::string("softening=0.05 own-softening=on dt=0.01 kernel=") + kernel,
-        [](const World& world, int turn) -> BodyEdit {
+        [](const World& world, int turn) -> WorldEdit {
           if (turn == 0) return {.added = {{{.position = {1, 1, 1}}}}};
           if (turn == 1)
             return {.added = {{{.mass = 0.1, .position = {2, 1, 1}, .softening = 0.3}}}};
@@ -99,7 +100,7 @@ TEST_P(Edits, OfSolidsKeepTheWarmStart) {
 
 TEST_P(Edits, BringOtherShapesSizesAndMaterialsToSpheres) {
   expectAsIfLoaded(
-      stirredPile(100), "dt=0.002 iterations=10", [](const World& world, int turn) -> BodyEdit {
+      stirredPile(100), "dt=0.002 iterations=10", [](const World& world, int turn) -> WorldEdit {
         const Body falling{.mass = 3, .position = {0, 0, 3.0 + turn}, .velocity = {0, 0, -1}};
         if (turn == 0)
           return {.added = {{falling, {.shape = Shape<double>::box({0.2, 0.3, 0.4})}}}};
@@ -107,7 +108,7 @@ TEST_P(Edits, BringOtherShapesSizesAndMaterialsToSpheres) {
           return {.added = {{falling,
                              {.shape = Shape<double>::sphere(0.001),
                               .material = world.materialCount()}}},
-                  .addedMaterials = {{{0.2, 0.5}}}};
+                  .materials = {{world.materialCount(), {{0.2, 0.5}}}}};
         if (turn == 2) return {.added = {{falling}}};
         return {.removed = {world.count() - 1}};
       });
@@ -141,7 +142,7 @@ TEST_P(Edits, ManyInARowReachTheHostsCopyInOrder) {
   Engine engine = start(expected, "softening=0.05 dt=0.01 precision=double");
   // More are added than a back end has room for.
   for (int turn = 0; turn < 400; ++turn) {
-    BodyEdit edit = randomEdit(expected, turn % 16);
+    WorldEdit edit = randomEdit(expected, turn % 16);
     if (turn % 2 == 0) edit.added.resize(5, {{.mass = 0.001, .position = {1.0 * turn, 1, 1}}});
     const std::vector<std::int64_t> ids = engine.edit(edit);
     for (std::size_t i = 0; i < ids.size(); ++i) edit.added[i].body.id = ids[i];

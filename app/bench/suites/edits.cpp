@@ -10,21 +10,21 @@ namespace {
 // Each kind of edit is made in the middle of the list, so that half the bodies have to move up.
 struct EditKind {
   std::string_view name;
-  BodyEdit (*make)(const World& start, int count, int turn);
+  WorldEdit (*make)(const World& start, int count, int turn);
 };
 
-BodyEdit pushOne(const World& /*start*/, int count, int turn) {
+WorldEdit pushOne(const World& /*start*/, int count, int turn) {
   return {.changes = {{.body = count / 2 + turn, .velocity = Vec3d{0, 0, 0.01}}}};
 }
 
 // A copy of a body, above all others.
-BodyEdit addOne(const World& start, int /*count*/, int turn) {
+WorldEdit addOne(const World& start, int /*count*/, int turn) {
   NewBody added{start.bodies.back(), start.isRigid() ? start.rigidBodies.back() : RigidBody{}};
   added.body.position.z += 10 + turn;
   return {.added = {added}};
 }
 
-BodyEdit removeOne(const World& /*start*/, int count, int /*turn*/) {
+WorldEdit removeOne(const World& /*start*/, int count, int /*turn*/) {
   return {.removed = {count / 2}};
 }
 
@@ -59,7 +59,7 @@ void measureEdits(Runner& runner, const RunSpec& scene, const EditKind& kind, Re
   row.timing.waiting = wait.share();
   row.with(metric::stepAloneMs, median(steps));
 
-  const BodyEdit edit = kind.make(scene.world, engine.workload().bodies, 12);
+  const WorldEdit edit = kind.make(scene.world, engine.workload().bodies, 12);
   RunSpec edited{.world = engine.currentWorld(), .options = engine.options()};
   engine.edit(edit);
   stepOnce(engine);

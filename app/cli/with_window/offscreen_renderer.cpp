@@ -31,8 +31,8 @@ OffscreenRenderer::OffscreenRenderer(Readout& simulation, Options options, Timin
   if (!recorder_->note().empty()) tell(recorder_->note());
 }
 
-void OffscreenRenderer::takeFrame(Readout& simulation) {
-  if (recorder_) return filmFrame(simulation);
+void OffscreenRenderer::takeFrame(Readout& simulation, bool stepped) {
+  if (recorder_) return filmFrame(simulation, stepped);
   history_.beginFrame(simulation, notUsed);
   // A change may start a trail, from where the last update left its body.
   const Options& options = simulation.options();
@@ -40,27 +40,28 @@ void OffscreenRenderer::takeFrame(Readout& simulation) {
     return std::abs(change.step - simulation.step()) <= options.settings.substeps &&
            change.change.option->effect == Effect::view;
   };
-  if (!viewer_.recordsTrails() && std::ranges::none_of(options.schedule, isNear)) return;
+  if (!viewer_.needsEveryFrame() && std::ranges::none_of(options.schedule, isNear)) return;
   simulation.finish();
   viewer_.update(simulation);
 }
 
-void OffscreenRenderer::filmFrame(Readout& simulation) {
+void OffscreenRenderer::filmFrame(Readout& simulation, bool stepped) {
   // A frame that is to be taken again, for want of contact buffers, must not be filmed half done.
   simulation.finish();
   const std::int64_t frame = history_.nextFrame();
   const std::optional<Span> upload = viewer_.update(simulation);
-  history_.beginFrame(simulation, viewer_.transfer());
+  if (stepped) history_.beginFrame(simulation, viewer_.transfer());
   history_.credit(simulation.takeTimeReports());
   viewer_.timeSteps(simulation, history_);
   if (recorder_->frames() > 0) viewer_.animate(1.0 / recorder_->framesPerSecond());
 
-  timer_.creditTo(simulation.plan().settings.instruments ? frame : noFrame);
+  timer_.creditTo(stepped && simulation.plan().settings.instruments ? frame : noFrame);
   if (upload) timer_.count(*upload);
   timer_.inOpenGl(Stage::draw,
                   [&] { viewer_.draw(framebuffer_, options_.capture.videoSupersample()); });
   // The next steps would share the GPU with this drawing, and seem slower than they are.
-  if (viewer_.viewSettings().caption || !options_.timings.empty() || !options_.trace.empty())
+  if (viewer_.viewSettings().caption || simulation.rival() != nullptr ||
+      !options_.timings.empty() || !options_.trace.empty())
     glFinish();
   timer_.onHost(Stage::capture, [&] { addToVideo(); });
   timer_.creditFinished();
@@ -77,6 +78,7 @@ void OffscreenRenderer::addToVideo() {
 
 void OffscreenRenderer::finish(Readout& simulation, Ending& ending) {
   const auto drawEnd = [&](int supersample) {
+    viewer_.endSlowMotion();
     viewer_.update(simulation);
     viewer_.timeSteps(simulation, history_);
     if (options_.video.empty()) viewer_.settleCamera();

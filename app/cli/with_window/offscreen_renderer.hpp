@@ -14,11 +14,14 @@ class OffscreenRenderer final : public HeadlessRenderer {
   OffscreenRenderer(Readout& simulation, Options options, TimingHistory& history);
 
   [[nodiscard]] std::string transfer() const override { return std::string(viewer_.transfer()); }
-  void takeFrame(Readout& simulation) override;
+  int beginFrame(int substeps) override {
+    return recorder_ ? viewer_.beginFrame(substeps) : substeps;
+  }
+  void takeFrame(Readout& simulation, bool stepped) override;
   void finish(Readout& simulation, Ending& ending) override;
 
  private:
-  void filmFrame(Readout& simulation);
+  void filmFrame(Readout& simulation, bool stepped);
   void addToVideo();
 
   Options options_;

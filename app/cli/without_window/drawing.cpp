@@ -22,6 +22,10 @@ std::vector<std::uint8_t> drawPicture(Readout& /*simulation*/, const Layer& /*vi
   refuseToDraw("; save the bodies, and draw them elsewhere");
 }
 
+FilmSummary filmSeries(const std::string& /*input*/, const Layer& /*user*/) {
+  refuseToDraw("; film the series elsewhere");
+}
+
 void showWindow(Simulation& /*simulation*/, Platforms& /*platforms*/, const Layer& /*user*/,
                 const Options& /*options*/) {
   refuseToDraw("; save the bodies, and open them elsewhere");

@@ -22,10 +22,7 @@ void LessonPage::drawList(const PanelContext& context) {
   const bool withGpu = context.status.gpuUsable;
   heading("Lessons");
   for (const Lesson& lesson : lessons(withGpu)) {
-    if (choiceButton(lesson.topic.name, false, -FLT_MIN)) {
-      lesson_ = &lesson;
-      begin(0, context.actions);
-    }
+    if (choiceButton(lesson.topic.name, false, -FLT_MIN)) open(lesson, context.actions);
     explain(lesson.topic.summary);
   }
 

@@ -9,6 +9,10 @@ namespace lockstep::gui {
 class LessonPage {
  public:
   void draw(const PanelContext& context);
+  void open(const Lesson& lesson, Actions& actions) {
+    lesson_ = &lesson;
+    begin(0, actions);
+  }
 
  private:
   void drawList(const PanelContext& context);

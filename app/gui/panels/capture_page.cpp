@@ -4,6 +4,7 @@
 #include <array>
 
 #include "app/gui/panels/parts.hpp"
+#include "app/gui/widgets/containers.hpp"
 #include "app/gui/widgets/option_widgets.hpp"
 
 namespace lockstep::gui {
@@ -35,6 +36,47 @@ constexpr std::array<Variant, 4> usualRates{{
 
 void button(const PanelContext& context, Variant text, ViewAction action) {
   if (buttonRow({&text, 1})) context.actions.emplace_back(action);
+}
+
+constexpr std::array<Variant, 5> usualSpeeds{{
+    {"0.05", "A twentieth, for an impact."},
+    {"0.2", "A fifth."},
+    {"0.5", "Half."},
+    {"1", "A frame has `substeps` steps."},
+    {"4", "Four times as many."},
+}};
+
+void drawKeyframes(const PanelContext& context) {
+  heading("Keyframes");
+  field(context, "title");
+  field(context, "speed", usualSpeeds);
+  button(context,
+         {"Set a keyframe here",
+          "Keep the camera at this time of the run, with the title and the speed. The camera then "
+          "moves smoothly from one keyframe to the next (N)."},
+         ViewAction::addKeyframe);
+  const std::span<const KeyframeValue> values =
+      valuesOf(context.view.options.viewSettings.keyframes);
+  for (auto first = values.begin(); first != values.end();) {
+    const double time = first->time.number;
+    const auto end = std::find_if(
+        first, values.end(), [&](const KeyframeValue& each) { return each.time.number != time; });
+    std::string text = quantityText(time, labelsOf(context.status.options.units).time) + ":";
+    for (const KeyframeValue& each : std::span(first, end))
+      text.append(" ").append(each.change.name());
+    ImGui::PushID(static_cast<int>(first - values.begin()));
+    ImGui::AlignTextToFramePadding();
+    label(cutToWidth(text, ImGui::GetContentRegionAvail().x - em(2)), dimColor);
+    alignRight(ImGui::GetFrameHeight());
+    if (iconButton(Icon::close, "Remove this keyframe.", {})) {
+      std::vector<KeyframeValue> others(values.begin(), first);
+      others.insert(others.end(), end, values.end());
+      context.actions.emplace_back(command::Change{
+          "keyframe", Assignment(optionNamed("keyframe"), keyframesOf(others)).text()});
+    }
+    ImGui::PopID();
+    first = end;
+  }
 }
 
 }  // namespace
@@ -73,6 +115,7 @@ void drawCapturePage(const PanelContext& context) {
   constexpr Variant save{
       "Save as\u2026", "Save this set-up as a scene file, or the bodies as they are now (Ctrl+S)."};
   if (buttonRow({&save, 1})) context.actions.emplace_back(PanelAction::browseToSave);
+  if (!context.status.showsProblem()) drawKeyframes(context);
 }
 
 }  // namespace lockstep::gui

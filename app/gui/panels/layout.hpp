@@ -7,7 +7,7 @@
 
 namespace lockstep::gui {
 
-enum class SidePage { simulation, view, capture, learn };
+enum class SidePage { simulation, view, capture, learn, edit };
 
 // In font heights. The instruments' heights include their row of tabs.
 inline constexpr float sidePanelWidth = 18;
@@ -51,6 +51,7 @@ struct Layout {
   Box statusLine{};
   bool sceneShown = true;
   Box code{};
+  bool isLight = false;  // its theme
 };
 
 Layout layoutOf(glm::vec2 whole, float fontHeight, const PanelSettings& settings, bool panelsShown);

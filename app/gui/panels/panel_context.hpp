@@ -23,7 +23,8 @@ struct ViewStatus {
   bool cancelling = false;
   const std::filesystem::path* keptIn = nullptr;  // the folder of the autosaved runs
   double refreshMs = 0;                           // the display's period, if known
-  bool forSlide = false;  // an instrument is drawn for a picture, without its controls
+  bool forSlide = false;              // an instrument is drawn for a picture, without its controls
+  std::optional<double> playedPlace;  // while a series plays
 };
 
 // What has been typed into an option's field, and not yet applied.

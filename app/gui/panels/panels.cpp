@@ -12,9 +12,11 @@ Layout Panels::draw(const PanelContext& context, const FrameInput& input) {
   Layout layout =
       layoutOf(toGlm(ImGui::GetIO().DisplaySize), em(1), preferences_.panels, shown_ || problem);
   if (problem) layout = withoutScene(layout);
+  layout.isLight = context.view.options.viewSettings.theme == Theme::light;
+  hand_.suit(context.status.workload, context.status.plan.settings);
   if (problem || !showsCode() || browsing()) code_.stopEditing();
   if (layout.panelsShown) {
-    drawSidePanel(layout.side, context, preferences_.panels, messages_, lessons_);
+    drawSidePanel(layout.side, context, preferences_.panels, messages_, lessons_, hand_);
     if (problem) {
       drawProblem(layout.instruments, context);
     } else {
@@ -29,6 +31,8 @@ Layout Panels::draw(const PanelContext& context, const FrameInput& input) {
   commitUnfocusedField(context);
   if (sheet_ == Sheet::help && drawHelp()) sheet_ = Sheet::none;
   if (sheet_ == Sheet::messages && messages_.drawLog()) sheet_ = Sheet::none;
+  if (sheet_ == Sheet::gallery && gallery_.draw(context)) sheet_ = Sheet::none;
+  if (sheet_ == Sheet::search && search_.draw(context)) sheet_ = Sheet::none;
   browser_.draw(preferences_.recentFiles, context.actions);
   return layout;
 }
@@ -51,6 +55,16 @@ void Panels::perform(PanelAction action, const Status& status) {
       return flip(Sheet::help);
     case PanelAction::toggleMessages:
       return flip(Sheet::messages);
+    case PanelAction::toggleGallery:
+      return flip(Sheet::gallery);
+    case PanelAction::search:
+      search_ = {};
+      return flip(Sheet::search);
+    case PanelAction::nextTool:
+      if (std::exchange(preferences_.panels.page, SidePage::edit) == SidePage::edit)
+        hand_.tool =
+            Tool((static_cast<std::size_t>(hand_.tool) + 1) % toolsFor(status.workload).size());
+      return;
     case PanelAction::toggleFreeze:
       return instruments_.toggleFreeze();
     case PanelAction::browseToOpen:
@@ -61,6 +75,12 @@ void Panels::perform(PanelAction action, const Status& status) {
       sheet_ = Sheet::none;
       return browser_.browseToSave(std::filesystem::path(status.input).stem().string());
   }
+}
+
+void Panels::beginLesson(std::size_t lesson, const Status& status, Actions& actions) {
+  shown_ = true;
+  show(SidePage::learn);
+  lessons_.open(lessons(status.gpuUsable).at(lesson), actions);
 }
 
 void Panels::showCode(CodeSubject subject) {

@@ -2,10 +2,13 @@
 #pragma once
 
 #include "app/gui/code/code_pane.hpp"
+#include "app/gui/hand/hand_settings.hpp"
 #include "app/gui/instruments/tabs.hpp"
 #include "app/gui/lessons/lesson_page.hpp"
 #include "app/gui/panels/messages.hpp"
 #include "app/gui/tools/file_browser.hpp"
+#include "app/gui/tools/gallery.hpp"
+#include "app/gui/tools/search_box.hpp"
 #include "app/gui/window/preferences.hpp"
 
 namespace lockstep::gui {
@@ -31,13 +34,19 @@ class Panels {
 
   [[nodiscard]] bool shown() const { return shown_; }
   [[nodiscard]] bool shows(Panel tab) const;
-  // While the file browser is open, it receives the keyboard input.
-  [[nodiscard]] bool browsing() const { return browser_.isOpen(); }
+  void beginLesson(std::size_t lesson, const Status& status, Actions& actions);
+  HandSettings& hand() { return hand_; }
+  // That of the Edit page, while it is open.
+  [[nodiscard]] std::optional<Tool> tool() const {
+    return preferences_.panels.page == SidePage::edit ? std::optional(hand_.tool) : std::nullopt;
+  }
+  // While the file browser or the search is open, it receives the keyboard input.
+  [[nodiscard]] bool browsing() const { return browser_.isOpen() || sheet_ == Sheet::search; }
   [[nodiscard]] bool editing() const { return code_.editing(); }
   [[nodiscard]] bool awaitsWork() const { return showsCode() && code_.waiting(); }
 
  private:
-  enum class Sheet { none, help, messages };
+  enum class Sheet { none, help, messages, gallery, search };
 
   [[nodiscard]] bool showsCode() const { return shown_ && preferences_.panels.codeOpen; }
 
@@ -47,6 +56,9 @@ class Panels {
   CodePane code_;
   LessonPage lessons_;
   FileBrowser browser_;
+  Gallery gallery_;
+  SearchBox search_;
+  HandSettings hand_;
   Sheet sheet_ = Sheet::none;
   bool shown_ = true;
 };

@@ -1,6 +1,7 @@
 // The stateless parts of the panels.
 #pragma once
 
+#include "app/gui/hand/hand_settings.hpp"
 #include "app/gui/lessons/lesson_page.hpp"
 #include "app/gui/panels/messages.hpp"
 #include "app/gui/panels/panel_context.hpp"
@@ -8,9 +9,10 @@
 namespace lockstep::gui {
 
 void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings,
-                   Messages& messages, LessonPage& lessons);
+                   Messages& messages, LessonPage& lessons, HandSettings& hand);
 void drawSimulationPage(const PanelContext& context);
 void drawViewPage(const PanelContext& context, PanelSettings& settings);
+void drawEditPage(const PanelContext& context, HandSettings& hand);
 void drawCapturePage(const PanelContext& context);
 void drawInspector(const PanelContext& context, const Inspection& inspection);
 void drawRefusal(const StepRefusal& refusal, Actions& actions);

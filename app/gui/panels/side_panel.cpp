@@ -28,7 +28,7 @@ void listKeptRuns(const PanelContext& context) {
 void drawScenePicker(const PanelContext& context) {
   const std::string& input = context.status.subject();
   const float gap = wholeEm(0.15F);
-  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - 2 * (ImGui::GetFrameHeight() + gap) -
+  ImGui::SetNextItemWidth(ImGui::GetContentRegionAvail().x - 3 * (ImGui::GetFrameHeight() + gap) -
                           gap);
   if (beginDropdown("##scene", std::filesystem::path(input).filename().string(), strongFont())) {
     for (const SceneRow& scene : builtInScenes()) {
@@ -44,6 +44,9 @@ void drawScenePicker(const PanelContext& context) {
             "The list has the built-in scenes and the autosaved runs.");
   }
   ImGui::SameLine(0, 2 * gap);
+  if (iconButton(Icon::gallery, "A picture and a line for each scene and lesson.", "F8"))
+    context.actions.emplace_back(PanelAction::toggleGallery);
+  ImGui::SameLine(0, gap);
   if (iconButton(Icon::folder,
                  "Open a scene, bodies, a series, a contact problem, a kernel or a recording. You "
                  "can also drop a file on "
@@ -57,11 +60,12 @@ void drawScenePicker(const PanelContext& context) {
 }
 
 void drawPageTabs(SidePage& page) {
-  constexpr std::array<Variant, 4> pages{{
+  constexpr std::array<Variant, 5> pages{{
       {"Simulation", "What is computed, and how. Changes apply between two steps (F2)."},
       {"View", "Colours, labels and the camera. They change nothing but the picture (F3)."},
       {"Capture", "Screenshots, videos, and ways to reproduce this picture (F4)."},
       {"Learn", "Short guided lessons in GPU programming, and exercises (F7)."},
+      {"Edit", "Grab, add and change bodies, walls and materials while the scene runs (H)."},
   }};
   if (const auto clicked = segments(pages, static_cast<std::size_t>(page)))
     page = SidePage(*clicked);
@@ -70,7 +74,7 @@ void drawPageTabs(SidePage& page) {
 }  // namespace
 
 void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings,
-                   Messages& messages, LessonPage& lessons) {
+                   Messages& messages, LessonPage& lessons, HandSettings& hand) {
   const float margin = wholeEm(0.9F);
   const float top = wholeEm(4.75F);
   fixedPanel("side", box, {margin, em(0.75F)}, [&] {
@@ -92,11 +96,13 @@ void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings
     if (ImGui::BeginChild("page",
                           {std::max(box.size.x - margin - wholeEm(0.1F), 1.0F), bottom - top})) {
       sharpenEdges();
+      const bool needsBodies = settings.page == SidePage::view || settings.page == SidePage::edit;
       if (settings.page == SidePage::simulation) drawSimulationPage(context);
-      if (settings.page == SidePage::view && context.status.showsProblem()) {
-        wrappedLabel("An FCLIB problem has no bodies to colour or to look at.", dimColor);
-      } else if (settings.page == SidePage::view) {
-        drawViewPage(context, settings);
+      if (needsBodies && context.status.showsProblem()) {
+        wrappedLabel("An FCLIB problem has no bodies to look at or to edit.", dimColor);
+      } else if (needsBodies) {
+        settings.page == SidePage::view ? drawViewPage(context, settings)
+                                        : drawEditPage(context, hand);
       }
       if (settings.page == SidePage::capture) drawCapturePage(context);
       if (settings.page == SidePage::learn) lessons.draw(context);
@@ -107,7 +113,8 @@ void drawSidePanel(Box box, const PanelContext& context, PanelSettings& settings
 
     const float first = bottom + wholeEm(0.3F);
     ImGui::SetCursorPos({margin, first});
-    if (context.view.inspection) drawInspector(context, *context.view.inspection);
+    if (context.view.inspection && settings.page != SidePage::edit)
+      drawInspector(context, *context.view.inspection);
     if (const auto& refusal = context.status.refusal; refusal && !context.status.showsProblem())
       drawRefusal(*refusal, context.actions);
     if (context.status.proposal) drawProposal(*context.status.proposal, context.actions);

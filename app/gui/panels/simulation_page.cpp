@@ -42,6 +42,7 @@ class SimulationPage {
     if (gravitates) softening();
     if (gravitates || !rigid) units();
     if (rigid) contact();
+    sideBySide();
 
     const bool ownForces = sumsOwnForces(status_.plan.settings.integrator);
     if (rigid || !usesTree) describe(rigid ? "solver" : ownForces ? "integrator" : "kernel");
@@ -77,12 +78,22 @@ class SimulationPage {
     }
     std::vector<Variant> buttons{
         {"Throw a ball",
-         "Throw a ball from the camera towards the point that the camera orbits (X)."}};
+         "Throw a ball from the camera towards the middle of the picture. X aims at the pointer."}};
     if (status_.traits.cuedMotion)
       buttons.push_back(
           {"Turn over", "Start the scene's cued motions, such as turning the hourglass over (T)."});
     if (const std::optional<std::size_t> clicked = buttonRow(buttons))
       actions_.push_back(*clicked == 0 ? Action(ViewAction::throwBall) : command::TurnOver{});
+  }
+
+  void sideBySide() {
+    heading("Side by side");
+    const std::vector<std::string> rivals = status_.usualRivals();
+    std::vector<Variant> usual{{notUsed, "One run, in the whole picture."}};
+    for (const std::string& rival : rivals)
+      usual.push_back(
+          {rival, "Run that from the present state, in the right half of the picture."});
+    field(context_, "versus", usual);
   }
 
   void encounters() {

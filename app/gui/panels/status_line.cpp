@@ -22,6 +22,9 @@ std::string paceText(const PanelContext& context) {
   const Status& status = context.status;
   if (status.measuring()) return "comparing";
   if (status.showsProblem()) return "compared";
+  if (context.view.playedPlace) return "playing";
+  if (status.travelling) return "replaying";
+  if (!status.pauseWanted && status.stepSinceLoad < status.history.last) return "repeating";
   if (status.pauseWanted) return status.paused ? "paused" : "pausing after this step";
   const double ms = medianFrameMs(context);
   return ms > 0 ? fmt::format("{:.{}f} frames/s", 1e3 / ms, ms > 100 ? 2 : 0) : "starting";
@@ -74,6 +77,10 @@ void drawStatusLine(Box box, const PanelContext& context, const Messages& messag
                    {side, messages.anyUnreadError() ? errorColor : dimColor}))
       context.actions.emplace_back(PanelAction::toggleMessages);
 
+    ImGui::SameLine(0, 0);
+    if (iconButton(Icon::search, "Search the commands, options, scenes and lessons.", "Ctrl+F",
+                   {side}))
+      context.actions.emplace_back(PanelAction::search);
     const float top = std::round(box.corner.y + (box.size.y - em(1)) / 2);
     const float start = ImGui::GetItemRectMax().x + wholeEm(0.4F);
     float end = box.size.x - wholeEm(0.9F);
@@ -105,6 +112,8 @@ std::string titleOf(const Status& status, const ViewStatus& view) {
   }
   if (status.measuring()) title += " (comparing)";
   if (view.stepIsLate) title += " (working)";
+  if (view.playedPlace) title += " (playing)";
+  if (status.travelling) title += " (replaying)";
   if (view.recordedFrames) title += " (recording)";
   if (status.pauseWanted && !status.showsProblem())
     title += status.paused ? " (paused)" : " (pausing)";

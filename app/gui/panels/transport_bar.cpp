@@ -3,6 +3,7 @@
 
 #include "app/gui/panels/parts.hpp"
 #include "app/gui/widgets/widgets.hpp"
+#include "sim/core/memory.hpp"
 
 namespace lockstep::gui {
 namespace {
@@ -12,9 +13,10 @@ class TransportBar {
   explicit TransportBar(const PanelContext& context) : context_(context), status_(context.status) {}
 
   void draw() {
-    button(Icon::back,
-           "Restore the previous run as it was left. Older runs are in the list of scenes.",
-           "Ctrl+Z", command::BringBack{});
+    button(
+        Icon::back,
+        "Undo the last edit. In a run that has had none, restore the previous run as it was left.",
+        "Ctrl+Z", command::Undo{});
     button(Icon::restart, "Start the scene again, with these settings.", "R", command::Restart{});
     button(status_.pauseWanted ? Icon::play : Icon::pause,
            "Pause or resume. The camera and the colours still work while paused.", "Space",
@@ -33,19 +35,20 @@ class TransportBar {
     const float recordedRoom = frames ? wholeEm(3) : 0;
     const float room = ImGui::GetContentRegionAvail().x - recordedRoom + gap_;
     // In a narrow bar, a series' slider has priority over the buttons, which all have shortcuts.
-    const bool cramped =
-        status_.seriesLength > 0 && room - 4 * (side_ + gap_) < em(leastSeriesRoom);
-    const float lastButtons = cramped ? 1 : status_.seriesLength > 0 ? 4 : 5;
+    const bool cramped = showsSeries_ && room - 4 * (side_ + gap_) < em(leastSeriesRoom);
+    const float lastButtons = cramped ? 1 : showsSeries_ ? 4 : 5;
     const float end = ImGui::GetCursorScreenPos().x + room - lastButtons * (side_ + gap_);
     const glm::vec2 line = toGlm(ImGui::GetCursorScreenPos());
     const float textTop = line.y + (side_ - em(1)) / 2;
-    const float x = drawReadings({line.x + em(0.8F), textTop},
-                                 status_.seriesLength > 0 ? end - em(seriesRoom) : end);
-    if (status_.seriesLength > 0) drawSeries({x, line.y}, end - em(1));
+    const float x = drawReadings(
+        {line.x + em(0.8F), textTop},
+        showsSeries_ || rewinds_ ? end - em(showsSeries_ ? seriesRoom : leastSeriesRoom) : end);
+    if (showsSeries_) drawSeries({x, line.y}, end - em(1));
+    if (rewinds_) drawHistory({x, line.y}, end - em(0.5F));
 
     drawText({end + recordedRoom - widthOf(recorded) - gap_, textTop}, recorded, errorColor);
     ImGui::SetCursorScreenPos({end + recordedRoom, line.y});
-    if (status_.seriesLength == 0)
+    if (!showsSeries_)
       button(Icon::code, "Show the code that is running, or write a kernel of your own.", "F6",
              PanelAction::toggleCode);
     if (frames || !cramped) {
@@ -66,7 +69,7 @@ class TransportBar {
 
  private:
   // The width for a series' slider, in font heights. Readings are dropped to make room for it.
-  static constexpr float seriesRoom = 14;
+  static constexpr float seriesRoom = 16;
   static constexpr float leastSeriesRoom = 9;
 
   void button(Icon icon, std::string_view help, std::string_view key, const Action& action,
@@ -93,28 +96,57 @@ class TransportBar {
             timeLabel(status_.time, options.settings.dt * options.settings.substeps, options.units),
             options.units.physical() ? 8 : 6.5F);
     reading("step", countLabel(status_.step), 6);
-    if (status_.seriesLength > 0) return at.x;
+    if (showsSeries_) return at.x;
     reading("bodies", countLabel(status_.workload.bodies), 0);
     if (const double g = status_.plan.settings.gravitationalConstant; g != 0 && g != 1)
       reading("G", fmt::format("{:.6g}", g), 0);
     return at.x;
   }
 
+  void placeSlider(float from, float top, float end) const {
+    ImGui::SetCursorScreenPos(
+        {std::round(from), top + std::floor((side_ - ImGui::GetFrameHeight()) / 2)});
+    ImGui::SetNextItemWidth(std::max(end - from, 1.0F));
+  }
+
+  void drawHistory(glm::vec2 at, float end) {
+    if (end - at.x < em(3)) return;
+    // Its left end holds still while the readings change their widths.
+    float& left = *ImGui::GetStateStorage()->GetFloatRef(ImGui::GetID("left end"));
+    if (!ImGui::IsMouseDown(ImGuiMouseButton_Left) || left == 0) left = at.x;
+    placeSlider(left, at.y, end);
+    const auto [first, last] = std::pair(static_cast<double>(status_.history.first),
+                                         static_cast<double>(status_.history.last));
+    const double share =
+        last > first ? (static_cast<double>(status_.stepSinceLoad) - first) / (last - first) : 1;
+    if (const std::optional<float> dragged =
+            slider("##history", static_cast<float>(share),
+                   {0, 1, 1.0F / 4096, [](float /*share*/) { return std::string(); }}))
+      context_.actions.emplace_back(
+          command::Rewind{std::llround(std::lerp(first, last, *dragged))});
+    explain(fmt::format("Drag to go back to any step. Space then repeats the run from there, and "
+                        "any change makes a new one. The kept states take {}.",
+                        formatBytes(status_.history.bytes)),
+            {}, "Left and Right");
+  }
+
   void drawSeries(glm::vec2 at, float end) {
     ImGui::SetCursorScreenPos(toImGui(glm::round(at)));
+    const std::optional<double>& played = context_.view.playedPlace;
+    button(played ? Icon::stop : Icon::film,
+           "Play the series, smoothly between its snapshots, or stop.", "P",
+           ViewAction::togglePlayback);
     // The arrow buttons are dropped if the slider needs their room.
     if (end - at.x >= em(seriesRoom - 1)) {
       button(Icon::left, "The previous snapshot of the series.", "Left", command::Seek{-1, true});
       button(Icon::right, "The next snapshot. Space continues the simulation from the one shown.",
              "Right", command::Seek{1, true});
     }
-    const float from = ImGui::GetCursorScreenPos().x + em(0.4F);
-    ImGui::SetCursorScreenPos({from, at.y + std::floor((side_ - ImGui::GetFrameHeight()) / 2)});
-    ImGui::SetNextItemWidth(std::max(end - from, 1.0F));
+    placeSlider(ImGui::GetCursorScreenPos().x + em(0.4F), at.y, end);
     const int count = status_.seriesLength;
     const auto text = [count](float number) { return fmt::format("{:.0f} of {}", number, count); };
     if (const std::optional<float> number =
-            slider("##snapshot", static_cast<float>(status_.seriesPlace + 1),
+            slider("##snapshot", static_cast<float>(played.value_or(status_.seriesPlace) + 1),
                    {1, static_cast<float>(count), 1, text}))
       context_.actions.emplace_back(command::Seek{static_cast<int>(*number) - 1});
     explain("Drag to move through the series. Snapshots that cannot load in time are skipped.");
@@ -122,6 +154,10 @@ class TransportBar {
 
   const PanelContext& context_;
   const Status& status_;
+  // Once it has been stepped on from a snapshot, it is a run like any other.
+  bool showsSeries_ = status_.seriesLength > 0 &&
+                      (status_.history.last == 0 || context_.view.playedPlace);
+  bool rewinds_ = !showsSeries_ && status_.history.rewinds;
   float side_ = wholeEm(1.75F);
   float gap_ = wholeEm(0.25F);
 };

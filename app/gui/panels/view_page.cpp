@@ -35,7 +35,7 @@ void drawContentControls(const PanelContext& context) {
                  {0, 1, 0.01F, [](float share) { return fmt::format("{:.0f}%", 100 * share); }});
   }
   if (context.view.hasDarkMatterToHide) toggle(context, "dark-matter");
-  if (status.plan.settings.kernel == treeKernel) toggle(context, "cells");
+  if (status.plan.settings.kernel == treeKernel) cellControls(context);
   if (status.workload.bodies <= fewBodies || context.view.hasNames || viewSettings.follow.id)
     toggle(context, "trails");
   if (!status.workload.rigid && followsEncounters(status.plan.settings.integrator))
@@ -56,6 +56,7 @@ void drawCameraControls(const PanelContext& context) {
   field(context, "follow");
   if (const std::optional<std::size_t> clicked = buttonRow(buttons))
     context.actions.emplace_back(*clicked == 0 ? ViewAction::frameAll : ViewAction::resetCamera);
+  toggle(context, "auto-camera");
 }
 
 void drawTextSize(int& chosen) {
@@ -77,6 +78,17 @@ void drawViewPage(const PanelContext& context, PanelSettings& settings) {
   drawCameraControls(context);
   heading("Panels");
   drawTextSize(settings.textPercent);
+  selector(context, "theme");
+  constexpr std::array<Variant, 2> buttons{{
+      {"Full screen",
+       "Fill the screen that the window is on, or leave it (F11). Tab hides the panels."},
+      {"Defaults",
+       "Start the scene again with its own options, and forget the window's settings. The run is "
+       "kept."},
+  }};
+  if (const std::optional<std::size_t> clicked = buttonRow(buttons))
+    context.actions.emplace_back(*clicked == 0 ? ViewAction::toggleFullScreen
+                                               : ViewAction::resetToDefaults);
 }
 
 }  // namespace lockstep::gui

@@ -22,12 +22,11 @@ void drawKeyRow(std::string_view keys, std::string_view effect) {
     drawText(at + (size - glm::vec2(widthOf(key), em(1))) / 2.0F, key, textColor);
     at.x += size.x + wholeEm(0.2F);
   }
-  drawText({start + em(6), at.y + em(0.125F)}, effect, dimColor);
+  drawText({start + em(6.4F), at.y + em(0.125F)}, effect, dimColor);
   ImGui::Dummy({0, wholeEm(1.25F)});
 }
 
 void drawKeyGroup(KeyGroup group, std::string_view name) {
-  ImGui::TableNextColumn();
   heading(name);
   if (group == KeyGroup::camera) {
     drawKeyRow("Drag", "Orbit");
@@ -35,6 +34,7 @@ void drawKeyGroup(KeyGroup group, std::string_view name) {
     drawKeyRow("Wheel", "Zoom");
     drawKeyRow("Click", "Inspect; double-click follows");
   }
+  if (group == KeyGroup::edit) drawKeyRow("Ctrl+drag", "Grab a body");
   for (const KeyBinding& binding : keyBindings()) {
     if (binding.group == group && !binding.label.empty()) drawKeyRow(binding.label, binding.help);
   }
@@ -46,23 +46,27 @@ void drawKeyGroup(KeyGroup group, std::string_view name) {
 }  // namespace
 
 bool drawHelp() {
-  return sheet("Keys and mouse", {em(58), em(35)}, [] {
+  return sheet("Keys and mouse", {em(61), em(43.5F)}, [] {
     column("groups", 0, [] {
       // If the list does not fit, shrink its text by up to 20%. Failing that, use fewer columns and
       // scroll.
       ImGui::SetWindowFontScale(1);
-      const glm::vec2 fit = toGlm(ImGui::GetWindowSize()) / glm::vec2(em(55), em(30.8F));
+      const glm::vec2 fit = toGlm(ImGui::GetWindowSize()) / glm::vec2(em(58), em(39.4F));
       const float fitting = std::min({fit.x, fit.y, 1.0F});
       const float scale = fitting >= 0.8F ? fitting : 1;
       ImGui::SetWindowFontScale(scale);
-      const int columns = std::clamp(static_cast<int>(ImGui::GetWindowWidth() / em(18.2F)), 1, 3);
+      const int columns = std::clamp(static_cast<int>(ImGui::GetWindowWidth() / em(19.2F)), 1, 3);
       if (!ImGui::BeginTable("keys", columns)) return;
       ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {0, std::floor(em(0.32F))});
+      ImGui::TableNextColumn();
       drawKeyGroup(KeyGroup::run, "Run");
-      drawKeyGroup(KeyGroup::camera, "Camera");
-      drawKeyGroup(KeyGroup::files, "Files");
-      drawKeyGroup(KeyGroup::variants, "Variants");
+      drawKeyGroup(KeyGroup::edit, "Edit");
       drawKeyGroup(KeyGroup::picture, "Picture");
+      ImGui::TableNextColumn();
+      drawKeyGroup(KeyGroup::camera, "Camera");
+      drawKeyGroup(KeyGroup::variants, "Variants");
+      ImGui::TableNextColumn();
+      drawKeyGroup(KeyGroup::files, "Files");
       drawKeyGroup(KeyGroup::panels, "Panels");
       ImGui::PopStyleVar();
       ImGui::EndTable();

@@ -107,6 +107,16 @@ void drawIcon(Icon icon, glm::vec2 center, ImU32 color) {
     case Icon::messages:
       for (const float y : {-3.5F, 0.5F, 4.5F}) pen.line({{-5, y}, {y > 1 ? 1 : 5, y}});
       return;
+    case Icon::gallery:
+      for (const glm::vec2 corner : Pen::Points{{-6, -6}, {1, -6}, {-6, 1}, {1, 1}})
+        pen.bar(corner, corner + 5.0F);
+      return;
+    case Icon::search:
+      pen.arc({-1, -1}, 4.5, 0, 360);
+      return pen.line({{2.3, 2.3}, {6, 6}});
+    case Icon::film:
+      pen.frame({-7.5, -5.5}, {7.5, 5.5});
+      return pen.fill({{-2, -3}, {3.5, 0}, {-2, 3}});
     case Icon::help:
       pen.arc({0, -2.6}, 3.2F, -180, 60);
       pen.line({{1.7, 0.1}, {0, 1.3}, {0, 2.9}});

@@ -24,6 +24,9 @@ enum class Icon {
   save,
   code,
   messages,
+  gallery,
+  search,
+  film,
   help,
   close
 };

@@ -162,7 +162,22 @@ void treeControls(const PanelContext& context) {
            "The median and the largest relative force error in a sample of bodies, against direct "
            "sums in double precision.");
   label(error ? fmt::format("{:.1e}, at most {:.1e}", error->median, error->largest) : "-");
+  cellControls(context);
+}
+
+void cellControls(const PanelContext& context) {
   toggle(context, "cells");
+  if (!context.status.options.cells) return;
+  const auto text = [](float level) {
+    return level == 0 ? std::string(automatic) : fmt::format("{:.0f}", level);
+  };
+  const Option& option = optionNamed("cell-level");
+  if (const auto level =
+          slider(beginOptionRow(option),
+                 static_cast<float>(context.status.options.cellChoice.level), {0, 24, 1, text}))
+    change(context, option.name, text(*level));
+  explainOption(context, option);
+  selector(context, "cell-slice");
 }
 
 std::string_view summaryInUse(const Status& status, std::string_view name) {

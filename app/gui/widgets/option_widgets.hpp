@@ -18,6 +18,7 @@ void optionSlider(const PanelContext& context, std::string_view name, const Slid
 
 // A slider for the opening angle, the resulting force error, and a switch to show the tree's cells.
 void treeControls(const PanelContext& context);
+void cellControls(const PanelContext& context);
 
 // The one-sentence description of the variant in use for this option, or empty.
 std::string_view summaryInUse(const Status& status, std::string_view name);

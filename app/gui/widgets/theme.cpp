@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <span>
 
 #include "render/gl/gl.hpp"
 
@@ -71,6 +72,21 @@ void applyTheme(ThemeScale scale) {
   ImGui::GetIO().FontGlobalScale = height / rasterized;
   ImGui::GetStyle() = styleAtScale(height / 16);
   ImGui::GetStyle().CircleTessellationMaxError = 0.15F * height / rasterized;
+}
+
+ImU32 inLightTheme(ImU32 color) {
+  const glm::ivec3 channels = glm::ivec3(glm::uvec3(color, color >> 8U, color >> 16U) & 255U);
+  const glm::ivec3 turned = channels + 255 - std::max({channels.r, channels.g, channels.b}) -
+                            std::min({channels.r, channels.g, channels.b});
+  return IM_COL32(turned.r, turned.g, turned.b, color >> 24U);
+}
+
+void finishPanels(bool isLight) {
+  ImGui::Render();
+  const ImDrawData& panels = *ImGui::GetDrawData();
+  for (ImDrawList* const list : std::span(panels.CmdLists, isLight ? panels.CmdListsCount : 0)) {
+    for (ImDrawVert& vertex : list->VtxBuffer) vertex.col = inLightTheme(vertex.col);
+  }
 }
 
 ImFont* strongFont() { return ImGui::GetIO().Fonts->Fonts[1]; }

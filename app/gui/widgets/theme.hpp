@@ -37,6 +37,11 @@ struct ThemeScale {
 // Call between frames. It rebuilds the fonts, so Window::reloadFonts must follow.
 void applyTheme(ThemeScale scale);
 
+// The light theme is the dark one with each colour's lightness turned upside down.
+ImU32 inLightTheme(ImU32 color);
+// In place of ImGui::Render.
+void finishPanels(bool isLight);
+
 // Lengths are given in font heights, so that they follow the display's scale.
 inline float em(float count) { return count * ImGui::GetFontSize(); }
 // Like em(), but rounded to a whole unit so that edges stay sharp.

@@ -15,6 +15,7 @@ class Capturer {
 
   [[nodiscard]] const Capture& settings() const { return settings_; }
   void change(const Assignment& change);
+  void resetSettings() { settings_ = {}; }
   [[nodiscard]] glm::ivec2 sizeFor(glm::ivec2 window) const;
   // The panels' resolution in this pass's screenshot or video, as a multiple of the window's.
   [[nodiscard]] float panelDensity(glm::ivec2 window, bool panelsShown) const;

@@ -8,7 +8,8 @@ namespace lockstep::gui {
 
 void composeScene(const render::Framebuffer& scene, const Layout& layout, glm::ivec2 size) {
   const Viewport place = fitted(scene.size(), sceneIn(layout, size));
-  const ImVec4 background = ImGui::ColorConvertU32ToFloat4(panelColor);
+  const ImVec4 background =
+      ImGui::ColorConvertU32ToFloat4(layout.isLight ? inLightTheme(panelColor) : panelColor);
   glClearColor(background.x, background.y, background.z, 1);
   glClear(GL_COLOR_BUFFER_BIT);
   if (layout.sceneShown) scene.copyTo(place.origin, place.size);

@@ -7,17 +7,32 @@
 namespace lockstep::gui {
 
 void Gestures::follow(const FrameInput& input, Viewport picture, float pixelsPerUnit,
-                      render::Camera& camera, Actions& actions) {
+                      render::Camera& camera, std::optional<Tool> tool) {
   constexpr double doubleClickSeconds = 0.4;
   const ImGuiIO& io = ImGui::GetIO();
   const float slack = em(0.3F);  // a click may move this far without becoming a drag
   const glm::vec2 pointer = ImGui::IsMousePosValid() ? toGlm(io.MousePos) : anchor_;
+  const auto inPicture = [&](glm::vec2 place) {
+    return Pointer{
+        glm::vec2(place.x, io.DisplaySize.y - place.y) * pixelsPerUnit - glm::vec2(picture.origin),
+        picture.size};
+  };
+  const glm::vec2 pixel = inPicture(pointer).pixel;
+  const bool isOver = ImGui::IsMousePosValid() && !io.WantCaptureMouse &&
+                      glm::clamp(pixel, {}, glm::vec2(picture.size)) == pixel;
+  pointer_ = isOver ? std::optional(inPicture(pointer)) : std::nullopt;
   if (!io.WantCaptureMouse && input.wheel != 0) camera.zoom(input.wheel);
   if (!held_) {
     if (!input.button || !input.button->down || io.WantCaptureMouse) return;
     held_ = input.button;
     anchor_ = pointer;
     dragging_ = false;
+    // Ctrl swaps the camera and the hand.
+    Tool used = tool.value_or(Tool::look);
+    if ((held_->modifiers & GLFW_MOD_CONTROL) != 0)
+      used = used == Tool::look ? Tool::grab : Tool::look;
+    isHands_ = held_->button == GLFW_MOUSE_BUTTON_LEFT && hand_.press(inPicture(pointer), used);
+    clicksToo_ = !isHands_ || used == Tool::grab;
     return;
   }
 
@@ -27,23 +42,23 @@ void Gestures::follow(const FrameInput& input, Viewport picture, float pixelsPer
   if (dragging_ && pointer != anchor_) {
     const glm::vec2 drag = (pointer - std::exchange(anchor_, pointer)) * pixelsPerUnit /
                            static_cast<float>(picture.size.y);
-    left ? camera.orbit(drag) : camera.pan(drag);
+    isHands_ ? hand_.drag(inPicture(pointer)) : left ? camera.orbit(drag) : camera.pan(drag);
   }
   if (!input.button || input.button->button != press.button) return;
   held_.reset();
-  if (dragging_ || !left) return;
+  hand_.release();
+  if (dragging_ || !left || !clicksToo_) return;
 
   // The body may have moved on since the first click, so the second does not pick again.
   if (clickedAt_ && press.time - *clickedAt_ < doubleClickSeconds &&
       glm::distance(anchor_, clickedPlace_) <= slack) {
     clickedAt_.reset();
-    actions.emplace_back(ViewAction::followClicked);
+    actions_.emplace_back(ViewAction::followClicked);
     return;
   }
   clickedAt_ = input.button->time;
   clickedPlace_ = anchor_;
-  const glm::vec2 pixel = glm::vec2(anchor_.x, io.DisplaySize.y - anchor_.y) * pixelsPerUnit;
-  actions.emplace_back(Inspect{pixel - glm::vec2(picture.origin), picture.size});
+  hand_.select(inPicture(anchor_), tool.has_value());
 }
 
 }  // namespace lockstep::gui

@@ -26,6 +26,7 @@ struct ButtonEvent {
   int button;
   bool down;
   double time;
+  int modifiers = 0;
 };
 struct MotionEvent {
   glm::vec2 position;

@@ -10,17 +10,23 @@ std::span<const KeyBinding> keyBindings() {
   using enum KeyGroup;
   using enum KeyBinding::Manner;
   // clang-format off
-  static const auto table = std::to_array<KeyBinding>({
+  static const std::vector<KeyBinding> table({
     {run, GLFW_KEY_SPACE, "Space", "Pause or resume", command::TogglePause{}},
     {run, GLFW_KEY_PERIOD, "Period", "Take one step", command::StepOnce{}, repeating},
     {run, GLFW_KEY_R, "R", "Restart the scene", command::Restart{}},
-    {run, GLFW_KEY_Z, "Ctrl+Z", "Bring the last run back", command::BringBack{}, withControl},
     {run, GLFW_KEY_ENTER, "Enter", "Use a slow variant anyway", ViewAction::confirm},
     {run, GLFW_KEY_KP_ENTER, "", "", ViewAction::confirm},
-    {run, GLFW_KEY_LEFT, "Left Right", "Go through a series", command::Seek{-1, true}, repeating},
+    {run, GLFW_KEY_LEFT, "Left Right", "Rewind, or go through a series", command::Seek{-1, true}, repeating},
     {run, GLFW_KEY_RIGHT, "", "", command::Seek{1, true}, repeating},
-    {run, GLFW_KEY_X, "X", "Throw a ball", ViewAction::throwBall},
-    {run, GLFW_KEY_T, "T", "Turn the hourglass over", command::TurnOver{}},
+    {run, GLFW_KEY_P, "P", "Play a series, or stop", ViewAction::togglePlayback},
+    {edit, GLFW_KEY_H, "H", "Edit page, then the next tool", PanelAction::nextTool},
+    {edit, GLFW_KEY_X, "X", "Throw a ball at the pointer", ViewAction::throwBall},
+    {edit, GLFW_KEY_T, "T", "Turn the hourglass over", command::TurnOver{}},
+    {edit, GLFW_KEY_D, "Ctrl+D", "Copy what is selected", ViewAction::copySelected, withControl},
+    {edit, GLFW_KEY_DELETE, "Delete", "Delete what is selected", ViewAction::removeSelected},
+    {edit, GLFW_KEY_Z, "Ctrl+Shift+Z", "Redo", command::Redo{}, withControlAndShift},
+    {edit, GLFW_KEY_Z, "Ctrl+Z", "Undo, or bring the last run back", command::Undo{}, withControl},
+    {edit, GLFW_KEY_Y, "", "", command::Redo{}, withControl},
 
     {variants, GLFW_KEY_K, "K", "Next kernel", command::Cycle{"kernel", 1}},
     {variants, GLFW_KEY_Y, "Y", "Next sync strategy", command::Cycle{"sync", 1}},
@@ -37,6 +43,8 @@ std::span<const KeyBinding> keyBindings() {
     {camera, GLFW_KEY_G, "G", "Follow the body, or stop", ViewAction::toggleFollow},
     {camera, GLFW_KEY_W, "W", "Turntable on or off", ViewAction::toggleTurntable},
 
+    {camera, GLFW_KEY_Q, "Q", "Automatic camera on or off", command::Cycle{"auto-camera", 1}},
+    {camera, GLFW_KEY_N, "N", "Set a keyframe", ViewAction::addKeyframe},
     {picture, GLFW_KEY_O, "O", "Next colouring", command::Cycle{"color", 1}},
     {picture, GLFW_KEY_D, "D", "Dark matter on or off", command::Cycle{"dark-matter", 1}},
     {picture, GLFW_KEY_Z, "Z", "Next cutting plane", command::Cycle{"cut", 1}},
@@ -45,6 +53,7 @@ std::span<const KeyBinding> keyBindings() {
     {picture, GLFW_KEY_F10, "F10", "Record, or stop", ViewAction::toggleRecording},
     {picture, GLFW_KEY_F9, "F9", "Record PNG frames", ViewAction::recordFrames},
 
+    {files, GLFW_KEY_F8, "F8", "Gallery of scenes and lessons", PanelAction::toggleGallery},
     {files, GLFW_KEY_O, "Ctrl+O", "Open", PanelAction::browseToOpen, withControl},
     {files, GLFW_KEY_S, "Ctrl+S", "Save as", PanelAction::browseToSave, withControl},
     {files, GLFW_KEY_C, "Ctrl+C", "Copy as command line", ViewAction::copyCommandLine, withControl},
@@ -53,6 +62,8 @@ std::span<const KeyBinding> keyBindings() {
     {files, GLFW_KEY_E, "Ctrl+E", "Export the instrument", ViewAction::exportInstrument, withControl},
     {files, GLFW_KEY_Q, "Ctrl+Q", "Quit", ViewAction::quit, withControl},
 
+    {panels, GLFW_KEY_F, "Ctrl+F", "Search commands and options", PanelAction::search, withControl},
+    {panels, GLFW_KEY_F11, "F11", "Full screen on or off", ViewAction::toggleFullScreen},
     {panels, GLFW_KEY_TAB, "Tab", "Hide or show the panels", PanelAction::togglePanels},
     {panels, GLFW_KEY_F2, "F2 F3 F4", "Simulation, View, Capture", SidePage::simulation},
     {panels, GLFW_KEY_F3, "", "", SidePage::view},
@@ -74,7 +85,9 @@ std::optional<Action> actionFor(const KeyEvent& key) {
   const int digit = key.meaning - GLFW_KEY_1;
   if (!control && digit >= 0 && digit <= static_cast<int>(Panel::measures)) return Panel(digit);
   for (const KeyBinding& binding : keyBindings()) {
-    if (binding.key != key.meaning || control != (binding.manner == KeyBinding::withControl) ||
+    if (binding.key != key.meaning || control != (binding.manner >= KeyBinding::withControl) ||
+        (binding.manner == KeyBinding::withControlAndShift &&
+         (key.modifiers & GLFW_MOD_SHIFT) == 0) ||
         (key.action == GLFW_REPEAT && binding.manner != KeyBinding::repeating))
       continue;
     Action action = binding.action;

@@ -8,10 +8,10 @@
 
 namespace lockstep::gui {
 
-enum class KeyGroup { run, variants, camera, picture, files, panels };
+enum class KeyGroup { run, edit, variants, camera, picture, files, panels };
 
 struct KeyBinding {
-  enum Manner { once, repeating, withControl };
+  enum Manner { once, repeating, withControl, withControlAndShift };
 
   KeyGroup group;
   int key;

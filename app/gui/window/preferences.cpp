@@ -17,7 +17,8 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr int preferencesVersion = 1;
-constexpr std::array<Variant, 4> pageNames{{{"simulation"}, {"view"}, {"capture"}, {"learn"}}};
+constexpr std::array<Variant, 5> pageNames{
+    {{"simulation"}, {"view"}, {"capture"}, {"learn"}, {"edit"}}};
 
 Json toJson(const Preferences& all) {
   const PanelSettings& panels = all.panels;

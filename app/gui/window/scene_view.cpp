@@ -72,8 +72,16 @@ void SceneView::change(const Assignment& change) {
   if (!change.option->is(trait::ofScene)) chosen_.add(change);
 }
 
-void SceneView::inspect(Inspect click) {
-  edit().inspectAt(click.pixel, click.size);
+std::optional<int> SceneView::beginFrame(const Status& status) {
+  if (!viewer_ || viewer_->keepsPace()) return std::nullopt;
+  if (!status.pauseWanted && !status.travelling)
+    return viewer_->beginFrame(status.options.settings.substeps);
+  viewer_->endSlowMotion();
+  return std::nullopt;
+}
+
+void SceneView::inspect(std::optional<std::int64_t> id) {
+  edit().inspect(id);
   awaitsClickedBody_ = wantsPublishing();
 }
 

@@ -4,6 +4,7 @@
 
 #include "app/gui/actions.hpp"
 #include "app/gui/panels/messages.hpp"
+#include "app/session/status.hpp"
 #include "app/view/viewer.hpp"
 
 namespace lockstep::gui {
@@ -45,7 +46,11 @@ class SceneView {
     return viewer_ ? viewer_->startingView() : ViewSettings{};
   }
   void change(const Assignment& change);
-  void inspect(Inspect click);
+  // Those that were stored, and those that were made in this window.
+  void forgetChoices() { stored_ = chosen_ = {}; }
+  // See Viewer::beginFrame. Nothing where a frame has the usual steps.
+  std::optional<int> beginFrame(const Status& status);
+  void inspect(std::optional<std::int64_t> id);
   [[nodiscard]] bool awaitsClickedBody() const { return awaitsClickedBody_; }
   // Follows the last clicked body, as soon as it has been picked.
   void followClicked() { followsClick_ = true; }

@@ -109,9 +109,10 @@ void Window::listen() {
   glfwSetCharCallback(handle_, [](Handle handle, unsigned codePoint) {
     stirred(handle).input_.push(CharacterEvent{codePoint});
   });
-  glfwSetMouseButtonCallback(handle_, [](Handle handle, int button, int action, int) {
+  glfwSetMouseButtonCallback(handle_, [](Handle handle, int button, int action, int modifiers) {
     if (button > GLFW_MOUSE_BUTTON_MIDDLE) return;
-    stirred(handle).input_.push(ButtonEvent{button, action == GLFW_PRESS, glfwGetTime()});
+    stirred(handle).input_.push(
+        ButtonEvent{button, action == GLFW_PRESS, glfwGetTime(), modifiers});
   });
   glfwSetCursorPosCallback(handle_, [](Handle handle, double x, double y) {
     stirred(handle).input_.push(MotionEvent{{x, y}});
@@ -163,6 +164,32 @@ bool Window::pollEvents(double seconds) {
 bool Window::shouldClose() const { return glfwWindowShouldClose(handle_) == GLFW_TRUE; }
 void Window::requestClose() { glfwSetWindowShouldClose(handle_, GLFW_TRUE); }
 bool Window::maximized() const { return glfwGetWindowAttrib(handle_, GLFW_MAXIMIZED) == GLFW_TRUE; }
+
+bool Window::isFullScreen() const { return glfwGetWindowMonitor(handle_) != nullptr; }
+
+void Window::toggleFullScreen() {
+  if (isFullScreen())
+    return glfwSetWindowMonitor(handle_, nullptr, corner_.x, corner_.y, size_.x, size_.y,
+                                GLFW_DONT_CARE);
+  glfwGetWindowPos(handle_, &corner_.x, &corner_.y);
+  glfwGetWindowSize(handle_, &size_.x, &size_.y);
+  // The one that the window is on, which may be a projector.
+  GLFWmonitor* chosen = glfwGetPrimaryMonitor();
+  int count = 0;
+  GLFWmonitor** const monitors = glfwGetMonitors(&count);
+  for (GLFWmonitor* const monitor : std::span(monitors, count)) {
+    glm::ivec2 corner{};
+    glfwGetMonitorPos(monitor, &corner.x, &corner.y);
+    const GLFWvidmode* const mode = glfwGetVideoMode(monitor);
+    const glm::ivec2 middle = corner_ + size_ / 2 - corner;
+    if (mode != nullptr && glm::clamp(middle, {0, 0}, {mode->width, mode->height}) == middle)
+      chosen = monitor;
+  }
+  const GLFWvidmode* const mode = chosen != nullptr ? glfwGetVideoMode(chosen) : nullptr;
+  if (mode == nullptr) throw std::runtime_error("this display has no screen to fill");
+  glfwSetWindowAttrib(handle_, GLFW_AUTO_ICONIFY, GLFW_FALSE);
+  glfwSetWindowMonitor(handle_, chosen, 0, 0, mode->width, mode->height, mode->refreshRate);
+}
 
 float Window::contentScale() const {
   float scale = 1;

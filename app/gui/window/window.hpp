@@ -36,6 +36,8 @@ class Window {
   // A minimised window keeps its last sizes, so that a recording can continue.
   [[nodiscard]] bool minimized() const { return minimized_; }
   [[nodiscard]] bool maximized() const;
+  [[nodiscard]] bool isFullScreen() const;
+  void toggleFullScreen();
   [[nodiscard]] glm::ivec2 pixelSize() const { return pixelSize_; }
   // Above 1 if the window system scales the window's coordinates itself.
   [[nodiscard]] float pixelsPerUnit() const { return pixelsPerUnit_; }
@@ -77,6 +79,8 @@ class Window {
   glm::vec2 pointer_;
   std::array<bool, 3> buttons_{};
   glm::ivec2 pixelSize_{1};
+  glm::ivec2 corner_{0};  // these two from before it filled the screen
+  glm::ivec2 size_{1};
   float pixelsPerUnit_ = 1;
   bool minimized_ = false;
   bool vsync_ = true;

@@ -55,6 +55,7 @@ void Autosave::follow(const Readout& simulation, Start start) {
   }
   secondsAtSave_ = seconds_;
   stepAtSave_ = 0;
+  branchAtSave_ = simulation.scene().provenance.mark.branch;
   costSeconds_ = static_cast<double>(bytesOf(simulation.world())) / assumedBytesPerSecond;
   clock_.lap();
 }
@@ -71,7 +72,10 @@ void Autosave::keepIfLong(Readout& simulation) {
 }
 
 void Autosave::keep(Readout& simulation) {
-  if (!interval_ || simulation.step() == stepAtSave_) return;
+  const bool isEdited = std::exchange(branchAtSave_, simulation.scene().provenance.mark.branch) !=
+                        simulation.scene().provenance.mark.branch;
+  if (!interval_ || (simulation.step() == stepAtSave_ && !(isEdited && simulation.editCount() > 0)))
+    return;
   // Outside the try block, so that a failed step is not reported as a failed save.
   simulation.finish();
   // Wait for the previous save, so that there is never more than one copy of the state.

@@ -39,14 +39,16 @@ class Autosave {
   void endPause() { clock_.lap(); }
   // Saves if that is due. Large runs wait longer, so that saving takes about 1% of the time.
   void afterFrame(Readout& simulation);
-  // Both save only if there are unsaved steps. keepIfLong also requires that the run has been saved
-  // before.
+  // Both save only if there are unsaved steps or edits. keepIfLong also requires that the run has
+  // been saved before.
   void keep(Readout& simulation);
   void keepIfLong(Readout& simulation);
 
   // The run to restore, preferring those that this object saved. Waits for any save in progress.
   std::optional<KeptRun> last();
   [[nodiscard]] bool saved(const KeptRun& run) const { return ownFolders_.contains(run.folder()); }
+  // Of the present simulation.
+  [[nodiscard]] bool hasSaved() const { return place_.has_value(); }
   [[nodiscard]] const std::filesystem::path& folder() const { return all_; }
 
   // Any thread may call these two.
@@ -68,6 +70,7 @@ class Autosave {
   double seconds_ = 0;
   double secondsAtSave_ = 0;
   std::int64_t stepAtSave_ = 0;
+  std::int64_t branchAtSave_ = 0;
   std::atomic<double> costSeconds_ = 0;  // how long the last save took
 
   std::mutex copying_;

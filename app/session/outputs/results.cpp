@@ -123,6 +123,19 @@ void Ending::throwIfFailed() const {
   if (failure_) std::rethrow_exception(failure_);
 }
 
+namespace {
+
+std::optional<RivalSummary> rivalSummaryOf(Readout& simulation) {
+  Readout* const rival = simulation.rival();
+  if (rival == nullptr) return std::nullopt;
+  RivalSummary summary{rival->msPerStep(), rival->measure().readings};
+  if (rival->backend().scene().ids == simulation.backend().scene().ids)
+    summary.difference = differenceBetween(simulation.currentWorld(), rival->currentWorld());
+  return summary;
+}
+
+}  // namespace
+
 Summary summarize(Readout& simulation, double msPerStep, std::optional<std::string> transfer) {
   const Diagnostics diagnostics = simulation.measureDiagnostics();
   return {
@@ -146,7 +159,8 @@ Summary summarize(Readout& simulation, double msPerStep, std::optional<std::stri
       simulation.measures(0).series,
       simulation.backend().blockReport(),
       hasCensus(simulation.plan()) ? std::optional(simulation.clusterCensus()) : std::nullopt,
-      std::ranges::any_of(simulation.world().potentials, &ExternalPotential::moves)};
+      std::ranges::any_of(simulation.world().potentials, &ExternalPotential::moves),
+      rivalSummaryOf(simulation)};
 }
 
 }  // namespace lockstep

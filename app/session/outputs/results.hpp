@@ -34,6 +34,13 @@ class Ending {
   std::exception_ptr failure_;
 };
 
+// Of the run of `versus`.
+struct RivalSummary {
+  double msPerStep;
+  Readings readings;
+  std::optional<Difference> difference;  // unless the two have other bodies
+};
+
 struct Summary {
   int bodies;
   std::int64_t steps;
@@ -54,6 +61,7 @@ struct Summary {
   std::optional<BlockReport> blocks{};
   std::optional<ClusterCensus> cluster{};  // under `hermite`
   bool fieldDoesWork = false;              // a potential moves, so the energy is not conserved
+  std::optional<RivalSummary> rival{};
 };
 
 Summary summarize(Readout& simulation, double msPerStep, std::optional<std::string> transfer);

@@ -120,7 +120,7 @@ void requireNothingLost(const std::filesystem::path& path, const BaseChain& chai
 }  // namespace
 
 Setup setupOf(const std::string& input, const Layer& run, const Options& options,
-              const ViewSettings& viewSettings) {
+              const ViewSettings& viewSettings, Exactness exactness) {
   const InputDefaults defaults(input);
   Layer given = run.only(belongsToRun);
   // A version of a kernel lasts only as long as this process.
@@ -128,7 +128,7 @@ Setup setupOf(const std::string& input, const Layer& run, const Options& options
     given.add({"kernel", withoutVersion(*kernel)});
   if (options.bodies && !given.has("bodies") && defaults.dependsOnMachine("bodies"))
     given.add(options.assignment("bodies"));
-  if (defaults.choosesDt()) pinChosenStep(given, options);
+  if (defaults.choosesDt() && exactness == Exactness::sameOptions) pinChosenStep(given, options);
 
   const Options shown{.viewSettings = viewSettings};
   for (const Option& option : optionTable()) {

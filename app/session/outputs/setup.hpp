@@ -14,8 +14,10 @@ struct Setup {
 // current view, camera included. The set-up starts at step 0, so every scheduled `at` change is
 // still to come. Options that the input already gives are omitted, which means rereading a scene
 // file.
+// For a run that is to repeat to the bit, `run` and `options` are those that it was loaded with.
+enum class Exactness { sameOptions, toTheBit };
 Setup setupOf(const std::string& input, const Layer& run, const Options& options,
-              const ViewSettings& viewSettings);
+              const ViewSettings& viewSettings, Exactness exactness = Exactness::sameOptions);
 
 // Quoted for a POSIX shell.
 std::string commandLineOf(const Setup& setup);

@@ -68,12 +68,6 @@ std::vector<Notice> SnapshotWriter::perform(const Job& job) {
   return notices;
 }
 
-std::size_t bytesOf(const World& world) {
-  return sizeof(World) + world.bodies.size() * sizeof(Body) +
-         world.rigidBodies.size() * sizeof(RigidBody) +
-         world.contacts.size() * sizeof(CachedContact);
-}
-
 std::string savedNote(const std::filesystem::path& path, const Snapshot& snapshot) {
   return fmt::format("saved {}, at step {} and time {:.6g}", path.string(), snapshot.progress.steps,
                      snapshot.world.time);

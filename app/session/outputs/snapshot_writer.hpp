@@ -42,7 +42,6 @@ class SnapshotWriter {
 };
 
 // The approximate memory that a copy of the world takes.
-std::size_t bytesOf(const World& world);
 std::string savedNote(const std::filesystem::path& path, const Snapshot& snapshot);
 
 }  // namespace lockstep

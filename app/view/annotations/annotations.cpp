@@ -142,6 +142,18 @@ void Annotations::name(std::string_view given, glm::vec2 pixel, float radius) {
   }
 }
 
+void Annotations::path(std::span<const glm::vec3> points, const render::Camera& camera) {
+  std::optional<glm::vec2> last;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const std::optional<glm::vec2> pixel = camera.pixelOf(points[i], size_);
+    const float left = 1 - static_cast<float>(i) / static_cast<float>(points.size());
+    if (i == 0 && pixel) mark(*pixel, 0);
+    if (last && pixel)
+      overlay2d_.line(*last, *pixel, em(0.16F), {0.5F, 1, 0.7F, 0.25F + 0.75F * left});
+    last = pixel;
+  }
+}
+
 void Annotations::mark(glm::vec2 pixel, float radius) {
   overlay2d_.ring(pixel, std::max(em(0.6F), radius + em(0.2F)), em(0.24F), {0, 0, 0, 0.45F});
   overlay2d_.ring(pixel, std::max(em(0.6F), radius + em(0.2F)), em(0.11F), brightColor);

@@ -3,6 +3,7 @@
 
 #include "app/view/annotations/labels.hpp"
 #include "app/view/color/appearance.hpp"
+#include "render/camera.hpp"
 #include "render/color_map.hpp"
 #include "render/overlay/overlay_2d.hpp"
 
@@ -30,6 +31,9 @@ class Annotations {
   void keepClear(glm::vec2 pixel, float radius);
   void name(std::string_view given, glm::vec2 pixel, float radius);
   void mark(glm::vec2 pixel, float radius);
+
+  // Where a body is about to go, in display coordinates.
+  void path(std::span<const glm::vec3> points, const render::Camera& camera);
 
   // False for a picture so small that text would cover it.
   [[nodiscard]] bool hasRoom() const {

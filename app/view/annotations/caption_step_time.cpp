@@ -3,6 +3,8 @@
 namespace lockstep {
 namespace {
 
+constexpr double secondsToRead = 1.0 / 3;
+
 // The first frame after a switch pays for cold caches. It counts only while it is the only frame,
 // and only if it began after the switch.
 double medianSinceSwitch(std::size_t frames, const Readout& simulation,
@@ -14,9 +16,14 @@ double medianSinceSwitch(std::size_t frames, const Readout& simulation,
 
 }  // namespace
 
+void CaptionStepTime::offer(double ms) {
+  if (ms > 0 && ms_ > 0 && heldSeconds_ < secondsToRead) return;
+  ms_ = ms;
+  heldSeconds_ = 0;
+}
+
 void CaptionStepTime::measure(const Readout& simulation, const TimingHistory& history) {
   constexpr std::size_t mostFrames = 60;
-  constexpr double secondsToRead = 1.0 / 3;
   const std::size_t frames = history.framesUnder(simulation.plan(), mostFrames);
   const bool settled = frames > 2 && ms_ > 0;
   if (settled && heldSeconds_ < secondsToRead) return;

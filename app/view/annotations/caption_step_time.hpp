@@ -10,6 +10,8 @@ class CaptionStepTime {
  public:
   // Call after a frame's times have been credited to the history.
   void measure(const Readout& simulation, const TimingHistory& history);
+  // In place of that, for a time that is measured elsewhere.
+  void offer(double ms);
   void age(double seconds) { heldSeconds_ += seconds; }
   // 0 if no step has been timed since the switch.
   [[nodiscard]] double ms() const { return ms_; }

@@ -58,14 +58,17 @@ RoundLength roundLength(double most, const UnitSystem& units) {
 }
 
 std::string quantityLabel(Quantity quantity, const UnitSystem& units) {
-  std::string name = optionNamed("color").textIn({.viewSettings = {.coloring = quantity}});
+  std::string name = quantity == Quantity::difference
+                         ? "distance from the left"
+                         : optionNamed("color").textIn({.viewSettings = {.coloring = quantity}});
   if (!units.physical()) return name;
   const UnitLabels labels = labelsOf(units);
   return name + ", " +
-         (quantity == Quantity::speed  ? labels.velocity
-          : quantity == Quantity::mass ? labels.mass
-          : quantity == Quantity::step ? labels.time
-                                       : accelerationUnit(labels));
+         (quantity == Quantity::speed        ? labels.velocity
+          : quantity == Quantity::mass       ? labels.mass
+          : quantity == Quantity::step       ? labels.time
+          : quantity == Quantity::difference ? labels.length
+                                             : accelerationUnit(labels));
 }
 
 std::string accelerationUnit(const UnitLabels& units) {

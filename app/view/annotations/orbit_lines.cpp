@@ -11,17 +11,17 @@ namespace lockstep {
 namespace {
 
 // The heaviest first. In a large system, only the notable bodies are searched.
-std::vector<int> heaviestOf(const std::vector<double>& masses, const BodyMetadata& metadata) {
+std::vector<int> heaviestOf(const std::vector<Body>& all, const BodyMetadata& metadata) {
   constexpr std::size_t mostSearched = 20000;
   constexpr std::size_t mostDrawn = 17;
   std::vector<int> bodies = metadata.notable();
-  if (masses.size() <= mostSearched && metadata.count() > fewBodies) {
+  if (all.size() <= mostSearched && metadata.count() > fewBodies) {
     for (int body = 0; body < metadata.count(); ++body) {
-      if (masses[body] > 0 && !std::ranges::binary_search(metadata.notable(), body))
+      if (all[body].mass > 0 && !std::ranges::binary_search(metadata.notable(), body))
         bodies.push_back(body);
     }
   }
-  std::ranges::stable_sort(bodies, std::greater(), [&](int body) { return masses[body]; });
+  std::ranges::stable_sort(bodies, std::greater(), [&](int body) { return all[body].mass; });
   bodies.resize(std::min(bodies.size(), mostDrawn));
   return bodies;
 }
@@ -45,24 +45,17 @@ std::vector<Vec3d> pointsOn(const Conic& conic, double distance) {
 
 }  // namespace
 
-void OrbitLines::update(Readout& simulation, const BodyMetadata& metadata, std::vector<int> chosen,
-                        const DisplayMapping& mapping) {
+void OrbitLines::update(const ShownBodies& shown, const BodyMetadata& metadata,
+                        std::vector<int> chosen, const DisplayMapping& mapping) {
   lines_.clear();
-  const std::vector<double>& masses = simulation.backend().scene().masses;
-  const std::vector<int> heaviest = heaviestOf(masses, metadata);
-  const double constant = simulation.options().settings.gravitationalConstant;
-  if (heaviest.empty() || !(constant * masses[heaviest.front()] > 0)) return;
-  simulation.finish();
-  const auto download = [&](int index) {
-    Body body{.mass = masses[index]};
-    simulation.backend().downloadBody(index, body);
-    return body;
-  };
-  const Body sun = download(heaviest.front());
+  const std::vector<int> heaviest = heaviestOf(shown.world.bodies, metadata);
+  const double constant = shown.gravitationalConstant;
+  if (heaviest.empty() || !(constant * shown.world.bodies[heaviest.front()].mass > 0)) return;
+  const Body sun = shown.now(heaviest.front());
   chosen.insert(chosen.end(), heaviest.begin(), heaviest.end());
   std::erase(chosen, heaviest.front());
   for (const int index : chosen) {
-    const Body body = download(index);
+    const Body body = shown.now(index);
     const RelativeState state{body.position - sun.position, body.velocity - sun.velocity};
     const Conic conic = orbitOf(state, constant * (sun.mass + body.mass)).conic;
     if (!std::isnormal(conic.pericentre) || lines_.contains(index)) continue;

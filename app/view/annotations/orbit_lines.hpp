@@ -3,17 +3,18 @@
 #include <functional>
 
 #include "app/view/body_metadata.hpp"
-#include "engine/readout.hpp"
+#include "app/view/shown_bodies.hpp"
 #include "render/camera.hpp"
 #include "render/overlay/overlay_2d.hpp"
+#include "sim/core/backend.hpp"
 
 namespace lockstep {
 
 // The osculating orbits of some bodies, about the heaviest.
 class OrbitLines {
  public:
-  // For the planets, and for the `chosen` bodies. It waits for the queued steps.
-  void update(Readout& simulation, const BodyMetadata& metadata, std::vector<int> chosen,
+  // For the planets, and for the `chosen` bodies.
+  void update(const ShownBodies& shown, const BodyMetadata& metadata, std::vector<int> chosen,
               const DisplayMapping& mapping);
   void clear() { lines_.clear(); }
 

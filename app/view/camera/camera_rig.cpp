@@ -8,7 +8,8 @@ namespace lockstep {
 
 using Pose = render::Camera::Pose;
 
-void CameraRig::aim(const std::optional<CameraPlace>& place, const DisplayMapping& mapping) {
+render::Camera::Pose poseOf(const std::optional<CameraPlace>& place,
+                            const DisplayMapping& mapping) {
   Pose pose;
   if (place) {
     pose.azimuth = static_cast<float>(glm::radians(std::remainder(place->azimuth, 360)));
@@ -16,6 +17,11 @@ void CameraRig::aim(const std::optional<CameraPlace>& place, const DisplayMappin
     if (place->distance) pose.distance = static_cast<float>(mapping.scale * *place->distance);
     if (place->target) pose.target = displayed(*place->target, mapping);
   }
+  return pose;
+}
+
+void CameraRig::aim(const std::optional<CameraPlace>& place, const DisplayMapping& mapping) {
+  const Pose pose = poseOf(place, mapping);
   goal_ = render::Camera(pose);
   // Choose the equivalent azimuth that turns the short way round.
   Pose from = camera_.pose();

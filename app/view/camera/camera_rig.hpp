@@ -5,6 +5,9 @@
 
 namespace lockstep {
 
+// What the place leaves out frames the scene.
+render::Camera::Pose poseOf(const std::optional<CameraPlace>& place, const DisplayMapping& mapping);
+
 // Smooths the camera's motion. The user and the options move a goal, and the camera glides after
 // it.
 class CameraRig {

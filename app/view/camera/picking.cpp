@@ -94,12 +94,11 @@ class Picker {
 
 }  // namespace
 
-std::optional<int> bodyAt(glm::vec2 pixel, glm::ivec2 size, const render::Camera& camera,
-                          DrawnScene& scene) {
+std::optional<PickedBody> bodyAt(glm::vec2 pixel, glm::ivec2 size, const render::Camera& camera,
+                                 DrawnScene& scene) {
   constexpr int mostAtOnce = 1 << 19;
   Picker picker(pixel, size, camera, scene.renderer, scene.scenery);
-  std::optional<int> best;
-  float bestScore = HUGE_VALF;
+  std::optional<PickedBody> best;
   const int count = scene.metadata.count();
   for (int first = 0; first < count; first += mostAtOnce) {
     std::vector<int> bodies(std::min(mostAtOnce, count - first));
@@ -107,9 +106,9 @@ std::optional<int> bodyAt(glm::vec2 pixel, glm::ivec2 size, const render::Camera
     const std::vector<glm::vec4> places = scene.renderer.placesAndRadii(bodies);
     for (std::size_t i = 0; i < bodies.size(); ++i) {
       const std::optional<float> score = picker.score(bodies[i], places[i]);
-      if (!score || *score >= bestScore || !scene.shows(bodies[i], places[i], camera)) continue;
-      best = bodies[i];
-      bestScore = *score;
+      if (!score || (best && *score >= best->score) || !scene.shows(bodies[i], places[i], camera))
+        continue;
+      best = {bodies[i], *score};
     }
   }
   return best;

@@ -42,25 +42,25 @@ void Tracker::inspect(std::optional<std::int64_t> id) {
   inspection_.reset();
 }
 
-void Tracker::updateInspection(Readout& simulation) {
+void Tracker::updateInspection(const ShownBodies& shown) {
   if (!inspected_) return;
-  const World& world = simulation.world();
-  Inspection next{world.bodies[*inspected_]};
-  simulation.finish();
-  simulation.backend().downloadBody(*inspected_, next.body);
+  const World& world = shown.world;
+  Inspection next{.body = shown.now(*inspected_), .isFixed = !world.canMove(*inspected_)};
+  if (world.isRigid() && !world.rigidBodies[*inspected_].shape.isPoint())
+    next.solid = world.rigidBodies[*inspected_];
   if (const auto named = world.names.find(*inspected_); named != world.names.end())
     next.name = named->second;
   inspection_ = std::move(next);
 }
 
-void Tracker::updateOrbits(Readout& simulation, const DrawnScene& scene) {
+void Tracker::updateOrbits(const ShownBodies& shown, const DrawnScene& scene) {
   if (!scene.viewSettings.orbits) return orbits_.clear();
   std::vector<int> chosen;
   for (const std::optional<std::int64_t>& id : {scene.viewSettings.follow.id, inspectedId_}) {
     if (const std::optional<int> body = id ? scene.metadata.find(*id) : std::nullopt)
       chosen.push_back(*body);
   }
-  orbits_.update(simulation, scene.metadata, std::move(chosen), scene.mapping);
+  orbits_.update(shown, scene.metadata, std::move(chosen), scene.mapping);
 }
 
 void Tracker::drawTrails(const DrawnScene& scene, const ColorMapper& colorMapper,

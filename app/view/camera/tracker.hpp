@@ -9,7 +9,9 @@ namespace lockstep {
 // A body that has been clicked, as of the last update.
 struct Inspection {
   Body body;
-  std::string name;  // or empty
+  std::string name;                // or empty
+  std::optional<RigidBody> solid;  // whose shape and material alone are up to date
+  bool isFixed = false;
 };
 
 // Tracks individual bodies: those with a name or a trail, the inspected one, and the one that the
@@ -19,8 +21,8 @@ class Tracker {
   // Call after publishing, or after the view settings change. Stops tracking a body that no longer
   // exists.
   void locate(DrawnScene& scene, const render::Camera& camera);
-  void updateInspection(Readout& simulation);
-  void updateOrbits(Readout& simulation, const DrawnScene& scene);
+  void updateInspection(const ShownBodies& shown);
+  void updateOrbits(const ShownBodies& shown, const DrawnScene& scene);
   void forgetTrails() { trails_.clear(); }
 
   void inspect(std::optional<std::int64_t> id);

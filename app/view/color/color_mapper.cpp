@@ -25,6 +25,10 @@ void ColorMapper::update(DrawnScene& scene, const Readout& simulation, double fr
   } else if (loaded_ == Loaded::difference) {
     loaded_ = Loaded::nothing;
   }
+  update(scene, frames);
+}
+
+void ColorMapper::update(DrawnScene& scene, double frames) {
   if (std::exchange(published_, scene.mapping.quantity) != scene.mapping.quantity)
     frames = HUGE_VAL;
   followValues(scene, frames);
@@ -32,16 +36,17 @@ void ColorMapper::update(DrawnScene& scene, const Readout& simulation, double fr
 }
 
 void ColorMapper::followValues(DrawnScene& scene, double frames) {
-  if (published_ == Quantity::none) return;
+  if (published_ == Quantity::none || published_ == Quantity::difference) return;
   range_.follow(published_, scene.renderer.logarithms(scene.sample()), frames,
                 scene.renderer.logarithms(scene.metadata.notable()));
 }
 
 void ColorMapper::restyle(DrawnScene& scene) {
   const Loaded own = scene.hidesDarkMatter() ? Loaded::ownWithoutDark : Loaded::own;
+  const bool wasLoaded = loaded_ != Loaded::nothing;
   if (loaded_ != Loaded::difference && std::exchange(loaded_, own) != own) {
     recolor(scene, scene.scenery.colors);
-    followValues(scene, HUGE_VAL);
+    if (wasLoaded) followValues(scene, HUGE_VAL);
   }
   scene.renderer.tint(scale(scene.viewSettings));
 }

@@ -10,8 +10,6 @@
 namespace lockstep {
 namespace {
 
-bool isUpright(const Wall& wall) { return std::abs(wall.axis.z) < 0.5; }
-
 // A wall's local y axis, before any motion. On an upright wall it points up.
 Vec3d upAlong(const Wall& wall) {
   const Vec3d up = unitVector<double>(isUpright(wall) ? 2 : 1);

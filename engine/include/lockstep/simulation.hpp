@@ -146,6 +146,9 @@ class LOCKSTEP_API Simulation {
   // Makes all of the edit or none of it, and returns the ids of the new bodies. The others stay
   // where they are, on a GPU too.
   std::vector<BodyId> apply(const Edit& edit);
+  // One of the edits that the window makes, as `--at` takes it: see docs/editing.md. For example,
+  // edit("change", "{ friction = 0.1 }").
+  void edit(const std::string& verb, const std::string& table);
   // Starts the scene's motions that have `on_cue`. Throws InputError if it has none.
   void cueMotions();
   // Computes the accelerations again. They otherwise follow a change of theta a step later.

@@ -10,8 +10,8 @@
 #include "engine/io/packing/sphere_table.hpp"
 #include "engine/io/scene/units.hpp"
 #include "engine/io/series.hpp"
-#include "sim/core/body_edit.hpp"
 #include "sim/core/errors.hpp"
+#include "sim/core/world_edit.hpp"
 
 namespace lockstep {
 namespace {
@@ -28,7 +28,7 @@ void checkStartOfPacking(std::string_view start) {
 
 Packing packingOfRun(InputFile run) {
   World& world = run.world;
-  BodyEdit edit;
+  WorldEdit edit;
   auto fixed = world.kinematicBodies.begin();
   for (int i = 0; i < world.count(); ++i) {
     const bool isFixed = fixed != world.kinematicBodies.end() && fixed->body == i;

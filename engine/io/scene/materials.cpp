@@ -5,7 +5,6 @@
 #include <algorithm>
 
 namespace lockstep {
-namespace {
 
 Surface<double> readSurface(const Section& section, Surface<double> fallback) {
   return {section.notNegative("friction", fallback.friction),
@@ -13,6 +12,8 @@ Surface<double> readSurface(const Section& section, Surface<double> fallback) {
           section.notNegative("rolling_friction", fallback.rolling),
           section.notNegative("spinning_friction", fallback.spinning)};
 }
+
+namespace {
 
 Material readMaterialProperties(const Section& section, Material material) {
   material.surface = readSurface(section, material.surface);

@@ -12,6 +12,8 @@ inline const Keys surfaceKeys{"friction", "restitution", "rolling_friction", "sp
 // What a body, a generator or a wall may say of its material.
 inline const Keys materialKeys = joined({"material"}, surfaceKeys);
 
+Surface<double> readSurface(const Section& section, Surface<double> fallback);
+
 // Reads [world], [material.NAME] and [[pair]] into a World, and resolves other tables' materials.
 class SceneMaterials {
  public:

@@ -24,7 +24,7 @@ void keepTypes(const Section& section, World& world) {
       item.fail(fmt::format("the file has no type {}; it has {:.200}", item.number,
                             fmt::to_string(fmt::join(present, ", "))));
   }
-  BodyEdit edit;
+  WorldEdit edit;
   for (int i = 0; i < world.count(); ++i) {
     if (!wanted.contains(world.rigidBodies[i].material)) edit.removed.push_back(i);
   }

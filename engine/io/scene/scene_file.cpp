@@ -118,7 +118,7 @@ SceneFile parseSceneRecipe(std::string_view text, const std::filesystem::path& f
 
   Keys keys{"version", "options", "world"};
   for (const TableKind& kind : tableKinds) keys.push_back(kind.name);
-  keys.insert(keys.end(), {"material", "pair", "system", "body", "potential", "base"});
+  keys.insert(keys.end(), {"material", "pair", "system", "body", "potential", "keyframe", "base"});
   const Section scene(root, "a scene", keys);
 
   SceneFile file{.options = std::move(header.options)};

@@ -100,8 +100,15 @@ UnitSystem unitsOfScene(const Layer& options, const ReadHints& hints) {
 
 void resolveQuantities(TomlValue& scene, const UnitSystem& units) {
   for (TomlValue& table : scene.items) {
-    if (table.key != "options") resolve(table, table.key, units);
+    if (table.key != "options" && table.key != "keyframe") resolve(table, table.key, units);
   }
+}
+
+void convertQuantities(TomlValue& value, const UnitConversion& conversion, std::string_view key) {
+  for (TomlValue& item : value.items)
+    convertQuantities(item, conversion, value.type == TomlValue::Type::list ? key : item.key);
+  if (const std::optional<Dimension> dimension = dimensionOfKey(key))
+    value.number *= conversion.of(*dimension);
 }
 
 }  // namespace lockstep

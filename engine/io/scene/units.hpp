@@ -12,4 +12,8 @@ UnitSystem unitsOfScene(const Layer& options, const ReadHints& hints);
 // Converts each quantity with a unit, such as radius = "5 cm", to a plain number in `units`.
 void resolveQuantities(TomlValue& scene, const UnitSystem& units);
 
+// Converts each plain number that is a quantity. `key` is that of the value.
+void convertQuantities(TomlValue& value, const UnitConversion& conversion,
+                       std::string_view key = {});
+
 }  // namespace lockstep

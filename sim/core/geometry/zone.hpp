@@ -16,6 +16,10 @@ struct Zone {
   Quaternion<double> orientation{0, 0, 0, 1};
   Vec3d halfExtents{};  // of the box around it
 
+  static Zone ball(Vec3d center, double radius) {
+    return {.kind = ZoneKind::ball, .center = center, .halfExtents = {radius, radius, radius}};
+  }
+
   [[nodiscard]] LOCKSTEP_HD Vec3d toOwnAxes(Vec3d point) const {
     return rotated(point - center, inverse(orientation));
   }

@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "sim/core/body_edit.hpp"
 #include "sim/core/geometry/periodic.hpp"
+#include "sim/core/world_edit.hpp"
 
 namespace lockstep {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <variant>
 
-#include "sim/core/body_edit.hpp"
+#include "sim/core/world_edit.hpp"
 #include "sim/scene/solids/fill.hpp"
 #include "sim/scene/solids/joint_recipe.hpp"
 #include "sim/scene/solids/patterns.hpp"

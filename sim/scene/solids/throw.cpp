@@ -7,11 +7,11 @@ namespace {
 
 // Moves a point out of all planes. A plane is a solid half-space, and the camera is often behind
 // one.
-Vec3d inFrontOfPlanes(const World& world, Vec3d point, double clearance) {
+Vec3d inFrontOfPlanes(const World& world, double time, Vec3d point, double clearance) {
   for (int pass = 0; pass < 8; ++pass) {
     for (const Wall& wall : world.walls) {
-      if (wall.kind != WallKind::plane) continue;
-      const Displacement moved = wall.motion.at(world.motionTime);
+      if (wall.kind != WallKind::plane || time >= wall.until) continue;
+      const Displacement moved = wall.motion.at(time);
       const Vec3d normal = rotated(wall.axis, moved.rotation);
       const double height = dot(point - moved.place(wall.point), normal);
       if (height < clearance) point += (clearance - height) * normal;
@@ -20,49 +20,56 @@ Vec3d inFrontOfPlanes(const World& world, Vec3d point, double clearance) {
   return point;
 }
 
-// If a ball at `point` overlaps a body, moves it along `up` past every body near that line.
-Vec3d clearOfBodies(const World& world, Vec3d point, double radius, Vec3d up) {
-  double lift = 0;
-  bool blocked = false;
-  for (int i = 0; i < world.count(); ++i) {
-    const Vec3d to = world.bodies[i].position - point;
-    const double reach = radius + world.rigidBodies[i].shape.outerRadius();
-    blocked = blocked || length(to) < reach;
-    if (length(cross(to, up)) < reach) lift = std::max(lift, dot(to, up) + reach);
-  }
-  return blocked ? point + lift * up : point;
-}
-
 }  // namespace
 
-Solid thrownBall(const World& world, Vec3d from, Vec3d target, double dt) {
+Grain grainLikeThoseOf(const World& world, double radius) {
+  constexpr int mostSampled = 4096;
   std::vector<int> bySize;
-  for (int i = 0; i < world.count(); ++i) {
+  for (int i = 0; i < world.count(); i += world.count() / mostSampled + 1) {
     if (world.bodies[i].mass > 0 && !world.rigidBodies[i].shape.isPoint()) bySize.push_back(i);
   }
+  if (bySize.empty()) return {radius, 1000};
   const auto sizeOf = [&](int body) { return world.rigidBodies[body].shape.outerRadius(); };
-  double radius = length(target - from) / 30;
-  double density = 1000;
-  if (!bySize.empty()) {
-    const auto typical = bySize.begin() + std::ssize(bySize) / 2;
-    std::nth_element(bySize.begin(), typical, bySize.end(),
-                     [&](int a, int b) { return sizeOf(a) < sizeOf(b); });
-    radius = std::clamp(radius, 0.6 * sizeOf(*typical), 3.5 * sizeOf(*typical));
-    density = world.bodies[*typical].mass / world.rigidBodies[*typical].shape.volume();
-  }
+  const auto typical = bySize.begin() + std::ssize(bySize) / 2;
+  std::ranges::nth_element(bySize, typical, {}, sizeOf);
+  return {std::clamp(radius, 0.6 * sizeOf(*typical), 3.5 * sizeOf(*typical)),
+          world.bodies[*typical].mass / world.rigidBodies[*typical].shape.volume()};
+}
 
+Vec3d freePlaceNear(const World& world, BackendReadout& backend, Vec3d point, double radius) {
+  constexpr int mostLifts = 1000;
   const double fall = length(world.field);
   const Vec3d up = fall > 0 ? (-1 / fall) * world.field : Vec3d{0, 0, 1};
-  const Vec3d start = clearOfBodies(world, inFrontOfPlanes(world, from, 1.1 * radius), radius, up);
+  point = inFrontOfPlanes(world, backend.motionTime(), point, 1.1 * radius);
+  for (int lifts = 0; lifts < mostLifts; ++lifts) {
+    double lift = 0;
+    for (const PlacedSolid& near : backend.solidsNear(Zone::ball(point, radius))) {
+      const Vec3d own = rotated(point - near.position, inverse(near.orientation));
+      const Shape<double>& shape = near.shape;
+      const Vec3d beyond{std::fdim(std::abs(own.x), shape.halfExtents.x),
+                         std::fdim(std::abs(own.y), shape.halfExtents.y),
+                         std::fdim(std::abs(own.z), shape.halfExtents.z)};
+      const double gap =
+          shape.isCompound() ? length(own) - shape.outerRadius() : length(beyond) - shape.radius;
+      if (gap < radius && !shape.isPoint()) lift = std::max({lift, radius - gap, 0.25 * radius});
+    }
+    if (lift == 0) break;
+    point += lift * up;
+  }
+  return point;
+}
+
+ThrownBall thrownBall(const World& world, BackendReadout& backend, Vec3d from, Vec3d target,
+                      double dt) {
+  const auto [radius, density] = grainLikeThoseOf(world, length(target - from) / 30);
+  const Vec3d start = freePlaceNear(world, backend, from, radius);
+  const double fall = length(world.field);
   const double distance = std::max(length(target - start), radius);
   const double fastest = 0.5 * radius / dt;
   const double speed = fall > 0 ? std::min(2 * std::sqrt(fall * distance), fastest) : fastest / 2;
   const double flight = distance / speed;
   const Vec3d velocity = (1 / flight) * (target - start) - (flight / 2) * world.field;
-  return {.shape = SphereShape{radius},
-          .mass = density * Shape<double>::sphere(radius).volume(),
-          .position = {start.x, start.y, start.z},
-          .velocity = {velocity.x, velocity.y, velocity.z}};
+  return {radius, density * Shape<double>::sphere(radius).volume(), start, velocity};
 }
 
 }  // namespace lockstep

@@ -1,12 +1,31 @@
+// Solids that the user brings into a running world. Only what no step changes is read from the
+// `world`, and the bodies' places come from its back end.
 #pragma once
 
-#include "lockstep/scene.hpp"
-#include "sim/core/world.hpp"
+#include "sim/core/backend.hpp"
 
 namespace lockstep {
 
-// A ball that flies from `from`, or from the nearest free place, through `target`. Its size,
-// mass and speed suit the world, and a step of `dt`.
-Solid thrownBall(const World& world, Vec3d from, Vec3d target, double dt);
+struct Grain {
+  double radius;
+  double density;
+};
+
+// Of about that radius, as far as the solver can mix it with the solids that are there.
+Grain grainLikeThoseOf(const World& world, double radius);
+
+// For a ball: that point, or else one in front of the planes and above the bodies that are there.
+Vec3d freePlaceNear(const World& world, BackendReadout& backend, Vec3d point, double radius);
+
+struct ThrownBall {
+  double radius;
+  double mass;
+  Vec3d position;
+  Vec3d velocity;
+};
+
+// It starts near `from`, and flies through `target` no faster than steps of dt can follow.
+ThrownBall thrownBall(const World& world, BackendReadout& backend, Vec3d from, Vec3d target,
+                      double dt);
 
 }  // namespace lockstep

@@ -18,7 +18,6 @@ class ContactStore {
                StateView<Real> state, double massUnit, bool gravitates)
       : executor_(executor), bodyCapacity_(capacityFor(state.count)) {
     system_.state = state;
-    system_.field = world.field;
     system_.periodic = world.periodic;
     system_.massUnit = massUnit;
     system_.gravitates = gravitates;

@@ -37,6 +37,7 @@ class RigidTables {
 
   // `origin` is a point among the bodies, from which the tree of walls measures.
   void describe(const SceneData& scene, const std::vector<MeshView>& meshOfWall, Vec3d origin) {
+    system_.field = scene.field;
     describeBodies(scene);
     describeWalls(scene, meshOfWall);
     planWallTree(scene, origin);

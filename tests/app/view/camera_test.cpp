@@ -25,7 +25,8 @@ TEST_P(Viewpoint, TheOptionPlacesTheEyeInTheWorld) {
   Engine simulation = start(distantPair(), "G=0 camera=90,30,20,1002,1,-3");
   Viewer viewer(simulation);
   viewer.update(simulation);
-  const auto [eye, target] = viewer.lineOfSight();
+  const Vec3d eye = viewer.sightThrough(middleOfPicture).eye;
+  const Vec3d target = viewer.sightThrough(middleOfPicture).target;
   EXPECT_LT(length(target - Vec3d{1002, 1, -3}), 1e-4);
   EXPECT_LT(length(eye - Vec3d{1002, 1 + 10 * std::numbers::sqrt3, 7}), 1e-4);
 }
@@ -45,8 +46,12 @@ TEST_P(Viewpoint, AMovedCameraIsReproducedFromItsText) {
             "G=0 camera=" + optionNamed("camera").textIn({.viewSettings = viewer.viewSettings()}));
   Viewer other(again);
   other.update(again);
-  EXPECT_LT(length(viewer.lineOfSight().first - other.lineOfSight().first), 1e-3);
-  EXPECT_LT(length(viewer.lineOfSight().second - other.lineOfSight().second), 1e-3);
+  EXPECT_LT(
+      length(viewer.sightThrough(middleOfPicture).eye - other.sightThrough(middleOfPicture).eye),
+      1e-3);
+  EXPECT_LT(length(viewer.sightThrough(middleOfPicture).target -
+                   other.sightThrough(middleOfPicture).target),
+            1e-3);
 }
 
 TEST_P(Viewpoint, ItGlidesAlikeAtAnyFrameRateAndComesToRest) {
@@ -55,10 +60,10 @@ TEST_P(Viewpoint, ItGlidesAlikeAtAnyFrameRateAndComesToRest) {
   for (const int frames : {2, 20}) {
     Viewer viewer(simulation);
     viewer.update(simulation);
-    const Vec3d before = viewer.lineOfSight().first;
+    const Vec3d before = viewer.sightThrough(middleOfPicture).eye;
     viewer.camera().zoom(5);
     for (int frame = 0; frame < frames; ++frame) viewer.animate(0.05 / frames);
-    eyes.push_back(viewer.lineOfSight().first);
+    eyes.push_back(viewer.sightThrough(middleOfPicture).eye);
     EXPECT_GT(length(eyes.back() - before), 1);
     EXPECT_TRUE(viewer.moving());
     for (int frame = 0; frame < 60; ++frame) viewer.animate(1.0 / 60);
@@ -72,7 +77,7 @@ TEST_P(Viewpoint, TheTurntableKeepsItsPaceForHours) {
   Viewer viewer(simulation);
   viewer.update(simulation);
   for (int frame = 0; frame < 10 * (3600 + 3); ++frame) viewer.animate(0.1);
-  EXPECT_LT(length(viewer.lineOfSight().first - Vec3d{0, 10, 0}), 0.1);
+  EXPECT_LT(length(viewer.sightThrough(middleOfPicture).eye - Vec3d{0, 10, 0}), 0.1);
 }
 
 TEST_P(Viewpoint, ItFollowsABodyByItsIdFromAScheduledStep) {
@@ -83,7 +88,8 @@ TEST_P(Viewpoint, ItFollowsABodyByItsIdFromAScheduledStep) {
     viewer.update(simulation);
     viewer.settleCamera();
     const Vec3d body = simulation.currentWorld().bodies[1].position;
-    EXPECT_EQ(length(viewer.lineOfSight().second - body) < 1e-4, frame >= 2) << frame;
+    EXPECT_EQ(length(viewer.sightThrough(middleOfPicture).target - body) < 1e-4, frame >= 2)
+        << frame;
   }
   EXPECT_EQ(simulation.changeCount(), 0);
   EXPECT_EQ(failureOf([&] {
@@ -116,7 +122,7 @@ TEST_P(Viewpoint, AScheduledMoveTakesItsTimeAndARestartTakesItBack) {
   viewer.update(simulation);
   for (const double height : {1.25, 4.0, 6.75, 8.0}) {
     for (int frame = 0; frame < 8; ++frame) viewer.animate(0.125);
-    EXPECT_NEAR(viewer.lineOfSight().second.z, height, 1e-3);
+    EXPECT_NEAR(viewer.sightThrough(middleOfPicture).target.z, height, 1e-3);
   }
   EXPECT_FALSE(viewer.moving());
   viewer.change({"cut", "y"});
@@ -136,7 +142,7 @@ TEST_P(Viewpoint, AClickInspectsTheBodyAsItNowIs) {
   Viewer viewer(simulation);
   viewer.update(simulation);
   const glm::vec2 pixel = pixelOf(viewer, displayed(world.bodies[1].position, frameWorld(world)));
-  viewer.inspectAt(pixel + 3.0F, usualSize);
+  viewer.inspect(viewer.hitAt({pixel + 3.0F, usualSize}).body);
   simulation.advanceFrame();
   viewer.update(simulation);
   const Inspection seen = viewer.inspection().value_or(Inspection{});
@@ -145,7 +151,7 @@ TEST_P(Viewpoint, AClickInspectsTheBodyAsItNowIs) {
   EXPECT_EQ(seen.body.mass, 2);
   EXPECT_LT(length(seen.body.position - Vec3d{1010, 1.5, 2}), 1e-3);
   EXPECT_LT(length(seen.body.velocity - Vec3d{0, 3, 4}), 1e-5);
-  viewer.inspectAt({1, 1}, usualSize);
+  viewer.inspect(viewer.hitAt({{1, 1}, usualSize}).body);
   EXPECT_FALSE(viewer.inspection());
 }
 
@@ -159,7 +165,8 @@ TEST_P(Viewpoint, AClickPassesTheSideOfATurnedPlankAndStopsAtItsFace) {
   Viewer viewer(simulation);
   viewer.update(simulation);
   const auto idAt = [&](Vec3d point) {
-    viewer.inspectAt(pixelOf(viewer, displayed(point, frameWorld(world))), usualSize);
+    viewer.inspect(
+        viewer.hitAt({pixelOf(viewer, displayed(point, frameWorld(world))), usualSize}).body);
     viewer.update(simulation);
     return viewer.inspection().value_or(Inspection{{.id = -1}}).body.id;
   };

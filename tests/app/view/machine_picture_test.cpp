@@ -30,7 +30,7 @@ class MachinePicture : public Photographing {
     glm::vec2 pixelAt(Vec3d point) { return pixelOf(viewer, displayed(point, mapping)); }
     bool isLit(const Photo& photo, Vec3d point) { return photo.brightnessAt(pixelAt(point)) > 70; }
     std::optional<std::int64_t> click(Vec3d point) {
-      viewer.inspectAt(pixelAt(point), usualSize);
+      viewer.inspect(viewer.hitAt({pixelAt(point), usualSize}).body);
       viewer.update(engine);
       const std::optional<Inspection>& clicked = viewer.inspection();
       return clicked ? std::optional(clicked->body.id) : std::nullopt;

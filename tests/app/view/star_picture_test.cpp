@@ -123,10 +123,10 @@ TEST_P(Stars, DarkMatterAndTheCutHideBodiesFromTheEyeAndThePointer) {
   const auto seen = [&](float x) {
     const glm::vec2 pixel = pixelOf(viewer, {x, 0, 0});
     const bool lit = photograph(viewer).brightnessAt(pixel) > 100;
-    viewer.inspectAt(pixel, usualSize);
+    viewer.inspect(viewer.hitAt({pixel, usualSize}).body);
     viewer.update(simulation);
     EXPECT_EQ(viewer.inspection().has_value(), lit) << x;
-    viewer.stopInspecting();
+    viewer.inspect({});
     return lit;
   };
   EXPECT_TRUE(seen(-0.8F));

@@ -114,7 +114,7 @@ TEST_P(Sanitizer, TreeKernels) {
     Engine simulation = start(world, std::string("kernel=tree softening=0.02 ") + options);
     EXPECT_LT(forceErrors(advanced(simulation, 1), simulation.plan().settings, 25).back(), 3e-3)
         << options;
-    EXPECT_GT(simulation.backend().treeCells({}, 100).size(), 25);
+    EXPECT_GT(simulation.backend().treeCells({}, {100}).size(), 25);
   }
 }
 

@@ -237,8 +237,10 @@ TEST_P(Solids, OverlappedBoxesPartAndLevelWithoutGainingSpeed) {
 TEST_P(Solids, AThrownBallEntersTheBinAndThePileKeepsItsForces) {
   Engine simulation = start(makePile(60, 1), "dt=0.002 substeps=10 iterations=50");
   const World before = advanced(simulation, 200);
-  const Solid ball = thrownBall(simulation.currentWorld(), {3, -4, 2}, {0, 0, 0.2}, 0.002);
-  simulation.edit(bodyEditOf({.solids = {ball}}, simulation.backend().scene()));
+  const auto [radius, mass, position, velocity] =
+      thrownBall(simulation.world(), simulation.backend(), {3, -4, 2}, {0, 0, 0.2}, 0.002);
+  simulation.edit({.added = {{{.mass = mass, .position = position, .velocity = velocity},
+                              {.shape = Shape<double>::sphere(radius)}}}});
   EXPECT_NEAR(wallLoads(simulation.currentWorld())[0].force.z / wallLoads(before)[0].force.z, 1,
               1e-6);
   const World end = advanced(simulation, 1500);

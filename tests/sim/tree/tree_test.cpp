@@ -73,7 +73,7 @@ TEST_P(TreeGravity, FarBodiesAndCgsValuesLeaveItAccurateAndItsCellsSmall) {
   world.bodies[9].position = {-3e4, 5e7, 1};
   expectDefaultAccuracy(world, "softening=0.01");
   std::vector<float> widths;
-  for (const CellMark& cell : start(world, "kernel=tree").backend().treeCells({}, 1000))
+  for (const CellMark& cell : start(world, "kernel=tree").backend().treeCells({}, {1000}))
     widths.push_back(cell.high.x - cell.low.x);
   std::sort(widths.begin(), widths.end());
   EXPECT_LT(widths.at(widths.size() / 2), 0.4);
@@ -96,7 +96,7 @@ TEST_P(TreeGravity, IsRightForBodiesThatMakeMoreLeavesThanThereIsRoomFor) {
   }
   EXPECT_LE(errorsOf(world, "softening=0.01").percentile99, 1.5e-3);
   const std::vector<CellMark> leaves =
-      start(world, "kernel=tree softening=0.01").backend().treeCells({}, 100000);
+      start(world, "kernel=tree softening=0.01").backend().treeCells({}, {100000});
   EXPECT_THAT(leaves, testing::Contains(testing::Field(&CellMark::bodies, testing::Gt(16))));
 }
 
@@ -104,7 +104,7 @@ TEST_P(TreeGravity, ItsCellsHoldEveryBodyOnce) {
   const World world = makePlummerSphere(3000, 6);
   Engine simulation = start(world, "kernel=tree precision=double softening=0.01");
   for (const int most : {1, 40, 5000}) {
-    const std::vector<CellMark> cells = simulation.backend().treeCells({{1, 0, 0}, 2}, most);
+    const std::vector<CellMark> cells = simulation.backend().treeCells({{1, 0, 0}, 2}, {most});
     EXPECT_LE(cells.size(), most);
     EXPECT_GE(cells.size(), std::min(most / 4, 3000 / 16));
     EXPECT_EQ(std::accumulate(cells.begin(), cells.end(), 0,
@@ -119,7 +119,7 @@ TEST_P(TreeGravity, ItsCellsHoldEveryBodyOnce) {
     }
   }
   simulation.change({"kernel", "auto"});
-  EXPECT_THAT(simulation.backend().treeCells({}, 40), testing::IsEmpty());
+  EXPECT_THAT(simulation.backend().treeCells({}, {40}), testing::IsEmpty());
 }
 
 TEST_P(TreeGravity, AChangeOfThetaShowsAtOnceInTheMeasuredError) {

@@ -1,4 +1,4 @@
-#include "sim/core/body_edit.hpp"
+#include "sim/core/world_edit.hpp"
 
 #include <algorithm>
 
@@ -19,6 +19,12 @@ void removeRows(std::vector<T>& rows, const Renumbering& renumbering) {
 
 void applyChange(const BodyChange& change, World& world) {
   Body& body = world.bodies.at(change.body);
+  const auto fixed =
+      std::ranges::lower_bound(world.kinematicBodies, change.body, {}, &KinematicBody::body);
+  if (change.position && !world.canMove(change.body)) {
+    fixed->homePosition += *change.position - body.position;
+    fixed->motion.pivot += *change.position - body.position;
+  }
   body.mass = change.mass.value_or(body.mass);
   body.position = change.position.value_or(body.position);
   body.velocity = change.velocity.value_or(body.velocity);
@@ -26,6 +32,8 @@ void applyChange(const BodyChange& change, World& world) {
   RigidBody& rigidBody = world.rigidBodies[change.body];
   rigidBody.angularVelocity = change.angularVelocity.value_or(rigidBody.angularVelocity);
   rigidBody.orientation = change.orientation.value_or(rigidBody.orientation);
+  rigidBody.material = change.material.value_or(rigidBody.material);
+  if (change.growth) rigidBody.shape = rigidBody.shape.scaled(*change.growth);
 }
 
 // The digits that were kept beside a value do not belong to a new one.
@@ -120,7 +128,7 @@ void removeBodies(World& world, const Renumbering& renumbering) {
   world.names = std::move(names);
 }
 
-void addBodies(const BodyEdit& edit, World& world) {
+void addBodies(const WorldEdit& edit, World& world) {
   const bool rigid = world.isRigid() || !world.isIsolated() ||
                      std::ranges::any_of(edit.added, [](const NewBody& each) {
                        return !each.rigidBody.shape.isPoint();
@@ -145,12 +153,14 @@ void addBodies(const BodyEdit& edit, World& world) {
 
 }  // namespace
 
-bool BodyEdit::changesScene() const {
-  return !removed.empty() || !added.empty() || !addedMaterials.empty() ||
-         std::ranges::any_of(changes, [](const BodyChange& each) { return each.mass.has_value(); });
+bool WorldEdit::changesScene() const {
+  return !removed.empty() || !added.empty() || changesSurroundings() ||
+         std::ranges::any_of(changes, [](const BodyChange& each) {
+           return each.mass || each.material || each.growth;
+         });
 }
 
-bool BodyEdit::changesGravity() const {
+bool WorldEdit::changesGravity() const {
   return changesScene() || std::ranges::any_of(changes, [](const BodyChange& each) {
            return each.position.has_value();
          });
@@ -173,11 +183,11 @@ bool losesBody(const JointDefinition& joint, const Renumbering& renumbering) {
          (joint.base != theWorld && renumbering.placeOf(joint.base) < 0);
 }
 
-void removeAbsorbed(const BodyEdit& edit, World& world) {
+void removeAbsorbed(const WorldEdit& edit, World& world) {
   removeBodies(world, edit.renumbering(world.count()));
 }
 
-void applyEdit(const BodyEdit& edit, World& world) {
+void applyEdit(const WorldEdit& edit, World& world) {
   world.mapping = {};
   const Renumbering renumbering = edit.renumbering(world.count());
   for (const BodyChange& change : edit.changes) applyChange(change, world);
@@ -185,11 +195,8 @@ void applyEdit(const BodyEdit& edit, World& world) {
   if (!edit.removed.empty() || !edit.added.empty()) renumberAttachments(world, renumbering);
   if (!edit.removed.empty()) removeBodies(world, renumbering);
   if (!edit.added.empty()) addBodies(edit, world);
-  if (!edit.addedMaterials.empty()) {
-    world.materials.resize(world.materialCount());
-    world.materials.insert(world.materials.end(), edit.addedMaterials.begin(),
-                           edit.addedMaterials.end());
-  }
+  if (!edit.materials.empty()) world.materials.resize(world.materialCount());
+  editSurroundings(edit, world);
 }
 
 }  // namespace lockstep

@@ -1,4 +1,4 @@
-// A change to the bodies of a running world, made between two steps.
+// A change to a running world, made between two steps.
 #pragma once
 
 #include <optional>
@@ -17,6 +17,8 @@ struct BodyChange {
   // For solids.
   std::optional<Vec3d> angularVelocity{};
   std::optional<Quaternion<double>> orientation{};
+  std::optional<int> material{};
+  std::optional<double> growth{};  // a factor on its size
 };
 
 struct NewBody {
@@ -46,27 +48,45 @@ struct Renumbering {
 };
 
 // Places are those from before the edit.
-struct BodyEdit {
+struct WorldEdit {
   std::vector<BodyChange> changes{};  // at most one for a body
   std::vector<int> removed{};         // ascending
   std::vector<NewBody> added{};
-  std::vector<Material> addedMaterials{};
+  // For solids. An index just past the end adds one.
+  std::vector<std::pair<int, Material>> materials{};
+  std::vector<std::pair<int, Wall>> walls{};
+  std::optional<Vec3d> field{};
 
   [[nodiscard]] Renumbering renumbering(int countBefore) const {
     const auto gone = static_cast<int>(removed.size());
     return {removed.data(), gone, countBefore, countBefore - gone + static_cast<int>(added.size())};
   }
-  // Whether it changes more than the state: the list of bodies, or a mass.
+  [[nodiscard]] bool changesSurroundings() const {
+    return !materials.empty() || !walls.empty() || field.has_value();
+  }
+  // Whether it changes more than the state: the list of bodies, a mass or a wall, say.
   [[nodiscard]] bool changesScene() const;
   [[nodiscard]] bool changesGravity() const;
 };
 
 // A solid that is removed takes its joints, ropes and contacts with it. A world of point
 // masses that gains a solid becomes one of solids.
-void applyEdit(const BodyEdit& edit, World& world);
+void applyEdit(const WorldEdit& edit, World& world);
+// Takes a World or a SceneData.
+void editSurroundings(const WorldEdit& edit, auto& scene) {
+  const auto put = [](const auto& changes, auto& list) {
+    for (const auto& [index, value] : changes) {
+      if (index == std::ssize(list)) list.emplace_back();
+      list.at(index) = value;
+    }
+  };
+  put(edit.materials, scene.materials);
+  put(edit.walls, scene.walls);
+  scene.field = edit.field.value_or(scene.field);
+}
 // Takes the edit's removals alone. The integrator has already done without those point masses, and
 // so keeps all that it carries.
-void removeAbsorbed(const BodyEdit& edit, World& world);
+void removeAbsorbed(const WorldEdit& edit, World& world);
 
 // These follow the bodies that they name.
 void renumber(std::vector<KinematicBody>& kinematicBodies, const Renumbering& renumbering);

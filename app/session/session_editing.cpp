@@ -1,0 +1,136 @@
+// The commands that edit the run by hand, and that take it back and forth. They run on the worker's
+// thread.
+#include <fmt/format.h>
+
+#include "app/session/outputs/setup.hpp"
+#include "app/session/session.hpp"
+#include "engine/library/access.hpp"
+#include "sim/scene/solids/throw.hpp"
+
+namespace lockstep {
+
+void Session::makeEdit(const Assignment& event, History::Gesture gesture) {
+  placer_.reset();
+  history_->record(
+      event, [&] { simulation_->edit(std::string(event.name()), event.text()); }, gesture);
+  followHistory();
+}
+
+void Session::execute(const command::Edit& edit) {
+  // If the first of a drag's edits was refused, the next begins it.
+  const bool continues = edit.continues && std::exchange(editWasMade_, false);
+  editWasMade_ = false;
+  if (edit.verb == "release" && !readout_->holdsBody()) return;
+  makeEdit(eventOf(edit.verb, edit.table),
+           continues ? History::Gesture::continues : History::Gesture::begins);
+  editWasMade_ = true;
+}
+
+void Session::execute(const command::Wait& wait) {
+  waitsForHand_ = wait.waits;
+  placer_.reset();
+  path_.reset();
+}
+
+void Session::execute(const command::Aim& aim) {
+  waitsForHand_ = true;
+  if (!placer_) placer_.emplace(*readout_);
+  path_ =
+      std::make_shared<const std::vector<Vec3d>>(placer_->path(aim.placement, platforms_.cpu()));
+}
+
+void Session::execute(const command::Place& place) {
+  Placer placer = placer_ ? std::move(*placer_) : Placer(*readout_);
+  execute(command::Wait{false});
+  makeEdit(placer.edit(place.placement));
+}
+
+void Session::execute(const command::ThrowBall& ball) {
+  if (!readout_->workload().rigid)
+    throw InputError("this scene has no solid bodies for a ball to hit");
+  readout_->finish();
+  const auto [radius, mass, position, velocity] =
+      thrownBall(readout_->world(), readout_->backend(), ball.from, ball.target,
+                 readout_->options().settings.dt);
+  makeEdit(eventOf(
+      "add",
+      fmt::format("{{ sphere = {{ radius = {}, mass = {}, position = {}, velocity = {} }} }}",
+                  radius, mass, vectorText(position), vectorText(velocity))));
+}
+
+void Session::execute(const command::TurnOver& /*turn*/) { makeEdit(eventOf("event", "turn")); }
+
+void Session::execute(const command::Rewind& rewind) {
+  // The window may be closed in the past, or the run be changed there.
+  if (!history_->isInThePast()) autosave_.keepIfLong(*readout_);
+  history_->seek(rewind.step + (rewind.relative ? history_->goal().value_or(readout_->step()) : 0));
+  paused_ = true;
+  singleSteps_ = 0;
+}
+
+void Session::execute(const command::Undo& /*undo*/) {
+  const HistorySpan span = history_->span();
+  if (!span.isEdited && !span.canRedo) return execute(command::BringBack{});
+  if (!history_->isInThePast()) autosave_.keepIfLong(*readout_);
+  travelWith([&] {
+    const Assignment undone = history_->undo();
+    turn_.notices.push_back({fmt::format("undid {}, at step {}. Ctrl+Shift+Z does it again",
+                                         undone.name(), history_->goal().value_or(0))});
+  });
+}
+
+void Session::execute(const command::Redo& /*redo*/) {
+  travelWith(
+      [&] { turn_.notices.push_back({fmt::format("did {} again", history_->redo().name())}); });
+}
+
+// A restart should keep the options that the run then has.
+void Session::travelWith(const std::function<void()>& move) {
+  const Options before = readout_->options();
+  const std::size_t changes = readout_->changeCount();
+  placer_.reset();
+  move();
+  followHistory();
+  if (readout_->changeCount() == changes) return;
+  if (nameOf(before.units) != readout_->options().text("units"))
+    keepForRestart(readout_->options().assignment("units"), before);
+  keepChangedOptions(before);
+}
+
+// The run that was dropped stays among the kept ones.
+void Session::followHistory() {
+  if (history_->takeLossOfMost()) autosave_.follow(*readout_, Autosave::Start::anew);
+}
+
+void Session::execute(const command::Describe& describe) {
+  Layer given = startingUser_;
+  for (const Assignment& each : user_) {
+    if (!each.option->steers() && each.name() != "at") given.add(each);
+  }
+  Layer script;
+  script.setSchedule(history_->script());
+  for (const Assignment& each : script) given.add(each);
+  if (const std::int64_t steps = history_->span().last; steps > 0)
+    given.add({"steps", std::to_string(steps)});
+  const Setup setup = setupOf(readout_->input(), given, startingOptions_, *describe.viewSettings,
+                              Exactness::toTheBit);
+  if (describe.path.empty()) {
+    turn_.clipboard = commandLineOf(setup);
+    return;
+  }
+  writeSceneFile(describe.path, setup);
+  turn_.files.push_back(describe.path);
+  turn_.notices.push_back({"saved " + describe.path.string()});
+}
+
+void Session::execute(const command::ResetOptions& /*reset*/) {
+  // What the program was started with to read the input and to write its outputs stays.
+  load(std::string(readout_->input()), user_.only([](const Assignment& each) {
+    return each.option->effect == Effect::launch && each.name() != "at";
+  }));
+  turn_.replacedScene = turn_.openedInput = true;
+  turn_.notices.push_back({"all options are back at the scene's own"});
+  pauseToShow();
+}
+
+}  // namespace lockstep

@@ -1,0 +1,105 @@
+// What has been done to a run, and enough of its earlier states to go back to any step.
+//
+// Results repeat bit for bit, so a state is had by restoring the last one that was kept before it,
+// and taking the same steps with the same changes among them. While the run is at an earlier step,
+// its steps repeat what is recorded. A new change there drops all that came later.
+#pragma once
+
+#include "engine/engine.hpp"
+
+namespace lockstep {
+
+// How far a run can be taken back and forth, in steps since it was loaded.
+struct HistorySpan {
+  std::int64_t first = 0;
+  std::int64_t last = 0;
+  bool rewinds = false;  // whether any state is kept
+  bool isEdited = false;
+  bool canRedo = false;
+  double bytes = 0;
+};
+
+class History {
+ public:
+  // The engine must outlive it, and from now on step only through it.
+  History(Engine& engine, double mostBytes);
+
+  // Has `make` make the change in the engine, and records it unless that throws. A change that
+  // `continues` is undone together with the one before.
+  enum class Gesture { begins, continues };
+  void record(const Assignment& change, const std::function<void()>& make,
+              Gesture gesture = Gesture::begins);
+
+  // As Engine::advance.
+  void advance(int steps, std::int64_t frame);
+
+  // These three only name a goal, which `travel` then works towards.
+  void seek(std::int64_t step);
+  // To just before the last edit, which is dropped with all that followed it. Each returns that
+  // edit.
+  Assignment undo();
+  Assignment redo();
+  [[nodiscard]] std::optional<std::int64_t> goal() const { return goal_; }
+  // For about that long, or until it is there.
+  void travel(double ms);
+  void stopTravelling() { goal_.reset(); }
+
+  [[nodiscard]] HistorySpan span() const;
+  [[nodiscard]] bool isInThePast() const { return engine_.step() < last(); }
+  // Whether more than half of the record has been dropped at once, since the last call.
+  bool takeLossOfMost() { return std::exchange(lostMost_, false); }
+
+  // The values of `at` that repeat the run from its start. Throws InputError if none can.
+  [[nodiscard]] std::vector<ScheduledChange> script() const;
+
+ private:
+  struct Entry {
+    std::int64_t step;
+    Assignment change;
+    UnitSystem scale;  // of its numbers
+    bool beginsEdit;
+  };
+
+  // It is from before any change at its step. Loading computes the forces anew, which a change of
+  // kernel does not, so a state from after one would not go on alike.
+  struct KeptState {
+    std::shared_ptr<const SavedRun> run;
+    std::int64_t step;
+    std::size_t entriesMade;
+    double bytes;
+  };
+
+  struct Undone {
+    std::size_t entriesBefore;
+    std::vector<Entry> entries;
+    std::int64_t step;
+  };
+
+  void takeSteps(std::int64_t steps, std::int64_t frame);
+  void makeDueChanges();
+  void dropAfter(std::size_t entries, std::int64_t step);
+  void startOverIfAstray();
+  void keepState();
+  [[nodiscard]] double bytesOfState() const;
+  [[nodiscard]] const KeptState& stateBefore(std::int64_t step) const;
+  void restoreBefore(std::int64_t step);
+  [[nodiscard]] std::int64_t last() const { return end_.value_or(engine_.step()); }
+  void requireStateBefore(std::int64_t step) const;
+
+  Engine& engine_;
+  double mostBytes_;
+  UnitSystem startingScale_;
+  std::vector<Entry> entries_;
+  std::size_t made_ = 0;
+  std::optional<std::int64_t> end_;  // of the record, while the run is short of it
+  std::vector<KeptState> states_;    // in order of step
+  std::vector<Undone> undone_;
+  std::optional<std::int64_t> goal_;
+  bool isAstray_ = false;  // the present state is none that the record leads to
+  std::string whyIncomplete_;
+  std::int64_t changedAtStep_ = -1;
+  double nextStateAtMs_ = 0;
+  bool lostMost_ = false;
+};
+
+}  // namespace lockstep
