@@ -77,10 +77,10 @@ struct Wait {
 };
 // Predicts the path, and waits.
 struct Aim {
-  Placement placement;
+  Addition addition;
 };
 struct Place {
-  Placement placement;
+  Addition addition;
 };
 // To a step since the scene was loaded, or by that many. It pauses.
 struct Rewind {

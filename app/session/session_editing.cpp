@@ -8,6 +8,16 @@
 #include "sim/scene/solids/throw.hpp"
 
 namespace lockstep {
+namespace {
+
+// The run may have changed since the window offered it.
+void requireSuitable(Thing thing, const Readout& run) {
+  if (std::ranges::count(thingsFor(run.workload(), run.plan().settings), thing) == 0)
+    throw InputError(fmt::format("a {} does not suit this scene",
+                                 things.at(static_cast<std::size_t>(thing)).name));
+}
+
+}  // namespace
 
 void Session::makeEdit(const Assignment& event, History::Gesture gesture) {
   placer_.reset();
@@ -33,16 +43,18 @@ void Session::execute(const command::Wait& wait) {
 }
 
 void Session::execute(const command::Aim& aim) {
+  requireSuitable(aim.addition.thing, *readout_);
   waitsForHand_ = true;
   if (!placer_) placer_.emplace(*readout_);
-  path_ =
-      std::make_shared<const std::vector<Vec3d>>(placer_->path(aim.placement, platforms_.cpu()));
+  path_ = std::make_shared<const std::vector<Vec3d>>(placer_->path(aim.addition, platforms_.cpu()));
 }
 
 void Session::execute(const command::Place& place) {
-  Placer placer = placer_ ? std::move(*placer_) : Placer(*readout_);
+  std::optional<Placer> placer = std::move(placer_);
   execute(command::Wait{false});
-  makeEdit(placer.edit(place.placement));
+  requireSuitable(place.addition.thing, *readout_);
+  if (!placer) placer.emplace(*readout_);
+  makeEdit(placer->edit(place.addition));
 }
 
 void Session::execute(const command::ThrowBall& ball) {

@@ -114,6 +114,20 @@ TEST_P(Edits, BringOtherShapesSizesAndMaterialsToSpheres) {
       });
 }
 
+TEST_P(Edits, ChangeTheFieldTheMaterialsAndTheWalls) {
+  expectAsIfLoaded(
+      stirredPile(100), "dt=0.002 iterations=10", [](const World& world, int turn) -> WorldEdit {
+        Wall wall = world.walls[turn % 2];
+        wall.point += -0.01 * wall.axis;
+        if (turn == 5) wall.until = 0;
+        if (turn % 3 == 0) return {.field = Vec3d{1.0 + turn, 0, -5}};
+        if (turn == 1) return {.materials = {{0, {{0, 0.5}}}}};
+        if (turn == 4)
+          return {.changes = {{.body = 5, .material = 1}}, .materials = {{1, {{0.9, 0}}}}};
+        return {.walls = {{turn % 2, wall}}};
+      });
+}
+
 TEST_P(Edits, RopesAndFixedBodiesFollowTheirBodies) {
   World world = ground(0.5);
   for (int i = 0; i < 5; ++i) addBall(world, {2.0 * i, 0, 3});

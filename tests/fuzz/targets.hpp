@@ -31,6 +31,7 @@ Target checkpointTarget();
 Target fclibTarget();
 Target meshTarget();
 Target packingTarget();
+Target editsTarget();
 
 struct TargetRow {
   std::string_view name;
@@ -52,6 +53,7 @@ inline constexpr auto targets = std::to_array<TargetRow>({
     {"fclib", fclibTarget},
     {"mesh", meshTarget},
     {"packing", packingTarget},
+    {"edits", editsTarget},
 });
 
 }  // namespace lockstep::fuzz

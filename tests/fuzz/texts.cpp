@@ -111,6 +111,7 @@ Target optionsTarget() {
                  "units=3e21,2e43,1e4\ntype-softening=halo=1,7=0.4\nsize=640x480",
                  "units=gadget\ndt=2.5Myr\nsoftening=50 pc\nG=6.7e-11 m^3/(kg s2)",
                  "at=100:kernel=tiled\nat=5:event=turn\nat=7:camera=1,2\nuntil=2.5\nsteps=3",
+                 "keyframe=2.5:camera=30,20\nversus=kernel=tree,dt=0.1\nat=3:remove={ body = 1 }",
                  "out=a.hdf5\nevery=10\nvideo=a.MP4\ncapture-size=64x64\nsupersample=2"}};
   for (const Option& option : optionTable()) {
     if (option.effect != Effect::launch && !option.textIn({}).empty())

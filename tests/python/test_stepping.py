@@ -244,3 +244,14 @@ def test_cued_motions_start_as_they_would_on_schedule():
     assert np.array_equal(cued.positions, scheduled.positions)
     with pytest.raises(lockstep.InputError, match="on_cue"):
         lockstep.Simulation("cradle").cue_motions()
+
+
+def test_the_windows_edits_change_gravity_and_bodies():
+    sim = lockstep.Simulation("cradle", keyframe={0: {"camera": (30, 20)}, 2.5: {"speed": 0.1}})
+    assert sim.get("keyframe") == "0:camera=30,20\n2.5:speed=0.1"
+    sim.edit("change", gravity=np.array([0, 0, -2.0]))
+    sim.edit("add", sphere={"position": [5, 0, 9], "radius": 0.1, "mass": 1})
+    sim.run(until=0.5)
+    assert sim.velocities[-1] == pytest.approx([0, 0, -1], abs=1e-5)
+    with pytest.raises(lockstep.InputError, match="no body has the id 99"):
+        sim.edit("remove", body=99)

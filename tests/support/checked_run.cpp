@@ -27,6 +27,11 @@ bool CheckedRun::execute(const Command& command, bool whilePaused) {
   const std::string described = describe();
   const Turn turn = takeTurn(command);
   const bool refused = turn.refusals > 0;
+  const bool movesInTime =
+      run_.status().travelling || std::holds_alternative<command::Rewind>(command);
+  while (run_.status().travelling) takeTurn({});
+  // A rewind pauses.
+  if (!whilePaused && run_.status().paused && movesInTime) takeTurn(command::TogglePause{});
   if (refused)
     keepPromise(describe() == described, "a refusal changed " + described + " to " + describe());
   if (before) {
@@ -62,7 +67,9 @@ Turn CheckedRun::takeTurn(const std::optional<Command>& command) {
   for (Body& body : bodiesAtLoad_) body.mass *= conversion;
   const Settings& settings = readout().options().settings;
   const bool losesBodies = settings.escapeRadius > 0 || settings.collisions == Collisions::merge;
-  if (readout().step() == 0 || losesBodies) bodiesAtLoad_ = readout().world().bodies;
+  // A run that is repeating its past makes its edits again.
+  const bool isEdited = std::exchange(editsSeen_, readout().editCount()) != readout().editCount();
+  if (readout().step() == 0 || losesBodies || isEdited) bodiesAtLoad_ = readout().world().bodies;
   if (watcher_) watcher_(readout(), *turn);
   readout().takeTimeReports();
   return *turn;

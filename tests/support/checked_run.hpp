@@ -28,6 +28,7 @@ class CheckedRun {
 
   Session run_;
   Watcher watcher_;
+  std::size_t editsSeen_ = 0;
   std::int64_t frame_ = 0;
   std::vector<Body> bodiesAtLoad_;
 };

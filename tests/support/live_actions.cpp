@@ -46,6 +46,11 @@ Words valuesToTry(std::string_view option) {
       {"turntable", {"0", "-40"}},
       {"follow", {"none", "0", "30", "Earth"}},
       {"glide", {"0", "2"}},
+      {"versus", {"none", "none", "none", "precision=double", "kernel=tree,theta=1", "solver=jor"}},
+      {"cell-level", {"auto", "1", "7", "40"}},
+      {"speed", {"1", "0.1", "4"}},
+      {"title", {"", "A title"}},
+      {"keyframe", {"none", "0:camera=0,0\n1:camera=90,40,9", "0.01:color=speed\n0.02:cut=x"}},
   };
   if (!values.contains(option))
     throw std::logic_error(fmt::format("the live actions need values to try for {}", option));
@@ -71,6 +76,34 @@ Words valuesOf(const Option& option, Platforms& platforms, const Platform& platf
 template <class Item>
 Item oneOf(const std::vector<Item>& items, Random& random) {
   return items.at(random.bits() % items.size());
+}
+
+// None of them puts a body where a step has a reason to fail.
+LiveAction editOrRewinding(Random& random) {
+  const std::string body = fmt::format("body = {}", random.bits() % 35);
+  const std::string point = vectorText(0.3 * random.normalVector() + Vec3d{0, 0, 1});
+  const auto edit = [](const char* verb, const std::string& keys) {
+    return LiveAction{verb, keys, command::Edit{verb, "{ " + keys + " }"}};
+  };
+  const auto thing = Thing(random.bits() % things.size());
+  const Addition addition{
+      thing, 4.0 * random.direction() + Vec3d{0, 0, 5}, 0.1 * random.normalVector(), {}, 3};
+  const auto back = -static_cast<std::int64_t>(random.bits() % 20);
+  return oneOf<LiveAction>(
+      {edit("remove", body),
+       edit("hold", body + ", position = " + point),
+       edit("release", ""),
+       edit("stir", "radius = 1, velocity = [0.1, 0, 0.1], position = " + point),
+       edit("copy", body + ", position = " + vectorText(addition.position)),
+       edit("change", body + ", velocity = [0, 0.1, 0]"),
+       edit("change", fmt::format("friction = {}, gravity = [0, 1, -9]", random.uniform(0, 1))),
+       edit("remove", fmt::format("wall = {}", random.bits() % 6)),
+       {"place", std::string(things.at(static_cast<std::size_t>(thing)).name),
+        command::Place{addition}},
+       {"rewind", std::to_string(back), command::Rewind{back, true}},
+       {"undo", "", command::Undo{}},
+       {"redo", "", command::Redo{}}},
+      random);
 }
 
 }  // namespace
@@ -130,6 +163,11 @@ LiveAction LiveActions::draw(std::uint64_t seed) const {
   if (percent < 22) {
     const std::string option = oneOf(Words{"kernel", "sync", "solver"}, random);
     return {"cycle", option, command::Cycle{option, random.bits() % 2 == 0 ? 1 : -1}, paused};
+  }
+  if (percent >= 85) {
+    LiveAction action = editOrRewinding(random);
+    action.whilePaused = paused;
+    return action;
   }
   const std::string option = oneOf(options_, random);
   const std::string value =

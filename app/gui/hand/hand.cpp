@@ -24,16 +24,16 @@ bool Hand::press(Pointer pointer, Tool tool) {
     holding_ = Holding::spoon;
     normal_ = {0, 0, 1};
     start_ = *hit_.point;
-    placement_.viewSize = sight.viewSize;
+    addition_.viewSize = sight.viewSize;
     return true;
   }
   // Planets and disks lie in the xy plane. A solid is thrown in the plane of the picture.
   if (!ofSolids || settings_.thing == Thing::wall) normal_ = {0, 0, 1};
   start_ = hit_.point.value_or(sight.onPlane(sight.target, normal_));
   holding_ = Holding::newThing;
-  placement_ = {settings_.thing, start_,        {}, sight.target, sight.viewSize,
-                settings_.size,  settings_.mass};
-  actions_.emplace_back(command::Aim{placement_});
+  addition_ = {settings_.thing, start_,        {}, sight.target, sight.viewSize,
+               settings_.size,  settings_.mass};
+  actions_.emplace_back(command::Aim{addition_});
   return true;
 }
 
@@ -80,15 +80,15 @@ void Hand::drag(Pointer pointer) {
     case Holding::spoon:
       return stirTo(point);
     default:
-      placement_.drag = way;
-      actions_.emplace_back(command::Aim{placement_});
+      addition_.drag = way;
+      actions_.emplace_back(command::Aim{addition_});
   }
 }
 
 // The grains take the pointer's velocity, as far as the steps can follow them.
 void Hand::stirTo(Vec3d point) {
   const Vec3d way = point - std::exchange(start_, point);
-  const double radius = settings_.reach * placement_.viewSize;
+  const double radius = settings_.reach * addition_.viewSize;
   const double fall = status_.surroundings ? length(status_.surroundings->field) : 0;
   double speed = length(way) / frameTime();
   if (fall > 0) speed = std::min(speed, 3 * std::sqrt(fall * radius));
@@ -104,7 +104,7 @@ void Hand::release() {
   const Holding held = std::exchange(holding_, Holding::nothing);
   if (held == Holding::solid && hasEdited_) edit("release", "");
   if (held == Holding::place) actions_.emplace_back(command::Wait{false});
-  if (held == Holding::newThing) actions_.emplace_back(command::Place{placement_});
+  if (held == Holding::newThing) actions_.emplace_back(command::Place{addition_});
 }
 
 bool Hand::cancel() {

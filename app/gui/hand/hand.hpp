@@ -46,7 +46,7 @@ class Hand {
   Vec3d start_{};   // where the pointer was, in the plane that it moves in
   Vec3d normal_{};  // of that plane
   Vec3d home_{};    // of what it moves
-  Placement placement_{};
+  Addition addition_{};
 };
 
 }  // namespace lockstep::gui

@@ -36,12 +36,11 @@ std::vector<Vec3d> freeFlight(const Body& body, double span, const World& world)
   return path;
 }
 
-std::string planeTable(const Placement& placement) {
-  Vec3d normal =
-      placement.drag != Vec3d{} ? placement.drag : placement.viewCenter - placement.position;
+std::string planeTable(const Addition& addition) {
+  Vec3d normal = addition.drag != Vec3d{} ? addition.drag : addition.viewCenter - addition.position;
   normal.z = 0;
   if (normal == Vec3d{}) throw InputError("drag sideways, in the way that the wall should face");
-  return fmt::format("plane = {{ point = {}, normal = {} }}", vectorText(placement.position),
+  return fmt::format("plane = {{ point = {}, normal = {} }}", vectorText(addition.position),
                      vectorText(normalized(normal)));
 }
 
@@ -71,64 +70,63 @@ Placer::Placer(Readout& run) : run_(run) {
 }
 
 // A drag across the whole picture gives it the speed to fly about as far.
-Placer::Start Placer::solidStart(const Placement& placement) {
+Placer::Start Placer::solidStart(const Addition& addition) {
   const World& world = run_.world();
-  const Grain grain = grainLikeThoseOf(world, placement.viewSize / 25);
-  const double size = placement.size.value_or(grain.radius);
-  const Shape<double> shape = shapeOf(placement.thing, size);
+  const Grain grain = grainLikeThoseOf(world, addition.viewSize / 25);
+  const double size = addition.size.value_or(grain.radius);
+  const Shape<double> shape = shapeOf(addition.thing, size);
   const double fastest = 0.5 * shape.innerRadius() / run_.options().settings.dt;
   const double fall = length(world.field);
-  const double usual = fall > 0 ? 3 * std::sqrt(fall * placement.viewSize) : fastest;
-  const double share = length(placement.drag) / placement.viewSize;
+  const double usual = fall > 0 ? 3 * std::sqrt(fall * addition.viewSize) : fastest;
+  const double share = length(addition.drag) / addition.viewSize;
   const Vec3d velocity =
-      share > 0 ? std::min(share * usual, fastest) * normalized(placement.drag) : Vec3d{};
-  const Vec3d position = world.isRigid() ? freePlaceNear(world, run_.backend(), placement.position,
-                                                         shape.outerRadius())
-                                         : placement.position;
-  return {{.mass = placement.mass.value_or(grain.density * shape.volume()),
+      share > 0 ? std::min(share * usual, fastest) * normalized(addition.drag) : Vec3d{};
+  const Vec3d position =
+      world.isRigid() ? freePlaceNear(world, run_.backend(), addition.position, shape.outerRadius())
+                      : addition.position;
+  return {{.mass = addition.mass.value_or(grain.density * shape.volume()),
            .position = position,
            .velocity = velocity},
           size,
-          6 * placement.viewSize / usual};
+          6 * addition.viewSize / usual};
 }
 
 // A drag of a quarter of the picture gives it the speed of a circular orbit.
-Placer::Start Placer::pointStart(const Placement& placement) const {
+Placer::Start Placer::pointStart(const Addition& addition) const {
   const Settings& settings = run_.plan().settings;
   const bool isCrowd = standIns_.count() > mostExactStandIns;
-  const double usualMass = placement.thing == Thing::galaxy    ? 0.5 * systemMass_
-                           : placement.thing == Thing::cluster ? 0.2 * systemMass_
-                           : placement.thing == Thing::planet  ? 1e-3 * whole_.mass
+  const double usualMass = addition.thing == Thing::galaxy    ? 0.5 * systemMass_
+                           : addition.thing == Thing::cluster ? 0.2 * systemMass_
+                           : addition.thing == Thing::planet  ? 1e-3 * whole_.mass
                            : isCrowd || settings.integrator == Integrator::wisdomHolman
                                ? 0.04 * whole_.mass
                                : 0.4 * whole_.mass;
-  const double mass = placement.mass.value_or(usualMass);
+  const double mass = addition.mass.value_or(usualMass);
   const double usualSize =
-      systemRadius_ > 0 ? systemRadius_ * std::cbrt(mass / systemMass_) : placement.viewSize / 20;
+      systemRadius_ > 0 ? systemRadius_ * std::cbrt(mass / systemMass_) : addition.viewSize / 20;
 
-  const Vec3d outwards = placement.position - whole_.position;
+  const Vec3d outwards = addition.position - whole_.position;
   const double radius =
-      std::max({length(outwards), isCrowd ? systemRadius_ : 0, 0.01 * placement.viewSize});
+      std::max({length(outwards), isCrowd ? systemRadius_ : 0, 0.01 * addition.viewSize});
   const Vec3d inField =
-      standIns_.externalField().accelerationAt(placement.position, standIns_.motionTime);
+      standIns_.externalField().accelerationAt(addition.position, standIns_.motionTime);
   const double circular = std::sqrt(settings.gravitationalConstant * (whole_.mass + mass) / radius +
-                                    length(inField) * length(placement.position));
-  const double speed =
-      circular > 0 ? circular : placement.viewSize / (1000 * std::abs(settings.dt));
-  Vec3d velocity = (4 * speed / placement.viewSize) * placement.drag;
+                                    length(inField) * length(addition.position));
+  const double speed = circular > 0 ? circular : addition.viewSize / (1000 * std::abs(settings.dt));
+  Vec3d velocity = (4 * speed / addition.viewSize) * addition.drag;
   if (const Vec3d along = cross(Vec3d{0, 0, 1}, outwards);
-      placement.thing == Thing::planet && placement.drag == Vec3d{} && along != Vec3d{})
+      addition.thing == Thing::planet && addition.drag == Vec3d{} && along != Vec3d{})
     velocity = circular * normalized(along);
   if (standIns_.potentials.empty()) velocity += whole_.velocity;
-  return {{.mass = mass, .position = placement.position, .velocity = velocity},
-          placement.size.value_or(usualSize),
+  return {{.mass = mass, .position = addition.position, .velocity = velocity},
+          addition.size.value_or(usualSize),
           std::copysign((isCrowd ? 0.6 : 1) * 2 * std::numbers::pi * radius / speed, settings.dt)};
 }
 
 // Its bodies are as heavy as those that are there.
-std::string Placer::systemTable(const Placement& placement, const Start& start) const {
+std::string Placer::systemTable(const Addition& addition, const Start& start) const {
   constexpr int sampled = 2000;
-  const std::string_view name = placement.thing == Thing::galaxy ? "disk" : "plummer";
+  const std::string_view name = addition.thing == Thing::galaxy ? "disk" : "plummer";
   const Generator& generator = rowNamed(generators(), name);
   const World sample = generator.make(sampled, 1, generator.resolutionFor(sampled).softening);
   const double bodies = run_.workload().bodies * std::min(start.body.mass / whole_.mass, 2.0);
@@ -139,13 +137,13 @@ std::string Placer::systemTable(const Placement& placement, const Start& start) 
       vectorText(start.body.velocity));
 }
 
-Assignment Placer::edit(const Placement& placement) {
+Assignment Placer::edit(const Addition& addition) {
   const auto adding = [](const std::string& table) { return eventOf("add", "{ " + table + " }"); };
-  const Thing thing = placement.thing;
-  if (thing == Thing::wall) return adding(planeTable(placement));
-  const Start start = isSolid(thing) ? solidStart(placement) : pointStart(placement);
+  const Thing thing = addition.thing;
+  if (thing == Thing::wall) return adding(planeTable(addition));
+  const Start start = isSolid(thing) ? solidStart(addition) : pointStart(addition);
   if (thing == Thing::cluster || thing == Thing::galaxy)
-    return adding(systemTable(placement, start));
+    return adding(systemTable(addition, start));
   const std::string_view name = things.at(static_cast<std::size_t>(thing)).name;
   const double size = start.size;
   const std::string own =
@@ -159,14 +157,13 @@ Assignment Placer::edit(const Placement& placement) {
                             vectorText(start.body.position), vectorText(start.body.velocity)));
 }
 
-std::vector<Vec3d> Placer::path(const Placement& placement, const Platform& cpu) {
-  if (placement.thing == Thing::wall)
-    return {placement.position, placement.position + placement.drag};
-  if (isSolid(placement.thing)) {
-    const Start start = solidStart(placement);
+std::vector<Vec3d> Placer::path(const Addition& addition, const Platform& cpu) {
+  if (addition.thing == Thing::wall) return {addition.position, addition.position + addition.drag};
+  if (isSolid(addition.thing)) {
+    const Start start = solidStart(addition);
     return freeFlight(start.body, start.span, run_.world());
   }
-  const auto [body, size, span] = pointStart(placement);
+  const auto [body, size, span] = pointStart(addition);
   World world = standIns_;
   world.add(body);
   Settings settings;
@@ -178,7 +175,7 @@ std::vector<Vec3d> Placer::path(const Placement& placement, const Platform& cpu)
   settings.instruments = false;
   if (world.count() > mostExactStandIns + 1) {
     // The stand-ins are far coarser than the bodies, and a system is no point.
-    const bool isSystem = placement.thing == Thing::cluster || placement.thing == Thing::galaxy;
+    const bool isSystem = addition.thing == Thing::cluster || addition.thing == Thing::galaxy;
     settings.softening =
         std::max({settings.softening, 0.15 * systemRadius_, isSystem ? 0.6 * size : 0});
   } else {

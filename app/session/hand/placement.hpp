@@ -24,7 +24,7 @@ inline constexpr std::array<Variant, 8> things{{
 std::vector<Thing> thingsFor(const Workload& workload, const Settings& settings);
 
 // In the world's coordinates.
-struct Placement {
+struct Addition {
   Thing thing;
   Vec3d position;
   Vec3d drag;  // from there to the pointer
@@ -39,9 +39,9 @@ class Placer {
  public:
   explicit Placer(Readout& run);
 
-  Assignment edit(const Placement& placement);
+  Assignment edit(const Addition& addition);
   // Of its centre, in free flight or among a few hundred bodies that stand for all.
-  std::vector<Vec3d> path(const Placement& placement, const Platform& cpu);
+  std::vector<Vec3d> path(const Addition& addition, const Platform& cpu);
 
  private:
   struct Start {
@@ -50,9 +50,9 @@ class Placer {
     double span;  // of time, over which its path is shown
   };
 
-  Start solidStart(const Placement& placement);
-  [[nodiscard]] Start pointStart(const Placement& placement) const;
-  [[nodiscard]] std::string systemTable(const Placement& placement, const Start& start) const;
+  Start solidStart(const Addition& addition);
+  [[nodiscard]] Start pointStart(const Addition& addition) const;
+  [[nodiscard]] std::string systemTable(const Addition& addition, const Start& start) const;
 
   Readout& run_;
   World standIns_;  // for a world of point masses

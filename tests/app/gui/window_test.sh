@@ -9,7 +9,8 @@ set -euo pipefail
 here=$(dirname "$(realpath "$0")")
 program=$(realpath "$(command -v "$1")")
 shift
-(($#)) || set -- variants camera files last_run outputs panels preferences recording display slow_step text workbench learning soak
+(($#)) || set -- variants camera files last_run outputs panels preferences recording display slow_step text workbench learning \
+  hands rewinding film finding soak
 
 for name; do
   bash -euo pipefail "$here/window/$name.sh" "$program"

@@ -100,6 +100,28 @@ TEST_P(TreeGravity, IsRightForBodiesThatMakeMoreLeavesThanThereIsRoomFor) {
   EXPECT_THAT(leaves, testing::Contains(testing::Field(&CellMark::bodies, testing::Gt(16))));
 }
 
+TEST_P(TreeGravity, ItsCellsComeByLevelAndBySlice) {
+  Engine simulation = start(makeCube(4000, 6), "kernel=tree softening=0.01");
+  const auto bodiesIn = [](const std::vector<CellMark>& cells) {
+    return std::accumulate(cells.begin(), cells.end(), 0,
+                           [](int sum, const CellMark& cell) { return sum + cell.bodies; });
+  };
+  for (const int level : {1, 2, 3, 30}) {
+    const std::vector<CellMark> cells = simulation.backend().treeCells({}, {.level = level});
+    EXPECT_EQ(bodiesIn(cells), 4000);
+    EXPECT_TRUE(level == 30 ? cells.size() > 100
+                            : cells.size() <= 1U << level && std::ssize(cells) > level);
+  }
+  const std::vector<CellMark> slice =
+      simulation.backend().treeCells({}, {.level = 30, .slice = CellChoice::Slice::y});
+  EXPECT_GT(slice.size(), 4);
+  EXPECT_LT(bodiesIn(slice), 2000);
+  for (const CellMark& cell : slice) {
+    EXPECT_EQ(cell.low.y, cell.high.y);
+    EXPECT_NEAR(cell.low.y, 0, 0.05);
+  }
+}
+
 TEST_P(TreeGravity, ItsCellsHoldEveryBodyOnce) {
   const World world = makePlummerSphere(3000, 6);
   Engine simulation = start(world, "kernel=tree precision=double softening=0.01");

@@ -9,7 +9,7 @@ RANDOM=${LOCKSTEP_SOAK_SEED:-1}
 
 # None of them writes a file, opens a dialog or quits.
 keys=(k k y y l l shift+k shift+y shift+l u b space period r x t a Home g w o d z v c s
-  Tab F1 F2 F3 F4 1 2 3 4 5 6 7 8 i f m Escape ctrl+z Return)
+  Tab F1 F2 F3 F4 1 2 3 4 5 6 7 8 i f m Escape ctrl+z Return h h Left Right Delete ctrl+d ctrl+shift+z n q)
 scenes=(galaxies plummer cube solar figure8 pile hourglass drum pyramid rubble)
 
 # Small, so that no key leads to minutes of work.
@@ -26,6 +26,8 @@ expected=(
   '^brought back ' '^there is no kept run'
   '^there is no [-a-z]+ to (switch|follow): ' '^no other [-a-z]+ can run: ' '^this scene has no solid bodies'
   '^nothing in this scene turns' '^step [0-9]+ has no contacts to compare' '^the last turn has not ended'
+  '^(undid|did|there is no edit to|nothing is selected|set a keyframe|this run has too many edits)'
+  '^(copy|remove|change|hold|add)=.*(fixed body|no body has the id)' '^all bodies attract' '^auto-camera o'
   '^something moves further in a step than it is thick'
 )
 
