@@ -56,8 +56,8 @@ from_code() {
 
 from_manual 1 compare.png 332:186:200:30
 from_manual 2 kernel.png 332:186:480:30
-from_code 3 'Tensor cores'
-from_manual 4 timeline-device.png 332:186:0:30
-from_manual 5 race.jpg 780:438:390:20
-from_code 6 Reductions
-from_manual 7 contact.jpg 380:214:1010:616
+from_manual 3 timeline-device.png 332:186:0:30
+from_manual 4 race.jpg 780:438:390:20
+from_code 5 Reductions
+from_manual 6 contact.jpg 380:214:1010:616
+from_code 7 'Tensor cores'

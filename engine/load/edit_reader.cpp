@@ -120,7 +120,8 @@ class EditReader {
       if (value.type == TomlValue::Type::string && name == value.text) return body;
     }
     if (value.type == TomlValue::Type::string)
-      throw InputError(fmt::format("no body is named '{}'", value.text));
+      throw InputError(
+          fmt::format("no body is named '{}' in the picture; give its id", value.text));
     std::int64_t id = 0;
     const char* const end = value.text.data() + value.text.size();
     const auto [stop, error] = std::from_chars(value.text.data(), end, id);

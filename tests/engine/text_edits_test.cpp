@@ -4,9 +4,8 @@
 namespace lockstep::test {
 namespace {
 
-const std::string ballOnFloor =
-    std::string(onEarth) + floorPlane +
-    "[[sphere]]\nname = \"ball\"\nposition = [0, 0, 0.1]\nradius = 0.1\nmass = 2\n";
+const std::string ballOnFloor = std::string(onEarth) + floorPlane +
+                                "[[sphere]]\nposition = [0, 0, 0.1]\nradius = 0.1\nmass = 2\n";
 
 class TextEdits : public WithScenes {
  protected:
@@ -17,7 +16,7 @@ class TextEdits : public WithScenes {
 
 TEST_P(TextEdits, AHeldSolidGoesToTheHandAndFliesOnWhenItIsLetGo) {
   Engine engine = open(ballOnFloor, "dt=0.002");
-  make(engine, "hold", R"({ body = "ball", position = [0, 0, 1], duration = 0.05 })");
+  make(engine, "hold", "{ body = 0, position = [0, 0, 1], duration = 0.05 }");
   EXPECT_LT(length(goOnFor(1, engine).bodies[0].position - Vec3d{0, 0, 1}), 1e-3);
   make(engine, "hold", "{ body = 0, position = [1, 0, 1], duration = 0.5 }");
   const Body held = advanced(engine, 1).bodies[0];

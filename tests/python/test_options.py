@@ -54,6 +54,16 @@ EVERY_OPTION = {
     "turntable": (5, "5"),
     "follow": (3, "3"),
     "glide": (0.25, "0.25"),
+    "auto_camera": (True, "on"),
+    "speed": (0.5, "0.5"),
+    "title": ("Hello", "Hello"),
+    "keyframe": ({0.5: {"camera": (10, 20)}}, "0.5:camera=10,20"),
+    "theme": ("light", "light"),
+    "versus": ({"kernel": "tree", "theta": 0.9}, "kernel=tree,theta=0.9"),
+    "rewind_memory": (100, "100"),
+    "full_screen": (True, "on"),
+    "cell_level": (3, "3"),
+    "cell_slice": ("z", "z"),
     "bodies": (np.int64(25), "25"),
     "seed": (2**60 + 1, str(2**60 + 1)),
     "dt": (0.1 + 0.2, "0.30000000000000004"),
@@ -129,7 +139,8 @@ def test_a_keyword_means_what_its_flag_does(keyword, program):
     flags = {**others, keyword.replace("_", "-"): text}
     flags |= {} if keyword == "out" else {"out": "program.hdf5"}
     expected = program(f"run {input} " + " ".join(f"--{k}={v}" for k, v in flags.items()))
-    assert sim.report() | {"ms_per_step": 0} == expected | {"ms_per_step": 0}
+    untimed = {"ms_per_step": 0, "versus_ms_per_step": 0}
+    assert sim.report() | untimed == expected | untimed
     if keyword != "out":
         # A checkpoint keeps the options that the report leaves out.
         ours, theirs = (lockstep.Simulation(f"{name}.hdf5") for name in ("python", "program"))

@@ -28,8 +28,15 @@ WorldEdit removeOne(const World& /*start*/, int count, int /*turn*/) {
   return {.removed = {count / 2}};
 }
 
-constexpr std::array<EditKind, 3> editKinds{
-    {{"change", pushOne}, {"add", addOne}, {"remove", removeOne}}};
+WorldEdit changeFriction(const World& start, int /*count*/, int turn) {
+  Material material = start.material(0);
+  material.surface.friction += 0.01 * turn;
+  return {.materials = {{0, material}}};
+}
+
+// The last is for solids.
+constexpr std::array<EditKind, 4> editKinds{
+    {{"change", pushOne}, {"add", addOne}, {"remove", removeOne}, {"friction", changeFriction}}};
 
 void stepOnce(Engine& engine) {
   engine.advance(1);
@@ -71,6 +78,30 @@ void measureEdits(Runner& runner, const RunSpec& scene, const EditKind& kind, Re
   row.correct = differenceBetween(engine.currentWorld(), reloaded.currentWorld()).bodies == 0;
 }
 
+// What the window does to rewind. The time of loading is that of going back.
+void measureKeeping(Runner& runner, const RunSpec& scene, Result& row) {
+  Engine engine(runner.platforms(), scene);
+  std::vector<double> samples;
+  std::optional<SavedRun> kept;
+  for (int turn = 0; turn < 5; ++turn) {
+    stepOnce(engine);
+    kept.reset();
+    Stopwatch stopwatch;
+    kept = engine.save();
+    samples.push_back(stopwatch.lap());
+  }
+  row.timing = timingOf(samples);
+  Stopwatch stopwatch;
+  stepOnce(engine);
+  row.with(metric::stepAloneMs, stopwatch.lap());
+  const World first = engine.currentWorld();
+  stopwatch.lap();
+  if (kept) engine.rewindTo(*kept, engine.options());
+  stepOnce(engine);
+  row.with(metric::reloadMs, stopwatch.lap());
+  row.correct = differenceBetween(first, engine.currentWorld()).bodies == 0;
+}
+
 }  // namespace
 
 void runEdits(Runner& runner) {
@@ -91,11 +122,14 @@ void runEdits(Runner& runner) {
         if (!canBeChecked(settings))
           throw InputError("racy does not repeat, so it cannot be checked");
         if (bodies < 32) throw InputError("it takes 32 bodies to remove some");
-        for (const EditKind& kind : editKinds) {
+        for (const EditKind& kind : std::span(editKinds).first(scene.world.isRigid() ? 4 : 3)) {
           Result row = rowFor(*platform, kind.name, bodies, settings.precision);
           row.with(metric::scene, std::string(name));
           runner.measure(row, [&](Result& each) { measureEdits(runner, scene, kind, each); });
         }
+        Result row = rowFor(*platform, "keep a state", bodies, settings.precision);
+        row.with(metric::scene, std::string(name));
+        runner.measure(row, [&](Result& each) { measureKeeping(runner, scene, each); });
       });
     }
   }

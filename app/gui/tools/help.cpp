@@ -46,14 +46,14 @@ void drawKeyGroup(KeyGroup group, std::string_view name) {
 }  // namespace
 
 bool drawHelp() {
-  return sheet("Keys and mouse", {em(61), em(43.5F)}, [] {
+  return sheet("Keys and mouse", {em(61), em(45.5F)}, [] {
     column("groups", 0, [] {
-      // If the list does not fit, shrink its text by up to 20%. Failing that, use fewer columns and
+      // If the list does not fit, shrink its text by up to 25%. Failing that, use fewer columns and
       // scroll.
       ImGui::SetWindowFontScale(1);
-      const glm::vec2 fit = toGlm(ImGui::GetWindowSize()) / glm::vec2(em(58), em(39.4F));
+      const glm::vec2 fit = toGlm(ImGui::GetWindowSize()) / glm::vec2(em(58), em(41.2F));
       const float fitting = std::min({fit.x, fit.y, 1.0F});
-      const float scale = fitting >= 0.8F ? fitting : 1;
+      const float scale = fitting >= 0.75F ? fitting : 1;
       ImGui::SetWindowFontScale(scale);
       const int columns = std::clamp(static_cast<int>(ImGui::GetWindowWidth() / em(19.2F)), 1, 3);
       if (!ImGui::BeginTable("keys", columns)) return;

@@ -16,7 +16,7 @@ std::span<const KeyBinding> keyBindings() {
     {run, GLFW_KEY_R, "R", "Restart the scene", command::Restart{}},
     {run, GLFW_KEY_ENTER, "Enter", "Use a slow variant anyway", ViewAction::confirm},
     {run, GLFW_KEY_KP_ENTER, "", "", ViewAction::confirm},
-    {run, GLFW_KEY_LEFT, "Left Right", "Rewind, or go through a series", command::Seek{-1, true}, repeating},
+    {run, GLFW_KEY_LEFT, "Left Right", "Rewind, or step in a series", command::Seek{-1, true}, repeating},
     {run, GLFW_KEY_RIGHT, "", "", command::Seek{1, true}, repeating},
     {run, GLFW_KEY_P, "P", "Play a series, or stop", ViewAction::togglePlayback},
     {edit, GLFW_KEY_H, "H", "Edit page, then the next tool", PanelAction::nextTool},
@@ -25,7 +25,7 @@ std::span<const KeyBinding> keyBindings() {
     {edit, GLFW_KEY_D, "Ctrl+D", "Copy what is selected", ViewAction::copySelected, withControl},
     {edit, GLFW_KEY_DELETE, "Delete", "Delete what is selected", ViewAction::removeSelected},
     {edit, GLFW_KEY_Z, "Ctrl+Shift+Z", "Redo", command::Redo{}, withControlAndShift},
-    {edit, GLFW_KEY_Z, "Ctrl+Z", "Undo, or bring the last run back", command::Undo{}, withControl},
+    {edit, GLFW_KEY_Z, "Ctrl+Z", "Undo, or the last run", command::Undo{}, withControl},
     {edit, GLFW_KEY_Y, "", "", command::Redo{}, withControl},
 
     {variants, GLFW_KEY_K, "K", "Next kernel", command::Cycle{"kernel", 1}},
@@ -53,7 +53,7 @@ std::span<const KeyBinding> keyBindings() {
     {picture, GLFW_KEY_F10, "F10", "Record, or stop", ViewAction::toggleRecording},
     {picture, GLFW_KEY_F9, "F9", "Record PNG frames", ViewAction::recordFrames},
 
-    {files, GLFW_KEY_F8, "F8", "Gallery of scenes and lessons", PanelAction::toggleGallery},
+    {files, GLFW_KEY_F8, "F8", "Gallery of scenes, lessons", PanelAction::toggleGallery},
     {files, GLFW_KEY_O, "Ctrl+O", "Open", PanelAction::browseToOpen, withControl},
     {files, GLFW_KEY_S, "Ctrl+S", "Save as", PanelAction::browseToSave, withControl},
     {files, GLFW_KEY_C, "Ctrl+C", "Copy as command line", ViewAction::copyCommandLine, withControl},
@@ -62,7 +62,7 @@ std::span<const KeyBinding> keyBindings() {
     {files, GLFW_KEY_E, "Ctrl+E", "Export the instrument", ViewAction::exportInstrument, withControl},
     {files, GLFW_KEY_Q, "Ctrl+Q", "Quit", ViewAction::quit, withControl},
 
-    {panels, GLFW_KEY_F, "Ctrl+F", "Search commands and options", PanelAction::search, withControl},
+    {panels, GLFW_KEY_F, "Ctrl+F", "Search commands, options", PanelAction::search, withControl},
     {panels, GLFW_KEY_F11, "F11", "Full screen on or off", ViewAction::toggleFullScreen},
     {panels, GLFW_KEY_TAB, "Tab", "Hide or show the panels", PanelAction::togglePanels},
     {panels, GLFW_KEY_F2, "F2 F3 F4", "Simulation, View, Capture", SidePage::simulation},

@@ -127,7 +127,7 @@ TEST_F(SavedSetup, SavingOverTheOpenSceneLosesNothing) {
   EXPECT_THAT(
       readFile("a.toml"),
       testing::EndsWith("version = 1\nbase = \"balls.toml\"\n\n[options]\ndt = 0.01\nframes "
-                        "= 7\ntol = 1e-05\nexposure = 0\nat = [\"3:dt=0.5\"]\n"));
+                        "= 7\ntol = 1e-05\nexposure = 0\nat = [\n  \"3:dt=0.5\",\n]\n"));
   EXPECT_EQ(load("a.toml", "at=3:dt=0.5").options.schedule.size(), 1);
 
   EXPECT_THAT(failureOf([&] { writeSceneFile("./balls.toml", setup); }),

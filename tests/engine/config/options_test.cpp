@@ -11,12 +11,23 @@ class EveryOption : public InScratchFolder {
  protected:
   // Valid on the CPU, and not the option's default.
   static std::string anotherValue(const Option& option) {
-    static const std::map<std::string_view, std::string> special{
-        {"backend", "cpu"},        {"kernel", "serial"},   {"solver", "jor"},
-        {"transfer", "copy"},      {"sync", "auto"},       {"reduce", "auto"},
-        {"units", "pc"},           {"input-units", "si"},  {"camera", "10,20,3"},
-        {"color-range", "1,2"},    {"follow", "3"},        {"size", "64x48"},
-        {"capture-size", "64x48"}, {"at", "3:theta=0.25"}, {"type-softening", "stars=0.25"}};
+    static const std::map<std::string_view, std::string> special{{"backend", "cpu"},
+                                                                 {"kernel", "serial"},
+                                                                 {"solver", "jor"},
+                                                                 {"transfer", "copy"},
+                                                                 {"sync", "auto"},
+                                                                 {"reduce", "auto"},
+                                                                 {"units", "pc"},
+                                                                 {"input-units", "si"},
+                                                                 {"camera", "10,20,3"},
+                                                                 {"color-range", "1,2"},
+                                                                 {"follow", "3"},
+                                                                 {"size", "64x48"},
+                                                                 {"capture-size", "64x48"},
+                                                                 {"versus", "theta=0.25"},
+                                                                 {"keyframe", "1:exposure=2"},
+                                                                 {"at", "3:theta=0.25"},
+                                                                 {"type-softening", "stars=0.25"}};
     if (const auto found = special.find(option.name); found != special.end()) return found->second;
     const ValueType& type = option.type;
     const std::string usual = option.textIn({});

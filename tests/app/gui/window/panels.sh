@@ -40,7 +40,7 @@ quit
 "$program" run plummer --bodies 100 --steps 4 --every 1 --out s.hdf5 >/dev/null 2>&1
 rm -r config
 start s-000000.hdf5 --size 800x600 --supersample 1
-click 556 338
+click 541 338
 await title_matches s-000002.hdf5
 press F1
 await shows 12:12:531:441 'top > 180'
