@@ -43,7 +43,7 @@ start s-000000.hdf5 --size 800x600 --supersample 1
 click 541 338
 await title_matches s-000002.hdf5
 press F1
-await shows 12:12:531:441 'top > 180'
+await shows 12:12:531:470 'top > 180'
 press F1
 
 # Each radius has its share written on it, the first at the lower left and the last at the upper right.
