@@ -220,8 +220,13 @@ SavedRun Engine::save() {
   if (!forces().empty()) reload(present(), forces());
   if (!sampler_.hasBaseline()) measure();
   currentWorld();
-  return {scene_, clock_, agenda_.changesMade(), sampler_.baseline(), contactReport(), forces(),
-          grip_,  nextId_};
+  // Most of a pile's bytes, and each download gives them anew.
+  std::vector<CachedContact> contacts = std::exchange(scene_.world.contacts, {});
+  SavedRun saved{
+      scene_, clock_, agenda_.changesMade(), sampler_.baseline(), contactReport(), forces(),
+      grip_,  nextId_};
+  saved.scene.world.contacts = std::move(contacts);
+  return saved;
 }
 
 void Engine::restore(const SavedRun& saved) {

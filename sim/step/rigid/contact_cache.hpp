@@ -3,6 +3,7 @@
 #pragma once
 
 #include <algorithm>
+#include <numeric>
 
 #include "sim/step/rigid/system.hpp"
 
@@ -34,23 +35,39 @@ HostContactPoints<Real> contactsOf(const World& world, double massUnit, bool wit
 
 template <class Real>
 std::vector<CachedContact> contactsOf(const HostContactPoints<Real>& host, double massUnit) {
+  const auto forEachTouching = [&](auto visit) {
+    for (int owner = 0; owner < std::ssize(host.ofBody); ++owner) {
+      for (int k = host.ofBody[owner].first; k < host.ofBody[owner].end; ++k) {
+        const ContactPoint<Real>& point = host.contactPoints[k];
+        if (point.touches)
+          visit(std::min(owner, point.partner),
+                std::array{std::max(owner, point.partner), owner, k});
+      }
+    }
+  };
+  // A counting sort by body, and of keys alone, since the window waits for this to keep a state.
+  std::vector<int> next(host.ofBody.size() + 1);
+  forEachTouching([&](int body, auto /*key*/) { ++next[body + 1]; });
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<std::array<int, 3>> keys(next.back());
+  forEachTouching([&](int body, auto key) { keys[next[body]++] = key; });
+
   std::vector<CachedContact> contacts;
-  contacts.reserve(host.contactPoints.size());
+  contacts.reserve(keys.size());
   for (int body = 0; body < std::ssize(host.ofBody); ++body) {
-    for (int k = host.ofBody[body].first; k < host.ofBody[body].end; ++k) {
-      const ContactPoint<Real>& contactPoint = host.contactPoints[k];
-      if (!contactPoint.touches) continue;
+    const auto first = keys.begin() + std::ssize(contacts);
+    const auto end = keys.begin() + next[body];
+    std::sort(first, end);
+    for (auto key = first; key != end; ++key) {
+      const auto [partner, owner, k] = *key;
+      const ContactPoint<Real>& point = host.contactPoints[k];
       contacts.push_back(
-          {std::min(body, contactPoint.partner), std::max(body, contactPoint.partner),
-           massUnit * contactPoint.force.template as<double>(),
-           contactPoint.leverArm.template as<double>(), contactPoint.normal.template as<double>(),
-           contactPoint.gap, contactPoint.state, contactPoint.color,
+          {body, partner, massUnit * point.force.template as<double>(),
+           point.leverArm.template as<double>(), point.normal.template as<double>(), point.gap,
+           point.state, point.color,
            host.torques.empty() ? Vec3d{} : massUnit * host.torques[k].template as<double>()});
     }
   }
-  std::stable_sort(contacts.begin(), contacts.end(), [](const auto& a, const auto& b) {
-    return std::pair(a.body, a.partner) < std::pair(b.body, b.partner);
-  });
   return contacts;
 }
 
