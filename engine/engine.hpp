@@ -51,6 +51,8 @@ class Engine final : public Readout {
   // The same, but only if an edit is among them, so that it shows before that step. Returns whether
   // there was.
   bool makeScheduledEdits();
+  // Before any of it has been made.
+  void setSchedule(Schedule schedule) { scene_.options.schedule = std::move(schedule); }
   // From the present state.
   void restartRival();
 

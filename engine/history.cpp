@@ -9,7 +9,19 @@ namespace lockstep {
 namespace {
 
 bool isEdit(const Assignment& change) {
-  return change.option->effect == Effect::event && change.name() != "refresh";
+  return change.option->effect == Effect::event && change.name() != "refresh" &&
+         change.name() != "land";
+}
+
+// A saved run does not say which edits were of one drag.
+bool continuesDrag(const Assignment& change, const Assignment& before) {
+  const auto subjectOf = [](const Assignment& each) {
+    return each.text().substr(0, each.text().find('['));
+  };
+  const bool isDragged =
+      change.name() == "hold" || change.name() == "stir" || change.name() == "change";
+  return change.name() == "release" ||
+         (isDragged && change.option == before.option && subjectOf(change) == subjectOf(before));
 }
 
 // The options of an earlier state, with the present ways of showing and pacing it.
@@ -31,8 +43,40 @@ History::History(Engine& engine, double mostBytes)
       startingScale_(engine.options().scale) {
   if (engine.step() > 0) whyIncomplete_ = "a program took its first steps";
   // A program may have just changed the kernel.
-  if (engine.changeCount() == 0) keepState();
-  makeDueChanges();
+  if (engine.changeCount() > 0) return;
+  if (engine.step() == 0 && engine.editCount() == 0) adoptSchedule();
+  keepState();
+}
+
+void History::adoptSchedule() {
+  const Schedule schedule = engine_.options().schedule;
+  const auto isRecorded = [](const ScheduledChange& each) {
+    return each.change.origin.source != Source::input && each.change.option->steers();
+  };
+  const auto isRecordedEdit = [&](const ScheduledChange& each) {
+    return isRecorded(each) && isEdit(each.change);
+  };
+  if (std::ranges::none_of(schedule, isRecordedEdit)) return;
+  std::vector<ScheduledChange> others;
+  for (const ScheduledChange& each : schedule) {
+    if (!isRecorded(each)) {
+      others.push_back(each);
+      continue;
+    }
+    const bool continues = !entries_.empty() && continuesDrag(each.change, entries_.back().change);
+    entries_.push_back({each.step, each.change, startingScale_, isEdit(each.change) && !continues});
+  }
+  engine_.setSchedule(Schedule(std::move(others)));
+  const std::int64_t end = std::max(entries_.back().step, engine_.options().steps.value_or(0));
+  if (end > 0) end_ = end;
+}
+
+History::Undone History::recordFrom(std::size_t entry, std::int64_t step, bool isBranch) const {
+  return {entry,
+          {entries_.begin() + static_cast<std::ptrdiff_t>(entry), entries_.end()},
+          step,
+          last(),
+          isBranch};
 }
 
 void History::record(const Assignment& change, const std::function<void()>& make, Gesture gesture) {
@@ -46,9 +90,19 @@ void History::record(const Assignment& change, const std::function<void()>& make
   const bool dropsHand = isInThePast() && engine_.holdsBody();
   const UnitSystem scale = engine_.options().scale;
   make();
+  std::erase_if(undone_, [&](const Undone& each) {
+    return !each.isBranch || each.from > engine_.step() || each.entriesBefore > made_;
+  });
+  if (isInThePast()) {
+    undone_.push_back(recordFrom(made_, engine_.step(), true));
+    hasLost_ = hasBranched_ = true;
+    engine_.note(
+        fmt::format("a new run begins here, in place of the one that went on to step {}. "
+                    "Ctrl+Shift+Z goes back to that",
+                    last()));
+  }
   dropAfter(made_, engine_.step());
   end_.reset();
-  undone_.clear();
   if (dropsHand && change.name() != "hold") {
     entries_.push_back({engine_.step(), eventOf("release", "{}"), scale, false});
     engine_.makeHappen(entries_.back().change);
@@ -92,8 +146,11 @@ void History::takeSteps(std::int64_t steps, std::int64_t frame) {
 
 void History::makeDueChanges() {
   if (engine_.makeScheduledEdits()) changedAtStep_ = engine_.step();
-  for (; made_ < entries_.size() && entries_[made_].step <= engine_.step(); ++made_) {
-    const Assignment& change = entries_[made_].change;
+  while (made_ < entries_.size() && entries_[made_].step <= engine_.step()) {
+    engine_.finish();
+    // One that is refused would only be refused again.
+    const Assignment& change = entries_[made_++].change;
+    const CancellationScope toTheEnd;
     changedAtStep_ = engine_.step();
     engine_.makeScheduledChanges();
     change.option->effect == Effect::event ? engine_.makeHappen(change) : engine_.change(change);
@@ -101,7 +158,7 @@ void History::makeDueChanges() {
 }
 
 void History::dropAfter(std::size_t entries, std::int64_t step) {
-  lostMost_ = lostMost_ || 2 * step < last();
+  hasLost_ = hasLost_ || 2 * step < last();
   entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(entries), entries_.end());
   std::erase_if(states_, [&](const KeptState& state) { return state.step > step; });
   end_ = step;
@@ -185,25 +242,25 @@ Assignment History::undo() {
   if (first-- == 0) throw InputError("there is no edit to undo");
   const std::int64_t step = entries_[first].step;
   requireStateBefore(step);
-  undone_.push_back({first,
-                     {entries_.begin() + static_cast<std::ptrdiff_t>(first), entries_.end()},
-                     goal_.value_or(engine_.step())});
+  undone_.push_back(recordFrom(first, step, false));
   dropAfter(first, step);
   restoreBefore(step);
   goal_ = step;
   return undone_.back().entries.front().change;
 }
 
-Assignment History::redo() {
+std::optional<Assignment> History::redo() {
   if (undone_.empty()) throw InputError("there is no edit to redo");
+  engine_.finish();
+  requireStateBefore(undone_.back().from);
   Undone undone = std::move(undone_.back());
   undone_.pop_back();
-  dropAfter(undone.entriesBefore, undone.entries.front().step);
-  restoreBefore(undone.entries.front().step);
-  end_ = std::max(undone.step, undone.entries.back().step);
+  if (undone.isBranch) undone_.push_back(recordFrom(undone.entriesBefore, undone.from, true));
+  dropAfter(undone.entriesBefore, undone.from);
+  restoreBefore(undone.from);
+  end_ = goal_ = undone.to;
   std::ranges::move(undone.entries, std::back_inserter(entries_));
-  goal_ = undone.step;
-  return entries_[undone.entriesBefore].change;
+  return undone.isBranch ? std::nullopt : std::optional(entries_[undone.entriesBefore].change);
 }
 
 const History::KeptState& History::stateBefore(std::int64_t step) const {
@@ -253,6 +310,7 @@ HistorySpan History::span() const {
                    .rewinds = !states_.empty(),
                    .isEdited = std::ranges::any_of(entries_, &Entry::beginsEdit),
                    .canRedo = !undone_.empty()};
+  span.isPlayedWith = span.isEdited || hasBranched_;
   for (const KeptState& state : states_) span.bytes += state.bytes;
   return span;
 }
@@ -265,12 +323,28 @@ std::vector<ScheduledChange> History::script() const {
   }
   std::vector<ScheduledChange> changes;
   changes.reserve(entries_.size());
-  for (const auto& [step, change, scale, beginsEdit] : entries_) {
-    Layer one;
-    one.setSchedule({{step, change}});
-    changes.push_back(converted(std::move(one), scale, startingScale_).schedule()[0]);
+  for (const Entry& entry : entries_) changes.push_back(inStartingUnits(entry));
+  return changes;
+}
+
+std::vector<ScheduledChange> History::building() const {
+  std::vector<ScheduledChange> changes;
+  for (const Entry& entry : std::span(entries_).first(made_)) {
+    const std::string_view verb = entry.change.name();
+    const std::string table = entry.change.text();
+    const bool isOfWorld = verb == "change" && table.find("body") == std::string::npos &&
+                           table.find("wall") == std::string::npos;
+    const bool builds = verb == "add" || verb == "change" || verb == "copy" || verb == "remove";
+    if (isOfWorld || (entry.step == 0 && builds))
+      changes.push_back({0, inStartingUnits(entry).change});
   }
   return changes;
+}
+
+ScheduledChange History::inStartingUnits(const Entry& entry) const {
+  Layer one;
+  one.setSchedule({{entry.step, entry.change}});
+  return converted(std::move(one), entry.scale, startingScale_).schedule()[0];
 }
 
 }  // namespace lockstep

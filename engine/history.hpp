@@ -15,6 +15,7 @@ struct HistorySpan {
   std::int64_t last = 0;
   bool rewinds = false;  // whether any state is kept
   bool isEdited = false;
+  bool isPlayedWith = false;  // edited, or taken back and changed
   bool canRedo = false;
   double bytes = 0;
 };
@@ -22,7 +23,10 @@ struct HistorySpan {
 class History {
  public:
   // The engine must outlive it, and from now on step only through it.
+  // The edits that were scheduled on top of its input, as by a saved run, become its record.
   History(Engine& engine, double mostBytes);
+  // Makes those of step 0.
+  void begin() { makeDueChanges(); }
 
   // Has `make` make the change in the engine, and records it unless that throws. A change that
   // `continues` is undone together with the one before.
@@ -38,7 +42,8 @@ class History {
   // To just before the last edit, which is dropped with all that followed it. Each returns that
   // edit.
   Assignment undo();
-  Assignment redo();
+  // Also brings back what a change in the past has dropped, in place of what followed it.
+  std::optional<Assignment> redo();
   [[nodiscard]] std::optional<std::int64_t> goal() const { return goal_; }
   // For about that long, or until it is there.
   void travel(double ms);
@@ -46,8 +51,11 @@ class History {
 
   [[nodiscard]] HistorySpan span() const;
   [[nodiscard]] bool isInThePast() const { return engine_.step() < last(); }
-  // Whether more than half of the record has been dropped at once, since the last call.
-  bool takeLossOfMost() { return std::exchange(lostMost_, false); }
+  // Whether steps that are worth keeping have been dropped, since the last call.
+  bool takeLoss() { return std::exchange(hasLost_, false); }
+
+  // What should outlast a restart: the edits of step 0, and later ones of materials and the field.
+  [[nodiscard]] std::vector<ScheduledChange> building() const;
 
   // The values of `at` that repeat the run from its start. Throws InputError if none can.
   [[nodiscard]] std::vector<ScheduledChange> script() const;
@@ -69,12 +77,18 @@ class History {
     double bytes;
   };
 
+  // A part of the record that was dropped.
   struct Undone {
     std::size_t entriesBefore;
     std::vector<Entry> entries;
-    std::int64_t step;
+    std::int64_t from;
+    std::int64_t to;
+    bool isBranch;  // a change in the past dropped it, and not an undo
   };
 
+  void adoptSchedule();
+  [[nodiscard]] Undone recordFrom(std::size_t entry, std::int64_t step, bool isBranch) const;
+  [[nodiscard]] ScheduledChange inStartingUnits(const Entry& entry) const;
   void takeSteps(std::int64_t steps, std::int64_t frame);
   void makeDueChanges();
   void dropAfter(std::size_t entries, std::int64_t step);
@@ -99,7 +113,8 @@ class History {
   std::string whyIncomplete_;
   std::int64_t changedAtStep_ = -1;
   double nextStateAtMs_ = 0;
-  bool lostMost_ = false;
+  bool hasLost_ = false;
+  bool hasBranched_ = false;
 };
 
 }  // namespace lockstep

@@ -15,12 +15,13 @@ publish() {
     "$root/docs/images/$1.jpg"
 }
 
-in_window() { __GLX_VENDOR_LIBRARY_NAME=nvidia xvfb-run -a -s '-screen 0 1920x1080x24' lockstep "$@"; }
+# The pointer starts in the middle of the screen, and must not bring up a tooltip.
+in_window() { __GLX_VENDOR_LIBRARY_NAME=nvidia xvfb-run -a -s '-screen 0 4000x2400x24' lockstep "$@"; }
 
 lockstep run galaxies --bodies 4000000 --until 22 --camera=-70,40,25 --size 2000x1000 --screenshot merger.png
 publish merger merger.png 1x1
 
-lockstep run solar --bodies 100000 --until 1.6 --camera=-60,40,9 --size 1000x750 --screenshot pair-1.png
+lockstep run solar --bodies 100000 --until 1.6 --orbits on --camera=-60,40,9 --size 1000x750 --screenshot pair-1.png
 lockstep run hourglass --bodies 40000 --until 1.6 --color speed --cut near --size 1000x750 --screenshot pair-2.png
 publish solar-and-hourglass 'pair-*.png' 2x1
 

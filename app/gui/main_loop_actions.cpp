@@ -23,7 +23,7 @@ Setup setupShown(const Status& status, const ViewSettings& viewSettings) {
 
 // Its set-up is then all that was done to it, which only the worker knows.
 bool isPlayedWith(const Status& status) {
-  return status.history.isEdited && !status.showsProblem();
+  return status.history.isPlayedWith && !status.showsProblem();
 }
 
 }  // namespace
@@ -82,6 +82,7 @@ void MainLoop::post(const Command& command) {
   // It goes on from the snapshot that the film has got to, but Space only stops the film.
   const bool onlyStops = playback_ && std::holds_alternative<command::TogglePause>(command);
   stopPlayback();
+  if (std::holds_alternative<command::Undo>(command)) messages_.dismissError();
   if (!onlyStops) run_.post(command);
 }
 

@@ -142,6 +142,7 @@ class Session {
   std::optional<History> history_;
   Layer startingUser_;  // these two as the run was loaded
   Options startingOptions_;
+  std::filesystem::file_time_type rootWrittenAt_;
   std::optional<Placer> placer_;
   std::shared_ptr<const std::vector<Vec3d>> path_;
   std::shared_ptr<const Surroundings> surroundings_;

@@ -45,11 +45,18 @@ void Session::takeUp(Simulation& simulation, Kinship kinship) {
   readout_ = &SimulationAccess::readoutOf(simulation);
   readout_->paceSamplesByCost();
   startingUser_ = user_;
-  startingOptions_ = readout_->options();
   execute(command::Wait{false});
   editsSeen_ = SIZE_MAX;
   history_.emplace(SimulationAccess::engineOf(simulation),
-                   1e6 * static_cast<double>(startingOptions_.rewindMegabytes));
+                   1e6 * static_cast<double>(readout_->options().rewindMegabytes));
+  startingOptions_ = readout_->options();
+  std::error_code ignored;
+  rootWrittenAt_ = last_write_time(readout_->scene().provenance.root, ignored);
+  try {
+    history_->begin();
+  } catch (const InputError& error) {
+    turn_.notices.push_back({error.what(), true});
+  }
   autosave_.follow(*readout_,
                    kinship == Kinship::sameRun ? Autosave::Start::anew : Autosave::Start::goesOn);
   outputWriter_.follow(*readout_);
@@ -79,8 +86,11 @@ void Session::keepRun() {
 }
 
 void Session::offerLastRun(std::vector<Notice>& notices) {
-  if (const std::optional<KeptRun> last = autosave_.last())
-    notices.push_back({"Ctrl+Z brings back " + last->title()});
+  if (const std::optional<KeptRun> last = autosave_.last()) {
+    notices.push_back(
+        {(history_->span().isEdited ? "the list of scenes has " : "Ctrl+Z brings back ") +
+         last->title()});
+  }
 }
 
 void Session::load(const std::string& input, Layer user, Kinship kinship) {
@@ -99,7 +109,7 @@ void Session::load(const std::string& input, Layer user, Kinship kinship) {
   if (kinship == Kinship::otherRun || movesOverOut)
     std::ranges::move(Ending::leaveRun(*readout_, outputWriter_),
                       std::back_inserter(turn_.notices));
-  const bool dropsSteps = readout_->step() > 0;
+  const bool dropsSteps = readout_->step() > 0 || history_->span().isEdited;
   if (!ownSimulation_) {
     turn_.notices.push_back(
         {fmt::format("your program's simulation stays at step {}; this one is the window's own",
@@ -180,7 +190,7 @@ void Session::execute(const command::Leave& leave) {
 
 void Session::execute(const command::Seek& seek) {
   outputWriter_.finishSnapshots();
-  if (seek.relative && !series_.exists()) {
+  if (seek.relative && (history_->span().last > 0 || !series_.exists())) {
     constexpr std::int64_t framesAtOnce = 10;
     return execute(
         command::Rewind{framesAtOnce * seek.place * readout_->options().settings.substeps, true});
@@ -220,7 +230,13 @@ void Session::execute(const command::Restart& /*restart*/) {
   Layer user = user_;
   if (readout_->options().bodies) user.add(readout_->options().assignment("bodies"));
   const bool wasAtEnd = readout_->atEnd();
-  load(std::string(readout_->input()), user);
+  const Schedule given = user.schedule();
+  Layer built;
+  built.setSchedule(history_->building());
+  load(std::string(readout_->input()),
+       merge(user, converted(built, startingOptions_.scale, readout_->options().scale)));
+  // The history has those edits now, and they would not suit another number of bodies.
+  user_.setSchedule({given.begin(), given.end()});
   // A file may have changed on disk.
   turn_.replacedScene = turn_.replacedScene || !readout_->options().bodies;
   if (wasAtEnd) paused_ = false;

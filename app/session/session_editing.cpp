@@ -92,8 +92,13 @@ void Session::execute(const command::Undo& /*undo*/) {
 }
 
 void Session::execute(const command::Redo& /*redo*/) {
-  travelWith(
-      [&] { turn_.notices.push_back({fmt::format("did {} again", history_->redo().name())}); });
+  if (!history_->isInThePast()) autosave_.keepIfLong(*readout_);
+  travelWith([&] {
+    const std::optional<Assignment> edit = history_->redo();
+    turn_.notices.push_back({edit
+                                 ? fmt::format("did {} again", edit->name())
+                                 : "went back to the other run. Ctrl+Shift+Z swaps the two again"});
+  });
 }
 
 // A restart should keep the options that the run then has.
@@ -111,21 +116,30 @@ void Session::travelWith(const std::function<void()>& move) {
 
 // The run that was dropped stays among the kept ones.
 void Session::followHistory() {
-  if (history_->takeLossOfMost()) autosave_.follow(*readout_, Autosave::Start::anew);
+  if (history_->takeLoss()) autosave_.follow(*readout_, Autosave::Start::anew);
 }
 
 void Session::execute(const command::Describe& describe) {
+  const std::filesystem::path& root = readout_->scene().provenance.root;
+  if (std::error_code ignored; last_write_time(root, ignored) != rootWrittenAt_)
+    throw InputError(root.string() +
+                     " has changed since this run started from it; save the run as .hdf5 instead");
   Layer given = startingUser_;
   for (const Assignment& each : user_) {
-    if (!each.option->steers() && each.name() != "at") given.add(each);
+    if (!each.option->steers()) given.add(each);
   }
-  Layer script;
-  script.setSchedule(history_->script());
-  for (const Assignment& each : script) given.add(each);
+  std::vector<ScheduledChange> changes;
+  std::ranges::copy_if(
+      startingOptions_.schedule, std::back_inserter(changes),
+      [](const ScheduledChange& each) { return each.change.origin.source != Source::input; });
+  std::ranges::move(history_->script(), std::back_inserter(changes));
+  given.setSchedule(std::move(changes));
   if (const std::int64_t steps = history_->span().last; steps > 0)
     given.add({"steps", std::to_string(steps)});
-  const Setup setup = setupOf(readout_->input(), given, startingOptions_, *describe.viewSettings,
-                              Exactness::toTheBit);
+  const ViewSettings view =
+      converted(*describe.viewSettings, readout_->options().scale, startingOptions_.scale);
+  const Setup setup =
+      setupOf(readout_->input(), given, startingOptions_, view, Exactness::toTheBit);
   if (describe.path.empty()) {
     turn_.clipboard = commandLineOf(setup);
     return;

@@ -96,11 +96,7 @@ void Viewer::followUnits(const UnitSystem& scale) {
   if (conversion.changesNothing()) return;
   scene_.mapping.origin = conversion.length * scene_.mapping.origin;
   scene_.mapping.scale /= conversion.length;
-  const Layer view =
-      layerOf({.viewSettings = scene_.viewSettings}).only([](const Assignment& each) {
-        return each.option->effect == Effect::view;
-      });
-  scene_.viewSettings = resolve(converted(view, from, scale)).viewSettings;
+  scene_.viewSettings = converted(scene_.viewSettings, from, scale);
   colorMapper_ = ColorMapper(ColorMapper::Loaded::nothing);
 }
 

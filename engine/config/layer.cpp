@@ -255,6 +255,13 @@ Layer converted(Layer layer, const UnitSystem& from, const UnitSystem& to) {
   return layer;
 }
 
+ViewSettings converted(const ViewSettings& view, const UnitSystem& from, const UnitSystem& to) {
+  const Options shown{.viewSettings = view};
+  const Layer layer = layerOf(shown).only(
+      [](const Assignment& each) { return each.option->effect == Effect::view; });
+  return resolve(converted(layer, from, to)).viewSettings;
+}
+
 void locateIn(std::string_view file, Layer& layer) {
   for (Assignment& each : layer) {
     if (each.origin.source == Source::input)

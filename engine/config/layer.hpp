@@ -75,6 +75,8 @@ Options optionsFrom(const Layer& layer);  // on the defaults
 // The same quantities, for a run in other units.
 Layer converted(Layer layer, const UnitSystem& from, const UnitSystem& to);
 
+ViewSettings converted(const ViewSettings& view, const UnitSystem& from, const UnitSystem& to);
+
 // Puts the name of a file before the place in it that each assignment has.
 void locateIn(std::string_view file, Layer& layer);
 

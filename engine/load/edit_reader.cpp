@@ -9,6 +9,7 @@
 #include "engine/load/definitions.hpp"
 #include "engine/load/edit_additions.hpp"
 #include "sim/core/body_id.hpp"
+#include "sim/scene/solids/throw.hpp"
 
 namespace lockstep {
 namespace {
@@ -65,7 +66,10 @@ class EditReader {
         if (near.body == body) twin.rigidBody.orientation = near.orientation;
       }
     }
-    twin.body.position = section.vector("position");
+    const bool findsPlace = isSolid(body) && !section.has("position");
+    twin.body.position = findsPlace ? freePlaceNear(run_.world, run_.backend, twin.body.position,
+                                                    scene_.outerRadii[body])
+                                    : section.vector("position");
     twin.body.velocity = section.vector("velocity", twin.body.velocity);
     twin.body.step = 0;
     return WorldEdit{.added = {twin}};

@@ -12,10 +12,19 @@
 namespace lockstep {
 namespace {
 
+// The window tells the input's own changes from those that were recorded on top of it.
+Layer withOwnSchedule(Layer own) {
+  const Schedule schedule = own.schedule();
+  std::vector<ScheduledChange> changes(schedule.begin(), schedule.end());
+  for (ScheduledChange& each : changes) each.change.origin.source = Source::input;
+  if (!changes.empty()) own.setSchedule(std::move(changes));
+  return own;
+}
+
 // Merges the layers, and makes the bodies. With `platforms`, a scene that cannot run is refused
 // before it is generated.
 RunSpec build(const std::string& name, Input& input, const Layer& user, Platforms* platforms) {
-  const Layer own = ownLayer(input.file.options, user);
+  const Layer own = withOwnSchedule(ownLayer(input.file.options, user));
   RunSpec scene{.input = name,
                 .format = input.file.format,
                 .options = resolve(merge(own, user)),

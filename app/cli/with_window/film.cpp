@@ -66,6 +66,8 @@ void requireStoredColoring(const ViewSettings& view) {
 
 FilmSummary filmSeries(const std::string& input, const Layer& user) {
   const Series series = seriesToFilm(input);
+  if (std::filesystem::is_directory(input))
+    tell("filming the series of " + series.members.front().string());
   // A scene's own end, schedule and outputs are those of a run.
   const Layer saved = baseChainOf(input).options.only([](const Assignment& each) {
     return each.option->appliesAtOnce() || std::ranges::count(readingOptions, each.name()) > 0;

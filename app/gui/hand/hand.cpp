@@ -92,7 +92,7 @@ void Hand::stirTo(Vec3d point) {
   const double fall = status_.surroundings ? length(status_.surroundings->field) : 0;
   double speed = length(way) / frameTime();
   if (fall > 0) speed = std::min(speed, 3 * std::sqrt(fall * radius));
-  if (hit_.radius > 0) speed = std::min(speed, 0.5 * hit_.radius / status_.options.settings.dt);
+  if (hit_.radius > 0) speed = std::min(speed, 0.2 * hit_.radius / status_.options.settings.dt);
   if (speed > 0) {
     edit("stir", fmt::format("position = {}, radius = {}, velocity = {}",
                              vectorText(point - Vec3d{0, 0, radius / 2}), radius,
@@ -163,9 +163,9 @@ void Hand::copySelected() {
     return edit("copy", fmt::format("wall = {}, point = {}", wall->index,
                                     vectorText(wall->point - gap * wall->axis)));
   const auto& [body, name, solid, isFixed] = selectedBody();
-  const Vec3d offset = solid ? Vec3d{0, 0, 2.05 * solid->shape.outerRadius()} : Vec3d{gap, 0, 0};
-  edit("copy",
-       fmt::format("body = {}, position = {}", body.id, vectorText(body.position + offset)));
+  const std::string place =
+      solid ? "" : ", position = " + vectorText(body.position + Vec3d{gap, 0, 0});
+  edit("copy", fmt::format("body = {}{}", body.id, place));
 }
 
 }  // namespace lockstep::gui

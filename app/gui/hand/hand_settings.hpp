@@ -9,7 +9,7 @@ enum class Tool { look, grab, add, stir, throwBall };
 
 inline constexpr std::array<Variant, 5> tools{{
     {"Look", "A drag turns the camera, and a click selects a body or a wall."},
-    {"Grab", "Drag a body, and let go to throw it. Drag a selected wall to shift it."},
+    {"Grab", "Drag a body to move it. A solid flies on when you let go."},
     {"Add", "Click to place one, or drag to launch it along the path that is shown."},
     {"Stir", "Drag through a pile to stir it."},
     {"Throw", "Click where a ball should hit. X does that with any tool."},

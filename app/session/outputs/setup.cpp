@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "app/session/autosave/kept_runs.hpp"
 #include "engine/io/file/files.hpp"
 #include "engine/io/file/text.hpp"
 #include "engine/load/base_chain.hpp"
@@ -103,6 +104,18 @@ std::string baseFor(const std::string& root, const std::filesystem::path& scene)
   return isBuiltInScene(path) ? "./" + path : path;
 }
 
+// An autosaved run is deleted in time, so a scene that starts from one gets a copy beside it.
+std::string lastingCopyOf(const std::string& root, const std::filesystem::path& scene) {
+  std::error_code ignored;
+  if (!equivalent(std::filesystem::path(root).parent_path().parent_path(), keptRunsFolder(),
+                  ignored))
+    return root;
+  const std::filesystem::path copy =
+      unusedName((scene.parent_path() / scene.stem()).string() + "-start", ".hdf5");
+  std::filesystem::copy_file(root, copy);
+  return copy.string();
+}
+
 void requireNothingLost(const std::filesystem::path& path, const BaseChain& chain) {
   const auto isTarget = [&](const std::string& file) {
     std::error_code ignored;
@@ -135,10 +148,16 @@ Setup setupOf(const std::string& input, const Layer& run, const Options& options
     if (option.effect == Effect::view) given.add(shown.assignment(option.name));
   }
   given.removeIf([&](const Assignment& each) { return defaults.give(each); });
-  return {isBuiltInScene(input) ? input : withWholeFolder(input).string(), given};
+  return {isBuiltInScene(input) ? input : withWholeFolder(input).string(), given, exactness};
 }
 
-std::string commandLineOf(const Setup& setup) {
+std::string commandLineOf(Setup setup) {
+  if (setup.exactness == Exactness::toTheBit) {
+    if (BaseChain chain = baseChainOf(setup.input); chain.options.has("at")) {
+      chain.options.remove("at");
+      setup = {chain.root, onTopOf(chain.options, setup.options)};
+    }
+  }
   std::string line = "lockstep " + shellWord(setup.input);
   for (const auto& [name, value] : setup.options.texts()) {
     const bool joined = value.starts_with('-') || optionNamed(name).placeholder.empty();
@@ -152,8 +171,10 @@ void writeSceneFile(const std::filesystem::path& path, const Setup& setup) {
   if (!isSceneFile(path))
     throw InputError(fmt::format("a scene file's name ends in .toml, unlike {}", path.string()));
   requireWritable(path);
-  const BaseChain chain = baseChainOf(setup.input);
+  BaseChain chain = baseChainOf(setup.input);
   requireNothingLost(path, chain);
+  if (setup.exactness == Exactness::toTheBit) chain.options.remove("at");
+  chain.root = lastingCopyOf(chain.root, path);
 
   Layer options = setup.options;
   options.removeIf([](const Assignment& each) { return each.option->is(trait::ofMachine); });

@@ -32,9 +32,11 @@ class Playing : public OnBackend {
     return run.readout().currentWorld();
   }
 
+  [[nodiscard]] std::string savedScene() const { return folder_.pathOf("played.toml"); }
+
   // As `lockstep run` takes the scene that Ctrl+S saves.
   World repeated(Session& run) {
-    const std::filesystem::path file = folder_.pathOf("played.toml");
+    const std::filesystem::path file = savedScene();
     EXPECT_THAT(turn(run, {command::Describe{std::make_shared<const ViewSettings>(), file}}),
                 HasSubstr("saved"));
     Engine engine(platforms(), loadScene(file.string(), {}, platforms()));
@@ -158,6 +160,72 @@ TEST_P(Playing, WhateverWasDoneRepeatsFromTheSavedScene) {
     ASSERT_TRUE(run.status().history.isEdited);
     EXPECT_TRUE(sameBits(repeated(run), run.readout().currentWorld())) << solids;
   }
+}
+
+TEST_P(Playing, AReopenedRunIsRewoundUndoneAndChangedLikeANewOne) {
+  Session first = live("pile", "bodies=30 substeps=5");
+  frames(first, 2);
+  turn(first, {command::Edit{"copy", "{ body = 29 }"}, command::Change{"solver", "sor"}});
+  frames(first, 2);
+  turn(first, {command::Edit{"hold", "{ body = 30, position = [0, 0, 2] }"}});
+  const World end = frames(first, 2);
+  repeated(first);
+
+  Session run = live(savedScene(), "");
+  EXPECT_EQ(run.status().history.last, 30);
+  settle(run, {command::Rewind{30}});
+  EXPECT_TRUE(sameBits(run.readout().currentWorld(), end));
+  EXPECT_THAT(settle(run, {command::Undo{}}), HasSubstr("undid hold"));
+  settle(run, {command::Redo{}});
+  settle(run, {command::Rewind{5}});
+  EXPECT_THAT(turn(run, {command::Edit{"copy", "{ body = 0 }"}}), HasSubstr("a new run begins"));
+  const World other = frames(run, 4);
+  EXPECT_EQ(other.count(), 31);
+  EXPECT_FALSE(run.readout().holdsBody());
+  EXPECT_TRUE(sameBits(repeated(run), other));
+  for (const World* world : {&end, &other}) {
+    settle(run, {command::Redo{}});
+    EXPECT_TRUE(sameBits(run.readout().currentWorld(), *world));
+  }
+}
+
+TEST_P(Playing, ARestartKeepsWhatWasBuiltAndTheMaterials) {
+  Session run = live("pile", "bodies=30");
+  turn(run, {command::TogglePause{}, command::Edit{"copy", "{ body = 29 }"},
+             command::Edit{"copy", "{ body = 29 }"}});
+  frames(run, 2);
+  turn(run,
+       {command::Edit{"remove", "{ body = 3 }"}, command::Edit{"change", "{ friction = 0.05 }"}});
+  for (int again = 0; again < 2; ++again) {
+    turn(run, {command::Restart{}});
+    const World& world = run.readout().currentWorld();
+    ASSERT_EQ(world.count(), 32);
+    EXPECT_GT(length(world.bodies[31].position - world.bodies[30].position),
+              world.rigidBodies[30].shape.radius);
+    EXPECT_EQ(world.material(0).surface.friction, 0.05);
+  }
+  turn(run, {command::Change{"bodies", "20"}});
+  EXPECT_EQ(run.readout().world().count(), 20);
+}
+
+TEST_P(Playing, TheSavedCameraIsInTheUnitsThatTheRunStartsIn) {
+  Session run = live("solar", "bodies=9");
+  turn(run, {command::Edit{"remove", "{ body = 1 }"}, command::Change{"units", "si"}});
+  const ViewSettings view{.camera = CameraPlace{10, 20, 3 * 1.495978707e11}};
+  turn(run, {command::Describe{std::make_shared<const ViewSettings>(view), savedScene()}});
+  EXPECT_EQ(loadScene(savedScene(), {}, platforms()).options.text("camera"), "10,20,3");
+}
+
+TEST_P(Playing, ARunIsNotSavedOnAnInputThatHasBeenReplaced) {
+  const std::filesystem::path checkpoint =
+      std::filesystem::path(savedScene()).replace_extension(".hdf5");
+  Session first = live("plummer", "bodies=9");
+  turn(first, {command::SaveBodies{checkpoint}});
+  Session run = live(checkpoint.string(), "");
+  turn(run, {command::Edit{"remove", "{ body = 1 }"}});
+  last_write_time(checkpoint, last_write_time(checkpoint) + std::chrono::seconds(1));
+  EXPECT_THAT(turn(run, {command::Describe{std::make_shared<const ViewSettings>(), savedScene()}}),
+              HasSubstr("has changed since"));
 }
 
 TEST_P(Playing, TheShortStepAtAnEndIsRepeatedToo) {

@@ -171,7 +171,11 @@ TEST_F(Control, ASeriesOpensPausedAndOnlyTheLastWishIsLoaded) {
 
   while (run.status().step < 20) turnAfter(run, {command::StepOnce{}});
   EXPECT_TRUE(sameBits(run.readout().currentWorld(), start("a/s.hdf5", "").currentWorld()));
-  turnAfter(run, {command::Seek{99, true}});
+  // The arrows now rewind this run, until it is restarted.
+  turnAfter(run, {command::Seek{-99, true}});
+  EXPECT_EQ(run.status().step, 4);
+  EXPECT_EQ(run.status().history.last, 16);
+  turnAfter(run, {command::Restart{}, command::Seek{99, true}});
   EXPECT_EQ(run.status().input, "a/s-000020.hdf5");
 }
 

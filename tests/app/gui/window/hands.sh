@@ -78,3 +78,10 @@ xdotool mouseup 1
 expect_repeat stars
 saved stars 'add=\{ system = \{ scene = \\"disk\\", bodies = 200'
 quit
+
+# An autosaved run does not last, so the scene gets its own copy.
+start last --size 900x700
+expect 'saved .*kept.toml' save_as kept.toml
+quit
+rm -r state
+"$program" run kept.toml --steps 1 >/dev/null 2>&1 || fail "the scene has lost its base: $(cat kept.toml)"

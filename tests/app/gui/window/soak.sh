@@ -26,7 +26,7 @@ expected=(
   '^brought back ' '^there is no kept run'
   '^there is no [-a-z]+ to (switch|follow): ' '^no other [-a-z]+ can run: ' '^this scene has no solid bodies'
   '^nothing in this scene turns' '^step [0-9]+ has no contacts to compare' '^the last turn has not ended'
-  '^(undid|did|there is no edit to|nothing is selected|set a keyframe|this run has too many edits)'
+  '^(a new run begins|went back to|the list of scenes has|undid|did|there is no edit to|nothing is selected|set a keyframe|this run has too many edits)'
   '^(copy|remove|change|hold|add)=.*(fixed body|no body has the id)' '^all bodies attract' '^auto-camera o'
   '^something moves further in a step than it is thick'
 )
