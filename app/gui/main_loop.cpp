@@ -126,6 +126,7 @@ ViewStatus MainLoop::viewStatus() const {
       .keptIn = &run_.autosave().folder(),
       .refreshMs = panels_.shows(Panel::table) ? Window::refreshMs() : 0};
   if (playback_) view.playedPlace = playedPlace_;
+  view.shownTime = playback_ && playback_->member() >= 0 ? playback_->time() : run_.status().time;
   if (const Viewer* const viewer = scene_.viewer()) {
     view.transfer = viewer->transfer();
     view.interopUnavailableReason = viewer->interopUnavailableReason();

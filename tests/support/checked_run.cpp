@@ -25,6 +25,8 @@ bool CheckedRun::execute(const Command& command, bool whilePaused) {
     before = readout().world();
   }
   const std::string described = describe();
+  // The frame that follows it may then repeat changes from before a rewind.
+  const bool repeats = !whilePaused && run_.status().stepSinceLoad < run_.status().history.last;
   const Turn turn = takeTurn(command);
   const bool refused = turn.refusals > 0;
   const bool movesInTime =
@@ -32,7 +34,7 @@ bool CheckedRun::execute(const Command& command, bool whilePaused) {
   while (run_.status().travelling) takeTurn({});
   // A rewind pauses.
   if (!whilePaused && run_.status().paused && movesInTime) takeTurn(command::TogglePause{});
-  if (refused)
+  if (refused && !repeats)
     keepPromise(describe() == described, "a refusal changed " + described + " to " + describe());
   if (before) {
     if (refused) {

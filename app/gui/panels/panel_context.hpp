@@ -25,6 +25,7 @@ struct ViewStatus {
   double refreshMs = 0;                           // the display's period, if known
   bool forSlide = false;              // an instrument is drawn for a picture, without its controls
   std::optional<double> playedPlace;  // while a series plays
+  double shownTime = 0;               // that series', or else the run's
 };
 
 // What has been typed into an option's field, and not yet applied.

@@ -93,9 +93,10 @@ class TransportBar {
     };
     const Options& options = status_.options;
     reading("time",
-            timeLabel(status_.time, options.settings.dt * options.settings.substeps, options.units),
+            timeLabel(context_.view.shownTime, options.settings.dt * options.settings.substeps,
+                      options.units),
             options.units.physical() ? 8 : 6.5F);
-    reading("step", countLabel(status_.step), 6);
+    reading("step", context_.view.playedPlace ? "-" : countLabel(status_.step), 6);
     if (showsSeries_) return at.x;
     reading("bodies", countLabel(status_.workload.bodies), 0);
     if (const double g = status_.plan.settings.gravitationalConstant; g != 0 && g != 1)
