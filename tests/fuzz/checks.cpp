@@ -24,6 +24,8 @@ void checkRigidBodies(const World& world) {
   }
   for (std::size_t i = 0; i < world.rigidBodies.size(); ++i) {
     const RigidBody& rigidBody = world.rigidBodies[i];
+    // A point mass among solids.
+    if (rigidBody.shape.isPoint()) continue;
     check(rigidBody.shape.innerRadius() > 0 && std::isfinite(rigidBody.shape.outerRadius()),
           "a solid has a size");
     check(isUnit(rigidBody.orientation), "an orientation has unit length");
