@@ -28,8 +28,10 @@ struct SolidScene {
 // Loose grains fall on a floor, from up to 8 m.
 std::string heapOf(std::string_view shape, int count) {
   constexpr double volumeEach = 0.0277;
-  const double height = std::min(8.0, std::cbrt(count * volumeEach));
-  const double side = std::sqrt(count * volumeEach / height);
+  // A small region loses much of its room at its sides.
+  const double volume = (count < 10'000 ? 2 * count + 50 : count) * volumeEach;
+  const double height = std::min(8.0, std::cbrt(volume));
+  const double side = std::sqrt(volume / height);
   return fmt::format(R"([[plane]]
 point = [0, 0, 0]
 normal = [0, 0, 1]

@@ -6,6 +6,7 @@
 
 #include "app/gui/widgets/tooltips.hpp"
 #include "app/gui/widgets/widgets.hpp"
+#include "engine/io/table/text.hpp"
 #include "engine/io/toml/tree.hpp"
 
 namespace lockstep::gui {
@@ -26,7 +27,9 @@ std::optional<std::string> typedInto(const std::string& id, const std::string& s
   return isWanted ? std::optional(left.mapped()) : std::nullopt;
 }
 
-std::string asToml(const std::string& text) {
+std::string asToml(std::string_view typed) {
+  std::string_view text = trimmed(typed);
+  if (text.starts_with('+')) text.remove_prefix(1);
   double number = 0;
   const char* const end = text.data() + text.size();
   const auto [stop, error] = std::from_chars(text.data(), end, number);

@@ -15,8 +15,12 @@ bool isAboutOne(double size) { return std::abs(size - 1) < 1e-12; }
 
 double finiteNumber(const TomlValue& value, std::string_view key) {
   if (value.type == TomlValue::Type::number && std::isfinite(value.number)) return value.number;
-  value.fail(fmt::format("{} must be a finite number{}", key,
-                         value.type == TomlValue::Type::string ? ", with no quotes" : ""));
+  const std::string demand = fmt::format("{} must be a finite number", key);
+  if (value.type != TomlValue::Type::string) value.fail(demand);
+  const bool hasOnlyDigits =
+      !value.text.empty() && value.text.find_first_not_of("0123456789+-.eE") == std::string::npos;
+  value.fail(hasOnlyDigits ? demand + ", with no quotes"
+                           : fmt::format("{}, such as 0.25, not '{}'", demand, value.text));
 }
 
 Section::Section(const TomlValue& table, std::string name, const Keys& keys)

@@ -40,6 +40,7 @@ TEST_F(GlBench, EverySuiteMeasuresAndChecksOrSaysWhyNot) {
     (row.contains("skipped") ? skipped : measured).insert(row.at("suite").get<std::string>());
     if (row.contains("skipped")) {
       EXPECT_NE(row.at("skipped"), "") << row;
+      EXPECT_THAT(row.at("skipped"), testing::Not(HasSubstr("found room"))) << row;
       continue;
     }
     EXPECT_EQ(row.at("correct"), row.at("variant") == "racy" ? Json() : Json(true)) << row;

@@ -59,7 +59,7 @@ press h
 click 750 330
 press Delete
 click 200 311
-write 0.125
+write ' 0.125'
 press Return
 look edit-page
 expect_repeat solids

@@ -221,6 +221,8 @@ TEST(SceneTables, MistakesSayWhereAndWhatWouldBeRight) {
             "line 4: mass must be a number, such as 0.25 or 1e-3, or a mass"},
            {ball + "mass = 1\nfriction = '2'",
             "line 5: friction must be a finite number, with no quotes"},
+           {ball + "mass = 1\nfriction = '0,5'",
+            "line 5: friction must be a finite number, such as 0.25, not '0,5'"},
            {"[[vessel]]\nprofile = [[1, 0],\n[-1, 1]]", "line 3: a profile's radius must not be"},
            {"[material]\nfriction = 1", "line 1: material must be written [material.NAME]"},
            {"[[pair]]\nmaterials = ['world']", "line 2: materials must be a list of 2 names"},
