@@ -240,12 +240,14 @@ TEST_F(ContactFiles, TheWindowComparesSolversOnItsFrameOrOnADroppedFileAndExport
   EXPECT_FALSE(run.status().paused);
 }
 
-TEST_F(ContactFiles, ARestartTakesThrownBallsAway) {
+TEST_F(ContactFiles, ARestartTakesAwayTheBallsThrownAfterTheFirstStep) {
   Session run = live("pile");
   finish(run, command::ThrowBall{{3, 0, 2}, {}});
-  EXPECT_EQ(run.status().workload.bodies, 201);
+  finish(run, command::StepOnce{});
+  finish(run, command::ThrowBall{{0, 3, 2}, {}});
+  EXPECT_EQ(run.status().workload.bodies, 202);
   finish(run, command::Restart{});
-  EXPECT_EQ(run.status().workload.bodies, 200);
+  EXPECT_EQ(run.status().workload.bodies, 201);
   finish(run, command::Open{"cube"});
   EXPECT_THAT(finish(run, command::ThrowBall{{3, 0, 2}, {}}), HasSubstr("no solid bodies"));
   EXPECT_THAT(finish(run, command::CompareSolvers{}), HasSubstr("no solid bodies"));
