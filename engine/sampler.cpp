@@ -70,8 +70,9 @@ Sample Sampler::measure(Backend& backend, Moment now) {
   underWay_.reset();
   urgent_ = false;
   lastStep_ = now.step;
-  lastReadings_ = readingsOf(diagnostics);
-  return latest_.emplace(Sample{now, diagnostics, readingsOf(diagnostics)});
+  const Readings readings = readingsOf(diagnostics);
+  lastReadings_ = readings;
+  return latest_.emplace(Sample{now, diagnostics, readings});
 }
 
 std::optional<Sample> Sampler::take(Backend& backend) {

@@ -41,7 +41,6 @@ class SnapshotWriter {
   std::jthread thread_{[this](const std::stop_token& stop) { serve(stop); }};
 };
 
-// The approximate memory that a copy of the world takes.
 std::string savedNote(const std::filesystem::path& path, const Snapshot& snapshot);
 
 }  // namespace lockstep
