@@ -84,8 +84,10 @@ ImU32 inLightTheme(ImU32 color) {
 void finishPanels(bool isLight) {
   ImGui::Render();
   const ImDrawData& panels = *ImGui::GetDrawData();
-  for (ImDrawList* const list : std::span(panels.CmdLists, isLight ? panels.CmdListsCount : 0)) {
-    for (ImDrawVert& vertex : list->VtxBuffer) vertex.col = inLightTheme(vertex.col);
+  // CmdLists is an array or a vector, by the version of Dear ImGui.
+  for (int list = 0; isLight && list < panels.CmdListsCount; ++list) {
+    for (ImDrawVert& vertex : panels.CmdLists[list]->VtxBuffer)
+      vertex.col = inLightTheme(vertex.col);
   }
 }
 
