@@ -80,14 +80,13 @@ void Engine::checkSchedule() {
     }
     try {
       if (due.change.option->effect == Effect::event) {
-        due.change.name() == "event" ? requireCuedMotion(world())
-                                     : requireWellFormedEdit(due.change);
+        requireWellFormedEdit(due.change, world());
         continue;
       }
       later = afterChange(platforms_, later, due.change);
       makePlan(platforms_, later, workload());
     } catch (const InputError& error) {
-      if (due.change.option->effect == Effect::event && due.change.name() != "event")
+      if (due.change.option->effect == Effect::event)
         throw InputError(fmt::format("at {}:{}", due.step, error.what()));
       throw InputError(fmt::format("at {}: {}", due.text(), error.what()));
     }
@@ -187,6 +186,7 @@ void Engine::replaceBackend(std::unique_ptr<Backend> next) {
   collectTimeReports();
   earlierContact_ = contactReport();
   backend_ = std::move(next);
+  keeper_.forget();
   stepAtLoad_ = step();
   stepAtSettling_.reset();
   sampler_.startOver(totalSteps());

@@ -7,7 +7,11 @@ namespace lockstep {
 
 // All that a run has come to, in memory.
 struct SavedRun {
-  RunSpec scene;
+  KeptWorld world;
+  std::string input;
+  Options options;
+  Unmodelled unmodelled;
+  Provenance provenance;
   Clock clock;
   std::size_t changesMade;
   Diagnostics baseline;
@@ -35,6 +39,13 @@ class Engine final : public Readout {
   void setForces(std::vector<ForceFunction> forces);
 
   SavedRun save();
+  // What that would take: of its own, and in a world that it shares with earlier states.
+  struct SavingCost {
+    std::size_t ownBytes;
+    std::size_t sharedBytes;
+    const World* shared;  // null if it would be new
+  };
+  SavingCost savingCost();
   // The run goes on from there with the same bits, and with the options and forces that it had.
   void restore(const SavedRun& saved);
 

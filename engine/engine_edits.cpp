@@ -32,7 +32,7 @@ bool needsGravityFor(const WorldEdit& edit, const Options& options) {
 // Whether a new body has a softening that the settings would pass over.
 bool needsOwnSofteningFor(const WorldEdit& edit, const Settings& settings) {
   return std::ranges::any_of(edit.added, [&](const NewBody& each) {
-    return each.body.softening >= 0 && softeningOf(each.body, settings) != each.body.softening;
+    return each.body.bringsSoftening() && softeningOf(each.body, settings) != each.body.softening;
   });
 }
 
@@ -165,6 +165,7 @@ bool Engine::editInPlace(const WorldEdit& edit) {
   plan_ = std::move(plan);
   workload_ = std::move(next);
   pendingEdits_.add(edit, scene_.world);
+  keeper_.follow(edit);
   return true;
 }
 
@@ -219,18 +220,26 @@ SavedRun Engine::save() {
   // run goes on from a load as well, and a restored one has its bits.
   if (!forces().empty()) reload(present(), forces());
   if (!sampler_.hasBaseline()) measure();
-  currentWorld();
-  // Most of a pile's bytes, and each download gives them anew.
-  std::vector<CachedContact> contacts = std::exchange(scene_.world.contacts, {});
-  SavedRun saved{
-      scene_, clock_, agenda_.changesMade(), sampler_.baseline(), contactReport(), forces(),
-      grip_,  nextId_};
-  saved.scene.world.contacts = std::move(contacts);
-  return saved;
+  return {keepWorld(),
+          input(),
+          options(),
+          scene_.unmodelled,
+          scene_.provenance,
+          clock_,
+          agenda_.changesMade(),
+          sampler_.baseline(),
+          contactReport(),
+          forces(),
+          grip_,
+          nextId_};
+}
+
+Engine::SavingCost Engine::savingCost() {
+  return {keeper().ownBytes(*backend_), bytesOf(world(), 0), keeper_.base()};
 }
 
 void Engine::restore(const SavedRun& saved) {
-  goBackTo(saved, saved.scene.options);
+  goBackTo(saved, saved.options);
   agenda_.forgetVisits();
   // Ids that were given since stay used, and the state may be another run's.
   nextId_ = std::max(nextId_.value_or(0), idAfter(backend_->scene().ids));
@@ -254,15 +263,16 @@ void Engine::goBackTo(const SavedRun& saved, Options options) {
   finish();
   const Clock now = std::exchange(clock_, saved.clock);
   try {
-    reload({.world = saved.scene.world, .options = std::move(options)}, saved.forces);
+    reload({.world = saved.world.world(), .options = std::move(options)}, saved.forces);
   } catch (...) {
     clock_ = now;
     throw;
   }
+  keeper_.resume(saved.world);
   clock_ = saved.clock;
-  scene_.input = saved.scene.input;
-  scene_.unmodelled = saved.scene.unmodelled;
-  scene_.provenance = saved.scene.provenance;
+  scene_.input = saved.input;
+  scene_.unmodelled = saved.unmodelled;
+  scene_.provenance = saved.provenance;
   agenda_.rewind(saved.changesMade);
   sampler_.setBaseline(saved.baseline);
   earlierContact_ = saved.contact;

@@ -6,18 +6,16 @@ namespace lockstep {
 
 void Engine::makeHappen(const Assignment& event) {
   finish();
-  if (event.name() == "event") {
-    startCuedMotions();
-  } else {
-    Happening happening = readEdit(event, {world(), *backend_, options()});
-    if (auto* const edit = std::get_if<WorldEdit>(&happening)) makeEdit(std::move(*edit));
-    if (const auto* const grip = std::get_if<Grip>(&happening)) grip_ = *grip;
-    if (const auto* const landing = std::get_if<Landing>(&happening)) landAt(landing->time);
-    if (std::holds_alternative<Release>(happening)) grip_.reset();
-    if (std::holds_alternative<RefreshForces>(happening)) reload(present(), forces());
-  }
+  Happening happening = readEdit(event, {world(), *backend_, options()});
+  if (auto* const edit = std::get_if<WorldEdit>(&happening)) makeEdit(std::move(*edit));
+  if (const auto* const grip = std::get_if<Grip>(&happening)) grip_ = *grip;
+  const auto* const landing = std::get_if<Landing>(&happening);
+  if (landing != nullptr) landAt(landing->time);
+  if (std::holds_alternative<Release>(happening)) grip_.reset();
+  if (std::holds_alternative<Cue>(happening)) startCuedMotions();
+  if (std::holds_alternative<RefreshForces>(happening)) reload(present(), forces());
   scene_.provenance.branchOff(event, totalSteps());
-  if (!rival_ || event.name() == "land") return;
+  if (!rival_ || landing != nullptr) return;
   try {
     rival_->makeHappen(event);
   } catch (const InputError&) {

@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/load/edit_reader.hpp"
 #include "sim/core/cancellation.hpp"
-#include "sim/core/memory.hpp"
 
 namespace lockstep {
 namespace {
@@ -15,13 +15,8 @@ bool isEdit(const Assignment& change) {
 
 // A saved run does not say which edits were of one drag.
 bool continuesDrag(const Assignment& change, const Assignment& before) {
-  const auto subjectOf = [](const Assignment& each) {
-    return each.text().substr(0, each.text().find('['));
-  };
-  const bool isDragged =
-      change.name() == "hold" || change.name() == "stir" || change.name() == "change";
-  return change.name() == "release" ||
-         (isDragged && change.option == before.option && subjectOf(change) == subjectOf(before));
+  const std::string dragged = draggedBy(change);
+  return change.name() == "release" || (!dragged.empty() && dragged == draggedBy(before));
 }
 
 // The options of an earlier state, with the present ways of showing and pacing it.
@@ -38,9 +33,7 @@ Options withWatchingOf(const Options& present, Options earlier) {
 }  // namespace
 
 History::History(Engine& engine, double mostBytes)
-    : engine_(engine),
-      mostBytes_(std::min(mostBytes, usableHostMemory() / 4)),
-      startingScale_(engine.options().scale) {
+    : engine_(engine), states_(mostBytes), startingScale_(engine.options().scale) {
   if (engine.step() > 0) whyIncomplete_ = "a program took its first steps";
   // A program may have just changed the kernel.
   if (engine.changeCount() > 0) return;
@@ -140,7 +133,7 @@ void History::takeSteps(std::int64_t steps, std::int64_t frame) {
       ++made_;
     }
   }
-  if (hostClockMs() >= nextStateAtMs_) keepState();
+  if (states_.isDue()) keepState();
   makeDueChanges();
 }
 
@@ -160,7 +153,7 @@ void History::makeDueChanges() {
 void History::dropAfter(std::size_t entries, std::int64_t step) {
   hasLost_ = hasLost_ || 2 * step < last();
   entries_.erase(entries_.begin() + static_cast<std::ptrdiff_t>(entries), entries_.end());
-  std::erase_if(states_, [&](const KeptState& state) { return state.step > step; });
+  states_.dropAfter(step);
   end_ = step;
   engine_.dropVisitorsPast(step);
 }
@@ -174,63 +167,30 @@ void History::startOverIfAstray() {
   if (!std::exchange(isAstray_, false)) return;
   dropAfter(made_, engine_.step());
   end_.reset();
-  states_.clear();
+  states_.dropAfter(-1);
   undone_.clear();
   changedAtStep_ = engine_.step();
 }
 
-double History::bytesOfState() const {
-  const auto contacts = static_cast<std::size_t>(engine_.workload().contacts);
-  return static_cast<double>(bytesOf(engine_.world(), contacts));
-}
-
 void History::keepState() {
-  constexpr std::size_t mostStates = 200;
-  constexpr double leastPauseMs = 250;
-  constexpr double pausePerCost = 100;
   const std::int64_t step = engine_.step();
-  const auto isHere = [&](const KeptState& state) { return state.step == step; };
   const bool hasChanged = step > 0 && engine_.stepAtChange() == engine_.totalSteps();
   // An added force may remember things of its own, and so not repeat.
-  if (step == changedAtStep_ || hasChanged || !engine_.forces().empty() ||
-      std::ranges::any_of(states_, isHere))
-    return;
-  const double bytes = bytesOfState();
-  nextStateAtMs_ = hostClockMs() + leastPauseMs;
-  if (bytes + (states_.empty() ? 0 : states_.front().bytes) > mostBytes_) return;
-  // The first always stays. Of the others, the one goes that leaves the smallest gap for its age.
-  while (span().bytes + bytes > mostBytes_ || states_.size() >= mostStates) {
-    const auto loss = [&](const KeptState& state) {
-      const std::int64_t next = &state == &states_.back() ? last() : (&state + 1)->step;
-      return static_cast<double>(next - (&state - 1)->step) /
-             std::sqrt(static_cast<double>(std::abs(step - state.step) + 1));
-    };
-    states_.erase(std::ranges::min_element(states_.begin() + 1, states_.end(), {}, loss));
-  }
-  engine_.finish();
-  Stopwatch stopwatch;
-  states_.insert(std::ranges::upper_bound(states_, step, {}, &KeptState::step),
-                 {std::make_shared<const SavedRun>(engine_.save()), step, made_, bytes});
-  nextStateAtMs_ = hostClockMs() + std::max(leastPauseMs, pausePerCost * stopwatch.lap());
+  if (step != changedAtStep_ && !hasChanged && engine_.forces().empty())
+    states_.keep(engine_, made_, last());
 }
 
 void History::requireStateBefore(std::int64_t step) const {
-  if (!states_.empty() && states_.front().step <= step) return;
+  if (states_.firstStep().value_or(INT64_MAX) <= step) return;
   if (!engine_.forces().empty()) throw InputError("a run with an added force cannot be taken back");
-  const double bytes = bytesOfState();
-  if (states_.empty() && bytes > mostBytes_) {
-    throw InputError(
-        fmt::format("a state of this run takes {}, and rewinding may use {}: the lesser of "
-                    "--rewind-memory and a quarter of the memory",
-                    formatBytes(bytes), formatBytes(mostBytes_)));
-  }
+  if (!states_.firstStep()) states_.requireRoomFor(engine_);
   throw InputError("this run cannot be taken that far back, since " + whyIncomplete_);
 }
 
 void History::seek(std::int64_t step) {
   engine_.finish();
   requireStateBefore(last());
-  goal_ = std::clamp(step, states_.front().step, last());
+  goal_ = std::clamp(step, span().first, last());
   // So that the way back to the present is quick.
   if (!isInThePast() && !isAstray_ && !engine_.stoppedWithinStep()) keepState();
 }
@@ -263,18 +223,14 @@ std::optional<Assignment> History::redo() {
   return undone.isBranch ? std::nullopt : std::optional(entries_[undone.entriesBefore].change);
 }
 
-const History::KeptState& History::stateBefore(std::int64_t step) const {
-  return *--std::ranges::upper_bound(states_, step, {}, &KeptState::step);
-}
-
 void History::restoreBefore(std::int64_t step) {
   const CancellationScope toTheEnd;
-  const KeptState& state = stateBefore(step);
+  const KeptStates::State& state = states_.before(step);
   end_ = last();
   // In case it fails, after the record has been changed.
   isAstray_ = true;
   made_ = std::min(made_, entries_.size());
-  engine_.rewindTo(*state.run, withWatchingOf(engine_.options(), state.run->scene.options));
+  engine_.rewindTo(*state.run, withWatchingOf(engine_.options(), state.run->options));
   made_ = state.entriesMade;
   isAstray_ = false;
   changedAtStep_ = -1;
@@ -286,7 +242,7 @@ void History::travel(double ms) {
   // Only a failed step leaves the goal unreached.
   goal_.reset();
   if (isAstray_ || engine_.stoppedWithinStep() || engine_.step() > goal ||
-      engine_.step() < stateBefore(goal).step)
+      engine_.step() < states_.before(goal).step)
     restoreBefore(goal);
   const double endMs = hostClockMs() + ms;
   makeDueChanges();
@@ -305,14 +261,14 @@ void History::travel(double ms) {
 }
 
 HistorySpan History::span() const {
-  HistorySpan span{.first = states_.empty() ? last() : states_.front().step,
-                   .last = last(),
-                   .rewinds = !states_.empty(),
-                   .isEdited = std::ranges::any_of(entries_, &Entry::beginsEdit),
-                   .canRedo = !undone_.empty()};
-  span.isPlayedWith = span.isEdited || hasBranched_;
-  for (const KeptState& state : states_) span.bytes += state.bytes;
-  return span;
+  const bool isEdited = std::ranges::any_of(entries_, &Entry::beginsEdit);
+  return {.first = states_.firstStep().value_or(last()),
+          .last = last(),
+          .rewinds = states_.firstStep().has_value(),
+          .isEdited = isEdited,
+          .isPlayedWith = isEdited || hasBranched_,
+          .canRedo = !undone_.empty(),
+          .bytes = states_.bytes()};
 }
 
 std::vector<ScheduledChange> History::script() const {
@@ -331,11 +287,8 @@ std::vector<ScheduledChange> History::building() const {
   std::vector<ScheduledChange> changes;
   for (const Entry& entry : std::span(entries_).first(made_)) {
     const std::string_view verb = entry.change.name();
-    const std::string table = entry.change.text();
-    const bool isOfWorld = verb == "change" && table.find("body") == std::string::npos &&
-                           table.find("wall") == std::string::npos;
     const bool builds = verb == "add" || verb == "change" || verb == "copy" || verb == "remove";
-    if (isOfWorld || (entry.step == 0 && builds))
+    if (changesWholeWorld(entry.change) || (entry.step == 0 && builds))
       changes.push_back({0, inStartingUnits(entry).change});
   }
   return changes;

@@ -5,7 +5,7 @@
 // its steps repeat what is recorded. A new change there drops all that came later.
 #pragma once
 
-#include "engine/engine.hpp"
+#include "engine/kept_states.hpp"
 
 namespace lockstep {
 
@@ -68,15 +68,6 @@ class History {
     bool beginsEdit;
   };
 
-  // It is from before any change at its step. Loading computes the forces anew, which a change of
-  // kernel does not, so a state from after one would not go on alike.
-  struct KeptState {
-    std::shared_ptr<const SavedRun> run;
-    std::int64_t step;
-    std::size_t entriesMade;
-    double bytes;
-  };
-
   // A part of the record that was dropped.
   struct Undone {
     std::size_t entriesBefore;
@@ -94,25 +85,21 @@ class History {
   void dropAfter(std::size_t entries, std::int64_t step);
   void startOverIfAstray();
   void keepState();
-  [[nodiscard]] double bytesOfState() const;
-  [[nodiscard]] const KeptState& stateBefore(std::int64_t step) const;
   void restoreBefore(std::int64_t step);
   [[nodiscard]] std::int64_t last() const { return end_.value_or(engine_.step()); }
   void requireStateBefore(std::int64_t step) const;
 
   Engine& engine_;
-  double mostBytes_;
+  KeptStates states_;
   UnitSystem startingScale_;
   std::vector<Entry> entries_;
   std::size_t made_ = 0;
   std::optional<std::int64_t> end_;  // of the record, while the run is short of it
-  std::vector<KeptState> states_;    // in order of step
   std::vector<Undone> undone_;
   std::optional<std::int64_t> goal_;
   bool isAstray_ = false;  // the present state is none that the record leads to
   std::string whyIncomplete_;
   std::int64_t changedAtStep_ = -1;
-  double nextStateAtMs_ = 0;
   bool hasLost_ = false;
   bool hasBranched_ = false;
 };

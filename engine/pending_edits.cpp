@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 #include <utility>
 
 namespace lockstep {
@@ -13,17 +14,29 @@ int PendingEdits::rowOf(int place) const {
 }
 
 void PendingEdits::add(WorldEdit edit, World& world) {
-  // Putting edits off must not cost more than making them.
-  const std::size_t named = edit.changes.size() + edit.removed.size();
-  if (named * others_.removed.size() + others_.changes.size() > world.bodies.size()) applyTo(world);
+  if (isDearWith(edit, world)) applyTo(world);
   if (!edit.materials.empty()) world.materials.resize(world.materialCount());
   editSurroundings(edit, world);
+  append(std::move(edit));
+}
+
+bool PendingEdits::isDearWith(const WorldEdit& edit, const World& world) const {
+  const std::size_t named = edit.changes.size() + edit.removed.size();
+  return named * others_.removed.size() + others_.changes.size() > world.bodies.size();
+}
+
+std::size_t PendingEdits::bytes() const {
+  return std::span(additions_.added).size_bytes() + std::span(others_.changes).size_bytes() +
+         std::span(others_.removed).size_bytes();
+}
+
+void PendingEdits::append(WorldEdit edit) {
   for (BodyChange& change : edit.changes) change.body = rowOf(change.body);
   for (int& body : edit.removed) body = rowOf(body);
-  const auto append = [](auto& from, auto& to) { std::ranges::move(from, std::back_inserter(to)); };
-  append(edit.added, additions_.added);
-  append(edit.changes, others_.changes);
-  append(edit.removed, others_.removed);
+  const auto join = [](auto& from, auto& to) { std::ranges::move(from, std::back_inserter(to)); };
+  join(edit.added, additions_.added);
+  join(edit.changes, others_.changes);
+  join(edit.removed, others_.removed);
   std::ranges::sort(others_.removed);
 }
 

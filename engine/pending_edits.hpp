@@ -12,6 +12,12 @@ class PendingEdits {
   void add(WorldEdit edit, World& world);
   void applyTo(World& world);
 
+  // The same as `add`, but for the bodies alone, and however many edits there are.
+  void append(WorldEdit edit);
+  // Whether putting that one off too would cost more than making them.
+  [[nodiscard]] bool isDearWith(const WorldEdit& edit, const World& world) const;
+  [[nodiscard]] std::size_t bytes() const;
+
  private:
   // The rows are the world's bodies, then the added ones.
   [[nodiscard]] int rowOf(int place) const;

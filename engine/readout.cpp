@@ -107,10 +107,34 @@ ClusterCensus Readout::clusterCensus() {
 Snapshot Readout::snapshot(World spare) {
   if (!sampler_.hasBaseline()) measure();
   spare = currentWorld();
+  return snapshotOf(std::move(spare));
+}
+
+std::function<Snapshot()> Readout::laterSnapshot() {
+  if (!sampler_.hasBaseline()) measure();
+  KeptWorld kept = keepWorld();
+  return [kept = std::move(kept), rest = snapshotOf({})] {
+    Snapshot snapshot = rest;
+    snapshot.world = kept.world();
+    return snapshot;
+  };
+}
+
+WorldKeeper& Readout::keeper() {
+  finish();
+  pendingEdits_.applyTo(scene_.world);
+  // Until the first step, the world has digits that the back end does not.
+  if (step() == stepAtLoad_) keeper_.forget();
+  return keeper_;
+}
+
+KeptWorld Readout::keepWorld() { return keeper().keep(scene_.world, time(), *backend_); }
+
+Snapshot Readout::snapshotOf(World world) {
   RunMark mark = scene_.provenance.mark;
   mark.step = totalSteps();
   if (mark.series == 0) mark = {.lastRow = mark.lastRow};
-  return {std::move(spare),
+  return {std::move(world),
           plan_.settings,
           options().units,
           optionsToSave(),

@@ -10,6 +10,7 @@
 #include "engine/agenda.hpp"
 #include "engine/gauge_log.hpp"
 #include "engine/io/snapshot.hpp"
+#include "engine/kept_world.hpp"
 #include "engine/load/edit_reader.hpp"
 #include "engine/load/load.hpp"
 #include "engine/pending_edits.hpp"
@@ -78,6 +79,8 @@ class Readout {
   ClusterCensus clusterCensus();
   // With all that it takes to go on from here. It takes over the memory of `spare`.
   Snapshot snapshot(World spare = {});
+  // The same without the wait for the bodies. Any thread may call what it returns.
+  std::function<Snapshot()> laterSnapshot();
   // For snapshots to know the rows of --diagnostics that lead to them.
   void setLastRow(std::int64_t digest) { scene_.provenance.mark.lastRow = digest; }
 
@@ -122,9 +125,12 @@ class Readout {
   void collectTimeReports();
   GaugeLog::Sample readGauges();
   [[nodiscard]] RunProgress progress() const;
+  KeptWorld keepWorld();
+  WorldKeeper& keeper();
 
   mutable RunSpec scene_;  // reading its world makes the pending edits
   mutable PendingEdits pendingEdits_;
+  WorldKeeper keeper_;
   std::optional<std::uint64_t> nextId_;
   Workload workload_;
   Clock clock_;
@@ -150,6 +156,7 @@ class Readout {
   std::int64_t nextFrame_ = 0;
 
  private:
+  Snapshot snapshotOf(World world);
   [[nodiscard]] Layer optionsToSave() const;
 
   std::vector<TimeReport> reports_;  // not yet taken

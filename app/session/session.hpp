@@ -108,6 +108,7 @@ class Session {
   void makeEdit(const Assignment& event, History::Gesture gesture = History::Gesture::begins);
   void travelWith(const std::function<void()>& move);
   void followHistory();
+  void keepPresent();
   void keepChangedOptions(const Options& before);
   bool wouldStall(const Assignment& change);
   void apply(const Assignment& change);

@@ -23,8 +23,7 @@ bool namesWayToCompute(const Assignment& option) {
 }
 
 SceneTraits traitsOf(const World& world) {
-  const auto bringsSoftening = [](const Body& body) { return body.softening >= 0; };
-  return {std::ranges::any_of(world.bodies, bringsSoftening), hasCuedMotion(world)};
+  return {std::ranges::any_of(world.bodies, &Body::bringsSoftening), hasCuedMotion(world)};
 }
 
 // However the queued steps end, there is then a good state to keep.

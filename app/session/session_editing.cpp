@@ -72,9 +72,13 @@ void Session::execute(const command::ThrowBall& ball) {
 
 void Session::execute(const command::TurnOver& /*turn*/) { makeEdit(eventOf("event", "turn")); }
 
-void Session::execute(const command::Rewind& rewind) {
-  // The window may be closed in the past, or the run be changed there.
+// The window may be closed in the past, or the run be changed there.
+void Session::keepPresent() {
   if (!history_->isInThePast()) autosave_.keepIfLong(*readout_);
+}
+
+void Session::execute(const command::Rewind& rewind) {
+  keepPresent();
   history_->seek(rewind.step + (rewind.relative ? history_->goal().value_or(readout_->step()) : 0));
   paused_ = true;
   singleSteps_ = 0;
@@ -83,7 +87,7 @@ void Session::execute(const command::Rewind& rewind) {
 void Session::execute(const command::Undo& /*undo*/) {
   const HistorySpan span = history_->span();
   if (!span.isEdited && !span.canRedo) return execute(command::BringBack{});
-  if (!history_->isInThePast()) autosave_.keepIfLong(*readout_);
+  keepPresent();
   travelWith([&] {
     const Assignment undone = history_->undo();
     turn_.notices.push_back({fmt::format("undid {}, at step {}. Ctrl+Shift+Z does it again",
@@ -92,7 +96,7 @@ void Session::execute(const command::Undo& /*undo*/) {
 }
 
 void Session::execute(const command::Redo& /*redo*/) {
-  if (!history_->isInThePast()) autosave_.keepIfLong(*readout_);
+  keepPresent();
   travelWith([&] {
     const std::optional<Assignment> edit = history_->redo();
     turn_.notices.push_back({edit

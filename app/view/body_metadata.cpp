@@ -1,6 +1,9 @@
 #include "app/view/body_metadata.hpp"
 
 #include <algorithm>
+#include <mutex>
+
+#include "sim/core/parallel.hpp"
 
 namespace lockstep {
 namespace {
@@ -24,35 +27,40 @@ std::vector<int> notableBodies(const World& world) {
   if (world.isRigid()) return notable;
   // Names make bodies notable only if they are rare, since a catalogue may name every star.
   const bool fewNames = std::ssize(world.names) <= fewBodies;
-  for (int i = 0; i < world.count() && std::ssize(notable) < fewBodies; ++i) {
+  const auto isNotable = tabulate(world.count(), [&](int i) -> char {
     const Component kind = world.bodies[i].component;
-    if (world.count() <= fewBodies || kind == Component::sun || kind == Component::planet ||
-        (fewNames && world.names.contains(i)))
-      notable.push_back(i);
+    return static_cast<char>(world.count() <= fewBodies || kind == Component::sun ||
+                             kind == Component::planet || (fewNames && world.names.contains(i)));
+  });
+  for (int i = 0; i < world.count() && std::ssize(notable) < fewBodies; ++i) {
+    if (isNotable[i] != 0) notable.push_back(i);
   }
   return notable;
 }
 
 BodyMetadata::BodyMetadata(const World& world)
-    : dark_(world.bodies.size()), names_(world.names), notable_(notableBodies(world)) {
-  const bool stars = !world.isRigid();
+    : marks_(world.bodies.size()), names_(world.names), notable_(notableBodies(world)) {
+  std::mutex merging;
   bool inOrder = true;
-  int darkCount = 0;
-  for (int i = 0; i < world.count(); ++i) {
-    dark_[i] = world.bodies[i].component == Component::dark;
-    darkCount += dark_[i] ? 1 : 0;
-    if (const std::optional<StarKind> kind = kindOf(world.bodies[i]); kind && stars)
-      kinds_.set(static_cast<std::size_t>(*kind));
-    inOrder = inOrder && world.bodies[i].id == i;
-  }
-  freeSolids_.resize(world.rigidBodies.size());
-  forEachFreeRigidBody(world, [&](const Body& body, const RigidBody& /*solid*/) {
-    freeSolids_[&body - world.bodies.data()] = true;
+  forEachStretch(world.count(), [&](int first, int end) {
+    decltype(kinds_) kinds;
+    bool ordered = true;
+    for (int i = first; i < end; ++i) {
+      const Body& body = world.bodies[i];
+      marks_[i] = {body.component == Component::dark,
+                   world.isRigid() && !world.rigidBodies[i].shape.isPoint()};
+      if (const std::optional<StarKind> kind = kindOf(body); kind && !world.isRigid())
+        kinds.set(static_cast<std::size_t>(*kind));
+      ordered = ordered && body.id == i;
+    }
+    const std::scoped_lock lock(merging);
+    kinds_ |= kinds;
+    inOrder = inOrder && ordered;
   });
+  for (const KinematicBody& fixed : world.kinematicBodies) marks_[fixed.body].isFreeSolid = false;
+  const auto darkCount = std::ranges::count_if(marks_, &Marks::isDark);
   mixesDarkMatter_ = darkCount > 0 && darkCount < count();
-  if (inOrder) return;
-  ids_.reserve(world.bodies.size());
-  for (const Body& body : world.bodies) ids_.push_back(body.id);
+  if (!inOrder) ids_ = tabulate(world.count(), [&](int i) { return world.bodies[i].id; });
 }
 
 std::optional<int> BodyMetadata::find(std::int64_t id) const {

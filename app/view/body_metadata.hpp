@@ -23,13 +23,11 @@ class BodyMetadata {
  public:
   explicit BodyMetadata(const World& world);
 
-  [[nodiscard]] int count() const { return static_cast<int>(dark_.size()); }
+  [[nodiscard]] int count() const { return static_cast<int>(marks_.size()); }
   [[nodiscard]] std::int64_t idOf(int body) const { return ids_.empty() ? body : ids_[body]; }
   [[nodiscard]] std::optional<int> find(std::int64_t id) const;
-  [[nodiscard]] bool isDark(int body) const { return dark_[body]; }
-  [[nodiscard]] bool isFreeSolid(int body) const {
-    return !freeSolids_.empty() && freeSolids_[body];
-  }
+  [[nodiscard]] bool isDark(int body) const { return marks_[body].isDark; }
+  [[nodiscard]] bool isFreeSolid(int body) const { return marks_[body].isFreeSolid; }
   [[nodiscard]] bool has(StarKind kind) const { return kinds_[static_cast<std::size_t>(kind)]; }
   // Whether there is both dark and visible matter.
   [[nodiscard]] bool mixesDarkMatter() const { return mixesDarkMatter_; }
@@ -40,10 +38,14 @@ class BodyMetadata {
   [[nodiscard]] std::vector<int> sample(bool withDarkMatter) const;
 
  private:
+  struct Marks {
+    bool isDark;
+    bool isFreeSolid;
+  };
+
   std::vector<std::int64_t> ids_;              // empty if every id equals the body's index
   mutable std::map<std::int64_t, int> found_;  // a cache: each frame asks for the same few ids
-  std::vector<bool> dark_;
-  std::vector<bool> freeSolids_;
+  std::vector<Marks> marks_;
   std::bitset<static_cast<std::size_t>(StarKind::count)> kinds_;
   bool mixesDarkMatter_ = false;
   std::map<int, std::string> names_;

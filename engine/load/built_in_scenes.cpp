@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/load/integrator_choice.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -36,10 +37,11 @@ SceneRow fileScene(Variant variant, Layer optionsOnGpu = {}) {
 }  // namespace
 
 std::span<const SceneRow> builtInScenes() {
-  static const Layer exact{{"integrator", "adaptive"}, {"precision", "double"}, {"eta", "0.0005"}};
+  static const Assignment eta{"eta", fmt::format("{}", etaOnRepeatedOrbits)};
+  static const Layer exact{{"integrator", "adaptive"}, {"precision", "double"}, eta};
   static const Layer planets{{"integrator", "wisdom-holman"},
                              {"precision", "double"},
-                             {"eta", "0.0005"},
+                             eta,
                              {"orbits", "on"},
                              {"trails", "off"},
                              {"panel", "physics"}};

@@ -42,11 +42,6 @@ World pointMassesOf(const std::vector<SystemRecipe>& systems, const EditedRun& r
                                .potentials = run.world.potentials});
 }
 
-std::string nameIn(const World& world, int body) {
-  const auto named = world.names.find(body);
-  return named != world.names.end() ? named->second : "";
-}
-
 }  // namespace
 
 WorldEdit readAdditions(TomlValue tables, const EditedRun& run) {
@@ -74,7 +69,7 @@ WorldEdit readAdditions(TomlValue tables, const EditedRun& run) {
   for (int own = 1; own < solids.materialCount(); ++own)
     edit.materials.emplace_back(materialFor(own), solids.material(own));
   for (int i = 0; i < solids.count(); ++i) {
-    edit.added.push_back({solids.bodies[i], solids.rigidBodies[i], nameIn(solids, i)});
+    edit.added.push_back({solids.bodies[i], solids.rigidBodies[i], solids.nameOf(i)});
     edit.added.back().rigidBody.material = materialFor(solids.rigidBodies[i].material);
   }
   for (Wall wall : solids.walls) {
@@ -82,11 +77,10 @@ WorldEdit readAdditions(TomlValue tables, const EditedRun& run) {
     edit.walls.emplace_back(static_cast<int>(scene.walls.size() + edit.walls.size()), wall);
   }
   const World points = file.systems.empty() ? World{} : pointMassesOf(file.systems, run);
-  for (int i = 0; i < points.count(); ++i) {
-    edit.added.push_back({points.bodies[i], {}, nameIn(points, i)});
-    // It gets the second of the two hues.
-    edit.added.back().body.system = 1;
-  }
+  edit.added.reserve(edit.added.size() + points.bodies.size());
+  for (int i = 0; i < points.count(); ++i)
+    edit.added.push_back({points.bodies[i], {}, points.nameOf(i)});
+  for (NewBody& each : edit.added) each.body.system = addedSystem;
   if (!edit.changesScene()) section.lacks("a sphere, box, capsule, plane, body or system");
   return edit;
 }

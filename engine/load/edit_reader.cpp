@@ -56,23 +56,24 @@ class EditReader {
     const Section section(table_, "it", {"body", "wall", "position", "velocity"});
     const int body = bodyIn(section);
     if (!run_.world.canMove(body)) throw InputError("a fixed body cannot be copied");
-    NewBody twin{run_.world.bodies[body]};
-    run_.backend.downloadBody(body, twin.body);
+    NewBody copied{run_.world.bodies[body]};
+    run_.backend.downloadBody(body, copied.body);
     if (scene_.isRigid()) {
-      twin.rigidBody = {.shape = run_.world.rigidBodies[body].shape,
-                        .material = scene_.materialOf[body]};
+      copied.rigidBody = {.shape = run_.world.rigidBodies[body].shape,
+                          .material = scene_.materialOf[body]};
       for (const PlacedSolid& near :
-           run_.backend.solidsNear(Zone::ball(twin.body.position, scene_.innerRadii[body]))) {
-        if (near.body == body) twin.rigidBody.orientation = near.orientation;
+           run_.backend.solidsNear(Zone::ball(copied.body.position, scene_.innerRadii[body]))) {
+        if (near.body == body) copied.rigidBody.orientation = near.orientation;
       }
     }
     const bool findsPlace = isSolid(body) && !section.has("position");
-    twin.body.position = findsPlace ? freePlaceNear(run_.world, run_.backend, twin.body.position,
-                                                    scene_.outerRadii[body])
-                                    : section.vector("position");
-    twin.body.velocity = section.vector("velocity", twin.body.velocity);
-    twin.body.step = 0;
-    return WorldEdit{.added = {twin}};
+    copied.body.position = findsPlace ? freePlaceNear(run_.world, run_.backend,
+                                                      copied.body.position, scene_.outerRadii[body])
+                                      : section.vector("position");
+    copied.body.velocity = section.vector("velocity", copied.body.velocity);
+    copied.body.step = 0;
+    if (isSolid(body)) copied.body.system = addedSystem;
+    return WorldEdit{.added = {copied}};
   }
 
   [[nodiscard]] Happening remove() const {
@@ -124,8 +125,7 @@ class EditReader {
       if (value.type == TomlValue::Type::string && name == value.text) return body;
     }
     if (value.type == TomlValue::Type::string)
-      throw InputError(
-          fmt::format("no body is named '{}' in the picture; give its id", value.text));
+      throw InputError(fmt::format("no body is named '{}'; give its id", value.text));
     std::int64_t id = 0;
     const char* const end = value.text.data() + value.text.size();
     const auto [stop, error] = std::from_chars(value.text.data(), end, id);
@@ -225,6 +225,7 @@ Assignment Grip::event() const {
 }
 
 Happening readEdit(const Assignment& event, const EditedRun& run) {
+  if (event.name() == "event") return Cue{};
   return naming(event, [&]() -> Happening {
     auto [table, units] = parseEdit(event);
     if (!units.empty()) {
@@ -246,8 +247,30 @@ Happening readEdit(const Assignment& event, const EditedRun& run) {
   });
 }
 
-void requireWellFormedEdit(const Assignment& event) {
-  naming(event, [&] { return parseEdit(event); });
+void requireWellFormedEdit(const Assignment& event, const World& world) {
+  naming(event, [&] {
+    if (event.name() == "event") return requireCuedMotion(world);
+    parseEdit(event);
+  });
+}
+
+std::string draggedBy(const Assignment& change) {
+  const std::string_view verb = change.name();
+  if (verb == "stir") return "a pile";
+  if (verb != "hold" && verb != "change") return {};
+  const TomlValue table = parseEdit(change).first;
+  for (const auto& [subject, place] : {std::pair("body", "position"), std::pair("wall", "point")}) {
+    const TomlValue* const named = table.find(subject);
+    if (named != nullptr && table.find(place) != nullptr)
+      return fmt::format("{} {} {}", verb, subject, named->text);
+  }
+  return {};
+}
+
+bool changesWholeWorld(const Assignment& change) {
+  if (change.name() != "change") return false;
+  const TomlValue table = parseEdit(change).first;
+  return table.find("body") == nullptr && table.find("wall") == nullptr;
 }
 
 }  // namespace lockstep

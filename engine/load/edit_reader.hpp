@@ -17,13 +17,14 @@ struct Grip {
 };
 
 struct Release {};
+struct Cue {};  // for the motions that wait for one
 struct RefreshForces {};
 // The next step is shortened, to end at this time.
 struct Landing {
   double time;
 };
 
-using Happening = std::variant<WorldEdit, Grip, Release, RefreshForces, Landing>;
+using Happening = std::variant<WorldEdit, Grip, Release, Cue, RefreshForces, Landing>;
 
 // The run that an edit is made in, with no step under way. Only what no step changes is read from
 // `world`, since the rest depends on when it was last downloaded.
@@ -35,8 +36,14 @@ struct EditedRun {
 
 // Each throws an InputError that names the edit.
 Happening readEdit(const Assignment& event, const EditedRun& run);
-// As far as that can be told without the run.
-void requireWellFormedEdit(const Assignment& event);
+// As far as that can be told at the start of the run.
+void requireWellFormedEdit(const Assignment& event, const World& world);
+
+// These two take any change that is well formed. The first is empty for one that no drag makes, and
+// the same for all that one drag could have made.
+std::string draggedBy(const Assignment& change);
+// Whether it is of the materials or the field.
+bool changesWholeWorld(const Assignment& change);
 
 // As a scene file has it, with every digit.
 std::string vectorText(Vec3d vector);

@@ -20,11 +20,10 @@ std::ptrdiff_t massiveCountOf(const World& world) {
 }  // namespace
 
 std::optional<double> etaFor(const World& world) {
-  constexpr double onRepeatedOrbits = 0.0005;
   const std::ptrdiff_t massive = massiveCountOf(world);
   if (massive == 0) return std::nullopt;
   const bool hasSun = std::ranges::max(world.bodies, {}, &Body::mass).mass > 0.5 * totalMass(world);
-  return massive <= fewMasses || hasSun ? std::optional(onRepeatedOrbits) : std::nullopt;
+  return massive <= fewMasses || hasSun ? std::optional(etaOnRepeatedOrbits) : std::nullopt;
 }
 
 std::vector<IntegratorChoice> integratorsFor(const World& world, const Options& options,

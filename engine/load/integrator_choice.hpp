@@ -16,6 +16,7 @@ std::vector<IntegratorChoice> integratorsFor(const World& world, const Options& 
                                              bool areReal);
 
 // A smaller one than a cluster's, where real bodies repeat their orbits and so their errors add up.
+inline constexpr double etaOnRepeatedOrbits = 0.0005;
 std::optional<double> etaFor(const World& world);
 
 }  // namespace lockstep

@@ -96,8 +96,7 @@ class PhysicsChooser {
   void choose() {
     if (!given("softening")) chooseSoftening();
     if (!given("own-softening") && !scene_.options.isOverridden("softening")) {
-      settings_.ownSoftening = std::ranges::any_of(
-          scene_.world.bodies, [](const Body& body) { return body.softening >= 0; });
+      settings_.ownSoftening = std::ranges::any_of(scene_.world.bodies, &Body::bringsSoftening);
     }
     suitSofteningToKernels();
     const bool close = hasCloseEncounters();
@@ -225,9 +224,7 @@ class PhysicsChooser {
   }
 
   void noteUnusedRadii() {
-    if (given("collisions") ||
-        std::ranges::none_of(scene_.world.bodies, [](const Body& body) { return body.radius > 0; }))
-      return;
+    if (given("collisions") || std::ranges::none_of(scene_.world.bodies, &Body::hasRadius)) return;
     scene_.notes.emplace_back("its radii are not used, unless you give --collisions merge");
   }
 

@@ -144,10 +144,10 @@ class CudaBackend final : public Backend {
     return takeDiagnostics().value();
   }
 
-  void download(World& world) override {
+  Download prepareDownload(Download::When when) override {
     finish();
     updateAccelerations();
-    stepper_.download(world);
+    return stepper_.prepareDownload(when);
   }
 
   std::vector<double> mutualPotentials() override {

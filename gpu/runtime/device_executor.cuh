@@ -9,6 +9,7 @@
 #include "gpu/runtime/handles.cuh"
 #include "gpu/runtime/launch.cuh"
 #include "gpu/runtime/team.cuh"
+#include "sim/core/download.hpp"
 
 namespace lockstep::gpu {
 
@@ -88,6 +89,19 @@ class DeviceExecutor {
     copyAsync(values.data(), source, count, stream());
     wait();
     return values;
+  }
+
+  template <class T>
+  Fetch<T> freeze(const T* source, std::size_t count) const {
+    if (!keepsOnDevice(count * sizeof(T))) return [copy = download(source, count)] { return copy; };
+    const auto copy = std::make_shared<const DeviceBuffer<T>>(count);
+    copyAsync(copy->data(), source, count, stream());
+    wait();
+    return [copy, device = device_.index] {
+      std::vector<T> values(copy->size());
+      downloadInPieces(values.data(), copy->data(), values.size() * sizeof(T), device);
+      return values;
+    };
   }
 
   template <class Task>

@@ -60,4 +60,22 @@ double freeDeviceMemory() {
   return static_cast<double>(free);
 }
 
+bool keepsOnDevice(std::size_t bytes) {
+  if (bytes < std::size_t{1} << 20) return false;
+  std::size_t free = 0;
+  std::size_t total = 0;
+  check(cudaMemGetInfo(&free, &total));
+  return free > bytes + total / 2;
+}
+
+void downloadInPieces(void* target, const void* source, std::size_t bytes, int device) {
+  constexpr std::size_t piece = std::size_t{4} << 20;
+  check(cudaSetDevice(device));
+  for (std::size_t done = 0; done < bytes; done += piece) {
+    check(cudaMemcpy(static_cast<std::byte*>(target) + done,
+                     static_cast<const std::byte*>(source) + done, std::min(piece, bytes - done),
+                     cudaMemcpyDeviceToHost));
+  }
+}
+
 }  // namespace lockstep::gpu

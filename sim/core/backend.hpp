@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "sim/core/download.hpp"
 #include "sim/core/merger.hpp"
 #include "sim/core/reports.hpp"
 #include "sim/core/scene_data.hpp"
@@ -45,6 +46,13 @@ inline std::size_t displayLength(std::size_t bodies, bool rigid) {
 }
 inline std::size_t displayLength(const World& world) {
   return displayLength(world.bodies.size(), world.isRigid());
+}
+
+LOCKSTEP_HD void putSolid(Vec4f* display, int bodies, int body, Vec4f ball, Vec4f orientation,
+                          float quantity) {
+  display[body] = ball;
+  display[bodies + body] = orientation;
+  reinterpret_cast<float*>(display + 2 * static_cast<std::size_t>(bodies))[body] = quantity;
 }
 
 // One of each body's vectors.
@@ -137,8 +145,8 @@ class Backend : public BackendReadout {
   virtual std::optional<Diagnostics> takeDiagnostics() = 0;
   virtual Diagnostics measureDiagnostics() = 0;
 
-  // Updates the world that was loaded, with the same edits, apart from its time.
-  virtual void download(World& world) = 0;
+  virtual Download prepareDownload(Download::When when) = 0;
+  void download(World& world) { prepareDownload(Download::When::now).into(world); }
   // Each body's potential from the others, by the tree under that kernel. It needs mutual gravity.
   virtual std::vector<double> mutualPotentials() = 0;
   // Since the last call. Once there are any, the downloaded world has to be loaded without them.

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "sim/core/cancellation.hpp"
+#include "sim/core/download.hpp"
 #include "sim/device/portable.hpp"
 
 namespace lockstep {
@@ -55,6 +56,11 @@ class HostExecutor {
   template <class T>
   std::vector<T> download(const T* source, std::size_t count) const {
     return {source, source + count};
+  }
+  // A copy that can be downloaded later, by any thread.
+  template <class T>
+  Fetch<T> freeze(const T* source, std::size_t count) const {
+    return [copy = download(source, count)] { return copy; };
   }
 
   // Calls task(i) for each i below count, in any order.

@@ -1,6 +1,7 @@
 // What a World of rigid bodies holds beyond point masses.
 #pragma once
 
+#include <array>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,6 +35,11 @@ struct KinematicBody {
 };
 
 enum class WallKind : std::uint8_t { plane, vessel, anchor, mesh };
+
+// As users know it: an anchor is the end of a rope.
+inline const char* nameOf(WallKind kind) {
+  return std::array{"plane", "vessel", "rope", "mesh"}.at(static_cast<std::size_t>(kind));
+}
 
 // A vertex of a vessel's profile.
 template <class Real>

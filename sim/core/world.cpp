@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "sim/core/errors.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace lockstep {
 namespace {
@@ -13,8 +14,9 @@ template <class Measure>
 double quantile(const World& world, double fraction, Measure measure) {
   // A million bodies tell it as well as a hundred million do.
   const int stride = world.count() / (1 << 21) + 1;
-  std::vector<double> values;
-  for (int i = 0; i < world.count(); i += stride) values.push_back(measure(world.bodies[i]));
+  std::vector<double> values = tabulate((world.count() - 1) / stride + 1, [&](int i) {
+    return measure(world.bodies[static_cast<std::size_t>(i) * stride]);
+  });
   const auto rank = std::min(values.size() - 1, static_cast<std::size_t>(fraction * values.size()));
   std::nth_element(values.begin(), values.begin() + rank, values.end());
   return values[rank];

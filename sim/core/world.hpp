@@ -41,7 +41,13 @@ struct Body {
   float step = 0;           // what `hermite` or `block` last wanted for it, or 0
   double softening = -1;    // Plummer-equivalent; negative if the body brings none
   double radius = 0;        // of a point mass, for mergers
+
+  [[nodiscard]] bool bringsSoftening() const { return softening >= 0; }
+  [[nodiscard]] bool hasRadius() const { return radius > 0; }
 };
+
+// The `system` of what an edit has added by hand, which is drawn in another colour.
+inline constexpr std::uint8_t addedSystem = 1;
 
 // 0 gas, 1 halo, 2 disk, 3 bulge, 4 stars, 5 anything else.
 int typeOf(const Body& body);
@@ -146,6 +152,11 @@ struct World {
            !std::ranges::binary_search(kinematicBodies, body, {}, &KinematicBody::body);
   }
 
+  // Empty if it has none.
+  [[nodiscard]] std::string nameOf(int body) const {
+    const auto named = names.find(body);
+    return named != names.end() ? named->second : "";
+  }
   [[nodiscard]] int materialCount() const {
     return materials.empty() ? 1 : static_cast<int>(materials.size());
   }

@@ -29,7 +29,7 @@ class AdaptiveIntegrator final : public KickDriftIntegrator<double, HostExecutor
                   [&] { radau_.step(dt, run.executor, computeForces, run.settings); });
   }
 
-  void download(World& world) const override { radau_.download(world); }
+  void addTo(Download& download) const override { radau_.addTo(download); }
   Mergers takeMergers() override { return radau_.takeMergers(); }
 
  private:

@@ -145,10 +145,10 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     return stepper_.inWorldUnits(diagnostics);
   }
 
-  void download(World& world) override {
+  Download prepareDownload(Download::When when) override {
     const CancellationScope toTheEnd;
     updateAccelerations();
-    stepper_.download(world);
+    return stepper_.prepareDownload(when);
   }
 
   std::vector<double> mutualPotentials() override {

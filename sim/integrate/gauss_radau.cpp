@@ -55,14 +55,18 @@ GaussRadau::GaussRadau(const StateView<double>& state, const ForceProblem<double
   for (const Body& body : world.bodies) carried_.radii.push_back(body.radius / units.length);
 }
 
-void GaussRadau::download(World& world) const {
-  world.adaptive = {
+void GaussRadau::addTo(Download& download) const {
+  const AdaptiveMemory memory{
       scaledBy(units_.length, carried_.remainders.positionRemainders, tracks_.size()),
       scaledBy(units_.velocity(), carried_.remainders.velocityRemainders, tracks_.size())};
-  for (std::size_t body = 0; body < carried_.radii.size(); ++body) {
-    world.bodies[body].mass = units_.mass * state_.now.position[body].w;
-    world.bodies[body].radius = units_.length * carried_.radii[body];
-  }
+  std::vector<std::pair<double, double>> sizes(carried_.radii.size());
+  for (std::size_t body = 0; body < sizes.size(); ++body)
+    sizes[body] = {units_.mass * state_.now.position[body].w, units_.length * carried_.radii[body]};
+  download.add([memory, sizes](World& world) {
+    world.adaptive = memory;
+    for (std::size_t body = 0; body < sizes.size(); ++body)
+      std::tie(world.bodies[body].mass, world.bodies[body].radius) = sizes[body];
+  });
 }
 
 Vec3d GaussRadau::Track::weighted(const RadauWeights::Row& weights) const {

@@ -29,7 +29,7 @@ class GaussRadau {
             const Settings& settings);
 
   // The rounding remainders, and the masses and radii that mergers have changed.
-  void download(World& world) const;
+  void addTo(Download& download) const;
   Mergers takeMergers() { return std::exchange(carried_.mergers, {}); }
 
  private:

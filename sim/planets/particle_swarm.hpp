@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/core/arena.hpp"
+#include "sim/core/download.hpp"
 #include "sim/core/state_view.hpp"
 #include "sim/planets/planet_map.hpp"
 
@@ -22,6 +23,9 @@ class ParticleSwarm {
   [[nodiscard]] int count() const { return count_; }
   [[nodiscard]] std::vector<TestParticle> download() const {
     return executor_.download(particles_, count_);
+  }
+  Fetch<TestParticle> takeFor(Download& download) const {
+    return download.take(executor_, particles_, count_);
   }
   [[nodiscard]] bool anyAbsorbed() const { return executor_.download(absorbed_, 1).front() != 0; }
 

@@ -118,15 +118,15 @@ void Interpolation::display(double share, const DisplayMapping& mapping,
       return;
     }
     const RigidBody& solid = from_.rigidBodies[body];
-    buffer[body] = extend(place, solid.shape.isPoint()
-                                     ? mapping.pointRadius
-                                     : static_cast<float>(mapping.scale * solid.shape.radius));
+    const Vec4f ball = extend(place, solid.shape.isPoint()
+                                         ? mapping.pointRadius
+                                         : static_cast<float>(mapping.scale * solid.shape.radius));
     const bool turns = later_[body] != none && to_.isRigid();
-    buffer[count + body] =
+    const Vec4f orientation =
         (turns ? turnedPartWay(solid.orientation, to_.rigidBodies[later_[body]].orientation, share)
                : solid.orientation)
             .as<float>();
-    reinterpret_cast<float*>(buffer.data() + 2 * static_cast<std::size_t>(count))[body] = value;
+    putSolid(buffer.data(), count, body, ball, orientation, value);
   });
 }
 

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sim/core/arena.hpp"
+#include "sim/core/download.hpp"
 #include "sim/core/state_view.hpp"
 #include "sim/core/units/internal_units.hpp"
 #include "sim/step/edit_in_place.hpp"
@@ -85,20 +86,25 @@ class BodyStore {
   [[nodiscard]] StepStatus status() const { return executor_.download(state_.status, 1).front(); }
   void setStatus(const StepStatus& status) { executor_.upload(state_.status, std::vector{status}); }
 
-  void download(World& world) const {
+  void addTo(Download& download) const {
     const BodyArrays<Real>& now = state_.now;
-    download(now.position, world.bodies,
-             [&](Body& body, Vec4<double> v) { body.position = units_.length * v.xyz(); });
-    download(now.velocity, world.bodies, [&](Body& body, Vec4<double> v) {
-      body.velocity = units_.velocity() * v.xyz();
-      body.step = static_cast<float>(units_.time * v.w);
+    addTo(download, now.position,
+          [unit = units_.length](Body& body, Vec4<double> v) { body.position = unit * v.xyz(); });
+    addTo(download, now.velocity,
+          [unit = units_.velocity(), time = units_.time](Body& body, Vec4<double> v) {
+            body.velocity = unit * v.xyz();
+            body.step = static_cast<float>(time * v.w);
+          });
+    addTo(download, now.acceleration, [unit = units_.acceleration()](Body& body, Vec4<double> v) {
+      body.acceleration = unit * v.xyz();
     });
-    download(now.acceleration, world.bodies, [&](Body& body, Vec4<double> v) {
-      body.acceleration = units_.acceleration() * v.xyz();
+    const StepStatus present = status();
+    download.add([units = units_, hasField = state_.external.count > 0,
+                  fieldTime = present.fieldTime(), ledger = present.ledger](World& world) {
+      world.computingLength = units.length;
+      if (hasField) world.motionTime = units.time * fieldTime;
+      world.ledger = ledger.scaled(units.mass);
     });
-    world.computingLength = units_.length;
-    if (state_.external.count > 0) world.motionTime = units_.time * status().fieldTime();
-    world.ledger = status().ledger.scaled(units_.mass);
   }
 
   void download(int index, Body& body) const {
@@ -118,10 +124,13 @@ class BodyStore {
     executor_.upload(target, values);
   }
 
-  template <class Item, class Set>
-  void download(const Vec4<Real>* source, std::vector<Item>& items, Set set) const {
-    const std::vector<Vec4<Real>> values = executor_.download(source, items.size());
-    for (std::size_t i = 0; i < items.size(); ++i) set(items[i], values[i].template as<double>());
+  template <class Set>
+  void addTo(Download& download, const Vec4<Real>* source, Set set) const {
+    download.add([fetch = download.take(executor_, source, state_.count), set](World& world) {
+      const std::vector<Vec4<Real>> values = fetch();
+      for (std::size_t i = 0; i < values.size(); ++i)
+        set(world.bodies[i], values[i].template as<double>());
+    });
   }
 
   Executor& executor_;

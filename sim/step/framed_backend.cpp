@@ -9,6 +9,16 @@
 namespace lockstep {
 namespace {
 
+// Until the bodies move, they keep every digit that they came with.
+void keepingMotion(World& world, const Download::Part& download) {
+  std::vector<std::pair<Vec3d, Vec3d>> given;
+  given.reserve(world.bodies.size());
+  for (const Body& body : world.bodies) given.emplace_back(body.position, body.velocity);
+  download(world);
+  for (int i = 0; i < world.count(); ++i)
+    std::tie(world.bodies[i].position, world.bodies[i].velocity) = given[i];
+}
+
 class FramedBackend final : public Backend {
  public:
   FramedBackend(std::unique_ptr<Backend> inner, const World& world, RestFrame frame,
@@ -81,12 +91,20 @@ class FramedBackend final : public Backend {
     return inWorld(inner_->measureDiagnostics(), frame_.origin());
   }
 
-  void download(World& world) override {
+  Download prepareDownload(Download::When when) override {
     finish();
-    if (rigid_) return inner_->download(world);
-    if (!hasMoved()) return downloadForces(world);
-    inner_->download(world);
-    leaveFrame(frame_, precision_, world);
+    Download download = inner_->prepareDownload(when);
+    if (rigid_) return download;
+    if (hasMoved()) {
+      download.add([frame = RestFrame{frame_.start, frame_.velocity, frame_.age},
+                    precision = precision_](World& world) { leaveFrame(frame, precision, world); });
+    } else {
+      download.within([frame = frame_](World& world, const Download::Part& inner) {
+        keepingMotion(world, inner);
+        world.frame = frame;
+      });
+    }
+    return download;
   }
 
   void downloadBody(int index, Body& body) override {
@@ -174,17 +192,6 @@ class FramedBackend final : public Backend {
       ageAtChange_ = frame_.age += error.timeBeyond;
       throw;
     }
-  }
-
-  // Until the bodies move, they keep every digit that they came with.
-  void downloadForces(World& world) {
-    std::vector<std::pair<Vec3d, Vec3d>> given;
-    given.reserve(world.bodies.size());
-    for (const Body& body : world.bodies) given.emplace_back(body.position, body.velocity);
-    inner_->download(world);
-    for (int i = 0; i < world.count(); ++i)
-      std::tie(world.bodies[i].position, world.bodies[i].velocity) = given[i];
-    world.frame = frame_;
   }
 
   [[nodiscard]] DisplayMapping inFrame(DisplayMapping mapping) const {

@@ -41,7 +41,7 @@ void writeDisplay(Executor& executor, StateView<Real> state, DisplayMapping mapp
       return;
     }
     const Shape<Real> shape = state.shape[body];
-    display[body] =
+    const Vec4f ball =
         extend(place, shape.isPoint() ? mapping.pointRadius
                                       : static_cast<float>(mapping.scale * shape.radius));
     Quaternion<float> orientation = state.now.orientation[body].template as<float>();
@@ -49,8 +49,7 @@ void writeDisplay(Executor& executor, StateView<Real> state, DisplayMapping mapp
       orientation = turned(orientation, state.now.angularVelocity[body].xyz().template as<float>(),
                            static_cast<float>(-mapping.lag));
     }
-    display[state.count + body] = orientation;
-    reinterpret_cast<float*>(display + 2 * state.count)[body] = value;
+    putSolid(display, state.count, body, ball, orientation, value);
   });
 }
 

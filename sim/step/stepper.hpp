@@ -183,14 +183,19 @@ class Stepper {
     }
   }
 
-  void download(World& world) const {
-    bodies_.download(world);
+  [[nodiscard]] Download prepareDownload(Download::When when) const {
+    Download download(when);
+    bodies_.addTo(download);
     const StepStatus status = bodies_.status();
-    world.subdivision = {inner_.halvings(), inner_.untilReview(status.stepsBegun),
-                         inner_.halvings() > 0 ? status.excess.value() : 0};
-    world.adaptive = {};
-    world.mapping = {};
-    integrator_->download(world);
+    const Subdivision subdivision{inner_.halvings(), inner_.untilReview(status.stepsBegun),
+                                  inner_.halvings() > 0 ? status.excess.value() : 0};
+    download.add([subdivision](World& world) {
+      world.subdivision = subdivision;
+      world.adaptive = {};
+      world.mapping = {};
+    });
+    integrator_->addTo(download);
+    return download;
   }
 
   void download(int index, Body& body) const {

@@ -2,6 +2,7 @@
 // faults.
 #pragma once
 
+#include "sim/core/download.hpp"
 #include "sim/core/merger.hpp"
 #include "sim/integrate/inner_steps.hpp"
 #include "sim/integrate/kick_drift.hpp"
@@ -48,7 +49,7 @@ class TimeIntegrator {
   // Puts back the state from before a failed step, once the status has been put back.
   virtual void takeBack() = 0;
   // Adds what it carries from one step to the next.
-  virtual void download(World& /*world*/) const {}
+  virtual void addTo(Download& /*download*/) const {}
   [[nodiscard]] virtual std::optional<BlockReport> blockReport() const { return std::nullopt; }
   // In the back end's units.
   virtual Mergers takeMergers() { return {}; }

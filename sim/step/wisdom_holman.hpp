@@ -45,9 +45,11 @@ class WisdomHolman final : public TimeIntegrator<double> {
   // A batch that fails has left everything as it was.
   void takeBack() override {}
 
-  void download(World& world) const override {
-    if (system_.map)
-      planets::saveMap(*system_.map, swarm_->download(), context_.settings, context_.units, world);
+  void addTo(Download& download) const override {
+    if (!system_.map) return;
+    download.add([map = *system_.map, particles = swarm_->takeFor(download),
+                  settings = PhysicsSettings(context_.settings), units = context_.units](
+                     World& world) { planets::saveMap(map, particles(), settings, units, world); });
   }
 
   Mergers takeMergers() override {

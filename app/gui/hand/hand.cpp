@@ -85,19 +85,21 @@ void Hand::drag(Pointer pointer) {
   }
 }
 
-// The grains take the pointer's velocity, as far as the steps can follow them.
+// The grains take the pointer's speed, as far as the steps can follow them. A bed is ploughed up:
+// pushed sideways it would jam, and every step of the whole scene would have to be divided.
 void Hand::stirTo(Vec3d point) {
   const Vec3d way = point - std::exchange(start_, point);
   const double radius = settings_.reach * addition_.viewSize;
-  const double fall = status_.surroundings ? length(status_.surroundings->field) : 0;
+  const Vec3d field = status_.surroundings ? status_.surroundings->field : Vec3d{};
+  const double fall = length(field);
   double speed = length(way) / frameTime();
   if (fall > 0) speed = std::min(speed, 3 * std::sqrt(fall * radius));
   if (hit_.radius > 0) speed = std::min(speed, 0.2 * hit_.radius / status_.options.settings.dt);
-  if (speed > 0) {
-    edit("stir", fmt::format("position = {}, radius = {}, velocity = {}",
-                             vectorText(point - Vec3d{0, 0, radius / 2}), radius,
-                             vectorText(speed * normalized(way))));
-  }
+  if (!(speed > 0)) return;
+  const bool isBed = fall > 0 && status_.workload.bodies > fewBodies;
+  const Vec3d direction = normalized(way) - (isBed ? (1.7 / fall) * field : Vec3d{});
+  edit("stir", fmt::format("position = {}, radius = {}, velocity = {}", vectorText(point), radius,
+                           vectorText(speed * normalized(direction))));
 }
 
 void Hand::release() {

@@ -102,6 +102,7 @@ void drawLegend(const TimingHistory& history, std::size_t current) {
 
 std::string rateText(double perSecond) {
   if (perSecond < 1e9) return fmt::format("{:.3g} million/s", std::min(perSecond / 1e6, 999.0));
+  if (perSecond >= 1e13) return fmt::format("{:.0f} trillion/s", perSecond / 1e12);
   return fmt::format("{:.{}f} billion/s", perSecond / 1e9, perSecond < 1e11 ? 2 : 0);
 }
 

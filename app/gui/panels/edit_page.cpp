@@ -12,9 +12,7 @@ namespace lockstep::gui {
 namespace {
 
 std::string nameOfWall(const Surroundings::ListedWall& wall) {
-  constexpr auto kinds = std::to_array<std::string_view>({"plane", "vessel", "anchor", "mesh"});
-  return wall.name.empty() ? fmt::format("wall {}, a {}", wall.index,
-                                         kinds.at(static_cast<std::size_t>(wall.kind)))
+  return wall.name.empty() ? fmt::format("wall {}, a {}", wall.index, lockstep::nameOf(wall.kind))
                            : wall.name;
 }
 

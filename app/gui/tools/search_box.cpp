@@ -57,7 +57,7 @@ bool SearchBox::draw(const PanelContext& context) {
     chosen_ = std::clamp(
         chosen_ + (wasPressed(ImGuiKey_DownArrow) ? 1 : 0) - (wasPressed(ImGuiKey_UpArrow) ? 1 : 0),
         0, count - 1);
-    bool takes = wasPressed(ImGuiKey_Enter) || wasPressed(ImGuiKey_KeyPadEnter);
+    bool takes = wasPressed(ImGuiKey_Enter);
     const int first = std::max(0, chosen_ + 1 - mostShown);
     for (int place = first; place < std::min(count, first + mostShown); ++place) {
       if (!drawResult(place, results[place], place == chosen_)) continue;

@@ -83,6 +83,8 @@ bool InputQueue::takeKey(const KeyEvent& key, bool typing, FrameInput& frame) {
   if (endsTyping && key.action == GLFW_REPEAT) return true;
   if (endsTyping) letPanelsSettle();
   tapped_ = key;
+  // The panels then need no name for it, which differs between versions of Dear ImGui.
+  if (key.key == GLFW_KEY_KP_ENTER) tapped_->key = GLFW_KEY_ENTER;
   tapped_->action = GLFW_PRESS;
   frame.keys.push_back(*tapped_);
   return false;

@@ -44,6 +44,7 @@ AutosavePlan usersAutosavePlan() {
 
 void Autosave::follow(const Readout& simulation, Start start) {
   finish();
+  snapshot_ = {};
   place_.reset();
   input_.reset();
   seconds_ = 0;
@@ -62,6 +63,7 @@ void Autosave::follow(const Readout& simulation, Start start) {
 
 void Autosave::afterFrame(Readout& simulation) {
   seconds_ += clock_.lap() / 1e3;
+  if (isWritten_) snapshot_ = {};
   if (interval_ &&
       seconds_ - secondsAtSave_ >= std::max(*interval_, costSeconds_ / savingShareOfTime))
     keep(simulation);
@@ -84,26 +86,28 @@ void Autosave::keep(Readout& simulation) {
   secondsAtSave_ = seconds_;
   stepAtSave_ = simulation.step();
   try {
-    if (2.0 * static_cast<double>(bytesOf(simulation.world())) > usableHostMemory())
+    if (3.0 * static_cast<double>(bytesOf(simulation.world())) > usableHostMemory())
       throw std::runtime_error("there is no memory for a copy of it");
     Stopwatch stopwatch;
     if (!place_) place_.emplace(makeRunFolder(all_));
     ownFolders_.insert(place_->folder());
     const KeptRun run{place_->folder() / checkpointNameFor(simulation.input()), seconds_,
                       simulation.totalSteps()};
-    writer_.post(std::packaged_task<void()>(
-        [this, run, stopwatch, copy = std::make_unique<Snapshot>(simulation.snapshot())]() mutable {
-          write(run, *copy);
-          copy.reset();
-          costSeconds_ = stopwatch.lap() / 1e3;
-        }));
+    snapshot_ = simulation.laterSnapshot();
+    isWritten_ = false;
+    writer_.post(std::packaged_task<void()>([this, run, stopwatch]() mutable {
+      write(run);
+      costSeconds_ = stopwatch.lap() / 1e3;
+      isWritten_ = true;
+    }));
   } catch (const std::exception& error) {
     complain(error);
   }
 }
 
-void Autosave::write(const KeptRun& run, const Snapshot& snapshot) {
+void Autosave::write(const KeptRun& run) {
   try {
+    const Snapshot snapshot = snapshot_();
     makeRoomToKeep(all_, checkpointBytes(snapshot.world), run.seconds);
     writeSnapshot(run.checkpoint, snapshot);
     recordKeptRun(run);

@@ -56,7 +56,7 @@ class Autosave {
   std::vector<Notice> takeNotices();
 
  private:
-  void write(const KeptRun& run, const Snapshot& snapshot);
+  void write(const KeptRun& run);
   void complain(const std::exception& error);
 
   std::filesystem::path all_;
@@ -73,6 +73,9 @@ class Autosave {
   std::int64_t branchAtSave_ = 0;
   std::atomic<double> costSeconds_ = 0;  // how long the last save took
 
+  // The writer leaves it to be freed here, since freeing a GPU's memory waits for all of its work.
+  std::function<Snapshot()> snapshot_;
+  std::atomic<bool> isWritten_ = true;
   std::mutex copying_;
   std::mutex noticesMutex_;
   std::vector<Notice> notices_;

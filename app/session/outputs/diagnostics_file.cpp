@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cerrno>
+#include <fstream>
 #include <sstream>
 
 #include "app/session/outputs/sample_log.hpp"
-#include "engine/io/file/files.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -65,7 +64,7 @@ void forEachWholeRow(const std::filesystem::path& path, Visit visit) {
 }  // namespace
 
 DiagnosticsFile::DiagnosticsFile(std::filesystem::path path, Readout& simulation, bool overwrite)
-    : path_(std::move(path)), keptBefore_(simulation.totalSteps()) {
+    : path_(std::move(path)), table_(path_), keptBefore_(simulation.totalSteps()) {
   if (keptBefore_ == 0) return;
   bool hasEarlierRows = false;
   RowStart last;
@@ -85,33 +84,20 @@ DiagnosticsFile::DiagnosticsFile(std::filesystem::path path, Readout& simulation
   keptBefore_ = 0;
 }
 
-void DiagnosticsFile::begin() {
-  rows_.setstate(std::ios::failbit);
-  replaceFile(path_, [&](std::ostream& out) {
-    out << sampleCsvHeader();
-    if (keptBefore_ == 0) return;
-    forEachWholeRow(path_, [&](const RowStart& row, const std::string& text) {
-      if (row.step < keptBefore_) out << text << '\n';
-    });
-  });
-  wholeBytes_ = std::filesystem::file_size(path_);
-  rows_.open(path_, std::ios::binary | std::ios::app);
-}
-
 void DiagnosticsFile::addRow(Readout& simulation) {
-  if (!rows_) return;
+  if (hasFailed_) return;
   const Sample sample = simulation.measure();
-  if (!rows_.is_open()) begin();
-  const std::string row = sampleCsvRow(sample);
-  if (rows_ << row << std::flush) {
-    wholeBytes_ += row.size();
-    return simulation.setLastRow(startOf(sample).digest());
-  }
-  const std::string cause = std::generic_category().message(errno);
-  rows_.close();
-  std::error_code ignored;
-  std::filesystem::resize_file(path_, wholeBytes_, ignored);
-  throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), cause));
+  hasFailed_ = true;
+  table_.add(sampleCsvHeader(), [&](std::ostream& out) {
+    if (keptBefore_ > 0 && !table_.hasBegun()) {
+      forEachWholeRow(path_, [&](const RowStart& row, const std::string& text) {
+        if (row.step < keptBefore_) out << text << '\n';
+      });
+    }
+    out << sampleCsvRow(sample);
+  });
+  hasFailed_ = false;
+  simulation.setLastRow(startOf(sample).digest());
 }
 
 }  // namespace lockstep

@@ -2,8 +2,7 @@
 // is killed.
 #pragma once
 
-#include <fstream>
-
+#include "engine/io/file/growing_table.hpp"
 #include "engine/readout.hpp"
 
 namespace lockstep {
@@ -19,12 +18,10 @@ class DiagnosticsFile {
   void addRow(Readout& simulation);
 
  private:
-  void begin();
-
   std::filesystem::path path_;
+  GrowingTable table_;
   std::int64_t keptBefore_;  // existing rows before this step are kept
-  std::ofstream rows_;
-  std::uintmax_t wholeBytes_ = 0;
+  bool hasFailed_ = false;
 };
 
 }  // namespace lockstep

@@ -31,7 +31,7 @@ std::string sampleCsvHeader() {
       "step,time,kinetic_energy,potential_energy,total_energy,energy_error,px,py,pz,momentum_error,"
       "lx,ly,lz,angular_momentum_error,virial_ratio";
   for (const double share : lagrangianShares) header += fmt::format(",r{:.0f}", 100 * share);
-  return header + ",work,dissipation,impulse_x,impulse_y,impulse_z\n";
+  return header + ",work,dissipation,impulse_x,impulse_y,impulse_z";
 }
 
 std::string sampleCsvRow(const Sample& sample) {
@@ -48,7 +48,7 @@ std::string sampleCsvRow(const Sample& sample) {
 
 void writeSamplesCsv(const std::filesystem::path& path, std::span<const Sample> samples) {
   replaceFile(path, [&](std::ostream& out) {
-    out << sampleCsvHeader();
+    out << sampleCsvHeader() << '\n';
     for (const Sample& sample : samples) out << sampleCsvRow(sample);
   });
 }

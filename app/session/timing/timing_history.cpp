@@ -14,10 +14,13 @@ namespace {
 Configuration configurationOf(const Readout& simulation, std::string_view transfer) {
   const Options inUse = optionsInUse(simulation.options(), simulation.plan());
   const bool onCpu = inUse.backend == "cpu";
-  const bool rigid = simulation.world().isRigid();
+  const World& world = simulation.world();
+  const bool rigid = world.isRigid();
+  // Or each new grain would count as a switch.
+  const bool flows = !world.inlets.empty() || !world.outlets.empty();
   Configuration configuration{
       {{"scene", std::filesystem::path(simulation.input()).filename().string(), true},
-       {"bodies", std::to_string(simulation.world().count()), false}}};
+       {"bodies", flows ? "varying" : std::to_string(world.count()), false}}};
   const auto add = [&](std::string_view name, bool speaksForItself, bool applies = true) {
     configuration.entries.push_back(
         {name, applies ? inUse.text(name) : std::string(notUsed), speaksForItself});

@@ -48,8 +48,7 @@ void Tracker::updateInspection(const ShownBodies& shown) {
   Inspection next{.body = shown.now(*inspected_), .isFixed = !world.canMove(*inspected_)};
   if (world.isRigid() && !world.rigidBodies[*inspected_].shape.isPoint())
     next.solid = world.rigidBodies[*inspected_];
-  if (const auto named = world.names.find(*inspected_); named != world.names.end())
-    next.name = named->second;
+  next.name = world.nameOf(*inspected_);
   inspection_ = std::move(next);
 }
 

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <cfloat>
-#include <random>
 
 #include "app/view/color/appearance.hpp"
+#include "app/view/color/lot.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace lockstep {
 namespace {
@@ -56,14 +57,11 @@ std::vector<render::Beacon> beaconsOf(const World& world) {
 }  // namespace
 
 render::Scenery starScenery(const World& world) {
-  std::minstd_rand engine(1);
-  std::uniform_real_distribution<float> random;
   render::Scenery scenery{.beacons = beaconsOf(world)};
-  scenery.colors.reserve(world.bodies.size());
-  for (const Body& body : world.bodies) {
-    const float warmth = random(engine);
-    scenery.colors.push_back(glm::packUnorm4x8(starColor(body, warmth, random(engine))));
-  }
+  scenery.colors = tabulate(world.count(), [&](int i) {
+    const Body& body = world.bodies[i];
+    return glm::packUnorm4x8(starColor(body, lotOf(body.id, 1), lotOf(body.id, 2)));
+  });
   // A beacon is drawn with its own glow, so it is made faint in the star field.
   for (std::size_t i = 0; const render::Beacon& beacon : scenery.beacons)
     scenery.colors[beacon.body] =

@@ -9,6 +9,8 @@
 
 #include "app/view/body_metadata.hpp"
 #include "app/view/camera/coordinates.hpp"
+#include "app/view/color/lot.hpp"
+#include "sim/core/parallel.hpp"
 
 namespace lockstep {
 namespace {
@@ -18,6 +20,8 @@ constexpr std::array<glm::vec3, 5> solidPalette{{{0.2F, 0.52F, 0.72F},
                                                  {0.95F, 0.8F, 0.48F},
                                                  {0.96F, 0.58F, 0.33F},
                                                  {0.88F, 0.35F, 0.32F}}};
+
+constexpr glm::vec3 pointMass{1, 0.9F, 0.62F};
 
 // Layers, as in a jar of sand, which show how a pile deforms.
 glm::vec3 layerColor(float height) {
@@ -36,9 +40,12 @@ struct HeightRange {
   }
 };
 
+bool wasAdded(const World& world, int body) {
+  return world.bodies[body].system == addedSystem && !world.rigidBodies[body].shape.isPoint();
+}
+
 std::vector<std::uint32_t> startingColors(const World& world) {
   constexpr glm::vec3 neutral{0.56F, 0.58F, 0.63F};
-  constexpr glm::vec3 pointMass{1, 0.9F, 0.62F};
   std::vector<bool> fixed(world.count());
   for (const KinematicBody& body : world.kinematicBodies) fixed[body.body] = true;
   const auto ownColor = [&](int i) { return world.material(world.rigidBodies[i].material).color; };
@@ -46,7 +53,8 @@ std::vector<std::uint32_t> startingColors(const World& world) {
   HeightRange layers;
   int layered = 0;
   for (int i = 0; i < world.count(); ++i) {
-    if (fixed[i] || ownColor(i) || world.rigidBodies[i].shape.isPoint()) continue;
+    if (fixed[i] || ownColor(i) || world.rigidBodies[i].shape.isPoint() || wasAdded(world, i))
+      continue;
     layers.include(world.bodies[i].position.z);
     ++layered;
   }
@@ -72,19 +80,14 @@ std::vector<std::uint32_t> startingColors(const World& world) {
   return colors;
 }
 
-// From 0 to 1, and always the same for an id.
-float lotOf(std::int64_t id) {
-  std::uint64_t bits = static_cast<std::uint64_t>(id) * 0x9E3779B97F4A7C15U;
-  bits = (bits ^ (bits >> 32)) * 0xD6E8FEB86659FD93U;
-  return static_cast<float>(bits >> 40) * 0x1p-24F;
-}
-
 }  // namespace
 
 SolidColors::SolidColors(const World& world, const DisplayMapping& mapping) {
   const std::vector<std::uint32_t> colors = startingColors(world);
   first_.reserve(colors.size());
-  for (int i = 0; i < world.count(); ++i) first_.emplace_back(world.bodies[i].id, colors[i]);
+  for (int i = 0; i < world.count(); ++i) {
+    if (!wasAdded(world, i)) first_.emplace_back(world.bodies[i].id, colors[i]);
+  }
   std::ranges::sort(first_);
 
   // An earlier snapshot has the bodies that outlets have since taken.
@@ -101,25 +104,29 @@ SolidColors::SolidColors(const World& world, const DisplayMapping& mapping) {
 
 std::vector<std::uint32_t> SolidColors::of(const World& world) const {
   std::vector<std::uint32_t> colors(world.count());
-  auto known = first_.begin();
-  for (int i = 0; i < world.count(); ++i) {
-    // Bodies keep their order, so the next one is usually the right one.
-    const std::int64_t id = world.bodies[i].id;
-    if (known == first_.end() || known->first != id)
-      known = std::ranges::lower_bound(first_, std::pair(id, 0U));
-    colors[i] =
-        known != first_.end() && known->first == id ? known++->second : ofNewcomer(world, i);
-  }
+  forEachStretch(world.count(), [&](int first, int end) {
+    auto known = first_.begin();
+    for (int i = first; i < end; ++i) {
+      // Bodies keep their order, so the next one is usually the right one.
+      const std::int64_t id = world.bodies[i].id;
+      if (known == first_.end() || known->first != id)
+        known = std::ranges::lower_bound(first_, std::pair(id, 0U));
+      colors[i] =
+          known != first_.end() && known->first == id ? known++->second : ofNewcomer(world, i);
+    }
+  });
   return colors;
 }
 
 // Grains go back and forth through the palette as they are poured. A thrown ball is white.
 std::uint32_t SolidColors::ofNewcomer(const World& world, int body) const {
-  if (grainsPerSweep_ == 0) return glm::packUnorm4x8({0.93F, 0.93F, 0.96F, 1});
+  if (world.rigidBodies[body].shape.isPoint()) return glm::packUnorm4x8({pointMass, 1});
   const std::int64_t id = world.bodies[body].id;
   const float shade = std::lerp(0.86F, 1.0F, lotOf(id));
   if (const std::optional<Vec3d> own = world.material(world.rigidBodies[body].material).color)
     return glm::packUnorm4x8({(0.5F + shade / 2) * toGlm(*own), 1});
+  if (grainsPerSweep_ == 0 || wasAdded(world, body))
+    return glm::packUnorm4x8({0.93F, 0.93F, 0.96F, 1});
   const double sweeps =
       (static_cast<double>(id) - static_cast<double>(first_.size())) / grainsPerSweep_;
   const auto height = static_cast<float>(std::abs(std::remainder(sweeps, 2)));

@@ -66,8 +66,7 @@ void addToEphemeris(InputFile& file, const CatalogEntry& entry, Body body) {
 }
 
 CatalogEntry entryOf(const InputFile& file, int body) {
-  const auto named = file.world.names.find(body);
-  return {file.ephemeris.codes[body], named != file.world.names.end() ? named->second : ""};
+  return {file.ephemeris.codes[body], file.world.nameOf(body)};
 }
 
 double massOfGm(double cubicKilometresPerSquareSecond) {

@@ -83,6 +83,7 @@ PatternRecipe readRigidBody(const TomlValue& table, SolidTable kind, SceneContex
                     .orientation = section.orientation(),
                     .material = context.materials.of(section)}};
   recipe.body.mass = readMass(section, recipe.rigidBody.shape, context.materials);
+  if (section.has("name")) recipe.name = section.text("name");
   readFixing(section, recipe);
   const std::string_view copies = section.oneOf({"line", "arc"});
   if (copies == "line") recipe.pattern = readLinePattern(section);

@@ -12,7 +12,7 @@ namespace {
 
 // `name` may be left out where there is only one of that kind.
 const Wall& findContainer(const Section& section, const SceneContext& context, WallKind kind) {
-  const std::string_view word = kind == WallKind::mesh ? "mesh" : "vessel";
+  const std::string_view word = nameOf(kind);
   const auto count = std::ranges::count(context.containers, kind, &Wall::kind);
   if (count == 0) section.lacks(fmt::format("a [[{}]] in the scene", word));
   std::vector<std::string_view> names;

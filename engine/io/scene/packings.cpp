@@ -77,7 +77,7 @@ std::vector<NewBody> placeSolids(const Section& section, World& world, Compounds
           .angularVelocity = keepsMotion ? rotated(solid.angularVelocity, turn) : Vec3d{},
           .orientation = composed(solid.orientation, turn),
           .material = solid.material},
-         world.names.contains(i) ? world.names[i] : ""});
+         world.nameOf(i)});
   }
   return solids;
 }

@@ -176,8 +176,7 @@ void convertColumns(World& world, const Layout& layout, const StatedUnits& state
   const Vec3d speeds{factor("vx", stated.velocity), factor("vy", stated.velocity),
                      factor("vz", stated.velocity)};
   const double softening = factor("softening", stated.length);
-  const bool hasRadii =
-      std::ranges::any_of(world.bodies, [](const Body& body) { return body.radius > 0; });
+  const bool hasRadii = std::ranges::any_of(world.bodies, &Body::hasRadius);
   const double radius = hasRadii ? factor("radius", stated.length) : 1;
   const auto scaled = [](Vec3d v, Vec3d by) { return Vec3d{v.x * by.x, v.y * by.y, v.z * by.z}; };
   for (Body& body : world.bodies) {

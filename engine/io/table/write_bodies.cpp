@@ -79,9 +79,7 @@ std::vector<std::string> writeBodiesCsv(const std::filesystem::path& path,
   const bool withTypes = std::ranges::any_of(world.bodies, [&](const Body& body) {
     return typeOf(body) != typeOf(world.bodies.front()) || typeOf(body) <= 1;
   });
-  const bool withRadii =
-      !world.isOfSolids() &&
-      std::ranges::any_of(world.bodies, [](const Body& body) { return body.radius > 0; });
+  const bool withRadii = !world.isOfSolids() && std::ranges::any_of(world.bodies, &Body::hasRadius);
   const bool withLargeIds =
       std::ranges::any_of(world.bodies, [](const Body& body) { return isWrappedId(body.id); });
   std::vector<const GasField*> gasFields;

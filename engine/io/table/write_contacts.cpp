@@ -46,15 +46,13 @@ void writeContactsCsv(const std::filesystem::path& path, const World& world) {
 }
 
 void writeWallLoadsCsv(const std::filesystem::path& path, const World& world) {
-  constexpr std::array kinds{"plane", "vessel", "rope", "mesh"};
   const std::vector<WallLoad> loads = wallLoads(world);
   replaceFile(path, [&](std::ostream& out) {
     out << "wall,body,kind,name,time,contacts,fx,fy,fz,tx,ty,tz\n";
     for (std::size_t i = 0; i < loads.size(); ++i) {
       if (i < world.walls.size()) {
         const Wall& wall = world.walls[i];
-        out << fmt::format("{},,{},{}", i, kinds.at(static_cast<std::size_t>(wall.kind)),
-                           csvField(wall.name));
+        out << fmt::format("{},,{},{}", i, nameOf(wall.kind), csvField(wall.name));
       } else {
         const int body = world.kinematicBodies[i - world.walls.size()].body;
         out << fmt::format(",{},fixed,", formatId(world.bodies[body].id));

@@ -17,7 +17,6 @@ namespace {
 // Sets each body's softening, in the scene's length units. A negative one means the scene's own
 // softening, which a system of one body keeps.
 void soften(World& system, const SystemRecipe& recipe, const SystemsSetting& setting) {
-  const auto bringsLength = [](const Body& body) { return body.softening >= 0; };
   const double scale = recipe.placement.sizeScale;
   if (recipe.softening || setting.softening) {
     for (Body& body : system.bodies) body.softening = recipe.softening.value_or(-1);
@@ -26,7 +25,7 @@ void soften(World& system, const SystemRecipe& recipe, const SystemsSetting& set
         !recipe.isSampled() ? 0 : scale * recipe.generator->resolutionFor(recipe.count).softening;
     for (Body& body : system.bodies) body.softening = length;
   } else if (system.count() > 1) {
-    if (std::ranges::none_of(system.bodies, bringsLength)) {
+    if (std::ranges::none_of(system.bodies, &Body::bringsSoftening)) {
       const double smoothness =
           natureOf(system,
                    {recipe.madeForGravity.value_or(setting.gravitationalConstant),
@@ -36,7 +35,7 @@ void soften(World& system, const SystemRecipe& recipe, const SystemsSetting& set
       for (Body& body : system.bodies) body.softening = length;
       giveLengths(system, suggestTypeSoftening(system, smoothness));
     }
-    for (Body& body : system.bodies) body.softening *= bringsLength(body) ? scale : 1;
+    for (Body& body : system.bodies) body.softening *= body.bringsSoftening() ? scale : 1;
   }
 }
 

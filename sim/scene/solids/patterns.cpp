@@ -74,6 +74,7 @@ std::int64_t PatternRecipe::count() const {
 }
 
 void addPattern(World& world, const PatternRecipe& recipe) {
+  if (!recipe.name.empty()) world.names[world.count()] = recipe.name;
   std::visit([&](const auto& pattern) { addCopies(world, recipe, pattern); }, recipe.pattern);
 }
 

@@ -37,6 +37,7 @@ struct PatternRecipe {
   std::optional<Motion> motion{};  // set if they are kinematic bodies
   bool ownPivots = true;           // each turns about its own centre, not the motion's pivot
   std::variant<LinePattern, ArcPattern, PyramidPattern> pattern{};
+  std::string name{};  // of the first
 
   [[nodiscard]] std::int64_t count() const;
 };

@@ -45,7 +45,7 @@ std::vector<CachedContact> contactsOf(const HostContactPoints<Real>& host, doubl
       }
     }
   };
-  // A counting sort by body, and of keys alone, since the window waits for this to keep a state.
+  // A counting sort by body, and of keys alone, since the window waits for this to go back.
   std::vector<int> next(host.ofBody.size() + 1);
   forEachTouching([&](int body, auto /*key*/) { ++next[body + 1]; });
   std::partial_sum(next.begin(), next.end(), next.begin());

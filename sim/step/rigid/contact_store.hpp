@@ -63,7 +63,8 @@ class ContactStore {
 
   void grow(std::int64_t contactsFound) {
     const int capacity = contactCapacityFor(system_.state.count, contactsFound);
-    const HostContactPoints<Real> contactPoints = downloadContactPoints();
+    Download download(Download::When::now);
+    const HostContactPoints<Real> contactPoints = takeContactPoints(download)();
     requireContactMemory(capacity, precisionOf<Real>, Executor::availableMemory());
     workspace_.fit(system_.blockOf(capacity), bodyCapacity_, needs_, system_.problem.limits);
     // Free the old arrays first, so that old and new need not fit in memory together.
@@ -86,31 +87,40 @@ class ContactStore {
 
   void edit(EditView edit) { editRigidState(executor_, system_, parity(), edit); }
 
-  void download(World& world) const {
-    const std::vector<RigidBodyState> states =
-        executor_.download(system_.rigidBodies[parity()], world.rigidBodies.size());
-    for (std::size_t i = 0; i < states.size(); ++i) {
-      world.bodies[i].position = states[i].position;
-      world.bodies[i].velocity = states[i].velocity;
-      world.rigidBodies[i].angularVelocity = states[i].angularVelocity;
-      world.rigidBodies[i].orientation = states[i].orientation;
-      world.rigidBodies[i].outlet = static_cast<int>(states[i].outlet);
-    }
-    const auto fetch = [&](Vec3d* const(&both)[2], Vec3d RigidBody::*field) {
-      const std::vector<Vec3d> values = executor_.download(both[parity()], states.size());
-      for (std::size_t i = 0; i < values.size(); ++i) world.rigidBodies[i].*field = values[i];
+  void addTo(Download& download) const {
+    const int now = parity();
+    const auto take = [&](const auto* array, int count) {
+      return download.take(executor_, array, count);
     };
-    if (system_.gravitates) fetch(system_.accelerations, &RigidBody::lastAcceleration);
-    if (!system_.onlySpheres) fetch(system_.spinUps, &RigidBody::lastSpinUp);
-    world.contacts = contactsOf(downloadContactPoints(), system_.massUnit);
-    const std::vector<JointState> joints =
-        executor_.download(system_.joints.states[parity()], world.joints.size());
-    for (std::size_t i = 0; i < joints.size(); ++i)
-      world.joints[i].state = joints[i].scaled(system_.massUnit);
-    const std::vector<GaugeState> gauges = gaugeStates();
-    for (std::size_t i = 0; i < gauges.size(); ++i) world.gauges[i].state = gauges[i];
-    world.motionTime = handover().motionTime;
-    world.contactMemory = handover().memory;
+    download.add([fetch = take(system_.rigidBodies[now], system_.state.count)](World& world) {
+      const std::vector<RigidBodyState> states = fetch();
+      for (std::size_t i = 0; i < states.size(); ++i) {
+        world.bodies[i].position = states[i].position;
+        world.bodies[i].velocity = states[i].velocity;
+        world.rigidBodies[i].angularVelocity = states[i].angularVelocity;
+        world.rigidBodies[i].orientation = states[i].orientation;
+        world.rigidBodies[i].outlet = static_cast<int>(states[i].outlet);
+      }
+    });
+    const auto addColumn = [&](const Vec3d* column, Vec3d RigidBody::*field) {
+      download.add([fetch = take(column, system_.state.count), field](World& world) {
+        const std::vector<Vec3d> values = fetch();
+        for (std::size_t i = 0; i < values.size(); ++i) world.rigidBodies[i].*field = values[i];
+      });
+    };
+    if (system_.gravitates) addColumn(system_.accelerations[now], &RigidBody::lastAcceleration);
+    if (!system_.onlySpheres) addColumn(system_.spinUps[now], &RigidBody::lastSpinUp);
+    download.add([contacts = takeContactPoints(download), last = handover(), gauges = gaugeStates(),
+                  fetch = take(system_.joints.states[now], system_.joints.count),
+                  massUnit = system_.massUnit](World& world) {
+      world.contacts = contactsOf(contacts(), massUnit);
+      const std::vector<JointState> joints = fetch();
+      for (std::size_t i = 0; i < joints.size(); ++i)
+        world.joints[i].state = joints[i].scaled(massUnit);
+      for (std::size_t i = 0; i < gauges.size(); ++i) world.gauges[i].state = gauges[i];
+      world.motionTime = last.motionTime;
+      world.contactMemory = last.memory;
+    });
   }
 
   [[nodiscard]] std::vector<GaugeState> gaugeStates() const {
@@ -261,11 +271,14 @@ class ContactStore {
     return executor_.download(system_.handover, 1).front();
   }
 
-  [[nodiscard]] HostContactPoints<Real> downloadContactPoints() const {
+  std::function<HostContactPoints<Real>()> takeContactPoints(Download& download) const {
     const ContactList<Real>& list = system_.lists[parity()];
-    return {executor_.download(list.ofBody, system_.state.count),
-            executor_.download(list.contactPoints, count()),
-            executor_.download(list.torques, system_.resistsTurning ? count() : 0)};
+    const int points = count();
+    return [ofBody = download.take(executor_, list.ofBody, system_.state.count),
+            contactPoints = download.take(executor_, list.contactPoints, points),
+            torques = download.take(executor_, list.torques, system_.resistsTurning ? points : 0)] {
+      return HostContactPoints<Real>{ofBody(), contactPoints(), torques()};
+    };
   }
 
   void upload(const HostContactPoints<Real>& host) {

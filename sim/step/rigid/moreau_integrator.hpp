@@ -44,7 +44,7 @@ class MoreauIntegrator final : public TimeIntegrator<Real> {
   void close() { closeStep(executor_, store_.system()); }
 
   void takeBack() override { mirrorAll(executor_, store_.system()); }
-  void download(World& world) const override { store_.download(world); }
+  void addTo(Download& download) const override { store_.addTo(download); }
 
   std::vector<ContactMark> contactMarks(const DisplayMapping& mapping, double massUnit) {
     const int count = store_.count();

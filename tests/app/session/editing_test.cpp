@@ -293,6 +293,15 @@ TEST_P(Playing, ALaunchedBodyTakesThePathThatWasShown) {
   }
 }
 
+TEST_P(Playing, AnEditNamesASolidAsItsSceneDoes) {
+  Session run = live("pyramid", "");
+  const int count = run.status().workload.bodies;
+  EXPECT_EQ(turn(run, {command::Edit{"remove", R"({ body = "ball" })"}}), "");
+  EXPECT_EQ(run.status().workload.bodies, count - 1);
+  for (const RigidBody& solid : run.readout().world().rigidBodies)
+    EXPECT_EQ(solid.shape.kind(), ShapeKind::box);
+}
+
 TEST_P(Playing, ResettingForgetsTheChangesOfOptions) {
   Session run = live("figure8", "dt=0.123");
   turn(run, {command::Change{"substeps", "7"}});

@@ -5,6 +5,7 @@
 #include "app/view/camera/coordinates.hpp"
 #include "app/view/camera/framing.hpp"
 #include "app/view/solids/containers.hpp"
+#include "app/view/solids/solid_colors.hpp"
 #include "render/solids/mesh_shading.hpp"
 #include "tests/support/picture_fixture.hpp"
 #include "tests/support/scene_runs.hpp"
@@ -264,6 +265,20 @@ count = 1
   shot.after(50);
   EXPECT_FALSE(shot.viewer.inspects());
   EXPECT_EQ(shot.viewer.camera().pose(), pose);
+}
+
+TEST_P(MachinePicture, AnAddedSolidLooksTheSameWhenItsRunIsOpenedAgain) {
+  Filming shot = film("[[sphere]]\nmass = 1\nposition = [0, 0, 0]\nradius = 0.2\n");
+  shot.engine.makeHappen(eventOf("add", R"({ sphere = [
+      { mass = 1, position = [1, 0, 0], radius = 0.2 },
+      { mass = 1, position = [2, 0, 0], radius = 0.2, color = [1, 0, 0] }] })"));
+  const World& world = shot.engine.world();
+  World before = world;
+  applyEdit({.removed = {1, 2}}, before);
+  const std::vector<std::uint32_t> live = SolidColors(before, shot.mapping).of(world);
+  EXPECT_EQ(SolidColors(world, shot.mapping).of(world), live);
+  EXPECT_GT(glm::unpackUnorm4x8(live[1]).g, 0.9);
+  EXPECT_EQ(glm::unpackUnorm4x8(live[2]).g, 0);
 }
 
 TEST_P(MachinePicture, ASceneThatStartsEmptyIsFramedOnItsInletAndTheFloorBelow) {

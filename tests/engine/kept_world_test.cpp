@@ -1,0 +1,92 @@
+// A world that was kept is the one that a download would have given then.
+#include <fmt/format.h>
+
+#include <future>
+
+#include "tests/support/fixtures.hpp"
+
+namespace lockstep::test {
+namespace {
+
+class KeptWorlds : public OnBackend {
+ protected:
+  Engine engineFor(const std::string& scene, const std::string& options) {
+    return {platforms(),
+            loadScene(scene, parse("backend=" + GetParam() + " " + options), platforms())};
+  }
+  // A GPU keeps only large arrays to itself.
+  [[nodiscard]] static std::string bodies(int onCpu) {
+    return fmt::format("bodies={}", GetParam() == "cpu" ? onCpu : 70000);
+  }
+
+  static void expectSame(const World& kept, const World& then) {
+    EXPECT_TRUE(sameBits(kept, then));
+    EXPECT_EQ(kept.time, then.time);
+    EXPECT_EQ(kept.names, then.names);
+    EXPECT_EQ(kept.field, then.field);
+    EXPECT_EQ(kept.mapping.bodies.size(), then.mapping.bodies.size());
+    EXPECT_TRUE(std::ranges::equal(kept.contacts, then.contacts, {}, &CachedContact::force,
+                                   &CachedContact::force));
+    EXPECT_TRUE(std::ranges::equal(kept.inlets, then.inlets, {}, &Inlet::added, &Inlet::added));
+  }
+};
+
+TEST_P(KeptWorlds, OutlastTheirRunThroughEditsAndAreReadOnAnotherThread) {
+  const std::string ball =
+      R"({ sphere = { position = [0, 0, 40], radius = 0.05, mass = 1, name = "ball" } })";
+  const std::string star = R"({ body = { position = [0, 0, 2], mass = 0.01, name = "ball" } })";
+  for (const auto& [scene, options, added] : {std::tuple{"pile", bodies(100), ball},
+                                              {"plummer", bodies(300), star},
+                                              {"heap", "bodies=100 dt=0.01", ball},
+                                              {"kirkwood", bodies(50), star}}) {
+    SCOPED_TRACE(scene);
+    std::vector<std::pair<SavedRun, World>> states;
+    {
+      Engine engine = engineFor(scene, options);
+      const auto keep = [&] {
+        SavedRun saved = engine.save();
+        states.emplace_back(std::move(saved), engine.currentWorld());
+      };
+      keep();
+      engine.advance(4);
+      for (const auto& [verb, table] : {std::pair<const char*, std::string>{"add", added},
+                                        {"change", R"({ body = "ball", velocity = [0, 0, 0.1] })"},
+                                        {"copy", R"({ body = "ball", position = [0, 1, 30] })"},
+                                        {"change", R"({ body = "ball", mass = 0.02 })"},
+                                        {"remove", R"({ body = "ball" })"}}) {
+        engine.makeHappen(eventOf(verb, table));
+        keep();
+        engine.advance(1);
+        keep();
+      }
+      engine.rewindTo(states[4].first, engine.options());
+      engine.makeHappen(eventOf("change", R"({ body = "ball", mass = 0.03 })"));
+      engine.advance(1);
+      keep();
+    }
+    for (const std::pair<SavedRun, World>& state : states)
+      expectSame(std::async([&] { return state.first.world.world(); }).get(), state.second);
+  }
+}
+
+TEST_P(KeptWorlds, ShareTheirBodiesUntilTheRunIsLoadedAnew) {
+  Engine engine = engineFor("plummer", "bodies=300");
+  const SavedRun first = engine.save();
+  engine.advance(1);
+  engine.makeHappen(eventOf("remove", "{ body = 3 }"));
+  const SavedRun second = engine.save();
+  EXPECT_EQ(&second.world.shared(), &first.world.shared());
+  EXPECT_LT(second.world.ownBytes(), 300 * 50);
+
+  engine.restore(first);
+  engine.advance(1);
+  EXPECT_EQ(&engine.save().world.shared(), &first.world.shared());
+  engine.change({"precision", "double"});
+  engine.advance(1);
+  EXPECT_NE(&engine.save().world.shared(), &first.world.shared());
+}
+
+LOCKSTEP_ON_BOTH_BACKENDS(KeptWorlds);
+
+}  // namespace
+}  // namespace lockstep::test
