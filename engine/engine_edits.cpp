@@ -9,6 +9,7 @@
 #include "engine/load/solid_chooser.hpp"
 #include "sim/core/errors.hpp"
 #include "sim/core/softening.hpp"
+#include "sim/step/frame_change.hpp"
 #include "sim/step/single_precision.hpp"
 
 namespace lockstep {
@@ -56,6 +57,8 @@ void turnOwnSofteningOn(const WorldEdit& edit, const World& before, Options& opt
 // The frame and the units that suited the bodies before may cost them their digits now.
 void chooseNumbersAnew(RunSpec& scene) {
   scene.world.frame.reset();
+  // Found once, for the test below and for loading.
+  scene.world.frame = restFrameOf(scene.world);
   scene.world.computingLength = 0;
   Options& options = scene.options;
   if (options.settings.precision == Precision::float64 || options.isOverridden("precision") ||

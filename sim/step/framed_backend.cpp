@@ -43,8 +43,9 @@ class FramedBackend final : public Backend {
   // Until the first step the world's own numbers are given back, with the remainders that they came
   // with. Those name bodies by their place.
   [[nodiscard]] bool canEditInPlace(const WorldEdit& edit) const override {
-    return (hasMoved() || frame_.remainders.empty()) &&
-           inner_->canEditInPlace(frame_.isWorlds() ? edit : seenFrom(frame_, edit));
+    if (!hasMoved() && !frame_.remainders.empty()) return false;
+    return frame_.isWorlds() ? inner_->canEditInPlace(edit)
+                             : inner_->canEditInPlace(seenFrom(frame_, edit));
   }
 
   void edit(const WorldEdit& edit, SceneData& edited, const Settings& resolved) override {

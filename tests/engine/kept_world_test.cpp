@@ -34,7 +34,7 @@ class KeptWorlds : public OnBackend {
 TEST_P(KeptWorlds, OutlastTheirRunThroughEditsAndAreReadOnAnotherThread) {
   const std::string ball =
       R"({ sphere = { position = [0, 0, 40], radius = 0.05, mass = 1, name = "ball" } })";
-  const std::string star = R"({ body = { position = [0, 0, 2], mass = 0.01, name = "ball" } })";
+  const std::string star = R"({ body = { position = [0, 0, 20], mass = 0.01, name = "ball" } })";
   for (const auto& [scene, options, added] : {std::tuple{"pile", bodies(100), ball},
                                               {"plummer", bodies(300), star},
                                               {"heap", "bodies=100 dt=0.01", ball},

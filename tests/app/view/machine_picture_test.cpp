@@ -268,10 +268,17 @@ count = 1
 }
 
 TEST_P(MachinePicture, AnAddedSolidLooksTheSameWhenItsRunIsOpenedAgain) {
-  Filming shot = film("[[sphere]]\nmass = 1\nposition = [0, 0, 0]\nradius = 0.2\n");
-  shot.engine.makeHappen(eventOf("add", R"({ sphere = [
-      { mass = 1, position = [1, 0, 0], radius = 0.2 },
-      { mass = 1, position = [2, 0, 0], radius = 0.2, color = [1, 0, 0] }] })"));
+  Filming shot = film(R"([material.red]
+color = [1, 0, 0]
+[[sphere]]
+mass = 1
+position = [0, 0, 0]
+radius = 0.2
+material = "red"
+)");
+  shot.engine.makeHappen(
+      eventOf("add", "{ sphere = { mass = 1, position = [1, 0, 0], radius = 0.2 } }"));
+  shot.engine.makeHappen(eventOf("copy", "{ body = 0 }"));
   const World& world = shot.engine.world();
   World before = world;
   applyEdit({.removed = {1, 2}}, before);
