@@ -39,13 +39,7 @@ class Engine final : public Readout {
   void setForces(std::vector<ForceFunction> forces);
 
   SavedRun save();
-  // What that would take: of its own, and in a world that it shares with earlier states.
-  struct SavingCost {
-    std::size_t ownBytes;
-    std::size_t sharedBytes;
-    const World* shared;  // null if it would be new
-  };
-  SavingCost savingCost();
+  WorldKeeper::Cost savingCost();
   // The run goes on from there with the same bits, and with the options and forces that it had.
   void restore(const SavedRun& saved);
 
@@ -103,6 +97,7 @@ class Engine final : public Readout {
   void takeOn(std::unique_ptr<Engine> rival);
   void dropRival();
   void advanceRival();
+  void measureBothSides();
   RunSpec present();
   void reload(RunSpec scene, std::vector<ForceFunction> forces);
   void noteEdit();
@@ -125,6 +120,7 @@ class Engine final : public Readout {
   SceneData spareScene_;  // the memory for the next edit
   std::unique_ptr<Twin> twin_;
   std::unique_ptr<Engine> rival_;
+  double comparesAtMs_ = 0;
   std::optional<double> landing_;
   std::optional<double> shortStepEnd_;
   bool toldOfTree_ = false;

@@ -102,6 +102,7 @@ std::vector<std::int64_t> Engine::makeEdit(WorldEdit edit) {
 }
 
 void Engine::countEdit(const WorldEdit& edit) {
+  wasEdited_ = true;
   if (edit.changesScene()) ++editCount_;
   if (!edit.walls.empty()) ++rebuildCount_;
   sampler_.forgetBaseline();
@@ -237,8 +238,11 @@ SavedRun Engine::save() {
           nextId_};
 }
 
-Engine::SavingCost Engine::savingCost() {
-  return {keeper().ownBytes(*backend_), bytesOf(world(), 0), keeper_.base()};
+WorldKeeper::Cost Engine::savingCost() {
+  WorldKeeper::Cost cost = keeper().costOf(scene_.world, *backend_);
+  for (const GasField& field : scene_.unmodelled.gasFields)
+    cost.ownBytes += field.values.size() * sizeof(double);
+  return cost;
 }
 
 void Engine::restore(const SavedRun& saved) {

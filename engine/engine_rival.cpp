@@ -30,7 +30,6 @@ std::unique_ptr<Engine> Engine::rivalFor(const Options& own) {
                   .unmodelled = scene_.unmodelled};
     auto rival = std::make_unique<Engine>(platforms_, std::move(scene));
     rival->grip_ = grip_;
-    rival->paceSamplesByCost();
     return rival;
   } catch (const InputError& error) {
     throw InputError(fmt::format("versus {}: {}", own.versus, error.what()));
@@ -40,6 +39,8 @@ std::unique_ptr<Engine> Engine::rivalFor(const Options& own) {
 void Engine::takeOn(std::unique_ptr<Engine> rival) {
   rival_ = std::move(rival);
   rivalReadout_ = rival_.get();
+  compared_.reset();
+  comparesAtMs_ = 0;
   if (!rival_) return;
   ++rivalCount_;
   collectTimeReports();
@@ -79,6 +80,16 @@ void Engine::advanceRival() {
     throw StepError(cause);
   }
   rival_->takeTimeReports();
+}
+
+void Engine::measureBothSides() {
+  constexpr double pausePerCost = 10;
+  if (!rival_ || (hostClockMs() < comparesAtMs_ && !atEnd())) return;
+  Stopwatch stopwatch;
+  const Readings own = measure().readings;
+  rival_->compared_ = rival_->measure().readings;
+  compared_ = own;
+  comparesAtMs_ = hostClockMs() + pausePerCost * stopwatch.lap();
 }
 
 }  // namespace lockstep

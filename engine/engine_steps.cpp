@@ -38,6 +38,7 @@ void Engine::advance(int steps) {
   if (steps == 0 || !plan_.settings.instruments) return;
   collectTimeReports();
   try {
+    measureBothSides();
     sampler_.afterFrame(*backend_, {totalSteps(), time()}, plan_.settings);
   } catch (const Cancelled&) {
     // The frame is whole without its sample.

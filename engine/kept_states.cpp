@@ -11,13 +11,12 @@ namespace lockstep {
 KeptStates::KeptStates(double mostBytes)
     : mostBytes_(std::min(mostBytes, usableHostMemory() / 4)) {}
 
-double KeptStates::bytesWith(Engine::SavingCost next, std::span<const State> states) {
+double KeptStates::bytesWith(WorldKeeper::Cost next, std::span<const State> states) {
   std::size_t bytes = next.ownBytes + next.sharedBytes;
   std::set<const World*> counted{next.shared};
   for (const State& state : states) {
-    const KeptWorld& world = state.run->world;
-    bytes += world.ownBytes();
-    if (counted.insert(&world.shared()).second) bytes += bytesOf(world.shared());
+    const World& shared = state.run->world.shared();
+    bytes += state.ownBytes + (counted.insert(&shared).second ? bytesOf(shared) : 0);
   }
   return static_cast<double>(bytes);
 }
@@ -30,12 +29,13 @@ void KeptStates::keep(Engine& engine, std::size_t entriesMade, std::int64_t last
   if (mostBytes_ == 0 || std::ranges::count(states_, step, &State::step) > 0) return;
   engine.finish();
   Stopwatch stopwatch;
-  const Engine::SavingCost cost = engine.savingCost();
+  const WorldKeeper::Cost cost = engine.savingCost();
   if (bytesWith(cost, std::span(states_).first(states_.empty() ? 0 : 1)) <= mostBytes_) {
     while (bytesWith(cost, states_) > mostBytes_ || states_.size() >= mostStates)
       dropLeastMissed(step, last);
-    states_.insert(std::ranges::upper_bound(states_, step, {}, &State::step),
-                   {std::make_shared<const SavedRun>(engine.save()), step, entriesMade});
+    states_.insert(
+        std::ranges::upper_bound(states_, step, {}, &State::step),
+        {std::make_shared<const SavedRun>(engine.save()), step, entriesMade, cost.ownBytes});
   }
   // The first after loading also copies the bodies, and so says little about the next.
   const double ms = stopwatch.lap();

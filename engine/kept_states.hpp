@@ -13,6 +13,7 @@ class KeptStates {
     std::shared_ptr<const SavedRun> run;
     std::int64_t step;
     std::size_t entriesMade;  // of the history's record
+    std::size_t ownBytes;
   };
 
   explicit KeptStates(double mostBytes);
@@ -30,7 +31,7 @@ class KeptStates {
   void requireRoomFor(Engine& engine) const;
 
  private:
-  [[nodiscard]] static double bytesWith(Engine::SavingCost next, std::span<const State> states);
+  [[nodiscard]] static double bytesWith(WorldKeeper::Cost next, std::span<const State> states);
   void dropLeastMissed(std::int64_t now, std::int64_t last);
 
   double mostBytes_;

@@ -44,8 +44,12 @@ KeptWorld WorldKeeper::keep(World& world, double time, Backend& backend) {
   return kept;
 }
 
-std::size_t WorldKeeper::ownBytes(Backend& backend) const {
-  return edits_.bytes() + backend.prepareDownload(Download::When::now).bytes();
+WorldKeeper::Cost WorldKeeper::costOf(const World& world, Backend& backend) const {
+  const std::shared_ptr<const World> base = base_.lock();
+  return {bytesOfSurroundings(world) + (base ? edits_.bytes() : 0) +
+              backend.prepareDownload(Download::When::now).bytes(),
+          base ? bytesOf(*base) : bytesOf(world) - world.contacts.size() * sizeof(CachedContact),
+          base.get()};
 }
 
 void WorldKeeper::follow(const WorldEdit& edit) {

@@ -14,7 +14,6 @@ class KeptWorld {
   // Any thread may call it.
   [[nodiscard]] World world() const;
 
-  [[nodiscard]] std::size_t ownBytes() const { return edits_.bytes() + state_.bytes(); }
   [[nodiscard]] const World& shared() const { return *base_; }
 
  private:
@@ -30,9 +29,13 @@ class WorldKeeper {
  public:
   // `world` is the one that the back end loaded, with all edits.
   KeptWorld keep(World& world, double time, Backend& backend);
-  // What `keep` would take: for the world itself, and to share unless it shares `base()`.
-  [[nodiscard]] std::size_t ownBytes(Backend& backend) const;
-  [[nodiscard]] const World* base() const { return base_.lock().get(); }
+  // What `keep` would take: of its own, and in bodies that it shares with other kept worlds.
+  struct Cost {
+    std::size_t ownBytes;
+    std::size_t sharedBytes;
+    const World* shared;  // null if they would be new
+  };
+  [[nodiscard]] Cost costOf(const World& world, Backend& backend) const;
 
   // An edit that the back end has made in place.
   void follow(const WorldEdit& edit);

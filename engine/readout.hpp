@@ -60,6 +60,8 @@ class Readout {
   [[nodiscard]] std::size_t editCount() const { return editCount_; }
   // Of those among them that change a wall, or that go back to an earlier state.
   [[nodiscard]] std::size_t rebuildCount() const { return rebuildCount_; }
+  // Whether there has been any edit, if only of a position.
+  [[nodiscard]] bool wasEdited() const { return wasEdited_; }
   [[nodiscard]] bool holdsBody() const { return grip_.has_value(); }
   [[nodiscard]] std::int64_t stepAtChange() const { return stepAtChange_; }  // of totalSteps
 
@@ -97,8 +99,8 @@ class Readout {
   [[nodiscard]] std::size_t rivalCount() const { return rivalCount_; }
   // The median of recent steps, or 0 before the first.
   double msPerStep();
-  // Those of the last sample that has come in, if the errors have not started again since.
-  std::optional<Readings> lastReadings() { return sampler_.lastReadings(*backend_); }
+  // Of a recent step, which is the same for a run and its rival. Nothing without one.
+  [[nodiscard]] const std::optional<Readings>& comparedReadings() const { return compared_; }
   [[nodiscard]] Readings readingsOf(const Diagnostics& now) const {
     return sampler_.readingsOf(now);
   }
@@ -142,9 +144,11 @@ class Readout {
   std::size_t changeCount_ = 0;
   std::size_t editCount_ = 0;
   std::size_t rebuildCount_ = 0;
+  bool wasEdited_ = false;
   std::optional<Grip> grip_;
   Readout* rivalReadout_ = nullptr;
   std::size_t rivalCount_ = 0;
+  std::optional<Readings> compared_;
   std::deque<double> stepMs_;
   bool stoppedWithinStep_ = false;
   std::int64_t stepAtChange_ = 0;

@@ -71,18 +71,12 @@ Sample Sampler::measure(Backend& backend, Moment now) {
   urgent_ = false;
   lastStep_ = now.step;
   const Readings readings = readingsOf(diagnostics);
-  lastReadings_ = readings;
   return latest_.emplace(Sample{now, diagnostics, readings});
 }
 
 std::optional<Sample> Sampler::take(Backend& backend) {
   collect(backend);
   return std::exchange(latest_, {});
-}
-
-std::optional<Readings> Sampler::lastReadings(Backend& backend) {
-  collect(backend);
-  return lastReadings_;
 }
 
 void Sampler::startOver(std::int64_t step) {
@@ -98,7 +92,6 @@ void Sampler::collect(Backend& backend) {
   if (!diagnostics) return;
   if (!baseline_) baseline_ = diagnostics;
   latest_ = {*underWay_, *diagnostics, readingsOf(*diagnostics)};
-  lastReadings_ = latest_->readings;
   underWay_.reset();
 }
 

@@ -32,10 +32,7 @@ class Sampler {
   [[nodiscard]] Diagnostics baseline() const { return baseline_.value_or(Diagnostics{}); }
   void setBaseline(const Diagnostics& baseline) { baseline_ = baseline; }
   [[nodiscard]] bool hasBaseline() const { return baseline_.has_value(); }
-  void forgetBaseline() {
-    baseline_.reset();
-    lastReadings_.reset();
-  }
+  void forgetBaseline() { baseline_.reset(); }
   // For what has entered or left the world between two back ends.
   void allowFor(const Ledger& change) {
     if (baseline_) baseline_->ledger += change.scaled(-1);
@@ -55,8 +52,6 @@ class Sampler {
   // The latest sample, if one has arrived since the last call.
   std::optional<Sample> take(Backend& backend);
 
-  // Those of the latest sample, whether or not it was taken.
-  std::optional<Readings> lastReadings(Backend& backend);
   // Call when the back end has dropped its measurement. The first frame after `step` starts a new
   // one.
   void startOver(std::int64_t step);
@@ -66,7 +61,6 @@ class Sampler {
 
   std::optional<Diagnostics> baseline_;
   std::optional<Sample> latest_;
-  std::optional<Readings> lastReadings_;
   std::optional<Moment> underWay_;
   int framesWaited_ = 0;
 

@@ -44,6 +44,10 @@ void MainLoop::hear(const Turn& turn) {
     hand_.cancel();
     panels_.hand().wall.reset();
   }
+  if (turn.addedWall) {
+    scene_.inspect({});
+    panels_.hand().wall = turn.addedWall;
+  }
   if (turn.beganSolverComparison) panels_.instruments().show(Panel::solver);
 }
 

@@ -78,7 +78,11 @@ void endPassingLine() {
 std::vector<std::string> openingNotes(Readout& simulation, Platforms& platforms) {
   std::vector<std::string> notes = simulation.takeNotes();
   const Options& options = simulation.options();
+  const auto takesTree = [](const ScheduledChange& each) {
+    return each.change.name() == "kernel" && each.change.text() == treeKernel;
+  };
   if ((options.cells || options.settings.theta != Settings().theta) &&
+      std::ranges::none_of(options.schedule, takesTree) &&
       simulation.plan().settings.kernel != treeKernel)
     notes.emplace_back("theta and cells act only under --kernel tree");
   if (options.backend == automatic) {

@@ -9,6 +9,7 @@
 #include "app/session/autosave/autosave.hpp"
 #include "app/session/command.hpp"
 #include "app/session/outputs/output_writer.hpp"
+#include "app/session/outputs/setup.hpp"
 #include "app/session/series_player.hpp"
 #include "app/session/status.hpp"
 #include "app/session/worker.hpp"
@@ -24,6 +25,7 @@ struct Turn {
   bool movedInSeries = false;
   bool beganSolverComparison = false;
   int refusals = 0;  // the errors among the notices that changed nothing
+  std::optional<int> addedWall;
   std::vector<Notice> notices;
   std::vector<std::filesystem::path> files;  // that it opened or saved
   std::string clipboard;                     // what to put there, if anything
@@ -109,6 +111,8 @@ class Session {
   void travelWith(const std::function<void()>& move);
   void followHistory();
   void keepPresent();
+  void keepRecord();
+  [[nodiscard]] Setup playedSetup(const ViewSettings& viewSettings) const;
   void keepChangedOptions(const Options& before);
   bool wouldStall(const Assignment& change);
   void apply(const Assignment& change);

@@ -81,6 +81,7 @@ void Session::keepRun() {
   finishToLeave(*readout_, turn_.notices);
   letGo();
   if (!history_->isInThePast() || !autosave_.hasSaved()) autosave_.keep(*readout_);
+  keepRecord();
   autosave_.finish();
 }
 
@@ -174,6 +175,11 @@ void Session::execute(const command::BringBack& bring) {
   turn_.replacedScene = turn_.openedInput = true;
   paused_ = true;
   turn_.notices.push_back({fmt::format("brought back {}. Space goes on", run->title())});
+  if (std::error_code ignored; !exists(run->record(), ignored)) return;
+  turn_.files.push_back(run->record());
+  turn_.notices.back().text +=
+      fmt::format(". To undo, rewind or film its edits, open {} from the list of scenes",
+                  run->record().filename().string());
 }
 
 void Session::execute(const command::Leave& leave) {
@@ -183,8 +189,9 @@ void Session::execute(const command::Leave& leave) {
   finishToLeave(*readout_, turn_.notices);
   letGo();
   left_ = true;
-  if (history_->isInThePast() && autosave_.hasSaved()) return;
-  leave.keepsAnyRun ? autosave_.keep(*readout_) : autosave_.keepIfLong(*readout_);
+  if (!history_->isInThePast() || !autosave_.hasSaved())
+    leave.keepsAnyRun ? autosave_.keep(*readout_) : autosave_.keepIfLong(*readout_);
+  keepRecord();
 }
 
 void Session::execute(const command::Seek& seek) {

@@ -55,6 +55,10 @@ void Session::execute(const command::Place& place) {
   requireSuitable(place.addition.thing, *readout_);
   if (!placer) placer.emplace(*readout_);
   makeEdit(placer->edit(place.addition));
+  if (place.addition.thing != Thing::wall) return;
+  // It is drawn only where it bounds the room that the others leave.
+  turn_.addedWall = static_cast<int>(readout_->world().walls.size()) - 1;
+  turn_.notices.push_back({fmt::format("added wall {}", *turn_.addedWall)});
 }
 
 void Session::execute(const command::ThrowBall& ball) {
@@ -123,7 +127,7 @@ void Session::followHistory() {
   if (history_->takeLoss()) autosave_.follow(*readout_, Autosave::Start::anew);
 }
 
-void Session::execute(const command::Describe& describe) {
+Setup Session::playedSetup(const ViewSettings& viewSettings) const {
   const std::filesystem::path& root = readout_->scene().provenance.root;
   if (std::error_code ignored; last_write_time(root, ignored) != rootWrittenAt_)
     throw InputError(root.string() +
@@ -140,10 +144,20 @@ void Session::execute(const command::Describe& describe) {
   given.setSchedule(std::move(changes));
   if (const std::int64_t steps = history_->span().last; steps > 0)
     given.add({"steps", std::to_string(steps)});
-  const ViewSettings view =
-      converted(*describe.viewSettings, readout_->options().scale, startingOptions_.scale);
-  const Setup setup =
-      setupOf(readout_->input(), given, startingOptions_, view, Exactness::toTheBit);
+  return setupOf(readout_->input(), given, startingOptions_, viewSettings, Exactness::toTheBit);
+}
+
+// A checkpoint has only the last state, and not what the hand did.
+void Session::keepRecord() {
+  if (!history_->span().isPlayedWith) return;
+  autosave_.keepRecord(*readout_, [&](const std::filesystem::path& path) {
+    writeSceneFile(path, playedSetup(startingOptions_.viewSettings));
+  });
+}
+
+void Session::execute(const command::Describe& describe) {
+  const Setup setup = playedSetup(
+      converted(*describe.viewSettings, readout_->options().scale, startingOptions_.scale));
   if (describe.path.empty()) {
     turn_.clipboard = commandLineOf(setup);
     return;

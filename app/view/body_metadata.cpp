@@ -17,6 +17,7 @@ std::optional<StarKind> kindOf(const Body& body) {
   if (body.mass == 0) return StarKind::massless;
   if (body.component == Component::bulge && typeOf(body) == bulgeType) return StarKind::bulge;
   if (body.component != Component::star) return std::nullopt;
+  if (body.system == addedSystem) return StarKind::added;
   return body.system % 2 == 1 ? StarKind::second : StarKind::first;
 }
 

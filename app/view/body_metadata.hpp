@@ -16,7 +16,7 @@ inline constexpr int fewBodies = 100;
 std::vector<int> notableBodies(const World& world);
 
 // The rows of the legend.
-enum class StarKind { first, second, bulge, dark, gas, massless, count };
+enum class StarKind { first, second, added, bulge, dark, gas, massless, count };
 
 // The facts about the bodies that the drawing thread needs while the worker thread owns the world.
 class BodyMetadata {

@@ -298,6 +298,9 @@ void Viewer::annotate(const render::Framebuffer& framebuffer, int leastTextHeigh
     if (overlay == Overlay::bodies) colorMapper_.drawLegend(scene_, moment_->units, annotations);
     if (overlay == Overlay::forces) annotations.forceLegend(meanForce, moment_->units);
     if (overlay == Overlay::contacts) annotations.contactStateLegend();
+  } else if (scene_.viewSettings.scales && scene_.viewSettings.coloring == Quantity::difference) {
+    // Half a picture is often narrow, and its colours mean nothing without this.
+    colorMapper_.drawLegend(scene_, moment_->units, annotations);
   }
   if (withCaption) annotations.caption(moment_->variants, pace_.ms(), moment_->work);
   overlay2d_.draw(framebuffer);

@@ -35,8 +35,8 @@ std::string sideLabel(const std::string& versus, const Readout& side) {
   return fmt::to_string(fmt::join(parts, "  \u00b7  "));
 }
 
-std::string errorsLabel(Readout& side) {
-  const std::optional<Readings> readings = side.lastReadings();
+std::string errorsLabel(const Readout& side) {
+  const std::optional<Readings>& readings = side.comparedReadings();
   std::vector<std::string> parts;
   if (side.workload().rigid)
     parts.push_back(fmt::format("residual {:.0e}", side.contactReport().solver.residual));

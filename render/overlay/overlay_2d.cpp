@@ -52,9 +52,10 @@ void Overlay2D::write(std::string_view text, glm::vec2 at, glm::vec4 color) {
       pen.x += advance;
     }
   };
-  // A shadow keeps it legible on a bright subject.
+  // A shadow keeps it legible on a subject of its own shade. That of dark text is white.
   const float drop = std::ceil(static_cast<float>(font_->height()) / 24);
-  pass(glm::round(at) + glm::vec2(drop, -drop), {0, 0, 0, 0.7F * color.a});
+  const float shade = color.r + color.g + color.b < 0.75F ? 1 : 0;
+  pass(glm::round(at) + glm::vec2(drop, -drop), {shade, shade, shade, 0.7F * color.a});
   pass(glm::round(at), color);
 }
 

@@ -29,6 +29,12 @@ class Download {
     return [&executor, array, count] { return executor.download(array, count); };
   }
 
+  // For what a part holds of the host's own arrays.
+  template <class T>
+  void count(const std::vector<T>& held) {
+    bytes_ += held.size() * sizeof(T);
+  }
+
   // Each must hold all that it needs by value.
   using Part = std::function<void(World&)>;
   void add(Part part) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <tuple>
 
 #include "sim/core/errors.hpp"
@@ -9,6 +10,8 @@
 
 namespace lockstep {
 namespace {
+
+std::size_t bytesIn(const auto&... lists) { return (std::span(lists).size_bytes() + ...); }
 
 template <class Measure>
 double quantile(const World& world, double fraction, Measure measure) {
@@ -40,10 +43,15 @@ int typeOf(const Body& body) {
   }
 }
 
-std::size_t bytesOf(const World& world, std::optional<std::size_t> contacts) {
-  return sizeof(World) + world.bodies.size() * sizeof(Body) +
-         world.rigidBodies.size() * sizeof(RigidBody) +
-         contacts.value_or(world.contacts.size()) * sizeof(CachedContact);
+std::size_t bytesOf(const World& world) {
+  return bytesOfSurroundings(world) + bytesIn(world.bodies, world.rigidBodies, world.contacts);
+}
+
+std::size_t bytesOfSurroundings(const World& world) {
+  return sizeof(World) + (world.frame ? bytesIn(world.frame->remainders) : 0) +
+         bytesIn(world.potentials, world.kinematicBodies, world.compounds, world.walls,
+                 world.joints, world.inlets, world.outlets, world.gauges, world.materials,
+                 world.materialPairs);
 }
 
 double totalMass(const World& world) {

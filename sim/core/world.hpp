@@ -47,7 +47,7 @@ struct Body {
 };
 
 // The `system` of what an edit has added by hand, which is drawn in another colour.
-inline constexpr std::uint8_t addedSystem = 1;
+inline constexpr std::uint8_t addedSystem = UINT8_MAX;
 
 // 0 gas, 1 halo, 2 disk, 3 bulge, 4 stars, 5 anything else.
 int typeOf(const Body& body);
@@ -176,8 +176,9 @@ struct World {
   }
 };
 
-// Of a copy of it that has this many contacts, or its own.
-std::size_t bytesOf(const World& world, std::optional<std::size_t> contacts = {});
+// Of a copy of it, and of one without its bodies and contacts.
+std::size_t bytesOf(const World& world);
+std::size_t bytesOfSurroundings(const World& world);
 
 double totalMass(const World& world);
 Vec3d centerOfMass(const World& world);

@@ -62,6 +62,9 @@ void GaussRadau::addTo(Download& download) const {
   std::vector<std::pair<double, double>> sizes(carried_.radii.size());
   for (std::size_t body = 0; body < sizes.size(); ++body)
     sizes[body] = {units_.mass * state_.now.position[body].w, units_.length * carried_.radii[body]};
+  download.count(memory.positionRemainders);
+  download.count(memory.velocityRemainders);
+  download.count(sizes);
   download.add([memory, sizes](World& world) {
     world.adaptive = memory;
     for (std::size_t body = 0; body < sizes.size(); ++body)

@@ -47,6 +47,7 @@ class WisdomHolman final : public TimeIntegrator<double> {
 
   void addTo(Download& download) const override {
     if (!system_.map) return;
+    download.count(system_.map->planets);
     download.add([map = *system_.map, particles = swarm_->takeFor(download),
                   settings = PhysicsSettings(context_.settings), units = context_.units](
                      World& world) { planets::saveMap(map, particles(), settings, units, world); });

@@ -4,6 +4,7 @@
 #include <future>
 
 #include "tests/support/fixtures.hpp"
+#include "tests/support/scene_runs.hpp"
 
 namespace lockstep::test {
 namespace {
@@ -76,7 +77,7 @@ TEST_P(KeptWorlds, ShareTheirBodiesUntilTheRunIsLoadedAnew) {
   engine.makeHappen(eventOf("remove", "{ body = 3 }"));
   const SavedRun second = engine.save();
   EXPECT_EQ(&second.world.shared(), &first.world.shared());
-  EXPECT_LT(second.world.ownBytes(), 300 * 50);
+  EXPECT_LT(engine.savingCost().ownBytes, sizeof(World) + 3 * sizeof(Vec4f) * 300);
 
   engine.restore(first);
   engine.advance(1);
@@ -84,6 +85,22 @@ TEST_P(KeptWorlds, ShareTheirBodiesUntilTheRunIsLoadedAnew) {
   engine.change({"precision", "double"});
   engine.advance(1);
   EXPECT_NE(&engine.save().world.shared(), &first.world.shared());
+}
+
+TEST_P(KeptWorlds, CountWhatEachHoldsOfFixedBodies) {
+  const auto costOf = [&](const char* fixed) {
+    const Scene scene{.tables = fmt::format(R"([[sphere]]
+position = [0, 0, 0]
+radius = 0.1
+mass = 1
+fixed = {}
+line = {{ count = 100, step = [1, 0, 0] }})",
+                                            fixed)};
+    return Engine(platforms(), loadScene(scene, parse("backend=" + GetParam()), platforms()))
+        .savingCost()
+        .ownBytes;
+  };
+  EXPECT_EQ(costOf("true") - costOf("false"), 100 * sizeof(KinematicBody));
 }
 
 LOCKSTEP_ON_BOTH_BACKENDS(KeptWorlds);

@@ -35,6 +35,13 @@ void addOption(const Option& option, const Status& status, const Options& shown,
   }
 }
 
+// What the Edit page has under World.
+constexpr std::array<Variant, 4> worldKeys{
+    {{"gravity", "The uniform field, such as [0, 0, -9.81]"},
+     {"friction", "Coulomb's coefficient, for every material"},
+     {"restitution", "From 0, for no bounce, to 1, for every material"},
+     {"rolling_friction", "A length, for every material"}}};
+
 std::vector<SearchResult> everything(const Status& status, const Options& shown) {
   std::vector<SearchResult> all;
   for (const KeyBinding& binding : keyBindings()) {
@@ -56,6 +63,9 @@ std::vector<SearchResult> everything(const Status& status, const Options& shown)
   for (const Option& option : optionTable()) {
     if (changesInWindow(option)) addOption(option, status, shown, all);
   }
+  for (const Variant& key :
+       std::span(worldKeys).first(status.workload.rigid ? worldKeys.size() : 0))
+    all.push_back({std::string(key.name), std::string(key.summary), "edit"});
   for (const std::string& rival : status.usualRivals())
     all.push_back(
         {"versus " + rival, "Compare with it side by side", {}, command::Change{"versus", rival}});
@@ -71,12 +81,20 @@ std::vector<SearchResult> everything(const Status& status, const Options& shown)
 }
 
 // As in "dt 0.01" or "dt=0.01".
-std::optional<SearchResult> typedChange(std::string_view query) {
+std::optional<SearchResult> typedChange(std::string_view query, const Status& status) {
   const std::size_t gap = query.find_first_of(" =");
   const std::size_t value = query.find_first_not_of(" =", gap);
+  if (value == std::string_view::npos) return std::nullopt;
+  if (const auto* const key = std::ranges::find(worldKeys, query.substr(0, gap), &Variant::name);
+      key != worldKeys.end() && status.workload.rigid) {
+    return SearchResult{
+        fmt::format("Set {} to {}", key->name, query.substr(value)),
+        std::string(key->summary),
+        {},
+        command::Edit{"change", fmt::format("{{ {} = {} }}", key->name, query.substr(value))}};
+  }
   const auto option = std::ranges::find(optionTable(), query.substr(0, gap), &Option::name);
-  if (value == std::string_view::npos || option == optionTable().end() || !changesInWindow(*option))
-    return std::nullopt;
+  if (option == optionTable().end() || !changesInWindow(*option)) return std::nullopt;
   const command::Change change{std::string(option->name), std::string(query.substr(value))};
   return SearchResult{fmt::format("Set {} to {}", change.option, change.value),
                       std::string(option->help),
@@ -103,7 +121,7 @@ std::vector<SearchResult> search(std::string_view query, const Status& status,
     return title == typed.str() ? 0 : title.starts_with(typed.str()) ? 1 : hasAll(title) ? 3 : 4;
   };
   std::ranges::stable_sort(found, {}, rank);
-  if (std::optional<SearchResult> change = typedChange(query))
+  if (std::optional<SearchResult> change = typedChange(query, status))
     found.insert(std::ranges::upper_bound(found, 2, {}, rank), std::move(*change));
   return found;
 }

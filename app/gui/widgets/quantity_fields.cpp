@@ -62,7 +62,7 @@ std::optional<std::string> vectorField(std::string_view name, Vec3d value, std::
   for (std::size_t i = 0; i < parts.size(); ++i) {
     if (i > 0) ImGui::SameLine(0, gap);
     ImGui::SetNextItemWidth(width);
-    const double each = components.at(i);
+    const double each = components.at(i) + 0.0;  // which has no sign if it is 0
     const bool isShort = each == 0 || (std::abs(each) >= 0.01 && std::abs(each) < 1000);
     const std::optional<std::string> text =
         typedInto(id + std::to_string(i), fmt::format("{:.{}g}", each, isShort ? 3 : 2));

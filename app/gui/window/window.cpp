@@ -58,6 +58,10 @@ int meaningOf(int key, int scancode) {
 }  // namespace
 
 Window::Library::Library() {
+#ifdef GLFW_PLATFORM  // since GLFW 3.4, which would try a Wayland display that nobody has named
+  const char* const wayland = std::getenv("WAYLAND_DISPLAY");
+  if (wayland == nullptr || wayland[0] == '\0') glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+#endif
   if (glfwInit() == GLFW_FALSE) failToOpen("there is no display to open a window on");
 }
 
@@ -221,8 +225,24 @@ void Window::beginPanels(const FrameInput& input) {
   pointer_ = input.pointer.value_or(pointer_);
   if (input.button) buttons_.at(input.button->button) = input.button->down;
   ImGuiIO& io = ImGui::GetIO();
+#if IMGUI_VERSION_NUM >= 18900
+  // It has a queue of its own, which would lag behind this one, and samples the modifiers too.
+  io.ConfigInputTrickleEventQueue = false;
+  io.AddMousePosEvent(pointer_.x, pointer_.y);
+  if (input.button) io.AddMouseButtonEvent(input.button->button, input.button->down);
+  for (const KeyEvent& key : input.keys) {
+    if (key.action == GLFW_RELEASE) keysDown_.erase(key.key);
+    if (key.action == GLFW_PRESS) keysDown_.insert(key.key);
+  }
+  for (const auto& [modifier, left, right] :
+       {std::tuple(ImGuiMod_Ctrl, GLFW_KEY_LEFT_CONTROL, GLFW_KEY_RIGHT_CONTROL),
+        std::tuple(ImGuiMod_Shift, GLFW_KEY_LEFT_SHIFT, GLFW_KEY_RIGHT_SHIFT),
+        std::tuple(ImGuiMod_Alt, GLFW_KEY_LEFT_ALT, GLFW_KEY_RIGHT_ALT)})
+    io.AddKeyEvent(modifier, keysDown_.contains(left) || keysDown_.contains(right));
+#else
   io.MousePos = {pointer_.x, pointer_.y};
   std::ranges::copy(buttons_, io.MouseDown);
+#endif
   const glm::vec2 size = glm::vec2(pixelSize_) / pixelsPerUnit_;
   io.DisplaySize = {size.x, size.y};
   ImGui::NewFrame();

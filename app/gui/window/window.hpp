@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -78,6 +79,7 @@ class Window {
 
   glm::vec2 pointer_;
   std::array<bool, 3> buttons_{};
+  std::set<int> keysDown_;
   glm::ivec2 pixelSize_{1};
   glm::ivec2 corner_{0};  // these two from before it filled the screen
   glm::ivec2 size_{1};

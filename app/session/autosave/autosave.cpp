@@ -45,6 +45,7 @@ AutosavePlan usersAutosavePlan() {
 void Autosave::follow(const Readout& simulation, Start start) {
   finish();
   snapshot_ = {};
+  recordedAt_.reset();
   place_.reset();
   input_.reset();
   seconds_ = 0;
@@ -76,13 +77,14 @@ void Autosave::keepIfLong(Readout& simulation) {
 void Autosave::keep(Readout& simulation) {
   const bool isEdited = std::exchange(branchAtSave_, simulation.scene().provenance.mark.branch) !=
                         simulation.scene().provenance.mark.branch;
-  if (!interval_ || (simulation.step() == stepAtSave_ && !(isEdited && simulation.editCount() > 0)))
+  if (!interval_ || (simulation.step() == stepAtSave_ && !(isEdited && simulation.wasEdited())))
     return;
   // Outside the try block, so that a failed step is not reported as a failed save.
   simulation.finish();
   // Wait for the previous save, so that there is never more than one copy of the state.
   finish();
   const std::scoped_lock lock(copying_);
+  snapshot_ = {};
   secondsAtSave_ = seconds_;
   stepAtSave_ = simulation.step();
   try {
@@ -100,6 +102,23 @@ void Autosave::keep(Readout& simulation) {
       costSeconds_ = stopwatch.lap() / 1e3;
       isWritten_ = true;
     }));
+  } catch (const std::exception& error) {
+    complain(error);
+  }
+}
+
+void Autosave::keepRecord(const Readout& simulation,
+                          const std::function<void(const std::filesystem::path&)>& writeScene) {
+  finish();
+  const std::optional<KeptRun> run = place_ ? keptRunIn(place_->folder()) : std::nullopt;
+  const std::pair moment(simulation.scene().provenance.mark.branch, simulation.step());
+  if (!run || std::exchange(recordedAt_, moment) == moment) return;
+  try {
+    // A run that began from a kept one gets a copy of that.
+    makeRoomToKeep(all_, input_ ? checkpointBytes(simulation.world()) : 0, seconds_);
+    writeScene(run->record());
+  } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
+    // It cannot be repeated from its start, and its state is kept.
   } catch (const std::exception& error) {
     complain(error);
   }

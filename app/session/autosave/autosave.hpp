@@ -43,6 +43,9 @@ class Autosave {
   // been saved before.
   void keep(Readout& simulation);
   void keepIfLong(Readout& simulation);
+  // If the run has been saved, has a scene that repeats it written beside its checkpoint.
+  void keepRecord(const Readout& simulation,
+                  const std::function<void(const std::filesystem::path&)>& writeScene);
 
   // The run to restore, preferring those that this object saved. Waits for any save in progress.
   std::optional<KeptRun> last();
@@ -71,7 +74,8 @@ class Autosave {
   double secondsAtSave_ = 0;
   std::int64_t stepAtSave_ = 0;
   std::int64_t branchAtSave_ = 0;
-  std::atomic<double> costSeconds_ = 0;  // how long the last save took
+  std::optional<std::pair<std::int64_t, std::int64_t>> recordedAt_;  // the branch and the step
+  std::atomic<double> costSeconds_ = 0;                              // how long the last save took
 
   // The writer leaves it to be freed here, since freeing a GPU's memory waits for all of its work.
   std::function<Snapshot()> snapshot_;

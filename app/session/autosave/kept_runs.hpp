@@ -22,6 +22,10 @@ struct KeptRun {
   double age = 0;  // in seconds since it was saved
 
   [[nodiscard]] std::filesystem::path folder() const { return checkpoint.parent_path(); }
+  // The scene that repeats it, which exists only if it was played with.
+  [[nodiscard]] std::filesystem::path record() const {
+    return folder() / (checkpoint.stem().string() + "-played.toml");
+  }
   // Such as "pile at step 1200".
   [[nodiscard]] std::string title() const;
 };

@@ -11,8 +11,8 @@
 namespace lockstep {
 namespace {
 
-// Two systems get two hues, so that the eye can follow where each one's stars end up. Stars vary a
-// little in colour and much in brightness, as real ones do.
+// Two systems get two hues, and added ones a third, so that the eye can follow where each one's
+// stars end up. Stars vary a little in colour and much in brightness, as real ones do.
 glm::vec4 starColor(const Body& body, float warmth, float luck) {
   if (body.component == Component::dark) return {0.56F, 0.42F, 0.95F, 0.16F};
   if (body.component == Component::gas) return {1.0F, 0.45F, 0.6F, 0.42F};
@@ -20,6 +20,10 @@ glm::vec4 starColor(const Body& body, float warmth, float luck) {
   const float brightness = 0.3F + 0.1F * luck + 0.6F * std::pow(luck, 40.0F);
   if (body.component == Component::bulge)
     return {1.0F, 0.8F + 0.1F * warmth, 0.55F + 0.2F * warmth, brightness};
+  if (body.system == addedSystem)
+    return {glm::mix(glm::vec3(0.35F, 0.95F, 0.7F), glm::vec3(0.9F, 1.0F, 0.9F),
+                     std::pow(warmth, 4.0F)),
+            brightness};
   const bool second = body.system % 2 == 1;
   const glm::vec3 young = second ? glm::vec3(1.0F, 0.52F, 0.3F) : glm::vec3(0.4F, 0.62F, 1.0F);
   const glm::vec3 old = second ? glm::vec3(1.0F, 0.85F, 0.7F) : glm::vec3(1.0F, 0.95F, 0.9F);
@@ -77,6 +81,7 @@ std::vector<Swatch> swatchesOf(const BodyMetadata& metadata, bool withDarkMatter
   };
   offer(StarKind::first, "stars", {.mass = 1});
   offer(StarKind::second, "second system", {.mass = 1, .system = 1});
+  offer(StarKind::added, "added", {.mass = 1, .system = addedSystem});
   offer(StarKind::bulge, "bulge", {.mass = 1, .component = Component::bulge});
   if (withDarkMatter) offer(StarKind::dark, "dark matter", {.component = Component::dark});
   offer(StarKind::gas, "gas", {.component = Component::gas});

@@ -222,6 +222,15 @@ TEST_P(Instruments, AFrameIsChargedForPublishingOnlyOnce) {
   EXPECT_THAT(chargedFrames(), testing::ElementsAre(noFrame));
 }
 
+TEST_P(Instruments, TwoSidesShowTheErrorsOfOneStep) {
+  Engine simulation = start(makeCube(100, 1), "substeps=3 steps=10 versus=precision=single");
+  while (!simulation.atEnd()) simulation.advanceFrame();
+  const double error = simulation.measure().readings.energyError;
+  EXPECT_NE(error, 0);
+  EXPECT_EQ(simulation.comparedReadings().value_or(Readings{}).energyError, error);
+  EXPECT_EQ(simulation.rival()->comparedReadings().value_or(Readings{}).energyError, error);
+}
+
 TEST_P(Instruments, ATwinStaysTheSameThroughSwitchesAndAShortLastStep) {
   const std::string options =
       "softening=0.05 dt=0.01 substeps=2 until=0.075 at=3:precision=double ";

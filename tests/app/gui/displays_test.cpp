@@ -50,7 +50,11 @@ TEST_F(GlOldDriver, MesasSoftwareRendererDrawsInItsPlace) {
     GTEST_SKIP() << "a GPU draws here, and Mesa's variables cannot hold its driver back";
   EXPECT_THAT(shell(draw + "usual.png").err, testing::Not(HasSubstr("software renderer")));
   // Softpipe has OpenGL 3.3.
-  for (const std::string driver : {"GALLIUM_DRIVER=softpipe", "MESA_GL_VERSION_OVERRIDE=4.2"}) {
+  std::vector<std::string> drivers{"GALLIUM_DRIVER=softpipe"};
+  // A newer Mesa stays loaded, and so holds its software renderer to this version too.
+  if (shell("$L doctor | grep '^opengl.*Mesa 2[23]'").status == 0)
+    drivers.emplace_back("MESA_GL_VERSION_OVERRIDE=4.2");
+  for (const std::string& driver : drivers) {
     const Outcome outcome = shell(driver + draw + "other.png");
     ASSERT_EQ(outcome.status, 0) << driver << outcome.err;
     EXPECT_THAT(outcome.err, HasSubstr("no OpenGL 4.5, so Mesa's software renderer draws"));

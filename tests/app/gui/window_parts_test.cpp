@@ -104,7 +104,7 @@ TEST_F(WindowFiles, PreferencesComeBackAsTheyWere) {
 
 TEST_F(WindowFiles, PreferencesThatMakeNoSenseGetOneMessageAndStay) {
   const std::map<std::string, std::string> causes{
-      {"", "unexpected end"},
+      {"", "line 1, column 1"},
       {R"({"version": 1, "size": "12)", "missing closing quote"},
       {"[1]", "array"},
       {R"({"size": "800x600"})", "version"},

@@ -63,6 +63,41 @@ TEST_F(KeptRuns, WhateverDropsARunOneCommandBringsItBackWithTheSameBits) {
   }
 }
 
+TEST_F(KeptRuns, WhatTheHandDidOutlastsARestartAndAQuit) {
+  for (const Command& dropping : {Command(command::Restart{}), Command(command::Leave{true})}) {
+    std::filesystem::remove_all(all());
+    World played;
+    {
+      Session run = live("pile", "bodies=20 substeps=4");
+      turn(run);
+      turn(run, {command::Edit{"remove", "{ body = 3 }"}});
+      played = run.readout().currentWorld();
+      turn(run, {dropping});
+    }
+    Session run = live("cube", "bodies=5");
+    EXPECT_THAT(turn(run, {command::BringBack{}}), HasSubstr("open pile-played.toml"));
+    const std::filesystem::path folder = std::filesystem::path(run.status().input).parent_path();
+    turn(run, {command::Open{(folder / "pile-played.toml").string()}});
+    turn(run, {command::Rewind{INT64_MAX}});
+    while (run.status().travelling) turn(run);
+    EXPECT_TRUE(sameBits(run.readout().currentWorld(), played));
+    EXPECT_THAT(turn(run, {command::Undo{}}), HasSubstr("undid remove"));
+  }
+}
+
+TEST_F(KeptRuns, ABodyThatWasOnlyMovedIsKept) {
+  {
+    Session run = live("cube", "bodies=5");
+    turn(run,
+         {command::TogglePause{}, command::Edit{"change", "{ body = 0, position = [9, 0, 0] }"}});
+    turn(run, {command::Leave{true}});
+  }
+  Session run = live("figure8", "");
+  turn(run, {command::BringBack{}});
+  EXPECT_EQ(run.readout().totalSteps(), 0);
+  EXPECT_NEAR(run.readout().currentWorld().bodies[0].position.x, 9, 1e-6);
+}
+
 TEST_F(KeptRuns, TwoWindowsKeepApartAndNeitherIsOfferedTheOthersRun) {
   {
     Session first = live("cube", "bodies=5", 0);

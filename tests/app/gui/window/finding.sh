@@ -43,6 +43,12 @@ await has_size 1000x700
 
 expect 'all options are back' find_and_take 'reset to def'
 line_matches 'theme|kernel|softening' && fail "the defaults are not back: $line"
+find_and_take 'open cradle'
+await title_matches 'cradle on'
+find_and_take fricti
+write 0.125
+press KP_Enter
+await line_matches 'change=\{ friction = 0.125'
 find_and_take 'data race'
 await title_matches 'plummer on cpu, openmp|planets on cuda'
 quit
