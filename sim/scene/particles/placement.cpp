@@ -21,7 +21,8 @@ void addSystem(World& world, const World& system, const Placement& placement) {
     body.step = 0;
     body.position += changeOf(body.position - center, placement.sizeScale) + placement.offset;
     body.velocity += changeOf(body.velocity - drift, speedScale) + placement.velocity;
-    body.system = static_cast<std::uint8_t>(firstSystem + body.system);
+    // The numbers start again short of addedSystem, and stay even and odd in turn.
+    body.system = static_cast<std::uint8_t>((firstSystem + body.system) % (addedSystem - 1));
     world.add(body);
   }
 }
