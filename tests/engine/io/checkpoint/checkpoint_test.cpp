@@ -317,6 +317,8 @@ class FileSizeLimit {
 
 TEST_F(Snapshots, AFullDiskLeavesTheEarlierFilesAndNothingElse) {
   const Snapshot snapshot = mixedBodies(5000);
+  // It starts OpenMP, as any run has. LLVM's sizes a shared memory file then, which the limit bars.
+  bulkOf(snapshot.world, 1);
   write("kept.tipsy.iord", "earlier");
   for (const std::string name : {"kept.hdf5", "kept.tipsy", "kept.csv"}) {
     write(name, "earlier");
