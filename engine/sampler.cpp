@@ -70,8 +70,7 @@ Sample Sampler::measure(Backend& backend, Moment now) {
   underWay_.reset();
   urgent_ = false;
   lastStep_ = now.step;
-  const Readings readings = readingsOf(diagnostics);
-  return latest_.emplace(Sample{now, diagnostics, readings});
+  return latest_.emplace(Sample{now, diagnostics, readingsOf(diagnostics)});
 }
 
 std::optional<Sample> Sampler::take(Backend& backend) {

@@ -63,9 +63,10 @@ std::vector<SearchResult> everything(const Status& status, const Options& shown)
   for (const Option& option : optionTable()) {
     if (changesInWindow(option)) addOption(option, status, shown, all);
   }
-  for (const Variant& key :
-       std::span(worldKeys).first(status.workload.rigid ? worldKeys.size() : 0))
-    all.push_back({std::string(key.name), std::string(key.summary), "edit"});
+  if (status.workload.rigid) {
+    for (const Variant& key : worldKeys)
+      all.push_back({std::string(key.name), std::string(key.summary), "edit"});
+  }
   for (const std::string& rival : status.usualRivals())
     all.push_back(
         {"versus " + rival, "Compare with it side by side", {}, command::Change{"versus", rival}});

@@ -20,14 +20,13 @@ glm::vec4 starColor(const Body& body, float warmth, float luck) {
   const float brightness = 0.3F + 0.1F * luck + 0.6F * std::pow(luck, 40.0F);
   if (body.component == Component::bulge)
     return {1.0F, 0.8F + 0.1F * warmth, 0.55F + 0.2F * warmth, brightness};
+  const float age = warmth * warmth * warmth * warmth;
   if (body.system == addedSystem)
-    return {glm::mix(glm::vec3(0.35F, 0.95F, 0.7F), glm::vec3(0.9F, 1.0F, 0.9F),
-                     std::pow(warmth, 4.0F)),
-            brightness};
+    return {glm::mix(glm::vec3(0.35F, 0.95F, 0.7F), glm::vec3(0.9F, 1.0F, 0.9F), age), brightness};
   const bool second = body.system % 2 == 1;
   const glm::vec3 young = second ? glm::vec3(1.0F, 0.52F, 0.3F) : glm::vec3(0.4F, 0.62F, 1.0F);
   const glm::vec3 old = second ? glm::vec3(1.0F, 0.85F, 0.7F) : glm::vec3(1.0F, 0.95F, 0.9F);
-  return {glm::mix(young, old, warmth * warmth * warmth * warmth), brightness};
+  return {glm::mix(young, old, age), brightness};
 }
 
 // The order is chosen to suit the Sun and its planets.
