@@ -93,6 +93,8 @@ class ElementReader {
                       carriedRows_));
     }
     if (addedCenter_) describeAsEphemeris();
+    if (addedCenter_ && units_.physical() && std::ranges::any_of(bodies, &Body::hasRadius))
+      bodies[0].radius = parseUnit("Rsun").value_or(Unit{}).cgs / unitOf(units_, dimension::length);
     requireSoundBodies(file_.world);
     if (!std::isfinite(file_.world.time)) throw InputError("its time overflows");
     return std::move(file_);
@@ -151,6 +153,10 @@ class ElementReader {
             hasMass ? "masses" : "lengths", hasMass ? "lengths" : "masses"));
       }
       units_ = parseUnitSystem("au-day");
+    }
+    if (!units_.physical() && columns_.unitOf(Element::radius)) {
+      throw InputError(
+          "it states the unit of its radii, but not of its orbits; write a[au], or give --units");
     }
     constant_ = hints.gravitationalConstant.value_or(gravitationalConstantIn(units_));
     if (!(constant_ > 0)) throw InputError("orbital elements need a G above 0");

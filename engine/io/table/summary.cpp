@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <numeric>
 #include <span>
@@ -46,6 +47,15 @@ bool isProperName(std::string_view label) {
          label.find_first_of("ABCDEFGHIJKLMNOPQRSTUVWXYZ", space) == space + 1;
 }
 
+// What its last digit is worth: 0.01 for 3.14, and 100 for 2500.
+double lastDigitOf(double number) {
+  std::array<char, 32> buffer{};
+  std::to_chars(buffer.begin(), buffer.end(), std::abs(number), std::chars_format::scientific);
+  const std::string_view text = buffer.data();
+  const std::size_t decimals = std::max<std::size_t>(text.find('e'), 2) - 2;
+  return std::pow(10, std::floor(std::log10(std::abs(number))) - static_cast<double>(decimals));
+}
+
 // Empty unless every number in the row equals that statistic of the bodies, to within 1% or `slack`
 // standard deviations. Otherwise it counts the significant matches: not 0, and not equal to any
 // body's value.
@@ -78,9 +88,14 @@ std::optional<int> countMatches(std::span<const Body> bodies, Statistic statisti
     const std::array all{
         sum,  sum / count, median, values.front(), values.back(), std::sqrt(squares / (count - 1)),
         count};
+    const double spread = std::sqrt(squares / count);
+    const std::ranges::minmax_result range = std::ranges::minmax(values);
     const auto is = [&](double right) {
-      return std::abs(*stated - right) <=
-             std::max(0.01 * std::abs(right), slack * std::sqrt(squares / count));
+      double tolerance = 0.01 * std::abs(right);
+      // Far from the origin, every body is within 1% of the mean.
+      if (range.min < range.max && range.min <= right && right <= range.max)
+        tolerance = std::min(tolerance, std::max(0.05 * spread, lastDigitOf(*stated)));
+      return std::abs(*stated - right) <= std::max(tolerance, slack * spread);
     };
     if (!(statistic == Statistic::any ? std::ranges::any_of(all, is)
                                       : is(all.at(static_cast<std::size_t>(statistic)))) &&

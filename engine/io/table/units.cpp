@@ -170,6 +170,12 @@ void convertColumns(World& world, const Layout& layout, const StatedUnits& state
     if (!units.physical()) return own && usual ? *own / *usual : 1;
     return factorInto(units, dimensionOfColumn(name).value_or(Dimension{}), firstOf({own, usual}));
   };
+  for (const std::string_view size : {"softening", "radius"}) {
+    if (units.physical() || stated.length || !unitOfColumn(layout, size)) continue;
+    throw InputError(fmt::format(
+        "it states the unit of {}, but not of x, y and z; write x[au] or the like, or give --units",
+        size));
+  }
   const double mass = factor("mass", stated.mass);
   const Vec3d lengths{factor("x", stated.length), factor("y", stated.length),
                       factor("z", stated.length)};
@@ -214,8 +220,10 @@ void settleTableUnits(InputFile& file, const Layout& layout, const RunColumns& r
                       std::span<const TableLine> remarks, const ReadHints& hints) {
   const auto [stated, constant] = statementOf(layout, run, remarks, hints);
   // A table that states its own G needs no units.
-  const UnitSystem units =
+  UnitSystem units =
       adoptUnits(file, stated, constant && !hints.units ? ReadHints{UnitSystem{}} : hints);
+  // Its only units may be those of its sizes or its time.
+  if (!units.physical()) units = hints.units.value_or(units);
   if (constant) file.options.add({"G", fmt::to_string(*constant), "its G"});
   convertColumns(file.world, layout, stated, units);
   file.world.time = run.value(RunColumn::time).value_or(file.world.time) *

@@ -73,6 +73,13 @@ TEST_F(ElementTables, GiveMassesInTheUnitOfTheirLabel) {
   EXPECT_NEAR(1 / opened("mass_jup,a_au,e\n1,5.2,0\n").world.bodies[1].mass, 1047.57, 0.3);
 }
 
+TEST_F(ElementTables, GetASunWithASizeIfTheirBodiesHaveOne) {
+  EXPECT_NEAR(opened("a[au],e,i,radius[km]\n2.5,0.2,0,10\n").world.bodies[0].radius, 0.00465, 1e-5);
+  EXPECT_EQ(opened("a[au],e,i\n2.5,0.2,0\n").world.bodies[0].radius, 0);
+  EXPECT_THAT(refusalOfText("a,e,i,radius[km]\n2.5,0.2,0,10\n"),
+              HasSubstr("but not of its orbits"));
+}
+
 TEST_F(ElementTables, AreCarriedToTheFirstEpoch) {
   const double degreesInADay = 0.01720209895 / radiansPerDegree;
   const RunSpec later = opened("epoch_mjd,a,e,ma\n59000,2,0,0\n58990,1,0.5,10\n", "units=au-day");

@@ -1,4 +1,7 @@
 // Tables as programs write them: each is read right, or refused with what would settle it.
+#include <fmt/format.h>
+
+#include "sim/scene/random.hpp"
 #include "tests/support/file_fixtures.hpp"
 
 namespace lockstep::test {
@@ -179,6 +182,8 @@ TEST(TableForms, NoRowOrColumnIsDroppedOrShiftedOnAGuess) {
            {"1 2 3 4 5 6 7\n" + spacedPair, "line 1: it could be a body or number the columns"},
            {"m,x,y,z\n10;0;0;0\n20,1,0,0", "line 3: mass is '20,1,0,0'"},
            {"name,m,x,y,z\nSun,1 Msun,0 au,0 au,0 au\nB,20,1,0,0", "line 2: mass is '1 Msun'"},
+           {"m,x,y,z,radius[km]\n1,0,0,0,10", "the unit of radius, but not of x, y and z"},
+           {"m,x,y,z,softening[pc]\n1,0,0,0,10", "the unit of softening, but not of x, y and z"},
            {"m,x,dx,y,dy,z,dz\n1,0,0,0,0,0,0", "'dx', 'dy' and 'dz' could be velocities"},
            {spacedPair + "\nNA NA NA NA NA NA NA", "line 4: mass is 'NA'"},
            {namedPair + ",15,0.5,0,0,0,0.5,0", "line 4: its numbers are the sums or the means"},
@@ -201,6 +206,40 @@ TEST(TableForms, NoRowOrColumnIsDroppedOrShiftedOnAGuess) {
            {"   m x y z\n0  1 0 0 0\n.. ... ...\n99 1 1 0 0", "printed only in part"},
        })
     EXPECT_THAT(refusalOfTable(text), HasSubstr(cause)) << text;
+}
+
+TEST(TableForms, SizesAndTheTimeAreConvertedToTheUnitsThatAreGiven) {
+  const World world = parseTable("m,x,y,z,radius[Rsun],time[d]\n1,2,0,0,1,730.5",
+                                 {.units = parseUnitSystem("au-year")})
+                          .world;
+  EXPECT_EQ(world.bodies[0].position.x, 2);
+  EXPECT_NEAR(world.bodies[0].radius, 0.00465, 1e-5);
+  EXPECT_NEAR(world.time, 2, 1e-12);
+}
+
+TEST(TableForms, BodiesFarFromTheOriginAreNotTakenForTheirMean) {
+  for (const auto& [count, offset] : {std::pair{400, 1e7}, {400, 300.0}, {30, 1e4}, {4, 1e4}}) {
+    for (const std::string lastName : {"", "Vega", "Max"}) {
+      Random random(1);
+      std::string text = "name,id,mass,x,y,z,vx,vy,vz\n";
+      std::array<double, 6> means{};
+      for (int id = 0; id < count; ++id) {
+        text += fmt::format("{},{},{}", id + 1 == count ? lastName : "", id, 1.0 / 300);
+        for (double& mean : means) {
+          const double value = offset + random.uniform(-1, 1);
+          text += fmt::format(",{}", value);
+          mean += value / count;
+        }
+        text += '\n';
+      }
+      EXPECT_EQ(parseTable(text).world.count(), count) << offset << lastName;
+      for (const int decimals : {1, 3, 9}) {
+        const std::string row = fmt::format(",,0.00333,{:.{}f}\n", fmt::join(means, ","), decimals);
+        EXPECT_THAT(refusalOfTable(text + row), HasSubstr("the sums or the means")) << row;
+        EXPECT_EQ(parseTable(text + "Mean" + row).world.count(), count) << row;
+      }
+    }
+  }
 }
 
 TEST(RealTables, HaveTheirKnownMass) {
