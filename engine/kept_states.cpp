@@ -36,6 +36,7 @@ void KeptStates::keep(Engine& engine, std::size_t entriesMade, std::int64_t last
     states_.insert(
         std::ranges::upper_bound(states_, step, {}, &State::step),
         {std::make_shared<const SavedRun>(engine.save()), step, entriesMade, cost.ownBytes});
+    bytes_ = bytesWith({}, states_);
   }
   // The first after loading also copies the bodies, and so says little about the next.
   const double ms = stopwatch.lap();
@@ -54,7 +55,8 @@ void KeptStates::dropLeastMissed(std::int64_t now, std::int64_t last) {
 }
 
 void KeptStates::dropAfter(std::int64_t step) {
-  std::erase_if(states_, [&](const State& state) { return state.step > step; });
+  if (std::erase_if(states_, [&](const State& state) { return state.step > step; }) > 0)
+    bytes_ = bytesWith({}, states_);
 }
 
 std::optional<std::int64_t> KeptStates::firstStep() const {

@@ -26,7 +26,7 @@ class KeptStates {
   [[nodiscard]] std::optional<std::int64_t> firstStep() const;
   // The last one at that step or before it, which must exist.
   [[nodiscard]] const State& before(std::int64_t step) const;
-  [[nodiscard]] double bytes() const { return bytesWith({}, states_); }
+  [[nodiscard]] double bytes() const { return bytes_; }
   // Throws InputError if not even one state of that run would fit.
   void requireRoomFor(Engine& engine) const;
 
@@ -36,6 +36,7 @@ class KeptStates {
 
   double mostBytes_;
   std::vector<State> states_;  // in order of step
+  double bytes_ = 0;
   double dueAtMs_ = 0;
   double lastCostMs_ = 0;
 };

@@ -46,8 +46,7 @@ KeptWorld WorldKeeper::keep(World& world, double time, Backend& backend) {
 
 WorldKeeper::Cost WorldKeeper::costOf(const World& world, Backend& backend) const {
   const std::shared_ptr<const World> base = base_.lock();
-  return {bytesOfSurroundings(world) + (base ? edits_.bytes() : 0) +
-              backend.prepareDownload(Download::When::now).bytes(),
+  return {bytesOfSurroundings(world) + (base ? edits_.bytes() : 0) + backend.downloadBytes(),
           base ? bytesOf(*base) : bytesOf(world) - world.contacts.size() * sizeof(CachedContact),
           base.get()};
 }
@@ -56,7 +55,7 @@ void WorldKeeper::follow(const WorldEdit& edit) {
   const std::shared_ptr<const World> base = base_.lock();
   if (!base || !edit.changesScene()) return;
   // Each kept world has a copy of the edits.
-  if (edits_.isDearWith(edit, *base) || 32 * edits_.bytes() > bytesOf(*base)) return forget();
+  if (edits_.isTooLongFor(edit, *base) || 32 * edits_.bytes() > bytesOf(*base)) return forget();
   edits_.append(edit);
 }
 

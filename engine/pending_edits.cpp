@@ -14,13 +14,13 @@ int PendingEdits::rowOf(int place) const {
 }
 
 void PendingEdits::add(WorldEdit edit, World& world) {
-  if (isDearWith(edit, world)) applyTo(world);
+  if (isTooLongFor(edit, world)) applyTo(world);
   if (!edit.materials.empty()) world.materials.resize(world.materialCount());
   editSurroundings(edit, world);
   append(std::move(edit));
 }
 
-bool PendingEdits::isDearWith(const WorldEdit& edit, const World& world) const {
+bool PendingEdits::isTooLongFor(const WorldEdit& edit, const World& world) const {
   const std::size_t named = edit.changes.size() + edit.removed.size();
   return named * others_.removed.size() + others_.changes.size() > world.bodies.size();
 }

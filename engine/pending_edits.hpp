@@ -14,8 +14,8 @@ class PendingEdits {
 
   // The same as `add`, but for the bodies alone, and however many edits there are.
   void append(WorldEdit edit);
-  // Whether putting that one off too would cost more than making them.
-  [[nodiscard]] bool isDearWith(const WorldEdit& edit, const World& world) const;
+  // Whether adding that edit to the list would take longer than applying the list to the world.
+  [[nodiscard]] bool isTooLongFor(const WorldEdit& edit, const World& world) const;
   [[nodiscard]] std::size_t bytes() const;
 
  private:

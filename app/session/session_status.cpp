@@ -10,6 +10,7 @@ void keepRecent(std::vector<double>& samples, double sample) {
   samples.push_back(sample);
 }
 
+// Only a and e, since the angles of forEachOrbit would hold up the frame.
 std::vector<Point> sampleOrbits(const World& world, double gravitationalConstant) {
   const Body& sun = *std::ranges::max_element(world.bodies, {}, &Body::mass);
   std::vector<Point> orbits;

@@ -1,26 +1,24 @@
-// The CUDA back end: keeps up to two frames in flight, and looks at each one's status as it ends.
+// The CUDA back end: a Stepper on the GPU, behind the interface that every back end has.
 #pragma once
 
 #include <algorithm>
-#include <array>
-#include <deque>
+#include <iterator>
 #include <utility>
 
 #include "gpu/backend/cuda_backend.hpp"
 #include "gpu/backend/diagnostics_meter.cuh"
-#include "gpu/backend/step_launcher.cuh"
+#include "gpu/backend/frame_queue.cuh"
 
 namespace lockstep::gpu {
-
-// Drawing waits on the GPU for the frame that it shows. Past this, the wait would stall the window,
-// so the host waits here instead, on the thread that advances.
-inline constexpr double longestFrameToRunAheadMs = 50;
 
 template <class Real>
 class CudaBackend final : public Backend {
  public:
   CudaBackend(const Device& device, const World& world, const Settings& settings)
-      : executor_(device), stepper_(executor_, world, settings), launcher_(executor_, stepper_) {
+      : executor_(device),
+        stepper_(executor_, world, settings),
+        launcher_(executor_, stepper_),
+        queue_(executor_, stepper_, launcher_, clock_, [this] { discardSample(); }) {
     configure(settings);
     refresh();
     executor_.wait();
@@ -39,7 +37,7 @@ class CudaBackend final : public Backend {
     launcher_.configure(settings);
     pending_.reset();
     outdated_ = outdated_ || stale;
-    lastFrameMs_ = HUGE_VAL;
+    queue_.forgetFrameTime();
     if (stale) refresh();
   }
 
@@ -50,7 +48,7 @@ class CudaBackend final : public Backend {
 
   void edit(const WorldEdit& edit, SceneData& edited, const Settings& resolved) override {
     finish();
-    if (meter_) meter_->discard();
+    discardSample();
     outdated_ = outdated_ || edit.changesGravity() || !resolved.forces.empty();
     if (!edit.changesScene()) return stepper_.edit(edit, edited);
     // The meter and the launcher hold the old count and the old tables.
@@ -84,26 +82,24 @@ class CudaBackend final : public Backend {
     executor_.makeCurrent();
     refresh();
     lastFrame_ = unpublishedFrame_ = frame;
-    if (stepper_.state().count == 0) return;
-    const std::int64_t earlier =
-        frames_.empty() ? stepper_.innerSteps().stepsWithin(queued_) : frames_.back().endStep;
-    frames_.push_back({earlier + steps, {.frame = frame, .steps = steps}});
-    workUntil(launcher_.runsAhead() && lastFrameMs_ < longestFrameToRunAheadMs ? 1 : 0);
+    if (stepper_.state().count > 0) queue_.add(steps, frame);
   }
 
   void finish() override {
     executor_.makeCurrent();
-    workUntil(0);
+    queue_.finish();
     executor_.wait();
   }
 
   std::vector<TimeReport> takeTimeReports() override {
     executor_.makeCurrent();
-    spans_.collectFinished(clock_, reports_);
-    return std::exchange(reports_, {});
+    std::vector<TimeReport> reports = queue_.takeReports();
+    std::ranges::move(std::exchange(hostReports_, {}), std::back_inserter(reports));
+    spans_.collectFinished(clock_, reports);
+    return reports;
   }
 
-  [[nodiscard]] ContactReport contactReport() const override { return contact_; }
+  [[nodiscard]] ContactReport contactReport() const override { return queue_.contactReport(); }
 
   [[nodiscard]] std::optional<KernelFacts> kernelFacts() const override {
     executor_.makeCurrent();
@@ -138,7 +134,7 @@ class CudaBackend final : public Backend {
 
   Diagnostics measureDiagnostics() override {
     finish();
-    if (meter_) meter_->discard();
+    discardSample();
     sampleDiagnostics();
     meter_->wait();
     return takeDiagnostics().value();
@@ -148,6 +144,11 @@ class CudaBackend final : public Backend {
     finish();
     updateAccelerations();
     return stepper_.prepareDownload(when);
+  }
+
+  std::size_t downloadBytes() override {
+    finish();
+    return stepper_.prepareDownload(Download::When::now).bytes();
   }
 
   std::vector<double> mutualPotentials() override {
@@ -247,24 +248,6 @@ class CudaBackend final : public Backend {
   }
 
  private:
-  struct Frame {
-    std::int64_t endStep;
-    TimeReport report;
-    bool queued = false;  // to its end
-  };
-
-  // Inner steps that are queued together: a frame's, or those up to the next review.
-  struct Batch {
-    int steps;
-    int slot;
-    bool endsFrame;
-  };
-
-  struct Slot {
-    FrameTimer timer;
-    Pinned<StepStatus> status = makePinned<StepStatus>(1);
-  };
-
   void prepareMeter(const Settings& settings) {
     if (!meter_) {
       meter_ = std::make_unique<DiagnosticsMeter<Real>>(
@@ -278,6 +261,10 @@ class CudaBackend final : public Backend {
       meter_.reset();
       throw;
     }
+  }
+
+  void discardSample() {
+    if (meter_) meter_->discard();
   }
 
   void updateAccelerations() {
@@ -297,82 +284,7 @@ class CudaBackend final : public Backend {
   }
 
   void noteHostSpan(const Span& span) {
-    reports_.push_back({.frame = unpublishedFrame_, .spans = {span}});
-  }
-
-  // Returns once every frame is queued, and no more than this many batches are in flight.
-  void workUntil(std::size_t mostInFlight) {
-    for (;;) {
-      const auto next = std::ranges::find(frames_, false, &Frame::queued);
-      // A review may change the length of the steps behind it.
-      const std::size_t room = stepper_.innerSteps().halvings() > 0 ? 1 : frameSlots;
-      if (next != frames_.end() && inFlight_.size() < room) {
-        enqueueBatchOf(*next);
-      } else if (next != frames_.end() || inFlight_.size() > mostInFlight) {
-        retireOldest();
-      } else {
-        return;
-      }
-    }
-  }
-
-  void enqueueBatchOf(Frame& frame) {
-    const InnerSteps& inner = stepper_.innerSteps();
-    const std::int64_t stop = inner.nextStop(frame.endStep);
-    frame.queued = stop == inner.takenAfter(frame.endStep);
-    const Batch batch{static_cast<int>(stop - std::exchange(queued_, stop)),
-                      inFlight_.empty() ? 0 : (inFlight_.back().slot + 1) % frameSlots,
-                      frame.queued};
-    Slot& slot = slots_.at(batch.slot);
-    slot.timer.start(executor_.stream());
-    launcher_.enqueueFrame(batch.steps, batch.slot, slot.timer);
-    copyAsync(slot.status.get(), stepper_.state().status, 1, executor_.stream());
-    slot.timer.stop(executor_.stream());
-    inFlight_.push_back(batch);
-  }
-
-  void retireOldest() {
-    const Batch batch = inFlight_.front();
-    Slot& slot = slots_.at(batch.slot);
-    slot.timer.waitUntilStopped();
-    TimeReport& report = frames_.front().report;
-    report += slot.timer.read(clock_, report.frame, batch.steps);
-    const StepStatus status = *slot.status;
-    if (status.faulted()) return recover(status);
-
-    inFlight_.pop_front();
-    contact_ = status.contact;
-    if (batch.endsFrame) {
-      lastFrameMs_ = report.stages.total();
-      reports_.push_back(std::move(report));
-      frames_.pop_front();
-    }
-    const int halvings = stepper_.innerSteps().halvings();
-    mending([&] { stepper_.review(status); });
-    if (stepper_.innerSteps().halvings() != halvings) launcher_.followStepper();
-  }
-
-  // The steps behind the fault did nothing. If the stepper can mend it, they are queued again.
-  void recover(const StepStatus& status) {
-    executor_.wait();
-    if (meter_) meter_->discard();
-    inFlight_.clear();
-    queued_ = status.stepsBegun - 1;
-    for (Frame& frame : frames_) frame.queued = false;
-    mending([&] { stepper_.recover(status); });
-    launcher_.followStepper();
-  }
-
-  // A failure drops the frames, and may have moved buffers or changed the inner steps.
-  template <class Work>
-  void mending(Work work) {
-    try {
-      work();
-    } catch (...) {
-      frames_.clear();
-      launcher_.followStepper();
-      throw;
-    }
+    hostReports_.push_back({.frame = unpublishedFrame_, .spans = {span}});
   }
 
   DeviceExecutor executor_;
@@ -383,18 +295,12 @@ class CudaBackend final : public Backend {
   BlockCache spareBlocks_;
   std::optional<Settings> pending_;  // for the launcher, after an edit
 
-  std::array<Slot, frameSlots> slots_;
-  std::deque<Frame> frames_;  // that have not ended
-  std::deque<Batch> inFlight_;
-  std::int64_t queued_ = 0;  // inner steps, since the start
+  DeviceClock clock_;
+  FrameQueue<Real> queue_;
   std::int64_t lastFrame_ = 0;
   std::int64_t unpublishedFrame_ = noFrame;
-  double lastFrameMs_ = HUGE_VAL;
-
-  DeviceClock clock_;
   SpanTimer spans_;
-  std::vector<TimeReport> reports_;
-  ContactReport contact_;
+  std::vector<TimeReport> hostReports_;
 
   DeviceBuffer<Vec4f> deviceDisplay_;
   Pinned<Vec4f> hostDisplay_;

@@ -146,6 +146,7 @@ class Backend : public BackendReadout {
   virtual Diagnostics measureDiagnostics() = 0;
 
   virtual Download prepareDownload(Download::When when) = 0;
+  virtual std::size_t downloadBytes() = 0;
   void download(World& world) { prepareDownload(Download::When::now).into(world); }
   // Each body's potential from the others, by the tree under that kernel. It needs mutual gravity.
   virtual std::vector<double> mutualPotentials() = 0;

@@ -38,13 +38,13 @@ class Download {
   // Each must hold all that it needs by value.
   using Part = std::function<void(World&)>;
   void add(Part part) {
-    within([part = std::move(part)](World& world, const Part& earlier) {
+    wrap([part = std::move(part)](World& world, const Part& earlier) {
       earlier(world);
       part(world);
     });
   }
-  // `outer` is given the parts so far, to call when it likes.
-  void within(std::function<void(World&, const Part&)> outer) {
+  // Replaces the parts so far with `outer`, which must call them.
+  void wrap(std::function<void(World&, const Part&)> outer) {
     all_ = [outer = std::move(outer), inner = std::move(all_)](World& world) {
       outer(world, inner);
     };

@@ -151,6 +151,10 @@ class CpuBackend final : public Backend, private StepParts<Real> {
     return stepper_.prepareDownload(when);
   }
 
+  std::size_t downloadBytes() override {
+    return stepper_.prepareDownload(Download::When::now).bytes();
+  }
+
   std::vector<double> mutualPotentials() override {
     const CancellationScope toTheEnd;
     refresh();

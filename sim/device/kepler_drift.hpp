@@ -161,9 +161,12 @@ class KeplerOrbit {
 };
 
 // The time in which a pair's separation can change by its own size, by passing or by falling.
+LOCKSTEP_HD double timeScaleOf(double distance, Vec3d velocity, double attraction) {
+  return distance / std::sqrt(dot(velocity, velocity) + attraction / distance);
+}
+
 LOCKSTEP_HD double timeScaleOf(const RelativeState& pair, double attraction) {
-  const double distance = length(pair.position);
-  return distance / std::sqrt(dot(pair.velocity, pair.velocity) + attraction / distance);
+  return timeScaleOf(length(pair.position), pair.velocity, attraction);
 }
 
 // The square of the least distance within `time`, if the velocity stays as it is.

@@ -225,7 +225,7 @@ struct StarSystem {
     const double distance = std::sqrt(softenedDistance2<double>(
         offset.position, std::fmax(softening2, found.neighbour.softening2)));
     return {offset, found.neighbour.attraction, together, distance,
-            distance / std::sqrt(dot(offset.velocity, offset.velocity) + together / distance)};
+            timeScaleOf(distance, offset.velocity, together)};
   }
 
   // Corrects a star or a centre of mass, and finds the step that it wants. `ownAcceleration` leaves

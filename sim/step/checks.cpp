@@ -173,7 +173,8 @@ std::string describeFault(const StepStatus& status, const SolverLimits& limits, 
     // A dt that is given is not divided for gravity, and would step over the encounter.
     return fmt::format(
         "something moves too fast for {} inner steps to follow; {}", 1 << Subdivision::mostHalvings,
-        rigid ? "give a smaller dt" : "use integrator adaptive or hermite, or give a softening");
+        rigid ? "give a smaller dt"
+              : "give a softening, or use integrator adaptive or hermite if no force is added");
   }
   if (status.faultKind() == Fault::motorBlocked) {
     return fmt::format(

@@ -100,12 +100,17 @@ class FramedBackend final : public Backend {
       download.add([frame = RestFrame{frame_.start, frame_.velocity, frame_.age},
                     precision = precision_](World& world) { leaveFrame(frame, precision, world); });
     } else {
-      download.within([frame = frame_](World& world, const Download::Part& inner) {
+      download.wrap([frame = frame_](World& world, const Download::Part& inner) {
         keepingMotion(world, inner);
         world.frame = frame;
       });
     }
     return download;
+  }
+
+  std::size_t downloadBytes() override {
+    finish();
+    return inner_->downloadBytes();
   }
 
   void downloadBody(int index, Body& body) override {

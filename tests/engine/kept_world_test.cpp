@@ -3,6 +3,7 @@
 
 #include <future>
 
+#include "sim/scene/random.hpp"
 #include "tests/support/fixtures.hpp"
 #include "tests/support/scene_runs.hpp"
 
@@ -67,6 +68,37 @@ TEST_P(KeptWorlds, OutlastTheirRunThroughEditsAndAreReadOnAnotherThread) {
     }
     for (const std::pair<SavedRun, World>& state : states)
       expectSame(std::async([&] { return state.first.world.world(); }).get(), state.second);
+  }
+}
+
+TEST_P(KeptWorlds, RepeatThroughRemovalsFarFromTheOriginAndInSiUnits) {
+  for (const auto& [units, offset, size, mass, speed] :
+       {std::tuple{"nbody", 1e7, 1.0, 0.0025, 0.3}, {"si", 1e19, 3e16, 2e30, 500.0}}) {
+    Random random(1);
+    std::string tables = fmt::format("[options]\nunits = \"{}\"\n", units);
+    for (int i = 0; i < 400; ++i) {
+      const auto around = [&](double middle, double spread) {
+        return std::array{middle + spread * random.uniform(-1, 1),
+                          middle + spread * random.uniform(-1, 1),
+                          middle + spread * random.uniform(-1, 1)};
+      };
+      const std::array position = around(offset, size);
+      tables +=
+          fmt::format("[[body]]\nmass = {:e}\nposition = [{:.16e}]\nvelocity = [{:e}]\n", mass,
+                      fmt::join(position, ", "), fmt::join(around(50 * speed, speed), ", "));
+    }
+    Engine engine(platforms(),
+                  loadScene(Scene{.tables = tables}, parse("backend=" + GetParam()), platforms()));
+    std::vector<std::pair<SavedRun, World>> states;
+    for (int i = 0; i < 3; ++i) {
+      SavedRun saved = engine.save();
+      states.emplace_back(std::move(saved), advanced(engine, 3));
+      engine.makeHappen(eventOf("remove", fmt::format("{{ body = {} }}", i)));
+    }
+    for (const std::pair<SavedRun, World>& state : states) {
+      engine.restore(state.first);
+      EXPECT_TRUE(sameBits(advanced(engine, 3), state.second)) << units;
+    }
   }
 }
 

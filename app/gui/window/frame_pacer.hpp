@@ -4,13 +4,9 @@
 
 namespace lockstep::gui {
 
-// Whether to pace frames by the clock instead of vsync, given the value of WAYLAND_DISPLAY.
-// A Wayland compositor silently stops refreshing a hidden window, so a swap that waits for vsync
-// blocks forever, or for a second under XWayland. Wayland does not tear, so swaps need not wait.
-inline bool pacesByClock(const char* waylandDisplay) {
-  return waylandDisplay != nullptr && waylandDisplay[0] != '\0';
-}
-
+// Paces frames by the clock instead of vsync. A Wayland compositor silently stops refreshing a
+// hidden window, so a swap that waits for vsync blocks forever, or for a second under XWayland.
+// Wayland does not tear, so swaps need not wait.
 class FramePacer {
  public:
   // How long a frame that is ready now should wait. A late frame does not shorten the next period.

@@ -55,12 +55,16 @@ int meaningOf(int key, int scancode) {
   return isLetter ? GLFW_KEY_A + (label[0] - 'a') : key;
 }
 
+bool isUnderWayland() {
+  const char* const display = std::getenv("WAYLAND_DISPLAY");
+  return display != nullptr && display[0] != '\0';
+}
+
 }  // namespace
 
 Window::Library::Library() {
 #ifdef GLFW_PLATFORM  // since GLFW 3.4, which would try a Wayland display that nobody has named
-  const char* const wayland = std::getenv("WAYLAND_DISPLAY");
-  if (wayland == nullptr || wayland[0] == '\0') glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+  if (!isUnderWayland()) glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
 #endif
   if (glfwInit() == GLFW_FALSE) failToOpen("there is no display to open a window on");
 }
@@ -82,7 +86,7 @@ Window::Window(glm::ivec2 size, Opening opening)
         "this display cannot open a window with OpenGL 4.5, not even by Mesa's software renderer");
   }
   glfwMakeContextCurrent(handle_);
-  if (pacesByClock(std::getenv("WAYLAND_DISPLAY"))) pacer_.emplace();
+  if (isUnderWayland()) pacer_.emplace();
   glfwSwapInterval(pacer_ ? 0 : 1);
   render::loadOpenGl();
   if (fallsBack) note_ = render::softwareRendererNote();

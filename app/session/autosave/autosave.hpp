@@ -43,7 +43,8 @@ class Autosave {
   // been saved before.
   void keep(Readout& simulation);
   void keepIfLong(Readout& simulation);
-  // If the run has been saved, has a scene that repeats it written beside its checkpoint.
+  // Calls `writeScene` with a path beside the run's checkpoint, for the scene that repeats the run.
+  // It does nothing if there is no checkpoint.
   void keepRecord(const Readout& simulation,
                   const std::function<void(const std::filesystem::path&)>& writeScene);
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "app/session/hand/stand_ins.hpp"
+#include "sim/scene/particles/center.hpp"
 #include "sim/scene/particles/generators.hpp"
 #include "sim/scene/solids/throw.hpp"
 
@@ -61,11 +62,14 @@ Placer::Placer(Readout& run) : run_(run) {
   run.finish();
   if (run.workload().rigid) return;
   standIns_ = standInsFor(run.currentWorld());
-  whole_ = centerOf(standIns_.bodies);
-  std::vector<Body> first = standIns_.bodies;
-  std::erase_if(first,
-                [&](const Body& body) { return body.system != standIns_.bodies.front().system; });
-  systemMass_ = centerOf(first).mass;
+  whole_ = {.mass = totalMass(standIns_),
+            .position = centerOfMass(standIns_),
+            .velocity = driftOf(standIns_)};
+  World first;
+  for (const Body& body : standIns_.bodies) {
+    if (body.system == standIns_.bodies.front().system) first.add(body);
+  }
+  systemMass_ = totalMass(first);
   systemRadius_ = halfMassRadiusOf(first);
 }
 
@@ -133,7 +137,7 @@ std::string Placer::systemTable(const Addition& addition, const Start& start) co
   return fmt::format(
       R"(system = {{ scene = "{}", bodies = {:.0f}, mass_scale = {}, size_scale = {}, offset = {}, velocity = {} }})",
       name, bodies > 50 ? bodies : 50, start.body.mass / totalMass(sample),
-      start.size / halfMassRadiusOf(sample.bodies), vectorText(start.body.position),
+      start.size / halfMassRadiusOf(sample), vectorText(start.body.position),
       vectorText(start.body.velocity));
 }
 

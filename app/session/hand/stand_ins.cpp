@@ -47,22 +47,15 @@ World standInsFor(const World& world) {
   return few;
 }
 
-Body centerOf(std::span<const Body> bodies) {
-  Body sum;
-  for (const Body& body : bodies) addTo(sum, body);
-  if (sum.mass == 0) return sum;
-  return {.mass = sum.mass,
-          .position = (1 / sum.mass) * sum.position,
-          .velocity = (1 / sum.mass) * sum.velocity};
-}
-
-double halfMassRadiusOf(std::vector<Body> bodies) {
-  const Body whole = centerOf(bodies);
-  const auto distanceOf = [&](const Body& body) { return length(body.position - whole.position); };
+double halfMassRadiusOf(const World& world) {
+  const Vec3d center = centerOfMass(world);
+  const double half = totalMass(world) / 2;
+  const auto distanceOf = [&](const Body& body) { return length(body.position - center); };
+  std::vector<Body> bodies = world.bodies;
   std::ranges::sort(bodies, {}, distanceOf);
   double within = 0;
   for (const Body& body : bodies) {
-    if ((within += body.mass) >= whole.mass / 2) return distanceOf(body);
+    if ((within += body.mass) >= half) return distanceOf(body);
   }
   return 0;
 }

@@ -11,10 +11,7 @@ inline constexpr int mostExactStandIns = 64;
 // many of a crowd. Each system keeps its mass, its centre of mass and its momentum.
 World standInsFor(const World& world);
 
-// The total mass, with the position and the velocity of its centre.
-Body centerOf(std::span<const Body> bodies);
-
-// About their centre of mass.
-double halfMassRadiusOf(std::vector<Body> bodies);
+// About its centre of mass.
+double halfMassRadiusOf(const World& world);
 
 }  // namespace lockstep

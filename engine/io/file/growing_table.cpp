@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-
 #include "engine/io/file/files.hpp"
 
 namespace lockstep {
@@ -13,15 +11,16 @@ void GrowingTable::add(std::string_view header,
   if (!begun_) {
     replaceFile(path_, [&](std::ostream& out) { writeRows(out << header << '\n'); });
     begun_ = true;
+    out_.open(path_, std::ios::binary | std::ios::app);
     return;
   }
-  const std::uintmax_t wholeBytes = std::filesystem::file_size(path_);
-  std::ofstream out(path_, std::ios::binary | std::ios::app);
-  writeRows(out);
-  out.close();
-  if (out) return;
+  const std::streamoff wholeBytes = out_.rdbuf()->pubseekoff(0, std::ios::end);
+  writeRows(out_);
+  if (out_.flush()) return;
   const std::string cause = std::generic_category().message(errno);
-  std::filesystem::resize_file(path_, wholeBytes);
+  out_.close();
+  std::error_code ignored;  // it may be a pipe, and the first cause is the one to tell
+  std::filesystem::resize_file(path_, wholeBytes, ignored);
   throw std::runtime_error(fmt::format("cannot write {}: {}", path_.string(), cause));
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <fstream>
 #include <functional>
 #include <ostream>
 #include <string_view>
@@ -18,6 +19,7 @@ class GrowingTable {
 
  private:
   std::filesystem::path path_;
+  std::ofstream out_;  // stays open, so that the rows follow a file that is moved
   bool begun_ = false;
 };
 

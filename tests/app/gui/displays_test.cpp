@@ -11,9 +11,6 @@ namespace {
 using testing::HasSubstr;
 
 TEST(FramePacer, KeepsTheDisplaysPaceAndDoesNotCatchUp) {
-  EXPECT_TRUE(gui::pacesByClock("wayland-0"));
-  EXPECT_FALSE(gui::pacesByClock(""));
-  EXPECT_FALSE(gui::pacesByClock(nullptr));
   gui::FramePacer pacer;
   EXPECT_EQ(pacer.waitMs(1000, 16), 0);
   EXPECT_EQ(pacer.waitMs(1005, 16), 11);

@@ -3,6 +3,7 @@
 
 #include "app/capture/video.hpp"
 #include "engine/io/file/files.hpp"
+#include "engine/io/file/growing_table.hpp"
 #include "tests/support/fixtures.hpp"
 
 namespace lockstep::test {
@@ -80,6 +81,15 @@ TEST_F(Saving, AFileOverItsLimitFailsAloneAndLeavesTheEarlierOne) {
     EXPECT_EQ(shell("cat a.* && rm a.* t.csv && echo ' and the timings'").out,
               "earlier and the timings\n");
   }
+}
+
+TEST_F(Saving, RowsFollowATableThatIsMoved) {
+  GrowingTable table("a.csv");
+  table.add("step", [](std::ostream& out) { out << "0\n"; });
+  std::filesystem::rename("a.csv", "b.csv");
+  table.add("step", [](std::ostream& out) { out << "1\n"; });
+  EXPECT_EQ(readFile("b.csv"), "step\n0\n1\n");
+  EXPECT_FALSE(std::filesystem::exists("a.csv"));
 }
 
 TEST_F(Saving, AReplacedFileKeepsItsModeAndItsLinks) {
