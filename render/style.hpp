@@ -16,6 +16,9 @@ struct Style {
   // For colour maps: overlapping stars' colours are averaged and not added, so that they stay on
   // the scale.
   bool keepsColors = false;
+  // Whether the picture's negative will be shown. Lit solids would look hollow in that, so they are
+  // lit on a pale stage and made negative beforehand.
+  bool forNegative = false;
 };
 
 }  // namespace lockstep::render

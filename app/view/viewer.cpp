@@ -80,6 +80,8 @@ void Viewer::track(const ShownBodies& shown) {
     if (!(shown.world.periodic.periodsIn(inWorld(*now, scene_.mapping) -
                                          inWorld(*before, scene_.mapping)) == Vec3d{}))
       tracker_.forgetTrails();
+  } else if (now) {
+    aimAtFollowed();
   }
   if (scene_.viewSettings.autoCamera)
     actionCamera_.watch(scene_, rig_.goal(), poseOf(scene_.viewSettings.camera, scene_.mapping));
@@ -173,7 +175,7 @@ void Viewer::change(const Assignment& change) {
   FollowedBody& body = viewSettings.follow;
   if (!body.name.empty())
     body = {scene_.metadata.idOf(bodyToFollow(body.name, scene_.metadata.names()))};
-  if (body.id && !scene_.metadata.find(*body.id))
+  if (change.name() == "follow" && body.id && !scene_.metadata.find(*body.id))
     throw InputError(fmt::format("there is no body with id {} to follow", formatId(*body.id)));
   beforeSchedule_.remove(change.name());
   beforeKeyframes_.remove(change.name());
@@ -267,17 +269,16 @@ bool Viewer::moving() const {
 void Viewer::draw(const render::Framebuffer& framebuffer, int supersample, int leastTextHeight) {
   rival_ ? drawSideBySide(framebuffer, supersample, leastTextHeight)
          : drawPane(framebuffer, supersample, leastTextHeight, scene_.viewSettings.caption);
-  // Solids are lit, and would look hollow as a negative.
-  const bool isLight = scene_.viewSettings.theme == Theme::light && !scene_.scenery.solid;
+  const bool isLight = scene_.viewSettings.theme == Theme::light;
   if (isLight) (negative_ ? *negative_ : negative_.emplace()).apply(framebuffer);
   title_.draw(framebuffer, isLight);
 }
 
 void Viewer::drawPane(const render::Framebuffer& framebuffer, int supersample, int leastTextHeight,
                       bool withCaption) {
-  const render::Style style{scene_.cut(rig_.camera()),
-                            static_cast<float>(std::exp2(scene_.viewSettings.exposure)),
-                            supersample, colorScale().has_value()};
+  const render::Style style{
+      scene_.cut(rig_.camera()), static_cast<float>(std::exp2(scene_.viewSettings.exposure)),
+      supersample, colorScale().has_value(), scene_.viewSettings.theme == Theme::light};
   scene_.renderer.draw(rig_.camera(), style, framebuffer);
   annotate(framebuffer, leastTextHeight, withCaption);
 }
@@ -287,6 +288,10 @@ void Viewer::annotate(const render::Framebuffer& framebuffer, int leastTextHeigh
   if (!moment_) return;
   const render::Camera& camera = rig_.camera();
   Annotations annotations(overlay2d_, framebuffer.size(), leastTextHeight);
+  const auto [overlay, meanForce] = publisher_.contacts();
+  if (scene_.viewSettings.theme == Theme::light && scene_.scenery.solid &&
+      overlay == Overlay::bodies)
+    annotations.negateLegends();
   tracker_.drawTrails(scene_, colorMapper_, camera, framebuffer.size(), overlay2d_);
   annotations.path(path_, camera);
   tracker_.drawNames(scene_, camera, framebuffer.size(), annotations);
@@ -294,7 +299,6 @@ void Viewer::annotate(const render::Framebuffer& framebuffer, int leastTextHeigh
     annotations.scaleBarAndTime(
         1 / (scene_.mapping.scale * camera.pixelsPerUnit(framebuffer.size())), moment_->units,
         moment_->time);
-    const auto [overlay, meanForce] = publisher_.contacts();
     if (overlay == Overlay::bodies) colorMapper_.drawLegend(scene_, moment_->units, annotations);
     if (overlay == Overlay::forces) annotations.forceLegend(meanForce, moment_->units);
     if (overlay == Overlay::contacts) annotations.contactStateLegend();

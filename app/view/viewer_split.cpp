@@ -30,8 +30,10 @@ std::vector<std::int32_t> placesIn(const BodyMetadata& others, const BodyMetadat
 std::string sideLabel(const std::string& versus, const Readout& side) {
   const Options inUse = optionsInUse(side.options(), side.plan());
   std::vector<std::string> parts;
-  for (const Assignment& each : rivalOptionsIn(versus))
+  for (const Assignment& each : rivalOptionsIn(versus)) {
+    if (each.name() == "theta" && inUse.settings.kernel != treeKernel) continue;
     parts.push_back(fmt::format("{} {}", each.name(), inUse.text(each.name())));
+  }
   return fmt::to_string(fmt::join(parts, "  \u00b7  "));
 }
 

@@ -35,7 +35,11 @@ int bodyToFollow(const std::string& wanted, const std::map<int, std::string>& na
 }
 
 void findFollowedBodies(Options& options, const World& world) {
-  options.viewSettings.follow = findBody(options.viewSettings.follow, world);
+  FollowedBody& first = options.viewSettings.follow;
+  // The camera waits for a body that an inlet or an edit may bring.
+  const bool gainsBodies =
+      !world.inlets.empty() || options.schedule.changes("add") || options.schedule.changes("copy");
+  if (!first.name.empty() || !gainsBodies) first = findBody(first, world);
   if (!options.schedule.changes("follow")) return;
   std::vector<ScheduledChange> changes(options.schedule.begin(), options.schedule.end());
   for (ScheduledChange& each : changes) {

@@ -48,14 +48,15 @@ void Lighting::occludeNothing() {
   glClearTexImage(openness_.id(), 0, GL_RED_INTEGER, GL_UNSIGNED_INT, &whollyOpen);
 }
 
-void Lighting::shade(const GBuffer& gBuffer, const Framebuffer& framebuffer,
-                     float brightness) const {
+void Lighting::shade(const GBuffer& gBuffer, const Framebuffer& framebuffer, float brightness,
+                     bool forNegative) const {
   glBindTextureUnit(0, framebuffer.depthTexture());
   glBindTextureUnit(1, gBuffer.normals().id());
   glBindTextureUnit(2, gBuffer.paints().id());
   glBindTextureUnit(3, openness_.id());
   bindImage(0, framebuffer.colorTexture(), GL_WRITE_ONLY, GL_RGBA8);
   light_.set("brightness", brightness);
+  light_.set("forNegative", forNegative ? 1 : 0);
   light_.dispatch(framebuffer.size());
 }
 

@@ -15,14 +15,16 @@ class Lighting {
   // The alternative to occlude(): no shadows and no ambient occlusion.
   void occludeNothing();
   // Shades every pixel of the framebuffer. A brightness of 1 is the default.
-  void shade(const GBuffer& gBuffer, const Framebuffer& framebuffer, float brightness) const;
+  void shade(const GBuffer& gBuffer, const Framebuffer& framebuffer, float brightness,
+             bool forNegative = false) const;
 
  private:
   void makeCells(glm::ivec2 cells, int side);
 
   Program occlusion_{"view.glsl", "surface.glsl", "openness.glsl", "shadow.glsl", "occlusion.comp"};
   Program soften_{"openness.glsl", "soften.comp"};
-  Program light_{"view.glsl", "surface.glsl", "openness.glsl", "studio.glsl", "light.comp"};
+  Program light_{"view.glsl",   "surface.glsl",  "openness.glsl",
+                 "studio.glsl", "negative.glsl", "light.comp"};
 
   glm::ivec2 cells_{0};
   Texture grainy_;

@@ -84,7 +84,8 @@ void PlanePainter::place(std::span<const WallPose> poses) {
   corners_ = makeBuffer(corners);
 }
 
-void PlanePainter::drawOpaque() const {
+void PlanePainter::drawOpaque(bool pale) const {
+  opaque_.set("pale", pale ? 1 : 0);
   glEnable(GL_CULL_FACE);
   opaque_.set("shade", 1.0F);
   draw(opaque_, Kind::opaque);

@@ -17,7 +17,7 @@ class PlanePainter {
 
   void place(std::span<const WallPose> poses);
   // Into the GBuffer.
-  void drawOpaque() const;
+  void drawOpaque(bool pale) const;
   // With premultiplied alpha.
   void drawPanes() const;
 

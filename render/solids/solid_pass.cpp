@@ -83,14 +83,14 @@ void SolidPass::draw(const Camera& camera, const Style& style, const Framebuffer
     bodies_.drawGBuffer(gBuffer_, framebuffer.size());
     meshes_.drawOpaque(poses_, Pass::gBuffer);
   }
-  planes_.drawOpaque();
+  planes_.drawOpaque(style.forNegative && opaqueBodies);
 
   framebuffer.bind();
   if (opaqueBodies) {
     // With very many spheres the crevices are a pixel or two wide, and need full resolution.
     lighting_.occlude(gBuffer_, shadows_, framebuffer, cameraView,
                       supersampled || bodies_.hasCrowd());
-    lighting_.shade(gBuffer_, framebuffer, 1);
+    lighting_.shade(gBuffer_, framebuffer, 1, style.forNegative);
   } else {
     // The bodies become ghosts, faint outlines that show the contacts inside. The walls are dimmed
     // to stay darker than those.

@@ -9,9 +9,11 @@ layout(binding = 3) uniform usampler2D openness;
 layout(rgba8, binding = 0) writeonly uniform image2D target;
 uniform ivec2 cells;
 uniform float brightness;  // of the backdrop's glow, and of the surfaces against it
+uniform bool forNegative;
 
 // A glow behind the subject, which falls off into the corners.
 vec3 backdropAt(ivec2 pixel) {
+  if (forNegative) return vec3(0.88, 0.9, 0.94);
   vec2 off = vec2(pixel) / vec2(size) - vec2(0.5, 0.55);
   float glow = brightness / (1.0 + 5.0 * dot(off, off));
   return vec3(0.0012, 0.0016, 0.003) + glow * glow * vec3(0.0085, 0.0118, 0.021);
@@ -61,6 +63,7 @@ void main() {
   vec3 light = shaded(toLinear(paint.rgb), unpackNormal(normal), normal.a, ray, open.x, open.y);
   float presence = depth < 1.0 ? brightness * paint.a * paint.a : 0.0;
   vec3 color = toDisplay(mix(backdropAt(pixel), toneMapped(light), presence));
+  if (forNegative) color = negativeOf(color);
   // Dithering keeps the dark gradients from showing bands.
   float dither = (float((2 * pixel.x + 3 * (pixel.y & 1)) & 3) - 1.5) / (4.0 * 255.0);
   imageStore(target, pixel, vec4(color + dither, 1.0));

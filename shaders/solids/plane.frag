@@ -1,6 +1,7 @@
 // A matte wall with a grid that moves with it. It fades into the backdrop far from the subject.
 uniform mat4 pose;
 uniform float shade;
+uniform bool pale;
 
 in vec3 position;
 layout(location = 0) out vec4 keptPaint;
@@ -22,6 +23,7 @@ void main() {
   float line = max(gridLines(2.0 * place, 2.0 * perPixel, pixelsWide),
                    0.4 * gridLines(10.0 * place, 10.0 * perPixel, pixelsWide));
   float presence = 1.0 / (1.0 + 0.22 * dot(position, position));
-  keptPaint = packPaint(vec3(0.07, 0.095, 0.14) * shade * (1.0 + 0.9 * line), 0.0, presence);
+  vec3 paint = pale ? vec3(0.86, 0.9, 1.0) * (1.0 - 0.35 * line) : vec3(0.07, 0.095, 0.14) * (1.0 + 0.9 * line);
+  keptPaint = packPaint(paint * shade, 0.0, presence);
   keptNormal = packNormal(pose[2].xyz, false);
 }

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "app/view/annotations/plain_text.hpp"
+#include "render/post/negative.hpp"
 #include "render/solids/sticks.hpp"
 
 namespace lockstep {
@@ -68,6 +69,10 @@ void Annotations::contactStateLegend() {
       std::array{Swatch{"open", open}, Swatch{"sticking", sticking}, Swatch{"sliding", sliding}});
 }
 
+glm::vec4 Annotations::legendColor(glm::vec3 color) const {
+  return {negatesLegends_ ? render::negativeOf(color) : color, 1};
+}
+
 void Annotations::colorBar(const std::function<glm::vec3(float)>& colorAt,
                            std::span<const Tick> ticks, const std::string& title) {
   const float width = std::round(std::max(em(10), overlay2d_.width(title)));
@@ -77,7 +82,7 @@ void Annotations::colorBar(const std::function<glm::vec3(float)>& colorAt,
   for (int x = 0; x < static_cast<int>(width); ++x) {
     const auto left = static_cast<float>(x);
     overlay2d_.plate(corner + glm::vec2(left, em(1)), corner + glm::vec2(left + 1, em(1.5F)), 0,
-                     {colorAt(left / (width - 1)), 1});
+                     legendColor(colorAt(left / (width - 1))));
   }
   float free = -HUGE_VALF;
   for (const auto& [place, label] : ticks) {
@@ -102,7 +107,7 @@ void Annotations::legend(std::span<const Swatch> swatches) {
   for (const auto& [name, color] : swatches) {
     const glm::vec2 dot = glm::round(pen + glm::vec2(0, em(0.06F)));
     const float side = std::round(em(0.5F));
-    overlay2d_.plate(dot, dot + side, side / 2, {color, 1});
+    overlay2d_.plate(dot, dot + side, side / 2, legendColor(color));
     overlay2d_.write(name, pen + glm::vec2(em(0.9F), 0), quietColor);
     pen.y -= em(1.15F);
   }

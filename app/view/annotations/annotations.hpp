@@ -23,6 +23,8 @@ class Annotations {
   void legend(std::span<const Swatch> swatches);
   void forceLegend(double meanForce, const UnitSystem& units);
   void contactStateLegend();
+  // For bodies that keep their own colours in a picture that is made negative.
+  void negateLegends() { negatesLegends_ = true; }
   // Top left. If `msPerStep` is 0, it is omitted.
   void caption(const std::string& variants, double msPerStep, const std::string& work);
 
@@ -47,11 +49,13 @@ class Annotations {
   [[nodiscard]] float hairline() const { return std::max(1.0F, std::round(em(0.07F))); }
   void colorBar(const std::function<glm::vec3(float)>& colorAt, std::span<const Tick> ticks,
                 const std::string& title);
+  [[nodiscard]] glm::vec4 legendColor(glm::vec3 color) const;
   void backing(glm::vec2 low, glm::vec2 high);
 
   render::Overlay2D& overlay2d_;
   glm::vec2 size_;
   float textHeight_;
+  bool negatesLegends_ = false;
   std::vector<glm::vec4> taken_;  // left, bottom, right and top
 };
 

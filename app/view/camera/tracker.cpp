@@ -12,7 +12,7 @@ void Tracker::locate(DrawnScene& scene, const render::Camera& camera) {
   const std::optional<int> followed =
       viewSettings.follow.id ? scene.metadata.find(*viewSettings.follow.id) : std::nullopt;
   inspected_ = inspectedId_ ? scene.metadata.find(*inspectedId_) : std::nullopt;
-  if (!followed) viewSettings.follow.id.reset();
+  if (!followed && followedPlace_) viewSettings.follow.id.reset();
   if (!inspected_) inspect({});
 
   std::vector<int> bodies = scene.metadata.notable();

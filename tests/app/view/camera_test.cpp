@@ -112,6 +112,23 @@ TEST_P(Viewpoint, ItFollowsABodyByItsIdFromAScheduledStep) {
   EXPECT_EQ(viewer.viewSettings().follow.id, 50);
 }
 
+TEST_P(Viewpoint, ItWaitsForABodyThatAnEditAdds) {
+  const Layer user{{"backend", GetParam()},
+                   {"bodies", "5"},
+                   {"follow", "5"},
+                   {"at", "1:add={ body = { mass = 0.01, position = [9, 0, 0] } }"}};
+  Engine simulation(platforms(), loadScene("cube", user, platforms()));
+  Viewer viewer(simulation);
+  viewer.update(simulation);
+  viewer.change({"exposure", "1"});
+  simulation.advance(2);
+  viewer.update(simulation);
+  viewer.settleCamera();
+  EXPECT_LT(length(viewer.sightThrough(middleOfPicture).target -
+                   simulation.currentWorld().bodies.at(5).position),
+            1e-4);
+}
+
 TEST_P(Viewpoint, AScheduledMoveTakesItsTimeAndARestartTakesItBack) {
   const std::string options =
       "G=0 camera=0,0,10,0,0,0 glide=4 at=0:camera=0,0,10,0,0,8 at=0:color=speed at=0:cut=x";

@@ -146,6 +146,18 @@ TEST_P(Filming, TheLightThemeHasAWhiteSky) {
   EXPECT_GT(photograph(engine, viewer).mean(), 235);
 }
 
+TEST_P(Filming, TheLightThemePutsSolidsOnAPaleStage) {
+  const auto brightness = [&](const std::string& theme) {
+    Engine engine(
+        platforms(),
+        loadScene("cradle", parse("backend=" + GetParam() + " theme=" + theme), platforms()));
+    Viewer viewer(engine);
+    return photograph(engine, viewer).mean();
+  };
+  EXPECT_LT(brightness("dark"), 100);
+  EXPECT_GT(brightness("light"), 180);
+}
+
 LOCKSTEP_DRAWN_ON_BOTH_BACKENDS(Filming);
 
 }  // namespace
