@@ -102,7 +102,6 @@ std::vector<std::int64_t> Engine::makeEdit(WorldEdit edit) {
 }
 
 void Engine::countEdit(const WorldEdit& edit) {
-  wasEdited_ = true;
   if (edit.changesScene()) ++editCount_;
   if (!edit.walls.empty()) ++rebuildCount_;
   sampler_.forgetBaseline();

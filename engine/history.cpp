@@ -57,9 +57,11 @@ void History::adoptSchedule() {
       continue;
     }
     const bool continues = !entries_.empty() && continuesDrag(each.change, entries_.back().change);
-    entries_.push_back({each.step, each.change, startingScale_, isEdit(each.change) && !continues});
+    entries_.push_back(
+        {each.step, each.change, startingScale_, isEdit(each.change) && !continues, true});
   }
   engine_.setSchedule(Schedule(std::move(others)));
+  repeatsSchedule_ = entries_.back().step > 0;
   const std::int64_t end = std::max(entries_.back().step, engine_.options().steps.value_or(0));
   if (end > 0) end_ = end;
 }
@@ -286,6 +288,7 @@ std::vector<ScheduledChange> History::script() const {
 std::vector<ScheduledChange> History::building() const {
   std::vector<ScheduledChange> changes;
   for (const Entry& entry : std::span(entries_).first(made_)) {
+    if (entry.wasScheduled && entry.step > 0) continue;
     const std::string_view verb = entry.change.name();
     const bool builds = verb == "add" || verb == "change" || verb == "copy" || verb == "remove";
     if (changesWholeWorld(entry.change) || (entry.step == 0 && builds))

@@ -25,6 +25,8 @@ class History {
   // The engine must outlive it, and from now on step only through it.
   // The edits that were scheduled on top of its input, as by a saved run, become its record.
   History(Engine& engine, double mostBytes);
+  // Whether there were such edits after step 0. Loading the input again would make them again.
+  [[nodiscard]] bool repeatsSchedule() const { return repeatsSchedule_; }
   // Makes those of step 0.
   void begin() { makeDueChanges(); }
 
@@ -54,7 +56,8 @@ class History {
   // Whether steps that are worth keeping have been dropped, since the last call.
   bool takeLoss() { return std::exchange(hasLost_, false); }
 
-  // What should outlast a restart: the edits of step 0, and later ones of materials and the field.
+  // What should outlast a restart: the edits of step 0, and later ones of materials and the field
+  // that the user made.
   [[nodiscard]] std::vector<ScheduledChange> building() const;
 
   // The values of `at` that repeat the run from its start. Throws InputError if none can.
@@ -66,6 +69,7 @@ class History {
     Assignment change;
     UnitSystem scale;  // of its numbers
     bool beginsEdit;
+    bool wasScheduled = false;
   };
 
   // A part of the record that was dropped.
@@ -100,6 +104,7 @@ class History {
   bool isAstray_ = false;  // the present state is none that the record leads to
   std::string whyIncomplete_;
   std::int64_t changedAtStep_ = -1;
+  bool repeatsSchedule_ = false;
   bool hasLost_ = false;
   bool hasBranched_ = false;
 };

@@ -60,8 +60,6 @@ class Readout {
   [[nodiscard]] std::size_t editCount() const { return editCount_; }
   // Of those among them that change a wall, or that go back to an earlier state.
   [[nodiscard]] std::size_t rebuildCount() const { return rebuildCount_; }
-  // Whether there has been any edit, if only of a position.
-  [[nodiscard]] bool wasEdited() const { return wasEdited_; }
   [[nodiscard]] bool holdsBody() const { return grip_.has_value(); }
   [[nodiscard]] std::int64_t stepAtChange() const { return stepAtChange_; }  // of totalSteps
 
@@ -144,7 +142,6 @@ class Readout {
   std::size_t changeCount_ = 0;
   std::size_t editCount_ = 0;
   std::size_t rebuildCount_ = 0;
-  bool wasEdited_ = false;
   std::optional<Grip> grip_;
   Readout* rivalReadout_ = nullptr;
   std::size_t rivalCount_ = 0;

@@ -96,7 +96,8 @@ void BatchRun::advanceToEnd(std::optional<std::int64_t> frames, HeadlessRenderer
     }
     history_.credit(readout_.takeTimeReports());
     reportSnapshots(outputWriter_);
-    autosave_.afterFrame(readout_);
+    autosave_.noteFrame();
+    if (autosave_.takeDue()) autosave_.keep(readout_);
     tellNotes();
     const double seconds = (hostClockMs() - startMs) / 1e3;
     if (const auto line = progress.update(readout_, frames_, seconds)) tellInPassing(*line);

@@ -100,6 +100,9 @@ void runWindow(const std::string& given, Layer user,
   const std::string input = isForWorkbench(given) ? std::string(defaultScene) : given;
   // An FCLIB problem has no bodies. The pile waits unseen, for the user who leaves the problem.
   const bool isProblem = looksLikeFclib(input);
+  std::optional<KeptRun> kept = keptRunIn(std::filesystem::path(input).parent_path());
+  if (kept && kept->checkpoint != input) kept.reset();
+  if (kept) user = merge(kept->view(), user);
   std::filesystem::path toMend;
   const auto load = [&] {
     return loadAsTyped(isProblem ? "pile" : inputToOpen(input), user, platforms);
@@ -133,6 +136,7 @@ void runWindow(const std::string& given, Layer user,
     launch.opening = openProblem(run, input);
     std::ranges::move(notesBesideProblem(user, report != nullptr), std::back_inserter(notes));
   }
+  if (kept && kept->hasRecord) notes.emplace_back(whereEditsAre);
   if (!isScripted(options)) run.offerLastRun(launch.opening.notices);
   launch.forWorkbench = toMend.empty() ? forWorkbench : toMend;
   launch.wantsSummary = report != nullptr;

@@ -89,6 +89,7 @@ void MainLoop::post(const Command& command) {
 void MainLoop::changeAtOnce(const Option& option, const std::string& value) {
   const Assignment change(option.name, value);
   option.effect == Effect::view ? scene_.change(change) : capturer_.change(change);
+  if (option.name == "keyframe") run_.post(command::NoteKeyframes{});
   if (isPreference(option)) preferences_.current().options[std::string(option.name)] = value;
 }
 
@@ -137,6 +138,7 @@ void MainLoop::performOnView(ViewAction action) {
       return togglePlayback();
     case ViewAction::addKeyframe:
       scene_.edit().addKeyframe();
+      run_.post(command::NoteKeyframes{});
       return tell("set a keyframe. The Capture page lists them, and Ctrl+S saves them in a scene");
     case ViewAction::toggleFullScreen:
       return window_.toggleFullScreen();

@@ -23,8 +23,9 @@ std::optional<Turn> MainLoop::awaitTurn() {
   const std::optional<int> steps =
       run_.busy() || run_.idle() ? std::nullopt : scene_.beginFrame(run_.status());
   std::optional<Turn> turn;
-  const Span waiting = timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the steps",
-                                  [&] { turn = run_.takeTurn(frame, patience, finished, steps); });
+  const Span waiting = timeOnHost(Lane::hostDrawing, Stage::wait, "wait for the steps", [&] {
+    turn = run_.takeTurn(frame, patience, finished, steps, [&] { return scene_.startingView(); });
+  });
   pacer_.judgeTurn(run_.busy(), turn && turn->advanced && !run_.idle());
 
   const Status& status = run_.status();

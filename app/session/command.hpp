@@ -95,6 +95,8 @@ struct Describe {
   std::shared_ptr<const ViewSettings> viewSettings;
   std::filesystem::path path;
 };
+// The window has set or removed a keyframe, which the autosave should keep.
+struct NoteKeyframes {};
 struct ResetOptions {};
 struct ExportContacts {};
 struct SaveCheckpoint {};
@@ -114,14 +116,13 @@ struct Leave {
 };
 }  // namespace command
 
-using Command =
-    std::variant<command::Open, command::Restart, command::BringBack, command::Change,
-                 command::Cycle, command::Answer, command::TogglePause, command::StepOnce,
-                 command::Compare, command::Sweep, command::CompareSolvers, command::StopMeasuring,
-                 command::MeasureRoofline, command::ReadCounters, command::UseKernel,
-                 command::ThrowBall, command::TurnOver, command::ExportContacts,
-                 command::SaveCheckpoint, command::SaveBodies, command::Seek, command::Leave,
-                 command::Edit, command::Wait, command::Aim, command::Place, command::Rewind,
-                 command::Undo, command::Redo, command::Describe, command::ResetOptions>;
+using Command = std::variant<
+    command::Open, command::Restart, command::BringBack, command::Change, command::Cycle,
+    command::Answer, command::TogglePause, command::StepOnce, command::Compare, command::Sweep,
+    command::CompareSolvers, command::StopMeasuring, command::MeasureRoofline,
+    command::ReadCounters, command::UseKernel, command::ThrowBall, command::TurnOver,
+    command::ExportContacts, command::SaveCheckpoint, command::SaveBodies, command::Seek,
+    command::Leave, command::Edit, command::Wait, command::Aim, command::Place, command::Rewind,
+    command::Undo, command::Redo, command::Describe, command::NoteKeyframes, command::ResetOptions>;
 
 }  // namespace lockstep

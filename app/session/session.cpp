@@ -20,12 +20,12 @@ bool needsScene(const Command& command) {
   using namespace command;
   if (const auto* cycle = std::get_if<Cycle>(&command)) return !bearsOnComparison(cycle->option);
   return !isOneOf<Open, BringBack, Undo, Change, Answer, TogglePause, CompareSolvers, StopMeasuring,
-                  Leave>(command);
+                  NoteKeyframes, Leave>(command);
 }
 
 bool writesFile(const Command& command) {
   return isOneOf<command::SaveBodies, command::SaveCheckpoint, command::ExportContacts,
-                 command::Describe>(command);
+                 command::Describe, command::NoteKeyframes>(command);
 }
 
 // Whether only the later of two commands in a row need be carried out.
@@ -110,18 +110,21 @@ bool Session::owesFiles() const {
 
 bool Session::idle() const {
   return !busy() && (paused_ || waitsForHand_) && singleSteps_ == 0 && queue_.empty() &&
-         !experiments_.running() && !history_->goal();
+         !experiments_.running() && !history_->goal() && !autosave_.isDue();
 }
 
 std::optional<Turn> Session::takeTurn(std::int64_t frame, std::chrono::milliseconds patience,
-                                      bool finished, std::optional<int> steps) {
+                                      bool finished, std::optional<int> steps,
+                                      const std::function<ViewSettings()>& view) {
   if (idle()) return std::nullopt;
   if (!busy()) {
     turnWritesFiles_ = std::ranges::any_of(queue_, writesFile);
+    const bool isOccupied = experiments_.running() || history_->goal();
+    const Frame next{frame, finished, steps, !isOccupied && autosave_.takeDue()};
+    if (view && (next.autosaves || !queue_.empty()))
+      view_ = converted(view(), readout_->options().scale, startingOptions_.scale);
     worker_.start(std::packaged_task<void()>(
-        [this, next = Frame{frame, finished, steps}, commands = std::exchange(queue_, {})] {
-          work(commands, next);
-        }));
+        [this, next, commands = std::exchange(queue_, {})] { work(commands, next); }));
   }
   if (!worker_.waitFor(patience)) return std::nullopt;
   if (cancelledAtMs_.exchange(0) != 0) endCancelledTurn();
@@ -149,6 +152,7 @@ void Session::work(const std::vector<Command>& commands, Frame frame) {
   };
   const std::size_t changesBefore = readout_->changeCount();
   const int contactsBefore = readout_->workload().contacts;
+  if (frame.autosaves && !succeeds([&] { keepWork(Keeping::anyRun); })) paused_ = true;
   for (const Command& command : commands) {
     succeeds([&] {
       if (problem_ && needsScene(command)) throw InputError(onlyForScenes);
@@ -200,7 +204,7 @@ void Session::advance(Frame frame) {
   constexpr double slowFrameMs = 400;
   if (turn_.advanced) {
     slowFrames_ = stopwatch.lap() > slowFrameMs;
-    history_->isInThePast() ? autosave_.endPause() : autosave_.afterFrame(*readout_);
+    history_->isInThePast() ? autosave_.endPause() : autosave_.noteFrame();
   }
   if (readout_->atEnd() && steps > 0) {
     paused_ = true;

@@ -45,8 +45,10 @@ class Session {
   // earlier turn. Returns what it did if it ends in time, and nothing otherwise or if idle.
   // A frame that will be read or filmed has to be `finished`, so that the waiting, and a step's
   // failure, stay with the worker. It has `substeps` steps, unless others are given.
+  // `view` gives the camera and the keyframes, if the turn may save the run.
   std::optional<Turn> takeTurn(std::int64_t frame, std::chrono::milliseconds patience,
-                               bool finished = false, std::optional<int> steps = {});
+                               bool finished = false, std::optional<int> steps = {},
+                               const std::function<ViewSettings()>& view = {});
   // Cuts the worker's present or next turn short, as far as the back end can. It then pauses, or
   // stops measuring.
   void cancel();
@@ -73,6 +75,7 @@ class Session {
     std::int64_t number;
     bool finished;
     std::optional<int> steps;
+    bool autosaves;
   };
 
   void work(const std::vector<Command>& commands, Frame frame);
@@ -106,12 +109,15 @@ class Session {
   void execute(const command::Undo& undo);
   void execute(const command::Redo& redo);
   void execute(const command::Describe& describe);
+  void execute(const command::NoteKeyframes& note);
   void execute(const command::ResetOptions& reset);
   void makeEdit(const Assignment& event, History::Gesture gesture = History::Gesture::begins);
   void travelWith(const std::function<void()>& move);
   void followHistory();
   void keepPresent();
-  void keepRecord();
+  enum class Keeping { anyRun, longRun };
+  void keepWork(Keeping keeping);
+  [[nodiscard]] bool hasOwnKeyframes() const;
   [[nodiscard]] Setup playedSetup(const ViewSettings& viewSettings) const;
   void keepChangedOptions(const Options& before);
   bool wouldStall(const Assignment& change);
@@ -147,6 +153,7 @@ class Session {
   std::optional<History> history_;
   Layer startingUser_;  // these two as the run was loaded
   Options startingOptions_;
+  ViewSettings view_;  // the window's, in the units that the run began in
   std::filesystem::file_time_type rootWrittenAt_;
   std::optional<Placer> placer_;
   std::shared_ptr<const std::vector<Vec3d>> path_;

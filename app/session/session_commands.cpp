@@ -49,6 +49,7 @@ void Session::takeUp(Simulation& simulation, Kinship kinship) {
   history_.emplace(SimulationAccess::engineOf(simulation),
                    1e6 * static_cast<double>(readout_->options().rewindMegabytes));
   startingOptions_ = readout_->options();
+  view_ = startingOptions_.viewSettings;
   std::error_code ignored;
   rootWrittenAt_ = last_write_time(readout_->scene().provenance.root, ignored);
   try {
@@ -80,8 +81,7 @@ void Session::letGo() {
 void Session::keepRun() {
   finishToLeave(*readout_, turn_.notices);
   letGo();
-  if (!history_->isInThePast() || !autosave_.hasSaved()) autosave_.keep(*readout_);
-  keepRecord();
+  keepWork(Keeping::anyRun);
   autosave_.finish();
 }
 
@@ -170,16 +170,12 @@ void Session::execute(const command::BringBack& bring) {
     return option.is(trait::ofScene) ||
            (option.effect == Effect::live && !option.is(trait::ofMachine));
   });
-  load(run->checkpoint.string(), user,
+  load(run->checkpoint.string(), merge(user, run->view()),
        autosave_.saved(*run) ? Kinship::ownKeptRun : Kinship::otherRun);
   turn_.replacedScene = turn_.openedInput = true;
   paused_ = true;
   turn_.notices.push_back({fmt::format("brought back {}. Space goes on", run->title())});
-  if (std::error_code ignored; !exists(run->record(), ignored)) return;
-  turn_.files.push_back(run->record());
-  turn_.notices.back().text +=
-      fmt::format(". To undo, rewind or film its edits, open {} from the list of scenes",
-                  run->record().filename().string());
+  if (run->hasRecord) turn_.notices.back().text += fmt::format(". {}", whereEditsAre);
 }
 
 void Session::execute(const command::Leave& leave) {
@@ -189,9 +185,7 @@ void Session::execute(const command::Leave& leave) {
   finishToLeave(*readout_, turn_.notices);
   letGo();
   left_ = true;
-  if (!history_->isInThePast() || !autosave_.hasSaved())
-    leave.keepsAnyRun ? autosave_.keep(*readout_) : autosave_.keepIfLong(*readout_);
-  keepRecord();
+  keepWork(leave.keepsAnyRun ? Keeping::anyRun : Keeping::longRun);
 }
 
 void Session::execute(const command::Seek& seek) {

@@ -21,9 +21,15 @@ void requireSuitable(Thing thing, const Readout& run) {
 
 void Session::makeEdit(const Assignment& event, History::Gesture gesture) {
   placer_.reset();
+  const std::size_t walls = readout_->backend().scene().walls.size();
   history_->record(
       event, [&] { simulation_->edit(std::string(event.name()), event.text()); }, gesture);
   followHistory();
+  autosave_.noteEdit();
+  if (readout_->backend().scene().walls.size() <= walls) return;
+  // It is drawn only where it bounds the room that the others leave.
+  turn_.addedWall = static_cast<int>(walls);
+  turn_.notices.push_back({fmt::format("added wall {}", walls)});
 }
 
 void Session::execute(const command::Edit& edit) {
@@ -55,10 +61,6 @@ void Session::execute(const command::Place& place) {
   requireSuitable(place.addition.thing, *readout_);
   if (!placer) placer.emplace(*readout_);
   makeEdit(placer->edit(place.addition));
-  if (place.addition.thing != Thing::wall) return;
-  // It is drawn only where it bounds the room that the others leave.
-  turn_.addedWall = static_cast<int>(readout_->world().walls.size()) - 1;
-  turn_.notices.push_back({fmt::format("added wall {}", *turn_.addedWall)});
 }
 
 void Session::execute(const command::ThrowBall& ball) {
@@ -94,8 +96,11 @@ void Session::execute(const command::Undo& /*undo*/) {
   keepPresent();
   travelWith([&] {
     const Assignment undone = history_->undo();
-    turn_.notices.push_back({fmt::format("undid {}, at step {}. Ctrl+Shift+Z does it again",
-                                         undone.name(), history_->goal().value_or(0))});
+    const std::int64_t stepsBefore = readout_->totalSteps() - readout_->step();
+    autosave_.noteEdit();
+    turn_.notices.push_back(
+        {fmt::format("undid {}, at step {}. Ctrl+Shift+Z does it again", undone.name(),
+                     stepsBefore + history_->goal().value_or(0))});
   });
 }
 
@@ -103,28 +108,28 @@ void Session::execute(const command::Redo& /*redo*/) {
   keepPresent();
   travelWith([&] {
     const std::optional<Assignment> edit = history_->redo();
+    autosave_.noteEdit();
     turn_.notices.push_back({edit
                                  ? fmt::format("did {} again", edit->name())
                                  : "went back to the other run. Ctrl+Shift+Z swaps the two again"});
   });
 }
 
-// A restart should keep the options that the run then has.
+// A restart should keep the options that the run then has, unless it will make those changes again.
 void Session::travelWith(const std::function<void()>& move) {
   const Options before = readout_->options();
   const std::size_t changes = readout_->changeCount();
   placer_.reset();
   move();
   followHistory();
-  if (readout_->changeCount() == changes) return;
+  if (readout_->changeCount() == changes || history_->repeatsSchedule()) return;
   if (nameOf(before.units) != readout_->options().text("units"))
     keepForRestart(readout_->options().assignment("units"), before);
   keepChangedOptions(before);
 }
 
-// The run that was dropped stays among the kept ones.
 void Session::followHistory() {
-  if (history_->takeLoss()) autosave_.follow(*readout_, Autosave::Start::anew);
+  if (history_->takeLoss()) autosave_.branch();
 }
 
 Setup Session::playedSetup(const ViewSettings& viewSettings) const {
@@ -147,13 +152,21 @@ Setup Session::playedSetup(const ViewSettings& viewSettings) const {
   return setupOf(readout_->input(), given, startingOptions_, viewSettings, Exactness::toTheBit);
 }
 
-// A checkpoint has only the last state, and not what the hand did.
-void Session::keepRecord() {
-  if (!history_->span().isPlayedWith) return;
-  autosave_.keepRecord(*readout_, [&](const std::filesystem::path& path) {
-    writeSceneFile(path, playedSetup(startingOptions_.viewSettings));
-  });
+bool Session::hasOwnKeyframes() const {
+  const Option& option = optionNamed("keyframe");
+  return user_.has("keyframe") ||
+         option.textIn({.viewSettings = view_}) != option.textIn(startingOptions_);
 }
+
+void Session::keepWork(Keeping keeping) {
+  if (!history_->isInThePast() || !autosave_.hasSaved())
+    keeping == Keeping::anyRun ? autosave_.keep(*readout_) : autosave_.keepIfLong(*readout_);
+  // A checkpoint has only the last state, and not what the hand did.
+  if (history_->span().isPlayedWith || hasOwnKeyframes())
+    autosave_.keepRecord(*readout_, [&] { return playedSetup(view_); });
+}
+
+void Session::execute(const command::NoteKeyframes& /*note*/) { autosave_.noteEdit(); }
 
 void Session::execute(const command::Describe& describe) {
   const Setup setup = playedSetup(

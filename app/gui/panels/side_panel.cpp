@@ -22,6 +22,11 @@ void listKeptRuns(const PanelContext& context) {
     explain(fmt::format("It ran for {}, and was saved {} ago.", roughDuration(1e3 * run.seconds),
                         roughDuration(1e3 * run.age)),
             {}, run.checkpoint.string());
+    if (!run.hasRecord) continue;
+    if (listItem(id++, "    played from its start", false))
+      context.actions.emplace_back(command::Open{run.record()});
+    explain("The same run with its edits, which can be undone, rewound and filmed.", {},
+            run.record().string());
   }
 }
 

@@ -81,6 +81,16 @@ std::vector<SearchResult> everything(const Status& status, const Options& shown)
   return all;
 }
 
+// "1 0 -9.81" and "1,0,-9.81" as TOML has them.
+std::string asList(std::string_view typed) {
+  if (typed.starts_with('[')) return std::string(typed);
+  std::string spaced(typed);
+  std::ranges::replace(spaced, ',', ' ');
+  std::istringstream words(spaced);
+  const std::vector<std::string> parts{std::istream_iterator<std::string>(words), {}};
+  return fmt::format("[{}]", fmt::join(parts, ", "));
+}
+
 // As in "dt 0.01" or "dt=0.01".
 std::optional<SearchResult> typedChange(std::string_view query, const Status& status) {
   const std::size_t gap = query.find_first_of(" =");
@@ -88,11 +98,13 @@ std::optional<SearchResult> typedChange(std::string_view query, const Status& st
   if (value == std::string_view::npos) return std::nullopt;
   if (const auto* const key = std::ranges::find(worldKeys, query.substr(0, gap), &Variant::name);
       key != worldKeys.end() && status.workload.rigid) {
+    const std::string_view typed = query.substr(value);
     return SearchResult{
-        fmt::format("Set {} to {}", key->name, query.substr(value)),
+        fmt::format("Set {} to {}", key->name, typed),
         std::string(key->summary),
         {},
-        command::Edit{"change", fmt::format("{{ {} = {} }}", key->name, query.substr(value))}};
+        command::Edit{"change", fmt::format("{{ {} = {} }}", key->name,
+                                            key->name == "gravity" ? asList(typed) : typed)}};
   }
   const auto option = std::ranges::find(optionTable(), query.substr(0, gap), &Option::name);
   if (option == optionTable().end() || !changesInWindow(*option)) return std::nullopt;

@@ -45,7 +45,6 @@ AutosavePlan usersAutosavePlan() {
 void Autosave::follow(const Readout& simulation, Start start) {
   finish();
   snapshot_ = {};
-  recordedAt_.reset();
   place_.reset();
   input_.reset();
   seconds_ = 0;
@@ -55,19 +54,40 @@ void Autosave::follow(const Readout& simulation, Start start) {
     if (earlier) input_.emplace(folder);
     if (earlier && start == Start::goesOn) seconds_ = earlier->seconds;
   }
-  secondsAtSave_ = seconds_;
-  stepAtSave_ = 0;
-  branchAtSave_ = simulation.scene().provenance.mark.branch;
+  unsavedSinceMs_.reset();
+  savedStep_ = 0;
   costSeconds_ = static_cast<double>(bytesOf(simulation.world())) / assumedBytesPerSecond;
   clock_.lap();
 }
 
-void Autosave::afterFrame(Readout& simulation) {
-  seconds_ += clock_.lap() / 1e3;
+void Autosave::branch() {
+  finish();
+  place_.reset();
+  noteEdit();
+}
+
+void Autosave::noteFrame() {
+  const double ms = clock_.lap();
+  seconds_ += ms / 1e3;
+  if (!unsavedSinceMs_) unsavedSinceMs_ = hostClockMs() - ms;
   if (isWritten_) snapshot_ = {};
-  if (interval_ &&
-      seconds_ - secondsAtSave_ >= std::max(*interval_, costSeconds_ / savingShareOfTime))
-    keep(simulation);
+}
+
+void Autosave::noteEdit() {
+  savedStep_.reset();
+  if (!unsavedSinceMs_) unsavedSinceMs_ = hostClockMs();
+}
+
+bool Autosave::isDue() const {
+  return interval_ && unsavedSinceMs_ &&
+         (hostClockMs() - *unsavedSinceMs_) / 1e3 >=
+             std::max(*interval_, costSeconds_ / savingShareOfTime);
+}
+
+bool Autosave::takeDue() {
+  if (!isDue()) return false;
+  unsavedSinceMs_.reset();
+  return true;
 }
 
 void Autosave::keepIfLong(Readout& simulation) {
@@ -75,18 +95,14 @@ void Autosave::keepIfLong(Readout& simulation) {
 }
 
 void Autosave::keep(Readout& simulation) {
-  const bool isEdited = std::exchange(branchAtSave_, simulation.scene().provenance.mark.branch) !=
-                        simulation.scene().provenance.mark.branch;
-  if (!interval_ || (simulation.step() == stepAtSave_ && !(isEdited && simulation.wasEdited())))
-    return;
+  if (!interval_ || simulation.step() == savedStep_) return;
   // Outside the try block, so that a failed step is not reported as a failed save.
   simulation.finish();
   // Wait for the previous save, so that there is never more than one copy of the state.
   finish();
   const std::scoped_lock lock(copying_);
   snapshot_ = {};
-  secondsAtSave_ = seconds_;
-  stepAtSave_ = simulation.step();
+  savedStep_ = simulation.step();
   try {
     if (3.0 * static_cast<double>(bytesOf(simulation.world())) > usableHostMemory())
       throw std::runtime_error("there is no memory for a copy of it");
@@ -107,18 +123,29 @@ void Autosave::keep(Readout& simulation) {
   }
 }
 
-void Autosave::keepRecord(const Readout& simulation,
-                          const std::function<void(const std::filesystem::path&)>& writeScene) {
-  finish();
-  const std::optional<KeptRun> run = place_ ? keptRunIn(place_->folder()) : std::nullopt;
-  const std::pair moment(simulation.scene().provenance.mark.branch, simulation.step());
-  if (!run || std::exchange(recordedAt_, moment) == moment) return;
+void Autosave::keepRecord(const Readout& simulation, const std::function<Setup()>& played) {
+  if (!place_) return;
+  // A run that began from a kept one gets a copy of that.
+  const double bytes = input_ ? checkpointBytes(simulation.world()) : 0;
   try {
-    // A run that began from a kept one gets a copy of that.
-    makeRoomToKeep(all_, input_ ? checkpointBytes(simulation.world()) : 0, seconds_);
-    writeScene(run->record());
+    writer_.post(std::packaged_task<void()>(
+        [this, folder = place_->folder(), setup = played(), bytes, seconds = seconds_] {
+          writeRecord(folder, setup, bytes, seconds);
+        }));
   } catch (const InputError&) {  // NOLINT(bugprone-empty-catch)
     // It cannot be repeated from its start, and its state is kept.
+  } catch (const std::exception& error) {
+    complain(error);
+  }
+}
+
+void Autosave::writeRecord(const std::filesystem::path& folder, const Setup& played, double bytes,
+                           double seconds) {
+  const std::optional<KeptRun> run = keptRunIn(folder);
+  if (!run) return;
+  try {
+    makeRoomToKeep(all_, bytes, seconds);
+    writeSceneFile(run->record(), played);
   } catch (const std::exception& error) {
     complain(error);
   }

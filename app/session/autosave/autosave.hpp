@@ -7,6 +7,7 @@
 #include "app/session/autosave/kept_runs.hpp"
 #include "app/session/job_queue.hpp"
 #include "app/session/notice.hpp"
+#include "app/session/outputs/setup.hpp"
 #include "engine/readout.hpp"
 
 namespace lockstep {
@@ -35,18 +36,25 @@ class Autosave {
   // running time. One that was restarted from it (anew) does not.
   enum class Start { goesOn, anew };
   void follow(const Readout& simulation, Start start = Start::goesOn);
+  // The run has dropped much of its past. What is saved of that stays, as a run of its own.
+  void branch();
+
   // Excludes the time since the last frame, which was a pause, from the running time.
   void endPause() { clock_.lap(); }
-  // Saves if that is due. Large runs wait longer, so that saving takes about 1% of the time.
-  void afterFrame(Readout& simulation);
+  void noteFrame();
+  // Of the bodies or the keyframes, which the run's step does not show.
+  void noteEdit();
+  // Whether frames or edits have gone unsaved for the interval. Large runs wait longer, so that
+  // saving takes about 1% of the time. takeDue also starts the wait anew.
+  [[nodiscard]] bool isDue() const;
+  bool takeDue();
+
   // Both save only if there are unsaved steps or edits. keepIfLong also requires that the run has
   // been saved before.
   void keep(Readout& simulation);
   void keepIfLong(Readout& simulation);
-  // Calls `writeScene` with a path beside the run's checkpoint, for the scene that repeats the run.
-  // It does nothing if there is no checkpoint.
-  void keepRecord(const Readout& simulation,
-                  const std::function<void(const std::filesystem::path&)>& writeScene);
+  // Writes the scene that repeats the run beside its checkpoint, if it has one.
+  void keepRecord(const Readout& simulation, const std::function<Setup()>& played);
 
   // The run to restore, preferring those that this object saved. Waits for any save in progress.
   std::optional<KeptRun> last();
@@ -61,6 +69,8 @@ class Autosave {
 
  private:
   void write(const KeptRun& run);
+  void writeRecord(const std::filesystem::path& folder, const Setup& played, double bytes,
+                   double seconds);
   void complain(const std::exception& error);
 
   std::filesystem::path all_;
@@ -72,11 +82,9 @@ class Autosave {
   std::optional<RunLock> place_;
   Stopwatch clock_;
   double seconds_ = 0;
-  double secondsAtSave_ = 0;
-  std::int64_t stepAtSave_ = 0;
-  std::int64_t branchAtSave_ = 0;
-  std::optional<std::pair<std::int64_t, std::int64_t>> recordedAt_;  // the branch and the step
-  std::atomic<double> costSeconds_ = 0;                              // how long the last save took
+  std::optional<double> unsavedSinceMs_;
+  std::optional<std::int64_t> savedStep_;  // none after an edit
+  std::atomic<double> costSeconds_ = 0;    // how long the last save took
 
   // The writer leaves it to be freed here, since freeing a GPU's memory waits for all of its work.
   std::function<Snapshot()> snapshot_;

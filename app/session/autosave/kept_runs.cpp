@@ -13,6 +13,7 @@
 
 #include "app/session/user_folders.hpp"
 #include "engine/io/file/files.hpp"
+#include "engine/load/base_chain.hpp"
 #include "sim/core/errors.hpp"
 
 namespace lockstep {
@@ -117,6 +118,15 @@ std::string KeptRun::title() const {
   return fmt::format("{} at step {}", checkpoint.stem().string(), step);
 }
 
+Layer KeptRun::view() const {
+  if (!hasRecord) return {};
+  const Layer options = baseChainOf(record()).options;
+  // They are in the units that the run began in.
+  if (options.schedule().changes("units")) return {};
+  return options.only(
+      [](const Assignment& each) { return each.name() == "camera" || each.name() == "keyframe"; });
+}
+
 std::optional<KeptRun> keptRunIn(const fs::path& folder) {
   std::ifstream record(folder / recordName);
   std::string key;
@@ -128,6 +138,7 @@ std::optional<KeptRun> keptRunIn(const fs::path& folder) {
   std::error_code gone;
   if (!record || version != keptRunVersion || !fs::is_regular_file(run.checkpoint, gone))
     return std::nullopt;
+  run.hasRecord = fs::is_regular_file(run.record(), gone);
   run.age = secondsSinceWritten(run.checkpoint);
   return run;
 }
@@ -147,7 +158,7 @@ std::vector<KeptRun> keptRuns(const fs::path& all) {
       runs.push_back(std::move(*run));
   }
   std::ranges::sort(runs, {}, [&](const KeptRun& run) {
-    return std::pair(-std::min(run.seconds, longSeconds), run.age);
+    return std::pair(-(run.hasRecord ? longSeconds : std::min(run.seconds, longSeconds)), run.age);
   });
   return runs;
 }

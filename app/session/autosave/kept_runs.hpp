@@ -8,9 +8,14 @@
 #include <string>
 #include <vector>
 
+#include "engine/config/layer.hpp"
+
 namespace lockstep {
 
 inline constexpr double mostKeptBytes = 4e9;
+
+inline constexpr std::string_view whereEditsAre =
+    "To undo, rewind or film its edits, pick \"played from its start\" in the list of scenes";
 
 // In the XDG state folder. Empty if the environment names none.
 std::filesystem::path keptRunsFolder();
@@ -19,19 +24,22 @@ struct KeptRun {
   std::filesystem::path checkpoint;
   double seconds = 0;  // wall-clock running time
   std::int64_t step = 0;
+  bool hasRecord = false;
   double age = 0;  // in seconds since it was saved
 
   [[nodiscard]] std::filesystem::path folder() const { return checkpoint.parent_path(); }
-  // The scene that repeats it, which exists only if it was played with.
+  // The scene that repeats it, which exists only if it was played with or given keyframes.
   [[nodiscard]] std::filesystem::path record() const {
     return folder() / (checkpoint.stem().string() + "-played.toml");
   }
+  // The camera and the keyframes of that scene, which a checkpoint does not hold.
+  [[nodiscard]] Layer view() const;
   // Such as "pile at step 1200".
   [[nodiscard]] std::string title() const;
 };
 
 // The runs that no process has locked, newest first. Runs shorter than ten seconds come after all
-// longer ones.
+// others, unless they have a record.
 std::vector<KeptRun> keptRuns(const std::filesystem::path& all);
 // Empty unless the folder holds a valid kept run.
 std::optional<KeptRun> keptRunIn(const std::filesystem::path& folder);

@@ -104,16 +104,21 @@ std::string baseFor(const std::string& root, const std::filesystem::path& scene)
   return isBuiltInScene(path) ? "./" + path : path;
 }
 
-// An autosaved run is deleted in time, so a scene that starts from one gets a copy beside it.
-std::string lastingCopyOf(const std::string& root, const std::filesystem::path& scene) {
+bool isInKeptRun(const std::filesystem::path& file) {
   std::error_code ignored;
-  if (!equivalent(std::filesystem::path(root).parent_path().parent_path(), keptRunsFolder(),
-                  ignored))
-    return root;
+  return equivalent(file.parent_path().parent_path(), keptRunsFolder(), ignored);
+}
+
+// An autosaved run is deleted in time, so a scene that starts from one gets a copy beside it.
+std::string lastingCopyOf(const std::filesystem::path& root, const std::filesystem::path& scene) {
+  if (!isInKeptRun(root)) return root;
+  const std::string stem = (scene.parent_path() / scene.stem()).string() + "-start";
+  // An autosave writes its scene again and again, from the same start.
   const std::filesystem::path copy =
-      unusedName((scene.parent_path() / scene.stem()).string() + "-start", ".hdf5");
-  std::filesystem::copy_file(root, copy);
-  return copy.string();
+      isInKeptRun(scene) ? std::filesystem::path(stem + ".hdf5") : unusedName(stem, ".hdf5");
+  if (std::error_code missing; file_size(copy, missing) != file_size(root))
+    copy_file(root, copy, std::filesystem::copy_options::overwrite_existing);
+  return copy;
 }
 
 void requireNothingLost(const std::filesystem::path& path, const BaseChain& chain) {

@@ -62,7 +62,9 @@ Vec3d freePlaceNear(const World& world, BackendReadout& backend, Vec3d point, do
 ThrownBall thrownBall(const World& world, BackendReadout& backend, Vec3d from, Vec3d target,
                       double dt) {
   const auto [radius, density] = grainLikeThoseOf(world, length(target - from) / 30);
-  const Vec3d start = freePlaceNear(world, backend, from, radius);
+  // At the camera itself it would fill the picture.
+  const double ahead = std::min(0.25, 8 * radius / std::max(length(target - from), radius));
+  const Vec3d start = freePlaceNear(world, backend, from + ahead * (target - from), radius);
   const double fall = length(world.field);
   const double distance = std::max(length(target - start), radius);
   const double fastest = 0.5 * radius / dt;

@@ -208,6 +208,21 @@ TEST_P(Playing, ARestartKeepsWhatWasBuiltAndTheMaterials) {
   EXPECT_EQ(run.readout().world().count(), 20);
 }
 
+TEST_P(Playing, ARestartOfAPlayedSceneRepeatsIt) {
+  Session first = live("pile", "bodies=30 solver=jor");
+  turn(first, {command::TogglePause{}, command::Edit{"copy", "{ body = 29 }"}});
+  frames(first, 20);
+  turn(first, {command::Change{"solver", "apgd"}, command::Edit{"change", "{ friction = 0.05 }"}});
+  const World played = frames(first, 5);
+  ASSERT_TRUE(sameBits(repeated(first), played));
+  Session run = live(savedScene(), "");
+  for (int again = 0; again < 3; ++again) {
+    while (!run.readout().atEnd()) turn(run);
+    EXPECT_TRUE(sameBits(run.readout().currentWorld(), played)) << again;
+    turn(run, {command::Restart{}});
+  }
+}
+
 TEST_P(Playing, TheSavedCameraIsInTheUnitsThatTheRunStartsIn) {
   Session run = live("solar", "bodies=9");
   turn(run, {command::Edit{"remove", "{ body = 1 }"}, command::Change{"units", "si"}});

@@ -1,5 +1,9 @@
 #include "app/session/autosave/kept_runs.hpp"
 
+#include <fmt/core.h>
+
+#include <thread>
+
 #include "app/session/session.hpp"
 #include "engine/io/file/files.hpp"
 #include "tests/support/fixtures.hpp"
@@ -75,7 +79,7 @@ TEST_F(KeptRuns, WhatTheHandDidOutlastsARestartAndAQuit) {
       turn(run, {dropping});
     }
     Session run = live("cube", "bodies=5");
-    EXPECT_THAT(turn(run, {command::BringBack{}}), HasSubstr("open pile-played.toml"));
+    EXPECT_THAT(turn(run, {command::BringBack{}}), HasSubstr("played from its start"));
     const std::filesystem::path folder = std::filesystem::path(run.status().input).parent_path();
     turn(run, {command::Open{(folder / "pile-played.toml").string()}});
     turn(run, {command::Rewind{INT64_MAX}});
@@ -96,6 +100,64 @@ TEST_F(KeptRuns, ABodyThatWasOnlyMovedIsKept) {
   turn(run, {command::BringBack{}});
   EXPECT_EQ(run.readout().totalSteps(), 0);
   EXPECT_NEAR(run.readout().currentWorld().bodies[0].position.x, 9, 1e-6);
+}
+
+TEST_F(KeptRuns, APausedRunSavesItsEditsUnaskedAndIsTheLastOne) {
+  plant("earlier", 60, 5);
+  {
+    Session run = live("cube", "bodies=5", 0);
+    turn(run, {command::TogglePause{}, command::Edit{"remove", "{ body = 0 }"}});
+    // A small run waits a few milliseconds, so that saving does not take all of the time.
+    while (run.idle()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    turn(run);
+    EXPECT_TRUE(run.idle());
+  }
+  ASSERT_THAT(names(), ElementsAre("cube", "earlier"));
+  EXPECT_EQ(live(keptRuns(all())[0].checkpoint, "").readout().world().count(), 4);
+  EXPECT_THAT(readFile(keptRuns(all())[0].record()), HasSubstr("0:remove="));
+}
+
+TEST_F(KeptRuns, ARunThatIsChangedInItsPastStaysAsLongAsItWas) {
+  {
+    Session run = live("cube", "bodies=5");
+    turn(run);
+    turn(run, {command::Leave{true}});
+  }
+  KeptRun first = keptRuns(all()).at(0);
+  first.seconds = 3600;
+  recordKeptRun(first);
+  {
+    Session run = live(first.checkpoint, "");
+    for (int frame = 0; frame < 3; ++frame) turn(run);
+    for (turn(run, {command::Rewind{0}}); run.status().travelling;) turn(run);
+    turn(run, {command::Edit{"remove", "{ body = 0 }"}});
+    EXPECT_THAT(turn(run, {command::Undo{}}), HasSubstr(fmt::format("at step {}", first.step)));
+    while (run.status().travelling) turn(run);
+    for (turn(run, {command::Redo{}}); run.status().travelling;) turn(run);
+    turn(run, {command::Leave{true}});
+  }
+  const KeptRun last = keptRuns(all()).at(0);
+  EXPECT_GE(last.seconds, 3600);
+  EXPECT_EQ(live(last.checkpoint, "").readout().world().count(), 4);
+}
+
+TEST_F(KeptRuns, KeyframesAndTheCameraComeBackWithTheirRun) {
+  const Options shown = optionsFrom({{"keyframe", "2:exposure=1"}, {"camera", "10,20,3"}}, {});
+  {
+    Session run = live("cube", "bodies=5");
+    run.post(command::TogglePause{});
+    run.post(command::NoteKeyframes{});
+    run.post(command::Leave{true});
+    run.takeTurn(0, std::chrono::minutes(5), false, {}, [&] { return shown.viewSettings; });
+  }
+  for (int again = 0; again < 2; ++again) {
+    Session run = live("figure8", "");
+    turn(run, {command::BringBack{}});
+    for (const char* option : {"keyframe", "camera"})
+      EXPECT_EQ(run.readout().options().text(option), shown.text(option));
+    turn(run, {command::StepOnce{}});
+    turn(run, {command::Leave{true}});
+  }
 }
 
 TEST_F(KeptRuns, TwoWindowsKeepApartAndNeitherIsOfferedTheOthersRun) {

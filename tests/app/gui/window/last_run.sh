@@ -25,6 +25,16 @@ expect 'brought back cube at step 8' click 312 154
 quit
 
 rm -r state
+start LOCKSTEP_AUTOSAVE=0.2 figure8 --steps 0 "${small[@]}"
+await said 'reached its end'
+expect 'set a keyframe' press n
+await compgen -G 'state/lockstep/*/figure8-played.toml' >/dev/null
+quit
+start last "${small[@]}"
+expect_line 'keyframe'
+quit
+
+rm -r state
 start LOCKSTEP_AUTOSAVE=0.01 plummer --bodies 50 "${small[@]}"
 await compgen -G 'state/lockstep/*/about.txt' >/dev/null
 kill -KILL "$app"
