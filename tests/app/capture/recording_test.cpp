@@ -8,6 +8,11 @@ namespace {
 
 class GlFilming : public InScratchFolder {
  protected:
+  void SetUp() override {
+    InScratchFolder::SetUp();
+    if (shell("command -v ffmpeg").status != 0) GTEST_SKIP() << "ffmpeg is missing";
+  }
+
   static std::string probe(
       const std::string& file,
       const std::string& entries = "stream=codec_name,width,height,nb_read_frames") {
