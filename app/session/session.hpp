@@ -117,7 +117,7 @@ class Session {
   void keepPresent();
   enum class Keeping { anyRun, longRun };
   void keepWork(Keeping keeping);
-  [[nodiscard]] bool hasOwnKeyframes() const;
+  [[nodiscard]] bool hasOwnWork() const;
   [[nodiscard]] Setup playedSetup(const ViewSettings& viewSettings) const;
   void keepChangedOptions(const Options& before);
   bool wouldStall(const Assignment& change);
@@ -161,6 +161,7 @@ class Session {
   std::size_t editsSeen_ = 0;
   bool waitsForHand_ = false;
   bool editWasMade_ = false;
+  bool wasTouched_ = false;  // by the user, since the input was opened
   SeriesPlayer series_;
   Experiments experiments_;
   SceneTraits traits_;

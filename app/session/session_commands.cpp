@@ -50,6 +50,7 @@ void Session::takeUp(Simulation& simulation, Kinship kinship) {
                    1e6 * static_cast<double>(readout_->options().rewindMegabytes));
   startingOptions_ = readout_->options();
   view_ = startingOptions_.viewSettings;
+  wasTouched_ = wasTouched_ && kinship == Kinship::sameRun;
   std::error_code ignored;
   rootWrittenAt_ = last_write_time(readout_->scene().provenance.root, ignored);
   try {

@@ -25,6 +25,7 @@ void Session::makeEdit(const Assignment& event, History::Gesture gesture) {
   history_->record(
       event, [&] { simulation_->edit(std::string(event.name()), event.text()); }, gesture);
   followHistory();
+  wasTouched_ = true;
   autosave_.noteEdit();
   if (readout_->backend().scene().walls.size() <= walls) return;
   // It is drawn only where it bounds the room that the others leave.
@@ -80,7 +81,7 @@ void Session::execute(const command::TurnOver& /*turn*/) { makeEdit(eventOf("eve
 
 // The window may be closed in the past, or the run be changed there.
 void Session::keepPresent() {
-  if (!history_->isInThePast()) autosave_.keepIfLong(*readout_);
+  if (!history_->isInThePast()) keepWork(hasOwnWork() ? Keeping::anyRun : Keeping::longRun);
 }
 
 void Session::execute(const command::Rewind& rewind) {
@@ -97,6 +98,7 @@ void Session::execute(const command::Undo& /*undo*/) {
   travelWith([&] {
     const Assignment undone = history_->undo();
     const std::int64_t stepsBefore = readout_->totalSteps() - readout_->step();
+    wasTouched_ = true;
     autosave_.noteEdit();
     turn_.notices.push_back(
         {fmt::format("undid {}, at step {}. Ctrl+Shift+Z does it again", undone.name(),
@@ -152,18 +154,19 @@ Setup Session::playedSetup(const ViewSettings& viewSettings) const {
   return setupOf(readout_->input(), given, startingOptions_, viewSettings, Exactness::toTheBit);
 }
 
-bool Session::hasOwnKeyframes() const {
-  const Option& option = optionNamed("keyframe");
-  return user_.has("keyframe") ||
-         option.textIn({.viewSettings = view_}) != option.textIn(startingOptions_);
+// Edits or keyframes that no file has. A played scene that is only shown has none.
+bool Session::hasOwnWork() const {
+  const Option& keyframes = optionNamed("keyframe");
+  return (wasTouched_ && history_->span().isPlayedWith) || user_.has("keyframe") ||
+         keyframes.textIn({.viewSettings = view_}) != keyframes.textIn(startingOptions_);
 }
 
 void Session::keepWork(Keeping keeping) {
   if (!history_->isInThePast() || !autosave_.hasSaved())
     keeping == Keeping::anyRun ? autosave_.keep(*readout_) : autosave_.keepIfLong(*readout_);
   // A checkpoint has only the last state, and not what the hand did.
-  if (history_->span().isPlayedWith || hasOwnKeyframes())
-    autosave_.keepRecord(*readout_, [&] { return playedSetup(view_); });
+  if (!hasOwnWork()) return autosave_.dropRecord();
+  autosave_.keepRecord(*readout_, [&] { return playedSetup(view_); });
 }
 
 void Session::execute(const command::NoteKeyframes& /*note*/) { autosave_.noteEdit(); }

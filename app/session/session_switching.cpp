@@ -41,6 +41,7 @@ void Session::apply(const Assignment& change) {
   placer_.reset();
   history_->record(exact, [&] { simulation_->set({settingOf(exact)}); });
   followHistory();
+  wasTouched_ = wasTouched_ || change.option->steers();
   if (problem_ && bearsOnComparison(change.name())) problem_->given.add(change);
   keepForRestart(change, before);
   goOnIfAnswered();

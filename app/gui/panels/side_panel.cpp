@@ -12,7 +12,11 @@ namespace lockstep::gui {
 namespace {
 
 void listKeptRuns(const PanelContext& context) {
-  const std::vector<KeptRun> runs = keptRuns(*context.view.keptIn);
+  std::vector<KeptRun> runs = keptRuns(*context.view.keptIn);
+  // The one that is open is locked, and so is not among them.
+  if (const std::optional<KeptRun> open =
+          keptRunIn(std::filesystem::path(context.status.input).parent_path()))
+    runs.insert(runs.begin(), *open);
   if (runs.empty()) return;
   ImGui::Separator();
   label("Kept runs", dimColor);

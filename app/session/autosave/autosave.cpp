@@ -139,6 +139,14 @@ void Autosave::keepRecord(const Readout& simulation, const std::function<Setup()
   }
 }
 
+void Autosave::dropRecord() {
+  if (!place_) return;
+  writer_.post(std::packaged_task<void()>([folder = place_->folder()] {
+    std::error_code ignored;
+    if (const std::optional<KeptRun> run = keptRunIn(folder)) remove(run->record(), ignored);
+  }));
+}
+
 void Autosave::writeRecord(const std::filesystem::path& folder, const Setup& played, double bytes,
                            double seconds) {
   const std::optional<KeptRun> run = keptRunIn(folder);

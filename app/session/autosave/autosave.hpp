@@ -55,6 +55,7 @@ class Autosave {
   void keepIfLong(Readout& simulation);
   // Writes the scene that repeats the run beside its checkpoint, if it has one.
   void keepRecord(const Readout& simulation, const std::function<Setup()>& played);
+  void dropRecord();
 
   // The run to restore, preferring those that this object saved. Waits for any save in progress.
   std::optional<KeptRun> last();

@@ -101,6 +101,11 @@ void dropLesserRuns(const fs::path& all) {
   spareFirst();
   std::ranges::sort(runs, {}, &KeptRun::age);
   spareFirst();
+  // Work by hand cannot be computed again.
+  constexpr int mostPlayed = 20;
+  for (int played = 0; const KeptRun& run : runs) {
+    if (run.hasRecord && ++played <= mostPlayed) spared.insert(run.checkpoint);
+  }
   std::ranges::stable_sort(runs, std::greater{}, &KeptRun::seconds);
   spareFirst();
   for (const KeptRun& run : runs) {

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
-#include <fstream>
 #include <functional>
+#include <memory>
 #include <ostream>
 #include <string_view>
 
@@ -14,13 +15,13 @@ class GrowingTable {
  public:
   explicit GrowingTable(std::filesystem::path path) : path_(std::move(path)) {}
 
-  [[nodiscard]] bool hasBegun() const { return begun_; }
+  [[nodiscard]] bool hasBegun() const { return file_ != nullptr; }
   void add(std::string_view header, const std::function<void(std::ostream&)>& writeRows);
 
  private:
   std::filesystem::path path_;
-  std::ofstream out_;  // stays open, so that the rows follow a file that is moved
-  bool begun_ = false;
+  // It stays open, so that the rows follow a file that is moved.
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
 };
 
 }  // namespace lockstep

@@ -89,7 +89,7 @@ std::optional<int> countMatches(std::span<const Body> bodies, Statistic statisti
         sum,  sum / count, median, values.front(), values.back(), std::sqrt(squares / (count - 1)),
         count};
     const double spread = std::sqrt(squares / count);
-    const std::ranges::minmax_result range = std::ranges::minmax(values);
+    const std::ranges::minmax_result<double> range = std::ranges::minmax(values);
     const auto is = [&](double right) {
       double tolerance = 0.01 * std::abs(right);
       // Far from the origin, every body is within 1% of the mean.

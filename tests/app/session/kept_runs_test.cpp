@@ -141,6 +141,41 @@ TEST_F(KeptRuns, ARunThatIsChangedInItsPastStaysAsLongAsItWas) {
   EXPECT_EQ(live(last.checkpoint, "").readout().world().count(), 4);
 }
 
+TEST_F(KeptRuns, EditsThatAChangeInThePastDropsAreKeptAndUndoneOnesAreNot) {
+  {
+    Session run = live("cube", "bodies=5");
+    for (int frame = 0; frame < 3; ++frame) turn(run);
+    turn(run, {command::Edit{"remove", "{ body = 4 }"}});
+    for (turn(run, {command::Rewind{1}}); run.status().travelling;) turn(run);
+    turn(run, {command::Change{"precision", "double"}});
+  }
+  EXPECT_THAT(readFile(keptRuns(all()).at(0).record()), HasSubstr("3:remove="));
+  std::filesystem::remove_all(all());
+  {
+    Session run = live("cube", "bodies=5");
+    for (int frame = 0; frame < 3; ++frame) turn(run);
+    turn(run, {command::Edit{"remove", "{ body = 4 }"}});
+    for (turn(run, {command::Undo{}}); run.status().travelling;) turn(run);
+    turn(run, {command::Leave{true}});
+  }
+  EXPECT_FALSE(keptRuns(all()).at(0).hasRecord);
+}
+
+TEST_F(KeptRuns, ShowingAPlayedSceneDisplacesNoWork) {
+  write(plant("built", 0, 60) / "built-played.toml", "");
+  for (int run = 0; run < 6; ++run) plant("minute", 60, 30);
+  write("demo.toml", "base = 'cube'\n[options]\nbodies = 5\nat = ['1:remove={ body = 4 }']\n");
+  {
+    Session run = live("demo.toml", "");
+    for (int showing = 0; showing < 6; ++showing) {
+      for (int frame = 0; frame < 3; ++frame) turn(run);
+      turn(run, {command::Restart{}});
+    }
+  }
+  EXPECT_EQ(names().front(), "minute");
+  EXPECT_THAT(names(), testing::Contains("built"));
+}
+
 TEST_F(KeptRuns, KeyframesAndTheCameraComeBackWithTheirRun) {
   const Options shown = optionsFrom({{"keyframe", "2:exposure=1"}, {"camera", "10,20,3"}}, {});
   {
