@@ -86,9 +86,10 @@ SolidColors::SolidColors(const World& world, const DisplayMapping& mapping) {
   const std::vector<std::uint32_t> colors = startingColors(world);
   first_.reserve(colors.size());
   for (int i = 0; i < world.count(); ++i) {
-    if (!wasAdded(world, i)) first_.emplace_back(world.bodies[i].id, colors[i]);
+    if (!wasAdded(world, i))
+      first_.push_back({world.bodies[i].id, colors[i], world.rigidBodies[i].material});
   }
-  std::ranges::sort(first_);
+  std::ranges::sort(first_, {}, &Painted::id);
 
   // An earlier snapshot has the bodies that outlets have since taken.
   if (world.inlets.empty() && !world.outlets.empty()) grainsPerSweep_ = std::max(4, world.count());
@@ -109,10 +110,16 @@ std::vector<std::uint32_t> SolidColors::of(const World& world) const {
     for (int i = first; i < end; ++i) {
       // Bodies keep their order, so the next one is usually the right one.
       const std::int64_t id = world.bodies[i].id;
-      if (known == first_.end() || known->first != id)
-        known = std::ranges::lower_bound(first_, std::pair(id, 0U));
-      colors[i] =
-          known != first_.end() && known->first == id ? known++->second : ofNewcomer(world, i);
+      if (known == first_.end() || known->id != id)
+        known = std::ranges::lower_bound(first_, id, {}, &Painted::id);
+      if (known == first_.end() || known->id != id) {
+        colors[i] = ofNewcomer(world, i);
+        continue;
+      }
+      const int material = world.rigidBodies[i].material;
+      const bool isRepainted = material != known->material && world.material(material).color;
+      colors[i] = isRepainted ? ofNewcomer(world, i) : known->color;
+      ++known;
     }
   });
   return colors;

@@ -16,8 +16,14 @@ class SolidColors {
  private:
   [[nodiscard]] std::uint32_t ofNewcomer(const World& world, int body) const;
 
-  std::vector<std::pair<std::int64_t, std::uint32_t>> first_;  // sorted by id
-  double grainsPerSweep_ = 0;  // how many an inlet adds from one end of the palette to the other
+  struct Painted {
+    std::int64_t id;
+    std::uint32_t color;
+    int material;
+  };
+
+  std::vector<Painted> first_;  // sorted by id
+  double grainsPerSweep_ = 0;   // how many an inlet adds from one end of the palette to the other
 };
 
 }  // namespace lockstep

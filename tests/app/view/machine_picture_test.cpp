@@ -227,6 +227,25 @@ radius = 0.3
     EXPECT_FALSE(shot.isLit(photo, {0, 0, 0.05 * step})) << step;
 }
 
+TEST_P(MachinePicture, ASolidTakesTheColourOfANewMaterial) {
+  World world = loadScene(Scene{.tables = R"([material.red]
+color = [1, 0, 0]
+[[sphere]]
+mass = 1
+position = [0, 0, 0]
+radius = 0.2
+line = { count = 2, step = [1, 0, 0] })"},
+                          parse("backend=cpu"), platforms())
+                    .world;
+  const SolidColors colors(world, {});
+  const std::vector<std::uint32_t> before = colors.of(world);
+  world.rigidBodies[0].material = 1;
+  const glm::vec4 repainted = glm::unpackUnorm4x8(colors.of(world)[0]);
+  EXPECT_GT(repainted.r, 0.9);
+  EXPECT_EQ(repainted.b, 0);
+  EXPECT_EQ(colors.of(world)[1], before[1]);
+}
+
 TEST_P(MachinePicture, BodiesKeepTheirColoursAndTheirSelectionAsOthersComeAndGo) {
   // The first is taken out just as a grain comes in, so that the count is as before.
   Filming shot = film(R"([[sphere]]
