@@ -212,7 +212,9 @@ void makeRoomToKeep(const fs::path& all, double bytes, double seconds, double mo
 
   const auto worth = [](const KeptRun& run) { return run.age > 30 * 86400 ? 0 : run.seconds; };
   std::vector<KeptRun> runs = keptRuns(all);
-  std::ranges::sort(runs, {}, worth);
+  std::ranges::sort(runs, {}, [&](const KeptRun& run) {
+    return std::tuple(worth(run) > seconds, run.hasRecord, worth(run));
+  });
   double freed = 0;
   auto end = runs.begin();
   for (; freed < lacking && end != runs.end() && worth(*end) <= seconds; ++end)

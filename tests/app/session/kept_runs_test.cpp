@@ -262,6 +262,13 @@ TEST_F(KeptRuns, TheyStayWithinTheirSize) {
   EXPECT_TRUE(keptRunIn(inUse.folder()));
 }
 
+TEST_F(KeptRuns, EditedOnesAreTheLastToMakeRoom) {
+  write(plant("built", 0, 60, 10'000) / "built-played.toml", "");
+  plant("minute", 60, 5, 10'000);
+  makeRoomToKeep(all(), 10'000, 100, 25'000);
+  EXPECT_THAT(names(), ElementsAre("built"));
+}
+
 TEST_F(KeptRuns, WhatACrashLeftGoesAndWhatIsOfAnotherVersionStays) {
   const std::filesystem::path whole = plant("whole", 60, 5);
   const std::filesystem::path later = plant("later", 60, 5);
