@@ -39,6 +39,19 @@ class KeptRuns : public InScratchFolder {
     return {platforms_, loadScene(input, user, platforms_), user, {all(), seconds}};
   }
 
+  // A run of one step, described as one that took an hour.
+  KeptRun keptAfterAnHour() {
+    {
+      Session run = live("cube", "bodies=5 substeps=1");
+      turn(run);
+      turn(run, {command::Leave{true}});
+    }
+    KeptRun kept = keptRuns(all()).at(0);
+    kept.seconds = 3600;
+    recordKeptRun(kept);
+    return kept;
+  }
+
   Platforms platforms_;
 };
 
@@ -118,14 +131,7 @@ TEST_F(KeptRuns, APausedRunSavesItsEditsUnaskedAndIsTheLastOne) {
 }
 
 TEST_F(KeptRuns, ARunThatIsChangedInItsPastStaysAsLongAsItWas) {
-  {
-    Session run = live("cube", "bodies=5");
-    turn(run);
-    turn(run, {command::Leave{true}});
-  }
-  KeptRun first = keptRuns(all()).at(0);
-  first.seconds = 3600;
-  recordKeptRun(first);
+  const KeptRun first = keptAfterAnHour();
   {
     Session run = live(first.checkpoint, "");
     for (int frame = 0; frame < 3; ++frame) turn(run);
@@ -213,14 +219,7 @@ TEST_F(KeptRuns, TwoWindowsKeepApartAndNeitherIsOfferedTheOthersRun) {
 }
 
 TEST_F(KeptRuns, ARunThatIsBroughtBackStaysAsLongAsItWas) {
-  {
-    Session run = live("cube", "bodies=5 substeps=1");
-    turn(run);
-    turn(run, {command::Leave{true}});
-  }
-  KeptRun first = keptRuns(all()).at(0);
-  first.seconds = 3600;
-  recordKeptRun(first);
+  const KeptRun first = keptAfterAnHour();
   {
     Session run = live(first.checkpoint, "");
     turn(run);
